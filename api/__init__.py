@@ -1,0 +1,1 @@
+"""HTTP: JSON routes, webhooks and server-rendered pages."""

@@ -1,0 +1,1 @@
+"""Commands, and the one place where real parts are wired together."""
