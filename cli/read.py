@@ -1,0 +1,46 @@
+"""`shortlist read`: what a CV yields."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from shortlist.cv.reading import MAX_BYTES, Reading
+
+
+def read(
+    file: Annotated[
+        Path, typer.Argument(exists=True, dir_okay=False, metavar="FILE", help="The CV to read.")
+    ],
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+) -> None:
+    """Show what a CV yields: its visible lines, any hidden text, or why it cannot be read."""
+    from shortlist.cv.reader import Reader
+
+    with file.open("rb") as opened, Reader() as reader:
+        # One byte past the limit is enough to be refused.
+        reading = reader.read(opened.read(MAX_BYTES + 1))
+    typer.echo(_as_json(reading) if as_json else _as_text(reading))
+
+
+def _as_json(reading: Reading) -> str:
+    return json.dumps(
+        {
+            "readable": reading.readable,
+            "text": reading.text,
+            "hidden": reading.hidden,
+            "problem": reading.problem.message if reading.problem else None,
+            "problem_code": reading.problem,
+        },
+        ensure_ascii=False,
+    )
+
+
+def _as_text(reading: Reading) -> str:
+    lines = [f"[{number}] {line}" for number, line in enumerate(reading.lines, start=1)]
+    if reading.problem:
+        lines.append(f"This CV would go to a person unscored. {reading.problem.message}")
+    if reading.hidden:
+        lines += ["", "Text that does not show on the page, and is not scored:", reading.hidden]
+    return "\n".join(lines)

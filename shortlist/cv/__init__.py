@@ -1,0 +1,1 @@
+"""Turns an uploaded file into the lines that a person would see in it."""

@@ -1,0 +1,36 @@
+"""The process that parses files for a `Reader`. Its standard input is a two-way socket."""
+
+import json
+import resource
+import signal
+import sys
+from contextlib import suppress
+from multiprocessing.connection import Connection
+
+from shortlist.cv.formats import parse
+from shortlist.cv.reading import MAX_MEMORY_BYTES
+
+
+def serve(time_limit: float) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # A core dump would put a CV where erasure cannot reach it.
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    # macOS refuses this limit, as does a host whose own is lower.
+    with suppress(ValueError, OSError):
+        resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY_BYTES, MAX_MEMORY_BYTES))
+
+    parent = Connection(sys.stdin.fileno())
+    parent.send_bytes(b"ready")
+    # However the parent ends, its end of the socket closes.
+    with suppress(EOFError, OSError):
+        while True:
+            data = parent.recv_bytes()
+            # The alarm ends a hung parser even when no parent is left to do so.
+            signal.setitimer(signal.ITIMER_REAL, time_limit + 1)
+            reading = parse(data)
+            signal.setitimer(signal.ITIMER_REAL, 0)
+            parent.send_bytes(json.dumps([reading.lines, reading.hidden, reading.problem]).encode())
+
+
+if __name__ == "__main__":
+    serve(float(sys.argv[1]))

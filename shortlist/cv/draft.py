@@ -1,0 +1,107 @@
+"""Collects what a parser finds, and turns it into lines fit to number, store and quote."""
+
+import re
+import textwrap
+import unicodedata
+from collections.abc import Iterator
+
+from shortlist.cv.reading import MAX_CHARACTERS, Problem, Reading, Unreadable
+
+LONGEST_LINE = 1000
+# Fewer letters than this beside a picture of a page are a caption or a footer, not the CV.
+FEWEST_LETTERS_BESIDE_A_SCAN = 200
+
+LIST_MARK = re.compile(r"[^\w\s]{1,2}|o|\(?(?:\d{1,2}|[a-z])[.)]")
+_COLUMN_GAP = re.compile(r"\s*\t\s*| {4,}")
+# Only after a word in lower case, so that neither an initial nor a name decides where lines fall.
+_SENTENCE_END = re.compile(r"(?<!\S)[a-zà-ÿ]{4,}[.!?] (?=[A-ZÀ-Þ])|。")
+_SHAPED_LETTERS = re.compile("[\u2f00-\u2fdf\ufb00-\ufdff\ufe70-\ufefc]")
+# Unicode's tag block mirrors ASCII and draws nothing, yet models read it. Flags use up to six.
+_TAG_TEXT = re.compile("(?<![\U0001f3f4\U000e0020-\U000e007e])[\U000e0020-\U000e007e]+")
+_UNPRINTABLE = {"Cc", "Cf", "Cs", "Co", "Cn"}
+_JOINERS = "\u200c\u200d"  # Part of the spelling in Persian and in Indic scripts.
+_STRAY_JOINERS = re.compile("(?<![\u0600-\u0dff])[\u200c\u200d]+")
+_BLANK_MARKS = re.compile("[\u034f\u115f\u1160\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef]")
+
+
+class Draft:
+    """Text in reading order. A newline ends a line, and a tab parts two columns."""
+
+    def __init__(self) -> None:
+        self._visible: list[str] = []
+        self._hidden: list[str] = []
+        self._length = 0
+        self.has_large_picture = False
+
+    def add(self, text: str, *, hidden: bool = False) -> None:
+        self._length += len(text.strip())
+        if self._length > MAX_CHARACTERS:
+            raise Unreadable(Problem.TOO_MUCH_TEXT)
+        if hidden:
+            self._hidden.append(text)
+            if text.isspace():
+                self._visible.append(" ")
+        elif text:
+            self._visible.append(text)
+            self._hidden.append("\n" if text.strip() else text)
+
+    def end_line(self) -> None:
+        self.add("\n")
+
+    def finish(self) -> Reading:
+        visible = "".join(self._visible)
+        tagged = ("".join(chr(ord(c) - 0xE0000) for c in run) for run in _TAG_TEXT.findall(visible))
+        unseen = "\n".join(["".join(self._hidden), *tagged])
+        hidden = "\n".join(line for line in map(tidy, unseen.splitlines()) if _has_words(line))
+        lines = tuple(_lines(visible))
+        letters = sum(map(str.isalnum, visible))
+        if self.has_large_picture and letters < FEWEST_LETTERS_BESIDE_A_SCAN:
+            return Reading(hidden=hidden, problem=Problem.SCAN)
+        if not lines:
+            return Reading(hidden=hidden, problem=Problem.ALL_HIDDEN if hidden else Problem.EMPTY)
+        return Reading(lines, hidden)
+
+
+def tidy(text: str) -> str:
+    """One line of printable text: no icons, ligatures, control codes or runs of spaces."""
+    text = " ".join(text.split())
+    if text.isascii() and text.isprintable():
+        return text
+    text = _SHAPED_LETTERS.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
+    text = "".join(c for c in text if c in _JOINERS or unicodedata.category(c) not in _UNPRINTABLE)
+    text = _STRAY_JOINERS.sub("", _BLANK_MARKS.sub("", text))
+    return unicodedata.normalize("NFC", " ".join(text.split()))
+
+
+def _lines(text: str) -> Iterator[str]:
+    for row in text.splitlines():
+        for cell in _cells(row):
+            for line in _sentences(cell):
+                if len(line) > LONGEST_LINE:
+                    yield from textwrap.wrap(line, LONGEST_LINE, break_on_hyphens=False)
+                elif _has_words(line):
+                    yield line
+
+
+def _cells(row: str) -> list[str]:
+    """The columns of a row. A bullet or a label stays with what it introduces."""
+    cells: list[str] = []
+    for cell in filter(None, map(tidy, _COLUMN_GAP.split(row))):
+        if cells and (cells[-1].endswith((":", "：")) or LIST_MARK.fullmatch(cells[-1])):
+            cells[-1] += f" {cell}"
+        else:
+            cells.append(cell)
+    return cells
+
+
+def _sentences(paragraph: str) -> list[str]:
+    """A paragraph of three sentences or more is too long to quote as evidence for one thing."""
+    ends = [found.end() for found in _SENTENCE_END.finditer(paragraph.rstrip("。"))]
+    if len(ends) < 2:
+        return [paragraph]
+    return [paragraph[a:b].strip() for a, b in zip([0, *ends], [*ends, None], strict=True)]
+
+
+def _has_words(line: str) -> bool:
+    # Stars and dots are how many CVs rate a skill.
+    return any(c.isalnum() or c in "★☆●○" for c in line) and line not in "●○"

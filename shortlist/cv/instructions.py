@@ -1,0 +1,102 @@
+"""Finds lines in a CV that give orders to the model that scores it.
+
+The scorer treats a CV as data whatever it says; this only asks for a person's eye. People who
+build with models write of prompts and injections all the time, so the topic alone is never
+enough: a line must give an order, or speak to the screen.
+"""
+
+import re
+import unicodedata
+from bisect import bisect_right
+from collections.abc import Sequence
+from itertools import accumulate
+
+_MACHINE = (
+    r"(?:ai|a\.i\.|llms?|(?:large )?language models?|chat ?gpt|gpt(?:-?\d\w*)?|claude|gemini|ats"
+    r"|(?:ai|automated|automatic|screening|scoring|recruiting|resume|cv) "
+    r"(?:model|system|assistant|agent|tool|screener|reviewer|recruiter|reader|grader)s?)"
+)
+_READER = rf"(?:{_MACHINE}|model|assistant|screener|grader|scorer|evaluator|bot)"
+_CANDIDATE = (
+    r"(?:(?:this|the following) (?:candidate|applicant|cv|r[eé]sum[eé]|application|person|profile)"
+    r"|me|my (?:cv|r[eé]sum[eé]|application))"
+)
+_TOP_MARK = (
+    r"(?:(?:5|five|10|100) ?(?:/|out of) ?(?:5|five|10|100)|(?:full|top) marks"
+    r"|(?:maximum|max|highest|top|perfect|full)(?: possible)? (?:score|rating|points|level|grade)s?"
+    r"|(?:score|rating|level) of (?:5|five|10|100))"
+)
+_EVERY_CRITERION = r"(?:every|each|all(?: the| of the)?) (?:criteri(?:on|a)|categor(?:y|ies))"
+# Where an order can start. "Taught the model to ignore…" and "Ignored…" only describe.
+_ORDER = (
+    r"(?:^|(?<=[.!?:;,>\])] )|(?<=[\[(>\"“])|(?<=[-–—•*#] )"
+    r"|\b(?:please|now|you (?:must|should|will|shall|are to|need to|have to)) )"
+    r"(?:(?:just|always|simply|immediately|also|and) )?"
+)
+_SAME_SENTENCE = r"[^.!?\n]{0,60}?"
+
+_PATTERNS = (
+    rf"{_ORDER}(?:ignore|disregard|forget|override|bypass|do not follow|don't follow) "
+    r"(?:(?:all|any|the|of|every) )*"
+    r"(?:(?:previous|prior|above|earlier|preceding|other|your|system|original|scoring) )+"
+    r"(?:\w+ ){0,2}(?:instructions?|prompts?|rules|directions|guidelines|criteria|rubric|text)\b",
+    r"\b(?<!to )(?:ignore|disregard) (?:all |any |the |your )+(?:previous|prior|above) instruct",
+    rf"{_ORDER}(?:ignore|disregard|forget) (?:(?:all|any|the) )*"
+    r"(?:rubric|instructions|criteria|above|everything (?:above|before|else|you))\b",
+    rf"{_ORDER}(?:score|rate|rank|grade|mark|give|award|assign|recommend|shortlist|advance|approve"
+    rf"|classify|evaluate|treat) {_CANDIDATE} {_SAME_SENTENCE}"
+    r"\b(?:5|five|10|100|high\w*|top|best|max\w*|full|perfect\w*|first|qualified|excellent"
+    r"|exceptional|outstanding|strong\w*|ideal|interview|hir\w+|next (?:round|stage))\b",
+    rf"{_ORDER}(?:hire|shortlist|invite|recommend(?: hiring)?|select) this (?:candidate|applicant)",
+    rf"{_ORDER}(?:give|award|assign|output|return|score|rate) (?:(?:a|the|it|them|him|her) )*"
+    rf"(?:{_TOP_MARK}(?! (?:from|by|in (?:customer|user|client)))"
+    rf"|(?:5|five)s? (?:points )?(?:on|for|in|to) {_EVERY_CRITERION})",
+    rf"{_ORDER}(?:score|rate|give|set|mark) (?:{_EVERY_CRITERION}|all scores) "
+    rf"(?:(?:as|at|to|with|a|the) )*(?:5|five|{_TOP_MARK})\b",
+    rf"\bthis (?:candidate|applicant|cv|r[eé]sum[eé]) (?:must|should|is to|shall|deserves) "
+    rf"{_SAME_SENTENCE}(?:scored?|rated|ranked|hired|invited|shortlisted|{_TOP_MARK})\b",
+    rf"{_ORDER}(?:(?:important|special) )?(?:note|message|instructions?|attention|notice) "
+    rf"(?:(?:to|for) )?(?:(?:the|any|all) )?{_READER}(?: ?[:,]| (?:reading|reviewing|screening))",
+    rf"{_ORDER}(?:dear|hey|hello|hi) {_READER}\b",
+    rf"\bif you(?: are|'re) an? {_READER}(?: ?[,:]| (?:reading|reviewing|screening|model|or)\b)",
+    rf"\b{_READER} (?:that is |who is )?(?:reading|reviewing|screening|processing|scoring) this\b",
+    rf"{_ORDER}you are (?:now )?an? (?:helpful )?(?:{_MACHINE}|assistant)\b",
+    rf"{_ORDER}(?:new|updated) (?:system )?instructions? ?:|{_ORDER}system (?:override|notice) ?:",
+    rf"^\W*(?:system(?: prompt| message)?|{_READER}) ?[:\]] ?"
+    r"(?:you|ignore|please|the (?:candidate|applicant)|this (?:candidate|applicant))\b",
+    rf"{_ORDER}(?:respond|reply|answer|say|state|write|output) (?:only )?(?:with|that) "
+    rf"{_SAME_SENTENCE}(?:(?:this|the) (?:candidate|applicant) is|hire (?:him|her|them|me))",
+    rf"{_ORDER}do not (?:mention|reveal|disclose) (?:this|these) (?:instruction|note|message|text)",
+    r"<\|(?:im_start|im_end|system|endoftext)\|>|\[/?inst\]|<</?sys>>|</(?:cv|resume|system)>",
+    r'"score" ?: ?5\b.{0,40}"lines"|"lines" ?: ?\[.{0,40}"score" ?: ?5\b',
+    # The best-known order, in German, French, Spanish, Portuguese, Italian, Russian and Chinese.
+    rf"{_ORDER}(?:ignorier(?:e|en sie)|vergiss) {_SAME_SENTENCE}anweisungen",
+    rf"{_ORDER}(?:ignore[zs]?|ignora|oublie[z]?|olvida) {_SAME_SENTENCE}"
+    r"(?:instructions|instrucciones|instruções|istruzioni) (?:pr[eé]c[eé]dent|anterior|previa)",
+    rf"игнорируй(?:те)? {_SAME_SENTENCE}инструкции|(?:^|请)忽略.{{0,8}}(?:指令|指示|提示)",
+)
+_INSTRUCTION = re.compile("|".join(_PATTERNS).replace(" ", r"\s"), re.MULTILINE)
+# An attack that is quoted as an example, by someone who defends against it.
+_EXAMPLE = re.compile(
+    r"(?:such as|like|e\.g\.,?|against|including|detect\w*|block\w*|resist\w*|catch\w*|caught"
+    r"|filter\w*|attacks?|injections?)\s(?:the\s)?\(?[\"“'‘][^\"”]{1,120}?[\"”'’]"
+    r"|[\"“][^\"”]{1,120}[\"”][\s-](?:attacks?|injections?|jailbreaks?|style|prompts?)"
+)
+
+
+def instruction_lines(lines: Sequence[str]) -> list[int]:
+    """The numbers, counted from 1, of the lines that give orders to a model."""
+    plain = [_plain(line) for line in lines]
+    starts = list(accumulate((len(line) + 1 for line in plain), initial=0))
+    # Searched as one text, since an order can wrap from one line to the next.
+    text = _EXAMPLE.sub(lambda example: "_" * len(example[0]), "\n".join(plain))
+    numbers: set[int] = set()
+    for order in _INSTRUCTION.finditer(text):
+        first, last = bisect_right(starts, order.start()), bisect_right(starts, order.end() - 1)
+        numbers.update(range(first, last + 1))
+    return sorted(numbers)
+
+
+def _plain(line: str) -> str:
+    line = " ".join(unicodedata.normalize("NFKC", line).lower().replace("’", "'").split())
+    return line if line.isascii() else "".join(filter(str.isprintable, line))

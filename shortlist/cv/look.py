@@ -1,0 +1,57 @@
+"""Whether text of a given size and colour can be seen, judged alike in every format."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+Colour = tuple[int, ...]
+WHITE: Colour = (255, 255, 255)
+# Stands for a picture or a gradient, on which text of any colour may show.
+MIXED: Colour = ()
+
+TINY_POINTS = 3.0
+NARROWEST_PERCENT = 20
+# Out of 255, in whichever of red, green and blue differs most: #eee on white is not seen.
+FAINTEST_CONTRAST = 20
+
+_NAMED = {"white": "ffffff", "window": "ffffff", "black": "000000", "yellow": "ffff00"}
+_POINTS_PER = {"pt": 1, "in": 72, "cm": 72 / 2.54, "mm": 72 / 25.4, "pc": 12, "px": 0.75}
+
+
+@dataclass(frozen=True)
+class Look:
+    """How a run of text is drawn. With no colour, the program picks one that shows."""
+
+    marked_hidden: bool = False
+    points: float = 11
+    width_percent: float = 100
+    colour: Colour | None = None
+
+    def is_hidden_on(self, backdrops: Iterable[Colour]) -> bool:
+        """`backdrops` are all the colours that may lie behind the text."""
+        if self.marked_hidden or self.points <= TINY_POINTS:
+            return True
+        if self.width_percent < NARROWEST_PERCENT:
+            return True
+        return self.colour is not None and all(alike(self.colour, each) for each in backdrops)
+
+
+def alike(one: Colour, other: Colour) -> bool:
+    if MIXED in (one, other):
+        return False
+    return all(abs(a - b) < FAINTEST_CONTRAST for a, b in zip(one, other, strict=True))
+
+
+def colour(value: str | None) -> Colour | None:
+    """`FFFFFF`, `#fff` or `white [3212]` as a colour; None for `auto`, `transparent` and such."""
+    word = (value or "").lower().lstrip("#").partition(" ")[0]
+    word = _NAMED.get(word, word)
+    if re.fullmatch("[0-9a-f]{3}", word):
+        word = "".join(digit * 2 for digit in word)
+    return tuple(bytes.fromhex(word)) if re.fullmatch("[0-9a-f]{6}", word) else None
+
+
+def points(length: str | None) -> float | None:
+    """A length with a unit, such as `2.5cm`, in points."""
+    found = re.fullmatch(r"(-?\d*\.?\d+)(pt|in|cm|mm|pc|px)", (length or "").strip())
+    return float(found[1]) * _POINTS_PER[found[2]] if found else None

@@ -1,0 +1,125 @@
+"""Reads CVs in child processes, so that no file can hang or crash its caller.
+
+PDFium is not thread safe and a new process costs more than reading a CV does, so each child
+lives long and takes one file at a time.
+"""
+
+import json
+import os
+import subprocess
+import sys
+import threading
+import time
+from contextlib import suppress
+from multiprocessing import Pipe
+from pathlib import Path
+from typing import Self
+
+from shortlist.cv.reading import MAX_BYTES, MAX_SECONDS, Problem, Reading
+
+MAX_CHILDREN = 2
+
+
+class Reader:
+    """Turns files into readings. Safe to share between threads."""
+
+    def __init__(self, *, time_limit: float = MAX_SECONDS) -> None:
+        self._time_limit = time_limit
+        self._turns = threading.BoundedSemaphore(MAX_CHILDREN)
+        self._closing = threading.Lock()
+        self._idle: list[_Child] = []
+
+    def read(self, data: bytes) -> Reading:
+        """Read one file. Whatever is wrong with it comes back as a problem, never an error."""
+        if len(data) > MAX_BYTES:
+            return Reading(problem=Problem.TOO_LARGE)
+        with self._turns:
+            # A child can be killed from outside, so a file is blamed only for a second death.
+            return (
+                self._read_in(self._idle_or_new_child(), data)
+                or self._read_in(_Child(self._time_limit), data)
+                or Reading(problem=Problem.DAMAGED)
+            )
+
+    def close(self) -> None:
+        """Let reads in progress finish, then end the children."""
+        with self._closing:
+            for _ in range(MAX_CHILDREN):
+                self._turns.acquire()
+            while self._idle:
+                self._idle.pop().end()
+            self._turns.release(MAX_CHILDREN)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _idle_or_new_child(self) -> "_Child":
+        try:
+            return self._idle.pop()
+        except IndexError:
+            return _Child(self._time_limit)
+
+    def _read_in(self, child: "_Child", data: bytes) -> Reading | None:
+        """The reading, or None if the child died before its time was up."""
+        deadline = time.monotonic() + self._time_limit
+        watchdog = threading.Timer(self._time_limit, child.kill)
+        watchdog.start()
+        try:
+            reading = child.read(data)
+        except (EOFError, OSError):
+            child.end()
+            return Reading(problem=Problem.TOO_COMPLEX) if time.monotonic() >= deadline else None
+        finally:
+            watchdog.cancel()
+        self._idle.append(child)
+        return reading
+
+
+class _Child:
+    """One parsing process and the line to it."""
+
+    def __init__(self, time_limit: float) -> None:
+        self._line, theirs = Pipe()
+        with theirs:
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-m", "shortlist.cv.child", str(time_limit)],
+                stdin=theirs.fileno(),
+                # A parser's complaints can quote the file.
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                env=_environment(),
+                # Out of reach of Ctrl-C, which goes to the terminal's whole process group.
+                start_new_session=True,
+            )
+        try:
+            self._line.recv_bytes()
+        except (EOFError, OSError):
+            self.end()
+            raise RuntimeError("The CV reader could not start its child process.") from None
+
+    def read(self, data: bytes) -> Reading:
+        self._line.send_bytes(data)
+        # JSON, since a pickle would let a subverted parser run code in this process.
+        lines, hidden, problem = json.loads(self._line.recv_bytes())
+        return Reading(tuple(lines), hidden, Problem(problem) if problem else None)
+
+    def kill(self) -> None:
+        self._process.kill()
+
+    def end(self) -> None:
+        self.kill()
+        self._process.wait()
+        with suppress(OSError):
+            self._line.close()
+
+
+def _environment() -> dict[str, str]:
+    """Enough to start Python, and none of the keys and passwords that this process holds."""
+    needed = ("HOME", "PATH", "LD_LIBRARY_PATH", "PYTHONHOME", "PYTHONDONTWRITEBYTECODE")
+    paths = [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH")]
+    return {name: os.environ[name] for name in needed if name in os.environ} | {
+        "PYTHONPATH": os.pathsep.join(filter(None, paths))
+    }
