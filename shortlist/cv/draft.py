@@ -10,6 +10,8 @@ from shortlist.cv.reading import MAX_CHARACTERS, Problem, Reading, Unreadable
 LONGEST_LINE = 1000
 # Fewer letters than this beside a picture of a page are a caption or a footer, not the CV.
 FEWEST_LETTERS_BESIDE_A_SCAN = 200
+# A white letter or two is a spacer. It is left out, but is not worth a person's time.
+_FEWEST_HIDDEN_LETTERS = 3
 
 LIST_MARK = re.compile(r"[^\w\s]{1,2}|o|\(?(?:\d{1,2}|[a-z])[.)]")
 _COLUMN_GAP = re.compile(r"\s*\t\s*| {4,}")
@@ -31,34 +33,35 @@ class Draft:
         self._visible: list[str] = []
         self._hidden: list[str] = []
         self._length = 0
+        self.has_picture = False
         self.has_large_picture = False
 
     def add(self, text: str, *, hidden: bool = False) -> None:
-        self._length += len(text.strip())
+        self._length += len(text)
         if self._length > MAX_CHARACTERS:
             raise Unreadable(Problem.TOO_MUCH_TEXT)
         if hidden:
             self._hidden.append(text)
-            if text.isspace():
-                self._visible.append(" ")
+            if text != text.strip():
+                self._visible.append("\n" if "\n" in text else " ")
         elif text:
             self._visible.append(text)
             self._hidden.append("\n" if text.strip() else text)
-
-    def end_line(self) -> None:
-        self.add("\n")
 
     def finish(self) -> Reading:
         visible = "".join(self._visible)
         tagged = ("".join(chr(ord(c) - 0xE0000) for c in run) for run in _TAG_TEXT.findall(visible))
         unseen = "\n".join(["".join(self._hidden), *tagged])
         hidden = "\n".join(line for line in map(tidy, unseen.splitlines()) if _has_words(line))
+        if sum(map(str.isalnum, hidden)) < _FEWEST_HIDDEN_LETTERS:
+            hidden = ""
         lines = tuple(_lines(visible))
         letters = sum(map(str.isalnum, visible))
         if self.has_large_picture and letters < FEWEST_LETTERS_BESIDE_A_SCAN:
             return Reading(hidden=hidden, problem=Problem.SCAN)
         if not lines:
-            return Reading(hidden=hidden, problem=Problem.ALL_HIDDEN if hidden else Problem.EMPTY)
+            blank = Problem.ALL_HIDDEN if hidden else Problem.EMPTY
+            return Reading(hidden=hidden, problem=Problem.SCAN if self.has_picture else blank)
         return Reading(lines, hidden)
 
 

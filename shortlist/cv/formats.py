@@ -5,9 +5,11 @@ import re
 
 from shortlist.cv.archive import Archive, parse_xml
 from shortlist.cv.draft import Draft
+from shortlist.cv.odt import read_odt
 from shortlist.cv.pdf import read_pdf
 from shortlist.cv.plain import read_plain
 from shortlist.cv.reading import Problem, Reading, Unreadable
+from shortlist.cv.rtf import read_rtf
 from shortlist.cv.word import read_docx, read_word_xml
 
 _PDF = re.compile(rb"%PDF-\d\.\d\s*[\r\n%]")
@@ -40,6 +42,8 @@ def _read(data: bytes, draft: Draft) -> None:
         raise Unreadable(Problem.EMPTY)
     if start.startswith((b"PK\3\4", b"PK\5\6")):
         _read_archive(Archive(data), draft)
+    elif start.startswith(b"{\\rtf"):
+        read_rtf(data, draft)
     elif start.startswith(b"%PDF-") or _PDF.search(start):
         read_pdf(data, draft)
     elif start.startswith(_OFFICE_97):
@@ -55,6 +59,8 @@ def _read(data: bytes, draft: Draft) -> None:
 def _read_archive(archive: Archive, draft: Draft) -> None:
     if any(name.startswith("word/") for name in archive.names):
         read_docx(archive, draft)
+    elif "mimetype" in archive.names and b"opendocument.text" in archive.read("mimetype"):
+        read_odt(archive, draft)
     else:
         raise Unreadable(Problem.UNSUPPORTED)
 

@@ -55,3 +55,16 @@ def points(length: str | None) -> float | None:
     """A length with a unit, such as `2.5cm`, in points."""
     found = re.fullmatch(r"(-?\d*\.?\d+)(pt|in|cm|mm|pc|px)", (length or "").strip())
     return float(found[1]) * _POINTS_PER[found[2]] if found else None
+
+
+def first(*fills: Colour | None) -> Colour | None:
+    """The first fill that is set. Unlike `or`, it does not pass over `MIXED`."""
+    return next((fill for fill in fills if fill is not None), None)
+
+
+def is_out_of_sight(left: float, top: float, width: float, height: float) -> bool:
+    """Whether a box is too small to show its text, or beyond any ordinary page. In points."""
+    if 0 < min(width, height) <= TINY_POINTS:
+        return True
+    # Offsets may count from a margin or from a paragraph low on the page.
+    return not (-width - 150 < left < 850 and -height - 850 < top < 1200)

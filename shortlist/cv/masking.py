@@ -1,10 +1,26 @@
-"""Hides who the applicant is from the model."""
+"""Hides who the applicant is from the model, and leaves what they have done.
+
+Each detail becomes a fixed placeholder whatever its length or form, so two CVs that differ only
+in these details come out the same.
+"""
 
 import re
 from collections.abc import Sequence
 
+from shortlist.cv.masking_contacts import mask_addresses, mask_contacts, mask_places
+from shortlist.cv.masking_labels import mask_labelled
+from shortlist.cv.masking_marks import PLACEHOLDERS
+from shortlist.cv.masking_names import Name
+
 
 def mask(lines: Sequence[str], *, name: str, email: str) -> list[str]:
-    parts = "|".join(map(re.escape, name.split())) or "(?!)"
-    names = re.compile(rf"\b(?:{parts})(?: (?:{parts}))*\b", re.IGNORECASE)
-    return [names.sub("[name]", re.sub(r"\S+@\S+", "[email]", line)) for line in lines]
+    """The same lines in the same order, without the applicant's identity."""
+    person = Name(name)
+    if email.strip():
+        own_address = re.compile(rf"(?<![\w.+-]){re.escape(email.strip())}(?![\w-])", re.I)
+        # The general pattern knows only the usual forms, and this one may be unusual.
+        lines = [own_address.sub("a@example.com", line) for line in lines]
+    masked = [mask_contacts(line, person, email.partition("@")[0]) for line in lines]
+    masked = [mask_addresses(line) for line in mask_labelled(masked)]
+    masked = mask_places(person.mask(masked))
+    return [line.translate(PLACEHOLDERS) for line in masked]

@@ -22,6 +22,7 @@ class Problem(StrEnum):
     PASSWORD = "password"
     OLD_WORD = "old_word"
     UNSUPPORTED = "unsupported"
+    EMBEDDED = "embedded"
     DAMAGED = "damaged"
     GARBLED = "garbled"
     RIGHT_TO_LEFT = "right_to_left"
@@ -90,6 +91,10 @@ _WORDING: dict[Problem, tuple[str, str | None]] = {
     Problem.UNSUPPORTED: (
         "The file is not a PDF, DOCX, ODT, RTF, plain text or Markdown document.",
         _EXPORT,
+    ),
+    Problem.EMBEDDED: (
+        "Part of the file is another document embedded in it, which cannot be read.",
+        "Please save your CV as a PDF and send that.",
     ),
     Problem.DAMAGED: ("The file is damaged or incomplete.", _EXPORT),
     Problem.GARBLED: (

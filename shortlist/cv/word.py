@@ -1,15 +1,263 @@
 """Reads DOCX, and the Word 2003 XML that shares its vocabulary."""
 
+import posixpath
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from xml.etree.ElementTree import Element
 
 from shortlist.cv.archive import Archive
 from shortlist.cv.draft import Draft
+from shortlist.cv.flow import Flow
+from shortlist.cv.look import MIXED, TINY_POINTS, Colour, colour, first, is_out_of_sight, points
+from shortlist.cv.reading import Problem, Unreadable
+from shortlist.cv.word_styles import Layers, Styles, cell_layers, is_on, last, number
+
+_TWIPS, _EMUS = 20, 12_700  # To the point.
+_CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+# Struck-out revisions, pronunciation guides, and properties, which have tabs of their own.
+_NOT_TEXT = {"del", "moveFrom", "rt", "pPr", "rPr", "sdtPr", "sectPr"}
+_VML_SHAPES = {"shape", "rect", "roundrect", "oval"}
+
+
+@dataclass(frozen=True)
+class _Setting:
+    """What the elements around a piece of text do to it."""
+
+    layers: Layers = ()
+    shading: Colour | None = None
+    hidden: bool = False
+    floats: bool = False
+    in_table: bool = False
+    behind_body: bool = False
 
 
 def read_docx(archive: Archive, draft: Draft) -> None:
-    read_word_xml(archive.xml("word/document.xml"), draft)
+    main = next(iter(_links(archive, "", "officeDocument").values()), "word/document.xml")
+    document, links = archive.xml(main), _links(archive, main)
+
+    def part(kind: str) -> Element:
+        return archive.xml(next(iter(_links(archive, main, kind).values()), ""))
+
+    def linked(key: str | None) -> Element:
+        return archive.xml(links.get(key or "", ""))
+
+    walker = _Walker(Styles(part("styles"), part("theme")), Flow(draft), linked)
+    margins = _margins(document, part("settings"), linked)
+    cited = {(each.tag, each.get("id")) for each in document.iter() if "noteRef" in each.tag}
+    notes = [*part("footnotes"), *part("endnotes")]
+    notes = [note for note in notes if (f"{note.tag}Reference", note.get("id")) in cited]
+    walker.read(document, margins, notes)
 
 
 def read_word_xml(root: Element, draft: Draft) -> None:
-    for paragraph in root.iter("p"):
-        draft.add("".join(text.text or "" for text in paragraph.iter("t")) + "\n")
+    nothing = Element("missing")
+    margins = [(each, True) for each in root.iter() if each.tag in ("hdr", "ftr")]
+    _Walker(Styles(root, nothing), Flow(draft), lambda _: nothing).read(root, margins, [])
+
+
+def _links(archive: Archive, source: str, kind: str = "") -> dict[str, str]:
+    folder, name = posixpath.split(source)
+    listed = archive.xml(posixpath.join(folder, "_rels", f"{name}.rels"))
+    return {
+        link.get("Id", ""): posixpath.normpath(
+            posixpath.join(folder, link.get("Target", ""))
+        ).lstrip("/")
+        for link in listed
+        if link.get("Type", "").endswith(kind)
+    }
+
+
+def _margins(
+    document: Element, settings: Element, linked: Callable[[str | None], Element]
+) -> list[tuple[Element, bool]]:
+    """Each different header and footer, and whether any page shows it."""
+    has_title_page = any(map(is_on, document.iter("titlePg")))
+    in_use = {"first": has_title_page, "even": is_on(settings.find("evenAndOddHeaders"))}
+    different: dict[tuple[str, str], tuple[Element, bool]] = {}
+    for reference in document.iter():
+        if reference.tag in ("headerReference", "footerReference"):
+            part, is_shown = (
+                linked(reference.get("id")),
+                in_use.get(reference.get("type", ""), True),
+            )
+            key = part.tag, "".join(text.text or "" for text in part.iter("t")) or str(id(part))
+            if key not in different or (is_shown and not different[key][1]):
+                different[key] = part, is_shown
+    return list(different.values())
+
+
+class _Walker:
+    def __init__(self, styles: Styles, flow: Flow, linked: Callable[[str | None], Element]) -> None:
+        self._styles, self._flow, self._linked = styles, flow, linked
+        self._drawings: list[tuple[Element, _Setting]] = []
+
+    def read(
+        self, document: Element, margins: list[tuple[Element, bool]], notes: list[Element]
+    ) -> None:
+        body = document.find("body")
+        if body is None:
+            raise Unreadable(Problem.DAMAGED)
+        for background in document.findall("background") + document.findall("bgPr/background"):
+            if (paper := self._styles.page_colour(background)) is not None:
+                self._flow.paper = [paper]
+
+        def read_margins(tag: str) -> None:
+            for part, is_shown in margins:
+                if part.tag == tag:
+                    self._inside(part, _Setting(hidden=not is_shown, floats=True, behind_body=True))
+
+        read_margins("hdr")
+        for part in (body, *notes):
+            self._inside(part, _Setting())
+        read_margins("ftr")
+        self._flow.finish()
+
+    def _inside(self, parent: Element, setting: _Setting) -> None:
+        for child in _children(parent):
+            match child.tag:
+                case "p":
+                    self._paragraph(child, setting)
+                case "r":
+                    self._run(child, setting)
+                case "tbl":
+                    self._table(child, setting)
+                case "altChunk":
+                    raise Unreadable(Problem.EMBEDDED)
+                case "anchor" | "inline":
+                    self._drawing(child, setting)
+                case "wsp" | "pic":
+                    self._shape(child, setting)
+                case tag if tag in _VML_SHAPES:
+                    self._vml_shape(child, setting)
+                case "relIds":
+                    self._inside(self._linked(child.get("dm")), setting)
+                case _:
+                    self._inside(child, setting)
+
+    def _paragraph(self, paragraph: Element, setting: _Setting) -> None:
+        style = self._styles.chain("paragraph", paragraph.find("pPr/pStyle"))
+        layers = (*setting.layers, *style, paragraph)
+        frame = last(layers, "pPr/framePr")
+        inner = replace(
+            setting,
+            layers=setting.layers + style,
+            shading=first(self._styles.shading(layers, "pPr"), setting.shading),
+            hidden=setting.hidden or _is_squeezed_out(layers, frame),
+            floats=setting.floats or frame is not None,
+        )
+        self._inside(paragraph, inner)
+        self._flow.end_line()
+        # A text box is anchored in mid-sentence as often as not, so it waits for the line's end.
+        drawings, self._drawings = self._drawings, []
+        for drawing, around in drawings:
+            self._inside(drawing, around)
+        self._flow.block += not (setting.floats or setting.in_table)
+
+    def _run(self, run: Element, setting: _Setting) -> None:
+        style = self._styles.chain("character", run.find("rPr/rStyle"))
+        layers = (*self._styles.defaults, *setting.layers, *style, run)
+        look = self._styles.look(layers)
+        if setting.hidden:
+            look = replace(look, marked_hidden=True)
+        shading = first(self._styles.run_shading(layers), setting.shading)
+        for child in _children(run):
+            if text := child.text if child.tag == "t" else None:
+                self._flow.add(text.replace("\n", " "), look, shading, floats=setting.floats)
+            elif child.tag in _CHARACTERS:
+                self._flow.add(_CHARACTERS[child.tag], look, shading)
+            elif child.tag == "ruby":
+                self._inside(child, setting)
+            elif len(child):
+                self._drawings.append((child, replace(setting, hidden=look.marked_hidden)))
+
+    def _table(self, table: Element, setting: _Setting) -> None:
+        style = self._styles.chain("table", table.find("tblPr/tblStyle"))
+        behind = first(self._styles.shading((*style, table), "tblPr"), setting.shading)
+        rows = list(_parts(table, "tr"))
+        for down, row in enumerate(rows):
+            height = row.find("trPr/trHeight[@hRule='exact']")
+            is_flat = 0 < number(height, 0) <= TINY_POINTS * _TWIPS
+            cells = list(_parts(row, "tc"))
+            for across, cell in enumerate(cells):
+                layers = cell_layers(style, table, (down, len(rows)), (across, len(cells)))
+                own = self._styles.shading((*layers, cell), "tcPr")
+                shading = first(own, self._styles.shading([row], "tblPrEx"), behind)
+                inner = replace(setting, layers=layers, shading=shading, in_table=True)
+                self._inside(cell, replace(inner, hidden=setting.hidden or is_flat))
+        self._flow.block += not (setting.floats or setting.in_table)
+
+    def _drawing(self, drawing: Element, setting: _Setting) -> None:
+        width, height = (number(drawing.find("extent"), 0, key) / _EMUS for key in ("cx", "cy"))
+        left, top = (float(drawing.findtext(f"position{way}/posOffset") or 0) for way in "HV")
+        is_gone = drawing.find("docPr[@hidden='1']") is not None
+        is_gone |= is_out_of_sight(left / _EMUS, top / _EMUS, width, height)
+        floats = drawing.tag == "anchor"
+        behind = floats and (setting.behind_body or drawing.get("behindDoc") in ("1", "true"))
+        if drawing.find(".//pic") is not None:
+            self._flow.add_picture(width, height, behind=behind)
+        # A group's parts have sizes on a scale of their own, so each is given the whole's.
+        for part in drawing.iter():
+            if (
+                part.tag in ("wsp", "pic")
+                and not is_gone
+                and (floats or len(drawing.findall(".//spPr")) > 1)
+            ):
+                self._flow.add_shape(self._fill_of(part), width, height, behind=behind)
+        shading = None if floats else setting.shading
+        self._inside(drawing, _Setting((), shading, setting.hidden or is_gone, floats=True))
+
+    def _shape(self, shape: Element, setting: _Setting) -> None:
+        self._inside(shape, replace(setting, shading=first(self._fill_of(shape), setting.shading)))
+
+    def _fill_of(self, shape: Element) -> Colour | None:
+        properties, themed = shape.find("spPr"), shape.find("style/fillRef/*")
+        if shape.tag == "pic":
+            return MIXED
+        if properties is None or properties.find("noFill") is not None:
+            return None
+        if themed is None or shape.find("style/fillRef[@idx='0']") is not None:
+            return self._styles.fill(properties)
+        return first(self._styles.fill(properties), self._styles.drawing_colour(themed))
+
+    def _vml_shape(self, shape: Element, setting: _Setting) -> None:
+        rules = (rule.partition(":") for rule in shape.get("style", "").split(";"))
+        style = {name.strip(): value.strip() for name, _, value in rules}
+        left, top = (points(style.get(f"margin-{side}")) or 0 for side in ("left", "top"))
+        # Within a group a size has no unit, and says nothing.
+        width, height = (points(style.get(side)) or 100 for side in ("width", "height"))
+        behind = setting.behind_body or style.get("z-index", "").startswith("-")
+        fill = first(colour(shape.get("fillcolor", "white")), MIXED)
+        if shape.find("imagedata") is not None:
+            self._flow.add_picture(width, height, behind=behind)
+            fill = MIXED
+        elif shape.get("filled") in ("f", "false") or shape.find("fill[@opacity]") is not None:
+            fill = None
+        if style.get("position") == "absolute":
+            self._flow.add_shape(fill, width, height, behind=behind)
+        is_gone = style.get("visibility") == "hidden" or is_out_of_sight(left, top, width, height)
+        self._inside(shape, _Setting((), fill, setting.hidden or is_gone, floats=True))
+
+
+def _children(parent: Element) -> Iterator[Element]:
+    for child in parent:
+        if child.tag == "AlternateContent":
+            # The other branches repeat the first for older programs.
+            yield from (each for branch in child[:1] for each in _children(branch))
+        elif child.tag not in _NOT_TEXT:
+            yield child
+
+
+def _parts(parent: Element, tag: str) -> Iterator[Element]:
+    """A table's rows or a row's cells, even when wrapped in a content control."""
+    for child in _children(parent):
+        yield from [child] if child.tag == tag else _parts(child, tag)
+
+
+def _is_squeezed_out(layers: Layers, frame: Element | None) -> bool:
+    """Whether a paragraph is pushed off the page, or given no room to show in."""
+    spacing, indent = last(layers, "pPr/spacing[@line]"), last(layers, "pPr/ind")
+    is_exact = spacing is not None and spacing.get("lineRule") == "exact"
+    if is_exact and 0 < number(spacing, 0, "line") <= TINY_POINTS * _TWIPS:
+        return True
+    left = number(indent, number(indent, 0, "start"), "left") + number(frame, 0, "x")
+    return is_out_of_sight(left / _TWIPS, number(frame, 0, "y") / _TWIPS, 200, 0)

@@ -1,0 +1,211 @@
+"""One page as PDFium gives it: its words with their places, and the objects that draw it."""
+
+import ctypes
+import math
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import groupby
+from typing import Any, NamedTuple
+
+import pypdfium2
+import pypdfium2.raw as pdfium
+
+from shortlist.cv.reading import MAX_CHARACTERS, Problem, Unreadable
+
+# What PDFium writes for a hyphen at the end of a line, with no line break after it.
+LINE_END_HYPHEN = "\ufffe"
+_WORD = re.compile(f"[^\\s{LINE_END_HYPHEN}]+{LINE_END_HYPHEN}?")
+_LEADERS = re.compile(r"[._·…]{4,}|(?:\. ){4,}\.?")
+_UNDRAWN_MODES = (pdfium.FPDF_TEXTRENDERMODE_INVISIBLE, pdfium.FPDF_TEXTRENDERMODE_CLIP)
+# A stand-in this short spells out a ligature or an icon.
+_LONGEST_STAND_IN = 16
+
+Handle = Any
+
+
+class Box(NamedTuple):
+    """In points from the top left corner of the page as it is shown."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
+
+    @classmethod
+    def around(cls, boxes: Iterable["Box"]) -> "Box":
+        lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+        return cls(min(lefts), min(tops), max(rights), max(bottoms))
+
+    def shared_with(self, other: "Box") -> tuple[float, float]:
+        """The width and height in common. Where negative, they are the distance apart."""
+        return (
+            min(self.right, other.right) - max(self.left, other.left),
+            min(self.bottom, other.bottom) - max(self.top, other.top),
+        )
+
+
+@dataclass(slots=True, eq=False)
+class Word:
+    text: str
+    start: int
+    box: Box
+    # What parts it from the word before: a newline, a space, or nothing within a split word.
+    after: str
+
+
+class Page:
+    def __init__(self, page: pypdfium2.PdfPage) -> None:
+        self.pdf = page
+        self.width, self.height = page.get_size()
+        self._frame, self._rotation = page.get_bbox(), page.get_rotation()
+        self._edges = [ctypes.c_double() for _ in range(4)]
+        self.text_objects: list[Handle] = []
+        self.pictures: list[tuple[Handle, Box]] = []
+        self.stand_ins: list[str] = []
+        self._collect(page.raw, pypdfium2.PdfMatrix())
+        self._text_page = page.get_textpage()
+        self._text = self._text_page.raw
+        self.words = list(self._words())
+
+    def pieces(self, word: Word) -> list[Word]:
+        """The word, cut wherever its size, colour or place may change."""
+        indexes = range(word.start, word.start + len(word.text))
+        pieces = []
+        for _, group in groupby(indexes, key=lambda index: _address(self._object_at(index))):
+            first, *_ = span = list(group)
+            text = word.text[first - word.start : span[-1] + 1 - word.start]
+            box = Box.around(map(self._box_at, span))
+            pieces.append(Word(text, first, box, word.after if first == word.start else ""))
+        return pieces
+
+    def objects_of(self, words: Iterable[Word]) -> list[Handle]:
+        return [self._object_at(word.start + at) for word in words for at in range(len(word.text))]
+
+    def points(self, word: Word) -> float:
+        """The size of the word's font as drawn."""
+        matrix = pdfium.FS_MATRIX()
+        pdfium.FPDFText_GetMatrix(self._text, word.start, matrix)
+        size: float = pdfium.FPDFText_GetFontSize(self._text, word.start)
+        return abs(size) * math.hypot(matrix.c, matrix.d)
+
+    def is_undrawn(self, word: Word) -> bool:
+        """Whether the word is there only to be searched and copied, as in an OCR layer."""
+        drawer = self._object_at(word.start)
+        red, green, blue, alpha = (ctypes.c_uint(255) for _ in range(4))
+        pdfium.FPDFPageObj_GetFillColor(drawer, red, green, blue, alpha)
+        return not alpha.value or pdfium.FPDFTextObj_GetTextRenderMode(drawer) in _UNDRAWN_MODES
+
+    def is_guessed(self, word: Word) -> bool:
+        """Whether the font fails to say which letters its shapes are."""
+        return bool(pdfium.FPDFText_HasUnicodeMapError(self._text, word.start))
+
+    def _collect(self, parent: Handle, matrix: pypdfium2.PdfMatrix) -> None:
+        if parent is self.pdf.raw:
+            count, child = pdfium.FPDFPage_CountObjects, pdfium.FPDFPage_GetObject
+        else:
+            count, child = pdfium.FPDFFormObj_CountObjects, pdfium.FPDFFormObj_GetObject
+        for index in range(count(parent)):
+            handle = child(parent, index)
+            kind = pdfium.FPDFPageObj_GetType(handle)
+            if kind == pdfium.FPDF_PAGEOBJ_TEXT:
+                self.text_objects.append(handle)
+                self._set_aside_stand_ins(handle)
+            elif kind == pdfium.FPDF_PAGEOBJ_IMAGE:
+                bounds = pypdfium2.PdfObject(handle, page=self.pdf).get_bounds()
+                self.pictures.append((handle, self._shown(*matrix.on_rect(*bounds))))
+            elif kind == pdfium.FPDF_PAGEOBJ_FORM:
+                inner = pypdfium2.PdfObject(handle, page=self.pdf).get_matrix()
+                self._collect(handle, inner.multiply(matrix))
+
+    def _set_aside_stand_ins(self, handle: Handle) -> None:
+        """A file may name other text to be copied in place of what it draws. Read what it draws."""
+        for index in range(pdfium.FPDFPageObj_CountMarks(handle)):
+            mark = pdfium.FPDFPageObj_GetMark(handle, index)
+            if not pdfium.FPDFPageObjMark_GetParamValueType(mark, b"ActualText"):
+                continue
+            size = ctypes.c_ulong()
+            read = partial(pdfium.FPDFPageObjMark_GetParamStringValue, mark, b"ActualText")
+            read(None, 0, size)
+            buffer = (ctypes.c_ushort * (size.value // 2))()
+            read(buffer, size.value, size)
+            text = bytes(buffer).decode("utf-16-le", "ignore").replace("\0", "")
+            # Scripts that reorder their letters cannot be read without the stand-in.
+            if sum(map(str.isascii, text)) > _LONGEST_STAND_IN:
+                pdfium.FPDFPageObjMark_RemoveParam(handle, mark, b"ActualText")
+                self.stand_ins.append(text)
+
+    def _words(self) -> Iterator[Word]:
+        text = _LEADERS.sub(lambda dots: " " * len(dots[0]), self._characters())
+        end = 0
+        for found in _WORD.finditer(text):
+            start = found.start()
+            after = "\n" if start == end or "\n" in text[end:start] else " "
+            end = found.end()
+            first = self._box_at(start)
+            last = self._box_at(end - 1) if end - start > 1 else first
+            left, top = min(first.left, last.left), min(first.top, last.top)
+            box = Box(left, top, max(first.right, last.right), max(first.bottom, last.bottom))
+            word = Word(found[0], start, box, after)
+            if _belong_together(first, last, word):
+                yield word
+            else:
+                yield from self.pieces(word)
+
+    def _characters(self) -> str:
+        """The page's text, with each character at the index that PDFium knows it by."""
+        count = pdfium.FPDFText_CountChars(self._text)
+        if count > 2 * MAX_CHARACTERS:
+            raise Unreadable(Problem.TOO_MUCH_TEXT)
+        text: str = self._text_page.get_text_range()
+        if len(text) == count:
+            return text
+        codes = (pdfium.FPDFText_GetUnicode(self._text, index) for index in range(count))
+        return "".join(
+            LINE_END_HYPHEN if code == 2 else chr(code) if code < 0x110000 else "\ufffd"
+            for code in codes
+        )
+
+    def _object_at(self, index: int) -> Handle:
+        return pdfium.FPDFText_GetTextObject(self._text, index)
+
+    def _box_at(self, index: int) -> Box:
+        left, right, bottom, top = self._edges
+        pdfium.FPDFText_GetCharBox(self._text, index, left, right, bottom, top)
+        return self._shown(left.value, bottom.value, right.value, top.value)
+
+    def _shown(self, left: float, bottom: float, right: float, top: float) -> Box:
+        x0, y0, x1, y1 = self._frame
+        match self._rotation:
+            case 90:
+                return Box(bottom - y0, left - x0, top - y0, right - x0)
+            case 180:
+                return Box(x1 - right, bottom - y0, x1 - left, top - y0)
+            case 270:
+                return Box(y1 - top, x1 - right, y1 - bottom, x1 - left)
+        return Box(left - x0, y1 - top, right - x0, y1 - bottom)
+
+
+def _belong_together(first: Box, last: Box, word: Word) -> bool:
+    """Whether a word's end letters sit as one word's do. PDFium also joins what merely touches."""
+    short, tall = first.bottom - first.top, last.bottom - last.top
+    if short > tall:
+        short, tall = tall, short
+    if tall > 2.2 * short and word.text[0].isalnum() and word.text[-1].isalnum():
+        return False
+    left, top, right, bottom = word.box
+    in_line = last.left >= first.left and bottom - top <= 2 * tall
+    return in_line and right - left <= 2 * tall * len(word.text)
+
+
+def _address(handle: Handle) -> int | None:
+    return ctypes.cast(handle, ctypes.c_void_p).value
