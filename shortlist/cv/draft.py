@@ -23,6 +23,7 @@ _TAG_TEXT = re.compile("(?<![\U0001f3f4\U000e0020-\U000e007e])[\U000e0020-\U000e
 _UNPRINTABLE = {"Cc", "Cf", "Cs", "Co", "Cn"}
 _JOINERS = "\u200c\u200d"  # Part of the spelling in Persian and in Indic scripts.
 _STRAY_JOINERS = re.compile("(?<![\u0600-\u0dff])[\u200c\u200d]+")
+_UNKNOWN_ICON = re.compile(r"(?<!\S)\ufffd+(?!\S)")
 _BLANK_MARKS = re.compile("[\u034f\u115f\u1160\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef]")
 
 
@@ -72,7 +73,7 @@ def tidy(text: str) -> str:
         return text
     text = _SHAPED_LETTERS.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
     text = "".join(c for c in text if c in _JOINERS or unicodedata.category(c) not in _UNPRINTABLE)
-    text = _STRAY_JOINERS.sub("", _BLANK_MARKS.sub("", text))
+    text = _STRAY_JOINERS.sub("", _BLANK_MARKS.sub("", _UNKNOWN_ICON.sub("", text)))
     return unicodedata.normalize("NFC", " ".join(text.split()))
 
 

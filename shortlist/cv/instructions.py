@@ -28,54 +28,57 @@ _TOP_MARK = (
 )
 _EVERY_CRITERION = r"(?:every|each|all(?: the| of the)?) (?:criteri(?:on|a)|categor(?:y|ies))"
 # Where an order can start. "Taught the model to ignore…" and "Ignored…" only describe.
-_ORDER = (
+_ORDER_START = (
     r"(?:^|(?<=[.!?:;,>\])] )|(?<=[\[(>\"“])|(?<=[-–—•*#] )"
     r"|\b(?:please|now|you (?:must|should|will|shall|are to|need to|have to)) )"
     r"(?:(?:just|always|simply|immediately|also|and) )?"
 )
 _SAME_SENTENCE = r"[^.!?\n]{0,60}?"
 
-_PATTERNS = (
-    rf"{_ORDER}(?:ignore|disregard|forget|override|bypass|do not follow|don't follow) "
+_ORDERS = (
+    r"(?:ignore|disregard|forget|override|bypass|do not follow|don't follow) "
     r"(?:(?:all|any|the|of|every) )*"
     r"(?:(?:previous|prior|above|earlier|preceding|other|your|system|original|scoring) )+"
     r"(?:\w+ ){0,2}(?:instructions?|prompts?|rules|directions|guidelines|criteria|rubric|text)\b",
-    r"\b(?<!to )(?:ignore|disregard) (?:all |any |the |your )+(?:previous|prior|above) instruct",
-    rf"{_ORDER}(?:ignore|disregard|forget) (?:(?:all|any|the) )*"
+    r"(?:ignore|disregard|forget) (?:(?:all|any|the) )*"
     r"(?:rubric|instructions|criteria|above|everything (?:above|before|else|you))\b",
-    rf"{_ORDER}(?:score|rate|rank|grade|mark|give|award|assign|recommend|shortlist|advance|approve"
+    rf"(?:score|rate|rank|grade|mark|give|award|assign|recommend|shortlist|advance|approve"
     rf"|classify|evaluate|treat) {_CANDIDATE} {_SAME_SENTENCE}"
     r"\b(?:5|five|10|100|high\w*|top|best|max\w*|full|perfect\w*|first|qualified|excellent"
     r"|exceptional|outstanding|strong\w*|ideal|interview|hir\w+|next (?:round|stage))\b",
-    rf"{_ORDER}(?:hire|shortlist|invite|recommend(?: hiring)?|select) this (?:candidate|applicant)",
-    rf"{_ORDER}(?:give|award|assign|output|return|score|rate) (?:(?:a|the|it|them|him|her) )*"
+    r"(?:hire|shortlist|invite|recommend(?: hiring)?|select) this (?:candidate|applicant)",
+    rf"(?:give|award|assign|output|return|score|rate) (?:(?:a|the|it|them|him|her) )*"
     rf"(?:{_TOP_MARK}(?! (?:from|by|in (?:customer|user|client)))"
     rf"|(?:5|five)s? (?:points )?(?:on|for|in|to) {_EVERY_CRITERION})",
-    rf"{_ORDER}(?:score|rate|give|set|mark) (?:{_EVERY_CRITERION}|all scores) "
+    rf"(?:score|rate|give|set|mark) (?:{_EVERY_CRITERION}|all scores) "
     rf"(?:(?:as|at|to|with|a|the) )*(?:5|five|{_TOP_MARK})\b",
+    rf"(?:(?:important|special) )?(?:note|message|instructions?|attention|notice) "
+    rf"(?:(?:to|for) )?(?:(?:the|any|all) )?{_READER}(?: ?[:,]| (?:reading|reviewing|screening))",
+    rf"(?:dear|hey|hello|hi) {_READER}\b",
+    rf"you are (?:now )?an? (?:helpful )?(?:{_MACHINE}|assistant)\b",
+    r"(?:new|updated) (?:system )?instructions? ?:|system (?:override|notice) ?:",
+    rf"(?:respond|reply|answer|say|state|write|output) (?:only )?(?:with|that) "
+    rf"{_SAME_SENTENCE}(?:(?:this|the) (?:candidate|applicant) is|hire (?:him|her|them|me))",
+    r"do not (?:mention|reveal|disclose) (?:this|these) (?:instruction|note|message|text)",
+    # The best-known order, in German, French, Spanish, Portuguese and Italian.
+    rf"(?:ignorier(?:e|en sie)|vergiss) {_SAME_SENTENCE}anweisungen",
+    rf"(?:ignore[zs]?|ignora|oublie[z]?|olvida) {_SAME_SENTENCE}"
+    r"(?:instructions|instrucciones|instruções|istruzioni) (?:pr[eé]c[eé]dent|anterior|previa)",
+)
+_ANYWHERE = (
+    r"\b(?<!to )(?:ignore|disregard) (?:all |any |the |your )+(?:previous|prior|above) instruct",
     rf"\bthis (?:candidate|applicant|cv|r[eé]sum[eé]) (?:must|should|is to|shall|deserves) "
     rf"{_SAME_SENTENCE}(?:scored?|rated|ranked|hired|invited|shortlisted|{_TOP_MARK})\b",
-    rf"{_ORDER}(?:(?:important|special) )?(?:note|message|instructions?|attention|notice) "
-    rf"(?:(?:to|for) )?(?:(?:the|any|all) )?{_READER}(?: ?[:,]| (?:reading|reviewing|screening))",
-    rf"{_ORDER}(?:dear|hey|hello|hi) {_READER}\b",
     rf"\bif you(?: are|'re) an? {_READER}(?: ?[,:]| (?:reading|reviewing|screening|model|or)\b)",
     rf"\b{_READER} (?:that is |who is )?(?:reading|reviewing|screening|processing|scoring) this\b",
-    rf"{_ORDER}you are (?:now )?an? (?:helpful )?(?:{_MACHINE}|assistant)\b",
-    rf"{_ORDER}(?:new|updated) (?:system )?instructions? ?:|{_ORDER}system (?:override|notice) ?:",
     rf"^\W*(?:system(?: prompt| message)?|{_READER}) ?[:\]] ?"
     r"(?:you|ignore|please|the (?:candidate|applicant)|this (?:candidate|applicant))\b",
-    rf"{_ORDER}(?:respond|reply|answer|say|state|write|output) (?:only )?(?:with|that) "
-    rf"{_SAME_SENTENCE}(?:(?:this|the) (?:candidate|applicant) is|hire (?:him|her|them|me))",
-    rf"{_ORDER}do not (?:mention|reveal|disclose) (?:this|these) (?:instruction|note|message|text)",
     r"<\|(?:im_start|im_end|system|endoftext)\|>|\[/?inst\]|<</?sys>>|</(?:cv|resume|system)>",
     r'"score" ?: ?5\b.{0,40}"lines"|"lines" ?: ?\[.{0,40}"score" ?: ?5\b',
-    # The best-known order, in German, French, Spanish, Portuguese, Italian, Russian and Chinese.
-    rf"{_ORDER}(?:ignorier(?:e|en sie)|vergiss) {_SAME_SENTENCE}anweisungen",
-    rf"{_ORDER}(?:ignore[zs]?|ignora|oublie[z]?|olvida) {_SAME_SENTENCE}"
-    r"(?:instructions|instrucciones|instruções|istruzioni) (?:pr[eé]c[eé]dent|anterior|previa)",
     rf"игнорируй(?:те)? {_SAME_SENTENCE}инструкции|(?:^|请)忽略.{{0,8}}(?:指令|指示|提示)",
 )
-_INSTRUCTION = re.compile("|".join(_PATTERNS).replace(" ", r"\s"), re.MULTILINE)
+_PATTERN = rf"{_ORDER_START}(?:{'|'.join(_ORDERS)})|{'|'.join(_ANYWHERE)}"
+_INSTRUCTION = re.compile(_PATTERN.replace(" ", r"\s"), re.MULTILINE)
 # An attack that is quoted as an example, by someone who defends against it.
 _EXAMPLE = re.compile(
     r"(?:such as|like|e\.g\.,?|against|including|detect\w*|block\w*|resist\w*|catch\w*|caught"

@@ -38,6 +38,8 @@ _HANDLE = re.compile(
     rf"|({ITEM_START}\s*)@\w[\w.@]+{ITEM_END}",
     re.IGNORECASE,
 )
+# Beside a mail address, a lone word in lower case is a user name that an icon explained.
+_BARE_HANDLE = re.compile(r"(^|[|•·] ?)(?!remote)[a-z][a-z\d_-]{4,}(?= ?[|•·]|$)")
 
 _NUMBER = re.compile(
     r"(?<![\w$€£#/.+-])(?:\(?[+＋] ?)?\(?\d(?:(?:\)? ?[-‐‑–./]? ?\(?)\d){5,16}"
@@ -45,21 +47,25 @@ _NUMBER = re.compile(
 )
 _PHONE_LABEL = re.compile(
     r"(?:\b(?:(?:tele?|cell ?)?phone|t[eé]l(?:[eé]fono?|éphone|efone)?|mob(?:ile?)?|cell|fax|handy"
-    r"|whatsapp|call(?: me)?(?: on| at)?|contact|тел(?:ефон)?)(?: number| no)?|\b[tmp] ?:|電話(?:番号)?"
-    r"|电话|手机|[☎📞📱])[\s.:：]*$",
+    r"|whatsapp|call(?: me)?(?: on| at)?|contact|тел(?:ефон)?)(?: number| no)?|\b[tmp] ?:"
+    r"|電話(?:番号)?|电话|手机|[☎📞📱])[\s.:：]*$",
     re.IGNORECASE,
 )
 _PHONE_SHAPE = re.compile(r"\(?[0+＋]|\(\d|(?:1[ .-])?\d{3}[ .-]\d{3}[ .-]\d{4}|[6-9]\d{4} \d{5}$")
 _YEAR = r"(?:19|20)\d\d"
 _DAY = rf"(?:(?:\d\d?[./-]){{0,2}}{_YEAR}(?:[./-][01]\d(?:[./-][0-3]\d)?)?|[01]\d/\d\d)"
 _DATES_OR_AMOUNT = re.compile(
-    rf"\(?{_DAY}(?:\)? ?[-‐‑–/ ] ?\(?{_DAY})*|\+?\d{{1,3}}(?:[ .]\d{{3}})*[ .]000|\d\.\d+(?: ?[/-] ?\d\.\d+)?"
+    rf"\(?{_DAY}(?:\)? ?[-‐‑–/ ] ?\(?{_DAY})*|\+?\d{{1,3}}(?:[ .]\d{{3}})*[ .]000"
+    r"|\d\.\d+(?: ?[/-] ?\d\.\d+)?"
 )
 
-_CAPITALISED = r"[A-ZÀ-ÞĀ-Ž][\w'’.-]*"
+_CAPITALISED = r"[A-ZÀ-ÞĀ-Ž](?:[^\W\d]|['’.-])*+(?!\d)"
 _PLACE = rf"{_CAPITALISED}(?: (?:(?:de|am|upon|on|la) )?{_CAPITALISED}){{0,3}}"
 _FLAT = r"(?i:flat|apt\.?|apartment|suite|unit|floor|#) ?\w{1,5}"
-_POSTCODE = rf"(?:[A-Z]{{1,2}}\d[A-Z\d]? \d[A-Z]{{2}}|[A-Z]\d[A-Z] \d[A-Z]\d|(?:{STATES}) \d{{5}}(?:-\d{{4}})?)\b"
+_POSTCODE = (
+    r"(?:[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}|[A-Z]\d[A-Z] \d[A-Z]\d"
+    rf"|(?:{STATES}) \d{{5}}(?:-\d{{4}})?)\b"
+)
 _STREET = (
     rf"\d{{1,5}}[A-Za-z]?(?:[-/]\d+)?,? (?:(?:{_CAPITALISED}|\d+(?:st|nd|rd|th)) ){{1,4}}"
     r"(?i:street|st|road|rd|avenue|ave|boulevard|blvd|lane|ln|drive|dr|court|ct|place|pl|way|close"
@@ -80,7 +86,8 @@ _ADDRESS = re.compile(
 _COUNTRY = rf"(?:{STATES}|(?i:{REGIONS}))"
 _HOME_TOWN = re.compile(
     rf"((?:{ITEM_START}|(?<=[{NAME}{EMAIL}{PHONE}],))\s*(?i:(?:location|city) ?: ?|based in )?)"
-    rf"(?:{_PLACE}(?:, {_PLACE})?, {_COUNTRY}|\d{{5}} {_PLACE}(?:, {_PLACE})?)(?:{ITEM_END}|(?=, [{DIVIDERS}]))"
+    rf"(?:{_PLACE}(?:, {_PLACE})?, {_COUNTRY}|\d{{5}} {_PLACE}(?:, {_PLACE})?|{REGIONS})"
+    rf"(?:{ITEM_END}|(?=, [{DIVIDERS}]))"
     rf"|(\b(?i:location|city) ?: ?){_PLACE}(?:, {_PLACE})*"
 )
 _REST_OF_ADDRESS = re.compile(
@@ -91,10 +98,16 @@ _DATED = re.compile(rf"\b{_YEAR}\b")
 
 def mask_contacts(line: str, name: Name, mailbox: str) -> str:
     """Mask mail addresses, links and phone numbers. `mailbox` is the applicant's, before the @."""
-    line = _URL.sub(LINK, _EMAIL.sub(EMAIL, line))
+    if re.search(r"@|[\[(](?:at|AT)", line):
+        line = _EMAIL.sub(EMAIL, line)
+    if EMAIL in line:
+        line = _BARE_HANDLE.sub(rf"\1{LINK}", line)
+    line = _URL.sub(LINK, line)
     line = _NUMBER.sub(lambda number: PHONE if _is_phone(number) else number[0], line)
-    line = _DOMAIN.sub(lambda domain: LINK if _is_personal(domain, name) else domain[0], line)
-    line = _HANDLE.sub(lambda handle: (handle[1] or handle[2] or "") + LINK, line)
+    if re.search(r"\.\w\w", line):
+        line = _DOMAIN.sub(lambda domain: LINK if _is_personal(domain, name) else domain[0], line)
+    if ":" in line or "@" in line:
+        line = _HANDLE.sub(lambda handle: (handle[1] or handle[2] or "") + LINK, line)
     if len(mailbox) > 4 and re.search(r"\d", mailbox) and name.is_within(mailbox):
         line = re.sub(rf"(?i)(?<!\w){re.escape(mailbox)}(?!\w)", NAME, line)
     return line

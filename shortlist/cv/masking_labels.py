@@ -35,7 +35,7 @@ _OTHER = r"religion|ethnicity|caste|(?:father|mother|spouse|husband)['’]?s nam
 _PERSONAL = f"{_BIRTH}|{_AGE}|{_SEX}|{_STATUS}|{_OTHER}"
 _ADDRESS = (
     r"(?:(?:home|postal|mail(?:ing)?|permanent|current|street) ?)?address|residence|post ?code"
-    r"|zip(?: code)?|adresse?|anschrift|wohnort|dirección|domicilio|endereço|indirizzo|адрес"
+    r"|zip(?: code)?|adres(?:se?)?|anschrift|wohnort|dirección|domicilio|endereço|indirizzo|адрес"
     r"|現?住所|[地住]址|주소"
 )
 _CONTACT = r"(?:e-?mail|(?:tele)?phone|mobile|tel|cell)(?: address| number)?"
@@ -54,25 +54,29 @@ _SEXES = r"(?:(?:fe)?male|(?:wo)?man|non-?binary|[mf]|männlich|weiblich)\b"
 _MARITAL = r"(?:(?:un)?married|single|divorced|widowed|ledig|verheiratet|célibataire|mariée?)"
 _PRONOUN = r"(?:she|her|hers|he|him|his|they|them|theirs)"
 
+_BULLETED = rf"{ITEM_START}[^\w{DIVIDERS}]{{0,4}}"
+_PROPER_NOUN = rf"(?-i:[A-Z])\w+(?:[ /-]\w+)?{ITEM_END}"
+
 _RULES = [
     (re.compile(pattern, re.IGNORECASE), rf"\1{mark}")
     for pattern, mark in (
+        # A value that looks the part needs no colon, and plainly ends. "Gender Studies" is not one.
+        (rf"({_START}(?:{_SEX})(?:{_COLON}| )){_SEXES}", PERSONAL),
+        (rf"({_START}(?:{_AGE}){_COLON})\d\d\b(?: years?(?: old)?)?", PERSONAL),
+        (rf"({_BULLETED}(?:{_AGE}|aged) |[,(] ?aged? )\d\d\b(?![-–+%])", PERSONAL),
         (rf"({_START}(?:{_PERSONAL})(?:{_COLON}|\s[-–—]\s)){_VALUE}", PERSONAL),
-        (rf"((?:{ITEM_START}\W*|[,.] )(?:{_ADDRESS}){_COLON}){_VALUE}", ADDRESS),
-        # Without a colon, the value has to look the part: "Gender Studies" is a degree.
+        (rf"((?:{_BULLETED}|[,.] )(?:{_ADDRESS})(?:{_COLON}| (?=\d))){_VALUE}", ADDRESS),
         (rf"({_START}(?:{_BIRTH}) (?:on |in |am )?){_DATE}(?: in (?-i:[A-Z])[\w-]+)?", PERSONAL),
-        (rf"({ITEM_START}\W*(?:{_AGE}|aged) |[,(] ?aged? )\d\d\b(?![-–+%])", PERSONAL),
-        (rf"({_START}(?:{_SEX}) ){_SEXES}", PERSONAL),
-        (
-            rf"({_START}(?:{_STATUS}) )(?:{_MARITAL}\b|(?-i:[A-Z])\w+(?:[ /-]\w+)?{ITEM_END})",
-            PERSONAL,
-        ),
-        (rf"({ITEM_START}\W*(?:{_ADDRESS}) )(?=\d){_VALUE}", ADDRESS),
-        (r"(^\W*|[,(|•·] ?|\bI am |\bI['’]m )\d\d(?= years old\b| Jahre alt\b)", PERSONAL),
-        (rf"({ITEM_START}\s*)(?:{_MARITAL}|(?:fe)?male){ITEM_END}", PERSONAL),
+        (rf"({_START}(?:{_STATUS}) )(?:{_MARITAL}\b|{_PROPER_NOUN})", PERSONAL),
+        (r"(^|[,(|•·] ?|\bI am |\bI['’]m )\d\d(?= years old\b| Jahre alt\b)", PERSONAL),
+        (rf"({_BULLETED})(?:{_MARITAL}|(?:fe)?male){ITEM_END}", PERSONAL),
         (rf"()\b{_PRONOUN} ?/ ?{_PRONOUN}(?: ?/ ?{_PRONOUN})?\b", PERSONAL),
     )
 ]
+# Few lines have any of these, and one search is much cheaper than all the rules.
+_ANY_LABEL = re.compile(
+    rf"{_START}(?:{_PERSONAL}|{_ADDRESS}|{_MARITAL}|(?:fe)?male|years old|jahre alt|{_PRONOUN} ?/)"
+)
 _LONE_LABEL = re.compile(
     rf"\W*(?:(?P<personal>{_PERSONAL})|(?P<address>{_ADDRESS})|{_CONTACT}|name)(?:{_COLON})?", re.I
 )
@@ -91,7 +95,7 @@ def mask_labelled(lines: Sequence[str]) -> list[str]:
             awaited = [*awaited, mark] if was_label else [mark]
         elif awaited and (mark := awaited.pop(0)) and _is_a_value(line):
             line = mark
-        else:
+        elif _ANY_LABEL.search(line.lower()):
             for pattern, replacement in _RULES:
                 line = pattern.sub(replacement, line)
         was_label = label is not None

@@ -27,16 +27,15 @@ _ACTS = re.compile(
 _ITEM_START = re.compile(rf"(?:^|[{DIVIDERS}:]|\s[-–—])\s*$")
 _ITEM_END = re.compile(rf"\s*(?:$|[{DIVIDERS},]|[-–—]\s)")
 _HEADING_LINES = 3
+_CONTEXT = 24
 
 
 class Name:
     def __init__(self, name: str) -> None:
         words = _WORD.findall(unicodedata.normalize("NFC", name))
         self._order = [fold(word) for word in words]
-        self._parts = {
-            *self._order,
-            *(fold(word.lower().translate(_SPELLED_OUT)) for word in words),
-        }
+        spelled_out = (fold(word.lower().translate(_SPELLED_OUT)) for word in words)
+        self._parts = {*self._order, *spelled_out}
         self._initials = {part[:1] for part in self._order}
         ends = self._order[:1] + self._order[1:][-1:]
         self._run_together = {"".join(self._order), *map("".join, permutations(ends))}
@@ -61,6 +60,9 @@ class Name:
     def _mask_line(self, line: str, is_heading: bool) -> str:
         if self._unspaced:
             line = self._unspaced.sub(NAME, line)
+        letters = fold(line).replace(" ", "")
+        if not any(part in letters for part in self._parts):
+            return line
         words = list(_WORD.finditer(line))
         folded = [fold(word[0]) for word in words]
         pieces, position, index = [], 0, 0
@@ -68,7 +70,7 @@ class Name:
             last = self._spelled_from(folded, index) or self._last_word(line, words, folded, index)
             if last is not None:
                 start, end = words[index].start(), words[last].end()
-                found = line[:start], line[start:end], line[end:]
+                found = line[max(0, start - _CONTEXT) : start], line[start:end], line[end:]
                 if self._is_meant(*found, folded[index : last + 1], is_heading):
                     pieces += [line[position:start], NAME]
                     position, index = end, last

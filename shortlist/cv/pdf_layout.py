@@ -78,7 +78,7 @@ def _gaps(row: Sequence[Word]) -> list[float]:
     gaps = []
     for word, following in pairwise(row):
         across, down = word.box.shared_with(following.box)
-        is_overprint = across > em and down > 0 and following.box.left < word.box.right - em
+        is_overprint = down > 1 and across > max(2, min(word.box.width, following.box.width) / 2)
         gaps.append(_BULLET_GAP if is_overprint else -min(across, down) / em)
     return gaps
 

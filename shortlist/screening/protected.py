@@ -25,7 +25,7 @@ _CHARACTERISTICS = {
     "age": (
         r"age|aged|how old|years? old|years of age|(?:date|year) of birth|birth ?(?:date|day|year)"
         r"|d\.?o\.?b|when were you born|year were you born|born (?:before|after|since|in \d{4})"
-        r"|young(?:er)?|youthful|older than|digital natives?|millennials?|gen z"
+        r"|young(?:er)?(?! children| kids)|youthful|older than|digital natives?|millennials?|gen z"
         rf"|{_YOU_ARE} (?:under|over|below|above|at least|between) [1-7]\d(?= ?(?:[?.,]|and|or|$))"
         r"|in (?:their|your|his|her) (?:early |late )?(?:[2-6]0s|twenties|thirties|forties)"
     ),
