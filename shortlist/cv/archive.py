@@ -6,10 +6,10 @@ from xml.etree.ElementTree import Element
 
 from defusedxml.ElementTree import fromstring
 
-from shortlist.cv.reading import MAX_UNPACKED_BYTES, Problem, Unreadable
+from shortlist.cv.reading import MAX_TAGS, MAX_UNPACKED_BYTES, Problem, Unreadable
 
 # Pictures are never unpacked, and an uncompressed one can be large in an honest file.
-_MAX_PICTURE_BYTES = 5 * MAX_UNPACKED_BYTES
+_MAX_WITH_PICTURES = 5 * MAX_UNPACKED_BYTES
 
 
 class Archive:
@@ -20,7 +20,7 @@ class Archive:
         entries = self._zip.infolist()
         if any(entry.flag_bits & 1 for entry in entries):
             raise Unreadable(Problem.PASSWORD)
-        if sum(entry.file_size for entry in entries) > _MAX_PICTURE_BYTES:
+        if sum(entry.file_size for entry in entries) > _MAX_WITH_PICTURES:
             raise Unreadable(Problem.UNPACKS_TOO_LARGE)
 
     def read(self, name: str) -> bytes:
@@ -39,6 +39,8 @@ class Archive:
 
 def parse_xml(data: bytes) -> Element:
     """Parse without namespaces, which differ between versions of one format while names do not."""
+    if data.count(b"<") - data.count(b"</") > MAX_TAGS:
+        raise Unreadable(Problem.TOO_COMPLEX)
     root = fromstring(data)
     for element in root.iter():
         element.tag = element.tag.rpartition("}")[2]

@@ -91,12 +91,13 @@ class Page:
     def objects_of(self, words: Iterable[Word]) -> list[Handle]:
         return [self._object_at(word.start + at) for word in words for at in range(len(word.text))]
 
-    def points(self, word: Word) -> float:
-        """The size of the word's font as drawn."""
+    def type_size(self, word: Word) -> tuple[float, float]:
+        """The size of the word's font as drawn, in points, and its width in percent."""
         matrix = pdfium.FS_MATRIX()
         pdfium.FPDFText_GetMatrix(self._text, word.start, matrix)
         size: float = pdfium.FPDFText_GetFontSize(self._text, word.start)
-        return abs(size) * math.hypot(matrix.c, matrix.d)
+        across, down = math.hypot(matrix.a, matrix.b), math.hypot(matrix.c, matrix.d)
+        return abs(size) * down, 100 * across / down if down else 0
 
     def is_undrawn(self, word: Word) -> bool:
         """Whether the word is there only to be searched and copied, as in an OCR layer."""
@@ -146,7 +147,7 @@ class Page:
 
     def _words(self) -> Iterator[Word]:
         text = _LEADERS.sub(lambda dots: " " * len(dots[0]), self._characters())
-        end = 0
+        end, previous = 0, None
         for found in _WORD.finditer(text):
             start = found.start()
             after = "\n" if start == end or "\n" in text[end:start] else " "
@@ -155,11 +156,22 @@ class Page:
             last = self._box_at(end - 1) if end - start > 1 else first
             left, top = min(first.left, last.left), min(first.top, last.top)
             box = Box(left, top, max(first.right, last.right), max(first.bottom, last.bottom))
-            word = Word(found[0], start, box, after)
+            if previous and after == "\n" and text[start - 1] == "\n":
+                after = self._break_between(previous, first, start)
+            word, previous = Word(found[0], start, box, after), last
             if _belong_together(first, last, word):
                 yield word
             else:
                 yield from self.pieces(word)
+
+    def _break_between(self, letter: Box, following: Box, index: int) -> str:
+        """PDFium also breaks the line at a superscript, and within words that are set askew."""
+        across, down = letter.shared_with(following)
+        size = max(letter.height, following.height)
+        if down > 0 and letter.left < following.left and -size < across < 1:
+            return "" if -across < size / 4 else " "
+        is_askew = pdfium.FPDFText_GetCharAngle(self._text, index) > 0.1 and not self._rotation
+        return "" if is_askew and min(across, down) > -size / 4 else "\n"
 
     def _characters(self) -> str:
         """The page's text, with each character at the index that PDFium knows it by."""

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 import pypdfium2.raw as pdfium
 from PIL import Image, ImageChops
 
-from shortlist.cv.look import FAINTEST_CONTRAST, TINY_POINTS
+from shortlist.cv.look import FAINTEST_CONTRAST, NARROWEST_PERCENT, TINY_POINTS
 from shortlist.cv.pdf_layout import Run
 from shortlist.cv.pdf_page import Box, Handle, Page, Word
 
@@ -188,12 +188,10 @@ def _is_tiny(page: Page, word: Word) -> bool:
     left, top, right, bottom = word.box
     if bottom - top > 1.2 * TINY_POINTS and right - left > len(word.text):
         return False
-    thickness, length = sorted((right - left, bottom - top))
-    is_squeezed = sum(map(str.isalnum, word.text)) > 2 and (
-        word.box.width < 0.5 * len(word.text) if thickness < 1 else length < 0.5 * len(word.text)
-    )
-    is_small = page.points(word) <= TINY_POINTS and word.box.height <= 1.2 * TINY_POINTS
-    return is_squeezed or is_small
+    points, width_percent = page.type_size(word)
+    is_small = points <= TINY_POINTS and min(right - left, bottom - top) <= 1.2 * TINY_POINTS
+    is_piled = max(right - left, bottom - top) < 0.5 * sum(map(str.isalnum, word.text))
+    return is_small or is_piled or width_percent < NARROWEST_PERCENT
 
 
 def _drop_pictures_clear_of(runs: Sequence[Run], page: Page) -> None:

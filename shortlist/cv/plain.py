@@ -15,10 +15,11 @@ _MARKUP = re.compile(
 _CONTROL = re.compile("[\0-\x08\x0e-\x19]")
 # What a Markdown viewer leaves out.
 _UNSEEN = re.compile(
-    r"<!--(?P<comment>.*?)-->|^\[[^\]\n]*\]: *(?:#|<>) *[(\"](?P<note>[^\n]*)[)\"] *$"
-    r"|<(?P<tag>\w+)\s[^<>]*?(?:(?<![\w-])hidden\b|display: *none|opacity: *0(?![.\d])"
+    r"<!--(?P<comment>.*?)(?:-->|\Z)"
+    r"|^\[[^\]\n]*\]: *(?:#|<>) *[(\"](?P<note>[^\n]*)[)\"] *$"
+    r"|<(?P<tag>span|div|p|font|a|small|section)\s[^<>]*?(?:(?<![\w-])hidden\b|display: *none|opacity: *0(?![.\d])"
     r"|font-size: *[0-3](?:px|pt)?(?![.\w])|(?<!-)color[:=][ \"']*(?:white|#fff(?:fff)?\b))"
-    r"[^<>]*>(?P<styled>.*?)</(?P=tag)>",
+    r"[^<>]*>(?P<styled>.*?)(?:</(?P=tag)>|\Z)",
     re.DOTALL | re.IGNORECASE | re.MULTILINE,
 )
 _MARKS = [

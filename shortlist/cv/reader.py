@@ -10,7 +10,6 @@ import subprocess
 import sys
 import threading
 import time
-from contextlib import suppress
 from multiprocessing import Pipe
 from pathlib import Path
 from typing import Self
@@ -38,7 +37,8 @@ class Reader:
             return (
                 self._read_in(self._idle_or_new_child(), data)
                 or self._read_in(_Child(self._time_limit), data)
-                or Reading(problem=Problem.DAMAGED)
+                # PDFium aborts when it is refused memory.
+                or Reading(problem=Problem.TOO_COMPLEX)
             )
 
     def close(self) -> None:
@@ -112,8 +112,7 @@ class _Child:
     def end(self) -> None:
         self.kill()
         self._process.wait()
-        with suppress(OSError):
-            self._line.close()
+        self._line.close()
 
 
 def _environment() -> dict[str, str]:

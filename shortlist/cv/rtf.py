@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from shortlist.cv.draft import Draft
 from shortlist.cv.flow import Flow, Span
 from shortlist.cv.look import MIXED, Colour, Look, first, is_out_of_sight
-from shortlist.cv.reading import Problem, Unreadable
+from shortlist.cv.reading import MAX_TAGS, Problem, Unreadable
 
 _TOKEN = re.compile(
     rb"\\([a-zA-Z]+)(-?\d{1,10})? ?|((?:\\'[0-9a-fA-F]{2}|\\[\\{}]|[^\\{}])++)|\\?(.)", re.DOTALL
@@ -73,6 +73,8 @@ class _State:
 
 
 def read_rtf(data: bytes, draft: Draft) -> None:
+    if data.count(b"{") + data.count(b"\\") - data.count(b"\\'") > MAX_TAGS:
+        raise Unreadable(Problem.TOO_COMPLEX)
     flow = Flow(draft)
     _Interpreter(flow).run(data)
     flow.finish()
@@ -273,7 +275,8 @@ class _Interpreter:
         shape, fill = self._shape, _fill(self._shape)
         edges = ("shpleft", "shptop", "shpright", "shpbottom")
         left, top, right, bottom = (shape.get(edge, 0) / _TWIPS for edge in edges)
-        behind = bool(in_margin or shape.get("shpfblwtxt") or shape.get("fBehindDocument"))
+        # LibreOffice does not say that a shape is behind the text, only that text runs through it.
+        behind = in_margin or bool(shape.get("shpfblwtxt")) or shape.get("shpwr") == 3
         self._flow.add_shape(fill, right - left, bottom - top, behind=behind)
         is_gone = shape.get("fHidden") or is_out_of_sight(left, top, right - left, bottom - top)
         for span in self._flow.spans[self._shape_start :]:

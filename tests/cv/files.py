@@ -112,6 +112,7 @@ def word_file(body, before_body="", **parts):
             "[Content_Types].xml": (
                 f'<Types xmlns="{OOXML}/package/2006/content-types"><Default Extension="rels" '
                 'ContentType="application/vnd.openxmlformats-package.relationships+xml"/>'
+                '<Default Extension="xml" ContentType="application/xml"/>'
                 '<Override PartName="/word/document.xml" ContentType="application/vnd.'
                 'openxmlformats-officedocument.wordprocessingml.document.main+xml"/></Types>'
             ),

@@ -3,7 +3,7 @@ from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
 from shortlist.cv.formats import parse
-from shortlist.cv.reading import MAX_CHARACTERS, MAX_PAGES, MAX_UNPACKED_BYTES, Problem
+from shortlist.cv.reading import MAX_CHARACTERS, MAX_PAGES, MAX_TAGS, MAX_UNPACKED_BYTES, Problem
 from tests.cv.files import (
     WORD_NAMESPACES,
     column,
@@ -138,6 +138,11 @@ def test_a_hyphen_at_a_line_end_is_dropped_from_a_word_and_kept_in_a_compound():
     assert parse(pdf(lines)).lines == ("Reviewed many submissions and built cross-device apps.",)
 
 
+def test_a_superscript_stays_in_its_word():
+    raised = "BT /F1 10 Tf 50 400 Td (Won 1) Tj ET" + text_at("st", 79, 405, size=6)
+    assert parse(drawn_pdf(raised + text_at("prize", 87))).lines == ("Won 1st prize",)
+
+
 def test_ligatures_are_spelled_out_and_icons_and_control_codes_dropped():
     text = "\uf0e0 E\ufb03cient work\u00adflow\u200b \x1b\x00with a long tail of ordinary words"
     assert parse(rtf_file("".join(rf"\u{ord(c)}?" for c in text))).lines == (
@@ -207,6 +212,7 @@ UNREADABLE = {
     "zip bomb": (lambda: word_file(" " * MAX_UNPACKED_BYTES), Problem.UNPACKS_TOO_LARGE),
     "endless text": (lambda: b"word " * (MAX_CHARACTERS // 4), Problem.TOO_MUCH_TEXT),
     "endless DOCX": (lambda: docx(["word " * (MAX_CHARACTERS // 4)]), Problem.TOO_MUCH_TEXT),
+    "endless tags": (lambda: word_file("<w:p/>" * MAX_TAGS), Problem.TOO_COMPLEX),
     "endless nesting": (
         lambda: word_file("<w:sdt>" * 5000 + "</w:sdt>" * 5000),
         Problem.TOO_COMPLEX,

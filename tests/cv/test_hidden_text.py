@@ -34,7 +34,7 @@ def styled(state, **where):
 
 
 def with_state(entries):
-    return page(styled("/G gs"), resources=f"/ExtGState << /G << {entries} >> >>")
+    return page(WHITE_BOX + styled("/G gs"), resources=f"/ExtGState << /G << {entries} >> >>")
 
 
 def in_form(content, box="0 0 595 842", before=""):
@@ -54,11 +54,12 @@ def word(body, **parts):
 
 
 def style(name, content, kind="paragraph"):
-    return f'<w:style w:type="{kind}" w:styleId="{name}">{content}</w:style>'
+    title = f'<w:name w:val="{name}"/>'
+    return f'<w:style w:type="{kind}" w:styleId="{name}">{title}{content}</w:style>'
 
 
 def table(content, cell="", whole=""):
-    cells = f"<w:tc><w:tcPr>{cell}</w:tcPr>{content}</w:tc>"
+    cells = f"<w:tc><w:tcPr>{cell}</w:tcPr>{content}<w:p/></w:tc>"
     return f"<w:tbl><w:tblPr>{whole}</w:tblPr><w:tr>{cells}</w:tr></w:tbl>"
 
 
@@ -66,8 +67,10 @@ def shape(fill, content="", behind=0, left=0):
     return (
         f'<w:p><w:r><w:drawing><wp:anchor behindDoc="{behind}"><wp:positionH relativeFrom="page">'
         f'<wp:posOffset>{left}</wp:posOffset></wp:positionH><wp:extent cx="3000000" cy="900000"/>'
-        f"<a:graphic><a:graphicData><wps:wsp><wps:spPr>{fill}</wps:spPr><wps:txbx><w:txbxContent>"
-        f"{content}</w:txbxContent></wps:txbx></wps:wsp></a:graphicData></a:graphic></wp:anchor>"
+        '<wp:wrapNone/><a:graphic><a:graphicData uri="http://schemas.microsoft.com/office/word/'
+        '2010/wordprocessingShape"><wps:wsp><wps:spPr><a:xfrm><a:ext cx="3000000" cy="900000"/>'
+        f'</a:xfrm><a:prstGeom prst="rect"/>{fill}</wps:spPr><wps:txbx><w:txbxContent>{content}'
+        "</w:txbxContent></wps:txbx><wps:bodyPr/></wps:wsp></a:graphicData></a:graphic></wp:anchor>"
         "</w:drawing></w:r></w:p>"
     )
 
@@ -270,7 +273,11 @@ VISIBLE = {
     "docx white in a navy box": word(shape(NAVY_FILL, IN_WHITE)),
     "docx white on a banner": word(shape(NAVY_FILL, behind=1) + IN_WHITE),
     "docx white in a box on a shape": word(shape(NAVY_FILL) + shape("<a:noFill/>", IN_WHITE)),
-    "docx white on a navy page": word(IN_WHITE, before_body='<w:background w:color="00005A"/>'),
+    "docx white on a navy page": word(
+        IN_WHITE,
+        before_body='<w:background w:color="00005A"/>',
+        settings="<w:displayBackgroundShape/>",
+    ),
     "odt light grey": odt(SPAN, text='fo:color="#bbbbbb"'),
     "odt white in a navy cell": odt(
         '<table:table><table:table-row><table:table-cell table:style-name="A">'

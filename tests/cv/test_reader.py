@@ -3,6 +3,7 @@ import signal
 import subprocess
 import sys
 import time
+import zlib
 from concurrent.futures import ThreadPoolExecutor
 
 import psutil
@@ -12,7 +13,7 @@ from typer.testing import CliRunner
 
 from cli.read import read
 from shortlist.cv.reader import MAX_CHILDREN, Reader
-from shortlist.cv.reading import MAX_BYTES, Problem
+from shortlist.cv.reading import MAX_BYTES, MAX_MEMORY_BYTES, MEGABYTE, Problem
 from tests.cv.files import column, drawn_pdf, pdf, text_at
 
 CV = pdf(["Built billing services"])
@@ -80,6 +81,20 @@ def test_a_parser_that_hangs_is_ended_and_the_next_cv_is_read(children):
         child.suspend()
         assert reader.read(CV).problem is Problem.TOO_COMPLEX
         assert has_ended(child)
+        assert reader.read(CV).lines == LINES
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux enforces the memory limit")
+def test_a_pdf_that_inflates_past_the_memory_limit_is_refused_and_the_next_cv_is_read():
+    packer = zlib.compressobj(wbits=-15)
+    # After a full flush a block stands alone, so one megabyte can be repeated at no cost.
+    block = packer.compress(b" " * MEGABYTE) + packer.flush(zlib.Z_FULL_FLUSH)
+    packed = b"x\x9c" + block * (MAX_MEMORY_BYTES // MEGABYTE + 1)
+    head = f"<< /Subtype /Form /BBox [0 0 9 9] /Filter /FlateDecode /Length {len(packed)} >>"
+    form = head.encode() + b"stream\n" + packed + b"\nendstream"
+    with Reader() as reader:
+        bomb = drawn_pdf("/X Do", resources="/XObject << /X 4 0 R >>", objects=[form])
+        assert reader.read(bomb).problem is Problem.TOO_COMPLEX
         assert reader.read(CV).lines == LINES
 
 
