@@ -1,0 +1,123 @@
+"""A role's rules, and reading an applicant's answers to them."""
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from typing import Literal, Self
+
+from pydantic import BaseModel, model_validator
+
+from shortlist.errors import Invalid
+from shortlist.screening.section import Key, Section
+from shortlist.text import Line, fold, one_line
+
+Answer = bool | int | float | str
+
+# An import has a column for each rule, beside these.
+_TAKEN = {"name", "email", "cv", "applied_at"}
+_YES_NO = dict.fromkeys(("yes", "y", "true", "1"), True) | dict.fromkeys(
+    ("no", "n", "false", "0"), False
+)
+_UNIT = r"[£$€¥₹]|gbp|usd|eur|chf|years?|yrs?|p\.?a\.?"
+
+
+class Rule(Section):
+    key: Key
+    question: Line
+    equals: bool | int | float | Line | None = None
+    at_least: int | float | None = None
+    at_most: int | float | None = None
+
+    @property
+    def kind(self) -> Literal["yes_no", "number", "text"]:
+        if isinstance(self.equals, bool):
+            return "yes_no"
+        return "text" if isinstance(self.equals, str) else "number"
+
+    def passes(self, answer: Answer) -> bool:
+        if isinstance(answer, str):
+            return fold(answer) == fold(str(self.equals))
+        if self.equals is not None:
+            return answer == self.equals
+        return (self.at_least is None or answer >= self.at_least) and (
+            self.at_most is None or answer <= self.at_most
+        )
+
+    @model_validator(mode="after")
+    def _has_one_test(self) -> Self:
+        if self.key in _TAKEN:
+            raise ValueError(f"The key '{self.key}' is taken by the form. Choose another.")
+        if (self.equals is None) == (self.at_least is None and self.at_most is None):
+            raise ValueError("Give either equals, or at_least, at_most or both of those.")
+        if self.at_least is not None and self.at_most is not None and self.at_least > self.at_most:
+            raise ValueError("at_least is above at_most, so nobody could pass. Swap them.")
+        return self
+
+
+class RuleResult(BaseModel):
+    key: str
+    question: str
+    answer: Answer
+    passed: bool
+
+
+def check(rules: Sequence[Rule], answers: Mapping[str, Answer]) -> list[RuleResult]:
+    """A rule that was added or reshaped after someone applied is not held against them."""
+    results = []
+    for rule in rules:
+        try:
+            answer = read_answer(rule, answers.get(rule.key))
+        except ValueError:
+            continue
+        passed = rule.passes(answer)
+        results.append(
+            RuleResult(key=rule.key, question=rule.question, answer=answer, passed=passed)
+        )
+    return results
+
+
+def read_answers(rules: Sequence[Rule], typed: Mapping[str, object]) -> dict[str, Answer]:
+    answers, problems = {}, {}
+    for rule in rules:
+        try:
+            answers[rule.key] = read_answer(rule, typed.get(rule.key))
+        except ValueError as error:
+            problems[f"answers.{rule.key}"] = str(error)
+    if problems:
+        raise Invalid(problems)
+    return answers
+
+
+def read_answer(rule: Rule, typed: object) -> Answer:
+    if typed is None or not str(typed).strip():
+        raise ValueError("Answer this question.")
+    if not isinstance(typed, Answer) or len(str(typed)) > 500:
+        raise ValueError("Give one short answer.")
+    if rule.kind == "text":
+        return one_line(str(typed))
+    if rule.kind == "yes_no":
+        if (word := str(typed).strip().lower()) not in _YES_NO:
+            raise ValueError("Answer yes or no.")
+        return _YES_NO[word]
+    number = _read_number(typed) if isinstance(typed, str) else typed
+    if isinstance(number, bool) or not abs(number) < 1e15 or math.isnan(number):
+        raise ValueError("Answer with a number.")
+    return int(number) if number == int(number) else number
+
+
+def _read_number(typed: str) -> float:
+    text = re.sub(_UNIT, "", typed.lower()).strip()
+    text, scale = (text[:-1].strip(), 1000) if text.endswith("k") else (text, 1)
+    if re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", text):
+        raise ValueError(
+            f"{text} could mean {text.replace('.', '')} or about {round(float(text))}. "
+            "Write it without the dot."
+        )
+    grouped = re.fullmatch(
+        r"(-?[1-9]\d{0,2}([,.'’\s])(?:\d{2,3}\2)*\d{3})(?:(?!\2)[.,](\d+))?", text
+    )
+    if grouped:
+        return float(f"{grouped[1].replace(grouped[2], '')}.{grouped[3] or 0}") * scale
+    if re.fullmatch(r"-?\d+([.,]\d+)?", text):
+        return float(text.replace(",", ".")) * scale
+    raise ValueError("Answer with one number, such as 3 or 55000.")

@@ -1,0 +1,28 @@
+"""What every section of a role file has in common."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from typing import Annotated
+
+from pydantic import AfterValidator, BaseModel, ConfigDict
+
+
+class Section(BaseModel):
+    # A misspelt key that was ignored would quietly leave its default in force.
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+def _key(value: str) -> str:
+    if not re.fullmatch(r"[a-z][a-z0-9_-]{0,39}", value):
+        raise ValueError("Use up to 40 small letters, digits and _, starting with a letter.")
+    return value
+
+
+Key = Annotated[str, AfterValidator(_key)]
+
+
+def refuse_repeats(keys: Iterable[str], what: str) -> None:
+    for key, count in Counter(keys).items():
+        if count > 1:
+            raise ValueError(f"The key '{key}' is repeated. Give each {what} its own key.")

@@ -1,0 +1,77 @@
+"""A role's calendar: the days that count, the promised date and the times of the digest."""
+
+from collections.abc import Iterator
+from datetime import UTC, date, datetime, time, timedelta
+from functools import cache
+from itertools import count
+from zoneinfo import available_timezones
+
+from shortlist.screening.role_file import WEEKDAYS, RoleFile
+
+_DAY = timedelta(days=1)
+
+
+def is_working_day(role: RoleFile, day: date) -> bool:
+    usual = not role.working_days or WEEKDAYS[day.weekday()] in role.working_days
+    return usual and day not in role.away_dates
+
+
+def promised_time(role: RoleFile, applied_at: datetime) -> datetime:
+    """`answer_within`, with the clock stopped on days that are not worked."""
+    plain = role.timing.answer_within.after(applied_at, role.zone)
+    if not role.working_days and not role.away_dates:
+        return plain
+    left, cursor = plain - applied_at, applied_at
+    while True:
+        day = cursor.astimezone(role.zone).date()
+        midnight = instant(role, day + _DAY, time())
+        if is_working_day(role, day):
+            if cursor + left <= midnight:
+                return cursor + left
+            left -= midnight - cursor
+        cursor = midnight
+
+
+def expiry_time(role: RoleFile, applied_at: datetime) -> datetime:
+    """Days away move the expiry as far as they move the promise, so the two keep their order."""
+    moved_by = promised_time(role, applied_at) - role.timing.answer_within.after(
+        applied_at, role.zone
+    )
+    return role.timing.review_expires_after.after(applied_at, role.zone) + moved_by
+
+
+def delay_note_time(role: RoleFile, promised_at: datetime) -> datetime:
+    """Early enough that the note arrives by the promised time, as does any verdict before it."""
+    lead = max(role.timing.undo_window.span, timedelta(minutes=15))
+    return promised_at - min(lead, role.timing.answer_within.span / 10)
+
+
+def last_review_time(role: RoleFile, now: datetime) -> datetime | None:
+    """The role's most recent review time, whether or not that day was worked."""
+    today = now.astimezone(role.zone).date()
+    times = [at for day in (today - _DAY, today) for at in _review_times(role, day) if at <= now]
+    return max(times, default=None)
+
+
+def next_digest_time(role: RoleFile, now: datetime) -> datetime | None:
+    if not role.timing.review_times:
+        return None
+    today = now.astimezone(role.zone).date()
+    days = (day for ahead in count() if is_working_day(role, day := today + ahead * _DAY))
+    return next(at for day in days for at in _review_times(role, day) if at > now)
+
+
+def instant(role: RoleFile, day: date, at: time) -> datetime:
+    return datetime.combine(day, at, role.zone).astimezone(UTC)
+
+
+def _review_times(role: RoleFile, day: date) -> Iterator[datetime]:
+    return (instant(role, day, time.fromisoformat(at)) for at in sorted(role.timing.review_times))
+
+
+def zone_named(name: str | None) -> str | None:
+    """The name, if it is that of a time zone."""
+    return name if name in _zones() else None
+
+
+_zones = cache(available_timezones)
