@@ -1,0 +1,1 @@
+"""Turning numbered CV lines into a level for each criterion, and what that costs."""

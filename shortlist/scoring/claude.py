@@ -1,0 +1,63 @@
+"""The Anthropic client, and what each of its errors means for us."""
+
+from contextlib import suppress
+from datetime import timedelta
+
+from anthropic import APIError, APIStatusError, AsyncAnthropic
+from anthropic.types import Message
+
+from shortlist.failures import Failure, Kind
+from shortlist.settings import Settings
+
+NOT_A_REPLY = Failure(Kind.PASSING, "The model's service sent something that is not a reply.")
+
+_SPEND_CAP = "The Anthropic account has reached its spend limit. Raise it in the Anthropic console."
+_NO_CREDIT = "The Anthropic account has no credit left. Add some in the Anthropic console."
+_FAULTS = {
+    401: "Anthropic refused the API key. Correct ANTHROPIC_API_KEY and restart the worker.",
+    402: _NO_CREDIT,
+    403: "The API key may not use this model. Check the key's permissions and SHORTLIST_MODEL.",
+    404: "Anthropic does not know this model. Check SHORTLIST_MODEL and ANTHROPIC_BASE_URL.",
+}
+
+
+def client(settings: Settings) -> AsyncAnthropic | None:
+    if settings.anthropic_api_key is None:
+        return None
+    return AsyncAnthropic(
+        api_key=settings.anthropic_api_key.get_secret_value(),
+        base_url=settings.anthropic_base_url,
+        # Retries belong to Temporal. The SDK would sleep through an hour's retry-after.
+        max_retries=0,
+        timeout=settings.model_timeout.span.total_seconds(),
+    )
+
+
+def tokens_of(reply: Message) -> tuple[int, int]:
+    usage = reply.usage
+    cached = (usage.cache_creation_input_tokens or 0) + (usage.cache_read_input_tokens or 0)
+    return usage.input_tokens + cached, int(usage.output_tokens)
+
+
+def failure_of(error: APIError) -> Failure:
+    if not isinstance(error, APIStatusError):
+        return Failure(Kind.PASSING, "The model's service did not answer.")
+    status, message = error.status_code, (error.api_message or "").lower()
+    if status in _FAULTS:
+        return Failure(Kind.FAULT, _FAULTS[status])
+    # These two arrive as a plain 400 with no code, so only their wording tells them apart.
+    if status == 400 and "credit balance" in message:
+        return Failure(Kind.FAULT, _NO_CREDIT)
+    if (status == 400 and "usage limits" in message) or "spend_limit" in (error.error_code or ""):
+        return Failure(Kind.FAULT, _SPEND_CAP)
+    if status in (408, 409, 429) or status >= 500:
+        reason = f"The model's service was busy or down (HTTP {status})."
+        return Failure(Kind.PASSING, reason, _retry_after(error))
+    return Failure(Kind.PERMANENT, f"The model's service rejected the request (HTTP {status}).")
+
+
+def _retry_after(error: APIStatusError) -> timedelta | None:
+    for header, unit in (("retry-after-ms", 0.001), ("retry-after", 1)):
+        with suppress(KeyError, ValueError, OverflowError):
+            return timedelta(seconds=float(error.response.headers[header]) * unit)
+    return None

@@ -1,0 +1,51 @@
+"""Column types that behave alike on SQLite and PostgreSQL."""
+
+import secrets
+from enum import StrEnum
+from typing import Any
+
+from pydantic import TypeAdapter
+from sqlalchemy import JSON, Dialect, Enum, TypeDecorator
+from sqlmodel import Field
+
+
+class Document(TypeDecorator[Any]):
+    """A typed value kept as JSON. Assign a new value to change it; edits in place are not seen."""
+
+    impl = JSON
+    cache_ok = True
+
+    def __init__(self, shape: Any) -> None:
+        super().__init__()
+        self.shape = shape
+        self._adapter = TypeAdapter(shape)
+
+    def process_bind_param(self, value: Any, dialect: Dialect) -> Any:
+        return self._adapter.dump_python(value, mode="json")
+
+    def process_result_value(self, value: Any, dialect: Dialect) -> Any:
+        return None if value is None else self._adapter.validate_python(value)
+
+
+def document(shape: Any, **options: Any) -> Any:
+    return Field(sa_type=Document(shape), **options)
+
+
+def word(words: type[StrEnum], **options: Any) -> Any:
+    """An enum kept as plain text, so that a new word needs no migration."""
+    column = Enum(words, native_enum=False, length=32, values_callable=lambda e: list(map(str, e)))
+    return Field(sa_type=column, **options)
+
+
+def new_id() -> str:
+    """Random, so that an id says nothing about a person."""
+    return secrets.token_hex(10)
+
+
+def random_id() -> Any:
+    return Field(default_factory=new_id, primary_key=True)
+
+
+def of_thread(**options: Any) -> Any:
+    """The foreign key stops a late activity from writing about someone who has been erased."""
+    return Field(foreign_key="thread.id", ondelete="CASCADE", index=True, **options)

@@ -1,0 +1,158 @@
+"""Opening the database, and the transactions that operations run in."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from datetime import UTC, datetime
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from alembic import command
+from alembic.config import Config
+from anyio import to_thread
+from filelock import FileLock
+from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url, text
+from sqlmodel import Session
+
+from shortlist.settings import Settings
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_MIGRATION_LOCK = 0x53484F52  # Any number, as long as every process uses the same.
+
+
+class Tx(Session):
+    """One transaction, and the one instant at which everything in it happens."""
+
+    now: datetime
+    settings: Settings
+    owes_signals = False
+
+
+class Database:
+    def __init__(
+        self, settings: Settings, clock: Callable[[], datetime] = lambda: datetime.now(UTC)
+    ) -> None:
+        self.settings = settings
+        self.clock = clock
+        self.url = database_url(settings)
+        self.is_sqlite = self.url.get_backend_name() == "sqlite"
+        self.engine = _sqlite(self.url) if self.is_sqlite else _postgresql(self.url)
+        self._writing = self.engine.execution_options(writes=True)
+        # SQLite has one writer. Queueing here is faster than its own sleep-and-retry.
+        self._turn: AbstractContextManager[Any] = (
+            threading.Lock() if self.is_sqlite else nullcontext()
+        )
+        # Lets a relay in this process deliver a fact without waiting for its next poll.
+        self.on_new_facts: Callable[[], object] = lambda: None
+
+    @contextmanager
+    def read(self) -> Iterator[Tx]:
+        with self._begin(self.engine) as tx:
+            yield tx
+
+    @contextmanager
+    def write(self) -> Iterator[Tx]:
+        """Commits when the block ends, and rolls back if it raises. Do no other I/O inside."""
+        with self._turn, self._begin(self._writing) as tx:
+            yield tx
+            tx.commit()
+        if tx.owes_signals:
+            self.on_new_facts()
+
+    async def ask(self, view: Callable[Concatenate[Tx, P], T], *args: P.args, **kw: P.kwargs) -> T:
+        """Reads from async code, off the loop that heartbeats."""
+        return await _in_thread(self.read, lambda tx: view(tx, *args, **kw))
+
+    async def do(
+        self, operation: Callable[Concatenate[Tx, P], T], *args: P.args, **kw: P.kwargs
+    ) -> T:
+        """Writes from async code, off the loop that heartbeats."""
+        return await _in_thread(self.write, lambda tx: operation(tx, *args, **kw))
+
+    def migrate(self) -> None:
+        with FileLock(self.settings.folder / "migrate.lock"), self._writing.begin() as connection:
+            if not self.is_sqlite:
+                connection.execute(text(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})"))
+            command.upgrade(migrations(connection), "head")
+
+    def empty_journal(self) -> bool:
+        """Deleted bytes stay in SQLite's journal until it is truncated. False if it was in use."""
+        if not self.is_sqlite:
+            return True
+        with self._turn, self.engine.connect() as connection:
+            cursor = connection.connection.cursor()
+            # Writers wait while this does, so a long reader is tried again later, not waited for.
+            cursor.execute("PRAGMA busy_timeout=1000")
+            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            (busy, *_), *_ = cursor.fetchall()
+            cursor.execute(_SQLITE_PATIENCE)
+            return not busy
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+    @contextmanager
+    def _begin(self, engine: Engine) -> Iterator[Tx]:
+        with Tx(engine, expire_on_commit=False) as tx:
+            tx.connection()
+            tx.now, tx.settings = self.clock(), self.settings
+            yield tx
+
+
+def database_url(settings: Settings) -> URL:
+    if settings.database_url is None:
+        return URL.create("sqlite", database=str(settings.folder / "shortlist.db"))
+    url = make_url(settings.database_url.get_secret_value())
+    is_postgresql = url.drivername in ("postgres", "postgresql")
+    return url.set(drivername="postgresql+psycopg") if is_postgresql else url
+
+
+def migrations(connection: Connection) -> Config:
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", "shortlist.store:migrations")
+    return config
+
+
+async def _in_thread(begin: Callable[[], AbstractContextManager[Tx]], work: Callable[[Tx], T]) -> T:
+    def run() -> T:
+        with begin() as tx:
+            return work(tx)
+
+    return await to_thread.run_sync(run)
+
+
+_SQLITE_PATIENCE = "PRAGMA busy_timeout=30000"
+
+
+def _sqlite(url: URL) -> Engine:
+    engine = create_engine(url, hide_parameters=True, pool_size=8, max_overflow=-1)
+
+    @event.listens_for(engine, "connect")
+    def set_up(connection: Any, _: object) -> None:
+        connection.isolation_level = None  # `begin`, below, takes over from the driver.
+        connection.execute(_SQLITE_PATIENCE)
+        for pragma in (
+            "journal_mode=WAL",
+            "synchronous=FULL",
+            "foreign_keys=ON",
+            "secure_delete=ON",
+        ):
+            connection.execute(f"PRAGMA {pragma}")
+
+    @event.listens_for(engine, "begin")
+    def begin(connection: Connection) -> None:
+        # A transaction that reads and then writes fails at once if another committed in between.
+        writes = connection.get_execution_options().get("writes")
+        connection.connection.cursor().execute("BEGIN IMMEDIATE" if writes else "BEGIN")
+
+    return engine
+
+
+def _postgresql(url: URL) -> Engine:
+    return create_engine(
+        url,
+        hide_parameters=True,
+        pool_pre_ping=True,
+        connect_args={"connect_timeout": 5},
+    )

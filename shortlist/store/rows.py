@@ -1,0 +1,86 @@
+"""Finding and locking rows.
+
+Every change to a thread locks its row, looks at it, and only then writes. So when a verdict meets
+a timer or a re-score, one of them wins and the other sees that it lost. Locks are always taken in
+the order diary, role, thread. On SQLite the transaction itself is the lock.
+"""
+
+from sqlmodel import col, select
+
+from shortlist import links
+from shortlist.errors import NotFound
+from shortlist.scoring.scorer import scorer_name
+from shortlist.store.database import Tx
+from shortlist.store.tables import Installation, Reviewer, Role, Thread
+
+_NO_THREAD = "There is no such application."
+
+
+def role(tx: Tx, slug: str) -> Role:
+    return _role(tx.get(Role, slug))
+
+
+def lock_role(tx: Tx, slug: str) -> Role:
+    return _role(tx.get(Role, slug, with_for_update={"key_share": True}, populate_existing=True))
+
+
+def share_role(tx: Tx, slug: str) -> Role:
+    """Keeps the role, and so its rubric version, as it is until this transaction ends."""
+    return _role(tx.get(Role, slug, with_for_update={"read": True}, populate_existing=True))
+
+
+def thread(tx: Tx, application_id: str) -> Thread:
+    if (found := tx.get(Thread, application_id)) is None:
+        raise NotFound(_NO_THREAD)
+    return found
+
+
+def lock_thread(tx: Tx, application_id: str) -> Thread:
+    tx.flush()
+    found = tx.get(Thread, application_id, with_for_update=True, populate_existing=True)
+    if found is None:
+        raise NotFound(_NO_THREAD)
+    return found
+
+
+def lock_thread_and_role(tx: Tx, application_id: str) -> tuple[Thread, Role]:
+    """For a change that a new rubric version must either see or come before."""
+    slug = tx.exec(select(Thread.role).where(Thread.id == application_id)).first()
+    if slug is None:
+        raise NotFound(_NO_THREAD)
+    shared = share_role(tx, slug)
+    return lock_thread(tx, application_id), shared
+
+
+def thread_by_link(tx: Tx, purpose: links.Purpose, token: str) -> Thread:
+    application_id, link_round = links.read_token(tx.settings, purpose, token) or ("", 0)
+    found = tx.get(Thread, application_id)
+    if found is None or found.link_round != link_round:
+        raise NotFound("This link no longer works.")
+    return found
+
+
+def lock_diary(tx: Tx) -> None:
+    """All roles share the reviewers' time, so bookings take turns."""
+    tx.get(Installation, 1, with_for_update=True)
+
+
+def reviewers(tx: Tx) -> list[Reviewer]:
+    present = select(Reviewer).where(col(Reviewer.removed_at).is_(None))
+    return list(tx.exec(present.order_by(col(Reviewer.added_at), col(Reviewer.id))))
+
+
+def scorer(tx: Tx) -> str:
+    """The scorer that the worker uses, which this process's own settings may not show."""
+    return tx.get_one(Installation, 1).scorer or scorer_name(tx.settings)
+
+
+def sends_mail(tx: Tx) -> bool:
+    recorded = tx.get_one(Installation, 1).sends_mail
+    return tx.settings.smtp_url is not None if recorded is None else recorded
+
+
+def _role(found: Role | None) -> Role:
+    if found is None:
+        raise NotFound("There is no such role.")
+    return found
