@@ -1,0 +1,1 @@
+"""Interview slots, calendar invitations and the booking services."""

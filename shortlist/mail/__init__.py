@@ -1,0 +1,1 @@
+"""Mail: its kinds, its wording, its ledger and the SMTP conversation."""

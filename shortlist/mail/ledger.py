@@ -1,0 +1,89 @@
+"""Putting mail in the ledger and taking it out again. `operations/delivery.py` sends it."""
+
+from typing import Any
+
+from sqlmodel import col, select
+
+from shortlist.mail.kinds import UNSETTLED, MailKind, MailStatus, fits
+from shortlist.store import events, rows
+from shortlist.store.database import Tx
+from shortlist.store.tables import Mail, Reviewer, Subject, Thread
+
+
+def queue(
+    tx: Tx, thread: Thread, kind: MailKind, *, to: Reviewer | None = None, **details: Any
+) -> Mail:
+    """Queues a mail about a locked thread: to the applicant, unless `to` names a reviewer."""
+    earlier = tx.exec(select(Mail.kind).where(Mail.application_id == thread.id)).all()
+    mail = Mail(
+        key=f"{thread.id}/{kind}/{earlier.count(kind) + 1}",
+        application_id=thread.id,
+        reviewer_id=to.id if to else None,
+        role=thread.role,
+        kind=kind,
+        position=len(earlier),
+        details=details,
+        queued_at=tx.now,
+        due_at=tx.now,
+    )
+    tx.add(mail)
+    return mail
+
+
+def notify(
+    tx: Tx,
+    kind: MailKind,
+    occasion: str,
+    *,
+    role: str | None = None,
+    to: Reviewer | None = None,
+    **details: Any,
+) -> int:
+    """Queues a mail to each reviewer, once for each occasion. Returns how many are new."""
+    queued = 0
+    for reviewer in [to] if to else rows.reviewers(tx):
+        key = f"{kind}/{occasion}/{reviewer.id}"
+        if tx.exec(select(Mail.id).where(Mail.key == key)).first():
+            continue
+        mail = Mail(
+            key=key,
+            reviewer_id=reviewer.id,
+            role=role,
+            kind=kind,
+            details=details,
+            queued_at=tx.now,
+            due_at=tx.now,
+        )
+        tx.add(mail)
+        events.announce(tx, Subject.NOTICE, mail.id, kind)
+        queued += 1
+    return queued
+
+
+def unsettled(tx: Tx, thread: Thread) -> list[Mail]:
+    waiting = select(Mail).where(Mail.application_id == thread.id, col(Mail.status).in_(UNSETTLED))
+    return list(tx.exec(waiting.order_by(col(Mail.position))))
+
+
+def to_applicant(tx: Tx, thread: Thread) -> list[Mail]:
+    theirs = select(Mail).where(Mail.application_id == thread.id, col(Mail.reviewer_id).is_(None))
+    return list(tx.exec(theirs.order_by(col(Mail.position))))
+
+
+def cancel(tx: Tx, mail: Mail) -> None:
+    if mail.status is MailStatus.PENDING:
+        # An earlier try may have gone through, and that must not be hidden.
+        mail.status = MailStatus.UNKNOWN if mail.in_doubt_since else MailStatus.CANCELLED
+        mail.settled_at = tx.now
+
+
+def cancel_kinds(tx: Tx, thread: Thread, *kinds: MailKind) -> None:
+    for mail in unsettled(tx, thread):
+        if mail.kind in kinds:
+            cancel(tx, mail)
+
+
+def cancel_what_is_no_longer_true(tx: Tx, thread: Thread) -> None:
+    for mail in unsettled(tx, thread):
+        if not fits(mail.kind, thread.stage):
+            cancel(tx, mail)

@@ -1,0 +1,102 @@
+"""From a template to the bytes of a message, and back again for people to read."""
+
+import re
+from dataclasses import dataclass, field
+from datetime import datetime
+from email import message_from_bytes, policy
+from email.charset import Charset
+from email.message import EmailMessage
+from email.utils import format_datetime, formataddr, parseaddr
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
+
+from shortlist.mail.smtp import idempotency_header
+from shortlist.settings import Settings
+from shortlist.store.tables import Mail
+from shortlist.text import counted
+
+# Addresses are encoded here and left alone: the library's own refolding can split a name at a comma.
+_POLICY = policy.SMTP.clone(cte_type="7bit", refold_source="none")
+
+
+def when(instant: datetime, zone: ZoneInfo) -> str:
+    local = instant.astimezone(zone)
+    return f"{local:%A} {local.day} {local:%B %Y} at {local:%H:%M} ({zone.key.replace('_', ' ')})"
+
+
+_TEMPLATES = Environment(
+    loader=PackageLoader("shortlist.mail"),
+    autoescape=select_autoescape(["html"]),
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_TEMPLATES.filters.update(when=when, counted=counted)
+
+
+@dataclass
+class Letter:
+    """What one mail says, before it is put in an envelope."""
+
+    to_name: str
+    to_address: str
+    from_name: str
+    values: dict[str, Any]
+    reply_to: str | None = None
+    calendar: tuple[str, bytes] | None = None  # The method, and the iCalendar text.
+    mentions: list[str] = field(default_factory=list)
+
+
+def render(settings: Settings, mail: Mail, letter: Letter, now: datetime) -> bytes:
+    """A template's first line is the subject. The HTML part is made from the same paragraphs."""
+    written = _TEMPLATES.get_template(f"{mail.kind}.txt").render(letter.values)
+    subject, _, text = re.sub(r"\n{3,}", "\n\n", written).strip().partition("\n\n")
+    paragraphs = [_paragraph(settings, paragraph) for paragraph in text.split("\n\n")]
+    html = _TEMPLATES.get_template("layout.html").render(subject=subject, paragraphs=paragraphs)
+
+    sender_name, sender = parseaddr(settings.mail_from)
+    message = EmailMessage(_POLICY.clone(utf8=not letter.to_address.isascii()))
+    message.set_raw("From", _mailbox(sender_name or letter.from_name, sender))
+    message.set_raw("To", _mailbox(letter.to_name, letter.to_address))
+    message["Subject"] = subject
+    headers = {
+        "Reply-To": letter.reply_to,
+        "Date": format_datetime(now),
+        "Message-ID": f"<{mail.id}@{sender.partition('@')[2]}>",
+        "Auto-Submitted": "auto-generated",
+        "X-Shortlist-Kind": mail.kind,
+    }
+    if header := idempotency_header(settings):
+        headers[header] = mail.key
+    for name, value in headers.items():
+        if value:
+            message.set_raw(name, str(value))
+    message.set_content(text + "\n", cte="quoted-printable")
+    message.add_alternative(html, subtype="html", cte="quoted-printable")
+    if letter.calendar:
+        method, calendar = letter.calendar
+        parameters = {"method": method, "charset": "UTF-8"}
+        message.add_alternative(calendar, "text", "calendar", params=parameters)
+    return message.as_bytes()
+
+
+def read(frozen: bytes) -> tuple[str, str]:
+    """The subject and the text of a message as it was sent."""
+    message = message_from_bytes(frozen, policy=policy.default)
+    body = message.get_body(("plain",))
+    return str(message["Subject"]), body.get_content().replace("\r\n", "\n") if body else ""
+
+
+def _paragraph(settings: Settings, text: str) -> dict[str, str]:
+    """Only a link of our own becomes a button."""
+    link = re.fullmatch(rf"([^\n]+):\n({re.escape(settings.public_url)}/\S*)", text)
+    return {"text": link[1], "link": link[2]} if link else {"text": text, "link": ""}
+
+
+def _mailbox(name: str, address: str) -> str:
+    if name.isascii() and "=?" not in name and address.isascii():
+        return formataddr((name, address))
+    return f"{Charset('utf-8').header_encode(name)} <{address}>"

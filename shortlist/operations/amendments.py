@@ -1,0 +1,104 @@
+"""Correcting an application: the applicant's answers or CV, or a mistyped address."""
+
+from collections.abc import Mapping
+
+from sqlmodel import select
+
+from shortlist.errors import Conflict, Invalid
+from shortlist.mail import ledger
+from shortlist.mail.kinds import MailStatus
+from shortlist.operations import applying, moves, resending, screening
+from shortlist.operations.bookings import APPLICANT
+from shortlist.screening.flags import Flag
+from shortlist.screening.rules import read_answers
+from shortlist.screening.stages import UNDECIDED, Move, Step
+from shortlist.store import events, rows
+from shortlist.store.database import Tx
+from shortlist.store.events import Signal
+from shortlist.store.tables import Cv, Submission, Thread
+from shortlist.text import mail_address
+
+# Each amendment can cost a call to the model.
+MOST_AMENDMENTS = 10
+
+
+def amend(
+    tx: Tx,
+    application_id: str,
+    *,
+    answers: Mapping[str, object] | None = None,
+    cv: applying.Upload | None = None,
+    by: str = APPLICANT,
+) -> Thread:
+    """Screens the thread again. What it replaces stays on record, scores included."""
+    thread, role = rows.lock_thread_and_role(tx, application_id)
+    if thread.stage not in UNDECIDED:
+        raise Conflict("This application can no longer be changed.", application_id=thread.id)
+    read = (
+        read_answers(role.file.rules, {**thread.answers, **answers}) if answers else thread.answers
+    )
+    cv_id = applying.store_cv_once(tx, thread, cv) if cv else thread.cv_id
+    changed = ["answers"] * (read != thread.answers) + ["CV"] * (cv_id != thread.cv_id)
+    if not changed:
+        return thread
+    earlier = select(Submission.is_repeat).where(Submission.application_id == thread.id)
+    if tx.exec(earlier).all().count(False) >= MOST_AMENDMENTS:
+        raise Conflict(f"An application can be changed {MOST_AMENDMENTS} times at most.")
+
+    tx.add(
+        Submission(
+            application_id=thread.id,
+            is_repeat=False,
+            name=thread.name,
+            answers=thread.answers,
+            cv_id=thread.cv_id,
+            at=tx.now,
+        )
+    )
+    thread.answers, thread.cv_id = read, cv_id
+    thread.route = thread.score_id = thread.total = thread.rubric_version = None
+    thread.step, thread.paid_by_version, thread.scoring_failures = Step.CHECK, None, 0
+    thread.revision += 1
+    moves.flag(thread, Flag.AMENDED)
+    if moves.allows(thread, Move.SCREEN_AGAIN):
+        moves.make(tx, thread, Move.SCREEN_AGAIN)
+    _update_recall(tx, thread)
+    detail = f"Changed the {' and the '.join(changed)}."
+    events.record(tx, thread, "amended", detail, by=by, signal=Signal.CHANGE)
+    return thread
+
+
+def correct_address(tx: Tx, application_id: str, email: str, *, by: str) -> Thread:
+    """Ends every link that went to the old address, and sends the latest mail to the new one."""
+    thread = rows.lock_thread(tx, application_id)
+    try:
+        email = mail_address(email)
+    except ValueError as error:
+        raise Invalid({"email": str(error)}) from None
+    if email == thread.email:
+        return thread
+    same = select(Thread.id).where(Thread.role == thread.role, Thread.email_key == email.lower())
+    if tx.exec(same).first() not in (None, thread.id):
+        raise Conflict(
+            "Another application to this role has that address.", application_id=thread.id
+        )
+
+    detail = f"From {thread.email} to {email}."
+    thread.email, thread.email_key = email, email.lower()
+    thread.link_round += 1
+    thread.revision += 1
+    _update_recall(tx, thread)
+    thread.earlier = screening.recall(tx, thread)
+    mails = [m for m in ledger.to_applicant(tx, thread) if m.status is not MailStatus.CANCELLED]
+    latest = resending.most_worth_resending(thread, mails)
+    for mail in mails:
+        ledger.cancel(tx, mail)
+        mail.dealt_with = True
+    if latest:
+        resending.queue_again(tx, thread, latest)
+    events.record(tx, thread, "address_corrected", detail, by=by, signal=Signal.CHANGE)
+    return thread
+
+
+def _update_recall(tx: Tx, thread: Thread) -> None:
+    tx.merge(applying.recall_entry(tx, thread, tx.get_one(Cv, thread.cv_id).digest))

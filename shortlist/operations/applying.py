@@ -1,0 +1,151 @@
+"""Taking an application in."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+
+from pydantic import ValidationError
+from sqlalchemy.exc import IntegrityError
+from sqlmodel import select
+
+from shortlist import links
+from shortlist.cv.reading import MAX_BYTES
+from shortlist.errors import Conflict, Invalid, TooLarge, explain
+from shortlist.mail import ledger
+from shortlist.mail.kinds import MailKind
+from shortlist.operations import clocks, moves
+from shortlist.screening.flags import Flag
+from shortlist.screening.role_file import RoleFile
+from shortlist.screening.rules import Answer, read_answers
+from shortlist.store import events, rows
+from shortlist.store.columns import new_id
+from shortlist.store.database import Tx
+from shortlist.store.events import Signal
+from shortlist.store.tables import Cv, CvFile, Recall, Submission, Thread
+from shortlist.text import Person, fold, scrubbed
+
+CV_TOO_LARGE = f"The file is over {MAX_BYTES // 2**20} MB. Send a smaller one."
+
+
+@dataclass(frozen=True)
+class Upload:
+    filename: str
+    data: bytes
+
+    def __post_init__(self) -> None:
+        if len(self.data) > MAX_BYTES:
+            raise TooLarge({"cv": CV_TOO_LARGE})
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(self.data).hexdigest()
+
+
+def apply(
+    tx: Tx,
+    slug: str,
+    *,
+    name: str,
+    email: str,
+    answers: Mapping[str, object],
+    cv: Upload,
+    person_only: bool = False,
+    imported_by: str | None = None,
+    applied_at: datetime | None = None,
+) -> tuple[Thread, bool]:
+    """Returns the thread, and whether it is new. An import's clocks and mail wait for release."""
+    role = rows.share_role(tx, slug)
+    if role.closed_at:
+        raise Conflict("This role is closed to new applications.")
+    applicant, read = read_form(role.file, name, email, answers)
+    thread = Thread(
+        role=slug,
+        name=applicant.name,
+        name_key=fold(applicant.name),
+        email=applicant.email,
+        email_key=applicant.email.lower(),
+        answers=read,
+        cv_id=new_id(),
+        applied_at=applied_at or tx.now,
+    )
+    moves.flag(thread, Flag.PERSON_ONLY, person_only)
+    moves.flag(thread, Flag.NOT_RELEASED, imported_by is not None)
+    if imported_by is None:
+        clocks.start_promise(thread, role.file, tx.now)
+    try:
+        # The unique key, not a look beforehand, settles two copies that arrive together.
+        with tx.begin_nested():
+            tx.add(thread)
+    except IntegrityError:
+        same = select(Thread).where(Thread.role == slug, Thread.email_key == thread.email_key)
+        first = tx.exec(same.with_for_update()).one()
+        _keep_repeat(tx, first, applicant.name, read, cv)
+        return first, False
+
+    if imported_by is None:
+        ledger.queue(tx, thread, MailKind.RECEIPT)
+    store_cv(tx, thread, cv, thread.cv_id)
+    tx.add(recall_entry(tx, thread, cv.digest))
+    kind = "imported" if imported_by else "applied"
+    events.record(tx, thread, kind, by=imported_by, signal=Signal.CHANGE)
+    return thread, True
+
+
+def read_form(
+    role: RoleFile, name: str, email: str, answers: Mapping[str, object]
+) -> tuple[Person, dict[str, Answer]]:
+    """Reports every field at fault at once."""
+    problems: dict[str, str] = {}
+    try:
+        applicant = Person(name=name, email=email)
+    except ValidationError as error:
+        problems |= explain(error.errors()).fields
+    try:
+        read = read_answers(role.rules, answers)
+    except Invalid as error:
+        problems |= error.fields
+    if problems:
+        raise Invalid(problems)
+    return applicant, read
+
+
+def store_cv(tx: Tx, thread: Thread, cv: Upload, cv_id: str) -> str:
+    filename = scrubbed(cv.filename.replace("\\", "/").rpartition("/")[2]) or "cv"
+    tx.add(Cv(id=cv_id, application_id=thread.id, filename=filename, digest=cv.digest))
+    tx.add(CvFile(id=cv_id, application_id=thread.id, data=cv.data))
+    return cv_id
+
+
+def store_cv_once(tx: Tx, thread: Thread, cv: Upload) -> str:
+    same = select(Cv.id).where(Cv.application_id == thread.id, Cv.digest == cv.digest)
+    return tx.exec(same).first() or store_cv(tx, thread, cv, new_id())
+
+
+def recall_entry(tx: Tx, thread: Thread, cv_digest: str) -> Recall:
+    return Recall(
+        application_id=thread.id,
+        address_key=links.keyed_hash(tx.settings, thread.email_key),
+        cv_key=links.keyed_hash(tx.settings, cv_digest),
+    )
+
+
+def _keep_repeat(tx: Tx, thread: Thread, name: str, answers: dict[str, Answer], cv: Upload) -> None:
+    """Anyone can type an address, so a repeat is kept beside the first and never replaces it."""
+    cv_id = store_cv_once(tx, thread, cv)
+    kept = tx.exec(select(Submission).where(Submission.application_id == thread.id)).all()
+    seen = [(thread.answers, thread.cv_id), *((s.answers, s.cv_id) for s in kept)]
+    if (answers, cv_id) in seen:
+        return
+    tx.add(
+        Submission(
+            application_id=thread.id,
+            is_repeat=True,
+            name=name,
+            answers=answers,
+            cv_id=cv_id,
+            at=tx.now,
+        )
+    )
+    moves.flag(thread, Flag.REPEAT_DIFFERS)
+    events.record(tx, thread, "applied_again", "Kept beside the first application.")

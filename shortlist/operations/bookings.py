@@ -1,0 +1,145 @@
+"""Booking an interview, and keeping a thread in line with its bookings."""
+
+from datetime import datetime
+
+from sqlmodel import col, select
+
+from shortlist.booking.facts import LIVE, BookingStatus, Source
+from shortlist.errors import Conflict, Invalid
+from shortlist.mail import ledger
+from shortlist.mail.kinds import MailKind
+from shortlist.mail.message import when
+from shortlist.operations import clocks, diary, moves
+from shortlist.screening.flags import Flag
+from shortlist.screening.stages import IN_UNDO_WINDOW, Move, Stage
+from shortlist.screening.workdays import zone_named
+from shortlist.store import events, rows
+from shortlist.store.columns import new_id
+from shortlist.store.database import Tx
+from shortlist.store.events import Signal
+from shortlist.store.tables import Booking, Thread
+
+APPLICANT = "the applicant"
+
+
+def book_slot(tx: Tx, application_id: str, start: datetime, timezone: str | None = None) -> None:
+    """The built-in picker: books a slot, or moves the booking to it."""
+    rows.lock_diary(tx)
+    thread = lock_bookable(tx, application_id)
+    role = rows.role(tx, thread.role)
+    if any(booking.start == start for booking in diary.live_bookings(tx, thread)):
+        return
+    if role.file.booking_url or start not in diary.free_slots(tx, role):
+        raise Conflict("That time is no longer free. Please choose another.")
+    zone = zone_named(timezone)
+    _add_own(tx, thread, Source.BUILT_IN, start, start + role.file.interviews.length.span, zone)
+    follow(tx, thread, by=APPLICANT)
+
+
+def book_by_hand(
+    tx: Tx, application_id: str, start: datetime, end: datetime | None = None, *, by: str
+) -> None:
+    rows.lock_diary(tx)
+    thread = lock_bookable(tx, application_id)
+    end = end or start + rows.role(tx, thread.role).file.interviews.length.span
+    if end <= start:
+        raise Invalid({"end": "Give an end that is after the start."})
+    if any((b.start, b.end) == (start, end) for b in diary.live_bookings(tx, thread)):
+        return
+    overlapping = select(Booking.id).where(
+        col(Booking.status).in_(LIVE),
+        Booking.application_id != thread.id,
+        col(Booking.start) < end,
+        col(Booking.end) > start,
+    )
+    if tx.exec(overlapping).first():
+        raise Conflict("Someone else is booked at that time.", application_id=thread.id)
+    _add_own(tx, thread, Source.BY_HAND, start, end, None)
+    follow(tx, thread, by=by)
+
+
+def cancel(tx: Tx, application_id: str, *, by: str) -> None:
+    thread = rows.lock_thread(tx, application_id)
+    if not moves.allows(thread, Move.CANCEL_BOOKING):
+        raise Conflict("There is no booking to cancel.", application_id=thread.id)
+    for booking in diary.live_bookings(tx, thread):
+        booking.status = BookingStatus.CANCELLED
+        if not booking.source.is_ours:
+            moves.flag(thread, Flag.CANCEL_OUTSIDE_BOOKING)
+    follow(tx, thread, by=by)
+
+
+def follow(tx: Tx, thread: Thread, *, by: str) -> None:
+    """Brings a locked thread into line with its bookings, of which the newest counts."""
+    confirmed = [b for b in diary.live_bookings(tx, thread) if b.status is BookingStatus.CONFIRMED]
+    for older in confirmed[:-1]:
+        older.status = BookingStatus.REPLACED
+        if older.source in (Source.CALCOM, Source.CALENDLY):
+            moves.flag(thread, Flag.CANCEL_OUTSIDE_BOOKING)
+    booking = confirmed[-1] if confirmed else None
+    # A verdict can still be undone. Its undo or its release looks at the bookings again.
+    if thread.stage in IN_UNDO_WINDOW or thread.booking_id == (booking.id if booking else None):
+        return
+    if booking and moves.allows(thread, Move.BOOK):
+        _confirm(tx, thread, booking, by)
+    elif booking:
+        moves.flag(thread, Flag.CANCEL_OUTSIDE_BOOKING)
+        events.record(tx, thread, "booking_not_accepted", f"It came at “{thread.stage}”.", by=by)
+    elif moves.allows(thread, Move.CANCEL_BOOKING):
+        _invite_again(tx, thread, by)
+    else:
+        thread.booking_id = None
+
+
+def _confirm(tx: Tx, thread: Thread, booking: Booking, by: str) -> None:
+    moved = thread.stage is Stage.BOOKED
+    if thread.stage is Stage.LAPSED:
+        moves.flag(thread, Flag.LATE_BOOKING)
+    moves.make(tx, thread, Move.BOOK)
+    thread.booking_id = booking.id
+    details = diary.tell_of(tx, thread, booking, moved=moved)
+    ledger.queue(tx, thread, MailKind.CONFIRMATION, **details)
+    kind = "booking_moved" if moved else "booked"
+    events.record(tx, thread, kind, _time_of(tx, thread, booking), by=by, signal=Signal.BOOKING)
+
+
+def _invite_again(tx: Tx, thread: Thread, by: str) -> None:
+    booking = tx.get_one(Booking, thread.booking_id)
+    moves.make(tx, thread, Move.CANCEL_BOOKING)
+    moves.flag(thread, Flag.LATE_BOOKING, False)
+    thread.booking_id = None
+    clocks.start_invite(thread, rows.role(tx, thread.role).file, tx.now)
+    details = diary.tell_of(tx, thread, booking, cancelled=True)
+    # A move that awaits the host is no reason to ask for another time.
+    if not diary.awaits_host(tx, thread):
+        ledger.queue(tx, thread, MailKind.CANCELLATION, **details)
+    detail = _time_of(tx, thread, booking)
+    events.record(tx, thread, "booking_cancelled", detail, by=by, signal=Signal.BOOKING)
+
+
+def _time_of(tx: Tx, thread: Thread, booking: Booking) -> str:
+    return when(booking.start, rows.role(tx, thread.role).file.zone) if booking.start else ""
+
+
+def lock_bookable(tx: Tx, application_id: str) -> Thread:
+    thread = rows.lock_thread(tx, application_id)
+    if not moves.allows(thread, Move.BOOK):
+        raise Conflict("This application has no open invitation.", application_id=thread.id)
+    return thread
+
+
+def _add_own(
+    tx: Tx, thread: Thread, source: Source, start: datetime, end: datetime, timezone: str | None
+) -> None:
+    tx.add(
+        Booking(
+            application_id=thread.id,
+            source=source,
+            reference=new_id(),
+            status=BookingStatus.CONFIRMED,
+            start=start,
+            end=end,
+            timezone=timezone,
+            at=tx.now,
+        )
+    )

@@ -1,0 +1,27 @@
+"""The reviewers' digest, at each of a role's review times."""
+
+from sqlmodel import select
+
+from shortlist.mail import ledger
+from shortlist.mail.kinds import MailKind, MailStatus
+from shortlist.screening.workdays import is_working_day, last_review_time
+from shortlist.store import rows
+from shortlist.store.database import Tx
+from shortlist.store.tables import Mail
+from shortlist.views.digest import digest
+
+
+def queue_digest(tx: Tx, slug: str) -> int:
+    """Keyed by the latest review time, so an outage or a repeated hour gives one digest, not many."""
+    role = rows.lock_role(tx, slug)
+    review_time = last_review_time(role.file, tx.now)
+    today = tx.now.astimezone(role.file.zone).date()
+    if review_time is None or not is_working_day(role.file, today) or digest(tx, role).is_empty:
+        return 0
+    # While mail is held, digests must not pile up behind the fault.
+    waiting = select(Mail).where(
+        Mail.role == slug, Mail.kind == MailKind.DIGEST, Mail.status == MailStatus.PENDING
+    )
+    if tx.exec(waiting).first():
+        return 0
+    return ledger.notify(tx, MailKind.DIGEST, f"{slug}/{review_time.isoformat()}", role=slug)

@@ -1,0 +1,140 @@
+"""Erasing people from the database, and checking that they are gone.
+
+The rows go in the caller's transaction. The erasure's workflow then deletes Temporal's histories
+and takes the second look, so neither a crash nor an outage can leave the job half done.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import Table
+from sqlmodel import SQLModel, col, delete, func, select
+
+from shortlist.errors import Conflict, NotFound
+from shortlist.operations.booking_events import tombstone_key
+from shortlist.store import events, rows
+from shortlist.store.database import Tx
+from shortlist.store.tables import (
+    Booking,
+    Erasure,
+    Mail,
+    MailMention,
+    ScoringCall,
+    Subject,
+    Thread,
+    Tombstone,
+)
+
+# Every table is in one of these two, and a test fails for one that is in neither.
+# Rows of these go by their application_id, children before parents.
+ERASED_BY_APPLICATION = (
+    "event",
+    "mail_mention",
+    "mail",
+    "booking",
+    "verdict",
+    "score",
+    "scoring_call",
+    "recall",
+    "submission",
+    "cv_file",
+    "cv",
+)
+HOLDS_NOTHING_OF_APPLICANTS = (
+    "installation",
+    "reviewer",
+    "role",
+    "rubric_version",
+    "fault",
+    "erasure",
+    "tombstone",
+)
+
+
+def erase_application(tx: Tx, application_id: str, *, by: str) -> Erasure:
+    return erase(tx, [rows.thread(tx, application_id)], by=by)
+
+
+def erase_address(tx: Tx, email: str, *, by: str) -> Erasure:
+    """Every application under an address, to any role, and any unmatched booking under it."""
+    address = email.strip().lower()
+    threads = tx.exec(select(Thread).where(Thread.email_key == address)).all()
+    if not threads and not (address and unmatched_bookings(tx, [address])):
+        raise NotFound("Nothing is held under that address.")
+    return erase(tx, threads, by=by, addresses=[address])
+
+
+def erase(tx: Tx, threads: Sequence[Thread], *, by: str, addresses: Sequence[str] = ()) -> Erasure:
+    rows.lock_diary(tx)
+    roles = {slug: rows.lock_role(tx, slug) for slug in sorted({t.role for t in threads})}
+    threads = [rows.lock_thread(tx, one) for one in sorted(thread.id for thread in threads)]
+    if held := next((thread for thread in threads if thread.held_at), None):
+        raise Conflict("A hold keeps this application. Lift it first.", application_id=held.id)
+    ids = [thread.id for thread in threads]
+    erasure = Erasure(by=by, requested_at=tx.now)
+    tx.add(erasure)
+
+    # Totals that identify nobody stay, so that the report and the spending cap remain true.
+    for thread in threads:
+        cost = select(func.sum(ScoringCall.cost_usd)).where(ScoringCall.application_id == thread.id)
+        roles[thread.role].erased_cost_usd += tx.exec(cost).one() or 0
+        roles[thread.role].erased_count += 1
+
+    unmatched = unmatched_bookings(tx, [*addresses, *(thread.email_key for thread in threads)])
+    bookings = [*unmatched, *tx.exec(select(Booking).where(col(Booking.application_id).in_(ids)))]
+    graves = {thread.workflow_id for thread in threads}
+    graves |= {tombstone_key(tx, b.source, b.reference) for b in bookings if not b.source.is_ours}
+    tx.flush()
+    for key in sorted(graves):
+        tx.merge(Tombstone(key=key, erasure_id=erasure.id))
+
+    naming = select(MailMention.mail_id).where(col(MailMention.application_id).in_(ids))
+    counts = {
+        "unmatched_booking": _delete(tx, Booking, col(Booking.id).in_([b.id for b in unmatched])),
+        "mail_to_reviewers": _delete(tx, Mail, col(Mail.id).in_(tx.exec(naming).all())),
+    }
+    for name in ERASED_BY_APPLICATION:
+        counts[name] = _delete(tx, _table(name), _table(name).c.application_id.in_(ids))
+    counts["thread"] = _delete(tx, Thread, col(Thread.id).in_(ids))
+    erasure.rows = {name: count for name, count in counts.items() if count}
+    events.announce(tx, Subject.ERASURE, erasure.id, "erasure_requested")
+    return erasure
+
+
+def workflow_ids(tx: Tx, erasure_id: str) -> list[str]:
+    graves = select(Tombstone.key).where(Tombstone.erasure_id == erasure_id)
+    return [key for key in tx.exec(graves) if not key.startswith("booking/")]
+
+
+def count_runs(tx: Tx, erasure_id: str, deleted: int) -> None:
+    tx.get_one(Erasure, erasure_id, with_for_update=True).runs += deleted
+
+
+def sign_off(tx: Tx, erasure_id: str) -> bool:
+    """The second look at the database. Only if it finds nothing is the receipt complete."""
+    ids = [key.rpartition("/")[2] for key in workflow_ids(tx, erasure_id)]
+    columns = [col(Thread.id), *(_table(name).c.application_id for name in ERASED_BY_APPLICATION)]
+    if any(tx.exec(select(column).where(column.in_(ids)).limit(1)).first() for column in columns):
+        return False
+    tx.get_one(Erasure, erasure_id).checked_at = tx.now
+    return True
+
+
+def sweep_again(tx: Tx, workflow_id: str) -> None:
+    """A signal that was already on its way has started a run for someone who was erased."""
+    if grave := tx.get(Tombstone, workflow_id):
+        tx.get_one(Erasure, grave.erasure_id).checked_at = None
+        events.announce(tx, Subject.ERASURE, grave.erasure_id, "run_came_back")
+
+
+def unmatched_bookings(tx: Tx, addresses: Sequence[str]) -> Sequence[Booking]:
+    nobodys = select(Booking).where(col(Booking.application_id).is_(None))
+    return tx.exec(nobodys.where(col(Booking.email).in_(addresses))).all()
+
+
+def _table(name: str) -> Table:
+    return SQLModel.metadata.tables[name]
+
+
+def _delete(tx: Tx, table: Any, condition: Any) -> int:
+    return tx.exec(delete(table).where(condition)).rowcount

@@ -1,0 +1,73 @@
+"""Faults of the installation: one row holds all the work that would fail, until one resume."""
+
+import logging
+
+from sqlalchemy.exc import IntegrityError
+from sqlmodel import col, delete, or_, select
+
+from shortlist import logs
+from shortlist.mail import ledger
+from shortlist.mail.kinds import MailKind, MailStatus
+from shortlist.screening.stages import Step
+from shortlist.store import events
+from shortlist.store.database import Tx
+from shortlist.store.events import Signal
+from shortlist.store.tables import Fault, Mail, Role, Subject, Thread
+
+log = logging.getLogger(__name__)
+
+MODEL = "model"
+MAIL = "mail"
+
+
+def cap_of(slug: str) -> str:
+    return f"cap/{slug}"
+
+
+def standing(tx: Tx) -> set[str]:
+    return set(tx.exec(select(Fault.scope)))
+
+
+def hold_scoring(tx: Tx, thread: Thread) -> bool:
+    return bool({MODEL, cap_of(thread.role)} & standing(tx))
+
+
+def raise_fault(tx: Tx, scope: str, reason: str) -> None:
+    """Tells the operator once, however many steps run into it: in the log, on pages and by mail."""
+    try:
+        with tx.begin_nested():
+            tx.add(Fault(scope=scope, reason=reason, since=tx.now))
+    except IntegrityError:
+        return
+    log.error(
+        "Work is held. %s Then run `shortlist resume`.", reason, extra=logs.fields(scope=scope)
+    )
+    if scope != MAIL:
+        ledger.notify(tx, MailKind.FAULT, f"{scope}/{tx.now.isoformat()}", reason=reason)
+
+
+def reach_cap(tx: Tx, role: Role) -> None:
+    raise_fault(
+        tx,
+        cap_of(role.slug),
+        f"Another score could take the role “{role.slug}” past its spending cap of "
+        f"${role.file.spend_cap_usd:.2f}. Raise spend_cap_usd.",
+    )
+
+
+def resume(tx: Tx, *, by: str, scope: str | None = None) -> int:
+    """Clears one fault or all of them, and wakes what was held. Returns how many threads."""
+    faults = delete(Fault).where(col(Fault.scope) == scope) if scope else delete(Fault)
+    if not tx.exec(faults).rowcount:
+        return 0
+    pending = select(Mail.application_id).where(Mail.status == MailStatus.PENDING)
+    held = select(Thread).where(or_(Thread.step == Step.SCORE, col(Thread.id).in_(pending)))
+    threads = tx.exec(held).all()
+    for thread in threads:
+        events.record(tx, thread, "resumed", by=by, signal=Signal.CHANGE)
+    notices = select(Mail.id).where(
+        Mail.status == MailStatus.PENDING, col(Mail.application_id).is_(None)
+    )
+    for mail_id in tx.exec(notices).all():
+        events.announce(tx, Subject.NOTICE, mail_id, "resumed")
+    return len(threads)

@@ -1,0 +1,130 @@
+"""What people do off the straight path: extend, withdraw, reopen, note, retry and release."""
+
+from datetime import datetime
+
+from sqlmodel import col, select
+
+from shortlist.booking.facts import BookingStatus
+from shortlist.errors import Conflict, Invalid
+from shortlist.mail import ledger
+from shortlist.mail.kinds import MailKind
+from shortlist.mail.message import when
+from shortlist.operations import clocks, diary, moves, rescoring, screening
+from shortlist.screening.durations import Duration
+from shortlist.screening.flags import Flag
+from shortlist.screening.stages import AWAITING_VERDICT, UNDECIDED, Move, Stage, Step
+from shortlist.store import events, rows
+from shortlist.store.database import Tx
+from shortlist.store.events import Signal
+from shortlist.store.tables import Thread
+
+# Pointed out on the attention list until a person says that they have seen to it.
+CAN_BE_CLEARED = (Flag.LATE_BOOKING, Flag.CANCEL_OUTSIDE_BOOKING, Flag.REPEAT_DIFFERS)
+
+
+def extend(tx: Tx, application_id: str, length: Duration, *, by: str) -> Thread:
+    """Moves the deadlines that are still to come: the invite's, or those of the wait for a verdict."""
+    thread = rows.lock_thread(tx, application_id)
+
+    def later(deadline: datetime | None) -> datetime | None:
+        return length.after(deadline) if deadline else None
+
+    if thread.stage is Stage.INVITED and thread.lapse_at:
+        thread.remind_at = later(thread.remind_at)
+        until = thread.lapse_at = length.after(max(thread.lapse_at, tx.now))
+    elif thread.stage in AWAITING_VERDICT and thread.due_at:
+        if thread.delay_note_at:
+            thread.promised_at = later(thread.promised_at)
+        thread.delay_note_at, thread.expires_at = (
+            later(thread.delay_note_at),
+            later(thread.expires_at),
+        )
+        until = thread.due_at = length.after(thread.due_at)
+    else:
+        raise Conflict("This application has no deadline to extend.", application_id=thread.id)
+    detail = f"By {length.in_words}, to {when(until, rows.role(tx, thread.role).file.zone)}."
+    events.record(tx, thread, "extended", detail, by=by, signal=Signal.CHANGE)
+    return thread
+
+
+def withdraw(tx: Tx, application_id: str, *, by: str) -> Thread:
+    thread = rows.lock_thread(tx, application_id)
+    if thread.stage is Stage.WITHDRAWN:
+        return thread
+    moves.make(tx, thread, Move.WITHDRAW)
+    ledger.cancel_kinds(tx, thread, MailKind.CANCELLATION)
+    if "sequence" in (called_off := diary.call_off(tx, thread)):
+        ledger.queue(tx, thread, MailKind.CANCELLATION, **called_off)
+    events.record(tx, thread, "withdrawn", by=by, signal=Signal.CHANGE)
+    return thread
+
+
+def reopen(tx: Tx, application_id: str, *, by: str) -> Thread:
+    """A lapsed thread is invited again. Any other waits for a verdict, with a new promise."""
+    thread, role = rows.lock_thread_and_role(tx, application_id)
+    moves.make(tx, thread, Move.REOPEN)
+    clocks.stop_invite(thread)
+    thread.failures = 0
+    if thread.stage is Stage.INVITED:
+        ledger.queue(tx, thread, MailKind.INVITE, by=by)
+    else:
+        for booking in diary.live_bookings(tx, thread):
+            booking.status = BookingStatus.REPLACED
+        thread.booking_id = None
+        moves.flag(thread, Flag.NOT_RELEASED, False)
+        clocks.start_promise(thread, role.file, tx.now)
+        rescoring.catch_up(tx, thread, role)
+        ledger.queue(tx, thread, MailKind.RECEIPT, reopened=True)
+    events.record(tx, thread, "reopened", by=by, signal=Signal.CHANGE)
+    return thread
+
+
+def add_note(tx: Tx, application_id: str, note: str, *, by: str) -> Thread:
+    thread = rows.lock_thread(tx, application_id)
+    if not note.strip():
+        raise Invalid({"note": "Write the note."})
+    events.record(tx, thread, "note", note, by=by)
+    return thread
+
+
+def retry_scoring(tx: Tx, application_id: str, *, by: str) -> Thread:
+    """Gives scoring a new budget. A first score then takes its ordinary route."""
+    thread, _ = rows.lock_thread_and_role(tx, application_id)
+    if Flag.SCORING_FAILED not in thread.flags or thread.stage not in UNDECIDED:
+        raise Conflict("Scoring has not failed here.", application_id=thread.id)
+    if thread.total is None and moves.allows(thread, Move.SCREEN_AGAIN):
+        moves.make(tx, thread, Move.SCREEN_AGAIN)
+    thread.step, thread.problem, thread.paid_by_version = Step.CHECK, None, None
+    thread.scoring_failures = thread.failures = 0
+    moves.flag(thread, Flag.SCORING_FAILED, False)
+    events.record(tx, thread, "retried", "Scoring.", by=by, signal=Signal.CHANGE)
+    return thread
+
+
+def clear_flag(tx: Tx, application_id: str, flag: Flag, *, by: str) -> Thread:
+    thread = rows.lock_thread(tx, application_id)
+    if flag not in CAN_BE_CLEARED:
+        raise Invalid({"flag": f"Only these can be cleared: {', '.join(CAN_BE_CLEARED)}."})
+    if flag in thread.flags:
+        moves.flag(thread, flag, False)
+        events.record(tx, thread, "flag_cleared", flag.meaning, by=by)
+    return thread
+
+
+def release_import(tx: Tx, slug: str, *, by: str) -> int:
+    """Starts the clocks and the mail of everyone who was imported. Returns how many."""
+    role = rows.share_role(tx, slug)
+    held = select(Thread).where(
+        Thread.role == slug,
+        col(Thread.promised_at).is_(None),
+        col(Thread.stage).in_(AWAITING_VERDICT),
+    )
+    threads = tx.exec(held.order_by(col(Thread.id)).with_for_update()).all()
+    for thread in threads:
+        moves.flag(thread, Flag.NOT_RELEASED, False)
+        clocks.start_promise(thread, role.file, tx.now)
+        ledger.queue(tx, thread, MailKind.RECEIPT)
+        if thread.stage is Stage.REVIEW and thread.step is None:
+            screening.invite_if_nothing_holds_it(tx, thread, role)
+        events.record(tx, thread, "released", by=by, signal=Signal.CHANGE)
+    return len(threads)

@@ -1,0 +1,188 @@
+"""Creating, changing, closing and filling a role."""
+
+from collections.abc import Mapping
+
+from sqlmodel import col, select
+
+from shortlist.booking import slots
+from shortlist.errors import Conflict
+from shortlist.operations import faults, rescoring, verdicts
+from shortlist.scoring.prices import is_priced
+from shortlist.scoring.request import KEYWORD_SCORER
+from shortlist.screening import rubric
+from shortlist.screening.protected import protected_characteristic
+from shortlist.screening.role_file import RoleFile
+from shortlist.screening.stages import MOVES, Move
+from shortlist.store import events, rows
+from shortlist.store.database import Tx
+from shortlist.store.tables import Reviewer, Role, RubricVersion, Subject, Thread, Verdict
+
+
+class Preview(rescoring.Estimate):
+    is_new: bool
+    rubric_version: int  # As it will be.
+    changes: list[str]
+    warnings: list[str]
+
+
+def preview(tx: Tx, file: RoleFile) -> Preview:
+    role = tx.get(Role, file.slug)
+    return _preview(tx, role, file, rescoring.touched_by(tx, role, file) if role else [])
+
+
+def apply(tx: Tx, file: RoleFile, *, by: str) -> Preview:
+    """Makes the change, and returns what it set in motion."""
+    if tx.get(Role, file.slug) is None:
+        made = _preview(tx, None, file, [])
+        tx.add(Role(slug=file.slug, file=file, created_at=tx.now))
+        tx.flush()
+        tx.add(RubricVersion(role=file.slug, version=1, rubric=file.rubric, at=tx.now, by=by))
+        events.announce(tx, Subject.ROLE, file.slug, "role_created", by=by)
+        return made
+
+    role = rows.lock_role(tx, file.slug)
+    touched = rescoring.touched_by(tx, role, file, lock=True)
+    made = _preview(tx, role, file, touched)
+    if not made.changes:
+        return made
+    is_new_version = made.rubric_version != role.rubric_version
+    if is_new_version:
+        tx.add(
+            RubricVersion(
+                role=role.slug,
+                version=made.rubric_version,
+                rubric=file.rubric,
+                at=tx.now,
+                by=by,
+                rescore_count=made.rescore_count,
+                max_cost_usd=made.max_cost_usd,
+            )
+        )
+    else:
+        # New rules can bring people to a first score under the version that stands.
+        tx.get_one(
+            RubricVersion, (role.slug, role.rubric_version)
+        ).max_cost_usd += made.max_cost_usd
+    if file.spend_cap_usd != role.file.spend_cap_usd:
+        faults.resume(tx, by=by, scope=faults.cap_of(role.slug))
+    role.file, role.rubric_version = file, made.rubric_version
+    for thread in touched:
+        rescoring.start(
+            tx, thread, by=by, paid_by_version=made.rubric_version if made.max_cost_usd else None
+        )
+    events.announce(tx, Subject.ROLE, role.slug, "role_changed", " ".join(made.changes), by=by)
+    return made
+
+
+def close(tx: Tx, slug: str, *, by: str) -> Role:
+    """Stops intake and starts the retention clock. Declines nobody."""
+    role = rows.lock_role(tx, slug)
+    if role.closed_at is None:
+        role.closed_at = tx.now
+        events.announce(tx, Subject.ROLE, slug, "role_closed", by=by)
+    return role
+
+
+def reopen(tx: Tx, slug: str, *, by: str) -> Role:
+    role = rows.lock_role(tx, slug)
+    if role.closed_at is not None:
+        role.closed_at = role.filled_at = role.warned_of = None
+        events.announce(tx, Subject.ROLE, slug, "role_reopened", by=by)
+    return role
+
+
+def owed_an_answer(tx: Tx, slug: str) -> list[Thread]:
+    """Whom filling the role would decline. An invite in its undo window must be undone first."""
+    rows.role(tx, slug)
+    owed = select(Thread).where(Thread.role == slug, col(Thread.stage).in_(MOVES[Move.DECLINE]))
+    return list(tx.exec(owed.order_by(col(Thread.applied_at), col(Thread.id))))
+
+
+def fill(tx: Tx, slug: str, seen: Mapping[str, int], *, by: Reviewer) -> verdicts.Batch:
+    """Closes the role, and declines those whom the reviewer saw and who have not changed since."""
+    role = close(tx, slug, by=by.name)
+    role.filled_at = tx.now
+    own = set(tx.exec(select(Thread.id).where(Thread.role == slug)))
+    batch = verdicts.decline_all(
+        tx, {one: seen[one] for one in seen if one in own}, by=by, role_filled=True
+    )
+    batch.left_out += [one for one in seen if one not in own]
+    detail = f"{len(batch.decided)} declined."
+    events.announce(tx, Subject.ROLE, slug, "role_filled", detail, by=by.name)
+    return batch
+
+
+def undo_fill(tx: Tx, slug: str, *, by: Reviewer) -> verdicts.Batch:
+    """Takes back each “role filled” decline whose mail has not gone, and reopens the role."""
+    role = rows.lock_role(tx, slug)
+    filled_at = role.filled_at
+    if filled_at is None:
+        raise Conflict("This role is not marked as filled.")
+    declined = (
+        select(Verdict)
+        .join(Thread)
+        .where(Thread.role == slug, Verdict.role_filled, col(Verdict.undone_at).is_(None))
+        .where(col(Verdict.at) >= (role.closed_at or filled_at))
+        .order_by(col(Thread.id))
+    )
+    batch = verdicts.Batch()
+    for verdict in tx.exec(declined).all():
+        thread = rows.lock_thread(tx, verdict.application_id)
+        if verdicts.latest(tx, thread) is verdict and verdicts.can_undo(tx, thread, verdict):
+            batch.decided.append(verdicts.undo(tx, thread.id, by=by).id)
+        else:
+            batch.left_out.append(thread.id)
+    if batch.left_out and not batch.decided:
+        raise Conflict("The declines have already gone. You can still reopen the role.")
+    # A role that was closed before it was filled goes back to being closed.
+    if role.closed_at == filled_at:
+        role = reopen(tx, slug, by=by.name)
+    role.filled_at = None
+    return batch
+
+
+def _preview(tx: Tx, role: Role | None, file: RoleFile, touched: list[Thread]) -> Preview:
+    is_new_version = role is not None and role.file.rubric != file.rubric
+    return Preview(
+        **dict(rescoring.estimate(tx, touched, file)),
+        is_new=role is None,
+        rubric_version=role.rubric_version + is_new_version if role else 1,
+        changes=_changes(role.file, file) if role else [],
+        warnings=_warnings(tx, role, file),
+    )
+
+
+def _changes(old: RoleFile, new: RoleFile) -> list[str]:
+    others = [key for key, value in new if key != "rubric" and value != getattr(old, key)]
+    return rubric.differences(old.rubric, new.rubric) + [f"Changes {key}." for key in others]
+
+
+def _warnings(tx: Tx, role: Role | None, file: RoleFile) -> list[str]:
+    warnings = []
+    if role and (warning := rubric.threshold_warning(role.file.rubric, file.rubric)):
+        warnings.append(warning)
+    if role and role.closed_at and file.timing.keep_for.after(role.closed_at, file.zone) <= tx.now:
+        warnings.append("With this keep_for, the role's applications are erased at once.")
+    asked = {f"The rule '{rule.key}'": f"{rule.key}. {rule.question}" for rule in file.rules}
+    for c in file.rubric.criteria:
+        asked[f"The criterion '{c.key}'"] = ". ".join([c.title, *c.levels.values(), *c.keywords])
+    warnings += [
+        f"{what} seems to ask about {found}, a protected characteristic. That may be unlawful."
+        for what, text in asked.items()
+        if (found := protected_characteristic(text))
+    ]
+    scorer = rows.scorer(tx)
+    if scorer == KEYWORD_SCORER:
+        warnings += [
+            f"The criterion '{c.key}' has no keywords, so without an API key it always scores 0."
+            for c in file.rubric.criteria
+            if not c.keywords
+        ]
+    elif not is_priced(scorer, tx.settings.model_prices):
+        warnings.append(
+            f"No price is known for {scorer}, so costs assume the dearest model. "
+            "Set SHORTLIST_MODEL_PRICES."
+        )
+    if not any(slots.free_slots(file, tx.now, [])) and not file.booking_url:
+        warnings.append("These interview hours leave no slot to book.")
+    return warnings

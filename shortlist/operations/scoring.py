@@ -1,0 +1,188 @@
+"""The bookkeeping around one call to a scorer: what to ask, what it may cost, how it ended."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import timedelta
+
+from sqlmodel import col, func, select
+
+from shortlist.cv.masking import mask
+from shortlist.failures import Kind, backoff
+from shortlist.operations import faults, moves
+from shortlist.scoring.prices import Price, price_of
+from shortlist.scoring.request import (
+    KEYWORD_SCORER,
+    MAX_TOKENS_AFTER_CUT_OFF,
+    Level,
+    Request,
+    fingerprint,
+)
+from shortlist.scoring.scorer import Outcome
+from shortlist.screening.flags import Flag
+from shortlist.screening.rubric import Criterion, Route, Rubric
+from shortlist.screening.stages import Move, Stage, Step
+from shortlist.settings import Settings
+from shortlist.store import events, rows
+from shortlist.store.database import Tx
+from shortlist.store.tables import Cv, Role, RubricVersion, ScoringCall, Thread
+
+_UNTIL_OTHERS_FINISH = timedelta(seconds=2)
+
+
+@dataclass(frozen=True)
+class Call:
+    id: str
+    application_id: str
+    request: Request
+
+
+def begin(tx: Tx, application_id: str, scorer: str) -> Call | timedelta | None:
+    """The call to make, or how long to wait before asking again, or None if none is to be made."""
+    known = rows.thread(tx, application_id)
+    # Reserving against a limit takes turns, or calls made together could pass it together.
+    if known.paid_by_version or rows.role(tx, known.role).file.spend_cap_usd is not None:
+        rows.lock_role(tx, known.role)
+    thread, role = rows.lock_thread_and_role(tx, application_id)
+    if thread.step is not Step.SCORE or faults.hold_scoring(tx, thread):
+        return None
+    calls = _calls(tx, thread)
+    if _complete(calls, role.file.rubric):
+        return None
+    request = _request(tx, thread, calls, role.file.rubric, scorer)
+    most = request.most_cost(price(tx.settings, scorer))
+    for limit, spent, in_flight, is_cap in _limits(tx, thread, role):
+        if most and spent + most > limit:
+            if is_cap:
+                faults.reach_cap(tx, role)
+            else:
+                _give_up(tx, thread, "Another try could cost more than the preview allowed.")
+            return None
+        if most and spent + in_flight + most > limit:
+            return _UNTIL_OTHERS_FINISH
+    call = ScoringCall(
+        application_id=thread.id,
+        role=thread.role,
+        cv_id=thread.cv_id,
+        scorer=scorer,
+        paid_by_version=thread.paid_by_version,
+        at=tx.now,
+        unaccounted_usd=most,
+    )
+    tx.add(call)
+    return Call(call.id, thread.id, request)
+
+
+def finish(tx: Tx, made: Call, outcome: Outcome) -> timedelta | None:
+    """Keeps what was paid for, even if the thread has moved on. Returns when to try again, if so."""
+    thread = rows.lock_thread(tx, made.application_id)
+    call = tx.get_one(ScoringCall, made.id)
+    call.finished, call.cut_off = True, outcome.cut_off
+    call.tokens_in, call.tokens_out = outcome.tokens_in, outcome.tokens_out
+    call.cost_usd = price(tx.settings, call.scorer).of(outcome.tokens_in, outcome.tokens_out)
+    if not outcome.unanswered:
+        call.unaccounted_usd = 0
+    if (failure := outcome.failure) is None:
+        asked = made.request.criteria
+        call.levels = {fingerprint(c, call.scorer): outcome.levels[c.key] for c in asked}
+        thread.scoring_failures = 0
+        return None
+    if failure.kind is Kind.FAULT:
+        faults.raise_fault(tx, faults.MODEL, failure.reason)
+        return None
+    if thread.step is not Step.SCORE or thread.cv_id != call.cv_id:
+        return None
+
+    thread.scoring_failures += 1
+    thread.failures += 1
+    settings = tx.settings
+    if failure.kind is Kind.PERMANENT:
+        _give_up(tx, thread, failure.reason)
+    elif (
+        thread.scoring_failures >= settings.model_tries or thread.failures >= settings.retry_budget
+    ):
+        _give_up(tx, thread, f"{failure.reason} Its tries are used up.")
+    else:
+        pause = backoff(settings.first_retry_after.span, thread.scoring_failures)
+        return max(pause, failure.retry_after or pause)
+    return None
+
+
+def complete_levels(tx: Tx, thread: Thread, rubric: Rubric) -> tuple[str, dict[str, Level]] | None:
+    """A scorer that has already answered for every criterion, and its levels by criterion key."""
+    return _complete(_calls(tx, thread), rubric)
+
+
+def request_for(tx: Tx, thread: Thread, rubric: Rubric, scorer: str) -> Request:
+    return _request(tx, thread, _calls(tx, thread), rubric, scorer)
+
+
+def price(settings: Settings, scorer: str) -> Price:
+    free = Price(input=0, output=0)
+    return free if scorer == KEYWORD_SCORER else price_of(scorer, settings.model_prices)
+
+
+def _calls(tx: Tx, thread: Thread) -> Sequence[ScoringCall]:
+    made = select(ScoringCall).where(
+        ScoringCall.application_id == thread.id, ScoringCall.cv_id == thread.cv_id
+    )
+    return tx.exec(made.order_by(col(ScoringCall.at).desc())).all()
+
+
+def _known(
+    calls: Sequence[ScoringCall], criteria: list[Criterion], scorer: str
+) -> dict[str, Level]:
+    kept = {k: level for c in calls if c.scorer == scorer for k, level in c.levels.items()}
+    return {c.key: kept[mark] for c in criteria if (mark := fingerprint(c, scorer)) in kept}
+
+
+def _complete(calls: Sequence[ScoringCall], rubric: Rubric) -> tuple[str, dict[str, Level]] | None:
+    # A total names one scorer, so the levels of two are never added together.
+    for scorer in dict.fromkeys(call.scorer for call in calls):
+        if len(levels := _known(calls, rubric.criteria, scorer)) == len(rubric.criteria):
+            return scorer, levels
+    return None
+
+
+def _request(
+    tx: Tx, thread: Thread, calls: Sequence[ScoringCall], rubric: Rubric, scorer: str
+) -> Request:
+    known = _known(calls, rubric.criteria, scorer)
+    lines = mask(tx.get_one(Cv, thread.cv_id).lines, name=thread.name, email=thread.email)
+    request = Request([c for c in rubric.criteria if c.key not in known], lines)
+    was_cut_off = any(call.cut_off for call in calls)
+    return replace(request, max_tokens=MAX_TOKENS_AFTER_CUT_OFF) if was_cut_off else request
+
+
+def _limits(tx: Tx, thread: Thread, role: Role) -> list[tuple[float, float, float, bool]]:
+    """Each limit on this call, with what is spent and in flight, and whether it is the role's cap."""
+    limits = []
+    if (cap := role.file.spend_cap_usd) is not None:
+        limits.append((cap - role.erased_cost_usd, *_spending(tx, role, None), True))
+    if version := thread.paid_by_version:
+        previewed = tx.get_one(RubricVersion, (role.slug, version)).max_cost_usd
+        limits.append((previewed, *_spending(tx, role, version), False))
+    return limits
+
+
+def _spending(tx: Tx, role: Role, version: int | None) -> tuple[float, float]:
+    """A call that died with its worker counts as spent, at the most that it can have cost."""
+    recent = ScoringCall.at > tx.now - tx.settings.model_timeout.span
+    in_flight = col(ScoringCall.finished).is_(False) & recent
+    amount = col(ScoringCall.cost_usd) + col(ScoringCall.unaccounted_usd)
+    sums = select(func.sum(amount).filter(~in_flight), func.sum(amount).filter(in_flight))
+    sums = sums.where(ScoringCall.role == role.slug)
+    if version:
+        sums = sums.where(ScoringCall.paid_by_version == version)
+    spent, flying = tx.exec(sums).one()
+    return spent or 0, flying or 0
+
+
+def _give_up(tx: Tx, thread: Thread, reason: str) -> None:
+    """A failure is never a score: the thread waits for a person, with whatever total it had."""
+    thread.step, thread.problem = None, reason
+    moves.flag(thread, Flag.SCORING_FAILED)
+    events.record(tx, thread, "scoring_failed", reason)
+    if thread.total is None:
+        thread.route = Route.REVIEW
+    if thread.stage is Stage.SCREENING:
+        moves.make(tx, thread, Move.ROUTE_TO_REVIEW)

@@ -1,0 +1,154 @@
+"""Screening: rules, recall, what the CV's reading means, the total and the route."""
+
+from sqlmodel import col, or_, select
+
+from shortlist.cv.instructions import instruction_lines
+from shortlist.cv.reading import Problem, Reading
+from shortlist.mail import ledger
+from shortlist.mail.kinds import MailKind
+from shortlist.operations import moves, scoring
+from shortlist.scoring.request import KEYWORD_SCORER, Level
+from shortlist.screening import rules
+from shortlist.screening.flags import Flag, invite_waits_for_a_person, is_near_threshold
+from shortlist.screening.rubric import Route
+from shortlist.screening.stages import Move, Stage, Step
+from shortlist.store import events, rows
+from shortlist.store.database import Tx
+from shortlist.store.tables import CriterionScore, Cv, CvFile, Recall, Role, Score, Thread
+
+_MOST_RECALLED = 20
+
+
+def unread_cv(tx: Tx, application_id: str) -> tuple[str, bytes] | None:
+    unread = (
+        select(CvFile.id, CvFile.data)
+        .join(Cv, col(Cv.id) == CvFile.id)
+        .join(Thread, col(Thread.cv_id) == Cv.id)
+        .where(Thread.id == application_id, col(Cv.read).is_(False))
+    )
+    return tx.exec(unread).first()
+
+
+def check(tx: Tx, application_id: str, read: tuple[str, Reading] | None) -> Thread:
+    """Everything that comes before a score. A thread that needs no call is routed here."""
+    thread, role = rows.lock_thread_and_role(tx, application_id)
+    if read:
+        _keep_reading(tx, thread, *read)
+    cv = tx.get_one(Cv, thread.cv_id)
+    # An unread CV here is one that the applicant replaced a moment ago. The run checks again.
+    if thread.step is not Step.CHECK or not cv.read:
+        return thread
+
+    thread.rules = rules.check(role.file.rules, thread.answers)
+    thread.earlier = recall(tx, thread)
+    thread.problem = Problem(cv.problem).message if cv.problem else None
+    moves.flag(thread, Flag.SCORING_FAILED, False)
+    moves.flag(thread, Flag.UNREADABLE_CV, cv.problem is not None)
+    moves.flag(thread, Flag.HIDDEN_TEXT, bool(cv.hidden))
+    moves.flag(thread, Flag.INSTRUCTIONS_IN_CV, bool(instruction_lines(cv.lines)))
+
+    if failed := [result.key for result in thread.rules if not result.passed]:
+        _finish(tx, thread, role, Route.DECLINE, None, f"Did not meet: {', '.join(failed)}.")
+    elif cv.problem or Flag.PERSON_ONLY in thread.flags:
+        _finish(tx, thread, role, Route.REVIEW, None, thread.problem or "For a person to read.")
+    else:
+        thread.step = Step.SCORE
+        _route_if_scored(tx, thread, role, cv)
+    return thread
+
+
+def route(tx: Tx, application_id: str) -> Thread:
+    """Totals under the version that is current now, whichever one the scoring began under."""
+    thread, role = rows.lock_thread_and_role(tx, application_id)
+    if thread.step is Step.SCORE:
+        _route_if_scored(tx, thread, role, tx.get_one(Cv, thread.cv_id))
+    return thread
+
+
+def recall(tx: Tx, thread: Thread) -> list[str]:
+    own = tx.get_one(Recall, thread.id)
+    same_address = col(Recall.address_key) == own.address_key
+    found = (
+        select(Recall.application_id)
+        .join(Thread)
+        .where(or_(same_address, Recall.cv_key == own.cv_key))
+        .where(Thread.id != thread.id, Thread.applied_at <= thread.applied_at)
+        .order_by(same_address.desc(), col(Thread.applied_at).desc())
+    )
+    return list(tx.exec(found.limit(_MOST_RECALLED)))
+
+
+def invite_if_nothing_holds_it(tx: Tx, thread: Thread, role: Role) -> bool:
+    if thread.route is not Route.INVITE or invite_waits_for_a_person(role.file, thread.flags):
+        return False
+    if role.filled_at:
+        return False
+    moves.make(tx, thread, Move.ROUTE_TO_INVITE)
+    ledger.queue(tx, thread, MailKind.INVITE)
+    return True
+
+
+def _keep_reading(tx: Tx, thread: Thread, cv_id: str, reading: Reading) -> None:
+    cv = tx.get_one(Cv, cv_id)
+    if cv.read:
+        return
+    cv.read, cv.problem = True, reading.problem
+    cv.lines, cv.hidden = list(reading.lines), reading.hidden
+    # The receipt tells the applicant about a first CV. A replacement needs a mail of its own.
+    if reading.problem and reading.problem.advice and Flag.AMENDED in thread.flags:
+        ledger.queue(tx, thread, MailKind.NEW_CV_NEEDED)
+
+
+def _route_if_scored(tx: Tx, thread: Thread, role: Role, cv: Cv) -> None:
+    rubric = role.file.rubric
+    if (scored := scoring.complete_levels(tx, thread, rubric)) is None:
+        return
+    scorer, levels = scored
+    criteria = [_quote(c.key, c.title, levels[c.key], cv) for c in rubric.criteria]
+    total = sum(criterion.score for criterion in criteria)
+    score = Score(
+        application_id=thread.id,
+        cv_id=cv.id,
+        rubric_version=role.rubric_version,
+        scorer=scorer,
+        criteria=criteria,
+        total=total,
+        out_of=rubric.out_of,
+        route=rubric.route(total),
+        at=tx.now,
+    )
+    tx.add(score)
+    tx.flush()
+    detail = f"{total} of {score.out_of} under rubric version {score.rubric_version}, by {scorer}."
+    _finish(tx, thread, role, score.route, score, detail)
+
+
+def _quote(key: str, title: str, level: Level, cv: Cv) -> CriterionScore:
+    quotes = [cv.lines[number - 1] for number in level.lines]
+    return CriterionScore(
+        criterion=key,
+        title=title,
+        score=level.score,
+        quote=quotes[0] if quotes else "",
+        quotes=quotes,
+        lines=level.lines,
+    )
+
+
+def _finish(
+    tx: Tx, thread: Thread, role: Role, route: Route, score: Score | None, detail: str
+) -> None:
+    thread.step, thread.route, thread.paid_by_version = None, route, None
+    thread.score_id = score.id if score else None
+    thread.total = score.total if score else None
+    thread.rubric_version = score.rubric_version if score else None
+    moves.flag(thread, Flag.KEYWORD_SCORER, bool(score and score.scorer == KEYWORD_SCORER))
+    moves.flag(
+        thread, Flag.NEAR_THRESHOLD, bool(score and is_near_threshold(role.file, score.total))
+    )
+    events.record(tx, thread, "screened", f"{detail} Route: {route}.")
+    if thread.stage is not Stage.SCREENING:
+        # It was waiting for a person and goes on waiting, but what they saw is out of date.
+        thread.revision += 1
+    elif not invite_if_nothing_holds_it(tx, thread, role):
+        moves.make(tx, thread, Move.ROUTE_TO_REVIEW)

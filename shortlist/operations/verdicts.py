@@ -1,0 +1,160 @@
+"""A named person's verdict: giving it, taking it back, and releasing its mail."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from sqlmodel import col, select
+
+from shortlist.errors import Conflict, Invalid, NotFound
+from shortlist.mail import ledger
+from shortlist.mail.kinds import MailKind, MailStatus, fits
+from shortlist.operations import bookings, clocks, diary, moves, rescoring
+from shortlist.screening.flags import Flag
+from shortlist.screening.stages import IN_UNDO_WINDOW, UNDECIDED, Decision, Move, Stage, undoes
+from shortlist.store import events, rows
+from shortlist.store.database import Tx
+from shortlist.store.events import Signal
+from shortlist.store.tables import Booking, Mail, Reviewer, Score, Thread, Verdict
+
+
+def decide(
+    tx: Tx,
+    application_id: str,
+    *,
+    by: Reviewer,
+    decision: Decision,
+    revision: int,
+    note: str = "",
+    total: int | None = None,
+    role_filled: bool = False,
+) -> Thread:
+    thread, role = rows.lock_thread_and_role(tx, application_id)
+    moves.require_revision(thread, revision)
+    if total is not None:
+        out_of = (tx.get(Score, thread.score_id or 0) or role.file.rubric).out_of
+        if not 0 <= total <= out_of:
+            raise Invalid({"total": f"Give a total from 0 to {out_of}."})
+    verdict = Verdict(
+        application_id=thread.id,
+        decision=decision,
+        reviewer_id=by.id,
+        by=by.name,
+        at=tx.now,
+        note=note,
+        total=total,
+        role_filled=role_filled,
+        stage_before=thread.stage,
+        route=thread.route,
+        rubric_version=thread.rubric_version or (None if total is None else role.rubric_version),
+        scored_total=thread.total,
+    )
+    moves.make(tx, thread, Move(decision))
+    tx.add(verdict)
+    thread.undo_until = role.file.timing.undo_window.after(tx.now)
+    events.record(tx, thread, decision, note, by=by.name, signal=Signal.VERDICT)
+    return thread
+
+
+@dataclass
+class Batch:
+    decided: list[str] = field(default_factory=list)
+    left_out: list[str] = field(default_factory=list)  # Changed or erased since they were seen.
+
+
+def decline_all(
+    tx: Tx, seen: Mapping[str, int], *, by: Reviewer, role_filled: bool = False
+) -> Batch:
+    """`seen` maps each application's id to the revision that the reviewer saw."""
+    batch = Batch()
+    for application_id, revision in sorted(seen.items()):
+        try:
+            decide(
+                tx,
+                application_id,
+                by=by,
+                decision=Decision.DECLINE,
+                revision=revision,
+                role_filled=role_filled,
+            )
+        except (Conflict, NotFound):
+            batch.left_out.append(application_id)
+        else:
+            batch.decided.append(application_id)
+    return batch
+
+
+def undo(tx: Tx, application_id: str, *, by: Reviewer) -> Thread:
+    thread, role = rows.lock_thread_and_role(tx, application_id)
+    verdict = latest(tx, thread)
+    if verdict is None or not can_undo(tx, thread, verdict):
+        raise Conflict(
+            "There is no verdict to undo, or its mail has already gone.", application_id=thread.id
+        )
+    verdict.undone_by, verdict.undone_at = by.name, tx.now
+    thread.undo_until = None
+    moves.take_back(tx, thread, verdict)
+    for mail in ledger.to_applicant(tx, thread):
+        cancelled_since = (
+            mail.status is MailStatus.CANCELLED and (mail.settled_at or tx.now) >= verdict.at
+        )
+        if cancelled_since and fits(mail.kind, thread.stage):
+            mail.status, mail.settled_at = MailStatus.PENDING, None
+    if thread.stage in UNDECIDED:
+        rescoring.catch_up(tx, thread, role)
+    events.record(
+        tx, thread, "undo", f"Took back “{verdict.decision}”.", by=by.name, signal=Signal.VERDICT
+    )
+    bookings.follow(tx, thread, by=by.name)
+    return thread
+
+
+def release(tx: Tx, application_id: str) -> Thread:
+    """Ends the undo window. This is the only place where a decline is first queued."""
+    thread = rows.lock_thread(tx, application_id)
+    verdict = latest(tx, thread)
+    is_due = thread.undo_until is not None and thread.undo_until <= tx.now
+    if thread.stage not in IN_UNDO_WINDOW or not is_due or verdict is None:
+        return thread
+    wording = _wording(tx, thread, verdict)
+    moves.make(tx, thread, Move.RELEASE)
+    # A verdict on one imported person is as deliberate as releasing them all.
+    moves.flag(thread, Flag.NOT_RELEASED, False)
+    if verdict.decision is Decision.INVITE:
+        clocks.stop_invite(thread)
+        mail = ledger.queue(tx, thread, MailKind.INVITE, by=verdict.by)
+    else:
+        called_off = diary.call_off(tx, thread)
+        mail = ledger.queue(
+            tx, thread, MailKind.DECLINE, by=verdict.by, wording=wording, **called_off
+        )
+    verdict.mail_id = mail.id
+    return thread
+
+
+def latest(tx: Tx, thread: Thread) -> Verdict | None:
+    given = select(Verdict).where(Verdict.application_id == thread.id)
+    return tx.exec(given.order_by(col(Verdict.id).desc()).limit(1)).first()
+
+
+def can_undo(tx: Tx, thread: Thread, verdict: Verdict) -> bool:
+    if verdict.undone_at or not undoes(verdict.decision, verdict.stage_before, thread.stage):
+        return False
+    if verdict.decision is Decision.HIRE:
+        return thread.undo_until is not None and tx.now < thread.undo_until
+    if thread.stage in IN_UNDO_WINDOW:
+        return True
+    mail = tx.get(Mail, verdict.mail_id or "")
+    if mail is None or mail.in_doubt_since or mail.dealt_with:
+        return False
+    return mail.status in (MailStatus.PENDING, MailStatus.FAILED)
+
+
+def _wording(tx: Tx, thread: Thread, verdict: Verdict) -> str:
+    """Fits a decline to how far the person got."""
+    booking = tx.get(Booking, thread.booking_id or "")
+    if verdict.role_filled:
+        return "role_filled"
+    if booking and booking.start and booking.start <= tx.now:
+        return "decline_after_interview"
+    was_invited = verdict.stage_before in (Stage.INVITED, Stage.BOOKED) and thread.invited_at
+    return "decline_after_invite" if was_invited else "decline"
