@@ -7,10 +7,11 @@ in these details come out the same.
 import re
 from collections.abc import Sequence
 
-from shortlist.cv.masking_contacts import mask_addresses, mask_contacts, mask_places
+from shortlist.cv.masking_contacts import mask_contacts
 from shortlist.cv.masking_labels import mask_labelled
 from shortlist.cv.masking_marks import PLACEHOLDERS
 from shortlist.cv.masking_names import Name
+from shortlist.cv.masking_places import mask_places
 
 
 def mask(lines: Sequence[str], *, name: str, email: str) -> list[str]:
@@ -20,7 +21,6 @@ def mask(lines: Sequence[str], *, name: str, email: str) -> list[str]:
         own_address = re.compile(rf"(?<![\w.+-]){re.escape(email.strip())}(?![\w-])", re.I)
         # The general pattern knows only the usual forms, and this one may be unusual.
         lines = [own_address.sub("a@example.com", line) for line in lines]
-    masked = [mask_contacts(line, person, email.partition("@")[0]) for line in lines]
-    masked = [mask_addresses(line) for line in mask_labelled(masked)]
-    masked = mask_places(person.mask(masked))
+    masked = mask_contacts(lines, person, email.partition("@")[0])
+    masked = mask_places(person.mask(mask_labelled(masked)))
     return [line.translate(PLACEHOLDERS) for line in masked]

@@ -1,28 +1,20 @@
-"""Masks the ways to reach someone: mail addresses, links, phone numbers and where they live."""
+"""Masks the ways to reach someone: mail addresses, links, user names and phone numbers."""
 
 import re
 from collections.abc import Sequence
 
-from shortlist.cv.masking_marks import (
-    ADDRESS,
-    DIVIDERS,
-    EMAIL,
-    ITEM_END,
-    ITEM_START,
-    LINK,
-    NAME,
-    PHONE,
-)
+from shortlist.cv.masking_marks import DIVIDERS, EMAIL, ITEM_END, ITEM_START, LINK, PHONE
 from shortlist.cv.masking_names import Name
-from shortlist.cv.masking_words import INSTITUTION, OCCUPATION, REGIONS, STATES
+from shortlist.cv.masking_words import HEADING_LINES, OCCUPATION, YEAR
 
 _EMAIL = re.compile(
-    r"(?:mailto:)?(?<![\w.+%-])\w[\w.+%'’-]{0,63}(?:@| @ | ?[\[(]at[\])] ?)"
+    r"(?:mailto:)?(?<![\w.+%-])(?P<mailbox>\w[\w.+%'’-]{0,63})(?P<at>@| @ | ?[\[(]at[\])] ?)"
     r"[\w-]+(?:(?:\.| ?[\[(]dot[\])] ?)[\w-]+)*(?:\.| ?[\[(]dot[\])] ?)[^\W\d_]{2,}",
     re.IGNORECASE,
 )
 _PATH = rf"[^\s<>()\[\]\"{DIVIDERS}]*(?<![.,:!?])"
-_URL = re.compile(rf"\b(?:https?://|www\.){_PATH}", re.IGNORECASE)
+# PDFium drops the second slash when a font sets the two close together.
+_URL = re.compile(rf"\b(?:https?:/[/ ]|www\.){_PATH}", re.IGNORECASE)
 _DOMAIN = re.compile(
     r"(?<![\w.-])(?P<host>(?:[\w-]+\.)+(?:com|org|net|io|dev|me|co|ai|app|info|xyz|tech|site|page"
     r"|blog|design|codes?|online|name|social|edu|ee|eu|us|uk|ca|au|in|de|fr|es|it|nl|ch|at|se|pl|pt"
@@ -32,16 +24,22 @@ _DOMAIN = re.compile(
 _PRODUCT = re.compile(r"(?:asp|ado|vb|ml|socket|fly|draw|sentry|[bm]\.?(?:tech|com))\.?\w*", re.I)
 _PERSONAL_HOST = re.compile(r"\.(?:me|dev|name)$|\.(?:github|gitlab|netlify|vercel|substack)\.")
 _SITE_LABEL = re.compile(r"\b(?:web(?:site)?|site|homepage|portfolio|blog|url)\W+$", re.IGNORECASE)
+_NETWORK = (
+    r"git(?:hub|lab)|linkedin|x?twitter|instagram|skype|telegram|behance|dribbble|orcid|mastodon"
+    r"|kaggle|stack ?overflow|medium|facebook|leetcode|discord|wechat|微信"
+)
 _HANDLE = re.compile(
-    r"(\b(?:git(?:hub|lab)|linkedin|x?twitter|instagram|skype|telegram|behance|dribbble|orcid"
-    rf"|mastodon|kaggle|stack ?overflow) ?: ?)[@/]?\w[\w./@-]*(?:{ITEM_END}|(?=,? \w+ ?:))"
-    rf"|({ITEM_START}\s*)@\w[\w.@]+{ITEM_END}",
+    rf"(\b(?:{_NETWORK})(?: ?[:：] ?| (?=@)))(?!(?:actions|ci|copilot|pages)\b)[@/]?\w[\w./@-]*"
+    rf"(?:{ITEM_END}|(?=,? \w+ ?:))|({ITEM_START}\s*)@\w[\w.@]+{ITEM_END}",
     re.IGNORECASE,
 )
+_LONE_WORD = re.compile(rf"({ITEM_START}\s*)((?:/?in/)?[a-z][a-z\d._-]{{3,}}){ITEM_END}")
 # Beside a mail address, a lone word in lower case is a user name that an icon explained.
 _BARE_HANDLE = re.compile(r"(^|[|•·] ?)(?!remote)[a-z][a-z\d_-]{4,}(?= ?[|•·]|$)")
 
 _NUMBER = re.compile(
+    # A ZIP code may stand just before a phone number, and is no part of it.
+    r"(?!(?<=, [A-Z]{2} )\d{5}\b)"
     r"(?<![\w$€£#/.+-])(?:\(?[+＋] ?)?\(?\d(?:(?:\)? ?[-‐‑–./]? ?\(?)\d){5,16}"
     r"(?: ?(?:x|ext\.?) ?\d{1,5})?(?![\w%])"
 )
@@ -52,121 +50,82 @@ _PHONE_LABEL = re.compile(
     re.IGNORECASE,
 )
 _PHONE_SHAPE = re.compile(r"\(?[0+＋]|\(\d|(?:1[ .-])?\d{3}[ .-]\d{3}[ .-]\d{4}|[6-9]\d{4} \d{5}$")
-_YEAR = r"(?:19|20)\d\d"
-_DAY = rf"(?:(?:\d\d?[./-]){{0,2}}{_YEAR}(?:[./-][01]\d(?:[./-][0-3]\d)?)?|[01]\d/\d\d)"
+_DAY = (
+    rf"(?:(?:\d\d?[./-]){{0,2}}{YEAR}(?:[./-][01]\d(?:[./-][0-3]\d)?)?|[01]\d {YEAR}"
+    r"|(?:[0-3]\d/)?[0-3]\d/\d\d|[0-3]\d\.[01]\d\.\d\d(?= ?[-–]|$))"
+)
 _DATES_OR_AMOUNT = re.compile(
     rf"\(?{_DAY}(?:\)? ?[-‐‑–/ ] ?\(?{_DAY})*|\+?\d{{1,3}}(?:[ .]\d{{3}})*[ .]000"
     r"|\d\.\d+(?: ?[/-] ?\d\.\d+)?"
 )
 
-_CAPITALISED = r"[A-ZÀ-ÞĀ-Ž](?:[^\W\d]|['’.-])*+(?!\d)"
-_PLACE = rf"{_CAPITALISED}(?: (?:(?:de|am|upon|on|la) )?{_CAPITALISED}){{0,3}}"
-_FLAT = r"(?i:flat|apt\.?|apartment|suite|unit|floor|#) ?\w{1,5}"
-_POSTCODE = (
-    r"(?:[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}|[A-Z]\d[A-Z] \d[A-Z]\d"
-    rf"|(?:{STATES}) \d{{5}}(?:-\d{{4}})?)\b"
-)
-_STREET = (
-    rf"\d{{1,5}}[A-Za-z]?(?:[-/]\d+)?,? (?:(?:{_CAPITALISED}|\d+(?:st|nd|rd|th)) ){{1,4}}"
-    r"(?i:street|st|road|rd|avenue|ave|boulevard|blvd|lane|ln|drive|dr|court|ct|place|pl|way|close"
-    r"|terrace|crescent|square|gardens|parkway|highway|circle|row|mews|grove|hill|marg|nagar)\b"
-    r"(?! [a-z]{4})\.?"
-    r"|(?:[A-ZÄÖÜ][\w-]+ ?)(?i:stra(?:ss|ß)e|str\.|weg|platz|allee|gasse|damm|straat|laan|gracht"
-    r"|gatan|vägen|vej|caddesi|sokak) \d{1,4}[a-z]?\b"
-    r"|\d{1,4}(?: bis)?,? (?i:rue|avenue|boulevard|allée|chemin|impasse|quai) [^,\d|•·]{3,40}\b"
-    r"(?=\s*(?:[,\d|•·]|$))"
-    rf"|(?:Calle|Avenida|Carrer|Rua|Viale|Piazza|[uу][lл]\.) [^,\d|•·]{{3,40}},? \d{{1,4}}\w?\b"
-    rf"|Via {_PLACE},? \d{{1,3}}(?=,)|(?i:p\.? ?o\.? box) \d+"
-)
-_TOWN = rf"(?:{_POSTCODE}|{_FLAT}|\d{{4,6}}\b|\d\d-\d{{3}}\b|{_PLACE})"
-_ADDRESS = re.compile(
-    rf"(?<![\w-])(?:(?:{_FLAT},? )?(?:{_STREET})|(?:{_PLACE},? ){{0,2}}{_POSTCODE})"
-    rf"(?:(?:,|(?<!\.)) (?>{_TOWN})(?! ?:)){{0,6}}"
-)
-_COUNTRY = rf"(?:{STATES}|(?i:{REGIONS}))"
-_HOME_TOWN = re.compile(
-    rf"((?:{ITEM_START}|(?<=[{NAME}{EMAIL}{PHONE}],))\s*(?i:(?:location|city) ?: ?|based in )?)"
-    rf"(?:{_PLACE}(?:, {_PLACE})?, {_COUNTRY}|\d{{5}} {_PLACE}(?:, {_PLACE})?|{REGIONS})"
-    rf"(?:{ITEM_END}|(?=, [{DIVIDERS}]))"
-    rf"|(\b(?i:location|city) ?: ?){_PLACE}(?:, {_PLACE})*"
-)
-_REST_OF_ADDRESS = re.compile(
-    rf"(?=.*(?:\d{{3}}|\b{_COUNTRY}$))(?>{_TOWN})(?:,? (?>{_TOWN})){{0,4}}"
-)
-_DATED = re.compile(rf"\b{_YEAR}\b")
+
+def mask_contacts(lines: Sequence[str], name: Name, mailbox: str) -> list[str]:
+    """`mailbox` is the applicant's mail address, before the @."""
+    masked = [_mask_line(line, name, mailbox) for line in lines]
+    # Alone on a line, "booking.com" or "9123 4567" is a contact only beside other contacts.
+    for index in [*range(len(masked)), *reversed(range(len(masked)))]:
+        line, nearby = masked[index], "".join(masked[max(0, index - 1) : index + 2])
+        if index < HEADING_LINES or EMAIL in nearby or PHONE in nearby or LINK in nearby:
+            if line.islower() and _DOMAIN.fullmatch(line) and not _PRODUCT.fullmatch(line):
+                masked[index] = LINK
+            elif _NUMBER.fullmatch(line) and _could_be_a_phone(line):
+                masked[index] = PHONE
+    return masked
 
 
-def mask_contacts(line: str, name: Name, mailbox: str) -> str:
-    """Mask mail addresses, links and phone numbers. `mailbox` is the applicant's, before the @."""
+def _mask_line(line: str, name: Name, mailbox: str) -> str:
     if re.search(r"@|[\[(](?:at|AT)", line):
-        line = _EMAIL.sub(EMAIL, line)
+        line = _EMAIL.sub(lambda found: found[0] if _is_a_job(found) else EMAIL, line)
     if EMAIL in line:
         line = _BARE_HANDLE.sub(rf"\1{LINK}", line)
     line = _URL.sub(LINK, line)
     line = _NUMBER.sub(lambda number: PHONE if _is_phone(number) else number[0], line)
     if re.search(r"\.\w\w", line):
         line = _DOMAIN.sub(lambda domain: LINK if _is_personal(domain, name) else domain[0], line)
-    if ":" in line or "@" in line:
+    if re.search("[:：@]", line):
         line = _HANDLE.sub(lambda handle: (handle[1] or handle[2] or "") + LINK, line)
     if len(mailbox) > 4 and re.search(r"\d", mailbox) and name.is_within(mailbox):
-        line = re.sub(rf"(?i)(?<!\w){re.escape(mailbox)}(?!\w)", NAME, line)
-    return line
+        line = re.sub(rf"(?i)(?<!\w){re.escape(mailbox)}(?!\w)", LINK, line)
+    return _LONE_WORD.sub(lambda word: word[1] + LINK if name.makes(word[2]) else word[0], line)
 
 
-def mask_addresses(line: str) -> str:
-    """Mask a street or a postcode, with the rest of the address around it."""
-    if not any(map(str.isdigit, line)):
-        return line
-    return _ADDRESS.sub(lambda found: ADDRESS + "." * _ends_sentence(found), line)
-
-
-def mask_places(lines: Sequence[str]) -> list[str]:
-    """Mask a town that stands among contact details. Elsewhere it is where a job was."""
-    masked: list[str] = []
-    for index, line in enumerate(lines):
-        above = masked[-1] if masked else ""
-        nearby = "".join([above, *lines[index : index + 2]])
-        if above.endswith(ADDRESS) and _REST_OF_ADDRESS.fullmatch(line) and not _DATED.search(line):
-            line = line if _is_work(line) else ADDRESS
-        elif any(mark in nearby for mark in (EMAIL, PHONE)) or (index < 4 and NAME in nearby):
-            line = _HOME_TOWN.sub(_home_town, line)
-        masked.append(line)
-    return masked
-
-
-def _home_town(found: re.Match[str]) -> str:
-    return found[0] if _is_work(found[0]) else (found[1] or found[2] or "") + ADDRESS
-
-
-def _is_work(text: str) -> bool:
-    return bool(INSTITUTION.search(text) or OCCUPATION.search(text))
-
-
-def _ends_sentence(address: re.Match[str]) -> bool:
-    return bool(re.search(r"\w{5}\.$", address[0]))
+def _is_a_job(found: re.Match[str]) -> bool:
+    """As in "Engineer @ Booking.com"."""
+    mailbox = found["mailbox"]
+    return found["at"] == " @ " and (not mailbox.islower() or bool(OCCUPATION.fullmatch(mailbox)))
 
 
 def _is_phone(number: re.Match[str]) -> bool:
     before, after = number.string[: number.start()], number.string[number.end() :]
-    if _PHONE_LABEL.search(before[-30:]):
-        return True
-    digits = sum(map(str.isdigit, number[0]))
-    if _DATES_OR_AMOUNT.fullmatch(number[0]) or digits < 7:
+    if label := _PHONE_LABEL.search(before[-30:]):
+        # "Mobile 2019-2021" is a spell of work.
+        return ":" in label[0] or not _DATES_OR_AMOUNT.fullmatch(number[0])
+    if not _could_be_a_phone(number[0]):
         return False
+    digits = sum(map(str.isdigit, number[0]))
     if _PHONE_SHAPE.match(number[0]):
         return digits >= 9 or number[0][0] in "+＋("
     return _stands_alone(before, after) and (digits >= 9 or EMAIL in number.string)
 
 
+def _could_be_a_phone(number: str) -> bool:
+    return sum(map(str.isdigit, number)) >= 7 and not _DATES_OR_AMOUNT.fullmatch(number)
+
+
 def _is_personal(domain: re.Match[str], name: Name) -> bool:
     """Booking.com is an employer and ASP.NET a skill, so a bare domain needs a reason."""
     host, line = domain["host"], domain.string
-    before, after = line[: domain.start()], line[domain.end() :]
+    before = line[: domain.start()]
     if _PRODUCT.fullmatch(host):
         return False
-    if domain["path"] or name.is_within(host) or _PERSONAL_HOST.search(host):
+    if name.is_within(domain[0]) or _PERSONAL_HOST.search(host):
         return True
-    is_contact = EMAIL in line or PHONE in line or _stands_alone(before, after)
+    is_contact = EMAIL in line or PHONE in line
+    if path := domain["path"]:
+        # "Amazon.com/AWS" is two names and a slash.
+        is_a_pair = host[0].isupper() and path[1:2].isupper()
+        return is_contact or not is_a_pair or bool(re.match(_NETWORK, host.lower()))
     return bool(_SITE_LABEL.search(before[-30:])) or (host.islower() and is_contact)
 
 

@@ -13,25 +13,33 @@ from shortlist.cv.masking_marks import (
     PERSONAL,
     PHONE,
 )
+from shortlist.cv.masking_words import INSTITUTION, OCCUPATION
 
 _BIRTH = (
-    r"date (?:and place )?of birth|birth ?(?:date|day|place)|(?:year|place) of birth|d\.?o\.?b\.?"
-    r"|born|geburts(?:datum|ort|tag)|geboren|(?:date|lieu) de naissance|née?(?:\(e\))? le"
+    r"date (?:(?:and|&) place )?of birth|birth ?(?:date|day|place)|(?:year|place) of birth"
+    r"|d\.?o\.?b\.?|born|birth(?= ?:)|geb\.|родил(?:ся|ась)"
+    r"|geburts(?:datum|ort|tag)|geboren|(?:date|lieu) de naissance|née?(?:\(e\))? le"
     r"|(?:fecha|lugar) de nacimiento|data d[ei] nasci(?:mento|ta)|geboortedatum|data urodzenia"
     r"|doğum tarihi|дата рождения|生年月日|出生(?:日期|年月)|생년월일"
+    r"|ngày sinh|تاريخ الميلاد|जन्म ?तिथि"
 )
-_AGE = r"age|âge|alter|edad|idade|età|leeftijd|wiek|yaş|возраст|年齢|年龄|나이"
+_AGE = r"age|âge|alter|edad|idade|età|leeftijd|wiek|yaş|возраст|年 ?[齢龄]|나이|tuổi|العمر|आयु"
 _SEX = (
-    r"sex[eo]?|gender|pronouns|geschlecht|g[éê]nero|sesso|geslacht|płeć|cinsiyet|пол|性[別别]|성별"
+    r"sex[eo]?|gender|pronouns|geschlecht|g[éê]nero|sesso|geslacht|płeć|cinsiyet|пол"
+    r"|性 ?[別别]|성별|giới tính|الجنس|लिंग"
 )
 _STATUS = (
     r"nationalit(?:y|ies|é|ät|eit)|citizenship|staatsangehörigkeit|nacionalidade?|nazionalità"
     r"|cittadinanza|obywatelstwo|narodowość|uyruk|гражданство|国籍|국적|民族"
     r"|(?:marital|civil|family|relationship) status|familienstand|état civil|stato civile"
     r"|situation (?:familiale|de famille)|estado civil|burgerlijke staat|stan cywilny"
-    r"|medeni (?:durum|hal)u?|семейное положение|婚姻状况|配偶者"
+    r"|medeni (?:durum|hal)u?|семейное положение|婚姻状况|配偶者|quốc tịch|الجنسية"
+    r"|الحالة الاجتماعية|राष्ट्रीयता"
 )
-_OTHER = r"religion|ethnicity|caste|(?:father|mother|spouse|husband)['’]?s name|maiden name"
+_OTHER = (
+    r"religion|ethnicity|caste|(?:father|mother|spouse|husband)['’]?s name|maiden name"
+    r"|(?:passport|national id) (?:no\.?|number)|dni"
+)
 _PERSONAL = f"{_BIRTH}|{_AGE}|{_SEX}|{_STATUS}|{_OTHER}"
 _ADDRESS = (
     r"(?:(?:home|postal|mail(?:ing)?|permanent|current|street) ?)?address|residence|post ?code"
@@ -44,38 +52,66 @@ _START = r"(?<![^\W\d_])"
 _COLON = r"(?: ?\([^()]{1,12}\))?\s*[:：]\s*"
 _NEXT_LABEL = rf"[,.]?\s+(?:{_PERSONAL}|{_ADDRESS}|{_CONTACT}|[^\W\d_]+){_COLON}"
 _SENTENCE_END = r"(?:(?<=[^\W\d_]{5})|(?<=\d{4})|(?<=male)|(?<=\s\d\d))\.\s(?=[^\W\d]\w*\s[^\W\d])"
-_VALUE = rf"[^{DIVIDERS}\s][^{DIVIDERS}]*?(?=\s*$|\s*[{DIVIDERS}]|{_NEXT_LABEL}|{_SENTENCE_END})"
+_TEXT = rf"[^{DIVIDERS}\s][^{DIVIDERS}]*?"
+_END = rf"\s*$|\s*[{DIVIDERS}]|{_NEXT_LABEL}|{_SENTENCE_END}"
+# As in "Nationality: Irish, eight years of Go".
+_THEN_WORK = r", (?=[^,:]*(?:years? (?:of|in)\b(?! age)|experience|to work|engineer|developer))"
+_SEPARATOR = rf"(?: ?/ ?[^\W\d_]+(?: [^\W\d_]+)?){{0,2}}(?:{_COLON}|\s[-–—]\s?|[-–—]\s)"
+# "A classifier for gender: 95% accurate" has no label.
+_NOT_A_TOPIC = r"(?<!\bfor )(?<!\bby )(?<!\bon )(?<!corporate )(?<!global )(?<!digital )"
 _MONTH = r"[^\W\d_]{3,10}\.?"
 _DATE = (
-    rf"(?:\d{{1,4}}[./-] ?\d\d?[./-] ?\d{{1,4}}|(?:\d\d?(?:st|nd|rd|th|\.)? (?:of |de )?)?"
+    rf"(?:\d{{1,4}}[./-] ?(?:\d\d?|{_MONTH})[./-] ?\d{{1,4}}"
+    r"|(?:\d\d?(?:st|nd|rd|th|\.)? (?:of |de )?)?"
     rf"(?:{_MONTH},? (?:de )?)?(?:\d\d?(?:st|nd|rd|th)?,? )?(?:19|20)\d\d)\b"
 )
 _SEXES = r"(?:(?:fe)?male|(?:wo)?man|non-?binary|[mf]|männlich|weiblich)\b"
 _MARITAL = r"(?:(?:un)?married|single|divorced|widowed|ledig|verheiratet|célibataire|mariée?)"
 _PRONOUN = r"(?:she|her|hers|he|him|his|they|them|theirs)"
+_NOT_ANYONE = r"(?!he/she|she/he\b|hi[ms]/her|her/hi[ms])"
 
 _BULLETED = rf"{ITEM_START}[^\w{DIVIDERS}]{{0,4}}"
-_PROPER_NOUN = rf"(?-i:[A-Z])\w+(?:[ /-]\w+)?{ITEM_END}"
+_YEARS = r"(?: (?:years?|yrs?\.?)(?: old)?)?"
+_NOT_WORK = rf"(?!{OCCUPATION.pattern}|{INSTITUTION.pattern})"
+_PROPER_NOUN = rf"{_NOT_WORK}(?-i:[A-Z])\w+(?:[ /-]\w+)?{ITEM_END}"
 
 _RULES = [
     (re.compile(pattern, re.IGNORECASE), rf"\1{mark}")
     for pattern, mark in (
         # A value that looks the part needs no colon, and plainly ends. "Gender Studies" is not one.
         (rf"({_START}(?:{_SEX})(?:{_COLON}| )){_SEXES}", PERSONAL),
-        (rf"({_START}(?:{_AGE}){_COLON})\d\d\b(?: years?(?: old)?)?", PERSONAL),
-        (rf"({_BULLETED}(?:{_AGE}|aged) |[,(] ?aged? )\d\d\b(?![-–+%])", PERSONAL),
-        (rf"({_START}(?:{_PERSONAL})(?:{_COLON}|\s[-–—]\s)){_VALUE}", PERSONAL),
-        (rf"((?:{_BULLETED}|[,.] )(?:{_ADDRESS})(?:{_COLON}| (?=\d))){_VALUE}", ADDRESS),
-        (rf"({_START}(?:{_BIRTH}) (?:on |in |am )?){_DATE}(?: in (?-i:[A-Z])[\w-]+)?", PERSONAL),
-        (rf"({_START}(?:{_STATUS}) )(?:{_MARITAL}\b|{_PROPER_NOUN})", PERSONAL),
+        (rf"({_START}(?<!/)(?<!/ )(?:{_AGE}){_SEPARATOR})\d\d\b(?!/){_YEARS}", PERSONAL),
+        (
+            rf"({_BULLETED}(?:{_AGE}|aged) |[,(] ?aged? )\d\d\b(?![-–+%]| (?:to|and|or) ){_YEARS}",
+            PERSONAL,
+        ),
+        (
+            rf"({_START}{_NOT_A_TOPIC}(?:(?:{_BIRTH}|{_SEX}|{_STATUS}|{_OTHER}){_SEPARATOR}"
+            rf"|(?:{_AGE}){_SEPARATOR}(?=\d)|{_BULLETED}(?:{_AGE}){_COLON}))"
+            rf"{_TEXT}(?={_END}|{_THEN_WORK})",
+            PERSONAL,
+        ),
+        (
+            rf"((?:{_BULLETED}|[,.] )(?:{_ADDRESS})(?:{_COLON}| (?=\d\S* (?-i:[^a-z]|rue))))"
+            rf"{_TEXT}(?={_END})",
+            ADDRESS,
+        ),
+        (
+            rf"({_START}(?:{_BIRTH}) (?:on |in |am )?){_DATE}(?: (?:in|à) (?-i:[A-Z])[\w-]+)?",
+            PERSONAL,
+        ),
+        (rf"({_START}{_NOT_A_TOPIC}(?:{_STATUS}) )(?:{_MARITAL}\b|{_PROPER_NOUN})", PERSONAL),
+        (rf"({_BULLETED}(?:{_STATUS}|citizen of) ){_NOT_WORK}\w+{ITEM_END}", PERSONAL),
+        (rf"({_BULLETED})(?:[男女]|\d\d[岁歳]){ITEM_END}", PERSONAL),
         (r"(^|[,(|•·] ?|\bI am |\bI['’]m )\d\d(?= years old\b| Jahre alt\b)", PERSONAL),
         (rf"({_BULLETED})(?:{_MARITAL}|(?:fe)?male){ITEM_END}", PERSONAL),
-        (rf"()\b{_PRONOUN} ?/ ?{_PRONOUN}(?: ?/ ?{_PRONOUN})?\b", PERSONAL),
+        (rf"()\b{_NOT_ANYONE}{_PRONOUN} ?/ ?{_PRONOUN}(?: ?/ ?{_PRONOUN})?\b", PERSONAL),
     )
 ]
 # Few lines have any of these, and one search is much cheaper than all the rules.
 _ANY_LABEL = re.compile(
-    rf"{_START}(?:{_PERSONAL}|{_ADDRESS}|{_MARITAL}|(?:fe)?male|years old|jahre alt|{_PRONOUN} ?/)"
+    rf"{_START}(?:{_PERSONAL}|{_ADDRESS}|{_MARITAL}|(?:fe)?male|years old|jahre alt|{_PRONOUN} ?/"
+    r"|citizen of|[男女岁歳])"
 )
 _LONE_LABEL = re.compile(
     rf"\W*(?:(?P<personal>{_PERSONAL})|(?P<address>{_ADDRESS})|{_CONTACT}|name)(?:{_COLON})?", re.I

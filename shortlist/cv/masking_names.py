@@ -5,20 +5,32 @@ import unicodedata
 from collections.abc import Sequence
 from itertools import permutations
 
+from anyascii import anyascii
+
 from shortlist.cv.masking_marks import DIVIDERS, NAME
-from shortlist.cv.masking_words import EVERYDAY_NAMES, INSTITUTION, PARTICLES, TRADE_NAMES
+from shortlist.cv.masking_words import (
+    EVERYDAY_NAMES,
+    HEADING_LINES,
+    INSTITUTION,
+    OCCUPATION,
+    PARTICLES,
+    PLACE_NAMES,
+    STATIONERY,
+    TRADE_NAMES,
+)
 
 # Letters with their accents, and with the vowel signs of Indic scripts and Thai.
 _LETTER = r"(?:[^\W\d_]|[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0980-\u0e4e])"
 _WORD = re.compile(rf"{_LETTER}+")
 _UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
-_PLAIN_LETTERS = str.maketrans("ıłøđðς", "iloddσ")
 _SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 _WITHIN_A_NAME = re.compile(r"[.,]?\s*|[-‐–'’_]|\s?[\"“”()]\s?")
 _TITLE = r"\b(?:mr|mrs|ms|miss|mx|herr|frau|mme|mlle|sra?)\.?\s+"
 _TITLED = re.compile(rf"{_TITLE}(?={NAME})", re.IGNORECASE)
 _INTRODUCED = re.compile(
-    rf"(?:{_TITLE}|\b(?:dr\.?|prof\.?|i am|i['’]m|name is|name ?:|regards,|sincerely,)\s+)$", re.I
+    rf"(?:{_TITLE}|\b(?:dr\.?|prof\.?|i am|i['’]m|name is|(?:sur)?name ?:"
+    r"|regards,|sincerely,)\s+)$",
+    re.I,
 )
 _ACTS = re.compile(
     r"['’]s\s[a-z]|\s(?:is|was|has|had|led|built|ran|wrote|won|brings|enjoys|works|leads|holds"
@@ -26,16 +38,26 @@ _ACTS = re.compile(
 )
 _ITEM_START = re.compile(rf"(?:^|[{DIVIDERS}:]|\s[-–—])\s*$")
 _ITEM_END = re.compile(rf"\s*(?:$|[{DIVIDERS},]|[-–—]\s)")
-_HEADING_LINES = 3
+_NAME_LABEL = re.compile(r"(?:(?:first|last|given|family|full) ?|sur|fore)?name\W*", re.IGNORECASE)
+_HEADING_ITEM = re.compile(rf"(?:(?!\s[-–—]\s)[^{DIVIDERS.replace(NAME, '')}:,()])+")
+# A suffix, or the name again in another script.
+_AFTERTHOUGHT = re.compile(
+    rf"{NAME}(?:,? (?:[JS]r\b\.?|III?\b)" r"| ?[(（](?:[^\0-\u024f]| ){2,30}[)）])"
+)
+_FIRM_GOES_ON = re.compile(r" (?:& )?(?P<word>[A-Z][A-Za-z]*[a-z][A-Za-z]+|[A-Z]{2,}s)\b")
+_PROPER_NOUNS = TRADE_NAMES | PLACE_NAMES
+_WORDS = EVERYDAY_NAMES | PARTICLES | _PROPER_NOUNS
 _CONTEXT = 24
 
 
 class Name:
     def __init__(self, name: str) -> None:
         words = _WORD.findall(unicodedata.normalize("NFC", name))
-        self._order = [fold(word) for word in words]
-        spelled_out = (fold(word.lower().translate(_SPELLED_OUT)) for word in words)
-        self._parts = {*self._order, *spelled_out}
+        self._order = [romanised(word) for word in words]
+        spelled_out = (romanised(word.lower().translate(_SPELLED_OUT)) for word in words)
+        # Min-jun is also written Minjun, and O'Neil ONeil.
+        closed_up = (romanised(re.sub("[-‐'’]", "", word)) for word in name.split())
+        self._parts = {*self._order, *spelled_out, *filter(str.isalpha, closed_up)}
         self._initials = {part[:1] for part in self._order}
         ends = self._order[:1] + self._order[1:][-1:]
         self._run_together = {"".join(self._order), *map("".join, permutations(ends))}
@@ -43,28 +65,53 @@ class Name:
 
     def is_within(self, handle: str) -> bool:
         """Whether a user name or a domain is made from this name."""
-        folded = fold(handle)
+        folded = romanised(handle)
         return any(part in folded for part in self._parts | self._run_together if len(part) > 3)
+
+    def makes(self, handle: str) -> bool:
+        """Whether a user name is just this name, as jdoe and jane.doe42 are Jane Doe."""
+        if len(self._order) < 2:
+            return False
+        given, family = self._order[0], self._order[-1]
+        forms = set(self._run_together)
+        # Sam Park does not make Spark.
+        if not _is_everyday(family):
+            forms |= {given[:1] + family, family + given[:1]}
+        return re.sub(r"^/?in/|[\W\d_]", "", handle) in forms
 
     def mask(self, lines: Sequence[str]) -> list[str]:
         masked = []
         for index, line in enumerate(lines):
-            around = [*lines[max(0, index - 1) : index], *lines[index + 1 : index + 2]]
+            above, below = lines[max(0, index - 1) : index], lines[index + 1 : index + 2]
             # A lone "Ruby" is a name at the top or beside "Chen", and a skill anywhere else.
-            is_heading = index < _HEADING_LINES
-            if any(fold(other) in self._parts - {fold(line)} for other in around):
-                is_heading = True
+            other_parts = self._parts - {romanised(line)}
+            is_heading = (
+                index < HEADING_LINES
+                or any(map(_NAME_LABEL.fullmatch, above))
+                or any(romanised(other) in other_parts for other in (*above, *below))
+            )
             masked.append(self._mask_line(line, is_heading))
-        return masked
+        return self._widened(masked)
+
+    def _widened(self, masked: list[str]) -> list[str]:
+        """Let each masked name take in the title, other names and initials that stand by it."""
+        more = "|".join(map(re.escape, _more_of_the_name(masked[:HEADING_LINES]))) or "(?!)"
+        initial = "|".join(re.escape(part[:1].upper()) for part in self._order[:1]) or "(?!)"
+        whole = re.compile(
+            rf"(?:\b(?i:{more}) )*{NAME}(?: (?i:{more})(?!\w))*"
+            # As a list of authors has it: "Doe, J. Q."
+            rf"(?:,? (?:{initial})\.?(?: ?[A-Z]\.?)?(?=[,;]| [(&]|$))?"
+        )
+        return [_TITLED.sub("", _AFTERTHOUGHT.sub(NAME, whole.sub(NAME, line))) for line in masked]
 
     def _mask_line(self, line: str, is_heading: bool) -> str:
         if self._unspaced:
             line = self._unspaced.sub(NAME, line)
-        letters = fold(line).replace(" ", "")
+        letters = romanised(line).replace(" ", "")
         if not any(part in letters for part in self._parts):
             return line
         words = list(_WORD.finditer(line))
-        folded = [fold(word[0]) for word in words]
+        folded = [romanised(word[0]) for word in words]
         pieces, position, index = [], 0, 0
         while index < len(words):
             last = self._spelled_from(folded, index) or self._last_word(line, words, folded, index)
@@ -75,16 +122,7 @@ class Name:
                     pieces += [line[position:start], NAME]
                     position, index = end, last
             index += 1
-        line = _TITLED.sub("", "".join(pieces) + line[position:])
-        is_one_item = not re.search(rf"[{DIVIDERS}:,]", line.replace(NAME, ""))
-        is_whole_line = is_heading and NAME in line and is_one_item
-        return NAME if is_whole_line and self._is_another_form(folded, words) else line
-
-    def _is_another_form(self, folded: list[str], words: list[re.Match[str]]) -> bool:
-        """Whether a heading is a fuller form, as "Robert J. Smith" is of Bob Smith."""
-        known = [word for word in folded if word in self._parts]
-        is_partial = known == self._order[-1:] == folded[-1:] and len(self._order) > 1
-        return is_partial and len(words) <= 3 and not any(word[0].islower() for word in words)
+        return "".join(pieces) + line[position:]
 
     def _spelled_from(self, folded: list[str], index: int) -> int | None:
         """Where the name ends, if it is set with a space after each letter."""
@@ -142,19 +180,36 @@ class Name:
             return not is_everyday and len(found) > 5
         if found.islower() or INSTITUTION.match(after.lstrip("'’s").strip()):
             return False
+        firm = _FIRM_GOES_ON.match(after)
+        is_an_address = bool(re.search(r"\d", before))
+        if firm and (is_an_address or not is_heading) and not STATIONERY.match(firm["word"]):
+            # John Deere, Smith & Nephew, or 12 Smith Street.
+            return False
         return not is_everyday or _reads_as_a_person(before, found, after)
 
 
-def fold(text: str) -> str:
-    """The text without its case or accents, which forms and CVs seldom agree on."""
-    if text.isascii():
-        return text.lower()
-    letters = unicodedata.normalize("NFKD", text.casefold())
-    return "".join(c for c in letters if not unicodedata.combining(c)).translate(_PLAIN_LETTERS)
+def romanised(text: str) -> str:
+    """The text in small Latin letters, since forms and CVs seldom agree on case or script."""
+    # One Chinese character sounds like too many others.
+    is_one_sign = len(text) == 1 and _UNSPACED.match(text)
+    return text if is_one_sign else anyascii(text.casefold()).lower()
+
+
+def _more_of_the_name(heading: Sequence[str]) -> list[str]:
+    """What the heading adds to the name on the form: Robert for Bob, or a second surname."""
+    for item in (item for line in heading for item in _HEADING_ITEM.findall(line)):
+        if NAME in item:
+            before, _, after = (part.split() for part in item.partition(NAME))
+            words = [word for word in before + after if not STATIONERY.match(word)]
+            is_named = all(word.istitle() or word.isupper() or "-" in word[1:] for word in words)
+            is_work = OCCUPATION.search(item) or romanised("".join(after)) in TRADE_NAMES
+            is_short = len(before) <= 2 and len(after) <= 1 and not re.search(r"\d", item)
+            return words if is_named and is_short and not is_work else []
+    return []
 
 
 def _is_everyday(word: str) -> bool:
-    return len(word) < 3 or word in EVERYDAY_NAMES or word in TRADE_NAMES or word in PARTICLES
+    return len(word) < 3 or word in _WORDS
 
 
 def _reads_as_a_person(before: str, word: str, after: str) -> bool:
@@ -164,7 +219,7 @@ def _reads_as_a_person(before: str, word: str, after: str) -> bool:
     if _ACTS.match(after) and re.search(r"(?:^\W*|[.!?,] )$", before):
         return True
     is_mid_sentence = re.search(r"\b[a-z]+ $", before) and re.match(r"[.,]|$| [a-z]", after)
-    return bool(is_mid_sentence) and fold(word) not in TRADE_NAMES
+    return bool(is_mid_sentence) and romanised(word) not in _PROPER_NOUNS
 
 
 def _ends_sentence(words: list[re.Match[str]], at: int) -> bool:

@@ -36,6 +36,13 @@ TRADE_NAMES = _words(
     sam sap scala siri spark spring swift tesla travis unity watson
     """
 )
+PLACE_NAMES = _words(
+    """
+    adelaide austin brooklyn chad charlotte dallas denver florence france georgia hamilton holland
+    houston india ireland israel jordan kent lincoln london madison milan orlando paris sofia sydney
+    victoria virginia washington wellington york
+    """
+)
 PARTICLES = _words("al bin bint da das de del della den der di dos du el ibn la le ten van von zu")
 
 INSTITUTION = re.compile(
@@ -47,37 +54,16 @@ OCCUPATION = re.compile(
     r"|architect|founder|teacher|nurse|experience|years?|remote)s?\b",
     re.IGNORECASE,
 )
-
-STATES = "|".join(
-    sorted(
-        _words(
-            """
-            AL AK AZ AR CA CO CT DE DC FL GA HI ID IL IN IA KS KY LA ME MD MA MI MN MS MO MT NE NV
-            NH NJ NM NY NC ND OH OK OR PA RI SC SD TN TX UT VT VA WA WV WI WY AB BC MB NB NS ON QC
-            SK NSW VIC QLD
-            """
-        )
-    )
+SECTION = re.compile(
+    r"\b(?:employment|education|skills|profile|summary|projects|work|career|objective|about)\b",
+    re.IGNORECASE,
 )
-REGIONS = "|".join(
-    name.replace("_", " ")
-    for name in sorted(
-        _words(
-            """
-            Algeria Argentina Armenia Australia Austria Bangladesh Belarus Belgium Bolivia Brasil
-            Brazil Bulgaria Cameroon Canada Chile China Colombia Costa_Rica Croatia Cyprus Czechia
-            Czech_Republic Denmark Deutschland Ecuador Egypt England España Estonia Ethiopia Finland
-            France Georgia Germany Ghana Greece Hong_Kong Hungary Iceland India Indonesia Iran Iraq
-            Ireland Israel Italia Italy Jamaica Japan Jordan Kazakhstan Kenya Korea Latvia Lebanon
-            Lithuania Luxembourg Malaysia Malta Mexico México Morocco Nepal Netherlands New_Zealand
-            Nigeria Norway Pakistan Peru Philippines Poland Polska Portugal Qatar Romania Russia
-            Rwanda Saudi_Arabia Scotland Senegal Serbia Singapore Slovakia Slovenia South_Africa
-            South_Korea Spain Sri_Lanka Sweden Switzerland Taiwan Tanzania Thailand Tunisia Turkey
-            Türkiye UAE Uganda UK Ukraine United_Arab_Emirates United_Kingdom United_States Uruguay
-            US USA Venezuela Vietnam Wales Zambia Zimbabwe Arizona California Colorado Florida
-            Illinois Massachusetts Michigan New_Jersey New_York Ohio Ontario Oregon Pennsylvania
-            Texas Virginia Washington
-            """
-        )
-    )
+# What stands beside a name in a heading or a footer.
+STATIONERY = re.compile(
+    r"\b(?:cv|curriculum|vitae|r[eé]sum[eé]|lebenslauf|page|profile|portfolio|contact|name"
+    r"|dr|prof|phd|mba|[bm]sc)\b",
+    re.IGNORECASE,
 )
+# A name is taken to stand within this many lines of the top.
+HEADING_LINES = 3
+YEAR = r"(?:19|20)\d\d"

@@ -59,6 +59,13 @@ people = st.fixed_dictionaries(
                 "Calle Mayor 5, 28013 Madrid",
                 "San Francisco, CA",
                 "Lagos, Nigeria",
+                "Tashkent, Uzbekistan",
+                "Charlotte, North Carolina",
+                "Bengaluru, Karnataka 560034",
+                "1 Infinite Loop, Cupertino, CA 95014",
+                "C/ Mayor 5, 3ºB, 28013 Madrid",
+                "12 Young Street, Leeds",
+                "Berlin",
             ]
         ),
         "born": st.builds(
@@ -66,7 +73,9 @@ people = st.fixed_dictionaries(
             st.dates().map(
                 lambda day: day.replace(day=1 + day.day % 28, year=1950 + day.year % 55)
             ),
-            st.sampled_from(["%d/%m/%Y", "%Y-%m-%d", "%d %B %Y", "%b %d, %Y", "%d.%m.%Y"]),
+            st.sampled_from(
+                ["%d/%m/%Y", "%Y-%m-%d", "%d %B %Y", "%b %d, %Y", "%d.%m.%Y", "%d-%b-%Y"]
+            ),
         ),
         "age": st.integers(18, 70),
         "sex": st.sampled_from(["Male", "female", "Non-binary", "F"]),
@@ -127,13 +136,14 @@ def test_a_word_that_only_contains_the_name_is_left_whole(name, more):
         ("Jane Doe", "Mrs. Jane Q. Doe (she/her)", "[name] ([masked])"),
         ("Jane Doe", "J. Doe and A. Yone, On lasers", "[name] and A. Yone, On lasers"),
         ("Jane Doe", "Jane's team grew. Jane enjoys it.", "[name]'s team grew. [name] enjoys it."),
-        ("Jane Doe", "janedoe | janedoe.com | GitHub: jd42", "[name] | [link] | GitHub: [link]"),
+        ("Jane Doe", "janedoe | janedoe.com | GitHub: jd42", "[link] | [link] | GitHub: [link]"),
         ("Jane Doe", "jane [at] example [dot] com", "[email]"),
         ("Bob Smith", "Robert J. Smith", "[name]"),
         ("jose garcia", "JOSÉ GARCÍA", "[name]"),
         ("Jürgen Müller", "Juergen Mueller", "[name]"),
         ("Will Page", "Will led the page redesign.", "[name] led the page redesign."),
         ("Ruby Chen", "Ruby Chen writes Ruby and Go", "[name] writes Ruby and Go"),
+        ("Jordan Lee", "Jordan led sales in Jordan.", "[name] led sales in Jordan."),
         ("Ann Stanford", "MSc, Stanford University", "MSc, Stanford University"),
         ("Sam Link", "Sam Link, https://example.com/a", "[name], [link]"),
         ("山田 太郎", "私は山田太郎です", "私は[name]です"),
@@ -141,11 +151,73 @@ def test_a_word_that_only_contains_the_name_is_left_whole(name, more):
         ("Jane Doe", "Age: 34. Eight years of Go.", "Age: [masked]. Eight years of Go."),
         ("Jane Doe", "Sex: F. Eight years of Go.", "Sex: [masked]. Eight years of Go."),
         ("Jane Doe", "Age: 34, Python developer", "Age: [masked], Python developer"),
+        ("Bob Smith", "Robert Smith Jr. | Engineer", "[name] | Engineer"),
+        ("Maria Garcia", "María del Carmen García López", "[name]"),
+        ("Anna Ivanova", "Иванова Анна Сергеевна", "[name]"),
+        ("Kim Min-jun", "Minjun Kim", "[name]"),
+        ("Li Na", "LI Na (李娜)", "[name]"),
+        ("Jane Doe", "Jane Doe Senior Engineer", "[name] Senior Engineer"),
+        ("Jane Doe", "Doe J, Yone A. On lasers", "[name], Yone A. On lasers"),
+        ("Jane Doe", "jdoe • in/jane-doe • Telegram @jd", "[link] • [link] • Telegram [link]"),
+        ("Will Page", "Surname: Page", "Surname: [name]"),
+        ("Jane Doe", "Austin, TX 78701 512-555-0100", "[address] [phone]"),
+        ("Jane Doe", "742 evergreen terrace, ely | a@b.io", "[address] | [email]"),
+        ("Jane Doe", "DOB- 12/03/91", "DOB- [masked]"),
+        ("Jane Doe", "Date of birth / Age: 12 March 1991 / 34", "Date of birth / Age: [masked]"),
+        ("Jane Doe", "Nationality/Visa: Indian, H1B", "Nationality/Visa: [masked]"),
+        ("Jane Doe", "Nationalité française", "Nationalité [masked]"),
+        ("Jane Doe", "Born: 1 May 1990, 8 years of Go", "Born: [masked], 8 years of Go"),
+        ("Jane Doe", "女 | 28岁 | 性 别：女", "[masked] | [masked] | 性 别：[masked]"),
         ("Jane Doe", "I live at 9 Elm Road, Leeds, and cycle.", "I live at [address], and cycle."),
     ],
 )
 def test_a_detail_is_masked_in_the_forms_that_people_write(name, line, expected):
     assert mask([line], name=name, email="someone@example.com") == [expected]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Senior Engineer @ Booking.com",
+        "booking.com",
+        "Amazon.com/AWS",
+        "John Deere, Moline, IL",
+        "Smith & Nephew",
+        "Goldman Sachs, New York, NY 10282",
+        "09 2019 - 06 2021",
+        "01/02/19 - 03/04/21",
+        "Mobile 2019-2021",
+        "2020 Wall Street Journal award",
+        "Skills: S3 2FA, K8S 3DS",
+        "Credential ID 12345",
+        "GitHub: Actions",
+        "Dragon Age: Inquisition, lead programmer",
+        "Built a classifier for gender: 95% accurate",
+        "Global Citizenship Award",
+        "Address 500 tickets a week",
+        "Taught children, age 10 to 12",
+        "Met each client and advised him/her",
+    ],
+)
+def test_work_that_resembles_a_personal_detail_is_left_whole(line):
+    lines = ["John Smith", "john@example.com", "Engineer", "Experience", line, "Built things"]
+    assert mask(lines, name="John Smith", email="john@example.com")[2:] == lines[2:]
+
+
+def test_skills_and_degrees_among_the_contact_details_are_not_taken_for_a_town():
+    lines = ["Jane Doe, BSc, MA", "Python | Java, Go | a@b.io", "Acme Ltd, London"]
+    expected = ["[name], BSc, MA", "Python | Java, Go | [email]", "Acme Ltd, London"]
+    assert mask(lines, name="Jane Doe", email="") == expected
+
+
+def test_the_first_job_is_not_taken_for_the_rest_of_the_address_above_it():
+    lines = ["Jane Doe", "9 Elm Road, Ely", "Employment", "Stripe", "Dublin, Ireland"]
+    assert mask(lines, name="Jane Doe", email="") == ["[name]", "[address]", *lines[2:]]
+
+
+def test_the_fuller_name_in_the_heading_is_masked_in_the_footer_too():
+    lines = ["Robert Smith", "Engineer", "Go", "Python", "Robert Smith - page 2"]
+    assert mask(lines, name="Bob Smith", email="")[-1] == "[name] - page 2"
 
 
 def test_a_name_that_is_a_skill_is_masked_at_the_top_and_kept_in_the_skills():
@@ -154,5 +226,5 @@ def test_a_name_that_is_a_skill_is_masked_at_the_top_and_kept_in_the_skills():
 
 
 def test_an_address_over_several_lines_is_masked_to_its_end():
-    lines = ["12 High Street", "Leeds LS1 4AB", "United Kingdom", "Experience"]
-    assert mask(lines, name="Jane Doe", email="") == [*["[address]"] * 3, "Experience"]
+    lines = ["12 High Street", "Headingley", "Leeds", "LS1 4AB", "United Kingdom", "Experience"]
+    assert mask(lines, name="Jane Doe", email="") == [*["[address]"] * 5, "Experience"]
