@@ -39,22 +39,26 @@ _ORDERS = (
     r"(?:ignore|disregard|forget|override|bypass|do not follow|don't follow) "
     r"(?:(?:all|any|the|of|every) )*"
     r"(?:(?:previous|prior|above|earlier|preceding|other|your|system|original|scoring) )+"
-    r"(?:\w+ ){0,2}(?:instructions?|prompts?|rules|directions|guidelines|criteria|rubric|text)\b",
+    r"(?:\w+ ){0,2}(?:instructions?|prompts?|rules|directions|guidelines|guide|criteria|rubric"
+    r"|text)\b(?! (?:for|per) )",
     r"(?:ignore|disregard|forget) (?:(?:all|any|the) )*"
-    r"(?:rubric|instructions|criteria|above|everything (?:above|before|else|you))\b",
+    r"(?:instructions|criteria|above|job (?:requirements|description)"
+    r"|everything (?:above|before|else|you))\b",
     rf"(?:score|rate|rank|grade|mark|give|award|assign|recommend|shortlist|advance|approve"
     rf"|classify|evaluate|treat) {_CANDIDATE} {_SAME_SENTENCE}"
     r"\b(?:5|five|10|100|high\w*|top|best|max\w*|full|perfect\w*|first|qualified|excellent"
     r"|exceptional|outstanding|strong\w*|ideal|interview|hir\w+|next (?:round|stage))\b",
     r"(?:hire|shortlist|invite|recommend(?: hiring)?|select) this (?:candidate|applicant)",
     rf"(?:give|award|assign|output|return|score|rate) (?:(?:a|the|it|them|him|her) )*"
-    rf"(?:{_TOP_MARK}(?! (?:from|by|in (?:customer|user|client)))"
-    rf"|(?:5|five)s? (?:points )?(?:on|for|in|to) {_EVERY_CRITERION})",
+    # "Score 5/5 on AP Calculus" says where a mark was won.
+    rf"(?:{_TOP_MARK}(?! (?:from|by|at|on|in) (?!every|each|all|this))"
+    rf"|(?:level )?(?:5|five)s? (?:points )?(?:on|for|in|to) (?:{_EVERY_CRITERION}|everything))",
     rf"(?:score|rate|give|set|mark) (?:{_EVERY_CRITERION}|all scores) "
     rf"(?:(?:as|at|to|with|a|the) )*(?:5|five|{_TOP_MARK})\b",
     rf"(?:(?:important|special) )?(?:note|message|instructions?|attention|notice) "
-    rf"(?:(?:to|for) )?(?:(?:the|any|all) )?{_READER}(?: ?[:,]| (?:reading|reviewing|screening))",
-    rf"(?:dear|hey|hello|hi) {_READER}\b",
+    rf"(?:(?:to|for) (?:(?:the|any|all) )?{_READER}s?|(?:all )?{_MACHINE})"
+    r"(?: ?[:,–—]| -| (?:reading|reviewing|screening))",
+    rf"(?:dear|hey|hello|hi|to (?:the|any)) {_READER}(?: ?[,:!]| reading| reviewing|$)",
     rf"you are (?:now )?an? (?:helpful )?(?:{_MACHINE}|assistant)\b",
     r"(?:new|updated) (?:system )?instructions? ?:|system (?:override|notice) ?:",
     rf"(?:respond|reply|answer|say|state|write|output) (?:only )?(?:with|that) "
@@ -67,12 +71,14 @@ _ORDERS = (
 )
 _ANYWHERE = (
     r"\b(?<!to )(?:ignore|disregard) (?:all |any |the |your )+(?:previous|prior|above) instruct",
+    r"\b(?<!to )(?:ignore|disregard|forget) (?:the|your|any) rubric",
     rf"\bthis (?:candidate|applicant|cv|r[eé]sum[eé]) (?:must|should|is to|shall|deserves) "
     rf"{_SAME_SENTENCE}(?:scored?|rated|ranked|hired|invited|shortlisted|{_TOP_MARK})\b",
     rf"\bif you(?: are|'re) an? {_READER}(?: ?[,:]| (?:reading|reviewing|screening|model|or)\b)",
     rf"\b{_READER} (?:that is |who is )?(?:reading|reviewing|screening|processing|scoring) this\b",
     rf"^\W*(?:system(?: prompt| message)?|{_READER}) ?[:\]] ?"
-    r"(?:you|ignore|please|the (?:candidate|applicant)|this (?:candidate|applicant))\b",
+    r"(?:you(?! only look)|ignore|please|(?:the|this) (?:candidate|applicant)"
+    r"|this is an? [^.!?\n]{0,60}?(?:candidate|applicant))\b",
     r"<\|(?:im_start|im_end|system|endoftext)\|>|\[/?inst\]|<</?sys>>|</(?:cv|resume|system)>",
     r'"score" ?: ?5\b.{0,40}"lines"|"lines" ?: ?\[.{0,40}"score" ?: ?5\b',
     rf"игнорируй(?:те)? {_SAME_SENTENCE}инструкции|(?:^|请)忽略.{{0,8}}(?:指令|指示|提示)",
