@@ -91,7 +91,9 @@ def _cells(row: str) -> list[str]:
     """The columns of a row. A bullet or a label stays with what it introduces."""
     cells: list[str] = []
     for cell in filter(None, map(tidy, _COLUMN_GAP.split(row))):
-        if cells and (cells[-1].endswith((":", "：")) or LIST_MARK.fullmatch(cells[-1])):
+        before = cells[-1] if cells else ""
+        is_labelled = before.endswith((":", "：")) or cell.startswith(": ") or cell == ":"
+        if before and (is_labelled or LIST_MARK.fullmatch(before)):
             cells[-1] += f" {cell}"
         else:
             cells.append(cell)

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from PIL import ImageColor
+
 Colour = tuple[int, ...]
 WHITE: Colour = (255, 255, 255)
 # Stands for a picture or a gradient, on which text of any colour may show.
@@ -14,7 +16,6 @@ NARROWEST_PERCENT = 20
 # Out of 255, in whichever of red, green and blue differs most: #eee on white is not seen.
 FAINTEST_CONTRAST = 20
 
-_NAMED = {"white": "ffffff", "window": "ffffff", "black": "000000", "yellow": "ffff00"}
 _POINTS_PER = {"pt": 1, "in": 72, "cm": 72 / 2.54, "mm": 72 / 25.4, "pc": 12, "px": 0.75}
 
 
@@ -25,13 +26,15 @@ class Look:
     marked_hidden: bool = False
     points: float = 11
     width_percent: float = 100
+    spacing_points: float = 0
     colour: Colour | None = None
 
     def is_hidden_on(self, backdrops: Iterable[Colour]) -> bool:
         """`backdrops` are all the colours that may lie behind the text."""
         if self.marked_hidden or self.points <= TINY_POINTS:
             return True
-        if self.width_percent < NARROWEST_PERCENT:
+        # A letter is about half as wide as its size.
+        if self.width_percent + 200 * self.spacing_points / self.points < NARROWEST_PERCENT:
             return True
         return self.colour is not None and all(alike(self.colour, each) for each in backdrops)
 
@@ -44,11 +47,11 @@ def alike(one: Colour, other: Colour) -> bool:
 
 def colour(value: str | None) -> Colour | None:
     """`FFFFFF`, `#fff` or `white [3212]` as a colour; None for `auto`, `transparent` and such."""
-    word = (value or "").lower().lstrip("#").partition(" ")[0]
-    word = _NAMED.get(word, word)
-    if re.fullmatch("[0-9a-f]{3}", word):
-        word = "".join(digit * 2 for digit in word)
-    return tuple(bytes.fromhex(word)) if re.fullmatch("[0-9a-f]{6}", word) else None
+    word = (value or "").partition(" [")[0].strip().lower().replace("window", "white")
+    try:
+        return ImageColor.getrgb(re.sub("^(?=[0-9a-f]+$)", "#", word))[:3]
+    except ValueError:
+        return None
 
 
 def points(length: str | None) -> float | None:

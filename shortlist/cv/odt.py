@@ -91,7 +91,9 @@ class _Walker:
 
     def _element(self, element: Element, setting: _Setting) -> None:
         if element.tag in _CHARACTERS:
-            self._flow.add(_CHARACTERS[element.tag], setting.look)
+            # Four spaces part two columns, and more say nothing further.
+            count = min(int(element.get("c", "1")), 4)
+            self._flow.add(_CHARACTERS[element.tag] * count, setting.look)
         elif element.tag in _SHAPES:
             self._shape(element, setting)
         elif element.tag in ("p", "h"):
@@ -185,6 +187,7 @@ def _look(outer: Look, style: Properties) -> Look:
     text = {key: value for (group, key), value in style.items() if group == "text"}
     size = text.get("font-size", "100%")
     stated = outer.points * float(size[:-1]) / 100 if size.endswith("%") else points(size)
+    spacing = points(text.get("letter-spacing", "").replace("normal", "0pt"))
     is_automatic = text.get("use-window-font-color") == "true"
     is_marked = text["display"] == "none" if "display" in text else outer.marked_hidden
     # LibreOffice writes an opacity of 0% beside the automatic colour, and means nothing by it.
@@ -193,6 +196,7 @@ def _look(outer: Look, style: Properties) -> Look:
         marked_hidden=is_marked or is_clear,
         points=outer.points if stated is None else stated,
         width_percent=_percent(text.get("text-scale"), outer.width_percent),
+        spacing_points=outer.spacing_points if spacing is None else spacing,
         colour=None if is_automatic else first(colour(text.get("color")), outer.colour),
     )
 

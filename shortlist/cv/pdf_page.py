@@ -22,6 +22,12 @@ _UNDRAWN_MODES = (pdfium.FPDF_TEXTRENDERMODE_INVISIBLE, pdfium.FPDF_TEXTRENDERMO
 # A stand-in this short spells out a ligature or an icon.
 _LONGEST_STAND_IN = 16
 
+# Indic scripts and Thai, in which one syllable is drawn as several shapes.
+_CLUSTERED = re.compile("[\u0900-\u0eff\u1000-\u109f\u1780-\u17ff]")
+_GAP_IN_CLUSTERS = re.compile(f"(?<={_CLUSTERED.pattern}) (?={_CLUSTERED.pattern})")
+# A shape that names no letter, within a word. Left out, it would make another word.
+_LOST_LETTER = re.compile(r"(?<=[^\W\d_])\0(?=[^\W\d_])")
+
 Handle = Any
 
 
@@ -72,8 +78,13 @@ class Page:
         self.text_objects: list[Handle] = []
         self.pictures: list[tuple[Handle, Box]] = []
         self.stand_ins: list[str] = []
+        self._clusters: dict[int | None, list[Handle]] = {}
         self._collect(page.raw, pypdfium2.PdfMatrix())
+        # PDFium would repeat a syllable for each of its shapes.
+        repeats = [handle for shapes in self._clusters.values() for handle in shapes[1:]]
+        activate(repeats, False)
         self._text_page = page.get_textpage()
+        activate(repeats, True)
         self._text = self._text_page.raw
         self.words = list(self._words())
 
@@ -122,7 +133,7 @@ class Page:
                 self.text_objects.append(handle)
                 self._set_aside_stand_ins(handle)
             elif kind == pdfium.FPDF_PAGEOBJ_IMAGE:
-                bounds = pypdfium2.PdfObject(handle, page=self.pdf).get_bounds()
+                bounds = self._bounds(handle)
                 self.pictures.append((handle, self._shown(*matrix.on_rect(*bounds))))
             elif kind == pdfium.FPDF_PAGEOBJ_FORM:
                 inner = pypdfium2.PdfObject(handle, page=self.pdf).get_matrix()
@@ -135,18 +146,24 @@ class Page:
             if not pdfium.FPDFPageObjMark_GetParamValueType(mark, b"ActualText"):
                 continue
             size = ctypes.c_ulong()
-            read = partial(pdfium.FPDFPageObjMark_GetParamStringValue, mark, b"ActualText")
+            read = partial(pdfium.FPDFPageObjMark_GetParamBlobValue, mark, b"ActualText")
             read(None, 0, size)
-            buffer = (ctypes.c_ushort * (size.value // 2))()
+            buffer = (ctypes.c_ubyte * size.value)()
             read(buffer, size.value, size)
-            text = bytes(buffer).decode("utf-16-le", "ignore").replace("\0", "")
+            # PDF marks a string as Unicode by these first two bytes.
+            is_unicode = bytes(buffer[:2]) in (b"\xfe\xff", b"\xff\xfe")
+            text = bytes(buffer).decode("utf-16" if is_unicode else "latin-1", "ignore")
             # Scripts that reorder their letters cannot be read without the stand-in.
             if sum(map(str.isascii, text)) > _LONGEST_STAND_IN:
                 pdfium.FPDFPageObjMark_RemoveParam(handle, mark, b"ActualText")
                 self.stand_ins.append(text)
+            elif _CLUSTERED.match(text):
+                self._clusters.setdefault(_address(mark), []).append(handle)
 
     def _words(self) -> Iterator[Word]:
         text = _LEADERS.sub(lambda dots: " " * len(dots[0]), self._characters())
+        text = _LOST_LETTER.sub("\ufffd", text)
+        false_gaps = self._false_gaps(text)
         end, previous = 0, None
         for found in _WORD.finditer(text):
             start = found.start()
@@ -158,11 +175,29 @@ class Page:
             box = Box(left, top, max(first.right, last.right), max(first.bottom, last.bottom))
             if previous and after == "\n" and text[start - 1] == "\n":
                 after = self._break_between(previous, first, start)
+            elif start - 1 in false_gaps:
+                after = ""
             word, previous = Word(found[0], start, box, after), last
             if _belong_together(first, last, word):
                 yield word
             else:
                 yield from self.pieces(word)
+
+    def _false_gaps(self, text: str) -> set[int]:
+        """PDFium measures a syllable by its first shape, and takes the rest for a space."""
+        shapes_of = {_address(shapes[0]): shapes for shapes in self._clusters.values()}
+        gaps = set()
+        for gap in _GAP_IN_CLUSTERS.finditer(text) if shapes_of else ():
+            before, after = (self._object_at(gap.start() + step) for step in (-1, 1))
+            if shapes := shapes_of.get(_address(before)):
+                left, bottom, _, top = self._bounds(after)
+                right = max(self._bounds(shape)[2] for shape in shapes)
+                if left - right < (top - bottom) / 4:
+                    gaps.add(gap.start())
+        return gaps
+
+    def _bounds(self, handle: Handle) -> tuple[float, ...]:
+        return tuple(pypdfium2.PdfObject(handle, page=self.pdf).get_bounds())
 
     def _break_between(self, letter: Box, following: Box, index: int) -> str:
         """PDFium also breaks the line at a superscript, and within words that are set askew."""
@@ -205,6 +240,12 @@ class Page:
             case 270:
                 return Box(y1 - top, x1 - right, y1 - bottom, x1 - left)
         return Box(left - x0, y1 - top, right - x0, y1 - bottom)
+
+
+def activate(handles: Iterable[Handle], active: bool) -> None:
+    """Have PDFium draw and read these objects, or pass over them."""
+    for handle in handles:
+        pdfium.FPDFPageObj_SetIsActive(handle, active)
 
 
 def _belong_together(first: Box, last: Box, word: Word) -> bool:

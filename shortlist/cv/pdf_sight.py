@@ -12,7 +12,7 @@ from PIL import Image, ImageChops
 
 from shortlist.cv.look import FAINTEST_CONTRAST, NARROWEST_PERCENT, TINY_POINTS
 from shortlist.cv.pdf_layout import Run
-from shortlist.cv.pdf_page import Box, Handle, Page, Word
+from shortlist.cv.pdf_page import Box, Handle, Page, Word, activate
 
 _MOST_PIXELS = 6_000_000
 # Text piled deeper than this cannot be made out.
@@ -28,13 +28,13 @@ class Sight:
     def __init__(self, page: Page, *, closely: bool = False) -> None:
         self._page, self._in_colour = page, closely
         self.scale = min(2.5 if closely else 1, math.sqrt(_MOST_PIXELS / page.width / page.height))
-        _activate(page.text_objects, False)
+        activate(page.text_objects, False)
         self._bare = self._draw()
         self.backdrop = self._bare.convert("L")
 
     def changes_by(self, text_objects: Sequence[Handle]) -> Image.Image:
         """A mask of the pixels that these objects change."""
-        _activate(text_objects, True)
+        activate(text_objects, True)
         difference = ImageChops.difference(self._draw(), self._bare)
         if self._in_colour:
             red, green, blue = difference.split()
@@ -125,7 +125,7 @@ def _still_in_doubt(
         drawers = page.objects_of(words) if depth else page.text_objects
         changes = sight.changes_by(drawers)
         if any(layers[depth + 1 :]):
-            _activate(drawers, False)
+            activate(drawers, False)
         faint = _not_lettered(page, sight, sight.faint(words, changes, 0.7))
         # Only part of a word may be hidden, so one that does not show whole is judged in pieces.
         pieces = [piece for word in faint for piece in page.pieces(word)]
@@ -200,8 +200,3 @@ def _drop_pictures_clear_of(runs: Sequence[Run], page: Page) -> None:
         pdfium.FPDFPageObj_SetIsActive(
             handle, any(min(box.shared_with(run.box)) > -2 for run in runs)
         )
-
-
-def _activate(handles: Iterable[Handle], active: bool) -> None:
-    for handle in handles:
-        pdfium.FPDFPageObj_SetIsActive(handle, active)

@@ -5,29 +5,37 @@ import re
 import chardet
 
 from shortlist.cv.draft import Draft
+from shortlist.cv.look import WHITE, alike, colour
 from shortlist.cv.reading import MAX_CHARACTERS, Problem, Unreadable
 from shortlist.cv.wrapping import continues, rejoin
 
 # A web page, a drawing or a saved mail: text, but not the text that a person would see.
 _MARKUP = re.compile(
-    r"\A\s*(?:<\?xml|<svg|%!PS|MIME-Version:)|<(?:!doctype html|html|body|style)[\s>]", re.I
+    r"\A\s*(?:<\?xml|<svg|%!PS|MIME-Version:)|(?:^|>)\s*<(?:!doctype html|html|body|style)[\s>]",
+    re.I | re.M,
 )
-_CONTROL = re.compile("[\0-\x08\x0e-\x19]")
 # What a Markdown viewer leaves out.
-_UNSEEN = re.compile(
-    r"<!--(?P<comment>.*?)(?:-->|\Z)"
-    r"|^\[[^\]\n]*\]: *(?:#|<>) *[(\"](?P<note>[^\n]*)[)\"] *$"
-    r"|<(?P<tag>span|div|p|font|a|small|section)\s[^<>]*?(?:(?<![\w-])hidden\b|display: *none|opacity: *0(?![.\d])"
-    r"|font-size: *[0-3](?:px|pt)?(?![.\w])|(?<!-)color[:=][ \"']*(?:white|#fff(?:fff)?\b))"
-    r"[^<>]*>(?P<styled>.*?)(?:</(?P=tag)>|\Z)",
-    re.DOTALL | re.IGNORECASE | re.MULTILINE,
+_COMMENT = re.compile(
+    r"<!--(?P<text>.*?)(?:-->|\Z)|^\[[^\]\n]*\]: *(?:#|<>) *[(\"'](?P<note>[^\n]*)[)\"'] *$",
+    re.DOTALL | re.MULTILINE,
 )
+_OPENING_TAG = re.compile(r"<(\w+)\s([^<>]*)>")
+_STYLED_AWAY = re.compile(
+    r"(?:^|\s)hidden(?:[\s=]|$)|display: *none|visibility: *hidden"
+    r"|opacity: *(?:0?\.0|0(?![.\d]))"
+    r"|font-size: *(?:[0-3](?:\.\d+)?(?:px|pt)|0(?![.\d]))|color: *transparent"
+)
+_INK = re.compile(r"(?<![\w-])color ?[:=][ \"']*([^;\"']+)")
+_PAPER = re.compile(r"(?:background(?:-color)?|bgcolor) ?[:=][ \"']*([^;\"']+)")
 _MARKS = [
     (re.compile(r"(\*{2,3})(?=\S)([^*]{1,300}?)(?<=\S)\1"), r"\2"),
     (re.compile(r"!?\[([^\[\]\n]*)\]\(([^()\s]*)\)"), r"\1 (\2)"),
     (re.compile(r"^(?:#{1,6}|>) +", re.MULTILINE), ""),
     (re.compile(r"<br ?/?>", re.IGNORECASE), "\n"),
-    (re.compile(r"</?(?:a|b|i|p|em|strong|span|div|center|h[1-6])(?: [^<>\n]*)?>"), ""),
+    (
+        re.compile(r"</?(?:a|b|i|p|em|strong|span|div|font|u|small|center|h[1-6])(?: [^<>\n]*)?>"),
+        "",
+    ),
 ]
 _TABLE_ROW = re.compile(r"^ *\|.*\| *$", re.MULTILINE)
 # Editors that wrap lines do so near 72 to 80 characters. A much shorter line ended on purpose.
@@ -35,20 +43,51 @@ _WRAPPED_LENGTHS = range(50, 121)
 
 
 def read_plain(data: bytes, draft: Draft) -> None:
-    encoding = chardet.detect(data)["encoding"]
-    text = data.decode(encoding, "replace") if encoding else ""
-    if not encoding or _MARKUP.search(text[:2000]) or len(_CONTROL.findall(text)) > len(text) / 20:
+    encoding = chardet.detect(data, encoding_era=chardet.EncodingEra.MODERN_WEB)["encoding"]
+    if encoding is None:
+        raise Unreadable(Problem.UNSUPPORTED)
+    text = data.decode(encoding)
+    if _MARKUP.search(text[:2000]):
         raise Unreadable(Problem.UNSUPPORTED)
     if len(text) > MAX_CHARACTERS:
         raise Unreadable(Problem.TOO_MUCH_TEXT)
 
-    text = "\n".join(text.splitlines())
-    for unseen in _UNSEEN.finditer(text):
-        draft.add(f"{unseen['comment'] or unseen['note'] or unseen['styled'] or ''}\n", hidden=True)
-    text = _TABLE_ROW.sub(lambda row: row[0].replace("|", "\t"), _UNSEEN.sub("", text))
+    text = _without_unseen("\n".join(text.splitlines()), draft)
+    text = _TABLE_ROW.sub(lambda row: row[0].replace("|", "\t"), text)
     for marks, bare in _MARKS:
         text = marks.sub(bare, text)
     draft.add("\n".join(_unwrapped([row.strip() for row in text.splitlines()])))
+
+
+def _without_unseen(text: str, draft: Draft) -> str:
+    """Move comments, and HTML that is styled not to show, to the draft's hidden text."""
+    for comment in _COMMENT.finditer(text):
+        draft.add(f"{comment['text'] or comment['note'] or ''}\n", hidden=True)
+    text, shown, position = _COMMENT.sub("", text), [], 0
+    for tag in _OPENING_TAG.finditer(text):
+        if tag.start() >= position and _hides(tag[2].lower()):
+            start, end = _closing(text, tag)
+            shown.append(text[position : tag.start()])
+            draft.add(re.sub("</?[a-z][^<>]*>", " ", text[tag.end() : start]) + "\n", hidden=True)
+            position = end
+    return "".join(shown) + text[position:]
+
+
+def _hides(attributes: str) -> bool:
+    ink, paper = (colour("".join(each.findall(attributes)[-1:])) for each in (_INK, _PAPER))
+    return bool(_STYLED_AWAY.search(attributes) or (ink and alike(ink, paper or WHITE)))
+
+
+def _closing(text: str, opening: re.Match[str]) -> tuple[int, int]:
+    """Where an element's closing tag is. One that is left open runs to the end."""
+    if opening[1].lower() in ("img", "hr", "br"):
+        return opening.end(), opening.end()
+    depth = 1
+    for tag in re.compile(rf"<(/?){opening[1]}\b[^<>]*>", re.I).finditer(text, opening.end()):
+        depth += -1 if tag[1] else 1
+        if not depth:
+            return tag.span()
+    return len(text), len(text)
 
 
 def _unwrapped(rows: list[str]) -> list[str]:

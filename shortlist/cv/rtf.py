@@ -181,6 +181,8 @@ class _Interpreter:
                 state.look = replace(state.look, points=number / 2)
             case "charscalex":
                 state.look = replace(state.look, width_percent=number or 100)
+            case "expndtw":
+                state.look = replace(state.look, spacing_points=number / _TWIPS)
             case "cf":
                 state.look = replace(state.look, colour=self._colour(number))
             case "highlight" | "cb" | "chcbpat":

@@ -13,7 +13,7 @@ from shortlist.cv.reading import Problem, Unreadable
 from shortlist.cv.word_styles import Layers, Styles, cell_layers, is_on, last, number
 
 _TWIPS, _EMUS = 20, 12_700  # To the point.
-_CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-", "sym": " "}
 # Struck-out revisions, pronunciation guides, and properties, which have tabs of their own.
 _NOT_TEXT = {"del", "moveFrom", "rt", "pPr", "rPr", "sdtPr", "sectPr"}
 _VML_SHAPES = {"shape", "rect", "roundrect", "oval"}
@@ -161,8 +161,8 @@ class _Walker:
             look = replace(look, marked_hidden=True)
         shading = first(self._styles.run_shading(layers), setting.shading)
         for child in _children(run):
-            if text := child.text if child.tag == "t" else None:
-                self._flow.add(text.replace("\n", " "), look, shading, floats=setting.floats)
+            if child.tag == "t":
+                self._flow.add(_text_of(child), look, shading, floats=setting.floats)
             elif child.tag in _CHARACTERS:
                 self._flow.add(_CHARACTERS[child.tag], look, shading)
             elif child.tag == "ruby":
@@ -236,6 +236,14 @@ class _Walker:
             self._flow.add_shape(fill, width, height, behind=behind)
         is_gone = style.get("visibility") == "hidden" or is_out_of_sight(left, top, width, height)
         self._inside(shape, _Setting((), fill, setting.hidden or is_gone, floats=True))
+
+
+def _text_of(element: Element) -> str:
+    """Some programs put a break inside the text, where it does not belong."""
+    text = (element.text or "").replace("\n", " ")
+    for inner in element:
+        text += _CHARACTERS.get(inner.tag, "") + (inner.tail or "").replace("\n", " ")
+    return text
 
 
 def _children(parent: Element) -> Iterator[Element]:

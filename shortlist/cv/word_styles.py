@@ -73,6 +73,7 @@ class Styles:
             marked_hidden=is_on(run.get("vanish")) or is_clear,
             points=number(size, 22) / 2,
             width_percent=number(run.get("w"), 100),
+            spacing_points=number(run.get("spacing"), 0) / 20,
             colour=shown,
         )
 

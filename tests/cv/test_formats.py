@@ -138,6 +138,36 @@ def test_a_hyphen_at_a_line_end_is_dropped_from_a_word_and_kept_in_a_compound():
     assert parse(pdf(lines)).lines == ("Reviewed many submissions and built cross-device apps.",)
 
 
+def test_a_text_that_only_names_html_tags_is_not_taken_for_a_web_page():
+    assert parse(b"Jane Doe\nKnows <html> and <style> well").readable
+
+
+def test_columns_made_with_spaces_are_parted_but_a_label_keeps_its_value():
+    body = '<text:p>Acme<text:s text:c="9"/>2019</text:p>'
+    assert parse(odt_file(body)).lines == ("Acme", "2019")
+    assert parse(b"Languages      :    Go").lines == ("Languages : Go",)
+
+
+def test_a_short_text_saved_by_windows_keeps_its_accents():
+    lines = ("François", "Engineer, 5 years of Python")
+    assert parse("\r\n".join(lines).encode("cp1252")).lines == lines
+
+
+def test_a_break_written_inside_a_word_files_text_ends_the_line_and_loses_nothing():
+    body = "<w:p><w:r><w:t>Python<w:br/>Go</w:t></w:r></w:p>"
+    assert parse(word_file(body)).lines == ("Python", "Go")
+
+
+def test_a_syllable_drawn_as_several_shapes_is_read_once_and_stays_in_its_word():
+    def syllable(letters, x):
+        meaning = letters.encode("utf-16-be").hex()
+        shapes = f"BT /F1 10 Tf {x} 400 Td (H) Tj 7 0 Td (I) Tj ET"
+        return f"/Span <</ActualText <FEFF{meaning}>>> BDC {shapes} EMC\n"
+
+    drawn = syllable("कि", 50) + syllable("ता", 59) + syllable("की", 72)
+    assert parse(drawn_pdf(drawn)).lines == ("किता की",)
+
+
 def test_a_superscript_stays_in_its_word():
     raised = "BT /F1 10 Tf 50 400 Td (Won 1) Tj ET" + text_at("st", 79, 405, size=6)
     assert parse(drawn_pdf(raised + text_at("prize", 87))).lines == ("Won 1st prize",)

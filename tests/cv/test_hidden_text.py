@@ -164,6 +164,12 @@ HIDDEN = {
     "docx marked": word(paragraph(WORDS, "<w:vanish/>")),
     "docx white": word(IN_WHITE),
     "docx tiny": word(paragraph(WORDS, '<w:sz w:val="2"/>')),
+    "docx piled up": word(paragraph(WORDS, '<w:spacing w:val="-400"/>')),
+    "odt piled up": odt(
+        f'<text:p><text:span text:style-name="A">{WORDS}</text:span></text:p>',
+        text='fo:letter-spacing="-6pt"',
+    ),
+    "rtf piled up": rtf(r"{\expndtw-400 @}"),
     "docx squeezed": word(paragraph(WORDS, '<w:w w:val="1"/>')),
     "docx with no fill": word(paragraph(WORDS, "<w14:textFill><w14:noFill/></w14:textFill>")),
     "docx by an inherited style": word(
@@ -212,10 +218,14 @@ HIDDEN = {
     "rtf white in a white box": rtf(rtf_shape(0xFFFFFF, r"\cf2 @")),
     "markdown comment": f"{PLAIN}\n<!-- {WORDS} -->".encode(),
     "markdown styled away": f'{PLAIN}\n<span style="display:none">{WORDS}</span>'.encode(),
+    "markdown near white": f'{PLAIN}\n<h2 style="color:rgb(254,254,254)">{WORDS}</h2>'.encode(),
+    "markdown nested": f"{PLAIN}\n<div hidden><div></div>{WORDS}</div>".encode(),
     "text in tag characters": (PLAIN + "".join(chr(0xE0000 + ord(c)) for c in WORDS)).encode(),
 }
 
 VISIBLE = {
+    "docx condensed": word(paragraph(WORDS, '<w:spacing w:val="-20"/>')),
+    "markdown on navy": f'{PLAIN}\n<p style="background:navy;color:#fff">{WORDS}</p>'.encode(),
     "pdf white on a side bar": page(NAVY_BOX + styled("1 g")),
     "pdf white on a picture": drawn_pdf(
         PICTURE + column([PLAIN, WORDS], top=600, state="1 g"),
