@@ -28,6 +28,7 @@ class Settings(BaseSettings):
     smtp_url: SecretStr | None = None
     mail_from: str = "shortlist@localhost"
     smtp_timeout: Duration = Duration("18s")
+    smtp_concurrency: int = Field(default=8, ge=1)
     smtp_idempotency_header: str | None = None
 
     webhook_secret: SecretStr | None = None

@@ -17,7 +17,7 @@ from shortlist.settings import Settings
 from shortlist.store.tables import Mail
 from shortlist.text import counted
 
-# Addresses are encoded here and left alone: the library's own refolding can split a name at a comma.
+# Addresses are encoded here and left alone: the library's refolding can split a name at a comma.
 _POLICY = policy.SMTP.clone(cte_type="7bit", refold_source="none")
 
 

@@ -75,7 +75,7 @@ def _is_about_someone_erased(tx: Tx, fact: BookingFact, signed: tuple[str, int] 
     """Later events carry no token, so each booking of an erased person leaves a tombstone."""
     own = tombstone_key(tx, fact.source, fact.reference)
     known = [own, tombstone_key(tx, fact.source, fact.replaces or "")]
-    graves = col(Tombstone.key).in_(known)
+    graves = or_(col(Tombstone.key).in_(known))
     if signed and tx.get(Thread, signed[0]) is None:
         graves = or_(graves, col(Tombstone.key).endswith(f"/{signed[0]}"))
     found = tx.exec(select(Tombstone).where(graves)).all()

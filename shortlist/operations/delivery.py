@@ -116,7 +116,7 @@ def _is_for_capture(tx: Tx, mail: Mail) -> bool:
 
 
 def _freeze(tx: Tx, mail: Mail) -> bool:
-    """Fixes the message for good, as late as can be so that its dates are true. False cancels it."""
+    """Fixes the message, as late as can be so that its dates are true. False cancels it."""
     if _is_out_of_date(tx, mail):
         ledger.cancel(tx, mail)
         return False

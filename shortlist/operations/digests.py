@@ -12,11 +12,13 @@ from shortlist.views.digest import digest
 
 
 def queue_digest(tx: Tx, slug: str) -> int:
-    """Keyed by the latest review time, so an outage or a repeated hour gives one digest, not many."""
+    """Keyed by the latest review time, so an outage or a repeated hour gives one digest."""
     role = rows.lock_role(tx, slug)
     review_time = last_review_time(role.file, tx.now)
     today = tx.now.astimezone(role.file.zone).date()
-    if review_time is None or not is_working_day(role.file, today) or digest(tx, role).is_empty:
+    if review_time is None or not is_working_day(role.file, today):
+        return 0
+    if (summary := digest(tx, role)).is_empty:
         return 0
     # While mail is held, digests must not pile up behind the fault.
     waiting = select(Mail).where(
@@ -24,4 +26,8 @@ def queue_digest(tx: Tx, slug: str) -> int:
     )
     if tx.exec(waiting).first():
         return 0
-    return ledger.notify(tx, MailKind.DIGEST, f"{slug}/{review_time.isoformat()}", role=slug)
+    # A role that only stands idle is worth one mail a month.
+    occasion = (
+        review_time.isoformat() if summary.mentions or summary.attention else f"{today:%Y-%m}"
+    )
+    return ledger.notify(tx, MailKind.DIGEST, f"{slug}/{occasion}", role=slug)

@@ -106,8 +106,10 @@ def workflow_ids(tx: Tx, erasure_id: str) -> list[str]:
     return [key for key in tx.exec(graves) if not key.startswith("booking/")]
 
 
-def count_runs(tx: Tx, erasure_id: str, deleted: int) -> None:
-    tx.get_one(Erasure, erasure_id, with_for_update=True).runs += deleted
+def count_runs(tx: Tx, erasure_id: str, found: int) -> None:
+    """Deletion takes a while, and each sweep until then finds the same runs again."""
+    erasure = tx.get_one(Erasure, erasure_id, with_for_update=True)
+    erasure.runs = max(erasure.runs, found)
 
 
 def sign_off(tx: Tx, erasure_id: str) -> bool:

@@ -11,19 +11,16 @@ from shortlist.mail.kinds import MailKind
 from shortlist.mail.message import when
 from shortlist.operations import clocks, diary, moves, rescoring, screening
 from shortlist.screening.durations import Duration
-from shortlist.screening.flags import Flag
+from shortlist.screening.flags import CAN_BE_CLEARED, Flag
 from shortlist.screening.stages import AWAITING_VERDICT, UNDECIDED, Move, Stage, Step
 from shortlist.store import events, rows
 from shortlist.store.database import Tx
 from shortlist.store.events import Signal
 from shortlist.store.tables import Thread
 
-# Pointed out on the attention list until a person says that they have seen to it.
-CAN_BE_CLEARED = (Flag.LATE_BOOKING, Flag.CANCEL_OUTSIDE_BOOKING, Flag.REPEAT_DIFFERS)
-
 
 def extend(tx: Tx, application_id: str, length: Duration, *, by: str) -> Thread:
-    """Moves the deadlines that are still to come: the invite's, or those of the wait for a verdict."""
+    """Moves the deadlines that are still to come: the invite's, or those before a verdict."""
     thread = rows.lock_thread(tx, application_id)
 
     def later(deadline: datetime | None) -> datetime | None:

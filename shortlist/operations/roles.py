@@ -23,6 +23,7 @@ class Preview(rescoring.Estimate):
     rubric_version: int  # As it will be.
     changes: list[str]
     warnings: list[str]
+    needs_confirming: bool  # It makes a rubric version, screens someone again, or erases.
 
 
 def preview(tx: Tx, file: RoleFile) -> Preview:
@@ -149,6 +150,7 @@ def _preview(tx: Tx, role: Role | None, file: RoleFile, touched: list[Thread]) -
         rubric_version=role.rubric_version + is_new_version if role else 1,
         changes=_changes(role.file, file) if role else [],
         warnings=_warnings(tx, role, file),
+        needs_confirming=is_new_version or bool(touched) or _erases_at_once(tx, role, file),
     )
 
 
@@ -157,11 +159,16 @@ def _changes(old: RoleFile, new: RoleFile) -> list[str]:
     return rubric.differences(old.rubric, new.rubric) + [f"Changes {key}." for key in others]
 
 
+def _erases_at_once(tx: Tx, role: Role | None, file: RoleFile) -> bool:
+    closed_at = role.closed_at if role else None
+    return closed_at is not None and file.timing.keep_for.after(closed_at, file.zone) <= tx.now
+
+
 def _warnings(tx: Tx, role: Role | None, file: RoleFile) -> list[str]:
     warnings = []
     if role and (warning := rubric.threshold_warning(role.file.rubric, file.rubric)):
         warnings.append(warning)
-    if role and role.closed_at and file.timing.keep_for.after(role.closed_at, file.zone) <= tx.now:
+    if _erases_at_once(tx, role, file):
         warnings.append("With this keep_for, the role's applications are erased at once.")
     asked = {f"The rule '{rule.key}'": f"{rule.key}. {rule.question}" for rule in file.rules}
     for c in file.rubric.criteria:

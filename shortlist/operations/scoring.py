@@ -73,7 +73,7 @@ def begin(tx: Tx, application_id: str, scorer: str) -> Call | timedelta | None:
 
 
 def finish(tx: Tx, made: Call, outcome: Outcome) -> timedelta | None:
-    """Keeps what was paid for, even if the thread has moved on. Returns when to try again, if so."""
+    """Keeps what was paid for, even if the thread has moved on. Returns any wait for a retry."""
     thread = rows.lock_thread(tx, made.application_id)
     call = tx.get_one(ScoringCall, made.id)
     call.finished, call.cut_off = True, outcome.cut_off
@@ -154,7 +154,7 @@ def _request(
 
 
 def _limits(tx: Tx, thread: Thread, role: Role) -> list[tuple[float, float, float, bool]]:
-    """Each limit on this call, with what is spent and in flight, and whether it is the role's cap."""
+    """Each limit on this call, with what is spent and in flight, and whether it is the cap."""
     limits = []
     if (cap := role.file.spend_cap_usd) is not None:
         limits.append((cap - role.erased_cost_usd, *_spending(tx, role, None), True))

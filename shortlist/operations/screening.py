@@ -7,14 +7,14 @@ from shortlist.cv.reading import Problem, Reading
 from shortlist.mail import ledger
 from shortlist.mail.kinds import MailKind
 from shortlist.operations import moves, scoring
-from shortlist.scoring.request import KEYWORD_SCORER, Level
+from shortlist.scoring.request import KEYWORD_SCORER, quoted
 from shortlist.screening import rules
 from shortlist.screening.flags import Flag, invite_waits_for_a_person, is_near_threshold
 from shortlist.screening.rubric import Route
 from shortlist.screening.stages import Move, Stage, Step
 from shortlist.store import events, rows
 from shortlist.store.database import Tx
-from shortlist.store.tables import CriterionScore, Cv, CvFile, Recall, Role, Score, Thread
+from shortlist.store.tables import Cv, CvFile, Recall, Role, Score, Thread
 
 _MOST_RECALLED = 20
 
@@ -104,7 +104,7 @@ def _route_if_scored(tx: Tx, thread: Thread, role: Role, cv: Cv) -> None:
     if (scored := scoring.complete_levels(tx, thread, rubric)) is None:
         return
     scorer, levels = scored
-    criteria = [_quote(c.key, c.title, levels[c.key], cv) for c in rubric.criteria]
+    criteria = quoted(rubric.criteria, levels, cv.lines)
     total = sum(criterion.score for criterion in criteria)
     score = Score(
         application_id=thread.id,
@@ -121,18 +121,6 @@ def _route_if_scored(tx: Tx, thread: Thread, role: Role, cv: Cv) -> None:
     tx.flush()
     detail = f"{total} of {score.out_of} under rubric version {score.rubric_version}, by {scorer}."
     _finish(tx, thread, role, score.route, score, detail)
-
-
-def _quote(key: str, title: str, level: Level, cv: Cv) -> CriterionScore:
-    quotes = [cv.lines[number - 1] for number in level.lines]
-    return CriterionScore(
-        criterion=key,
-        title=title,
-        score=level.score,
-        quote=quotes[0] if quotes else "",
-        quotes=quotes,
-        lines=level.lines,
-    )
 
 
 def _finish(

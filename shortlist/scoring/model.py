@@ -1,13 +1,27 @@
 """Scoring with Claude."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
 from anthropic import APIError, APITimeoutError, AsyncAnthropic
 from anthropic.types import Message, OutputConfigParam
 
 from shortlist.failures import Failure, Kind
 from shortlist.scoring import claude
+from shortlist.scoring.keywords import KeywordScorer
 from shortlist.scoring.request import MAX_TOKENS, Request
-from shortlist.scoring.scorer import Outcome
+from shortlist.scoring.scorer import Outcome, Scorer
 from shortlist.settings import Settings
+
+
+@asynccontextmanager
+async def open_scorer(settings: Settings) -> AsyncIterator[Scorer]:
+    """The model, or with no API key the keyword scorer."""
+    if (client := claude.client(settings)) is None:
+        yield KeywordScorer()
+        return
+    async with client:
+        yield ModelScorer(client, settings)
 
 
 class ModelScorer:

@@ -5,7 +5,7 @@ The model returns line numbers, never text, so a quote cannot be anything but th
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -45,6 +45,15 @@ class Level(BaseModel, strict=True):
 
     lines: list[int]
     score: int = Field(ge=0, le=TOP_LEVEL)
+
+
+class CriterionScore(BaseModel):
+    criterion: str
+    title: str
+    score: int
+    quote: str  # The strongest of `quotes`.
+    quotes: list[str]
+    lines: list[int]
 
 
 _REPLY = TypeAdapter(dict[str, Level])
@@ -101,6 +110,25 @@ class Request:
     @property
     def _bytes(self) -> int:
         return len((self.system + self.message + json.dumps(self.schema)).encode())
+
+
+def quoted(
+    criteria: Sequence[Criterion], levels: Mapping[str, Level], lines: Sequence[str]
+) -> list[CriterionScore]:
+    """Turns line numbers into the CV's own, unmasked lines."""
+
+    def one(criterion: Criterion, level: Level) -> CriterionScore:
+        quotes = [lines[number - 1] for number in level.lines]
+        return CriterionScore(
+            criterion=criterion.key,
+            title=criterion.title,
+            score=level.score,
+            quote=quotes[0] if quotes else "",
+            quotes=quotes,
+            lines=level.lines,
+        )
+
+    return [one(criterion, levels[criterion.key]) for criterion in criteria]
 
 
 def fingerprint(criterion: Criterion, scorer: str) -> str:

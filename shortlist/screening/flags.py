@@ -46,6 +46,9 @@ _MEANINGS = {
     Flag.CANCEL_OUTSIDE_BOOKING: "A booking made outside Shortlist needs cancelling there.",
 }
 
+# Pointed out until a person says that they have seen to it.
+CAN_BE_CLEARED = (Flag.LATE_BOOKING, Flag.CANCEL_OUTSIDE_BOOKING, Flag.REPEAT_DIFFERS)
+
 # Anyone can type an address, so a repeat must not be able to hold back its owner's invite.
 _ONLY_INFORM = {
     Flag.REPEAT_DIFFERS,

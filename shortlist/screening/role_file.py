@@ -4,6 +4,7 @@ import re
 import tomllib
 from collections.abc import Mapping
 from datetime import date, time
+from importlib.resources import files
 from typing import Annotated, Any, Literal, Self, get_args
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo, available_timezones
@@ -139,7 +140,7 @@ class RoleFile(Section):
     confirm_within: int | None = Field(default=None, ge=0)
     spend_cap_usd: float | None = Field(default=None, ge=0)
     booking_url: Annotated[Line, AfterValidator(_web_address)] | None = None
-    working_days: list[Day] = []
+    working_days: list[Day] = Field(default=[])
     away_dates: list[date] = Field(default=[], max_length=366)
     rules: list[Rule] = Field(default=[], max_length=20)
     rubric: Rubric
@@ -174,3 +175,7 @@ def from_toml(data: bytes) -> RoleFile:
         raise Invalid({"file": "This is not UTF-8 text. Save it as UTF-8."}) from None
     except tomllib.TOMLDecodeError as error:
         raise Invalid({"file": f"This is not valid TOML: {error}."}) from None
+
+
+def example() -> str:
+    return files("shortlist.screening").joinpath("example_role.toml").read_text("utf-8")

@@ -23,7 +23,7 @@ class Criterion(Section):
     key: Key
     title: Line
     keywords: list[Line] = Field(default=[], max_length=100)
-    levels: dict[Annotated[int, Field(ge=0, le=TOP_LEVEL)], Line] = {}
+    levels: dict[Annotated[int, Field(ge=0, le=TOP_LEVEL)], Line] = Field(default={})
 
 
 class Rubric(Section):

@@ -60,6 +60,12 @@ class RuleResult(BaseModel):
     answer: Answer
     passed: bool
 
+    @property
+    def answer_in_words(self) -> str:
+        if isinstance(self.answer, bool):
+            return "Yes" if self.answer else "No"
+        return self.answer if isinstance(self.answer, str) else f"{self.answer:,}"
+
 
 def check(rules: Sequence[Rule], answers: Mapping[str, Answer]) -> list[RuleResult]:
     """A rule that was added or reshaped after someone applied is not held against them."""

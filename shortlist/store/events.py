@@ -80,7 +80,7 @@ def any_due(tx: Tx) -> bool:
 
 def take_due(tx: Tx, limit: int) -> list[Delivery]:
     due = tx.exec(
-        select(Event, Thread.role, Thread.stage)
+        select(Event, col(Thread.role), col(Thread.stage))
         .outerjoin(Thread, col(Thread.id) == Event.application_id)
         .where(col(Event.deliver_at) <= tx.now)
         # A flood of applications must not keep a verdict or a booking waiting.

@@ -5,6 +5,8 @@ a timer or a re-score, one of them wins and the other sees that it lost. Locks a
 the order diary, role, thread. On SQLite the transaction itself is the lock.
 """
 
+from zoneinfo import ZoneInfo
+
 from sqlmodel import col, select
 
 from shortlist import links
@@ -70,13 +72,23 @@ def reviewers(tx: Tx) -> list[Reviewer]:
     return list(tx.exec(present.order_by(col(Reviewer.added_at), col(Reviewer.id))))
 
 
+def usual_zone(tx: Tx) -> ZoneInfo:
+    """For a time that belongs to no role: the zone of the newest one."""
+    newest = tx.exec(select(Role).order_by(col(Role.created_at).desc()).limit(1)).first()
+    return newest.file.zone if newest else ZoneInfo("UTC")
+
+
+def installation(tx: Tx) -> Installation:
+    return tx.get_one(Installation, 1)
+
+
 def scorer(tx: Tx) -> str:
     """The scorer that the worker uses, which this process's own settings may not show."""
-    return tx.get_one(Installation, 1).scorer or scorer_name(tx.settings)
+    return installation(tx).scorer or scorer_name(tx.settings)
 
 
 def sends_mail(tx: Tx) -> bool:
-    recorded = tx.get_one(Installation, 1).sends_mail
+    recorded = installation(tx).sends_mail
     return tx.settings.smtp_url is not None if recorded is None else recorded
 
 

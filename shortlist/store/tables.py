@@ -4,13 +4,12 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from pydantic import BaseModel
 from sqlalchemy import Index, UniqueConstraint
 from sqlmodel import Field, SQLModel
 
 from shortlist.booking.facts import BookingStatus, Source
 from shortlist.mail.kinds import MailKind, MailStatus
-from shortlist.scoring.request import Level
+from shortlist.scoring.request import CriterionScore, Level
 from shortlist.screening.flags import Flag
 from shortlist.screening.role_file import RoleFile
 from shortlist.screening.rubric import Route, Rubric
@@ -20,9 +19,12 @@ from shortlist.store.columns import document, new_id, of_thread, random_id, word
 
 
 class Installation(SQLModel, table=True):
-    """One row, in which a worker says how it is set up, since other processes may lack its keys."""
+    """One row, about this installation as a whole."""
 
     id: int = Field(default=1, primary_key=True)
+    # Random. It names the task queues, so that two installations can share a Temporal namespace.
+    name: str
+    # A worker says how it is set up, since other processes may lack its keys.
     scorer: str | None = None
     sends_mail: bool | None = None
 
@@ -187,15 +189,6 @@ class ScoringCall(SQLModel, table=True):
     tokens_out: int = 0
     cut_off: bool = False
     levels: dict[str, Level] = document(dict[str, Level], default_factory=dict)  # By fingerprint.
-
-
-class CriterionScore(BaseModel):
-    criterion: str
-    title: str
-    score: int
-    quote: str  # The strongest of `quotes`.
-    quotes: list[str]
-    lines: list[int]
 
 
 class Score(SQLModel, table=True):

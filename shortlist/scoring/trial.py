@@ -1,0 +1,98 @@
+"""Scoring a CV with nothing stored, to see how a rubric and a model behave."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pydantic import BaseModel, computed_field
+
+from shortlist.cv.instructions import instruction_lines
+from shortlist.cv.masking import mask
+from shortlist.cv.reading import Reading
+from shortlist.errors import Refused
+from shortlist.failures import Kind, backoff
+from shortlist.scoring.prices import price_of
+from shortlist.scoring.request import MAX_TOKENS_AFTER_CUT_OFF, CriterionScore, Request, quoted
+from shortlist.scoring.scorer import Scorer
+from shortlist.screening.flags import Flag
+from shortlist.screening.rubric import Route, Rubric
+from shortlist.settings import Settings
+
+_TRIES = 3
+
+
+class Attempt(BaseModel):
+    scores: list[CriterionScore] = []
+    total: int | None = None
+    route: Route = Route.REVIEW
+    problem: str | None = None
+    cost_usd: float = 0
+
+
+class Trial(BaseModel):
+    file: str
+    problem: str | None
+    flags: list[Flag]
+    attempts: list[Attempt]
+
+    @property
+    def totals(self) -> list[int]:
+        return [attempt.total for attempt in self.attempts if attempt.total is not None]
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def spread(self) -> int | None:
+        return max(self.totals) - min(self.totals) if self.totals else None
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def route_flips(self) -> bool:
+        return len({attempt.route for attempt in self.attempts if attempt.total is not None}) > 1
+
+
+class Trials:
+    def __init__(self, settings: Settings, scorer: Scorer, rubric: Rubric) -> None:
+        self._settings, self._scorer, self._rubric = settings, scorer, rubric
+        self._turns = asyncio.Semaphore(settings.model_concurrency)
+
+    async def of(self, file: str, reading: Reading, repeat: int) -> Trial:
+        attempts = [self._attempt(reading.lines) for _ in range(repeat * reading.readable)]
+        raised = {
+            Flag.HIDDEN_TEXT: bool(reading.hidden),
+            Flag.INSTRUCTIONS_IN_CV: bool(instruction_lines(reading.lines)),
+        }
+        return Trial(
+            file=file,
+            problem=reading.problem.message if reading.problem else None,
+            flags=[flag for flag in raised if raised[flag]],
+            attempts=await asyncio.gather(*attempts),
+        )
+
+    async def _attempt(self, lines: Sequence[str]) -> Attempt:
+        request = Request(self._rubric.criteria, mask(lines, name=_likely_name(lines), email=""))
+        price, attempt = price_of(self._scorer.name, self._settings.model_prices), Attempt()
+        for tried in range(1, _TRIES + 1):
+            async with self._turns:
+                outcome = await self._scorer.score(request)
+            attempt.cost_usd += price.of(outcome.tokens_in, outcome.tokens_out)
+            if (failure := outcome.failure) is None:
+                attempt.scores = quoted(self._rubric.criteria, outcome.levels, lines)
+                attempt.total = sum(criterion.score for criterion in attempt.scores)
+                attempt.route, attempt.problem = self._rubric.route(attempt.total), None
+                break
+            if failure.kind is Kind.FAULT:
+                raise Refused(failure.reason)
+            attempt.problem = failure.reason
+            pause = failure.retry_after or backoff(self._settings.first_retry_after.span, tried)
+            if failure.kind is Kind.PERMANENT or tried == _TRIES or pause.total_seconds() > 60:
+                break
+            if outcome.cut_off:
+                request = replace(request, max_tokens=MAX_TOKENS_AFTER_CUT_OFF)
+            await asyncio.sleep(pause.total_seconds())
+        return attempt
+
+
+def _likely_name(lines: Sequence[str]) -> str:
+    """There is no form to give the name, and a CV usually opens with it."""
+    first = lines[0].lstrip("# ")
+    return first if len(first.split()) <= 4 and not any(c.isdigit() for c in first) else ""

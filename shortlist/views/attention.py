@@ -1,0 +1,111 @@
+"""What needs a person for a reason other than an ordinary verdict, each with its one action."""
+
+from collections.abc import Iterator
+from enum import StrEnum
+from typing import Any
+
+from pydantic import BaseModel
+from sqlalchemy import Text, cast
+from sqlmodel import col, or_, select
+
+from shortlist.booking.facts import LIVE
+from shortlist.mail.kinds import MailKind, MailStatus
+from shortlist.mail.message import when
+from shortlist.operations.resending import can_resend
+from shortlist.screening.flags import Flag
+from shortlist.screening.stages import UNDECIDED, Stage
+from shortlist.store import rows
+from shortlist.store.database import Tx
+from shortlist.store.tables import Booking, Mail, Thread
+
+_SEE_TO = (Flag.NO_FREE_SLOT, Flag.LATE_BOOKING, Flag.CANCEL_OUTSIDE_BOOKING)
+
+
+class Action(StrEnum):
+    READ_CV = "read_cv"
+    RETRY_SCORING = "retry_scoring"
+    RESEND = "resend"
+    DISMISS = "dismiss"
+    DECIDE = "decide"
+    ADD_SLOTS = "add_slots"
+    CLEAR_FLAG = "clear_flag"
+    MATCH_BOOKING = "match_booking"
+
+
+class Item(BaseModel):
+    action: Action
+    name: str
+    why: str
+    role: str | None = None
+    application_id: str | None = None
+    mail_id: str | None = None
+    booking_id: str | None = None
+    flag: Flag | None = None
+
+
+def attention(tx: Tx, slug: str | None = None) -> list[Item]:
+    of_role = [Thread.role == slug] if slug else []
+    return [
+        *_mail(tx, of_role),
+        *_screening(tx, of_role),
+        *_unanswered(tx, of_role),
+        *_bookings(tx, of_role),
+        *_unmatched(tx),
+    ]
+
+
+def _about(thread: Thread, action: Action, why: str, **more: Any) -> Item:
+    return Item(
+        action=action, name=thread.name, why=why, role=thread.role, application_id=thread.id, **more
+    )
+
+
+def _mail(tx: Tx, of_role: list[bool]) -> Iterator[Item]:
+    troubled = select(Mail, Thread).join(Thread).order_by(col(Mail.queued_at))
+    troubled = troubled.where(col(Mail.status).in_((MailStatus.FAILED, MailStatus.UNKNOWN)))
+    for mail, thread in tx.exec(troubled.where(col(Mail.dealt_with).is_(False), *of_role)):
+        what = "calendar invitation" if mail.kind is MailKind.INTERVIEW else f"{mail.kind} mail"
+        fate = "was not sent" if mail.status is MailStatus.FAILED else "may not have arrived"
+        why = f"The {what.replace('_', ' ')} {fate}. {mail.problem or ''}".strip()
+        action = Action.RESEND if can_resend(thread, mail) else Action.DISMISS
+        yield _about(thread, action, why, mail_id=mail.id)
+
+
+def _screening(tx: Tx, of_role: list[bool]) -> Iterator[Item]:
+    stopped = select(Thread).where(col(Thread.stage).in_(UNDECIDED), *of_role)
+    stopped = stopped.where(col(Thread.problem).is_not(None), col(Thread.step).is_(None))
+    for thread in tx.exec(stopped.order_by(col(Thread.applied_at))):
+        failed = Flag.SCORING_FAILED in thread.flags
+        yield _about(
+            thread, Action.RETRY_SCORING if failed else Action.READ_CV, thread.problem or ""
+        )
+
+
+def _unanswered(tx: Tx, of_role: list[bool]) -> Iterator[Item]:
+    expired = select(Thread).where(Thread.stage == Stage.EXPIRED, *of_role)
+    for thread in tx.exec(expired.order_by(col(Thread.applied_at))):
+        yield _about(thread, Action.DECIDE, "Nobody gave a verdict in time. One is still owed.")
+    interviewed = select(Thread).join(Booking, col(Booking.id) == Thread.booking_id)
+    interviewed = interviewed.where(Thread.stage == Stage.BOOKED, col(Booking.end) <= tx.now)
+    for thread in tx.exec(interviewed.where(*of_role).order_by(col(Booking.end))):
+        yield _about(thread, Action.DECIDE, "The interview has passed, with no outcome yet.")
+
+
+def _bookings(tx: Tx, of_role: list[bool]) -> Iterator[Item]:
+    has_one = or_(*(cast(col(Thread.flags), Text).contains(f'"{flag}"') for flag in _SEE_TO))
+    for thread in tx.exec(select(Thread).where(has_one, *of_role).order_by(col(Thread.applied_at))):
+        for flag in (flag for flag in _SEE_TO if flag in thread.flags):
+            action = Action.ADD_SLOTS if flag is Flag.NO_FREE_SLOT else Action.CLEAR_FLAG
+            yield _about(thread, action, flag.meaning, flag=flag)
+
+
+def _unmatched(tx: Tx) -> Iterator[Item]:
+    nobodys = select(Booking).where(col(Booking.application_id).is_(None))
+    for booking in tx.exec(nobodys.where(col(Booking.status).in_(LIVE)).order_by(col(Booking.at))):
+        start = when(booking.start, rows.usual_zone(tx)) if booking.start else "an unknown time"
+        yield Item(
+            action=Action.MATCH_BOOKING,
+            name=" ".join(filter(None, [booking.name, booking.email])) or "Someone",
+            why=f"A booking for {start} matches no application.",
+            booking_id=booking.id,
+        )

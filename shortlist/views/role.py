@@ -1,0 +1,122 @@
+"""A role: its file, its rubric versions, and how each version has worked out."""
+
+from collections import Counter
+from datetime import datetime
+
+from pydantic import BaseModel, Field
+from sqlmodel import col, func, select
+
+from shortlist.screening.role_file import RoleFile
+from shortlist.screening.rubric import Route, Rubric
+from shortlist.screening.stages import UNDECIDED, Decision, Stage
+from shortlist.store import rows
+from shortlist.store.database import Tx
+from shortlist.store.tables import Role, RubricVersion, ScoringCall, Thread, Verdict
+from shortlist.views.retention import Retention, retention_of
+
+
+class Progress(BaseModel):
+    """The re-score that the current rubric version set off."""
+
+    count: int
+    remaining: int
+    max_cost_usd: float
+    cost_usd: float
+
+
+class RoleSeen(RoleFile):
+    rubric_version: int
+    created_at: datetime
+    closed_at: datetime | None
+    filled_at: datetime | None
+    stages: dict[Stage, int]
+    cost_usd: float
+    rescore: Progress
+    retention: Retention
+
+
+class Agreement(BaseModel):
+    """How reviewers' first verdicts on scored threads compare with the routes of one version."""
+
+    rubric_version: int
+    rubric: Rubric
+    at: datetime
+    by: str
+    verdicts: int = Field(description="Verdicts on threads that this version scored.")
+    proposals: int = Field(description="Those of them where code proposed invite or decline.")
+    invited_against_route: int
+    declined_against_route: int
+    overrides: int
+    mean_override: float | None = Field(description="The reviewer's total minus the scored one.")
+
+
+def role(tx: Tx, slug: str) -> RoleSeen:
+    found = rows.role(tx, slug)
+    stages = select(Thread.stage, func.count()).where(Thread.role == slug).group_by(Thread.stage)
+    return RoleSeen(
+        **dict(found.file),
+        rubric_version=found.rubric_version,
+        created_at=found.created_at,
+        closed_at=found.closed_at,
+        filled_at=found.filled_at,
+        stages=dict(tx.exec(stages).all()),
+        cost_usd=round(_cost(tx, found) + found.erased_cost_usd, 6),
+        rescore=progress(tx, found),
+        retention=retention_of(tx, found),
+    )
+
+
+def roles(tx: Tx) -> list[RoleSeen]:
+    return [role(tx, slug) for slug in tx.exec(select(Role.slug).order_by(Role.slug)).all()]
+
+
+def progress(tx: Tx, role: Role) -> Progress:
+    version = tx.get_one(RubricVersion, (role.slug, role.rubric_version))
+    remaining = select(func.count()).where(
+        Thread.role == role.slug,
+        col(Thread.stage).in_(UNDECIDED),
+        col(Thread.step).is_not(None),
+        col(Thread.applied_at) <= version.at,
+    )
+    return Progress(
+        count=version.rescore_count,
+        remaining=min(tx.exec(remaining).one(), version.rescore_count),
+        max_cost_usd=version.max_cost_usd,
+        cost_usd=round(_cost(tx, role, ScoringCall.paid_by_version == version.version), 6),
+    )
+
+
+def agreement(tx: Tx, slug: str) -> list[Agreement]:
+    """A decline after an interview, or because the role is filled, is no judgement of a score."""
+    rows.role(tx, slug)
+    judged = select(Verdict).join(Thread).where(Thread.role == slug)
+    judged = judged.where(col(Verdict.undone_at).is_(None), col(Verdict.role_filled).is_(False))
+    judged = judged.where(col(Verdict.stage_before).in_(UNDECIDED))
+    given = tx.exec(judged.where(col(Verdict.scored_total).is_not(None))).all()
+    versions = select(RubricVersion).where(RubricVersion.role == slug)
+    return [
+        _agreement(version, [v for v in given if v.rubric_version == version.version])
+        for version in tx.exec(versions.order_by(col(RubricVersion.version)))
+    ]
+
+
+def _agreement(version: RubricVersion, given: list[Verdict]) -> Agreement:
+    pairs = Counter((verdict.route, verdict.decision) for verdict in given)
+    moved = [v.total - (v.scored_total or 0) for v in given if v.total is not None]
+    return Agreement(
+        rubric_version=version.version,
+        rubric=version.rubric,
+        at=version.at,
+        by=version.by,
+        verdicts=len(given),
+        proposals=sum(verdict.route is not Route.REVIEW for verdict in given),
+        invited_against_route=pairs[Route.DECLINE, Decision.INVITE],
+        declined_against_route=pairs[Route.INVITE, Decision.DECLINE],
+        overrides=len(moved),
+        mean_override=round(sum(moved) / len(moved), 2) if moved else None,
+    )
+
+
+def _cost(tx: Tx, role: Role, *only: bool) -> float:
+    cost = select(func.sum(ScoringCall.cost_usd)).where(ScoringCall.role == role.slug, *only)
+    return tx.exec(cost).one() or 0

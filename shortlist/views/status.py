@@ -1,0 +1,68 @@
+"""The installation at a glance, for its operator."""
+
+from datetime import datetime, timedelta
+
+from pydantic import BaseModel, Field
+from sqlmodel import col, func, select
+
+from shortlist.mail.kinds import UNSETTLED, MailStatus
+from shortlist.screening.stages import AWAITING_VERDICT, Stage, Step
+from shortlist.store import rows
+from shortlist.store.database import Tx
+from shortlist.store.tables import Event, Fault, Mail, Role, ScoringCall, Thread
+from shortlist.views.retention import idle_notice
+
+AT_RISK_WITHIN = timedelta(hours=24)
+
+
+class FaultSeen(BaseModel, from_attributes=True):
+    scope: str
+    reason: str
+    since: datetime
+
+
+class Status(BaseModel):
+    scorer: str
+    sends_mail: bool
+    stages: dict[Stage, int]
+    awaiting_score: int
+    awaiting_send: int
+    promises_at_risk: int = Field(description="Undecided, and due within 24 hours.")
+    unknown_mail: int
+    failed_mail: int
+    undelivered_events: int
+    oldest_undelivered_at: datetime | None
+    faults: list[FaultSeen]
+    notices: list[str]
+    cost_usd: float
+
+
+def status(tx: Tx) -> Status:
+    def count(*conditions: object) -> int:
+        return tx.exec(select(func.count()).where(*conditions)).one()  # type: ignore[arg-type]
+
+    roles = tx.exec(select(Role)).all()
+    undelivered = col(Event.deliver_at).is_not(None)
+    open_question = col(Mail.dealt_with).is_(False) & col(Mail.application_id).is_not(None)
+    cost = tx.exec(select(func.sum(ScoringCall.cost_usd))).one() or 0
+    return Status(
+        scorer=rows.scorer(tx),
+        sends_mail=rows.sends_mail(tx),
+        stages=dict(tx.exec(select(Thread.stage, func.count()).group_by(Thread.stage)).all()),
+        awaiting_score=count(Thread.step == Step.SCORE),
+        awaiting_send=count(col(Mail.status).in_(UNSETTLED)),
+        promises_at_risk=count(
+            col(Thread.stage).in_(AWAITING_VERDICT), col(Thread.due_at) < tx.now + AT_RISK_WITHIN
+        ),
+        unknown_mail=count(Mail.status == MailStatus.UNKNOWN, open_question),
+        failed_mail=count(Mail.status == MailStatus.FAILED, open_question),
+        undelivered_events=count(undelivered),
+        oldest_undelivered_at=tx.exec(select(func.min(Event.at)).where(undelivered)).one(),
+        faults=faults(tx),
+        notices=[notice for role in roles if (notice := idle_notice(tx, role))],
+        cost_usd=round(cost + sum(role.erased_cost_usd for role in roles), 6),
+    )
+
+
+def faults(tx: Tx) -> list[FaultSeen]:
+    return [FaultSeen.model_validate(f) for f in tx.exec(select(Fault).order_by(col(Fault.since)))]
