@@ -1,0 +1,69 @@
+"""Erasure's steps outside the database's rows: Temporal's histories, and SQLite's journal."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from temporalio import activity
+from temporalio.api.common.v1 import WorkflowExecution
+from temporalio.api.workflowservice.v1 import DeleteWorkflowExecutionRequest
+from temporalio.client import Client
+from temporalio.exceptions import ApplicationError
+from temporalio.service import RPCError, RPCStatusCode
+
+from activities.base import Steps
+from shortlist.operations import erasure
+
+_IDS_A_QUERY = 50
+
+
+class Erasing(Steps):
+    @activity.defn
+    async def empty_journal(self) -> None:
+        if not await asyncio.to_thread(self._database.empty_journal):
+            raise ApplicationError("A reader is still using the journal.", type="TryAgain")
+
+    @activity.defn
+    async def delete_histories(self, erasure_id: str) -> int:
+        """Asks for the deletion of every run that can be found. Returns how many were."""
+        client = activity.client()
+        runs = await _runs(client, await self._database.ask(erasure.workflow_ids, erasure_id))
+        # Counted first: a crash in between must not leave the receipt short.
+        await self._do(erasure.count_runs, erasure_id, len(runs))
+        for workflow_id, run_id in sorted(runs):
+            run = WorkflowExecution(workflow_id=workflow_id, run_id=run_id)
+            with unless_gone():
+                await client.workflow_service.delete_workflow_execution(
+                    DeleteWorkflowExecutionRequest(
+                        namespace=client.namespace, workflow_execution=run
+                    )
+                )
+        return len(runs)
+
+    @activity.defn
+    async def sign_receipt(self, erasure_id: str) -> None:
+        if not await self._do(erasure.sign_off, erasure_id):
+            raise ApplicationError("The database still holds rows of theirs.", type="NotErased")
+
+
+@contextmanager
+def unless_gone() -> Iterator[None]:
+    try:
+        yield
+    except RPCError as error:
+        if error.status is not RPCStatusCode.NOT_FOUND:
+            raise
+
+
+async def _runs(client: Client, workflow_ids: list[str]) -> set[tuple[str, str]]:
+    """Search finds earlier runs but lags, so each id's latest run is also asked for by name."""
+    runs = set()
+    for at in range(0, len(workflow_ids), _IDS_A_QUERY):
+        listed = ", ".join(f"'{one}'" for one in workflow_ids[at : at + _IDS_A_QUERY])
+        runs |= {(r.id, r.run_id) async for r in client.list_workflows(f"WorkflowId IN ({listed})")}
+    for workflow_id in workflow_ids:
+        with unless_gone():
+            runs.add(
+                (workflow_id, (await client.get_workflow_handle(workflow_id).describe()).run_id)
+            )
+    return runs

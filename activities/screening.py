@@ -1,0 +1,46 @@
+"""Checking, scoring and routing one applicant."""
+
+import asyncio
+from datetime import timedelta
+
+from temporalio import activity
+from temporalio.exceptions import ApplicationError
+
+from activities.base import to_the_end
+from activities.thread import ThreadSteps
+from shortlist.cv.reader import Reader
+from shortlist.operations import scoring, screening
+from shortlist.scoring.scorer import Scorer
+from shortlist.store.database import Database
+from shortlist.views.state import ThreadState
+
+
+class Screening(ThreadSteps):
+    def __init__(self, database: Database, reader: Reader, scorer: Scorer) -> None:
+        super().__init__(database)
+        self._reader = reader
+        self._scorer = scorer
+
+    @activity.defn
+    async def check_application(self, application_id: str) -> ThreadState:
+        read = None
+        if unread := await self._database.ask(screening.unread_cv, application_id):
+            cv_id, data = unread
+            read = cv_id, await asyncio.to_thread(self._reader.read, data)
+        return await self._change(application_id, screening.check, read)
+
+    @activity.defn
+    async def score_cv(self, application_id: str) -> None:
+        """One call. The row counts the provider's failures, and says whether to try again."""
+        call = await self._do(scoring.begin, application_id, self._scorer.name)
+        pause = await to_the_end(self._make(call)) if isinstance(call, scoring.Call) else call
+        if pause is not None:
+            raise ApplicationError("No score yet.", type="TryAgain", next_retry_delay=pause)
+
+    @activity.defn
+    async def route(self, application_id: str) -> ThreadState:
+        return await self._change(application_id, screening.route)
+
+    async def _make(self, call: scoring.Call) -> timedelta | None:
+        outcome = await self._scorer.score(call.request)
+        return await self._do(scoring.finish, call, outcome)

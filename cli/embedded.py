@@ -1,0 +1,180 @@
+"""The embedded Temporal server: a child process on loopback, with its data in the data folder."""
+
+import asyncio
+import logging
+import shutil
+import socket
+import subprocess
+import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing, suppress
+from pathlib import Path
+
+import platformdirs
+import psutil
+from filelock import FileLock, Timeout
+from pydantic import BaseModel
+
+from shortlist.errors import Refused
+from shortlist.settings import Settings
+
+log = logging.getLogger(__name__)
+
+VERSION = "1.7.0"
+_TUNING = {
+    # One partition and eager polling: a lone step starts at once.
+    "matching.numTaskqueueReadPartitions": "1",
+    "matching.numTaskqueueWritePartitions": "1",
+    "history.transferProcessorMaxPollRPS": "1000",
+    # A deletion waits for these, and an erasure's receipt waits for the deletion.
+    "history.transferProcessorUpdateAckInterval": '"1s"',
+    "history.visibilityProcessorUpdateAckInterval": '"1s"',
+}
+
+
+class Server(BaseModel):
+    port: int
+    ui_port: int
+    pid: int = 0
+    started_at: float = 0  # With the pid, this tells our server from a process that got its number.
+
+    @property
+    def address(self) -> str:
+        return f"127.0.0.1:{self.port}"
+
+    @property
+    def ui_url(self) -> str:
+        return f"http://127.0.0.1:{self.ui_port}"
+
+    @property
+    def process(self) -> psutil.Process | None:
+        with suppress(psutil.Error):
+            process = psutil.Process(self.pid)
+            is_ours = abs(process.create_time() - self.started_at) < 2
+            if is_ours and process.status() != psutil.STATUS_ZOMBIE:
+                return process
+        return None
+
+
+def running(settings: Settings) -> Server | None:
+    """The server of this data folder, if one is up."""
+    with suppress(FileNotFoundError, ValueError):
+        server = Server.model_validate_json(_record(settings).read_text())
+        return server if server.process else None
+    return None
+
+
+@asynccontextmanager
+async def provided(settings: Settings) -> AsyncIterator[Server]:
+    """Keeps a server up while the block runs, or shares the one that another process keeps up."""
+    lock = FileLock(settings.folder / "temporal.lock", thread_local=False)
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        while (shared := running(settings)) is None:
+            await asyncio.sleep(0.1)
+        yield shared
+        return
+    try:
+        # Whoever started this one no longer holds the lock, so was killed.
+        await _stop(running(settings))
+        server = Server(port=free_port(7233), ui_port=free_port(8233))
+        keeper = asyncio.create_task(_keep_up(settings, await program(), server))
+        try:
+            yield server
+        finally:
+            keeper.cancel()
+            await _stop(server)
+    finally:
+        lock.release()
+
+
+def command(program: str, database: Path, server: Server) -> list[str]:
+    return [
+        *(program, "server", "start-dev", "--ip", "127.0.0.1", "--log-level", "error"),
+        *("--port", str(server.port), "--ui-port", str(server.ui_port)),
+        *("--db-filename", str(database)),
+        *("--sqlite-pragma", "journal_mode=WAL", "--sqlite-pragma", "synchronous=FULL"),
+        *(f"--dynamic-config-value={key}={value}" for key, value in _TUNING.items()),
+    ]
+
+
+async def program() -> str:
+    """`temporal` from PATH, or else conda-forge's build, fetched once into the user's cache."""
+    if found := shutil.which("temporal"):
+        return found
+    folder = platformdirs.user_cache_path("shortlist", ensure_exists=True) / f"temporal-{VERSION}"
+    with FileLock(f"{folder}.lock"):
+        if not (folder / "complete").exists():
+            await _fetch(folder)
+            (folder / "complete").touch()
+    return str(folder / "bin" / "temporal")
+
+
+def free_port(preferred: int = 0) -> int:
+    with closing(socket.socket()) as probe:
+        probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        try:
+            probe.bind(("127.0.0.1", preferred))
+        except OSError:
+            probe.bind(("127.0.0.1", 0))
+        return int(probe.getsockname()[1])
+
+
+async def _fetch(folder: Path) -> None:
+    import rattler
+
+    print("Fetching the Temporal server from conda-forge (once)…", file=sys.stderr)
+    try:
+        packages = await rattler.solve(
+            ["conda-forge"],
+            [f"temporalio-cli =={VERSION}"],
+            virtual_packages=rattler.VirtualPackage.detect(),
+        )
+        await rattler.install(packages, folder, show_progress=False)
+    except Exception as error:
+        raise Refused(
+            f"Could not fetch the Temporal server from conda-forge ({error}). Put the `temporal` "
+            "command on PATH, or set TEMPORAL_ADDRESS."
+        ) from None
+
+
+async def _keep_up(settings: Settings, program: str, server: Server) -> None:
+    while True:
+        with (settings.folder / "temporal.log").open("w") as output:
+            child = subprocess.Popen(
+                [*TETHER, *command(program, settings.folder / "temporal.db", server)],
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+                # Out of reach of Ctrl-C, since the worker needs it in order to stop cleanly.
+                start_new_session=True,
+            )
+        server.pid, server.started_at = child.pid, psutil.Process(child.pid).create_time()
+        _record(settings).write_text(server.model_dump_json())
+        while child.poll() is None:
+            await asyncio.sleep(0.5)
+        log.error("The embedded Temporal server stopped. See temporal.log in the data folder.")
+        await asyncio.sleep(1)
+
+
+# On Linux the server dies with its parent. Elsewhere, the next start finds it and ends it.
+TETHER = ["setpriv", "--pdeathsig", "KILL"] if shutil.which("setpriv") else []
+
+
+async def _stop(server: Server | None) -> None:
+    if server and (process := server.process):
+        with suppress(psutil.NoSuchProcess):
+            process.terminate()
+            for _ in range(30):
+                if server.process is None:
+                    return
+                await asyncio.sleep(0.1)
+            # It writes through before it answers, so nothing is lost.
+            process.kill()
+            while server.process:
+                await asyncio.sleep(0.05)
+
+
+def _record(settings: Settings) -> Path:
+    return settings.folder / "temporal.json"

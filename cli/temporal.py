@@ -1,0 +1,122 @@
+"""Reaching Temporal. Every client is made here, so that their converters cannot differ."""
+
+import asyncio
+import logging
+import os
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from urllib.parse import quote
+
+from temporalio.api.enums.v1 import IndexedValueType, TaskQueueType
+from temporalio.api.namespace.v1 import NamespaceConfig
+from temporalio.api.operatorservice.v1 import AddSearchAttributesRequest
+from temporalio.api.taskqueue.v1 import TaskQueue
+from temporalio.api.workflowservice.v1 import DescribeTaskQueueRequest, UpdateNamespaceRequest
+from temporalio.client import Client
+from temporalio.contrib.pydantic import PydanticPayloadConverter, ToJsonOptions
+from temporalio.converter import DataConverter
+from temporalio.envconfig import ClientConfig, ClientConnectConfig
+from temporalio.service import RPCError, RPCStatusCode
+
+from cli import embedded
+from shortlist.settings import Settings
+from workflows import names
+
+log = logging.getLogger(__name__)
+
+HISTORIES_LAST = timedelta(days=90)
+
+
+class _Brief(PydanticPayloadConverter):
+    """Most of a state's fields are unset at any one stage, and a history holds many states."""
+
+    def __init__(self) -> None:
+        super().__init__(ToJsonOptions(exclude_unset=True))
+
+
+CONVERTER = DataConverter(payload_converter_class=_Brief)
+
+
+def own_config() -> ClientConnectConfig:
+    """The SDK's own settings, such as TEMPORAL_ADDRESS. With no address, Temporal is embedded."""
+    # A profile that was saved for other work must not draw applicants' workflows to it unasked.
+    asks_for_file = {"TEMPORAL_PROFILE", "TEMPORAL_CONFIG_FILE"} & os.environ.keys()
+    return ClientConfig.load_client_connect_config(disable_file=not asks_for_file)
+
+
+def is_embedded() -> bool:
+    return "target_host" not in own_config()
+
+
+async def connect(settings: Settings) -> Client:
+    """Raises ConnectionError if Temporal does not answer."""
+    config = own_config()
+    if "target_host" not in config:
+        if (server := embedded.running(settings)) is None:
+            raise ConnectionError("The embedded Temporal server is not running.")
+        config = ClientConnectConfig(target_host=server.address)
+    try:
+        return await asyncio.wait_for(Client.connect(**config, data_converter=CONVERTER), 10)
+    except (RuntimeError, TimeoutError):
+        raise ConnectionError(f"Temporal does not answer at {config['target_host']}.") from None
+
+
+async def connect_when_up(settings: Settings) -> Client:
+    tries = 0
+    while True:
+        try:
+            client = await connect(settings)
+            await client.count_workflows("WorkflowId = 'none'")
+            return client
+        except (ConnectionError, RPCError):
+            if (tries := tries + 1) % 120 == 20:
+                log.warning("Waiting for Temporal. Applications are stored meanwhile.")
+            await asyncio.sleep(0.25)
+
+
+async def add_search_attributes(client: Client) -> bool:
+    """Whether runs can be filtered by role and stage. Temporal Cloud adds them only by hand."""
+    for key in (names.ROLE, names.STAGE):
+        with suppress(RPCError):
+            await client.operator_service.add_search_attributes(
+                AddSearchAttributesRequest(
+                    namespace=client.namespace,
+                    search_attributes={key.name: IndexedValueType.INDEXED_VALUE_TYPE_KEYWORD},
+                )
+            )
+    try:
+        await client.count_workflows(f"{names.ROLE.name} = 'x' AND {names.STAGE.name} = 'x'")
+    except RPCError as error:
+        if error.status is RPCStatusCode.INVALID_ARGUMENT:
+            log.warning("Add the Keyword search attributes Role and Stage to the namespace.")
+            return False
+    return True
+
+
+async def keep_histories(client: Client) -> None:
+    """The embedded server would drop a closed run after a day, too soon to answer a question."""
+    config = NamespaceConfig()
+    config.workflow_execution_retention_ttl.FromTimedelta(HISTORIES_LAST)
+    await client.workflow_service.update_namespace(
+        UpdateNamespaceRequest(namespace=client.namespace, config=config)
+    )
+
+
+async def workers_polling(client: Client, installation: str) -> int:
+    """A poll lasts a minute, so a worker that has been silent for longer has gone."""
+    queue = await client.workflow_service.describe_task_queue(
+        DescribeTaskQueueRequest(
+            namespace=client.namespace,
+            task_queue=TaskQueue(name=names.task_queue(installation)),
+            task_queue_type=TaskQueueType.TASK_QUEUE_TYPE_ACTIVITY,
+        )
+    )
+    since = datetime.now(UTC) - timedelta(seconds=70)
+    return sum(poller.last_access_time.ToDatetime(UTC) > since for poller in queue.pollers)
+
+
+def history_link(settings: Settings, workflow_id: str) -> str | None:
+    server = embedded.running(settings) if is_embedded() else None
+    ui = settings.temporal_ui_url or (server.ui_url if server else None)
+    namespace = own_config().get("namespace", "default") if server is None else "default"
+    return ui and f"{ui.rstrip('/')}/namespaces/{namespace}/workflows/{quote(workflow_id, safe='')}"

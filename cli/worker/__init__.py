@@ -1,0 +1,1 @@
+"""The worker process: Temporal's workers, the relay that feeds them, and the watchdog."""
