@@ -1,0 +1,41 @@
+"""The web application. It reads and writes the database, and never talks to Temporal."""
+
+from importlib.metadata import version
+
+from fastapi import FastAPI
+from fastapi_offline import FastAPIOffline
+
+from api import problems
+from api.access import RateLimits
+from api.envelope import Envelope
+from api.routes import applications, health, interventions, operator, privacy, roles, webhooks
+from shortlist.store.database import Database
+
+# Routes that take a file set a limit of their own.
+MAX_BODY_BYTES = 2**20
+
+_DESCRIPTION = """
+Reviewers send `Authorization: Bearer TOKEN`; `shortlist reviewer add` prints a token.
+Errors are RFC 9457 problem documents. Instants are ISO 8601, in UTC.
+A 202 means that the fact is stored, and takes effect even if Temporal is down just now.
+"""
+
+
+def create_app(database: Database) -> FastAPI:
+    app = FastAPIOffline(
+        title="Shortlist",
+        version=version("shortlist"),
+        description=_DESCRIPTION,
+        redoc_url=None,
+        max_body_size=MAX_BODY_BYTES,
+        responses={"4XX": {"model": problems.Problem, "description": "A problem document"}},
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.state.database = database
+    app.state.rate_limits = RateLimits()
+    problems.install(app)
+    for routes in (health, roles, applications, interventions, privacy, operator, webhooks):
+        app.include_router(routes.router)
+    app.include_router(applications.public_router)
+    app.add_middleware(Envelope)
+    return app

@@ -1,0 +1,75 @@
+"""The one place where an error becomes an answer: an RFC 9457 problem document."""
+
+from contextlib import suppress
+from http import HTTPStatus
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from pydantic import BaseModel, Field
+from sqlalchemy.exc import OperationalError
+from starlette.exceptions import HTTPException
+
+from shortlist.errors import Conflict, Invalid, NotFound, Refused, TooLarge, explain
+from shortlist.operations.applying import CV_TOO_LARGE
+from shortlist.screening.stages import Stage
+from shortlist.views.application import Application, application
+
+_STATUSES = {TooLarge: 413, Invalid: 422, Conflict: 409, NotFound: 404, Refused: 400}
+
+
+class Problem(BaseModel):
+    type: str = "about:blank"
+    title: str = Field(examples=["Unprocessable Entity"])
+    status: int = Field(examples=[422])
+    detail: str = Field(examples=["answers.years: Answer this question."])
+    errors: dict[str, str] | None = Field(default=None, description="A message for each field.")
+    stage: Stage | None = None
+    revision: int | None = None
+    application: Application | None = Field(default=None, description="With a 409: as it is now.")
+
+
+def install(app: FastAPI) -> None:
+    for kind in (Refused, RequestValidationError, HTTPException, OperationalError):
+        app.add_exception_handler(kind, respond)
+
+
+def respond(request: Request, error: Exception) -> Response:
+    problem = describe(request, error)
+    return Response(
+        problem.model_dump_json(exclude={name for name, value in problem if value is None}),
+        problem.status,
+        getattr(error, "headers", None),
+        "application/problem+json",
+    )
+
+
+def describe(request: Request, error: Exception) -> Problem:
+    if isinstance(error, RequestValidationError):
+        # The first part of a location only says whether it is in the body or the query.
+        error = explain(
+            {**e, "loc": () if e["type"] == "json_invalid" else e["loc"][1:]}
+            for e in error.errors()
+        )
+    if isinstance(error, HTTPException) and error.status_code == 413:
+        has_file = request.headers.get("content-type", "").startswith("multipart/")
+        error = TooLarge({"cv": CV_TOO_LARGE} if has_file else {"body": "This is over 1 MB."})
+    if isinstance(error, HTTPException):
+        return _problem(error.status_code, error.detail)
+    if isinstance(error, OperationalError):
+        return _problem(503, "The database is not answering. Please try again.")
+    if not isinstance(error, Refused):
+        return _problem(500, "Something went wrong on our side. Please try again.")
+
+    problem = _problem(next(s for k, s in _STATUSES.items() if isinstance(error, k)), str(error))
+    if isinstance(error, Invalid):
+        problem.errors = error.fields
+    # Only a reviewer may see where an application stands.
+    if isinstance(error, Conflict) and hasattr(request.state, "reviewer"):
+        with suppress(NotFound), request.app.state.database.read() as tx:
+            now = application(tx, error.application_id or "")
+            problem.application, problem.stage, problem.revision = now, now.stage, now.revision
+    return problem
+
+
+def _problem(status: int, detail: str) -> Problem:
+    return Problem(title=HTTPStatus(status).phrase, status=status, detail=detail)

@@ -1,0 +1,1 @@
+"""JSON routes and webhooks. Each authorises, calls one operation and returns."""
