@@ -1,0 +1,1 @@
+"""The demo: a whole role on short timers, with invented applicants."""

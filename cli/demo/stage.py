@@ -1,0 +1,85 @@
+"""The real parts that the demo plays on: a throwaway folder, Temporal, the API and a worker."""
+
+import asyncio
+import os
+import secrets
+import subprocess
+import sys
+import tempfile
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import httpx2
+
+from cli import embedded, running, wiring
+from shortlist.operations import reviewers
+from shortlist.store.database import Database
+
+REVIEWER = ("Demo Reviewer", "reviewer@example.com")
+
+
+class Worker:
+    """A process of its own, so that it can really be killed."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self.start()
+
+    def start(self) -> None:
+        with (self._folder / "worker.log").open("a") as log:
+            self._process = subprocess.Popen(
+                [*embedded.TETHER, sys.executable, "-m", "cli", "worker"],
+                cwd=self._folder,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+            )
+
+    def kill(self) -> None:
+        self._process.kill()
+        self._process.wait()
+
+
+@dataclass(frozen=True)
+class Stage:
+    database: Database
+    api: httpx2.AsyncClient
+    worker: Worker
+    temporal_ui: str
+
+
+@asynccontextmanager
+async def set_up(port: int, *, with_model: bool) -> AsyncIterator[Stage]:
+    async with AsyncExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="shortlist-demo-")))
+        listener = stack.enter_context(running.listen("127.0.0.1", embedded.free_port(port)))
+        port = listener.getsockname()[1]
+        _isolate(folder, with_model)
+        database = stack.enter_context(wiring.database(wiring.settings(port)))
+        _, token = await database.do(reviewers.add, *REVIEWER)
+        temporal = await stack.enter_async_context(embedded.provided(database.settings))
+        worker = Worker(folder)
+        stack.callback(worker.kill)
+        serving = asyncio.create_task(running.run_api(database, listener))
+        stack.push_async_callback(asyncio.wait, [serving])
+        stack.callback(serving.cancel)
+        api = httpx2.AsyncClient(
+            base_url=f"http://127.0.0.1:{port}",
+            headers={"Authorization": f"Bearer {token}"},
+            timeout=30,
+            trust_env=False,
+        )
+        yield Stage(database, await stack.enter_async_context(api), worker, temporal.ui_url)
+
+
+def _isolate(folder: Path, with_model: bool) -> None:
+    """A demo must not reach a real database, mail server or Temporal, or spend money unasked."""
+    kept = ("ANTHROPIC_", "SHORTLIST_MODEL") if with_model else ()
+    for name in list(os.environ):
+        if name.startswith(("SHORTLIST_", "TEMPORAL_", "ANTHROPIC_")) and not name.startswith(kept):
+            del os.environ[name]
+    os.environ["SHORTLIST_DATA_DIR"] = str(folder)
+    os.environ["SHORTLIST_WEBHOOK_SECRET"] = secrets.token_hex(16)
+    os.environ["SHORTLIST_LOG_LEVEL"] = "error"

@@ -1,0 +1,95 @@
+"""The operator's way in: workflow ids hold no names, so these start from the database."""
+
+import asyncio
+from typing import Annotated
+
+import typer
+
+from cli import wiring
+from cli.output import AsJson, instant, say, say_json, total
+from shortlist.operations import faults
+from shortlist.settings import Settings
+from shortlist.store import rows
+from shortlist.text import counted
+from shortlist.views import listing
+from shortlist.views import status as view
+from shortlist.views.timeline import timeline
+
+
+def find(
+    text: Annotated[str, typer.Argument(metavar="EMAIL_OR_NAME")], as_json: AsJson = False
+) -> None:
+    """Show each matching thread: its stage, deadline, mail, timeline and workflow."""
+    from cli.temporal import history_link
+
+    with wiring.reading() as tx:
+        found = [
+            (a, timeline(tx, a.id).events, history_link(tx.settings, a.workflow_id))
+            for a in listing.search(tx, text, limit=200)
+        ]
+    if as_json:
+        say_json([dict(a) | {"timeline": e, "history_url": url} for a, e, url in found])
+        return
+    if not found:
+        say("Nobody matches.")
+    for one, events, url in found:
+        say(f"{one.name} <{one.email}>, {one.role}")
+        say(f"  Id:             {one.id}")
+        say(f"  Stage:          {one.stage}, revision {one.revision}, {total(one)}")
+        say(f"  Next deadline:  {instant(one.next_deadline)}")
+        say(f"  Mail:           {', '.join(f'{m.kind} ({m.status})' for m in one.mails) or 'none'}")
+        say(f"  Workflow:       {one.workflow_id}")
+        say(f"  History:        {url or 'start Temporal, or set SHORTLIST_TEMPORAL_UI_URL'}")
+        for event in events:
+            by = f" by {event.by}" if event.by else ""
+            say(f"    {instant(event.at)}  {event.kind}{by}  {event.detail}".rstrip())
+        say()
+
+
+def status(as_json: AsJson = False) -> None:
+    """Show queue sizes, undelivered events, held work, and whether a worker is polling."""
+    with wiring.reading() as tx:
+        now, name, settings = view.status(tx), rows.installation(tx).name, tx.settings
+    polling = asyncio.run(workers_polling(settings, name))
+    if as_json:
+        say_json(dict(now) | {"temporal_up": polling is not None, "workers_polling": polling or 0})
+        return
+    lines = {
+        "Workers polling": "none: Temporal does not answer" if polling is None else polling,
+        "Scorer": now.scorer,
+        "Mail": "sent by SMTP" if now.sends_mail else "captured, not sent",
+        "Threads": ", ".join(f"{n} {stage}" for stage, n in now.stages.items()) or "none",
+        "Awaiting a score": now.awaiting_score,
+        "Mail to send": now.awaiting_send,
+        "Mail in trouble": f"{now.failed_mail} failed, {now.unknown_mail} unknown",
+        "Promises due in 24 h": now.promises_at_risk,
+        "Undelivered events": now.undelivered_events,
+        "The oldest of them": instant(now.oldest_undelivered_at),
+        "Scoring has cost": f"${now.cost_usd:.2f}",
+        "Held work": "see below" if now.faults else "none",
+    }
+    for label, value in lines.items():
+        say(f"{label + ':':22}{value}")
+    for fault in now.faults:
+        say(f"Held since {instant(fault.since)}. {fault.reason} Then run `shortlist resume`.")
+    for notice in now.notices:
+        say(notice)
+
+
+def resume() -> None:
+    """Resume all held work, once its cause is mended."""
+    with wiring.writing() as tx:
+        count = faults.resume(tx, by=wiring.OPERATOR)
+    say(f"Resumed {counted(count, 'thread')}.")
+
+
+async def workers_polling(settings: Settings, installation: str) -> int | None:
+    """None if Temporal does not answer."""
+    from temporalio.service import RPCError
+
+    from cli import temporal
+
+    try:
+        return await temporal.workers_polling(await temporal.connect(settings), installation)
+    except (ConnectionError, RPCError):
+        return None

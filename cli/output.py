@@ -1,0 +1,56 @@
+"""Printing. What people typed is printed as text, never read as markup or as terminal codes."""
+
+import sys
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from typing import Annotated
+
+import typer
+from pydantic_core import to_json
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+from shortlist.errors import Refused
+from shortlist.views.application import Application
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
+
+
+def say(text: str = "") -> None:
+    print("".join(c if c.isprintable() or c == "\n" else " " for c in text), flush=True)
+
+
+def say_json(value: object) -> None:
+    print(to_json(value, indent=2).decode(), flush=True)
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    drawn = Table(box=box.SIMPLE_HEAD, pad_edge=False)
+    for heading in headings:
+        drawn.add_column(heading, overflow="fold")
+    for row in rows:
+        drawn.add_row(*("" if cell is None else str(cell) for cell in row))
+    width = None if sys.stdout.isatty() else 200
+    Console(markup=False, emoji=False, highlight=False, width=width).print(drawn)
+
+
+def confirm(question: str, *, yes: bool) -> None:
+    try:
+        if yes or typer.confirm(question):
+            return
+    except typer.Abort:
+        say()
+    raise Refused("Nothing was changed. To go ahead without being asked, add --yes.")
+
+
+def instant(at: datetime | None) -> str:
+    return f"{at:%Y-%m-%d %H:%M:%S} UTC" if at else "none"
+
+
+def total(application: Application) -> str:
+    if application.total is None:
+        return "no score"
+    named = f"rubric v{application.rubric_version}, {application.scorer}"
+    return f"{application.total} of {application.out_of} ({named})"

@@ -1,0 +1,107 @@
+"""The queue, the verdict and the retry, as commands."""
+
+from typing import Annotated
+
+import typer
+
+from cli import wiring
+from cli.output import AsJson, instant, say, say_json, table
+from shortlist.errors import Conflict
+from shortlist.mail.kinds import MailStatus
+from shortlist.operations import interventions, resending, verdicts
+from shortlist.screening.flags import Flag
+from shortlist.screening.stages import IN_UNDO_WINDOW, Decision
+from shortlist.views import listing
+from shortlist.views.application import Application, application
+from shortlist.views.timeline import timeline
+
+Id = Annotated[str, typer.Argument(metavar="ID", help="The application's id.")]
+
+
+def queue(
+    role: Annotated[str | None, typer.Argument(help="Only this role.")] = None,
+    limit: Annotated[int, typer.Option(min=1, max=10_000)] = 200,
+    as_json: AsJson = False,
+) -> None:
+    """List who waits for a verdict, most urgent first."""
+    with wiring.reading() as tx:
+        waiting = listing.queue(tx, role, limit)
+    if as_json:
+        say_json(waiting)
+    elif waiting:
+        table(
+            ["Id", "Revision", "Name", "Role", "Route", "Why", "Promised by"],
+            [
+                (a.id, a.revision, a.name, a.role, a.route, a.reason, instant(a.next_deadline))
+                for a in waiting
+            ],
+        )
+    else:
+        say("Nobody is waiting.")
+
+
+def verdict(
+    application_id: Id,
+    decision: Annotated[Decision, typer.Argument(case_sensitive=False)],
+    revision: Annotated[int, typer.Option(help="The revision that you saw in the queue.")],
+    note: str = "",
+    total: Annotated[int | None, typer.Option(help="Override the total.")] = None,
+    reviewer: wiring.As = None,
+    as_json: AsJson = False,
+) -> None:
+    """Invite, decline or hire. The mail goes after the role's undo window."""
+    with wiring.writing() as tx:
+        verdicts.decide(
+            tx,
+            application_id,
+            by=wiring.acting(tx, reviewer),
+            decision=decision,
+            revision=revision,
+            note=note,
+            total=total,
+        )
+        now = application(tx, application_id)
+    _show(now, as_json)
+
+
+def undo(application_id: Id, reviewer: wiring.As = None, as_json: AsJson = False) -> None:
+    """Take back a verdict whose mail has not gone."""
+    with wiring.writing() as tx:
+        verdicts.undo(tx, application_id, by=wiring.acting(tx, reviewer))
+        now = application(tx, application_id)
+    _show(now, as_json)
+
+
+def retry(
+    application_id: Id,
+    unknown: Annotated[
+        bool, typer.Option("--unknown", help="Also resend mail that may already have arrived.")
+    ] = False,
+    reviewer: wiring.As = None,
+    as_json: AsJson = False,
+) -> None:
+    """Try again what gave up for one application: its scoring, or its mail."""
+    wanted = (MailStatus.FAILED, MailStatus.UNKNOWN) if unknown else (MailStatus.FAILED,)
+    with wiring.writing() as tx:
+        by = wiring.acting(tx, reviewer).name
+        mails = [
+            m for m in timeline(tx, application_id).mails if m.can_resend and m.status in wanted
+        ]
+        scoring_failed = Flag.SCORING_FAILED in application(tx, application_id).flags
+        if not mails and not scoring_failed:
+            raise Conflict("Nothing has failed here. To resend a mail in doubt, add --unknown.")
+        if scoring_failed:
+            interventions.retry_scoring(tx, application_id, by=by)
+        for mail in mails:
+            resending.resend(tx, mail.id, by=by)
+        now = application(tx, application_id)
+    _show(now, as_json)
+
+
+def _show(now: Application, as_json: bool) -> None:
+    if as_json:
+        say_json(now)
+        return
+    say(f"{now.name} is at “{now.stage}”, revision {now.revision}.")
+    if now.stage in IN_UNDO_WINDOW:
+        say(f"`shortlist undo {now.id}` takes it back until {instant(now.next_deadline)}.")

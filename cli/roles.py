@@ -1,0 +1,186 @@
+"""`shortlist role`: making a role from a file, changing it, and closing it."""
+
+import time
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cli import wiring
+from cli.output import AsJson, Yes, confirm, instant, say, say_json, table
+from shortlist.errors import Conflict
+from shortlist.operations import interventions, roles
+from shortlist.screening import role_file
+from shortlist.store import rows
+from shortlist.store.database import Database
+from shortlist.text import counted
+from shortlist.views import role as view
+
+app = typer.Typer(help="Create, change and close roles.", no_args_is_help=True)
+
+RoleToml = Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="A role, in TOML.")]
+
+
+@app.command()
+def example() -> None:
+    """Print a role file to start from."""
+    say(role_file.example().rstrip())
+
+
+@app.command()
+def apply(
+    file: RoleToml,
+    yes: Yes = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only preview the change.")] = False,
+    wait: Annotated[bool, typer.Option("--wait", help="Follow the re-score to its end.")] = False,
+) -> None:
+    """Create or change a role. A change of rubric is previewed with its price first."""
+    wanted = role_file.from_toml(file.read_bytes())
+    with wiring.database() as database:
+        with database.read() as tx:
+            preview = roles.preview(tx, wanted)
+        show_preview(preview)
+        if not preview.is_new and not preview.changes:
+            say(f"Nothing differs. {wanted.slug} stays at rubric version {preview.rubric_version}.")
+            return
+        if dry_run:
+            return
+        if preview.needs_confirming:
+            confirm("Make this change?", yes=yes)
+        with database.write() as tx:
+            made = roles.apply(tx, wanted, by=wiring.OPERATOR)
+            if not yes and made.max_cost_usd > preview.max_cost_usd:
+                raise Conflict(
+                    "More applications came meanwhile, so it would cost more. Try again."
+                )
+        done = "Created" if made.is_new else "Changed"
+        say(f"{done} {wanted.slug}, at rubric version {made.rubric_version}.")
+        if made.is_new:
+            say(f"Applicants apply at {database.settings.public_url}/jobs/{wanted.slug}")
+        if made.rescore_count and wait:
+            _follow(database, wanted.slug)
+        elif made.rescore_count:
+            say(
+                f"A worker re-scores them. `shortlist role show {wanted.slug}` shows how far it is."
+            )
+
+
+@app.command("list")
+def list_(as_json: AsJson = False) -> None:
+    """List the roles."""
+    with wiring.reading() as tx:
+        found = view.roles(tx)
+    if as_json:
+        say_json(found)
+        return
+    table(
+        ["Role", "Title", "Intake", "Rubric", "Applications"],
+        [
+            (
+                r.slug,
+                r.title,
+                "closed" if r.closed_at else "open",
+                f"v{r.rubric_version}",
+                sum(r.stages.values()),
+            )
+            for r in found
+        ],
+    )
+
+
+@app.command()
+def show(slug: str, as_json: AsJson = False) -> None:
+    """Show a role's stages, its re-score, its cost, and how often reviewers went against routes."""
+    with wiring.reading() as tx:
+        role, agreement = view.role(tx, slug), view.agreement(tx, slug)
+    if as_json:
+        say_json(dict(role) | {"agreement": agreement})
+        return
+    say(f"{role.title} at {role.employer}, rubric version {role.rubric_version}")
+    say(", ".join(f"{count} {stage}" for stage, count in role.stages.items()) or "No applications")
+    say(f"Scoring has cost ${role.cost_usd:.2f}.")
+    if role.rescore.count:
+        say(_progress(role.rescore))
+    if role.retention.erase_at:
+        say(f"Closed. Its applications are erased at {instant(role.retention.erase_at)}.")
+    table(
+        [
+            "Rubric",
+            "Verdicts",
+            "On proposals",
+            "Invited against",
+            "Declined against",
+            "Overrides",
+            "Mean",
+        ],
+        [
+            (
+                f"v{a.rubric_version}",
+                a.verdicts,
+                a.proposals,
+                a.invited_against_route,
+                a.declined_against_route,
+                a.overrides,
+                a.mean_override,
+            )
+            for a in agreement
+        ],
+    )
+
+
+@app.command()
+def close(slug: str) -> None:
+    """Stop intake and start the retention clock. Nobody is declined."""
+    with wiring.writing() as tx:
+        roles.close(tx, slug, by=wiring.OPERATOR)
+        retention = view.role(tx, slug).retention
+    say(f"Closed. Its applications are erased at {instant(retention.erase_at)}.")
+    say(f"Still owed an answer: {retention.owed_an_answer}.")
+
+
+@app.command()
+def reopen(slug: str) -> None:
+    """Take applications again, and stop the retention clock."""
+    with wiring.writing() as tx:
+        roles.reopen(tx, slug, by=wiring.OPERATOR)
+    say("Reopened.")
+
+
+@app.command()
+def release(slug: str, reviewer: wiring.As = None) -> None:
+    """Start the mail and the clocks of everyone who was imported."""
+    with wiring.writing() as tx:
+        count = interventions.release_import(tx, slug, by=wiring.acting(tx, reviewer).name)
+    say(f"Released {counted(count, 'application')}.")
+
+
+def show_preview(preview: roles.Preview) -> None:
+    for change in preview.changes:
+        say(f"- {change}")
+    if preview.changes:
+        say(
+            f"It touches {counted(preview.rescore_count, 'undecided application')}, with "
+            f"{counted(preview.model_calls, 'call')} to the scorer: likely "
+            f"${preview.likely_cost_usd:.2f}, at most ${preview.max_cost_usd:.2f}."
+        )
+    for moved in preview.route_changes:
+        say(f"  {moved.name}: {moved.before} → {moved.after}")
+    for warning in preview.warnings:
+        say(f"Warning: {warning}")
+
+
+def _follow(database: Database, slug: str) -> None:
+    shown = None
+    while shown is None or shown.remaining:
+        time.sleep(0.5)
+        with database.read() as tx:
+            progress = view.progress(tx, rows.role(tx, slug))
+        if progress != shown:
+            say(_progress(shown := progress))
+
+
+def _progress(progress: view.Progress) -> str:
+    return (
+        f"Re-scored {progress.count - progress.remaining} of {progress.count}, for "
+        f"${progress.cost_usd:.2f} of at most ${progress.max_cost_usd:.2f}."
+    )

@@ -1,0 +1,129 @@
+"""`serve`, `api` and `worker`: the long-running processes."""
+
+import asyncio
+import signal
+import socket
+from collections.abc import Coroutine, Iterator
+from contextlib import AsyncExitStack, contextmanager
+from typing import Annotated, Any
+
+import typer
+
+from cli import wiring
+from cli.output import say
+from shortlist.errors import Refused
+from shortlist.scoring.request import KEYWORD_SCORER
+from shortlist.scoring.scorer import scorer_name
+from shortlist.store import rows
+from shortlist.store.database import Database
+
+Port = Annotated[int, typer.Option(min=1, max=65535)]
+Host = Annotated[str, typer.Option(help="The address to listen on. 0.0.0.0 is every interface.")]
+
+
+def serve(port: Port = 8000, host: Host = "127.0.0.1") -> None:
+    """Run the API and a worker, with an embedded Temporal unless TEMPORAL_ADDRESS is set."""
+    with listen(host, port) as listener, wiring.database(wiring.settings(port)) as database:
+        _greet(database)
+        until_stopped(run_api(database, listener), run_worker(database))
+
+
+def api(port: Port = 8000, host: Host = "127.0.0.1") -> None:
+    """Run the API and the pages alone. They need only the database."""
+    with listen(host, port) as listener, wiring.database(wiring.settings(port)) as database:
+        _greet(database)
+        until_stopped(run_api(database, listener))
+
+
+def worker() -> None:
+    """Run a worker alone, with an embedded Temporal unless TEMPORAL_ADDRESS is set."""
+    with wiring.database() as database:
+        until_stopped(run_worker(database))
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family, backlog=1024)
+    except OSError as error:
+        raise Refused(f"Cannot listen on port {port}: {error.strerror}. Try --port.") from None
+    # Connections inherit this. Without it, each answer can wait 40 ms for an acknowledgement.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def until_stopped(*parts: Coroutine[Any, Any, None]) -> None:
+    """SIGTERM and Ctrl-C cancel the parts, each of which finishes what it must."""
+
+    async def run() -> None:
+        async with asyncio.TaskGroup() as group:
+            tasks = [group.create_task(part) for part in parts]
+
+            def stop() -> None:
+                while tasks:
+                    tasks.pop().cancel()
+
+            for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+                asyncio.get_running_loop().add_signal_handler(number, stop)
+
+    try:
+        asyncio.run(run())
+    except* Refused as refusals:
+        raise refusals.exceptions[0] from None
+
+
+async def run_api(database: Database, listener: socket.socket) -> None:
+    # Imported here and below, so that the short commands start without them.
+    import uvicorn
+
+    from api.app import create_app
+
+    class Server(uvicorn.Server):
+        @contextmanager
+        def capture_signals(self) -> Iterator[None]:
+            yield
+
+    server = Server(
+        uvicorn.Config(
+            create_app(database),
+            log_config=None,
+            access_log=False,
+            server_header=False,
+            forwarded_allow_ips=database.settings.trusted_proxies,
+            timeout_graceful_shutdown=10,
+        )
+    )
+    serving = asyncio.create_task(server.serve([listener]))
+    try:
+        await asyncio.shield(serving)
+    finally:
+        server.should_exit = True
+        await serving
+
+
+async def run_worker(database: Database) -> None:
+    from cli import embedded, temporal
+    from cli.worker.work import work
+
+    settings = database.settings
+    async with AsyncExitStack() as stack:
+        if temporal.is_embedded():
+            server = await stack.enter_async_context(embedded.provided(settings))
+            client = await temporal.connect_when_up(settings)
+            await temporal.keep_histories(client)
+            say(f"Temporal UI:  {server.ui_url}")
+        else:
+            say(f"Temporal:     {temporal.own_config()['target_host']}")
+            client = await temporal.connect_when_up(settings)
+        if scorer_name(settings) == KEYWORD_SCORER:
+            say("No ANTHROPIC_API_KEY is set, so CVs are scored by keywords, and only proposed.")
+        if settings.smtp_url is None:
+            say("No SHORTLIST_SMTP_URL is set, so mail is captured and nothing is sent.")
+        await work(database, client)
+
+
+def _greet(database: Database) -> None:
+    say(f"Shortlist:    {database.settings.public_url}/app   (API: /docs)")
+    with database.read() as tx:
+        if not rows.reviewers(tx):
+            say('Nobody can sign in yet. Run: shortlist reviewer add "Your Name" you@example.com')

@@ -1,0 +1,74 @@
+"""`shortlist try`: a rubric on a few CVs, with no server and nothing stored."""
+
+import asyncio
+from collections import Counter
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cli import wiring
+from cli.output import AsJson, say, say_json
+from cli.roles import RoleToml
+from shortlist.cv.reader import Reader
+from shortlist.scoring.request import KEYWORD_SCORER
+from shortlist.scoring.scorer import scorer_name
+from shortlist.scoring.trial import Trial, Trials
+from shortlist.screening import role_file
+from shortlist.screening.flags import Flag
+from shortlist.screening.rubric import Rubric
+from shortlist.settings import Settings
+
+
+def try_(
+    role: RoleToml,
+    cvs: Annotated[list[Path], typer.Argument(exists=True, dir_okay=False, metavar="CV...")],
+    repeat: Annotated[
+        int, typer.Option(min=1, max=100, help="Score each CV this often, and show the spread.")
+    ] = 1,
+    as_json: AsJson = False,
+) -> None:
+    """Score CVs against a role file's rubric. No server runs, and nothing is stored."""
+    rubric, settings = role_file.from_toml(role.read_bytes()).rubric, wiring.settings()
+    trials, scorer = asyncio.run(_score(settings, rubric, cvs, repeat)), scorer_name(settings)
+    cost = round(sum(attempt.cost_usd for trial in trials for attempt in trial.attempts), 6)
+    if as_json:
+        say_json({"scorer": scorer, "out_of": rubric.out_of, "cost_usd": cost, "cvs": trials})
+        return
+    for trial in trials:
+        _show(trial, rubric)
+    if scorer == KEYWORD_SCORER:
+        say(f"{Flag.KEYWORD_SCORER.meaning} Set ANTHROPIC_API_KEY to use a model.")
+    say(f"Scorer: {scorer}. Cost: ${cost:.4f}.")
+
+
+async def _score(settings: Settings, rubric: Rubric, cvs: list[Path], repeat: int) -> list[Trial]:
+    from shortlist.scoring.model import open_scorer
+
+    with Reader() as reader:
+        readings = [reader.read(cv.read_bytes()) for cv in cvs]
+    async with open_scorer(settings) as scorer:
+        trials = Trials(settings, scorer, rubric)
+        each = (trials.of(str(cv), read, repeat) for cv, read in zip(cvs, readings, strict=True))
+        return await asyncio.gather(*each)
+
+
+def _show(trial: Trial, rubric: Rubric) -> None:
+    say(trial.file)
+    if first := next((attempt for attempt in trial.attempts if attempt.scores), None):
+        for criterion in first.scores:
+            say(f"  {criterion.score}  {criterion.title}")
+            for quote in criterion.quotes:
+                say(f"       “{quote}”")
+        say(f"  Total: {first.total} of {rubric.out_of}. Route: {first.route}.")
+    if len(trial.totals) > 1:
+        routes = Counter(a.route for a in trial.attempts if a.total is not None)
+        say(f"  Totals: {', '.join(map(str, trial.totals))}. Spread: {trial.spread}.")
+        counts = ", ".join(f"{route} {count}" for route, count in routes.items())
+        say(f"  The route {'flips' if trial.route_flips else 'holds'}: {counts}.")
+    for problem in dict.fromkeys([trial.problem, *(a.problem for a in trial.attempts)]):
+        if problem:
+            say(f"  No score, so it would wait for a person. {problem}")
+    for flag in trial.flags:
+        say(f"  It would wait for a person. {flag.meaning}")
+    say()

@@ -1,0 +1,75 @@
+"""Settings and the database, as every command gets them."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from typing import Annotated
+
+import typer
+from pydantic import ValidationError
+from pydantic_settings import SettingsError
+
+from shortlist import logs
+from shortlist.errors import Invalid, Refused, explain
+from shortlist.operations import reviewers
+from shortlist.settings import Settings
+from shortlist.store import rows
+from shortlist.store.database import Database, Tx
+from shortlist.store.tables import Reviewer
+
+OPERATOR = "the operator"
+
+As = Annotated[
+    str | None,
+    typer.Option("--as", metavar="EMAIL", help="The reviewer who acts, if there are several."),
+]
+
+
+def settings(port: int | None = None) -> Settings:
+    """With no public URL set, links lead to the port on which the API last started."""
+    try:
+        loaded = Settings()
+    except ValidationError as error:
+        fields = explain(error.errors()).fields
+        raise Invalid({f"SHORTLIST_{key.upper()}": fields[key] for key in fields}) from None
+    except SettingsError as error:
+        raise Refused(f"A setting is not valid JSON: {error}") from None
+    logs.configure(loaded.log_level)
+    if "public_url" not in loaded.model_fields_set:
+        if port:
+            (loaded.folder / "port").write_text(str(port))
+        with suppress(FileNotFoundError, ValueError):
+            loaded.public_url = f"http://localhost:{int((loaded.data_dir / 'port').read_text())}"
+    return loaded
+
+
+@contextmanager
+def database(chosen: Settings | None = None) -> Iterator[Database]:
+    """Created or migrated first."""
+    with closing(Database(chosen or settings())) as opened:
+        opened.migrate()
+        yield opened
+
+
+@contextmanager
+def reading() -> Iterator[Tx]:
+    with database() as opened, opened.read() as tx:
+        yield tx
+
+
+@contextmanager
+def writing() -> Iterator[Tx]:
+    with database() as opened, opened.write() as tx:
+        yield tx
+
+
+def acting(tx: Tx, email: str | None) -> Reviewer:
+    """The named person on whose word a command acts."""
+    if email:
+        return reviewers.by_address(tx, email)
+    match rows.reviewers(tx):
+        case [only]:
+            return only
+        case []:
+            raise Refused("This needs a named person. Run `shortlist reviewer add NAME EMAIL`.")
+        case _:
+            raise Refused("Say which reviewer this is, with --as EMAIL.")
