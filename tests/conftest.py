@@ -1,0 +1,73 @@
+import os
+from contextlib import ExitStack, closing
+
+import pytest
+from hypothesis import settings
+
+from tests.support.mailbox import Mailbox
+from tests.support.model import Model
+from tests.support.site import Site, clean_environment
+from tests.support.temporal import Temporal
+
+for name in os.environ.keys() - clean_environment().keys():
+    del os.environ[name]
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def temporal(tmp_path_factory):
+    """Shared: each site has task queues of its own."""
+    server = Temporal(tmp_path_factory.mktemp("temporal"))
+    yield server
+    server.kill()
+
+
+@pytest.fixture
+def own_temporal(tmp_path):
+    """For a test that stops the server, or searches its file."""
+    server = Temporal(tmp_path)
+    yield server
+    server.kill()
+
+
+@pytest.fixture
+def mailbox():
+    with closing(Mailbox()) as server:
+        yield server
+
+
+@pytest.fixture
+def model():
+    with closing(Model()) as stand_in:
+        yield stand_in
+
+
+@pytest.fixture
+def database_url():
+    """SQLite."""
+
+
+@pytest.fixture
+def make_site(request, tmp_path, mailbox, model, database_url):
+    """Makes a site with these settings. It has a reviewer, but no role and no worker yet."""
+    with ExitStack() as stack:
+
+        def make(temporal=None, mailbox=mailbox, **settings):
+            temporal = temporal or request.getfixturevalue("temporal")
+            settings = {"database_url": database_url} | settings
+            return stack.enter_context(
+                closing(Site(tmp_path, temporal, mailbox, model, **settings))
+            )
+
+        yield make
+
+
+@pytest.fixture
+def site(make_site):
+    """With the role `developer` and a running worker."""
+    made = make_site()
+    made.put_role()
+    made.start_worker()
+    return made

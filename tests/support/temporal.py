@@ -1,0 +1,70 @@
+"""A real Temporal server, and an event loop on which plain tests can use its client."""
+
+import asyncio
+import subprocess
+import threading
+
+from temporalio.client import Client
+from temporalio.service import RPCError
+
+from cli import embedded, temporal
+from tests.support.waiting import until
+
+LOOP = asyncio.new_event_loop()
+threading.Thread(target=LOOP.run_forever, daemon=True).start()
+
+
+def run(coroutine):
+    return asyncio.run_coroutine_threadsafe(coroutine, LOOP).result(120)
+
+
+class Temporal:
+    def __init__(self, folder):
+        self.database = folder / "temporal.db"
+        self._server = embedded.Server(port=embedded.free_port(), ui_port=embedded.free_port())
+        self.address = self._server.address
+        self.start()
+
+    def start(self):
+        command = embedded.command(run(embedded.program()), self.database, self._server)
+        self.process = subprocess.Popen(
+            [*embedded.TETHER, *command, "--headless"],
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+        )
+        self.client = until(lambda: run(self._connect()))
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def runs(self, workflow_id):
+        """Every run that search lists for this id, newest first."""
+
+        async def listed():
+            return [r async for r in self.client.list_workflows(f"WorkflowId = '{workflow_id}'")]
+
+        return run(listed())
+
+    def describe(self, workflow_id):
+        """The latest run, or None."""
+        try:
+            return run(self.client.get_workflow_handle(workflow_id).describe())
+        except RPCError:
+            return None
+
+    def has_ended(self, workflow_id):
+        found = self.describe(workflow_id)
+        return found is not None and found.close_time is not None
+
+    def history(self, workflow_id, run_id=None):
+        return run(self.client.get_workflow_handle(workflow_id, run_id=run_id).fetch_history())
+
+    async def _connect(self):
+        try:
+            client = await Client.connect(self.address, data_converter=temporal.CONVERTER)
+            await client.count_workflows()
+        except (RuntimeError, RPCError):
+            return None
+        await temporal.add_search_attributes(client)
+        return client
