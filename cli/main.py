@@ -7,7 +7,7 @@ import typer
 from dotenv import load_dotenv
 from sqlalchemy.exc import OperationalError
 
-from cli import operating, privacy, read, reviewers, reviewing, roles, running, trial
+from cli import importing, operating, privacy, read, reviewers, reviewing, roles, running, trial
 from cli.demo.command import demo
 from shortlist.errors import Refused
 
@@ -22,6 +22,7 @@ app = typer.Typer(
 _PANELS: dict[str, list[Callable[..., None]]] = {
     "Run": [demo, running.serve, running.api, running.worker],
     "Review": [reviewing.queue, reviewing.verdict, reviewing.undo, reviewing.retry],
+    "Set up": [importing.import_],
     "Try a CV or a rubric": [read.read, trial.try_],
     "Operate": [operating.find, operating.status, operating.resume],
     "Privacy": [privacy.erase, privacy.export, privacy.hold, privacy.holds, privacy.receipts],

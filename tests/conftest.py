@@ -4,6 +4,7 @@ from contextlib import ExitStack, closing
 import pytest
 from hypothesis import settings
 
+from tests.support.desk import Desk
 from tests.support.mailbox import Mailbox
 from tests.support.model import Model
 from tests.support.site import Site, clean_environment
@@ -71,3 +72,17 @@ def site(make_site):
     made.put_role()
     made.start_worker()
     return made
+
+
+@pytest.fixture
+def make_desk(tmp_path, database_url):
+    with ExitStack() as stack:
+        yield lambda **settings: stack.enter_context(
+            closing(Desk(tmp_path, database_url=database_url, **settings))
+        )
+
+
+@pytest.fixture
+def desk(make_desk):
+    """The operations on a database, with the role `developer` and a clock that the test moves."""
+    return make_desk()

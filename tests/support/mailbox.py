@@ -22,6 +22,10 @@ class Received:
     message: EmailMessage
     at: datetime
 
+    @classmethod
+    def of(cls, to, content, at):
+        return cls(to, message_from_bytes(content, policy=policy.default), at)
+
     @property
     def kind(self):
         return self.message["X-Shortlist-Kind"]
@@ -75,8 +79,7 @@ class Mailbox:
         return await _act(server, reply)
 
     async def handle_DATA(self, server, session, envelope):
-        message = message_from_bytes(envelope.content, policy=policy.default)
-        mail = Received(envelope.rcpt_tos[0], message, datetime.now(UTC))
+        mail = Received.of(envelope.rcpt_tos[0], envelope.content, datetime.now(UTC))
         reply = self.on_data(mail)
         if reply in (None, STAY_SILENT, TAKE_AND_HANG_UP):
             self.received.append(mail)

@@ -1,0 +1,1 @@
+"""Reading a spreadsheet of applicants, as people really save one."""

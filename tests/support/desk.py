@@ -1,0 +1,193 @@
+"""The operations on a real database, with a clock that the test moves and no Temporal.
+
+`settle` takes the steps that the workflows would, so that days of a thread pass in milliseconds.
+"""
+
+import itertools
+from datetime import UTC, datetime
+
+from sqlmodel import col, select
+
+from shortlist.cv.reading import Reading
+from shortlist.mail.kinds import UNSETTLED
+from shortlist.operations import (
+    applying,
+    deadlines,
+    delivery,
+    reviewers,
+    roles,
+    scoring,
+    screening,
+    verdicts,
+)
+from shortlist.scoring.scorer import Outcome
+from shortlist.screening import role_file
+from shortlist.screening.durations import Duration
+from shortlist.screening.stages import Decision, Step
+from shortlist.settings import Settings
+from shortlist.store import rows
+from shortlist.store.database import Database
+from shortlist.store.tables import Mail, Thread
+from shortlist.views.application import application
+from shortlist.views.state import thread_state
+from tests.support import people
+from tests.support.mailbox import Received
+from tests.support.model import score_as_the_cv_says
+
+MONDAY = datetime(2027, 1, 4, 10, tzinfo=UTC)
+TIMERS = {
+    "undo_until": verdicts.release,
+    "delay_note_at": deadlines.note_delay,
+    "expires_at": deadlines.expire,
+    "remind_at": deadlines.remind,
+    "lapse_at": deadlines.lapse,
+}
+
+
+class Desk:
+    def __init__(self, folder, **settings):
+        self.now = MONDAY
+        chosen = {
+            "data_dir": folder,
+            "smtp_url": "smtp://mail.test",  # Never dialled: `send` stops at the ledger.
+            "anthropic_api_key": "unused",
+            "secret_key": "k" * 32,
+        }
+        self.database = Database(Settings(**chosen | settings), clock=lambda: self.now)
+        self.database.migrate()
+        self.reviewer, _ = self.do(reviewers.add, *people.REVIEWER)
+        self.sent = []
+        self.asked = []
+        self._numbers = itertools.count(1)
+        self.put_role()
+
+    def close(self):
+        self.database.close()
+
+    def do(self, operation, *arguments, **named):
+        with self.database.write() as tx:
+            return operation(tx, *arguments, **named)
+
+    def ask(self, view, *arguments, **named):
+        with self.database.read() as tx:
+            return view(tx, *arguments, **named)
+
+    def put_role(self, timing=None, **changes):
+        fields = people.role(timing={"undo_window": "15m"} | (timing or {}), **changes)
+        return self.do(roles.apply, role_file.from_fields(fields), by="Rita Reviewer")
+
+    def apply(self, total=people.REVIEW, *, role="developer", settle=True, **form):
+        number = next(self._numbers)
+        form = {
+            "name": f"Ada Number{number}",
+            "email": f"ada{number}@example.org",
+            "cv": applying.Upload("cv.txt", people.cv(total, f"Reference {'x' * number}")),
+        } | form
+        form["answers"] = people.ANSWERS | form.get("answers", {})
+        thread, _ = self.do(applying.apply, role, **form)
+        if settle:
+            self.settle()
+        return thread.id
+
+    def get(self, id):
+        return self.ask(application, id)
+
+    def thread(self, id):
+        return self.ask(rows.thread, id)
+
+    def decide(self, id, decision, **more):
+        seen = self.thread(id).revision
+        self.do(
+            verdicts.decide,
+            id,
+            by=self.reviewer,
+            decision=Decision(decision),
+            revision=seen,
+            **more,
+        )
+
+    def mails(self, id=None, kind=None):
+        """What went to this applicant, or with no id to the reviewer."""
+        to = self.thread(id).email if id else people.REVIEWER[1]
+        return [mail for mail in self.sent if mail.to == to and kind in (None, mail.kind)]
+
+    def kinds(self, id):
+        return [mail.kind for mail in self.mails(id)]
+
+    def wait(self, length):
+        """Lets time pass with a worker running, so that each timer fires when it is due."""
+        end = Duration(length).after(self.now)
+        self.settle()
+        while (due := min(self._coming(), default=end)) < end:
+            self.now = due
+            self.settle()
+        self.now = end
+        self.settle()
+
+    def outage(self, length):
+        self.now = Duration(length).after(self.now)
+
+    def settle(self):
+        for id in self._ids():
+            for _ in range(50):
+                if not self.step(id):
+                    break
+            else:
+                raise AssertionError(f"A workflow would spin at {self.ask(thread_state, id)}")
+        notices = select(Mail.id).where(
+            col(Mail.application_id).is_(None), col(Mail.status).in_(UNSETTLED)
+        )
+        for mail_id in self.ask(lambda tx: tx.exec(notices).all()):
+            self.send(mail_id)
+
+    def step(self, id):
+        """Takes one step that is due for this thread. False if there is none."""
+        state = self.ask(thread_state, id)
+        overdue = [name for name in TIMERS if (at := getattr(state, name)) and at <= self.now]
+        if state.step is Step.CHECK:
+            self.check(id)
+        elif state.mail and state.mail.due_at <= self.now:
+            self.send(state.mail.id)
+        elif state.step is Step.SCORE:
+            if call := self.begin_score(id):
+                self.finish_score(call)
+            self.do(screening.route, id)
+        elif overdue:
+            self.do(TIMERS[overdue[0]], id)
+        else:
+            return False
+        return True
+
+    def check(self, id):
+        unread = self.ask(screening.unread_cv, id)
+        read = unread and (unread[0], Reading(tuple(unread[1].decode().splitlines())))
+        self.do(screening.check, id, read)
+
+    def begin_score(self, id):
+        return self.do(scoring.begin, id, self.database.settings.model)
+
+    def finish_score(self, call):
+        request = call.request
+        self.asked.append([criterion.key for criterion in request.criteria])
+        body = {
+            "messages": [{"content": request.message}],
+            "output_config": {"format": {"schema": request.schema}},
+        }
+        levels = request.read_reply(score_as_the_cv_says(body).body["content"][1]["text"])
+        self.do(scoring.finish, call, Outcome(levels, None, 3700, 250))
+
+    def send(self, mail_id, failure=None):
+        if (address := self.ask(delivery.address_for, mail_id)) is None:
+            self.do(delivery.settle_unsent, mail_id)
+        elif held := self.do(delivery.claim, mail_id, address):
+            self.do(delivery.report, mail_id, held, failure)
+            if failure is None:
+                self.sent.append(Received.of(address, held.message, self.now))
+
+    def _ids(self):
+        return self.ask(lambda tx: tx.exec(select(Thread.id).order_by(Thread.name)).all())
+
+    def _coming(self):
+        for state in (self.ask(thread_state, id) for id in self._ids()):
+            times = [getattr(state, name) for name in TIMERS] + [state.mail and state.mail.due_at]
+            yield from (at for at in times if at and at > self.now)
