@@ -8,6 +8,7 @@ from fastapi_offline import FastAPIOffline
 from api import problems
 from api.access import RateLimits
 from api.envelope import Envelope
+from api.pages import site
 from api.routes import applications, health, interventions, operator, privacy, roles, webhooks
 from shortlist.store.database import Database
 
@@ -37,5 +38,6 @@ def create_app(database: Database) -> FastAPI:
     for routes in (health, roles, applications, interventions, privacy, operator, webhooks):
         app.include_router(routes.router)
     app.include_router(applications.public_router)
+    site.install(app)
     app.add_middleware(Envelope)
     return app

@@ -1,4 +1,4 @@
-"""The one place where an error becomes an answer: an RFC 9457 problem document."""
+"""The one place where an error becomes an answer: an RFC 9457 problem document, or a page."""
 
 from contextlib import suppress
 from http import HTTPStatus
@@ -15,6 +15,7 @@ from shortlist.screening.stages import Stage
 from shortlist.views.application import Application, application
 
 _STATUSES = {TooLarge: 413, Invalid: 422, Conflict: 409, NotFound: 404, Refused: 400}
+_FOR_PROGRAMS = ("api", "webhooks", "healthz", "metrics", "openapi.json", "jobs.json")
 
 
 class Problem(BaseModel):
@@ -35,6 +36,10 @@ def install(app: FastAPI) -> None:
 
 def respond(request: Request, error: Exception) -> Response:
     problem = describe(request, error)
+    if request.scope["path"].lstrip("/").partition("/")[0] not in _FOR_PROGRAMS:
+        page: Response = request.app.state.error_page(request, error, problem)
+        page.headers.update(getattr(error, "headers", None) or {})
+        return page
     return Response(
         problem.model_dump_json(exclude={name for name, value in problem if value is None}),
         problem.status,

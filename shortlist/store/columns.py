@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import Any
 
 from pydantic import TypeAdapter
-from sqlalchemy import JSON, Dialect, Enum, TypeDecorator
+from sqlalchemy import JSON, Dialect, Enum, Index, TextClause, TypeDecorator
 from sqlmodel import Field
 
 
@@ -35,6 +35,11 @@ def word(words: type[StrEnum], **options: Any) -> Any:
     """An enum kept as plain text, so that a new word needs no migration."""
     column = Enum(words, native_enum=False, length=32, values_callable=lambda e: list(map(str, e)))
     return Field(sa_type=column, **options)
+
+
+def index_where(name: str, condition: TextClause, *columns: str) -> Index:
+    """Finds a few rows among many. A query must state the condition in the same words."""
+    return Index(name, *columns, sqlite_where=condition, postgresql_where=condition)
 
 
 def new_id() -> str:

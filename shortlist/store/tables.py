@@ -4,7 +4,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import Index, UniqueConstraint
+from sqlalchemy import Index, UniqueConstraint, text
 from sqlmodel import Field, SQLModel
 
 from shortlist.booking.facts import BookingStatus, Source
@@ -15,7 +15,11 @@ from shortlist.screening.role_file import RoleFile
 from shortlist.screening.rubric import Route, Rubric
 from shortlist.screening.rules import Answer, RuleResult
 from shortlist.screening.stages import Decision, Stage, Step
-from shortlist.store.columns import document, new_id, of_thread, random_id, word
+from shortlist.store.columns import document, index_where, new_id, of_thread, random_id, word
+
+HAS_BOOKING_FLAG = text(
+    "(CAST(flags AS TEXT) LIKE '%booking%' OR CAST(flags AS TEXT) LIKE '%no_free_slot%')"
+)
 
 
 class Installation(SQLModel, table=True):
@@ -71,7 +75,13 @@ class Thread(SQLModel, table=True):
     __table_args__ = (
         UniqueConstraint("role", "email_key"),
         Index("ix_thread_listing", "role", "applied_at", "id"),
-        Index("ix_thread_queue", "stage", "due_at"),
+        Index("ix_thread_queue", "stage", "due_at", "id"),
+        Index("ix_thread_role_queue", "role", "stage", "due_at", "id"),
+        Index("ix_thread_route", "stage", "route", "role"),
+        index_where(
+            "ix_thread_problem", text("problem IS NOT NULL"), "stage", "step", "applied_at"
+        ),
+        index_where("ix_thread_booking_flag", HAS_BOOKING_FLAG, "applied_at"),
     )
 
     id: str = random_id()
@@ -227,6 +237,8 @@ class Verdict(SQLModel, table=True):
 class Mail(SQLModel, table=True):
     """The mail ledger."""
 
+    __table_args__ = (Index("ix_mail_status", "status", "dealt_with", "reviewer_id"),)
+
     id: str = random_id()
     key: str = Field(unique=True)
     application_id: str | None = of_thread(default=None)
@@ -235,7 +247,7 @@ class Mail(SQLModel, table=True):
     kind: MailKind = word(MailKind)
     position: int = 0  # A thread's mail goes in order.
     details: dict[str, Any] = document(dict[str, Any], default_factory=dict)
-    status: MailStatus = word(MailStatus, default=MailStatus.PENDING, index=True)
+    status: MailStatus = word(MailStatus, default=MailStatus.PENDING)
     problem: str | None = None
     dealt_with: bool = False  # A person has resent it, or said that there is no need.
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 from enum import StrEnum
+from itertools import chain, islice
 from typing import Any
 
 from pydantic import BaseModel
-from sqlalchemy import Text, cast
-from sqlmodel import col, or_, select
+from sqlmodel import col, select
 
 from shortlist.booking.facts import LIVE
 from shortlist.mail.kinds import MailKind, MailStatus
@@ -16,7 +16,7 @@ from shortlist.screening.flags import Flag
 from shortlist.screening.stages import UNDECIDED, Stage
 from shortlist.store import rows
 from shortlist.store.database import Tx
-from shortlist.store.tables import Booking, Mail, Thread
+from shortlist.store.tables import HAS_BOOKING_FLAG, Booking, Mail, Thread
 
 _SEE_TO = (Flag.NO_FREE_SLOT, Flag.LATE_BOOKING, Flag.CANCEL_OUTSIDE_BOOKING)
 
@@ -43,15 +43,10 @@ class Item(BaseModel):
     flag: Flag | None = None
 
 
-def attention(tx: Tx, slug: str | None = None) -> list[Item]:
+def attention(tx: Tx, slug: str | None = None, limit: int | None = None) -> list[Item]:
     of_role = [Thread.role == slug] if slug else []
-    return [
-        *_mail(tx, of_role),
-        *_screening(tx, of_role),
-        *_unanswered(tx, of_role),
-        *_bookings(tx, of_role),
-        *_unmatched(tx),
-    ]
+    kinds = (kind(tx, of_role, limit) for kind in (_mail, _screening, _unanswered, _bookings))
+    return list(islice(chain(*kinds, _unmatched(tx, limit)), limit))
 
 
 def _about(thread: Thread, action: Action, why: str, **more: Any) -> Item:
@@ -60,8 +55,8 @@ def _about(thread: Thread, action: Action, why: str, **more: Any) -> Item:
     )
 
 
-def _mail(tx: Tx, of_role: list[bool]) -> Iterator[Item]:
-    troubled = select(Mail, Thread).join(Thread).order_by(col(Mail.queued_at))
+def _mail(tx: Tx, of_role: list[bool], limit: int | None) -> Iterator[Item]:
+    troubled = select(Mail, Thread).join(Thread).order_by(col(Mail.queued_at)).limit(limit)
     troubled = troubled.where(col(Mail.status).in_((MailStatus.FAILED, MailStatus.UNKNOWN)))
     for mail, thread in tx.exec(troubled.where(col(Mail.dealt_with).is_(False), *of_role)):
         what = "calendar invitation" if mail.kind is MailKind.INTERVIEW else f"{mail.kind} mail"
@@ -71,36 +66,36 @@ def _mail(tx: Tx, of_role: list[bool]) -> Iterator[Item]:
         yield _about(thread, action, why, mail_id=mail.id)
 
 
-def _screening(tx: Tx, of_role: list[bool]) -> Iterator[Item]:
+def _screening(tx: Tx, of_role: list[bool], limit: int | None) -> Iterator[Item]:
     stopped = select(Thread).where(col(Thread.stage).in_(UNDECIDED), *of_role)
     stopped = stopped.where(col(Thread.problem).is_not(None), col(Thread.step).is_(None))
-    for thread in tx.exec(stopped.order_by(col(Thread.applied_at))):
+    for thread in tx.exec(stopped.order_by(col(Thread.applied_at)).limit(limit)):
         failed = Flag.SCORING_FAILED in thread.flags
         yield _about(
             thread, Action.RETRY_SCORING if failed else Action.READ_CV, thread.problem or ""
         )
 
 
-def _unanswered(tx: Tx, of_role: list[bool]) -> Iterator[Item]:
+def _unanswered(tx: Tx, of_role: list[bool], limit: int | None) -> Iterator[Item]:
     expired = select(Thread).where(Thread.stage == Stage.EXPIRED, *of_role)
-    for thread in tx.exec(expired.order_by(col(Thread.applied_at))):
+    for thread in tx.exec(expired.order_by(col(Thread.applied_at)).limit(limit)):
         yield _about(thread, Action.DECIDE, "Nobody gave a verdict in time. One is still owed.")
     interviewed = select(Thread).join(Booking, col(Booking.id) == Thread.booking_id)
     interviewed = interviewed.where(Thread.stage == Stage.BOOKED, col(Booking.end) <= tx.now)
-    for thread in tx.exec(interviewed.where(*of_role).order_by(col(Booking.end))):
+    for thread in tx.exec(interviewed.where(*of_role).order_by(col(Booking.end)).limit(limit)):
         yield _about(thread, Action.DECIDE, "The interview has passed, with no outcome yet.")
 
 
-def _bookings(tx: Tx, of_role: list[bool]) -> Iterator[Item]:
-    has_one = or_(*(cast(col(Thread.flags), Text).contains(f'"{flag}"') for flag in _SEE_TO))
-    for thread in tx.exec(select(Thread).where(has_one, *of_role).order_by(col(Thread.applied_at))):
+def _bookings(tx: Tx, of_role: list[bool], limit: int | None) -> Iterator[Item]:
+    flagged = select(Thread).where(HAS_BOOKING_FLAG, *of_role).limit(limit)
+    for thread in tx.exec(flagged.order_by(col(Thread.applied_at))):
         for flag in (flag for flag in _SEE_TO if flag in thread.flags):
             action = Action.ADD_SLOTS if flag is Flag.NO_FREE_SLOT else Action.CLEAR_FLAG
             yield _about(thread, action, flag.meaning, flag=flag)
 
 
-def _unmatched(tx: Tx) -> Iterator[Item]:
-    nobodys = select(Booking).where(col(Booking.application_id).is_(None))
+def _unmatched(tx: Tx, limit: int | None) -> Iterator[Item]:
+    nobodys = select(Booking).where(col(Booking.application_id).is_(None)).limit(limit)
     for booking in tx.exec(nobodys.where(col(Booking.status).in_(LIVE)).order_by(col(Booking.at))):
         start = when(booking.start, rows.usual_zone(tx)) if booking.start else "an unknown time"
         yield Item(

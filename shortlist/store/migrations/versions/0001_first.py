@@ -125,9 +125,33 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
         sa.UniqueConstraint("role", "email_key"),
     )
+    op.create_index(
+        "ix_thread_booking_flag",
+        "thread",
+        ["applied_at"],
+        unique=False,
+        sqlite_where=sa.text(
+            "(CAST(flags AS TEXT) LIKE '%booking%' OR CAST(flags AS TEXT) LIKE '%no_free_slot%')"
+        ),
+        postgresql_where=sa.text(
+            "(CAST(flags AS TEXT) LIKE '%booking%' OR CAST(flags AS TEXT) LIKE '%no_free_slot%')"
+        ),
+    )
     op.create_index(op.f("ix_thread_email_key"), "thread", ["email_key"], unique=False)
     op.create_index("ix_thread_listing", "thread", ["role", "applied_at", "id"], unique=False)
-    op.create_index("ix_thread_queue", "thread", ["stage", "due_at"], unique=False)
+    op.create_index(
+        "ix_thread_problem",
+        "thread",
+        ["stage", "step", "applied_at"],
+        unique=False,
+        sqlite_where=sa.text("problem IS NOT NULL"),
+        postgresql_where=sa.text("problem IS NOT NULL"),
+    )
+    op.create_index("ix_thread_queue", "thread", ["stage", "due_at", "id"], unique=False)
+    op.create_index(
+        "ix_thread_role_queue", "thread", ["role", "stage", "due_at", "id"], unique=False
+    )
+    op.create_index("ix_thread_route", "thread", ["stage", "route", "role"], unique=False)
     op.create_table(
         "tombstone",
         sa.Column("key", sa.String(), nullable=False),
@@ -231,7 +255,7 @@ def upgrade() -> None:
         sa.UniqueConstraint("key"),
     )
     op.create_index(op.f("ix_mail_application_id"), "mail", ["application_id"], unique=False)
-    op.create_index(op.f("ix_mail_status"), "mail", ["status"], unique=False)
+    op.create_index("ix_mail_status", "mail", ["status", "dealt_with", "reviewer_id"], unique=False)
     op.create_table(
         "recall",
         sa.Column("application_id", sa.String(), nullable=False),

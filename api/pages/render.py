@@ -1,0 +1,72 @@
+"""Turning a template into an answer, and leading on to the next page."""
+
+from collections.abc import Callable
+from typing import Any
+
+from fastapi import Request, Response
+from fastapi.responses import HTMLResponse, RedirectResponse
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from api.pages import assets, cookies, words
+from api.pages.forms import Form
+from shortlist.views.frame import frame
+
+HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; style-src 'self'; script-src 'self'; "
+    "img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; "
+    "frame-ancestors 'none'",
+    # The address of a page can be a signed link.
+    "Referrer-Policy": "no-referrer",
+    "Cross-Origin-Opener-Policy": "same-origin",
+}
+
+_TEMPLATES = Environment(
+    loader=PackageLoader("api.pages"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_TEMPLATES.filters.update(words.FILTERS)
+_TEMPLATES.globals.update(words.NAMES, asset=assets.address)
+
+
+def render(request: Request, template: str, /, **values: Any) -> Response:
+    """After a refusal, the page has its status, `problem`, `errors` by field, and what was `typed`.
+
+    A reviewer's page also gets `me`, and the `frame` that `app.html` shows around it.
+    """
+    state, store = request.state, request.app.state.database
+    problem, flash = getattr(state, "problem", None), cookies.FLASH.read(request)
+    shared = {
+        "path": request.url.path,
+        "now": store.clock(),
+        "problem": problem,
+        "errors": (problem.errors or {}) if problem else {},
+        "typed": getattr(state, "form", Form()),
+        "flash": flash,
+        "me": getattr(state, "reviewer", None),
+        "csrf_token": getattr(state, "csrf", ""),
+    }
+    if shared["me"] and "frame" not in values:
+        with store.read() as tx:
+            shared["frame"] = frame(tx, flash["about"] if flash else None)
+    page = _TEMPLATES.get_template(template).render(shared | values)
+    response = HTMLResponse(page, problem.status if problem else 200, HEADERS)
+    if flash:
+        cookies.FLASH.clear(request, response)
+    return response
+
+
+def go(request: Request, to: str, message: str = "", *, about: str | None = None) -> Response:
+    """Leads on after a change, so that a reload repeats nothing. `about` is an application's id."""
+    response = RedirectResponse(to, 303, HEADERS)
+    if message:
+        cookies.FLASH.write(request, response, {"message": message, "about": about})
+    return response
+
+
+def if_refused(request: Request, show_again: Callable[[], Response]) -> None:
+    """Names the page on which a refusal of this request is shown, with all that was typed."""
+    request.state.show_again = show_again

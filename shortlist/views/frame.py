@@ -1,0 +1,71 @@
+"""What surrounds each of a reviewer's pages. No query here grows with the number of threads."""
+
+from dataclasses import dataclass
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from sqlmodel import col, func, select
+
+from shortlist.mail.kinds import MailStatus
+from shortlist.operations import verdicts
+from shortlist.screening.stages import Stage
+from shortlist.store import rows
+from shortlist.store.database import Tx
+from shortlist.store.tables import Mail, Role, Thread
+from shortlist.views.attention import attention
+from shortlist.views.status import FaultSeen, faults
+
+NEVER_SENT = (
+    Mail.status == MailStatus.CAPTURED,
+    col(Mail.dealt_with).is_(False),
+    col(Mail.reviewer_id).is_(None),
+)
+
+
+@dataclass(frozen=True)
+class Capped:
+    """A count that stopped early."""
+
+    found: int
+    cap: int
+
+    def __bool__(self) -> bool:
+        return self.found > 0
+
+    def __str__(self) -> str:
+        return f"{self.cap}+" if self.found > self.cap else str(self.found)
+
+
+@dataclass(frozen=True)
+class Frame:
+    roles: dict[str, Role]
+    zone: ZoneInfo
+    waiting: Capped
+    attention: Capped
+    faults: list[FaultSeen]
+    sends_mail: bool
+    has_captured_mail: bool
+    just_changed: Thread | None
+    can_undo: bool
+
+
+def frame(tx: Tx, just_changed: str | None = None) -> Frame:
+    thread = tx.get(Thread, just_changed) if just_changed else None
+    verdict = verdicts.latest(tx, thread) if thread else None
+    roles = tx.exec(select(Role).order_by(col(Role.created_at).desc())).all()
+    return Frame(
+        roles={role.slug: role for role in roles},
+        zone=roles[0].file.zone if roles else ZoneInfo("UTC"),
+        waiting=count(tx, Thread.stage == Stage.REVIEW),
+        attention=Capped(len(attention(tx, limit=10)), 9),
+        faults=faults(tx),
+        sends_mail=rows.sends_mail(tx),
+        has_captured_mail=bool(tx.exec(select(Mail.id).where(*NEVER_SENT).limit(1)).first()),
+        just_changed=thread,
+        can_undo=bool(thread and verdict and verdicts.can_undo(tx, thread, verdict)),
+    )
+
+
+def count(tx: Tx, *conditions: Any, cap: int = 999) -> Capped:
+    some = select(Thread.id).where(*conditions).limit(cap + 1).subquery()
+    return Capped(tx.exec(select(func.count()).select_from(some)).one(), cap)
