@@ -22,6 +22,7 @@ class Settings(BaseSettings):
     data_dir: Path = Path("shortlist-data")
     database_url: SecretStr | None = None
     secret_key: SecretStr | None = None
+    erasure_list: Path | None = None
     public_url: str = "http://localhost:8000"
     log_level: Literal["debug", "info", "warning", "error"] = "info"
 

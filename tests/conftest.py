@@ -7,14 +7,38 @@ from hypothesis import settings
 from tests.support.desk import Desk
 from tests.support.mailbox import Mailbox
 from tests.support.model import Model
+from tests.support.postgresql import PostgreSQL
 from tests.support.site import Site, clean_environment
 from tests.support.temporal import Temporal
 
 for name in os.environ.keys() - clean_environment().keys():
     del os.environ[name]
 
+ENGINES = ["sqlite", "postgresql"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--postgresql", action="store_true", help="Use PostgreSQL for every test.")
+
+
+def pytest_generate_tests(metafunc):
+    """The store's tests run on both engines, and a test marked `postgresql` on that alone."""
+    if "database_url" not in metafunc.fixturenames:
+        return
+    marks = {mark.name for mark in metafunc.definition.iter_markers()}
+    if "both_engines" in marks or metafunc.definition.path.parent.name == "store":
+        engines = [engine for engine in ENGINES if engine in marks] or ENGINES
+        metafunc.parametrize("engine", engines)
+
+
+@pytest.fixture(scope="session")
+def postgresql():
+    """Shared: each test has a database of its own."""
+    with closing(PostgreSQL()) as server:
+        yield server
 
 
 @pytest.fixture(scope="session")
@@ -46,8 +70,16 @@ def model():
 
 
 @pytest.fixture
-def database_url():
-    """SQLite."""
+def engine(request):
+    """A test's own mark, `sqlite` or `postgresql`, comes before the option."""
+    marked = [engine for engine in ENGINES if request.node.get_closest_marker(engine)]
+    return marked[0] if marked else ENGINES[request.config.getoption("postgresql")]
+
+
+@pytest.fixture
+def database_url(request, engine):
+    """None for SQLite, which is a file in the data folder."""
+    return request.getfixturevalue("postgresql").new_database() if engine == "postgresql" else None
 
 
 @pytest.fixture

@@ -42,11 +42,8 @@ def notify(
     """Queues a mail to each reviewer, once for each occasion. Returns how many are new."""
     queued = 0
     for reviewer in [to] if to else rows.reviewers(tx):
-        key = f"{kind}/{occasion}/{reviewer.id}"
-        if tx.exec(select(Mail.id).where(Mail.key == key)).first():
-            continue
         mail = Mail(
-            key=key,
+            key=f"{kind}/{occasion}/{reviewer.id}",
             reviewer_id=reviewer.id,
             role=role,
             kind=kind,
@@ -54,9 +51,9 @@ def notify(
             queued_at=tx.now,
             due_at=tx.now,
         )
-        tx.add(mail)
-        events.announce(tx, Subject.NOTICE, mail.id, kind)
-        queued += 1
+        if rows.add_if_new(tx, mail):
+            events.announce(tx, Subject.NOTICE, mail.id, kind)
+            queued += 1
     return queued
 
 

@@ -70,6 +70,8 @@ def amend(
 
 def correct_address(tx: Tx, application_id: str, email: str, *, by: str) -> Thread:
     """Ends every link that went to the old address, and sends the latest mail to the new one."""
+    # Keeps out an application that would take the new address between the look and the write.
+    rows.lock_role(tx, rows.thread(tx, application_id).role)
     thread = rows.lock_thread(tx, application_id)
     try:
         email = mail_address(email)

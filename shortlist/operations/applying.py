@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from pydantic import ValidationError
-from sqlalchemy.exc import IntegrityError
 from sqlmodel import select
 
 from shortlist import links
@@ -73,11 +72,8 @@ def apply(
     moves.flag(thread, Flag.NOT_RELEASED, imported_by is not None)
     if imported_by is None:
         clocks.start_promise(thread, role.file, tx.now)
-    try:
-        # The unique key, not a look beforehand, settles two copies that arrive together.
-        with tx.begin_nested():
-            tx.add(thread)
-    except IntegrityError:
+    # The unique key, not a look beforehand, settles two copies that arrive together.
+    if not rows.add_if_new(tx, thread):
         same = select(Thread).where(Thread.role == slug, Thread.email_key == thread.email_key)
         first = tx.exec(same.with_for_update()).one()
         _keep_repeat(tx, first, applicant.name, read, cv)

@@ -27,6 +27,9 @@ def record(tx: Tx, fact: BookingFact) -> None:
         return
     chain = _chain(tx, fact.source, {fact.reference, fact.replaces or fact.reference})
     thread = _owner(tx, fact, signed, chain)
+    # A reviewer may have cancelled one while this waited for the thread.
+    for booking in chain:
+        tx.refresh(booking)
     before = [(booking.id, booking.status, booking.application_id) for booking in chain]
     if (new := _merge(tx, fact, chain)) is not None:
         chain.append(new)
@@ -107,7 +110,7 @@ def _owner(
     invited = select(Thread).where(
         Thread.email_key == fact.email.lower(), col(Thread.stage).in_((Stage.INVITED, Stage.LAPSED))
     )
-    found = tx.exec(invited.with_for_update()).all()
+    found = tx.exec(invited.order_by(col(Thread.id)).with_for_update()).all()
     return found[0] if len(found) == 1 else None
 
 

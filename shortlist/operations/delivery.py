@@ -122,14 +122,18 @@ def _freeze(tx: Tx, mail: Mail) -> bool:
         return False
     if mail.message is None:
         letter = letters.write(tx, mail)
+        while not _are_kept(tx, set(letter.mentions)):
+            letter = letters.write(tx, mail)
         mail.recipient = letter.to_address
         mail.message = message.render(tx.settings, mail, letter, tx.now)
-        # The lock keeps erasure from missing a mention that is about to be written.
-        named = select(Thread.id).where(col(Thread.id).in_(letter.mentions))
-        if letter.mentions:
-            present = tx.exec(named.with_for_update(read=True, key_share=True)).all()
-            tx.add_all(MailMention(mail_id=mail.id, application_id=one) for one in present)
+        tx.add_all(MailMention(mail_id=mail.id, application_id=one) for one in set(letter.mentions))
     return True
+
+
+def _are_kept(tx: Tx, ids: set[str]) -> bool:
+    """False if one has just been erased. The lock makes a later erasure see the mention."""
+    named = select(Thread.id).where(col(Thread.id).in_(ids)).order_by(col(Thread.id))
+    return not ids or set(tx.exec(named.with_for_update(read=True, key_share=True))) == ids
 
 
 def _is_out_of_date(tx: Tx, mail: Mail) -> bool:

@@ -1,11 +1,9 @@
 """The reviewers' diary: what is free, and telling both sides when an interview changes."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy.exc import IntegrityError
 from sqlmodel import col, select
 
 from shortlist.booking import slots
@@ -33,10 +31,7 @@ def has_room(tx: Tx, thread: Thread, role: Role) -> bool:
     room = bool(role.file.booking_url) or any(free_slots(tx, role))
     moves.flag(thread, Flag.NO_FREE_SLOT, not room)
     if not room:
-        # Another thread may be telling them at this same moment.
-        with suppress(IntegrityError), tx.begin_nested():
-            occasion = f"{role.slug}/{tx.now.date()}"
-            ledger.notify(tx, MailKind.NO_FREE_SLOT, occasion, role=role.slug)
+        ledger.notify(tx, MailKind.NO_FREE_SLOT, f"{role.slug}/{tx.now.date()}", role=role.slug)
     return room
 
 

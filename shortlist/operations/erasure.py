@@ -87,6 +87,7 @@ def erase(tx: Tx, threads: Sequence[Thread], *, by: str, addresses: Sequence[str
     tx.flush()
     for key in sorted(graves):
         tx.merge(Tombstone(key=key, erasure_id=erasure.id))
+    tx.erased += tuple(graves)
 
     naming = select(MailMention.mail_id).where(col(MailMention.application_id).in_(ids))
     counts = {
@@ -108,7 +109,7 @@ def workflow_ids(tx: Tx, erasure_id: str) -> list[str]:
 
 def count_runs(tx: Tx, erasure_id: str, found: int) -> None:
     """Deletion takes a while, and each sweep until then finds the same runs again."""
-    erasure = tx.get_one(Erasure, erasure_id, with_for_update=True)
+    erasure = _lock(tx, erasure_id)
     erasure.runs = max(erasure.runs, found)
 
 
@@ -118,7 +119,7 @@ def sign_off(tx: Tx, erasure_id: str) -> bool:
     columns = [col(Thread.id), *(_table(name).c.application_id for name in ERASED_BY_APPLICATION)]
     if any(tx.exec(select(column).where(column.in_(ids)).limit(1)).first() for column in columns):
         return False
-    tx.get_one(Erasure, erasure_id).checked_at = tx.now
+    _lock(tx, erasure_id).checked_at = tx.now
     return True
 
 
@@ -132,6 +133,13 @@ def sweep_again(tx: Tx, workflow_id: str) -> None:
 def unmatched_bookings(tx: Tx, addresses: Sequence[str]) -> Sequence[Booking]:
     nobodys = select(Booking).where(col(Booking.application_id).is_(None))
     return tx.exec(nobodys.where(col(Booking.email).in_(addresses))).all()
+
+
+def _lock(tx: Tx, erasure_id: str) -> Erasure:
+    """A restore takes away the receipts that came after its backup, and makes one of its own."""
+    if (found := tx.get(Erasure, erasure_id, with_for_update=True)) is None:
+        raise NotFound("There is no such receipt.")
+    return found
 
 
 def _table(name: str) -> Table:

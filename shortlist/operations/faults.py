@@ -2,14 +2,13 @@
 
 import logging
 
-from sqlalchemy.exc import IntegrityError
 from sqlmodel import col, delete, or_, select
 
 from shortlist import logs
 from shortlist.mail import ledger
 from shortlist.mail.kinds import MailKind, MailStatus
 from shortlist.screening.stages import Step
-from shortlist.store import events
+from shortlist.store import events, rows
 from shortlist.store.database import Tx
 from shortlist.store.events import Signal
 from shortlist.store.tables import Fault, Mail, Role, Subject, Thread
@@ -34,10 +33,7 @@ def hold_scoring(tx: Tx, thread: Thread) -> bool:
 
 def raise_fault(tx: Tx, scope: str, reason: str) -> None:
     """Tells the operator once, however many steps run into it: in the log, on pages and by mail."""
-    try:
-        with tx.begin_nested():
-            tx.add(Fault(scope=scope, reason=reason, since=tx.now))
-    except IntegrityError:
+    if not rows.add_if_new(tx, Fault(scope=scope, reason=reason, since=tx.now)):
         return
     log.error(
         "Work is held. %s Then run `shortlist resume`.", reason, extra=logs.fields(scope=scope)
@@ -57,9 +53,11 @@ def reach_cap(tx: Tx, role: Role) -> None:
 
 def resume(tx: Tx, *, by: str, scope: str | None = None) -> int:
     """Clears one fault or all of them, and wakes what was held. Returns how many threads."""
-    faults = delete(Fault).where(col(Fault.scope) == scope) if scope else delete(Fault)
-    if not tx.exec(faults).rowcount:
+    if not (scopes := standing(tx) & {scope} if scope else standing(tx)):
         return 0
+    # A step under way could see the fault, and yet not be seen here. Nothing would wake it.
+    rows.lock_every_thread(tx)
+    tx.exec(delete(Fault).where(col(Fault.scope).in_(scopes)))
     pending = select(Mail.application_id).where(Mail.status == MailStatus.PENDING)
     held = select(Thread).where(or_(Thread.step == Step.SCORE, col(Thread.id).in_(pending)))
     threads = tx.exec(held).all()

@@ -27,6 +27,7 @@ def add(tx: Tx, name: str, email: str) -> tuple[Reviewer, str]:
         person = Person(name=name, email=email)
     except ValidationError as error:
         raise explain(error.errors()) from None
+    rows.lock_diary(tx)  # So that two requests at once add one person.
     reviewer = tx.exec(select(Reviewer).where(Reviewer.email == person.email.lower())).first()
     if reviewer is None:
         reviewer = Reviewer(
@@ -94,6 +95,8 @@ def by_sign_in_link(tx: Tx, token: str) -> Reviewer:
 
 
 def sign_in(tx: Tx, token: str) -> Reviewer:
+    # Looked at again under a lock, so that two uses at once are not both the first.
+    tx.refresh(by_sign_in_link(tx, token), with_for_update={"key_share": True})
     reviewer = by_sign_in_link(tx, token)
     reviewer.sign_in_nonce = new_id()
     return reviewer

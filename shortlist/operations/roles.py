@@ -33,15 +33,15 @@ def preview(tx: Tx, file: RoleFile) -> Preview:
 
 def apply(tx: Tx, file: RoleFile, *, by: str) -> Preview:
     """Makes the change, and returns what it set in motion."""
-    if tx.get(Role, file.slug) is None:
+    if rows.add_if_new(tx, Role(slug=file.slug, file=file, created_at=tx.now)):
         made = _preview(tx, None, file, [])
-        tx.add(Role(slug=file.slug, file=file, created_at=tx.now))
-        tx.flush()
         tx.add(RubricVersion(role=file.slug, version=1, rubric=file.rubric, at=tx.now, by=by))
         events.announce(tx, Subject.ROLE, file.slug, "role_created", by=by)
         return made
 
     role = rows.lock_role(tx, file.slug)
+    if file.spend_cap_usd != role.file.spend_cap_usd:
+        faults.resume(tx, by=by, scope=faults.cap_of(role.slug))
     touched = rescoring.touched_by(tx, role, file, lock=True)
     made = _preview(tx, role, file, touched)
     if not made.changes:
@@ -64,8 +64,6 @@ def apply(tx: Tx, file: RoleFile, *, by: str) -> Preview:
         tx.get_one(
             RubricVersion, (role.slug, role.rubric_version)
         ).max_cost_usd += made.max_cost_usd
-    if file.spend_cap_usd != role.file.spend_cap_usd:
-        faults.resume(tx, by=by, scope=faults.cap_of(role.slug))
     role.file, role.rubric_version = file, made.rubric_version
     for thread in touched:
         rescoring.start(

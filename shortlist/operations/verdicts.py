@@ -66,6 +66,7 @@ def decline_all(
 ) -> Batch:
     """`seen` maps each application's id to the revision that the reviewer saw."""
     batch = Batch()
+    rows.share_roles_of(tx, list(seen))
     for application_id, revision in sorted(seen.items()):
         try:
             decide(

@@ -11,9 +11,14 @@ from alembic.config import Config
 from anyio import to_thread
 from filelock import FileLock
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url, text
+from sqlalchemy.engine import ExceptionContext
+from sqlalchemy.exc import DataError, OperationalError
+from sqlalchemy.exc import TimeoutError as PoolTimeout
 from sqlmodel import Session
 
+from shortlist.errors import Invalid
 from shortlist.settings import Settings
+from shortlist.store import erasure_list
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -27,6 +32,7 @@ class Tx(Session):
     now: datetime
     settings: Settings
     owes_signals = False
+    erased: tuple[str, ...] = ()  # The keys of new tombstones.
 
 
 class Database:
@@ -39,6 +45,9 @@ class Database:
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
         self.engine = _sqlite(self.url) if self.is_sqlite else _postgresql(self.url)
         self._writing = self.engine.execution_options(writes=True)
+        # A view makes several queries, and they must all see the same moment.
+        snapshot = {} if self.is_sqlite else {"isolation_level": "REPEATABLE READ"}
+        self._reading = self.engine.execution_options(**snapshot)
         # SQLite has one writer. Queueing here is faster than its own sleep-and-retry.
         self._turn: AbstractContextManager[Any] = (
             threading.Lock() if self.is_sqlite else nullcontext()
@@ -48,7 +57,7 @@ class Database:
 
     @contextmanager
     def read(self) -> Iterator[Tx]:
-        with self._begin(self.engine) as tx:
+        with self._begin(self._reading) as tx:
             yield tx
 
     @contextmanager
@@ -56,6 +65,8 @@ class Database:
         """Commits when the block ends, and rolls back if it raises. Do no other I/O inside."""
         with self._turn, self._begin(self._writing) as tx:
             yield tx
+            if tx.erased:
+                erasure_list.append(self.settings, tx.erased)
             tx.commit()
         if tx.owes_signals:
             self.on_new_facts()
@@ -95,9 +106,15 @@ class Database:
     @contextmanager
     def _begin(self, engine: Engine) -> Iterator[Tx]:
         with Tx(engine, expire_on_commit=False) as tx:
-            tx.connection()
-            tx.now, tx.settings = self.clock(), self.settings
-            yield tx
+            try:
+                tx.connection()
+                tx.now, tx.settings = self.clock(), self.settings
+                yield tx
+            except PoolTimeout as error:
+                raise OperationalError(None, None, error) from None
+            except DataError as error:
+                # PostgreSQL takes no NUL in text and no huge number, even to look for one.
+                raise Invalid({"request": "This holds a value that cannot be stored."}) from error
 
 
 def database_url(settings: Settings) -> URL:
@@ -123,6 +140,8 @@ async def _in_thread(begin: Callable[[], AbstractContextManager[Tx]], work: Call
 
 
 _SQLITE_PATIENCE = "PRAGMA busy_timeout=30000"
+LONGEST_FREEZE = "30s"
+_NOTICE_A_LOST_HOST = {"keepalives_idle": 10, "keepalives_interval": 5, "tcp_user_timeout": 30_000}
 
 
 def _sqlite(url: URL) -> Engine:
@@ -150,9 +169,27 @@ def _sqlite(url: URL) -> Engine:
 
 
 def _postgresql(url: URL) -> Engine:
-    return create_engine(
+    engine = create_engine(
         url,
         hide_parameters=True,
         pool_pre_ping=True,
-        connect_args={"connect_timeout": 5},
+        # Six processes fit in the server's default of 100 connections. A busy one queues.
+        pool_size=15,
+        max_overflow=0,
+        connect_args={"connect_timeout": 5, "client_encoding": "utf8", **_NOTICE_A_LOST_HOST},
     )
+
+    @event.listens_for(engine, "connect")
+    def set_up(connection: Any, _: object) -> None:
+        # Or a process that froze would keep its locks, and stop all the others.
+        connection.execute(f"SET idle_in_transaction_session_timeout = '{LONGEST_FREEZE}'")
+        connection.commit()
+
+    @event.listens_for(engine, "handle_error")
+    def as_outage(context: ExceptionContext) -> Exception | None:
+        """A lost connection has several names. Whatever waits out an outage knows one."""
+        if context.is_disconnect and not context.is_pre_ping:
+            return OperationalError(None, None, context.original_exception)
+        return None
+
+    return engine

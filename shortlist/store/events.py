@@ -97,4 +97,6 @@ def take_due(tx: Tx, limit: int) -> list[Delivery]:
 
 
 def mark_delivered(tx: Tx, event_ids: Sequence[int]) -> None:
-    tx.exec(update(Event).where(col(Event.id).in_(event_ids)).values(deliver_at=None))
+    # Waiting for an erasure that is deleting these, in another order, would be a deadlock.
+    free = select(Event.id).where(col(Event.id).in_(event_ids)).with_for_update(skip_locked=True)
+    tx.exec(update(Event).where(col(Event.id).in_(free)).values(deliver_at=None))

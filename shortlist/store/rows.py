@@ -2,12 +2,16 @@
 
 Every change to a thread locks its row, looks at it, and only then writes. So when a verdict meets
 a timer or a re-score, one of them wins and the other sees that it lost. Locks are always taken in
-the order diary, role, thread. On SQLite the transaction itself is the lock.
+the order diary, roles by slug, threads by id. On SQLite the transaction itself is the lock.
 """
 
+from collections.abc import Collection
 from zoneinfo import ZoneInfo
 
-from sqlmodel import col, select
+from sqlalchemy import text
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.orm import make_transient_to_detached
+from sqlmodel import SQLModel, col, select
 
 from shortlist import links
 from shortlist.errors import NotFound
@@ -31,6 +35,13 @@ def share_role(tx: Tx, slug: str) -> Role:
     return _role(tx.get(Role, slug, with_for_update={"read": True}, populate_existing=True))
 
 
+def share_roles_of(tx: Tx, application_ids: Collection[str]) -> None:
+    """For a change to threads of several roles, which must have all the roles before any thread."""
+    slugs = select(Thread.role).where(col(Thread.id).in_(application_ids)).distinct()
+    for slug in sorted(tx.exec(slugs)):
+        share_role(tx, slug)
+
+
 def thread(tx: Tx, application_id: str) -> Thread:
     if (found := tx.get(Thread, application_id)) is None:
         raise NotFound(_NO_THREAD)
@@ -52,6 +63,29 @@ def lock_thread_and_role(tx: Tx, application_id: str) -> tuple[Thread, Role]:
         raise NotFound(_NO_THREAD)
     shared = share_role(tx, slug)
     return lock_thread(tx, application_id), shared
+
+
+def lock_every_thread(tx: Tx) -> None:
+    """Waits for each change to a thread that is under way, and keeps new ones waiting."""
+    if _is_postgresql(tx):
+        tx.connection().execute(text("LOCK TABLE thread IN EXCLUSIVE MODE"))
+
+
+def add_if_new(tx: Tx, row: SQLModel) -> bool:
+    """False if a row has its unique key, even one that is being added at this same moment.
+
+    Catching the violation would not do: PostgreSQL writes the key, such as an address, to its log.
+    """
+    tx.flush()
+    table = SQLModel.metadata.tables[str(row.__tablename__)]
+    insert = postgresql.insert(table) if _is_postgresql(tx) else sqlite.insert(table)
+    values = {name: getattr(row, name) for name in type(row).model_fields}
+    unless_there = insert.on_conflict_do_nothing().execution_options(preserve_rowcount=True)
+    if not tx.connection().execute(unless_there, values).rowcount:
+        return False
+    make_transient_to_detached(row)
+    tx.add(row)
+    return True
 
 
 def thread_by_link(tx: Tx, purpose: links.Purpose, token: str) -> Thread:
@@ -90,6 +124,10 @@ def scorer(tx: Tx) -> str:
 def sends_mail(tx: Tx) -> bool:
     recorded = installation(tx).sends_mail
     return tx.settings.smtp_url is not None if recorded is None else recorded
+
+
+def _is_postgresql(tx: Tx) -> bool:
+    return tx.connection().dialect.name == "postgresql"
 
 
 def _role(found: Role | None) -> Role:

@@ -31,6 +31,9 @@ class Installation(SQLModel, table=True):
     # A worker says how it is set up, since other processes may lack its keys.
     scorer: str | None = None
     sends_mail: bool | None = None
+    worker_seen_at: datetime | None = None
+    # A hash of the secret key, so that a host with another key is noticed.
+    key_check: str | None = None
 
 
 class Reviewer(SQLModel, table=True):
@@ -125,6 +128,8 @@ class Thread(SQLModel, table=True):
     lapse_at: datetime | None = None
     booking_id: str | None = None
     calendar_sequence: int = 0
+    # Mail that may have gone after a backup was taken, and so waits for a person once restored.
+    maybe_sent: list[MailKind] = document(list[MailKind], default_factory=list)
 
     held_by: str | None = None
     held_at: datetime | None = None

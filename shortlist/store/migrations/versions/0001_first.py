@@ -33,6 +33,8 @@ def upgrade() -> None:
         sa.Column("name", sa.String(), nullable=False),
         sa.Column("scorer", sa.String(), nullable=True),
         sa.Column("sends_mail", sa.Boolean(), nullable=True),
+        sa.Column("worker_seen_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("key_check", sa.String(), nullable=True),
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_table(
@@ -115,6 +117,7 @@ def upgrade() -> None:
         sa.Column("lapse_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("booking_id", sa.String(), nullable=True),
         sa.Column("calendar_sequence", sa.Integer(), nullable=False),
+        sa.Column("maybe_sent", sa.JSON(), nullable=False),
         sa.Column("held_by", sa.String(), nullable=True),
         sa.Column("held_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("hold_reason", sa.String(), nullable=True),
