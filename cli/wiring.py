@@ -10,7 +10,7 @@ from pydantic_settings import SettingsError
 
 from shortlist import logs
 from shortlist.errors import Invalid, Refused, explain
-from shortlist.operations import reviewers
+from shortlist.operations import reviewers, upkeep
 from shortlist.settings import Settings
 from shortlist.store import rows
 from shortlist.store.database import Database, Tx
@@ -47,6 +47,9 @@ def database(chosen: Settings | None = None) -> Iterator[Database]:
     """Created or migrated first."""
     with closing(Database(chosen or settings())) as opened:
         opened.migrate()
+        if not opened.is_sqlite:
+            with opened.write() as tx:
+                upkeep.check_key(tx)
         yield opened
 
 

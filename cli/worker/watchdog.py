@@ -25,6 +25,7 @@ async def watch(database: Database, client: Client, installation: str) -> None:
             await _restart_lost_runs(database, client, installation)
             await _restore_lost_schedules(database, client, installation)
             await database.do(retention.forget_old_unmatched_bookings)
+            await database.do(upkeep.note_round)
         except (RPCError, OperationalError):
             log.warning("The watchdog could not finish its round.")
         await asyncio.sleep(database.settings.watch_every.span.total_seconds())

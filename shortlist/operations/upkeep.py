@@ -2,9 +2,12 @@
 
 from sqlmodel import col, or_, select
 
+from shortlist import links
+from shortlist.errors import Refused
 from shortlist.mail.kinds import UNSETTLED
 from shortlist.scoring.scorer import scorer_name
 from shortlist.screening.stages import OPEN
+from shortlist.settings import Settings
 from shortlist.store import events, rows
 from shortlist.store.database import Tx
 from shortlist.store.events import Signal
@@ -21,6 +24,28 @@ def sign_on(tx: Tx) -> str:
     installation.scorer = scorer_name(tx.settings)
     installation.sends_mail = tx.settings.smtp_url is not None
     return installation.name
+
+
+def note_round(tx: Tx) -> None:
+    """A worker has reached both Temporal and the database."""
+    rows.installation(tx).worker_seen_at = tx.now
+
+
+def check_key(tx: Tx, *, adopt: bool = False) -> None:
+    """Hosts share the database but no folder, so each could make a secret key of its own."""
+    rows.lock_diary(tx)
+    installation, own = rows.installation(tx), key_check(tx.settings)
+    if installation.key_check not in (None, own) and not adopt:
+        raise Refused(
+            "This database is used with another secret key, so links in mail would not work here. "
+            "Set SHORTLIST_SECRET_KEY to the same value on every host: a generated one is in the "
+            "first host's data folder, as secret_key. To change it, run `shortlist adopt-key`."
+        )
+    installation.key_check = own
+
+
+def key_check(settings: Settings) -> str:
+    return links.keyed_hash(settings, "key check")
 
 
 def expected_runs(tx: Tx) -> list[Owner]:

@@ -125,7 +125,7 @@ def database_url(settings: Settings) -> URL:
     return url.set(drivername="postgresql+psycopg") if is_postgresql else url
 
 
-def migrations(connection: Connection) -> Config:
+def migrations(connection: Connection | None = None) -> Config:
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", "shortlist.store:migrations")
     return config

@@ -32,6 +32,7 @@ class Status(BaseModel):
     failed_mail: int
     undelivered_events: int
     oldest_undelivered_at: datetime | None
+    worker_seen_at: datetime | None
     faults: list[FaultSeen]
     notices: list[str]
     cost_usd: float
@@ -58,6 +59,7 @@ def status(tx: Tx) -> Status:
         failed_mail=count(Mail.status == MailStatus.FAILED, open_question),
         undelivered_events=count(undelivered),
         oldest_undelivered_at=tx.exec(select(func.min(Event.at)).where(undelivered)).one(),
+        worker_seen_at=rows.installation(tx).worker_seen_at,
         faults=faults(tx),
         notices=[notice for role in roles if (notice := idle_notice(tx, role))],
         cost_usd=round(cost + sum(role.erased_cost_usd for role in roles), 6),
