@@ -25,7 +25,10 @@ APPLICANT = "the applicant"
 def book_slot(tx: Tx, application_id: str, start: datetime, timezone: str | None = None) -> None:
     """The built-in picker: books a slot, or moves the booking to it."""
     rows.lock_diary(tx)
-    thread = lock_bookable(tx, application_id)
+    take_slot(tx, lock_bookable(tx, application_id), start, timezone)
+
+
+def take_slot(tx: Tx, thread: Thread, start: datetime, timezone: str | None) -> None:
     role = rows.role(tx, thread.role)
     if any(booking.start == start for booking in diary.live_bookings(tx, thread)):
         return
@@ -62,6 +65,10 @@ def cancel(tx: Tx, application_id: str, *, by: str) -> None:
     thread = rows.lock_thread(tx, application_id)
     if not moves.allows(thread, Move.CANCEL_BOOKING):
         raise Conflict("There is no booking to cancel.", application_id=thread.id)
+    give_up_slot(tx, thread, by=by)
+
+
+def give_up_slot(tx: Tx, thread: Thread, *, by: str) -> None:
     for booking in diary.live_bookings(tx, thread):
         booking.status = BookingStatus.CANCELLED
         if not booking.source.is_ours:

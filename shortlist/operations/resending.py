@@ -65,6 +65,17 @@ def send_captured(tx: Tx, slug: str, *, by: str) -> int:
     return sent
 
 
+def dismiss_captured(tx: Tx, slug: str, *, by: str) -> None:
+    """After a trial whose applicants need never hear."""
+    rows.role(tx, slug)
+    captured = select(Mail.id).where(
+        Mail.role == slug, Mail.status == MailStatus.CAPTURED, col(Mail.dealt_with).is_(False)
+    )
+    to_applicants = captured.where(col(Mail.reviewer_id).is_(None))
+    for mail_id in tx.exec(to_applicants.order_by(col(Mail.application_id))).all():
+        dismiss(tx, mail_id, by=by)
+
+
 def can_resend(thread: Thread, mail: Mail) -> bool:
     if mail.status not in NOT_KNOWN_TO_HAVE_GONE or mail.dealt_with:
         return False

@@ -102,6 +102,11 @@ def sign_in(tx: Tx, token: str) -> Reviewer:
     return reviewer
 
 
+def sign_out(tx: Tx, reviewer: Reviewer) -> None:
+    """On every device, since a cookie that is only deleted would still work for a copy."""
+    tx.get_one(Reviewer, reviewer.id).session_nonce = new_id()
+
+
 def _links(tx: Tx) -> URLSafeTimedSerializer:
     return URLSafeTimedSerializer(tx.settings.signing_key, salt="sign-in")
 

@@ -85,13 +85,16 @@ def decline_all(
 
 
 def undo(tx: Tx, application_id: str, *, by: Reviewer) -> Thread:
+    return take_back(tx, application_id, by=by.name)
+
+
+def take_back(tx: Tx, application_id: str, *, by: str) -> Thread:
     thread, role = rows.lock_thread_and_role(tx, application_id)
-    verdict = latest(tx, thread)
-    if verdict is None or not can_undo(tx, thread, verdict):
+    if (verdict := undoable(tx, thread)) is None:
         raise Conflict(
             "There is no verdict to undo, or its mail has already gone.", application_id=thread.id
         )
-    verdict.undone_by, verdict.undone_at = by.name, tx.now
+    verdict.undone_by, verdict.undone_at = by, tx.now
     thread.undo_until = None
     moves.take_back(tx, thread, verdict)
     for mail in ledger.to_applicant(tx, thread):
@@ -103,9 +106,9 @@ def undo(tx: Tx, application_id: str, *, by: Reviewer) -> Thread:
     if thread.stage in UNDECIDED:
         rescoring.catch_up(tx, thread, role)
     events.record(
-        tx, thread, "undo", f"Took back “{verdict.decision}”.", by=by.name, signal=Signal.VERDICT
+        tx, thread, "undo", f"Took back “{verdict.decision}”.", by=by, signal=Signal.VERDICT
     )
-    bookings.follow(tx, thread, by=by.name)
+    bookings.follow(tx, thread, by=by)
     return thread
 
 
@@ -135,6 +138,12 @@ def release(tx: Tx, application_id: str) -> Thread:
 def latest(tx: Tx, thread: Thread) -> Verdict | None:
     given = select(Verdict).where(Verdict.application_id == thread.id)
     return tx.exec(given.order_by(col(Verdict.id).desc()).limit(1)).first()
+
+
+def undoable(tx: Tx, thread: Thread) -> Verdict | None:
+    """The verdict, if any, of which the applicant has not been told."""
+    verdict = latest(tx, thread)
+    return verdict if verdict and can_undo(tx, thread, verdict) else None
 
 
 def can_undo(tx: Tx, thread: Thread, verdict: Verdict) -> bool:

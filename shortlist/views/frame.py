@@ -8,11 +8,12 @@ from sqlmodel import col, func, select
 
 from shortlist.mail.kinds import MailStatus
 from shortlist.operations import verdicts
-from shortlist.screening.stages import Stage
+from shortlist.screening.stages import AWAITING_VERDICT, Stage
 from shortlist.store import rows
 from shortlist.store.database import Tx
 from shortlist.store.tables import Mail, Role, Thread
 from shortlist.views.attention import attention
+from shortlist.views.retention import idle_notice
 from shortlist.views.status import FaultSeen, faults
 
 NEVER_SENT = (
@@ -51,7 +52,6 @@ class Frame:
 
 def frame(tx: Tx, just_changed: str | None = None) -> Frame:
     thread = tx.get(Thread, just_changed) if just_changed else None
-    verdict = verdicts.latest(tx, thread) if thread else None
     roles = tx.exec(select(Role).order_by(col(Role.created_at).desc())).all()
     return Frame(
         roles={role.slug: role for role in roles},
@@ -62,8 +62,25 @@ def frame(tx: Tx, just_changed: str | None = None) -> Frame:
         sends_mail=rows.sends_mail(tx),
         has_captured_mail=bool(tx.exec(select(Mail.id).where(*NEVER_SENT).limit(1)).first()),
         just_changed=thread,
-        can_undo=bool(thread and verdict and verdicts.can_undo(tx, thread, verdict)),
+        can_undo=bool(thread and verdicts.undoable(tx, thread)),
     )
+
+
+def notices(tx: Tx) -> list[tuple[str, str]]:
+    """Roles that need a word from a person, each with the reason."""
+    found = []
+    for role in tx.exec(select(Role).order_by(Role.slug)).all():
+        if idle := idle_notice(tx, role):
+            found.append((role.slug, idle))
+        if waiting := unreleased(tx, role.slug):
+            why = f"Imported applicants for {role.file.title} wait to be released: {waiting}."
+            found.append((role.slug, why))
+    return found
+
+
+def unreleased(tx: Tx, slug: str) -> Capped:
+    undated = col(Thread.stage).in_(AWAITING_VERDICT), col(Thread.due_at).is_(None)
+    return count(tx, Thread.role == slug, *undated)
 
 
 def count(tx: Tx, *conditions: Any, cap: int = 999) -> Capped:

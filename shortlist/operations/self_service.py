@@ -1,0 +1,80 @@
+"""What applicants do from their own links.
+
+They must not learn of a verdict that can still be undone, and a refusal would tell them. So each
+of these works just as it did before that verdict was given.
+"""
+
+from collections.abc import Mapping
+from datetime import datetime
+
+from shortlist.errors import Conflict
+from shortlist.operations import amendments, bookings, erasure, interventions, moves, verdicts
+from shortlist.operations.applying import Upload
+from shortlist.operations.bookings import APPLICANT
+from shortlist.screening.stages import Move, Stage
+from shortlist.store import events, rows
+from shortlist.store.database import Tx
+from shortlist.store.tables import Erasure, Thread
+from shortlist.views.standing import Standing, standing
+
+
+def amend(tx: Tx, application_id: str, answers: Mapping[str, object], cv: Upload | None) -> bool:
+    """Whether anything changed. An unsent verdict on what was replaced goes back to a reviewer."""
+    thread, seen = _lock(tx, application_id)
+    if not seen.can_amend:
+        raise Conflict("This application can no longer be changed.")
+    with tx.begin_nested() as attempt:
+        if verdicts.undoable(tx, thread):
+            verdicts.take_back(tx, thread.id, by=f"a change by {APPLICANT}")
+        revision = thread.revision
+        changed = amendments.amend(tx, thread.id, answers=answers, cv=cv).revision != revision
+        if not changed:
+            attempt.rollback()
+    return changed
+
+
+def withdraw(tx: Tx, application_id: str) -> None:
+    thread, seen = _lock(tx, application_id)
+    if not seen.can_withdraw and thread.stage is not Stage.WITHDRAWN:
+        raise Conflict("This application has already ended.")
+    if verdicts.undoable(tx, thread) and not moves.allows(thread, Move.WITHDRAW):
+        verdicts.take_back(tx, thread.id, by=f"a withdrawal by {APPLICANT}")
+    interventions.withdraw(tx, thread.id, by=APPLICANT)
+
+
+def book(tx: Tx, application_id: str, start: datetime, timezone: str | None) -> None:
+    """Within an undo window the slot is kept: an undo confirms it, and a decline calls it off."""
+    rows.lock_diary(tx)
+    thread, seen = _lock(tx, application_id)
+    if not seen.can_book:
+        raise Conflict("A time can no longer be chosen here.")
+    _recall_a_late_decline(tx, thread)
+    bookings.take_slot(tx, thread, start, timezone)
+
+
+def cancel_booking(tx: Tx, application_id: str) -> None:
+    thread, seen = _lock(tx, application_id)
+    if not seen.can_cancel:
+        raise Conflict("There is no booking that can be cancelled here.")
+    _recall_a_late_decline(tx, thread)
+    bookings.give_up_slot(tx, thread, by=APPLICANT)
+
+
+def erase(tx: Tx, application_id: str) -> Erasure | None:
+    """None if a hold keeps it. Reviewers then find the request on its timeline."""
+    thread = rows.thread(tx, application_id)
+    if thread.held_at:
+        events.record(tx, thread, "erasure_asked_for", "A hold keeps it.", by=APPLICANT)
+        return None
+    return erasure.erase(tx, [thread], by=APPLICANT)
+
+
+def _lock(tx: Tx, application_id: str) -> tuple[Thread, Standing]:
+    thread, _ = rows.lock_thread_and_role(tx, application_id)
+    return thread, standing(tx, thread)
+
+
+def _recall_a_late_decline(tx: Tx, thread: Thread) -> None:
+    """Its mail is held up past the undo window, and would say nothing of this booking."""
+    if thread.stage is Stage.DECLINED:
+        verdicts.take_back(tx, thread.id, by=f"a booking by {APPLICANT}")
