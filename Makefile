@@ -15,6 +15,11 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# The fault campaign at full size. It takes options: make faults OPTIONS="--seed 2 --sqlite"
+.PHONY: faults
+faults: .venv/installed-dev
+	$(BIN)/python -m faults $(OPTIONS)
+
 # The page tests use the system's Chromium, or else one that Playwright fetches.
 .PHONY: browser
 browser: .venv/installed-dev

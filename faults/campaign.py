@@ -1,0 +1,154 @@
+"""One campaign: starts the parts, plays the scenario through the outages, and gathers evidence."""
+
+import json
+import shutil
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing, suppress
+from dataclasses import dataclass
+
+from faults import providers, scenario
+from faults.evidence import Evidence, Mail
+from faults.installation import PATIENCE, Installation
+from faults.outages import Outages
+from tests.support import people
+from tests.support.mailbox import Mailbox
+from tests.support.model import Model
+from tests.support.postgresql import PostgreSQL
+from tests.support.site import ok
+from tests.support.temporal import Temporal
+from tests.support.temporal import run as on_the_loop
+from tests.support.waiting import until
+
+_AT_ONCE = 40
+
+
+@dataclass(frozen=True)
+class Plan:
+    applicants: int
+    kills: int
+    seed: int
+    sqlite: bool = False
+    claim: bool = True
+
+    @property
+    def timing(self):
+        """A role's days as seconds. A longer run has time for longer timers."""
+        unit = 2 if self.applicants < 100 else 15
+        spans = {"answer_within": 4, "review_expires_after": 6, "remind_after": 1, "lapse_after": 2}
+        return {name: f"{unit * n}s" for name, n in spans.items()} | {"undo_window": "2s"}
+
+    @property
+    def rubric_changes(self):
+        return 2 if self.applicants < 100 else 6
+
+    @property
+    def one_round(self):
+        """In how many calls or mails a provider plays each of its tricks once."""
+        return min(200, max(self.applicants, 10))
+
+
+def run(plan, folder, say=lambda line: None):
+    """Returns the evidence, and counts of what was done to the installation."""
+    began = time.monotonic()
+    with ExitStack() as stack:
+        mailbox, model = (stack.enter_context(closing(kind())) for kind in (Mailbox, Model))
+        postgresql = None if plan.sqlite else stack.enter_context(closing(PostgreSQL()))
+        if postgresql:
+            stack.callback(shutil.copy, postgresql.log, folder / "postgresql.log")
+        temporal = Temporal(folder)
+        stack.callback(temporal.kill)
+        installation = Installation(
+            *(folder, temporal, mailbox, model, postgresql and postgresql.new_database()),
+            worker="cli" if plan.claim else "faults.without_claim",
+            smtp_timeout=f"{providers.SMTP_TIMEOUT}s",
+            model_timeout=f"{providers.MODEL_TIMEOUT}s",
+        )
+        stack.callback(installation.close)
+        model_tricks = providers.unsettle_model(model, plan.seed, plan.one_round)
+        mail_server = providers.UnsettledMailServer(mailbox, plan.seed, plan.one_round)
+        outages = Outages(plan.seed, installation, temporal, postgresql, mail_server)
+
+        stories, rubrics = _play(plan, installation, outages, say)
+        still_running = _let_settle(installation, temporal, say)
+
+        files = [*folder.glob("*.log"), *folder.glob("temporal.db*")]
+        files += [postgresql.log] if postgresql else []
+        evidence = Evidence(
+            reviewer=people.REVIEWER[0],
+            applicants=[story.applicant for story in stories],
+            mails=[Mail(m.to, m.kind, m.message["Message-ID"], m.at) for m in mailbox.received],
+            rubrics=rubrics,
+            applications={shown["id"]: shown for shown in _everyone(installation)},
+            still_running=still_running,
+            model_requests=json.dumps(model.requests),
+            written={file.name: file.read_bytes() for file in files},
+        )
+    return evidence, {
+        "applicants": plan.applicants,
+        "seconds": round(time.monotonic() - began),
+        "outages": outages.counts,
+        "the model": model_tricks.dealt,
+        "the mail server": mail_server.dealt,
+    }
+
+
+def _play(plan, installation, outages, say):
+    """A wave of applicants arrives before each outage, so that none finds the parts idle."""
+    rubrics = dict([scenario.put_role(installation, plan.timing, 0)])
+    stories = [scenario.Story(installation, plan.seed, n) for n in range(plan.applicants)]
+    waves = outages.plan(plan.kills) or [None]
+    pool, playing, changes = ThreadPoolExecutor(_AT_ONCE), [], []
+    try:
+        for number, outage in enumerate(waves, 1):
+            arriving = stories[len(playing) : len(stories) * number // len(waves)]
+            playing.extend(pool.submit(story.play) for story in arriving)
+            due = min(plan.rubric_changes, number * (plan.rubric_changes + 1) // len(waves))
+            while len(changes) < due:
+                rubrics.update(change.result() for change in changes)
+                changes.append(
+                    pool.submit(scenario.put_role, installation, plan.timing, len(changes) + 1)
+                )
+            if outage:
+                outages.cause(outage)
+            until(lambda: sum(not one.done() for one in playing) < _AT_ONCE, 2 * PATIENCE)
+            say(f"{number} of {len(waves)}: {outage}, with {len(playing)} applicants so far")
+        outages.end()
+        for one in playing:
+            with suppress(scenario.GaveUp):
+                one.result()
+        rubrics.update(change.result() for change in changes)
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+    return stories, rubrics
+
+
+def _let_settle(installation, temporal, say):
+    """Waits for as long as runs keep ending. Returns those that did not."""
+
+    async def running():
+        query = "WorkflowType = 'applicant' AND ExecutionStatus = 'Running'"
+        return {one.id async for one in temporal.client.list_workflows(query)}
+
+    before, give_up = None, 0
+    while True:
+        for part in installation.parts:
+            part.wait_until_up()
+        status = ok(installation.ask("GET", "/api/v1/status"))
+        now = on_the_loop(running())
+        owed = sum(status[key] for key in ("undelivered_events", "awaiting_send", "awaiting_score"))
+        if now != before:
+            before, give_up = now, time.monotonic() + PATIENCE
+            say(f"{len(now)} runs to go")
+        elif not (now or owed) or time.monotonic() > give_up:
+            return now
+        time.sleep(1)
+
+
+def _everyone(installation):
+    cursor = ""
+    while cursor is not None:
+        path = f"/api/v1/roles/developer/applications?limit=200&cursor={cursor}"
+        page = ok(installation.ask("GET", path))
+        yield from page["items"]
+        cursor = page["next_cursor"]

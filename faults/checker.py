@@ -1,0 +1,205 @@
+"""Compares the evidence with the promises. It imports nothing of the product or the scenario."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+LOST_FACT = "P1 lost facts"
+DUPLICATE = "P2 duplicate mails"
+HIDDEN_OUTCOME = "P2 mails whose outcome is misstated"
+UNDECIDED_DECLINE = "P3 declines without a person"
+UNNAMED_TOTAL = "P4 totals that do not match their rubric"
+FALSE_QUOTE = "P5 scores or quotes that are not the CV's"
+MODEL_SAW = "P5 identities shown to the model"
+NOT_TOLD = "P6 applicants who did not hear in time"
+LEAK = "P7 personal data in Temporal or a log"
+STUCK = "stuck threads"
+RULES = [
+    *(LOST_FACT, DUPLICATE, HIDDEN_OUTCOME, UNDECIDED_DECLINE, UNNAMED_TOTAL),
+    *(FALSE_QUOTE, MODEL_SAW, NOT_TOLD, LEAK, STUCK),
+]
+
+# Nothing can be sent while the parts are down, and a campaign's promise is only seconds long.
+GRACE = timedelta(minutes=2)
+ENDINGS = {"booked", "hired", "declined", "lapsed", "expired"}
+_ANSWERS = {"invite", "decline", "delay", "expiry"}
+_LEADS_TO = {"invite": {"booked", "lapsed"}, "decline": {"declined"}, "hire": {"hired"}}
+
+
+@dataclass(frozen=True)
+class Finding:
+    rule: str
+    about: str
+
+
+def check(evidence):
+    findings = [Finding(*found) for found in _leaks(evidence)]
+    inboxes = _inboxes(evidence)
+    for person in evidence.applicants:
+        shown = [evidence.applications[id] for id in person.ids if id in evidence.applications]
+        if len(person.ids) != 1 or not shown:
+            findings.append(Finding(LOST_FACT, f"{person.email} has {len(shown)} applications"))
+            continue
+        for rule in (_facts, _mail, _declines, _score, _hearing, _ending):
+            found = rule(evidence, person, shown[0], inboxes[person.email])
+            findings += [Finding(name, f"{shown[0]['id']} {what}") for name, what in found]
+    return findings
+
+
+def figures(evidence):
+    shown = evidence.applications.values()
+    inboxes = _inboxes(evidence)
+    taken = {_ledger_id(mail) for mail in evidence.mails}
+    unknown = [mail for one in shown for mail in one["mails"] if mail["status"] == "unknown"]
+    lateness = [_lateness(one, inboxes[one["email"]]) for one in shown]
+    late = [by.total_seconds() for by in lateness if by and by > timedelta()]
+    return {
+        "endings": Counter(one["stage"] for one in shown),
+        "verdicts accepted": sum(v.accepted for p in evidence.applicants for v in p.verdicts),
+        "rubric versions": len(evidence.rubrics),
+        "mails received": len(evidence.mails),
+        "mails by status": Counter(mail["status"] for one in shown for mail in one["mails"]),
+        "unknown mails by cause": Counter(mail["problem"] for mail in unknown),
+        "unknown mails that did arrive": sum(mail["id"] in taken for mail in unknown),
+        "heard after the promised time": len(late),
+        "most seconds late": round(max(late, default=0)),
+    }
+
+
+def _facts(evidence, person, shown, inbox):
+    stored = {verdict["note"]: verdict for verdict in shown["verdicts"]}
+    for sent in person.verdicts:
+        kept = stored.get(sent.note)
+        if sent.accepted and (kept is None or kept["decision"] != sent.decision):
+            yield LOST_FACT, f"lost the verdict {sent.note}"
+        elif kept and sent.undo_accepted and not kept["undone_at"]:
+            yield LOST_FACT, f"lost the undo of {sent.note}"
+        elif kept and kept["undone_at"] and not sent.undo_sent:
+            yield LOST_FACT, f"shows {sent.note} undone, which nobody asked for"
+    standing = [verdict for verdict in shown["verdicts"] if not verdict["undone_at"]]
+    if standing and shown["stage"] in ENDINGS - _LEADS_TO[standing[-1]["decision"]]:
+        yield LOST_FACT, f"is {shown['stage']} after the verdict {standing[-1]['decision']}"
+    booked_for = shown["booking"] and datetime.fromisoformat(shown["booking"]["start"])
+    if booked_for != person.booked_for or (booked_for and shown["stage"] == "lapsed"):
+        yield LOST_FACT, f"is {shown['stage']} for {booked_for}, but booked {person.booked_for}"
+
+
+def _mail(evidence, person, shown, inbox):
+    """Nobody asks for a resend here, so only a booking's changes give cause for a second mail."""
+    due = defaultdict(lambda: 1, confirmation=person.times_booked)
+    due["cancellation"] = person.times_cancelled
+    due["reminder"] = due["lapse"] = 1 + person.times_cancelled
+    for kind, count in Counter(mail.kind for mail in inbox).items():
+        distinct = len({mail.message_id for mail in inbox if mail.kind == kind})
+        for _ in range(count - min(distinct, due[kind])):
+            yield DUPLICATE, f"got the {kind} {count} times"
+    taken = {_ledger_id(mail) for mail in inbox}
+    statuses = {mail["id"]: mail["status"] for mail in shown["mails"]}
+    for id in sorted(taken | statuses.keys()):
+        status = statuses.get(id)
+        if status != "unknown" and (status == "sent") != (id in taken):
+            yield HIDDEN_OUTCOME, f"shows mail {id} as {status}"
+    if not any(mail["kind"] == "receipt" for mail in shown["mails"]):
+        yield HIDDEN_OUTCOME, "shows no receipt"
+
+
+def _declines(evidence, person, shown, inbox):
+    asked = {verdict.note for verdict in person.verdicts if verdict.decision == "decline"}
+    given_at = [
+        datetime.fromisoformat(verdict["at"])
+        for verdict in shown["verdicts"]
+        if verdict["note"] in asked and verdict["by"] == evidence.reviewer
+        if not verdict["undone_at"]
+    ]
+    if shown["stage"] == "declined" and not given_at:
+        yield UNDECIDED_DECLINE, "is declined"
+    for mail in inbox:
+        if mail.kind == "decline" and not any(at <= mail.at for at in given_at):
+            yield UNDECIDED_DECLINE, "was sent a decline"
+
+
+def _score(evidence, person, shown, inbox):
+    if shown["total"] is None:
+        if shown["route"] == "decline" and all(rule["passed"] for rule in shown["rules"]):
+            yield UNDECIDED_DECLINE, "has a decline proposed with no score and no failed rule"
+        return
+    scores, total = shown["scores"], shown["total"]
+    for score in scores:
+        quoted = score["quote"] in person.cv if score["quote"] else score["score"] == 0
+        if not quoted or score["score"] != person.levels.get(score["criterion"]):
+            yield FALSE_QUOTE, f"has {score['score']} for {score['criterion']}"
+    rubric = evidence.rubrics.get(shown["rubric_version"])
+    if rubric is None or not shown["scorer"]:
+        yield UNNAMED_TOTAL, "names no rubric version or no scorer"
+        return
+    keys = [criterion["key"] for criterion in rubric["criteria"]]
+    route = ("decline", "review", "invite")[
+        (total >= rubric["review_at"]) + (total >= rubric["invite_at"])
+    ]
+    is_whole = [s["criterion"] for s in scores] == keys and total == sum(s["score"] for s in scores)
+    if not is_whole or shown["route"] != route or shown["out_of"] != 5 * len(keys):
+        yield UNNAMED_TOTAL, f"does not match version {shown['rubric_version']}"
+    is_behind = shown["rubric_version"] != max(evidence.rubrics)
+    if shown["stage"] == "expired" and is_behind and "scoring_failed" not in shown["flags"]:
+        yield UNNAMED_TOTAL, "is undecided, and missed a change of rubric"
+
+
+def _hearing(evidence, person, shown, inbox):
+    late_by = _lateness(shown, inbox)
+    if late_by is None or late_by > GRACE:
+        yield NOT_TOLD, f"heard {late_by} late" if late_by else "never heard"
+
+
+def _ending(evidence, person, shown, inbox):
+    unsent = [mail for mail in shown["mails"] if mail["status"] in ("pending", "sending")]
+    is_running = shown["workflow_id"] in evidence.still_running
+    if shown["stage"] not in ENDINGS or unsent or shown["rescoring"] or is_running:
+        yield STUCK, f"is at {shown['stage']} with {len(unsent)} unsent, running: {is_running}"
+
+
+def _leaks(evidence):
+    people = evidence.applicants
+    identities = {word for p in people for word in (p.name, p.email)}
+    private = identities | {line for person in people for line in person.cv if " " in line}
+    ids = {id for person in people for id in person.ids}
+    if _first_of(identities | ids, evidence.model_requests.encode()):
+        yield MODEL_SAW, "a request holds a name, an address or an id"
+    for name, content in evidence.written.items():
+        if found := _first_of(private, content):
+            yield LEAK, f"{name} holds “{found}”"
+
+
+def _first_of(texts, content):
+    """Looks for each text's first few bytes first, since many texts share those."""
+    by_start = defaultdict(list)
+    for text in texts:
+        by_start[text.encode()[:6]].append(text)
+    for start, alike in by_start.items():
+        if start in content and (
+            found := re.search("|".join(map(re.escape, alike)).encode(), content)
+        ):
+            return found[0].decode()
+    return None
+
+
+def _lateness(shown, inbox):
+    """An answer that the ledger shows as unknown counts, since a person is then asked about it."""
+    heard = [mail.at for mail in inbox if mail.kind in _ANSWERS]
+    heard += [
+        datetime.fromisoformat(mail["settled_at"])
+        for mail in shown["mails"]
+        if mail["kind"] in _ANSWERS and mail["status"] == "unknown"
+    ]
+    return min(heard) - datetime.fromisoformat(shown["promised_at"]) if heard else None
+
+
+def _inboxes(evidence):
+    inboxes = defaultdict(list)
+    for mail in evidence.mails:
+        inboxes[mail.to].append(mail)
+    return inboxes
+
+
+def _ledger_id(mail):
+    return mail.message_id.strip("<>").partition("@")[0]

@@ -1,0 +1,51 @@
+"""What was seen from outside during a campaign. The checker gets this and nothing else."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+
+
+@dataclass
+class Verdict:
+    """One that the reviewer sent. Its note is unique, and tells it from any other."""
+
+    decision: str
+    note: str
+    accepted: bool = False
+    undo_sent: bool = False
+    undo_accepted: bool = False
+
+
+@dataclass
+class Applicant:
+    name: str
+    email: str
+    cv: list[str]
+    levels: dict[str, int]  # What an honest model gives each criterion.
+    ids: set[str] = field(default_factory=set)  # From each 202.
+    verdicts: list[Verdict] = field(default_factory=list)
+    # Of the booking events that got a 202: the times they named, and which should stand.
+    times_booked: int = 0
+    times_cancelled: int = 0
+    booked_for: datetime | None = None
+
+
+@dataclass(frozen=True)
+class Mail:
+    """One that the mail server took."""
+
+    to: str
+    kind: str
+    message_id: str
+    at: datetime
+
+
+@dataclass
+class Evidence:
+    reviewer: str
+    applicants: list[Applicant]
+    mails: list[Mail]
+    rubrics: dict[int, dict]  # By the version that the API gave each.
+    applications: dict[str, dict]  # The API's last answer, by id.
+    still_running: set[str]  # Workflow ids.
+    model_requests: str
+    written: dict[str, bytes]  # Each log, and Temporal's own files, by name.

@@ -1,0 +1,178 @@
+"""What applicants, the reviewer and booking services do. It notes answers, and judges nothing."""
+
+import json
+import random
+import re
+import time
+from datetime import UTC, datetime, timedelta
+
+from faults.evidence import Applicant, Verdict
+from faults.installation import PATIENCE
+from tests.support import people
+from tests.support.site import ok, sign
+
+_ROLE = "/api/v1/roles/developer"
+_FIRST_SLOT = datetime(2099, 1, 5, 9, tzinfo=UTC)
+_SECURITY = 3
+
+
+class GaveUp(Exception):
+    """A thread never got where its story needed it. The checker will find it stuck."""
+
+
+def put_role(installation, timing, change):
+    """Returns the version and its rubric. Each change moves a threshold; one adds a criterion."""
+    rubric = {"invite_at": 18 + change % 2 + change // 2 % 2 * 2}
+    fields = people.role(timing, rubric, sixth=change >= 2, booking_url="https://cal.example/us")
+    return ok(installation.ask("PUT", _ROLE, json=fields))["rubric_version"], fields["rubric"]
+
+
+class Story:
+    """One applicant's part."""
+
+    def __init__(self, installation, seed, number):
+        self._ask, self._number = installation.ask, number
+        self._random = random.Random(f"{seed}/{number}")
+        self._total, self._goes_on = _PLOTS[(number + seed) % len(_PLOTS)]
+        name, email = f"Zuleika Quarrington{number}", f"zuleika{number}@example.org"
+        levels = [(self._total + 4 - place) // 5 for place in range(5)]
+        self.applicant = Applicant(
+            name,
+            email,
+            [name, email, *people.cv_lines(self._total, _SECURITY), f"Keeps {number} llamas"],
+            dict(zip(people.CRITERIA, levels, strict=True), security=_SECURITY),
+        )
+
+    def play(self):
+        person = self.applicant
+        answers = people.ANSWERS | ({"years": 0} if self._random.random() < 0.05 else {})
+        form = {"name": person.name, "email": person.email, "answers": json.dumps(answers)}
+        files = {"cv": ("cv.txt", "\n".join(person.cv).encode())}
+        for _ in range(self._random.choice([1, 1, 1, 2])):
+            self._id = ok(self._ask("POST", f"{_ROLE}/applications", data=form, files=files))["id"]
+            person.ids.add(self._id)
+        self._path = f"/api/v1/applications/{self._id}"
+        self._goes_on(self)
+
+    def hears_from_nobody(self):
+        pass
+
+    def is_declined(self):
+        self._decide("decline")
+
+    def is_declined_by_mistake(self):
+        verdict = self._decide("decline")
+        verdict.undo_sent = True
+        verdict.undo_accepted = self._ask("POST", f"{self._path}/undo").status_code == 202
+        if self._look()["stage"] not in ("declining", "declined"):
+            self.books()
+
+    def never_books(self):
+        self._token()
+
+    def books(self):
+        self._deliver("booking", [self._booking(self._token())])
+        self._has_booked(times=1, standing=self._slot(0))
+
+    def is_hired(self):
+        self.books()
+        self._decide("hire")
+
+    def books_and_cancels(self):
+        booking = self._booking(self._token())
+        self._deliver("booking", [booking, booking | {"cancelled": True}])
+        self._has_booked(times=1, standing=None)
+        self.applicant.times_cancelled = 1
+
+    def books_and_moves(self):
+        """At Cal.com, whose second event has no token."""
+        first = {"uid": f"{self._number}a", "metadata": {"ref": self._token()}}
+        moved = {"uid": f"{self._number}b", "rescheduleUid": first["uid"]}
+        attendees = [{"name": self.applicant.name, "email": self.applicant.email}]
+        events = [
+            {
+                "triggerEvent": trigger,
+                "payload": own | {"attendees": attendees, **self._times(n, "startTime", "endTime")},
+            }
+            for n, (trigger, own) in enumerate(
+                [("BOOKING_CREATED", first), ("BOOKING_RESCHEDULED", moved)]
+            )
+        ]
+        self._deliver("calcom", events)
+        self._has_booked(times=2, standing=self._slot(1))
+
+    def _token(self):
+        """Has them invited, if their score did not. Reads the link even if the mail was lost."""
+        if self._wait(lambda shown: shown["stage"] != "screening")["stage"] in _UNDECIDED:
+            self._decide("invite")
+        self._wait(lambda shown: any(map(_is_an_invite_that_left, shown["mails"])))
+        mails = ok(self._ask("GET", f"{self._path}/timeline"))["mails"]
+        text = next(mail["text"] for mail in mails if _is_an_invite_that_left(mail))
+        return re.search(r"/book/(\S+)", text)[1]
+
+    def _decide(self, decision):
+        verdict = Verdict(decision, f"{self._number}/{len(self.applicant.verdicts)}")
+        self.applicant.verdicts.append(verdict)
+        for _ in range(20):
+            shown = self._wait(lambda shown: shown["stage"] != "screening")
+            # A try whose answer was lost may have been stored.
+            if any(stored["note"] == verdict.note for stored in shown["verdicts"]):
+                return verdict
+            body = {"decision": decision, "revision": shown["revision"], "note": verdict.note}
+            answer = self._ask("POST", f"{self._path}/verdict", json=body)
+            if answer.status_code != 409:
+                verdict.accepted = bool(ok(answer))
+                return verdict
+        raise GaveUp
+
+    def _deliver(self, service, events):
+        """Each once or twice, in any order."""
+        sent = [event for event in events for _ in range(self._random.choice([1, 2]))]
+        self._random.shuffle(sent)
+        header = "X-Cal-Signature-256" if service == "calcom" else "X-Shortlist-Signature"
+        for body in (json.dumps(event).encode() for event in sent):
+            path = f"/webhooks/{service}"
+            ok(self._ask("POST", path, content=body, headers={header: sign(body)}))
+
+    def _has_booked(self, times, standing):
+        self.applicant.times_booked, self.applicant.booked_for = times, standing
+
+    def _booking(self, token):
+        return {"token": token, "booking_id": str(self._number), **self._times(0, "start", "end")}
+
+    def _times(self, place, start, end):
+        at = self._slot(place)
+        return {start: at.isoformat(), end: (at + timedelta(minutes=30)).isoformat()}
+
+    def _slot(self, place):
+        return _FIRST_SLOT + timedelta(hours=self._number, minutes=30 * place)
+
+    def _look(self):
+        return ok(self._ask("GET", self._path))
+
+    def _wait(self, holds):
+        give_up = time.monotonic() + PATIENCE
+        while not holds(shown := self._look()):
+            if time.monotonic() > give_up:
+                raise GaveUp
+            time.sleep(2)
+        return shown
+
+
+def _is_an_invite_that_left(mail):
+    return mail["kind"] == "invite" and mail["status"] in ("sent", "unknown")
+
+
+_UNDECIDED = ("review", "expired")
+_PLOTS = [
+    (23, Story.books),
+    (5, Story.is_declined),
+    (14, Story.hears_from_nobody),
+    (24, Story.books_and_moves),
+    (8, Story.is_declined),
+    (15, Story.is_declined_by_mistake),
+    (22, Story.never_books),
+    (13, Story.is_declined),
+    (25, Story.books_and_cancels),
+    (16, Story.is_hired),
+]
