@@ -7,7 +7,19 @@ import typer
 from dotenv import load_dotenv
 from sqlalchemy.exc import OperationalError
 
-from cli import importing, operating, privacy, read, reviewers, reviewing, roles, running, trial
+from cli import (
+    backup,
+    doctor,
+    importing,
+    operating,
+    privacy,
+    read,
+    reviewers,
+    reviewing,
+    roles,
+    running,
+    trial,
+)
 from cli.demo.command import demo
 from shortlist.errors import Refused
 
@@ -25,11 +37,12 @@ _PANELS: dict[str, list[Callable[..., None]]] = {
     "Set up": [importing.import_],
     "Try a CV or a rubric": [read.read, trial.try_],
     "Operate": [operating.find, operating.status, operating.resume],
+    "Look after it": [doctor.doctor, backup.backup, backup.restore, backup.adopt_key],
     "Privacy": [privacy.erase, privacy.export, privacy.hold, privacy.holds, privacy.receipts],
 }
 for panel, commands in _PANELS.items():
     for command in commands:
-        app.command(command.__name__.rstrip("_"), rich_help_panel=panel)(command)
+        app.command(command.__name__.rstrip("_").replace("_", "-"), rich_help_panel=panel)(command)
 app.add_typer(roles.app, name="role", rich_help_panel="Set up")
 app.add_typer(reviewers.app, name="reviewer", rich_help_panel="Set up")
 

@@ -41,7 +41,11 @@ def own_config() -> ClientConnectConfig:
     """The SDK's own settings, such as TEMPORAL_ADDRESS. With no address, Temporal is embedded."""
     # A profile that was saved for other work must not draw applicants' workflows to it unasked.
     asks_for_file = {"TEMPORAL_PROFILE", "TEMPORAL_CONFIG_FILE"} & os.environ.keys()
-    return ClientConfig.load_client_connect_config(disable_file=not asks_for_file)
+    # An empty value is an unset one, as for every other setting.
+    given = {name: value for name, value in os.environ.items() if value}
+    return ClientConfig.load_client_connect_config(
+        disable_file=not asks_for_file & given.keys(), override_env_vars=given
+    )
 
 
 def is_embedded() -> bool:
@@ -53,24 +57,40 @@ async def connect(settings: Settings) -> Client:
     config = own_config()
     if "target_host" not in config:
         if (server := embedded.running(settings)) is None:
-            raise ConnectionError("The embedded Temporal server is not running.")
+            raise ConnectionError(
+                "The embedded Temporal server is not running. Run `shortlist serve`."
+            )
         config = ClientConnectConfig(target_host=server.address)
     try:
         return await asyncio.wait_for(Client.connect(**config, data_converter=CONVERTER), 10)
     except (RuntimeError, TimeoutError):
-        raise ConnectionError(f"Temporal does not answer at {config['target_host']}.") from None
+        raise ConnectionError(
+            f"Temporal does not answer at {config['target_host']}, or does not let us in. Start "
+            "it, or check TEMPORAL_ADDRESS, TEMPORAL_API_KEY and TEMPORAL_TLS."
+        ) from None
+
+
+async def connect_and_try(settings: Settings) -> Client:
+    """Raises ConnectionError, with the fix, unless the namespace can be used."""
+    client = await connect(settings)
+    try:
+        await client.count_workflows("WorkflowId = 'none'", rpc_timeout=timedelta(seconds=10))
+    except RPCError as error:
+        raise ConnectionError(
+            f"Temporal will not serve the namespace “{client.namespace}” ({error.status.name}). "
+            "Check TEMPORAL_NAMESPACE and TEMPORAL_API_KEY."
+        ) from None
+    return client
 
 
 async def connect_when_up(settings: Settings) -> Client:
     tries = 0
     while True:
         try:
-            client = await connect(settings)
-            await client.count_workflows("WorkflowId = 'none'")
-            return client
-        except (ConnectionError, RPCError):
+            return await connect_and_try(settings)
+        except ConnectionError as error:
             if (tries := tries + 1) % 120 == 20:
-                log.warning("Waiting for Temporal. Applications are stored meanwhile.")
+                log.warning("Waiting for Temporal. Applications are stored meanwhile. %s", error)
             await asyncio.sleep(0.25)
 
 

@@ -46,11 +46,15 @@ def settings(port: int | None = None) -> Settings:
 def database(chosen: Settings | None = None) -> Iterator[Database]:
     """Created or migrated first."""
     with closing(Database(chosen or settings())) as opened:
-        opened.migrate()
-        if not opened.is_sqlite:
-            with opened.write() as tx:
-                upkeep.check_key(tx)
+        prepare(opened)
         yield opened
+
+
+def prepare(database: Database) -> None:
+    database.migrate()
+    if not database.is_sqlite:
+        with database.write() as tx:
+            upkeep.check_key(tx)
 
 
 @contextmanager

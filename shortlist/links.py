@@ -37,5 +37,10 @@ def keyed_hash(settings: Settings, value: str) -> str:
     return hmac.new(settings.signing_key.encode(), value.encode(), "sha256").hexdigest()
 
 
+def key_check(settings: Settings) -> str:
+    """Tells one secret key from another, and gives neither away."""
+    return keyed_hash(settings, "key check")
+
+
 def _signer(settings: Settings, purpose: Purpose) -> Signer:
     return Signer(settings.signing_key, salt=purpose)

@@ -45,6 +45,8 @@ def address_for(tx: Tx, mail_id: str) -> str | None:
     mail = tx.get(Mail, mail_id)
     if mail is None or not _may_go(tx, mail) or _is_for_capture(tx, mail):
         return None
+    if _may_have_gone(tx, mail):
+        return None
     return mail.recipient or letters.recipient(tx, mail)[1]
 
 
@@ -55,8 +57,18 @@ def settle_unsent(tx: Tx, mail_id: str) -> None:
         return
     if mail.status is MailStatus.SENDING and mail.due_at <= tx.now:
         _fail(tx, mail, Failure(Kind.IN_DOUBT, "The worker stopped while the mail was leaving."))
+    elif _may_go(tx, mail) and (thread := _may_have_gone(tx, mail)):
+        left = list(thread.maybe_sent)
+        left.remove(mail.kind)
+        thread.maybe_sent = left
+        settle_as_maybe_sent(tx, mail)
     elif _may_go(tx, mail) and _is_for_capture(tx, mail) and _freeze(tx, mail):
         _settle(tx, mail, MailStatus.UNKNOWN if mail.in_doubt_since else MailStatus.CAPTURED)
+
+
+def settle_as_maybe_sent(tx: Tx, mail: Mail) -> None:
+    mail.problem = "It may have gone after the backup that was restored."
+    _settle(tx, mail, MailStatus.UNKNOWN)
 
 
 def claim(tx: Tx, mail_id: str, address: str) -> Claim | None:
@@ -98,7 +110,15 @@ def _lock(tx: Tx, mail_id: str) -> Mail | None:
 
 def _may_go(tx: Tx, mail: Mail) -> bool:
     is_due = mail.status is MailStatus.PENDING and mail.due_at <= tx.now
-    return is_due and faults.MAIL not in faults.standing(tx)
+    return is_due and not faults.hold_mail(tx)
+
+
+def _may_have_gone(tx: Tx, mail: Mail) -> Thread | None:
+    """Its thread, if a restore has left this mail in doubt and no person has asked for it."""
+    if mail.application_id is None or mail.details.get("resent"):
+        return None
+    thread = rows.thread(tx, mail.application_id)
+    return thread if mail.kind in thread.maybe_sent else None
 
 
 def _is_for_capture(tx: Tx, mail: Mail) -> bool:

@@ -7,7 +7,6 @@ from shortlist.errors import Refused
 from shortlist.mail.kinds import UNSETTLED
 from shortlist.scoring.scorer import scorer_name
 from shortlist.screening.stages import OPEN
-from shortlist.settings import Settings
 from shortlist.store import events, rows
 from shortlist.store.database import Tx
 from shortlist.store.events import Signal
@@ -34,7 +33,7 @@ def note_round(tx: Tx) -> None:
 def check_key(tx: Tx, *, adopt: bool = False) -> None:
     """Hosts share the database but no folder, so each could make a secret key of its own."""
     rows.lock_diary(tx)
-    installation, own = rows.installation(tx), key_check(tx.settings)
+    installation, own = rows.installation(tx), links.key_check(tx.settings)
     if installation.key_check not in (None, own) and not adopt:
         raise Refused(
             "This database is used with another secret key, so links in mail would not work here. "
@@ -42,10 +41,6 @@ def check_key(tx: Tx, *, adopt: bool = False) -> None:
             "first host's data folder, as secret_key. To change it, run `shortlist adopt-key`."
         )
     installation.key_check = own
-
-
-def key_check(settings: Settings) -> str:
-    return links.keyed_hash(settings, "key check")
 
 
 def expected_runs(tx: Tx) -> list[Owner]:

@@ -64,6 +64,6 @@ def notice_state(tx: Tx, mail_id: str) -> NextMail | None:
 
 
 def _unless_held(tx: Tx, mail: Mail) -> NextMail | None:
-    if mail.status is MailStatus.PENDING and faults.MAIL in faults.standing(tx):
+    if mail.status is MailStatus.PENDING and faults.hold_mail(tx):
         return None
     return NextMail(id=mail.id, kind=mail.kind, due_at=mail.due_at)

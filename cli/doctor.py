@@ -1,0 +1,232 @@
+"""`doctor`: whether this installation is fit for a real role, and how to mend what is not."""
+
+import asyncio
+import ipaddress
+from collections.abc import Awaitable, Callable
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from email.message import EmailMessage
+from email.utils import formatdate, make_msgid, parseaddr
+from enum import StrEnum
+from typing import Annotated
+from urllib.parse import urlsplit
+
+import typer
+from sqlalchemy.exc import DatabaseError
+
+from cli import wiring
+from cli.output import AsJson, say, say_json
+from shortlist.errors import Invalid, Refused
+from shortlist.failures import Failure
+from shortlist.mail import smtp
+from shortlist.settings import Settings
+from shortlist.store import rows
+from shortlist.store.database import Database
+from shortlist.text import counted, mail_address
+from shortlist.views import health, status
+
+_PATIENCE = 15
+
+
+class Check(StrEnum):
+    DATABASE = "database"
+    REVIEWERS = "reviewers"
+    TEMPORAL = "temporal"
+    WORKER = "worker"
+    HELD_WORK = "held-work"
+    MODEL = "model"
+    MAIL = "mail"
+    PUBLIC_URL = "public-url"
+    WEBHOOKS = "webhooks"
+
+
+@dataclass(frozen=True)
+class Result:
+    check: Check
+    ok: bool
+    detail: str
+
+
+def doctor(
+    send_to: Annotated[str | None, typer.Option(metavar="EMAIL", help="Send a test mail.")] = None,
+    only: Annotated[list[Check] | None, typer.Option(help="Run just this check.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Check everything that a real role needs. Exits 1 if any check fails."""
+    try:
+        address = mail_address(send_to) if send_to else None
+    except ValueError as error:
+        raise Invalid({"--send-to": str(error)}) from None
+    results = asyncio.run(examine(wiring.settings(), only or list(Check), address))
+    if as_json:
+        say_json(results)
+    else:
+        for result in results:
+            say(f"{'ok' if result.ok else 'FAILED':8}{result.check:12}{result.detail}")
+    if not all(result.ok for result in results):
+        raise typer.Exit(1)
+
+
+async def examine(settings: Settings, checks: list[Check], send_to: str | None) -> list[Result]:
+    with closing(Database(settings)) as database:
+        patient = _Installation(database, send_to)
+        problem = patient.open()
+
+        async def run(check: Check) -> Result:
+            if problem and check in _NEED_THE_DATABASE:
+                is_cause = check is Check.DATABASE or Check.DATABASE not in checks
+                return Result(check, False, problem if is_cause else "Mend the database first.")
+            step: Callable[[], Awaitable[str]] = getattr(patient, check.name.lower())
+            try:
+                return Result(check, True, await step())
+            except Refused as failure:
+                return Result(check, False, str(failure))
+
+        return list(await asyncio.gather(*map(run, checks)))
+
+
+_NEED_THE_DATABASE = set(Check) - {Check.TEMPORAL, Check.MODEL, Check.MAIL, Check.PUBLIC_URL}
+
+
+class _Installation:
+    """Each check says what it found, or raises `Refused` with the fix."""
+
+    def __init__(self, database: Database, send_to: str | None) -> None:
+        self._database, self._settings, self._send_to = database, database.settings, send_to
+
+    def open(self) -> str | None:
+        try:
+            wiring.prepare(self._database)
+        except DatabaseError:
+            return "It does not answer, or takes no writes. Check SHORTLIST_DATABASE_URL."
+        except Refused as refusal:
+            return str(refusal)
+        return None
+
+    async def database(self) -> str:
+        if not await self._database.ask(health.can_store):
+            raise Refused("It takes no writes. Point SHORTLIST_DATABASE_URL at the primary.")
+        return f"{'SQLite' if self._database.is_sqlite else 'PostgreSQL'}, and up to date."
+
+    async def reviewers(self) -> str:
+        if not (found := await self._database.ask(rows.reviewers)):
+            raise Refused("Nobody can give a verdict. Run `shortlist reviewer add NAME EMAIL`.")
+        return f"{counted(len(found), 'reviewer')}."
+
+    async def temporal(self) -> str:
+        from cli import temporal
+
+        try:
+            client = await temporal.connect_and_try(self._settings)
+        except ConnectionError as error:
+            raise Refused(str(error)) from None
+        return f"The namespace “{client.namespace}” at {client.service_client.config.target_host}."
+
+    async def worker(self) -> str:
+        from cli.operating import workers_polling
+
+        installation = await self._database.ask(rows.installation)
+        polling = await workers_polling(self._settings, installation.name)
+        if polling is None:
+            raise Refused("No worker can be seen without Temporal. Mend that first.")
+        if not polling:
+            raise Refused("None is polling. Run `shortlist serve` or `shortlist worker`.")
+        return f"{counted(polling, 'worker')} polling."
+
+    async def held_work(self) -> str:
+        if faults := await self._database.ask(status.faults):
+            raise Refused(f"{' '.join(f.reason for f in faults)} Then run `shortlist resume`.")
+        return "None."
+
+    async def model(self) -> str:
+        from anthropic import APIError
+
+        from shortlist.scoring import claude
+
+        if (client := claude.client(self._settings)) is None:
+            raise Refused("CVs are scored by keywords, and only proposed. Set ANTHROPIC_API_KEY.")
+        try:
+            async with client:
+                found = await client.models.retrieve(self._settings.model, timeout=_PATIENCE)
+        except APIError as error:
+            failure = claude.failure_of(error)
+            fix = "" if failure.kind == "fault" else " Check the network and ANTHROPIC_BASE_URL."
+            raise Refused(failure.reason + fix) from None
+        if not hasattr(found, "id"):
+            raise Refused(f"{claude.NOT_A_REPLY.reason} Check ANTHROPIC_BASE_URL.")
+        return f"The key works, and {self._settings.model} exists. Credit is not checked."
+
+    async def mail(self) -> str:
+        settings = self._settings
+        if settings.smtp_url is None:
+            raise Refused("Mail is captured, and nothing is sent. Set SHORTLIST_SMTP_URL.")
+        sender = parseaddr(settings.mail_from)[1]
+        if sender.endswith("@localhost"):
+            raise Refused("Set SHORTLIST_MAIL_FROM to an address at your own domain.")
+        try:
+            async with smtp.connect(settings) as server:
+                if self._send_to is None:
+                    return "The server lets us in. To send a test mail, add --send-to EMAIL."
+                await smtp.address(server, settings, self._send_to)
+                deadline = asyncio.get_running_loop().time() + _PATIENCE
+                await smtp.hand_over(server, _test_mail(settings, self._send_to), deadline)
+        except Failure as failure:
+            fix = "" if failure.kind == "fault" else " Check SHORTLIST_SMTP_URL and the address."
+            raise Refused(failure.reason + fix) from None
+        return f"The server took a test mail. See that it reaches {self._send_to}, and not as spam."
+
+    async def public_url(self) -> str:
+        url = urlsplit(self._settings.public_url)
+        fix = "Set SHORTLIST_PUBLIC_URL to the https:// address that applicants will open."
+        if _is_private(url.hostname or ""):
+            raise Refused(f"Links in mail lead to {url.hostname}, which nobody can reach. {fix}")
+        if url.scheme != "https":
+            raise Refused(f"Links and CVs would travel in clear. {fix}")
+        return await reach(self._settings.public_url)
+
+    async def webhooks(self) -> str:
+        from shortlist.views.role import roles
+
+        outside = [role.slug for role in await self._database.ask(roles) if role.booking_url]
+        if self._settings.webhook_secret:
+            return "A secret is set."
+        if outside:
+            raise Refused(
+                f"“{outside[0]}” has a booking_url, but no booking can come back. Set "
+                "SHORTLIST_WEBHOOK_SECRET, and give the booking service the same."
+            )
+        return "No role needs them."
+
+
+async def reach(url: str) -> str:
+    import httpx2
+
+    try:
+        async with httpx2.AsyncClient(timeout=_PATIENCE) as client:
+            answer = await client.get(f"{url}/healthz")
+    except httpx2.HTTPError as error:
+        if "CERTIFICATE_VERIFY_FAILED" in str(error):
+            raise Refused(f"{url} has no trusted certificate. Give your proxy one.") from None
+        raise Refused(f"{url} does not answer. Check its DNS record and your proxy.") from None
+    with suppress(ValueError):
+        if answer.json() == {"status": "ok"}:
+            return f"{url} answers."
+    raise Refused(
+        f"{url} answers {answer.status_code}, but not as Shortlist. Point your proxy at the API."
+    )
+
+
+def _is_private(host: str) -> bool:
+    with suppress(ValueError):
+        return not ipaddress.ip_address(host).is_global
+    return "." not in host or host.endswith((".localhost", ".local", ".internal"))
+
+
+def _test_mail(settings: Settings, to: str) -> bytes:
+    message = EmailMessage()
+    message["From"], message["To"] = settings.mail_from, to
+    message["Subject"] = "A test mail from Shortlist"
+    message["Date"] = formatdate()
+    message["Message-ID"] = make_msgid(domain=parseaddr(settings.mail_from)[1].partition("@")[2])
+    message.set_content("`shortlist doctor` sent this. Applicants' mail will come the same way.")
+    return message.as_bytes(policy=message.policy.clone(linesep="\r\n"))

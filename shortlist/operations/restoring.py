@@ -1,0 +1,122 @@
+"""Making restored rows safe to run on. The world went on after the backup, and they do not know.
+
+Whoever was erased since is erased again. Mail that may have gone since becomes `unknown` when its
+turn comes, so that only a person sends it. All other mail waits for `shortlist resume`.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from sqlmodel import col, select
+
+from shortlist.mail.kinds import UNSETTLED, MailKind, MailStatus
+from shortlist.operations import delivery, erasure, faults, upkeep
+from shortlist.operations.booking_events import tombstone_key
+from shortlist.screening.stages import AWAITING_VERDICT, Stage
+from shortlist.store import events, rows
+from shortlist.store.database import Tx
+from shortlist.store.events import Signal
+from shortlist.store.tables import Booking, Erasure, Mail, Role, Subject, Thread, Tombstone
+
+BY_RESTORE = "a restore"
+_MAY_HAVE_GONE = (MailStatus.SENDING, MailStatus.SENT, MailStatus.UNKNOWN)
+
+
+@dataclass
+class Later:
+    """What the database that is being replaced knows, if it is still there."""
+
+    installation: str
+    erased: set[str] = field(default_factory=set)
+    threads: set[str] = field(default_factory=set)
+    mails: dict[str, tuple[str, MailKind]] = field(default_factory=dict)  # By the mail's id.
+
+
+def what_came_later(tx: Tx) -> Later:
+    gone = select(Mail.id, Mail.application_id, Mail.kind).where(
+        col(Mail.status).in_(_MAY_HAVE_GONE)
+    )
+    return Later(
+        installation=rows.installation(tx).name,
+        erased=set(tx.exec(select(Tombstone.key))),
+        threads=set(tx.exec(select(Thread.id))),
+        mails={id: (thread, kind) for id, thread, kind in tx.exec(gone) if thread},
+    )
+
+
+def erase_again(tx: Tx, keys: Collection[str]) -> int:
+    """Returns how many applications the backup would have revived."""
+    missing = set(keys) - set(tx.exec(select(Tombstone.key)))
+    if not missing:
+        return 0
+    threads = [thread for thread in tx.exec(select(Thread)) if thread.workflow_id in missing]
+    for thread in threads:
+        thread.held_at = None  # Its hold must have been lifted since.
+    for booking in tx.exec(select(Booking).where(col(Booking.application_id).is_(None))).all():
+        if tombstone_key(tx, booking.source, booking.reference) in missing:
+            tx.delete(booking)
+    receipt = erasure.erase(tx, threads, by=BY_RESTORE)
+    # Some applied after the backup. Their histories and their webhooks must still find a tombstone.
+    missing -= set(tx.exec(select(Tombstone.key)))
+    tx.add_all(Tombstone(key=key, erasure_id=receipt.id) for key in sorted(missing))
+    return len(threads)
+
+
+def doubt_mail(tx: Tx, taken_at: datetime, later: Later) -> int:
+    """Holds all mail, and marks what may have gone. Returns how many threads have such mail."""
+    known = set(tx.exec(select(Mail.id)))
+    sent_since = defaultdict(list)
+    for id, (application_id, kind) in later.mails.items():
+        if id not in known:
+            sent_since[application_id].append(kind)
+    in_doubt = set()
+    for thread in tx.exec(select(Thread)).all():
+        certain = sent_since[thread.id]
+        likely = [kind for kind in _set_off_by(tx, thread, taken_at) if kind not in certain]
+        if certain or likely:
+            thread.maybe_sent = [*thread.maybe_sent, *certain, *likely]
+            in_doubt.add(thread.id)
+    for mail in tx.exec(select(Mail).where(col(Mail.status).in_(UNSETTLED))).all():
+        delivery.settle_as_maybe_sent(tx, mail)
+        in_doubt |= {mail.application_id} if mail.application_id else set()
+    faults.hold_after_restore(tx, taken_at)
+    return len(in_doubt)
+
+
+def wake_everything(tx: Tx, taken_at: datetime) -> None:
+    """Temporal may have lost its runs, or have runs that are ahead of their rows."""
+    rows.installation(tx).worker_seen_at = None
+    upkeep.check_key(tx, adopt=True)
+    detail = f"From a backup of {taken_at:%Y-%m-%d %H:%M} UTC. What happened after that is missing."
+    for subject, id, _ in upkeep.expected_runs(tx):
+        if subject is Subject.THREAD:
+            events.record(tx, rows.thread(tx, id), "restored", detail, signal=Signal.CHANGE)
+        elif subject is Subject.NOTICE:
+            events.announce(tx, subject, id, "restored")
+    for slug in tx.exec(select(Role.slug)).all():
+        events.announce(tx, Subject.ROLE, slug, "role_changed", f"Restored. {detail}")
+    for id in tx.exec(select(Erasure.id).where(col(Erasure.checked_at).is_(None))).all():
+        events.announce(tx, Subject.ERASURE, id, "restored")
+
+
+def _set_off_by(tx: Tx, thread: Thread, taken_at: datetime) -> list[MailKind]:
+    """The mail that screening and timers, left to themselves, could have sent by now."""
+    timing = rows.role(tx, thread.role).file.timing
+    due: dict[MailKind, datetime | None] = {}
+    if thread.stage in AWAITING_VERDICT:
+        due = {MailKind.DELAY: thread.delay_note_at, MailKind.EXPIRY: thread.expires_at}
+    if thread.stage is Stage.DECLINING:
+        due[MailKind.DECLINE] = thread.undo_until
+    if thread.step:
+        due[MailKind.NEW_CV_NEEDED] = taken_at
+    if thread.stage is Stage.INVITED and thread.lapse_at:
+        due = {MailKind.REMINDER: thread.remind_at, MailKind.LAPSE: thread.lapse_at}
+    elif thread.stage in (Stage.SCREENING, Stage.INVITING, Stage.INVITED):
+        invited_at = thread.undo_until if thread.stage is Stage.INVITING else taken_at
+        if thread.stage is not Stage.INVITED:
+            due[MailKind.INVITE] = invited_at
+        due[MailKind.REMINDER] = timing.remind_after.after(invited_at or taken_at)
+        due[MailKind.LAPSE] = timing.lapse_after.after(invited_at or taken_at)
+    return [kind for kind, at in due.items() if at and at <= tx.now]
