@@ -9,7 +9,7 @@ from datetime import timedelta
 from typing import Any
 
 from temporalio.client import Client
-from temporalio.worker import Worker
+from temporalio.worker import PollerBehaviorSimpleMaximum, Worker
 
 from activities.base import Guard
 from activities.erasure import Erasing
@@ -50,6 +50,8 @@ async def work(database: Database, client: Client) -> None:
                 task_queue=task_queue(installation, lane),
                 activities=steps,
                 max_concurrent_activities=slots,
+                # A worker that freezes is handed a step for each open poll, and each must time out.
+                activity_task_poller_behavior=PollerBehaviorSimpleMaximum(2),
                 interceptors=[Guard(database)],
                 graceful_shutdown_timeout=settings.smtp_timeout.span + timedelta(seconds=2),
                 **more,
@@ -73,9 +75,18 @@ async def work(database: Database, client: Client) -> None:
         log.info("The worker is running.", extra=logs.fields(scorer=scorer.name))
         async with asyncio.TaskGroup() as tasks:
             for one in workers:
-                tasks.create_task(one.run())
+                tasks.create_task(_run(one))
             tasks.create_task(Relay(database, client, installation, searchable=searchable).run())
             tasks.create_task(watch(database, client, installation))
+
+
+async def _run(worker: Worker) -> None:
+    """Asks for a shutdown, since a worker that is cancelled while it starts never finishes one."""
+    running = asyncio.create_task(worker.run())
+    try:
+        await asyncio.shield(running)
+    finally:
+        await worker.shutdown()
 
 
 def _steps(*groups: object) -> list[Callable[..., Any]]:

@@ -1,0 +1,210 @@
+"""Any mix of operations, verdicts, bookings, failures and timers keeps the promises."""
+
+import os
+import tempfile
+from collections import Counter
+from contextlib import suppress
+from datetime import timedelta
+from pathlib import Path
+
+from hypothesis import HealthCheck, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
+from sqlmodel import select
+
+from shortlist import links
+from shortlist.booking.facts import BookingFact, BookingStatus, Source
+from shortlist.errors import Refused
+from shortlist.failures import Failure, Kind
+from shortlist.operations import (
+    amendments,
+    booking_events,
+    bookings,
+    diary,
+    interventions,
+    resending,
+    roles,
+    verdicts,
+)
+from shortlist.operations.applying import Upload
+from shortlist.screening.durations import Duration
+from shortlist.screening.stages import AWAITING_VERDICT, IN_UNDO_WINDOW, Stage
+from shortlist.store import rows
+from shortlist.store.tables import Event, Mail
+from shortlist.views.attention import attention
+from shortlist.views.state import thread_state
+from tests.support import people
+from tests.support.desk import TIMERS, Desk
+
+BY = "Rita Reviewer"
+TOTALS = st.sampled_from([people.INVITE, people.REVIEW, people.DECLINE])
+WHO = st.sampled_from([0, 0, 0, 1])
+LENGTHS = st.sampled_from(["1m", "15m", "25h", "3d", "15d"])
+
+
+class Threads(RuleBasedStateMachine):
+    @initialize(totals=st.tuples(TOTALS, TOTALS), settle=st.booleans())
+    def two_people_apply(self, totals, settle):
+        self.folder = tempfile.TemporaryDirectory()
+        self.desk = Desk(Path(self.folder.name))
+        self.ids = [self.desk.apply(total, settle=settle) for total in totals]
+        self.checked = 0
+
+    def teardown(self):
+        if hasattr(self, "desk"):
+            self.desk.wait("40d")
+            self.what_is_sent_is_true_and_sent_once()
+            self.nobody_is_left_waiting()
+            self.desk.close()
+            self.folder.cleanup()
+
+    def attempt(self, operation, *arguments, **named):
+        """A refusal changes nothing. A change wakes the workflow if it gives it anything to do."""
+        before = [self.desk.ask(thread_state, id) for id in self.ids]
+        signals = self.signals()
+        with suppress(Refused):
+            self.desk.do(operation, *arguments, **named)
+        for id, was in zip(self.ids, before, strict=True):
+            if self.desk.ask(thread_state, id) != was:
+                assert self.signals()[id] > signals[id], f"{operation.__name__} woke nobody"
+
+    def signals(self):
+        events = self.desk.ask(lambda tx: tx.exec(select(Event)).all())
+        return Counter(event.application_id for event in events if event.signal)
+
+    @rule(
+        who=WHO,
+        decision=st.sampled_from(list(verdicts.Decision)),
+        behind=st.sampled_from([0, 0, 0, 1]),
+    )
+    def verdict(self, who, decision, behind):
+        seen = self.desk.thread(self.ids[who])
+        revision = seen.revision - behind
+        self.attempt(
+            verdicts.decide, seen.id, by=self.desk.reviewer, decision=decision, revision=revision
+        )
+        assert not behind or self.desk.thread(seen.id).revision == seen.revision
+
+    @rule(who=WHO)
+    def undo(self, who):
+        self.attempt(verdicts.undo, self.ids[who], by=self.desk.reviewer)
+
+    @rule(who=WHO, slot=st.integers(0, 1))
+    def book_a_slot(self, who, slot):
+        free = self.desk.ask(lambda tx: list(diary.free_slots(tx, rows.role(tx, "developer"))))
+        self.attempt(bookings.book_slot, self.ids[who], free[slot])
+
+    @rule(who=WHO, reference=st.integers(0, 2), status=st.sampled_from(list(BookingStatus)[:3]))
+    def a_service_reports(self, who, reference, status):
+        token = links.token(self.desk.database.settings, "book", self.desk.thread(self.ids[who]))
+        start = self.desk.now + timedelta(days=2, minutes=who)
+        fact = BookingFact(Source.CALCOM, f"{who}/{reference}", status, start, start, token)
+        self.attempt(booking_events.record, fact)
+
+    @rule(
+        who=WHO,
+        operation=st.sampled_from(
+            [interventions.withdraw, interventions.reopen, interventions.reopen, bookings.cancel]
+        ),
+    )
+    def intervene(self, who, operation):
+        self.attempt(operation, self.ids[who], by=BY)
+
+    @rule(who=WHO)
+    def extend(self, who):
+        self.attempt(interventions.extend, self.ids[who], Duration("1d"), by=BY)
+
+    @rule(who=WHO, total=TOTALS, years=st.sampled_from([1, 5]))
+    def amend(self, who, total, years):
+        cv = Upload("cv.txt", people.cv(total))
+        self.attempt(amendments.amend, self.ids[who], cv=cv, answers={"years": years})
+
+    @rule(who=WHO, number=st.integers(0, 1))
+    def correct_the_address(self, who, number):
+        self.attempt(
+            amendments.correct_address, self.ids[who], f"{who}-{number}@example.org", by=BY
+        )
+
+    @rule(sixth=st.booleans(), invite_at=st.sampled_from([15, 18]))
+    def change_the_rubric(self, sixth, invite_at):
+        self.desk.put_role(sixth=sixth, rubric={"invite_at": invite_at})
+
+    @rule(undo=st.booleans())
+    def fill(self, undo):
+        seen = {t.id: t.revision for t in self.desk.ask(roles.owed_an_answer, "developer")}
+        self.attempt(roles.fill, "developer", seen, by=self.desk.reviewer)
+        if undo:
+            self.attempt(roles.undo_fill, "developer", by=self.desk.reviewer)
+
+    @rule(who=WHO, kind=st.sampled_from([Kind.PASSING, Kind.PERMANENT, Kind.IN_DOUBT]))
+    def a_send_fails(self, who, kind):
+        if mail := self.desk.ask(thread_state, self.ids[who]).mail:
+            self.desk.send(mail.id, Failure(kind, "It failed."))
+
+    @rule(who=WHO, operation=st.sampled_from([resending.resend, resending.dismiss]))
+    def see_to_mail(self, who, operation):
+        for mail in self.desk.get(self.ids[who]).mails:
+            if mail.status in ("failed", "unknown"):
+                self.attempt(operation, mail.id, by=BY)
+
+    @rule(who=WHO)
+    def the_worker_takes_one_step(self, who):
+        self.desk.step(self.ids[who])
+
+    @rule(who=WHO, timer=st.sampled_from(sorted(TIMERS)))
+    def a_timer_fires_whether_or_not_it_is_stale(self, who, timer):
+        self.desk.do(TIMERS[timer], self.ids[who])
+
+    @rule(length=LENGTHS)
+    def time_passes(self, length):
+        self.desk.wait(length)
+        for thread in map(self.desk.thread, self.ids):
+            if thread.stage in AWAITING_VERDICT:
+                assert thread.due_at > self.desk.now, "The date given has passed in silence."
+
+    @rule(length=LENGTHS)
+    def an_outage(self, length):
+        self.desk.outage(length)
+
+    @invariant()
+    def what_is_sent_is_true_and_sent_once(self):
+        ledger = {m.id: m for m in self.desk.ask(lambda tx: tx.exec(select(Mail)).all())}
+        ids = [mail.message["Message-ID"][1:].partition("@")[0] for mail in self.desk.sent]
+        assert len(ids) == len(set(ids))
+        for row in (ledger[id] for id in ids[self.checked :] if ledger[id].application_id):
+            now = self.desk.get(row.application_id)
+            standing = [v for v in now.verdicts if v.undone_at is None]
+            if row.kind == "decline":
+                assert (standing[-1].decision, standing[-1].by) == ("decline", BY)
+                assert row.settled_at >= standing[-1].at + timedelta(minutes=15)
+            if row.kind == "invite" and not standing:
+                assert now.route == "invite" and "rescored" not in now.flags
+        self.checked = len(ids)
+
+    @invariant()
+    def each_total_names_its_version_and_quotes_the_cv(self):
+        for now in map(self.desk.get, self.ids):
+            if now.total is not None:
+                assert now.rubric_version and now.scorer
+                assert now.total == sum(criterion.score for criterion in now.scores)
+                assert all(c.quote.endswith(f"level {c.score}") for c in now.scores)
+            if now.stage is Stage.BOOKED:
+                assert now.booking is not None
+            if now.stage in (Stage.DECLINING, Stage.DECLINED):
+                assert (now.verdicts[-1].decision, now.verdicts[-1].undone_at) == ("decline", None)
+
+    def nobody_is_left_waiting(self):
+        version = self.desk.ask(rows.role, "developer").rubric_version
+        for now in map(self.desk.get, self.ids):
+            assert now.stage not in (*AWAITING_VERDICT, *IN_UNDO_WINDOW)
+            assert now.stage is not Stage.EXPIRED or now.rubric_version in (None, version)
+            if now.stage is Stage.INVITED:
+                assert any(item.action == "resend" for item in self.desk.ask(attention))
+
+
+TestAnySequence = Threads.TestCase
+TestAnySequence.settings = settings(
+    max_examples=int(os.environ.get("SEQUENCES", 25)),
+    stateful_step_count=25,
+    suppress_health_check=list(HealthCheck),
+)
