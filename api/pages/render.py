@@ -1,5 +1,6 @@
 """Turning a template into an answer, and leading on to the next page."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -39,11 +40,13 @@ def render(request: Request, template: str, /, **values: Any) -> Response:
     """
     state, store = request.state, request.app.state.database
     problem, flash = getattr(state, "problem", None), cookies.FLASH.read(request)
+    errors = (problem.errors or {}) if problem else {}
     shared = {
         "path": request.url.path,
+        "public_url": store.settings.public_url,
         "now": store.clock(),
         "problem": problem,
-        "errors": (problem.errors or {}) if problem else {},
+        "errors": {name: words.plain(message) for name, message in errors.items()},
         "typed": getattr(state, "form", Form()),
         "flash": flash,
         "me": getattr(state, "reviewer", None),
@@ -65,6 +68,11 @@ def go(request: Request, to: str, message: str = "", *, about: str | None = None
     if message:
         cookies.FLASH.write(request, response, {"message": message, "about": about})
     return response
+
+
+def inside(path: str, otherwise: str) -> str:
+    """A page to go back to, as long as it is one of a reviewer's own."""
+    return path if re.fullmatch(r"/app([/?][\w/?&=.%-]*)?", path, re.ASCII) else otherwise
 
 
 def if_refused(request: Request, show_again: Callable[[], Response]) -> None:

@@ -26,6 +26,12 @@ def begin(request: Request, response: Response, reviewer: Reviewer) -> None:
     cookies.SESSION.write(request, response, [reviewer.id, reviewer.session_nonce, new_id()])
 
 
+def renew(request: Request, response: Response, reviewer: Reviewer) -> None:
+    """Keeps this one session, and the forms that it has open, when all the others end."""
+    *_, session_id = cookies.SESSION.read(request)
+    cookies.SESSION.write(request, response, [reviewer.id, reviewer.session_nonce, session_id])
+
+
 def signed_in(request: Request, store: Store) -> Reviewer:
     reviewer_id, nonce, session_id = cookies.SESSION.read(request) or ("", "", "")
     with store.read() as tx:
@@ -57,7 +63,7 @@ class _PageRoute(APIRoute):
     """Mail scanners try links with HEAD."""
 
     def __init__(self, *args: Any, methods: Any, **kwargs: Any) -> None:
-        super().__init__(*args, methods=READS if "GET" in methods else methods, **kwargs)
+        super().__init__(*args, methods=list(READS) if "GET" in methods else methods, **kwargs)
 
 
 def public_router(*guards: Any) -> APIRouter:

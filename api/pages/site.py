@@ -2,10 +2,25 @@
 
 from fastapi import FastAPI
 
-from api.pages import assets, errors
+from api.pages import (
+    application,
+    assets,
+    booking,
+    errors,
+    jobs,
+    privacy,
+    queue,
+    reviewers,
+    role_editor,
+    roles,
+    sign_in,
+    status,
+)
 
 
 def install(app: FastAPI) -> None:
     app.state.error_page = errors.error_page
-    for pages in (assets,):
+    public = (assets, jobs, status, booking, sign_in)
+    for_reviewers = (queue, application, roles, role_editor, privacy, reviewers)
+    for pages in (*public, *for_reviewers):
         app.include_router(pages.router)

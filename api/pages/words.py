@@ -1,14 +1,18 @@
 """How stages, times and amounts read on a page."""
 
+import re
 from collections.abc import Callable
 from datetime import datetime, timedelta
 from typing import Any
-from zoneinfo import ZoneInfo
+from zoneinfo import ZoneInfo, available_timezones
 
+from shortlist.cv.reading import MAX_BYTES
 from shortlist.mail.message import when
 from shortlist.scoring.request import KEYWORD_SCORER
+from shortlist.screening.flags import CAN_BE_CLEARED, Flag
+from shortlist.screening.role_file import WEEKDAYS
 from shortlist.screening.rubric import Route
-from shortlist.screening.stages import Stage
+from shortlist.screening.stages import MOVES, UNDECIDED, Stage, decisions_at
 from shortlist.text import counted
 
 # Each with the tone of its badge.
@@ -49,6 +53,50 @@ EVENTS = {
     "resumed": "Work resumed",
     "flag_cleared": "Seen to",
 }
+# The operations speak of a role file's keys, and Pydantic of types. The pages have labels.
+_PLAIN_WORDS = {
+    r"String should have at least 1 character|This is missing\. Add it\.": "Fill this in.",
+    r"String should have at most (\d+) characters": r"Use \1 characters at most.",
+    r"Input should be a valid integer.*": "Give a whole number.",
+    r"Input should be a (valid|finite) number.*": "Give a number.",
+    r"Input should be greater than or equal to (\d+)": r"Give \1 or more.",
+    r"Input should be less than or equal to (\d+)": r"Give \1 or less.",
+    r"List should have at least 1 item.*": "Add at least one.",
+    r"List should have at most (\d+) items.*": r"Keep this to \1 at most.",
+    r"Write a length from 1 second to 20 years.*": "Give a whole number, up to 20 years’ worth.",
+    r"starts must be .*": "Interviews must start earlier in the day than they end.",
+    r"\binvite_at\b": "“Invite from”",
+    r"\breview_at\b": "“Review from”",
+    r"\bremind_after\b": "“Remind after”",
+    r"\blapse_after\b": "“Close the invite after”",
+    r"\bat_least\b": "“At least”",
+    r"\bat_most\b": "“At most”",
+    r"\bkeep_for\b": "retention period",
+    r"\bspend_cap_usd\b": "the spending cap",
+    r"\bconfirm_(invites|within)\b": "which invites wait for you",
+    r"\breply_to\b": "the address for replies",
+    r"\bbooking_url\b": "the booking link",
+    r"\b(working|away)_(days|dates)\b": r"\1 \2",
+    r", by keywords\.": ", by the keyword scorer.",
+}
+ZONES = sorted(name for name in available_timezones() if re.match(r"(?!Etc/)[A-Z][a-z]+/", name))
+
+
+def plain(message: str) -> str:
+    for pattern, words in _PLAIN_WORDS.items():
+        message = re.sub(pattern, words, message)
+    return message
+
+
+def field_name(path: str) -> str:
+    """“rubric.criteria[2].title” is “Criterion 2, title”."""
+    path = re.sub(r"^(rubric|answers|timing)\.|^whose-.*", "", path)
+    path = path.replace("criteria[", "criterion ").replace("rules[", "rule ").replace("[", " ")
+    return label(plain(path.replace("]", "").replace(".", ", ")).strip("“”")).replace("Cv", "CV")
+
+
+def zone_options(current: str) -> list[tuple[str, str]]:
+    return [(name, name.replace("_", " ")) for name in sorted({*ZONES, "UTC", current} - {""})]
 
 
 def day(instant: datetime, zone: ZoneInfo) -> str:
@@ -87,7 +135,19 @@ def label(word: str) -> str:
 
 FILTERS: dict[str, Callable[..., Any]] = {
     function.__name__: function
-    for function in (when, day, moment, span, usd, scorer, answer, label, counted)
+    for function in (
+        when,
+        day,
+        moment,
+        span,
+        usd,
+        scorer,
+        answer,
+        label,
+        counted,
+        plain,
+        field_name,
+    )
 }
 NAMES: dict[str, Any] = {
     "STAGES": STAGES,
@@ -95,4 +155,15 @@ NAMES: dict[str, Any] = {
     "MAIL_STATUSES": MAIL_STATUSES,
     "EVENTS": EVENTS,
     "KEYWORD_SCORER": KEYWORD_SCORER,
+    "CAN_BE_CLEARED": CAN_BE_CLEARED,
+    "ROUTINE_FLAGS": (Flag.KEYWORD_SCORER, Flag.RESCORED),
+    # The timeline shows the mail itself in their place.
+    "MAIL_EVENTS": [f"mail_{status}" for status in MAIL_STATUSES],
+    "MAX_CV_BYTES": MAX_BYTES,
+    "WEEKDAYS": WEEKDAYS,
+    "MOVES": MOVES,
+    "UNDECIDED": UNDECIDED,
+    "UTC": ZoneInfo("UTC"),
+    "decisions_at": decisions_at,
+    "zone_options": zone_options,
 }

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from zoneinfo import ZoneInfo
 
 from sqlmodel import select
 
@@ -37,6 +38,12 @@ class Standing:
     awaits_host: bool
     book_token: str
     erase_at: datetime | None
+
+    @property
+    def zone(self) -> ZoneInfo:
+        """The one in which they booked, if they have."""
+        own = self.booking.timezone if self.booking else None
+        return ZoneInfo(own) if own else self.role.zone
 
     @property
     def can_amend(self) -> bool:

@@ -1,0 +1,226 @@
+"""One application: its card and timeline, and all that a reviewer can do about it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import Depends, Request, Response
+from pydantic import NaiveDatetime, TypeAdapter, ValidationError
+
+from api import files
+from api.access import Store
+from api.pages import session
+from api.pages.forms import ENDS_WITH_A_CV, Posted
+from api.pages.queue import Word
+from api.pages.render import go, if_refused, inside, render
+from api.pages.session import SignedIn
+from shortlist.booking.services import Instant
+from shortlist.errors import Invalid
+from shortlist.operations import (
+    amendments,
+    bookings,
+    interventions,
+    moves,
+    resending,
+    retention,
+    verdicts,
+)
+from shortlist.screening.durations import Duration
+from shortlist.screening.flags import Flag
+from shortlist.screening.stages import Decision
+from shortlist.store import rows
+from shortlist.store.database import Tx
+from shortlist.text import Line, Prose
+from shortlist.views import timeline
+from shortlist.views.application import application
+from shortlist.views.queue import card
+
+router = session.reviewer_router()
+
+_DECIDED = {
+    Decision.INVITE: "Invited. The mail goes in {}.",
+    Decision.DECLINE: "Declined. The mail goes in {}.",
+    Decision.HIRE: "Marked as hired. You can undo this for {}.",
+}
+_INSTANT = TypeAdapter(Instant)
+
+
+@router.get("/app/applications/{id}")
+def application_page(request: Request, store: Store, id: str) -> Response:
+    with store.read() as tx:
+        shown, story = card(tx, application(tx, id)), timeline.timeline(tx, id)
+        thread = rows.thread(tx, id)
+    return render(request, "application.html", card=shown, timeline=story, thread=thread)
+
+
+@router.get("/app/applications/{id}/cv")
+def original_cv(store: Store, id: str, cv_id: Word = "") -> Response:
+    with store.read() as tx:
+        cv, data = timeline.cv_file(tx, id, cv_id or None)
+    return files.download(cv.filename, data)
+
+
+@dataclass
+class _Change:
+    """A reviewer's change to one application. A refusal shows the application as it now is."""
+
+    request: Request
+    store: Store
+    me: SignedIn
+    form: Posted
+    id: str
+
+    @contextmanager
+    def writing(self) -> Iterator[Tx]:
+        if_refused(self.request, lambda: application_page(self.request, self.store, self.id))
+        with self.store.write() as tx:
+            yield tx
+
+    @contextmanager
+    def writing_as_seen(self) -> Iterator[Tx]:
+        """For a change that would mean something else had the application moved on."""
+        with self.writing() as tx:
+            thread, _ = rows.lock_thread_and_role(tx, self.id)
+            moves.require_revision(thread, self.form.read("revision", int))
+            yield tx
+
+    def done(self, message: str, to: str = "back") -> Response:
+        page = inside(self.form.text(to), f"/app/applications/{self.id}")
+        return go(self.request, page, message, about=self.id)
+
+
+Change = Annotated[_Change, Depends()]
+
+
+@router.post("/app/applications/{id}/verdict")
+def verdict(change: Change, me: SignedIn, form: Posted, id: str) -> Response:
+    with change.writing() as tx:
+        decision = form.read("decision", Decision, "Choose a verdict.")
+        thread = verdicts.decide(
+            tx,
+            id,
+            by=me,
+            decision=decision,
+            revision=form.read("revision", int),
+            note=form.read("note", Prose),
+            total=form.optional("total", int, "Give the total as a whole number."),
+        )
+        window = rows.role(tx, thread.role).file.timing.undo_window
+    return change.done(_DECIDED[decision].format(window.in_words), "next")
+
+
+@router.post("/app/applications/{id}/undo")
+def undo(change: Change, me: SignedIn, id: str) -> Response:
+    with change.writing_as_seen() as tx:
+        verdicts.undo(tx, id, by=me)
+    return change.done("The verdict is undone, and no mail went.")
+
+
+@router.post("/app/applications/{id}/notes")
+def note(change: Change, me: SignedIn, form: Posted, id: str) -> Response:
+    with change.writing() as tx:
+        if form.text("total").strip():
+            raise Invalid({"total": "Your own total goes with a verdict. Give one, or clear this."})
+        interventions.add_note(tx, id, form.read("note", Prose), by=me.name)
+    return change.done("Your note is saved.")
+
+
+@router.post("/app/applications/{id}/extend")
+def extend(change: Change, me: SignedIn, form: Posted, id: str) -> Response:
+    with change.writing_as_seen() as tx:
+        length = form.read("length", Duration)
+        interventions.extend(tx, id, length, by=me.name)
+    return change.done(f"The deadline is extended by {length.in_words}.")
+
+
+@router.post("/app/applications/{id}/withdraw")
+def withdraw(change: Change, me: SignedIn, id: str) -> Response:
+    with change.writing_as_seen() as tx:
+        interventions.withdraw(tx, id, by=me.name)
+    return change.done("Marked as withdrawn.")
+
+
+@router.post("/app/applications/{id}/reopen")
+def reopen(change: Change, me: SignedIn, id: str) -> Response:
+    with change.writing_as_seen() as tx:
+        interventions.reopen(tx, id, by=me.name)
+    return change.done("Reopened, with fresh deadlines.")
+
+
+@router.post("/app/applications/{id}/retry")
+def retry(change: Change, me: SignedIn, id: str) -> Response:
+    with change.writing() as tx:
+        interventions.retry_scoring(tx, id, by=me.name)
+    return change.done("Scoring is being tried again.")
+
+
+@router.post("/app/applications/{id}/address")
+def address(change: Change, me: SignedIn, form: Posted, id: str) -> Response:
+    with change.writing() as tx:
+        amendments.correct_address(tx, id, form.text("email"), by=me.name)
+    return change.done("The address is saved. Links to any earlier one no longer work.")
+
+
+@router.post("/app/applications/{id}/amend", max_body_size=ENDS_WITH_A_CV)
+def amend(change: Change, me: SignedIn, form: Posted, id: str) -> Response:
+    with change.writing_as_seen() as tx:
+        seen = form.read("revision", int)
+        thread = amendments.amend(tx, id, answers=form.under("answers"), cv=form.cv(), by=me.name)
+    changed = thread.revision != seen
+    return change.done("Changed, and being screened again." if changed else "Nothing differed.")
+
+
+@router.post("/app/applications/{id}/flags/{flag}/clear")
+def clear_flag(change: Change, me: SignedIn, id: str, flag: Flag) -> Response:
+    with change.writing() as tx:
+        interventions.clear_flag(tx, id, flag, by=me.name)
+    return change.done("Marked as seen to.")
+
+
+@router.post("/app/applications/{id}/booking")
+def book_by_hand(change: Change, me: SignedIn, form: Posted, id: str) -> Response:
+    with change.writing() as tx:
+        zone = rows.role(tx, rows.thread(tx, id).role).file.zone
+        local = form.read("start", NaiveDatetime, "Give the date and the time.")
+        try:
+            start = _INSTANT.validate_python(local.replace(tzinfo=zone))
+        except ValidationError:
+            raise Invalid({"start": "Check the year."}) from None
+        bookings.book_by_hand(tx, id, start, by=me.name)
+    return change.done("Booked. A calendar invitation goes to both sides.")
+
+
+@router.post("/app/applications/{id}/booking/cancel")
+def cancel_booking(change: Change, me: SignedIn, id: str) -> Response:
+    with change.writing_as_seen() as tx:
+        bookings.cancel(tx, id, by=me.name)
+    return change.done("The interview is cancelled, and they are asked to choose again.")
+
+
+@router.post("/app/applications/{id}/mails/{mail_id}/resend")
+def resend(change: Change, me: SignedIn, mail_id: str) -> Response:
+    with change.writing() as tx:
+        resending.resend(tx, mail_id, by=me.name)
+    return change.done("The mail is being sent again.")
+
+
+@router.post("/app/applications/{id}/mails/{mail_id}/dismiss")
+def dismiss(change: Change, me: SignedIn, mail_id: str) -> Response:
+    with change.writing() as tx:
+        resending.dismiss(tx, mail_id, by=me.name)
+    return change.done("That mail will not be sent again.")
+
+
+@router.post("/app/applications/{id}/hold")
+def hold(change: Change, me: SignedIn, form: Posted, id: str) -> Response:
+    with change.writing() as tx:
+        retention.hold(tx, id, form.read("reason", Line), by=me.name)
+    return change.done("Held. It is not erased until the hold is lifted.")
+
+
+@router.post("/app/applications/{id}/hold/lift")
+def lift_hold(change: Change, me: SignedIn, id: str) -> Response:
+    with change.writing() as tx:
+        retention.lift_hold(tx, id, by=me.name)
+    return change.done("The hold is lifted.")

@@ -1,0 +1,94 @@
+"""The open roles, and the form."""
+
+from typing import Any
+
+from fastapi import Request, Response
+from fastapi.responses import JSONResponse
+from markupsafe import escape
+
+from api.access import Store
+from api.pages import limits, session
+from api.pages.forms import ENDS_WITH_A_CV, Posted
+from api.pages.render import go, if_refused, render
+from shortlist.errors import Invalid
+from shortlist.operations import applying
+from shortlist.screening.workdays import promised_time
+from shortlist.store import rows
+from shortlist.store.tables import Role
+from shortlist.views.records import open_roles
+
+router = session.public_router(limits.reading)
+
+
+@router.get("/")
+def home(request: Request) -> Response:
+    return go(request, "/jobs")
+
+
+@router.get("/jobs")
+def jobs_page(request: Request, store: Store) -> Response:
+    with store.read() as tx:
+        roles = [role.file for role in open_roles(tx)]
+    return render(request, "jobs.html", roles=roles)
+
+
+@router.get("/jobs.json")
+def jobs_feed(store: Store) -> Response:
+    """For an employer's own site. It gives the questions, and never the answers that pass."""
+    with store.read() as tx:
+        items = [
+            role.file.model_dump(include={"slug", "title", "employer", "description", "location"})
+            | {
+                "url": f"{store.settings.public_url}/jobs/{role.slug}",
+                "posted_at": role.created_at.isoformat(timespec="seconds"),
+                "questions": [
+                    {"key": rule.key, "question": rule.question, "kind": rule.kind}
+                    for rule in role.file.rules
+                ],
+            }
+            for role in open_roles(tx)
+        ]
+    return JSONResponse({"items": items}, headers={"Access-Control-Allow-Origin": "*"})
+
+
+@router.get("/jobs/{slug}")
+def job_page(request: Request, store: Store, slug: str) -> Response:
+    with store.read() as tx:
+        role, scorer = rows.role(tx, slug), rows.scorer(tx)
+    posting = None if role.closed_at else _job_posting(role, store.settings.public_url)
+    return render(request, "job.html", role=role.file, posting=posting, scorer=scorer)
+
+
+@router.post("/jobs/{slug}", max_body_size=ENDS_WITH_A_CV)
+def send_application(request: Request, store: Store, form: Posted, slug: str) -> Response:
+    """The answer is made from what was typed alone, so it is the same for a repeat."""
+    if_refused(request, lambda: job_page(request, store, slug))
+    limits.spend(request, "apply")
+    typed: dict[str, Any] = {"name": form.text("name"), "email": form.text("email")}
+    typed["answers"], cv = form.under("answers"), form.cv()
+    with store.write() as tx:
+        role = rows.role(tx, slug).file
+        applicant, _ = applying.read_form(role, **typed)
+        if cv is None:
+            raise Invalid({"cv": "Choose your CV."})
+        applying.apply(tx, slug, **typed, cv=cv, person_only=bool(form.text("person_only")))
+    hear_by = promised_time(role, tx.now)
+    return render(request, "applied.html", role=role, email=applicant.email, hear_by=hear_by)
+
+
+def _job_posting(role: Role, public_url: str) -> dict[str, Any]:
+    file = role.file
+    posting = {
+        "@context": "https://schema.org",
+        "@type": "JobPosting",
+        "title": file.title,
+        # Search engines read this as HTML.
+        "description": str(escape(file.description or file.title)).replace("\n", "<br>"),
+        "datePosted": role.created_at.astimezone(file.zone).date().isoformat(),
+        "hiringOrganization": {"@type": "Organization", "name": file.employer},
+        "identifier": {"@type": "PropertyValue", "name": file.employer, "value": role.slug},
+        "url": f"{public_url}/jobs/{role.slug}",
+        "directApply": True,
+    }
+    place = {"jobLocation": {"@type": "Place", "address": file.location}}
+    return posting | place if file.location else posting

@@ -1,0 +1,137 @@
+"""A role's applicants and report, and bringing the role to its end."""
+
+from typing import Literal
+
+from fastapi import Request, Response
+
+from api import files
+from api.access import Store
+from api.pages import session
+from api.pages.forms import Posted
+from api.pages.queue import LeftOut, PageNumber, report_on
+from api.pages.render import go, if_refused, render
+from api.pages.session import SignedIn
+from shortlist.operations import interventions, resending, roles
+from shortlist.screening.stages import Stage
+from shortlist.store import rows
+from shortlist.text import counted
+from shortlist.views import frame, listing, queue, records
+from shortlist.views import role as view
+from shortlist.views.report import report
+from shortlist.views.retention import idle_notice
+from shortlist.views.spreadsheet import spreadsheet
+
+router = session.reviewer_router()
+
+_PAGE_SIZE = 50
+
+
+@router.get("/app/roles")
+def roles_page(request: Request, store: Store) -> Response:
+    with store.read() as tx:
+        found = view.roles(tx)
+    return render(request, "roles.html", roles=sorted(found, key=lambda r: bool(r.closed_at)))
+
+
+@router.get("/app/roles/{slug}")
+def role_page(
+    request: Request,
+    store: Store,
+    slug: str,
+    left_out: LeftOut,
+    stage: Stage | Literal[""] = "",
+    cursor: str | None = None,
+) -> Response:
+    with store.read() as tx:
+        values = {
+            "role": view.role(tx, slug),
+            "page": listing.page(tx, slug, stage or None, _PAGE_SIZE, cursor),
+            "unreleased": frame.unreleased(tx, slug),
+            "idle": idle_notice(tx, rows.role(tx, slug)),
+            "history": records.role_history(tx, slug),
+            "left_out": queue.named(tx, left_out),
+        }
+    return render(request, "role.html", stage=stage, cursor=cursor, **values)
+
+
+@router.get("/app/roles/{slug}/report")
+def report_page(request: Request, store: Store, slug: str) -> Response:
+    with store.read() as tx:
+        role, figures = view.role(tx, slug), report(tx, slug)
+    return render(request, "report.html", role=role, report=figures)
+
+
+@router.get("/app/roles/{slug}/applications.csv")
+def export_csv(store: Store, slug: str) -> Response:
+    with store.read() as tx:
+        return files.download(f"{slug}.csv", spreadsheet(tx, slug), "text/csv")
+
+
+@router.post("/app/roles/{slug}/close")
+def close(request: Request, store: Store, me: SignedIn, slug: str) -> Response:
+    with store.write() as tx:
+        roles.close(tx, slug, by=me.name)
+    return go(request, f"/app/roles/{slug}", "Closed to new applications. Nobody was declined.")
+
+
+@router.post("/app/roles/{slug}/reopen")
+def reopen(request: Request, store: Store, me: SignedIn, slug: str) -> Response:
+    with store.write() as tx:
+        roles.reopen(tx, slug, by=me.name)
+    return go(request, f"/app/roles/{slug}", "Open again. The retention clock has stopped.")
+
+
+@router.get("/app/roles/{slug}/fill")
+def fill_page(request: Request, store: Store, slug: str) -> Response:
+    with store.read() as tx:
+        role, owed = view.role(tx, slug), roles.owed_an_answer(tx, slug)
+    return render(request, "fill.html", role=role, owed=owed)
+
+
+@router.post("/app/roles/{slug}/fill")
+def fill(request: Request, store: Store, me: SignedIn, form: Posted, slug: str) -> Response:
+    with store.write() as tx:
+        batch = roles.fill(tx, slug, form.revisions(), by=me)
+    return report_on(request, f"/app/roles/{slug}", batch)
+
+
+@router.post("/app/roles/{slug}/fill/undo")
+def undo_fill(request: Request, store: Store, me: SignedIn, slug: str) -> Response:
+    if_refused(request, lambda: role_page(request, store, slug, []))
+    with store.write() as tx:
+        batch = roles.undo_fill(tx, slug, by=me)
+    message = f"Took back {counted(len(batch.decided), 'decline')}."
+    if batch.left_out:
+        message += f" {len(batch.left_out)} had already gone."
+    return go(request, f"/app/roles/{slug}", message)
+
+
+@router.post("/app/roles/{slug}/release")
+def release(request: Request, store: Store, me: SignedIn, slug: str) -> Response:
+    with store.write() as tx:
+        released = counted(interventions.release_import(tx, slug, by=me.name), "applicant")
+    return go(request, f"/app/roles/{slug}", f"Released {released}. Their receipts are going out.")
+
+
+@router.get("/app/mail")
+def mail_page(request: Request, store: Store, page: PageNumber = 1) -> Response:
+    with store.read() as tx:
+        mails = records.recent_mail(tx, _PAGE_SIZE + 1, (page - 1) * _PAGE_SIZE)
+        captured = records.captured_by_role(tx)
+    values = {"mails": mails[:_PAGE_SIZE], "has_more": len(mails) > _PAGE_SIZE}
+    return render(request, "mail.html", captured=captured, page=page, **values)
+
+
+@router.post("/app/roles/{slug}/send-captured")
+def send_captured(request: Request, store: Store, me: SignedIn, slug: str) -> Response:
+    if_refused(request, lambda: mail_page(request, store))
+    with store.write() as tx:
+        sent = counted(resending.send_captured(tx, slug, by=me.name), "applicant")
+    return go(request, "/app/mail", f"Sending to {sent}, with fresh deadlines.")
+
+
+@router.post("/app/roles/{slug}/dismiss-captured")
+def dismiss_captured(request: Request, store: Store, me: SignedIn, slug: str) -> Response:
+    with store.write() as tx:
+        resending.dismiss_captured(tx, slug, by=me.name)
+    return go(request, "/app/mail", "That role’s captured mail will never be sent.")

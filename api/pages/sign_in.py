@@ -1,0 +1,46 @@
+"""Signing in by a link. Opening the link only shows a button, so a mail scanner uses up nothing."""
+
+from fastapi import Request, Response
+
+from api.access import Store
+from api.pages import cookies, limits, session
+from api.pages.forms import Posted
+from api.pages.render import go, if_refused, inside, render
+from shortlist.operations import reviewers
+from shortlist.store import rows
+from shortlist.text import Address
+
+router = session.public_router(limits.reading, session.from_this_site)
+
+
+@router.get("/sign-in")
+def sign_in_page(request: Request, store: Store) -> Response:
+    with store.read() as tx:
+        sends_mail = rows.sends_mail(tx)
+    return render(request, "sign_in.html", sends_mail=sends_mail, token=None)
+
+
+@router.post("/sign-in")
+def ask_for_link(request: Request, store: Store, form: Posted) -> Response:
+    if_refused(request, lambda: sign_in_page(request, store))
+    limits.spend(request, "sign-in")
+    with store.write() as tx:
+        reviewers.mail_sign_in_link(tx, form.read("email", Address))
+    return go(request, "/sign-in", "If that is a reviewer’s address, a link is on its way to it.")
+
+
+@router.get("/sign-in/{token}")
+def link_page(request: Request, store: Store, token: str) -> Response:
+    with store.read() as tx:
+        reviewer = reviewers.by_sign_in_link(tx, token)
+    return render(request, "sign_in.html", token=token, name=reviewer.name)
+
+
+@router.post("/sign-in/{token}")
+def use_link(request: Request, store: Store, token: str) -> Response:
+    with store.write() as tx:
+        reviewer = reviewers.sign_in(tx, token)
+    response = go(request, inside(cookies.WANTED_PAGE.read(request) or "", "/app"))
+    cookies.WANTED_PAGE.clear(request, response)
+    session.begin(request, response, reviewer)
+    return response

@@ -1,0 +1,78 @@
+"""The applicant's own page, behind a signed link."""
+
+from fastapi import Request, Response
+
+from api.access import Store
+from api.pages import limits, session
+from api.pages.forms import ENDS_WITH_A_CV, Posted
+from api.pages.render import go, if_refused, render
+from shortlist.errors import Conflict, NotFound
+from shortlist.operations import self_service
+from shortlist.operations.bookings import APPLICANT
+from shortlist.store import rows
+from shortlist.views import retention
+from shortlist.views.standing import standing
+
+router = session.public_router(limits.reading)
+
+
+def _show(request: Request, store: Store, token: str, template: str = "status.html") -> Response:
+    with store.read() as tx:
+        seen = standing(tx, rows.thread_by_link(tx, "status", token))
+    return render(request, template, seen=seen, role=seen.role, token=token)
+
+
+def _may_change(request: Request, store: Store, token: str) -> None:
+    if_refused(request, lambda: _show(request, store, token))
+    limits.changing(request)
+
+
+@router.get("/status/{token}")
+def status_page(request: Request, store: Store, token: str) -> Response:
+    return _show(request, store, token)
+
+
+@router.post("/status/{token}/amend", max_body_size=ENDS_WITH_A_CV)
+def amend_own(request: Request, store: Store, form: Posted, token: str) -> Response:
+    _may_change(request, store, token)
+    cv = form.cv()
+    with store.write() as tx:
+        thread = rows.thread_by_link(tx, "status", token)
+        changed = self_service.amend(tx, thread.id, form.under("answers"), cv)
+    message = "Your changes are saved." if changed else "That is what we already have."
+    return go(request, f"/status/{token}", message)
+
+
+@router.post("/status/{token}/withdraw")
+def withdraw_own(request: Request, store: Store, token: str) -> Response:
+    _may_change(request, store, token)
+    with store.write() as tx:
+        self_service.withdraw(tx, rows.thread_by_link(tx, "status", token).id)
+    return go(request, f"/status/{token}")
+
+
+@router.get("/status/{token}/erase")
+def erase_own_page(request: Request, store: Store, token: str) -> Response:
+    return _show(request, store, token, "erase_own.html")
+
+
+@router.post("/status/{token}/erase")
+def erase_own(request: Request, store: Store, token: str) -> Response:
+    _may_change(request, store, token)
+    with store.write() as tx:
+        done = self_service.erase(tx, rows.thread_by_link(tx, "status", token).id)
+    if done is None:
+        raise Conflict(
+            "We have a reason to keep this application for now, so it was not erased. "
+            "Your request is on its record. Write to us to ask why."
+        )
+    return go(request, f"/erased/{done.id}")
+
+
+@router.get("/erased/{id}")
+def own_receipt_page(request: Request, store: Store, id: str) -> Response:
+    with store.read() as tx:
+        receipt = retention.receipt(tx, id)
+    if receipt.by != APPLICANT:
+        raise NotFound("There is no such receipt.")
+    return render(request, "erased.html", receipt=receipt)

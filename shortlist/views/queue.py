@@ -1,0 +1,118 @@
+"""The queue, and the card on which a verdict is given. Every query here is bounded and indexed."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sqlmodel import col, select
+
+from shortlist.screening.flags import Flag
+from shortlist.screening.rubric import Route, Rubric
+from shortlist.screening.stages import IN_UNDO_WINDOW, MOVES, Decision, Move, Stage
+from shortlist.store import rows
+from shortlist.store.database import Tx
+from shortlist.store.tables import Cv, Event, RubricVersion, Thread
+from shortlist.views import listing
+from shortlist.views.application import Application, application, describe
+from shortlist.views.frame import Capped, count
+
+PAGE_SIZE = 25
+DECLINES_AT_ONCE = 100
+
+
+@dataclass(frozen=True)
+class Card:
+    application: Application
+    rubric: Rubric  # The version that its total is under.
+    lines: list[str]
+    quoted_for: dict[int, list[str]]  # Criteria, by the number of the line that they quote.
+    notes: Sequence[Event]
+    by_keywords: Sequence[str]  # The earlier applications that the keyword scorer totalled.
+
+
+@dataclass(frozen=True)
+class Queue:
+    card: Card | None
+    listed: list[Application]
+    has_more: bool
+    waiting: Capped
+    proposed_declines: Capped
+    screening: Capped
+    undoable: Sequence[Thread]
+
+    def neighbour(self, step: int) -> str | None:
+        ids = [one.id for one in self.listed]
+        shown = self.card.application.id if self.card else None
+        place = (ids.index(shown) if shown in ids else -1) + step
+        return ids[place] if 0 <= place < len(ids) else None
+
+
+def queue(tx: Tx, slug: str | None, page: int, at: str | None) -> Queue:
+    """Shows the card `at` if it still waits, and otherwise the most urgent on this page."""
+    found = listing.queue(tx, slug, PAGE_SIZE + 1, (page - 1) * PAGE_SIZE)
+    shown = next((one for one in found if one.id == at), None)
+    if shown is None and (wanted := tx.get(Thread, at or "")) and wanted.stage is Stage.REVIEW:
+        shown = application(tx, wanted.id)
+    shown = shown or next(iter(found), None)
+    return Queue(
+        card=card(tx, shown) if shown else None,
+        listed=found[:PAGE_SIZE],
+        has_more=len(found) > PAGE_SIZE,
+        waiting=count(tx, Thread.stage == Stage.REVIEW, *_of(slug)),
+        proposed_declines=count(tx, *_proposed_declines(slug), cap=99),
+        screening=count(tx, Thread.stage == Stage.SCREENING, *_of(slug), cap=99),
+        undoable=undoable(tx, slug, 5),
+    )
+
+
+def card(tx: Tx, seen: Application) -> Card:
+    version = seen.rubric_version or rows.role(tx, seen.role).rubric_version
+    quoted_for = defaultdict(list)
+    for score in seen.scores:
+        for number in score.lines:
+            quoted_for[number].append(score.title)
+    rubric = tx.get_one(RubricVersion, (seen.role, version)).rubric
+    notes = select(Event).where(Event.application_id == seen.id, Event.detail != "")
+    notes = notes.where(col(Event.kind).in_(("note", *Decision))).order_by(col(Event.id))
+    earlier = named(tx, [one.id for one in seen.earlier]) if seen.earlier else []
+    return Card(
+        application=seen,
+        rubric=rubric,
+        lines=tx.get_one(Cv, seen.cv.id).lines,
+        quoted_for=dict(quoted_for),
+        notes=tx.exec(notes).all(),
+        by_keywords=[thread.id for thread in earlier if Flag.KEYWORD_SCORER in thread.flags],
+    )
+
+
+def proposed_declines(tx: Tx, slug: str | None) -> tuple[list[Application], Capped]:
+    """The most urgent of them, and how many there are."""
+    proposed = select(Thread).where(*_proposed_declines(slug))
+    proposed = proposed.order_by(col(Thread.due_at).nulls_last(), col(Thread.id))
+    listed = describe(tx, tx.exec(proposed.limit(DECLINES_AT_ONCE)).all())
+    return listed, count(tx, *_proposed_declines(slug))
+
+
+def undoable(tx: Tx, slug: str | None, limit: int) -> Sequence[Thread]:
+    """The latest verdicts whose mail is still held back."""
+    held = select(Thread).where(col(Thread.stage).in_(IN_UNDO_WINDOW), *_of(slug))
+    return tx.exec(held.order_by(col(Thread.undo_until).desc()).limit(limit)).all()
+
+
+def bookable(tx: Tx) -> Sequence[Thread]:
+    """Whose an unmatched booking could be."""
+    invited = select(Thread).where(col(Thread.stage).in_(MOVES[Move.BOOK]))
+    return tx.exec(invited.order_by(col(Thread.name_key)).limit(500)).all()
+
+
+def named(tx: Tx, ids: Sequence[str]) -> Sequence[Thread]:
+    return tx.exec(select(Thread).where(col(Thread.id).in_(ids))).all()
+
+
+def _proposed_declines(slug: str | None) -> list[Any]:
+    return [Thread.stage == Stage.REVIEW, Thread.route == Route.DECLINE, *_of(slug)]
+
+
+def _of(slug: str | None) -> list[Any]:
+    return [Thread.role == slug] if slug else []
