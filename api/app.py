@@ -9,11 +9,17 @@ from api import problems
 from api.access import RateLimits
 from api.envelope import Envelope
 from api.pages import site
-from api.routes import applications, health, interventions, operator, privacy, roles, webhooks
+from api.routes import (
+    applications,
+    conversations,
+    health,
+    interventions,
+    operator,
+    privacy,
+    roles,
+    webhooks,
+)
 from shortlist.store.database import Database
-
-# Routes that take a file set a limit of their own.
-MAX_BODY_BYTES = 2**20
 
 _DESCRIPTION = """
 Reviewers send `Authorization: Bearer TOKEN`; `shortlist reviewer add` prints a token.
@@ -28,7 +34,6 @@ def create_app(database: Database) -> FastAPI:
         version=version("shortlist"),
         description=_DESCRIPTION,
         redoc_url=None,
-        max_body_size=MAX_BODY_BYTES,
         responses={"4XX": {"model": problems.Problem, "description": "A problem document"}},
         generate_unique_id_function=lambda route: route.name,
     )
@@ -37,6 +42,7 @@ def create_app(database: Database) -> FastAPI:
     problems.install(app)
     for routes in (health, roles, applications, interventions, privacy, operator, webhooks):
         app.include_router(routes.router)
+    app.include_router(conversations.router)
     app.include_router(applications.public_router)
     site.install(app)
     app.add_middleware(Envelope)

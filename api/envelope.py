@@ -3,7 +3,9 @@
 import logging
 import time
 
-from starlette.datastructures import MutableHeaders
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -13,12 +15,14 @@ from shortlist.errors import NotFound
 
 log = logging.getLogger(__name__)
 
+# Routes that take a file set a limit of their own.
+MAX_BODY_BYTES = 2**20
 _HEADERS = {"X-Content-Type-Options": "nosniff", "Cache-Control": "no-store"}
 
 
 class Envelope:
     def __init__(self, app: ASGIApp) -> None:
-        self._app = app
+        self._app = RequestBodyLimitMiddleware(app, MAX_BODY_BYTES)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -34,13 +38,22 @@ class Envelope:
                     MutableHeaders(scope=message).setdefault(name, value)
             await send(message)
 
+        async def answer_unless_bare(message: Message) -> None:
+            """Starlette words its own refusal of a large body, and names no field."""
+            if (
+                message.get("status") == 413
+                and "text/plain" in Headers(scope=message)["content-type"]
+            ):
+                raise HTTPException(413)
+            await answer(message)
+
         try:
             # No id holds this character, and PostgreSQL would refuse to look for it.
             if "\0" in scope["path"]:
                 raise NotFound("There is nothing at this address.")
-            await self._app(scope, receive, answer)
+            await self._app(scope, receive, answer_unless_bare)
         except Exception as error:
-            if not isinstance(error, NotFound):
+            if not isinstance(error, NotFound | HTTPException):
                 log.exception("A request failed.")
             if not status:
                 await problems.respond(Request(scope), error)(scope, receive, answer)

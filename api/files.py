@@ -2,7 +2,8 @@
 
 from urllib.parse import quote
 
-from fastapi import Response, UploadFile
+from fastapi import Response
+from starlette.datastructures import UploadFile
 
 from shortlist.cv.reading import MAX_BYTES
 from shortlist.operations.applying import Upload
@@ -12,6 +13,7 @@ MAX_FORM_BYTES = MAX_BYTES + 2**20
 
 
 def upload(file: UploadFile) -> Upload:
+    file.file.seek(0)
     return Upload(file.filename or "", file.file.read(MAX_BYTES + 1))
 
 

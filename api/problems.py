@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 from sqlalchemy.exc import OperationalError
 from starlette.exceptions import HTTPException
 
+from api.files import MAX_FORM_BYTES
 from shortlist.errors import Conflict, Invalid, NotFound, Refused, TooLarge, explain
 from shortlist.operations.applying import CV_TOO_LARGE
 from shortlist.screening.stages import Stage
@@ -56,8 +57,8 @@ def describe(request: Request, error: Exception) -> Problem:
             for e in error.errors()
         )
     if isinstance(error, HTTPException) and error.status_code == 413:
-        has_file = request.headers.get("content-type", "").startswith("multipart/")
-        error = TooLarge({"cv": CV_TOO_LARGE} if has_file else {"body": "This is over 1 MB."})
+        takes_a_cv = getattr(request.scope.get("route"), "max_body_size", 0) == MAX_FORM_BYTES
+        error = TooLarge({"cv": CV_TOO_LARGE} if takes_a_cv else {"body": "This is too large."})
     if isinstance(error, HTTPException):
         return _problem(error.status_code, error.detail)
     if isinstance(error, OperationalError):

@@ -7,6 +7,7 @@ from api.pages import (
     assets,
     booking,
     errors,
+    importing,
     jobs,
     privacy,
     queue,
@@ -21,6 +22,6 @@ from api.pages import (
 def install(app: FastAPI) -> None:
     app.state.error_page = errors.error_page
     public = (assets, jobs, status, booking, sign_in)
-    for_reviewers = (queue, application, roles, role_editor, privacy, reviewers)
+    for_reviewers = (queue, application, roles, role_editor, importing, privacy, reviewers)
     for pages in (*public, *for_reviewers):
         app.include_router(pages.router)

@@ -1,9 +1,9 @@
 """Applying, reading applications, and the verdict."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, File, Form, Query, Response, UploadFile
-from pydantic import BaseModel, Field, TypeAdapter, ValidationError
+from pydantic import BaseModel, BeforeValidator, Field, TypeAdapter, ValidationError
 
 from api import files
 from api.access import REVIEWERS_ONLY, ByReviewer, Store, limit_applications
@@ -68,13 +68,13 @@ def apply(
 def list_applications(
     store: Store,
     slug: str,
-    stage: Stage | Literal[""] = "",
+    stage: Annotated[Stage | None, BeforeValidator(lambda given: given or None)] = None,
     limit: Limit = 50,
     cursor: str | None = None,
 ) -> listing.Page:
     """Oldest first."""
     with store.read() as tx:
-        return listing.page(tx, slug, stage or None, limit, cursor)
+        return listing.page(tx, slug, stage, limit, cursor)
 
 
 @router.get("/queue")
