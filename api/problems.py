@@ -16,7 +16,7 @@ from shortlist.screening.stages import Stage
 from shortlist.views.application import Application, application
 
 _STATUSES = {TooLarge: 413, Invalid: 422, Conflict: 409, NotFound: 404, Refused: 400}
-_FOR_PROGRAMS = ("api", "webhooks", "healthz", "metrics", "openapi.json", "jobs.json")
+_FOR_PROGRAMS = ("api", "webhooks", "healthz", "readyz", "metrics", "openapi.json", "jobs.json")
 
 
 class Problem(BaseModel):

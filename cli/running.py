@@ -1,6 +1,7 @@
 """`serve`, `api` and `worker`: the long-running processes."""
 
 import asyncio
+import logging
 import signal
 import socket
 from collections.abc import Coroutine, Iterator
@@ -16,6 +17,8 @@ from shortlist.scoring.request import KEYWORD_SCORER
 from shortlist.scoring.scorer import scorer_name
 from shortlist.store import rows
 from shortlist.store.database import Database
+
+log = logging.getLogger(__name__)
 
 Port = Annotated[int, typer.Option(min=1, max=65535)]
 Host = Annotated[str, typer.Option(help="The address to listen on. 0.0.0.0 is every interface.")]
@@ -60,6 +63,7 @@ def until_stopped(*parts: Coroutine[Any, Any, None]) -> None:
             tasks = [group.create_task(part) for part in parts]
 
             def stop() -> None:
+                log.info("Shortlist is stopping. A mail that is leaving may finish first.")
                 while tasks:
                     tasks.pop().cancel()
 

@@ -30,6 +30,7 @@ class Plan:
     seed: int
     sqlite: bool = False
     claim: bool = True
+    copies: int = 2  # Of the API, and of the worker.
 
     @property
     def timing(self):
@@ -60,6 +61,7 @@ def run(plan, folder, say=lambda line: None):
         stack.callback(temporal.kill)
         installation = Installation(
             *(folder, temporal, mailbox, model, postgresql and postgresql.new_database()),
+            copies=plan.copies,
             worker="cli" if plan.claim else "faults.without_claim",
             smtp_timeout=f"{providers.SMTP_TIMEOUT}s",
             model_timeout=f"{providers.MODEL_TIMEOUT}s",

@@ -1,4 +1,4 @@
-"""Two API processes and two workers on one database and one Temporal, each of which can die."""
+"""API processes and workers on one database and one Temporal, each of which can die."""
 
 import itertools
 import json
@@ -53,9 +53,9 @@ class Part:
 class Installation:
     """With a `database_url`, each process has a data folder of its own, as on separate hosts."""
 
-    def __init__(self, folder, temporal, mailbox, model, database_url, worker="cli", **settings):
+    def __init__(self, folder, temporal, mailbox, model, database_url, copies, worker, **settings):
         self.folder = folder
-        self._urls = [f"http://127.0.0.1:{embedded.free_port()}" for _ in range(2)]
+        self._urls = [f"http://127.0.0.1:{embedded.free_port()}" for _ in range(copies)]
         self._turns = itertools.count()
         self._shares_a_folder = database_url is None
         settings |= {
@@ -80,7 +80,7 @@ class Installation:
         ]
         self.workers = [
             self._part(f"worker{n}", [worker, "worker"], lambda said: "worker is running" in said)
-            for n in range(2)
+            for n in range(copies)
         ]
         added = subprocess.check_output(
             [sys.executable, "-m", "cli", "reviewer", "add", *people.REVIEWER, "--json"],

@@ -1,7 +1,10 @@
 """For load balancers, uptime monitors and Prometheus."""
 
+from contextlib import suppress
+
 from fastapi import APIRouter, HTTPException, Response
 from prometheus_client import CONTENT_TYPE_LATEST
+from sqlalchemy.exc import DatabaseError
 
 from api.access import REVIEWERS_ONLY, Store
 from api.metrics import exposition
@@ -27,11 +30,11 @@ def readiness(store: Store, work: bool = False) -> dict[str, str]:
     With `work`, a worker must also be keeping up, with nothing held. That is for an uptime monitor:
     a load balancer should go on sending applications while workers are down.
     """
-    with store.read() as tx:
-        if not can_store(tx) or (work and not is_working(tx)):
-            # Anyone may ask, so the reason is left to `shortlist doctor`.
-            raise HTTPException(503, "Not ready.")
-    return {"status": "ok"}
+    with suppress(DatabaseError), store.read() as tx:
+        if can_store(tx) and (not work or is_working(tx)):
+            return {"status": "ok"}
+    # Anyone may ask, so the reason is left to `shortlist doctor`.
+    raise HTTPException(503, "Not ready.")
 
 
 @router.get("/metrics", dependencies=REVIEWERS_ONLY, response_class=Response)

@@ -42,7 +42,7 @@ def what_came_later(tx: Tx) -> Later:
         installation=rows.installation(tx).name,
         erased=set(tx.exec(select(Tombstone.key))),
         threads=set(tx.exec(select(Thread.id))),
-        mails={id: (thread, kind) for id, thread, kind in tx.exec(gone) if thread},
+        mails={id: (thread, MailKind(kind)) for id, thread, kind in tx.exec(gone) if thread},
     )
 
 
@@ -93,7 +93,7 @@ def wake_everything(tx: Tx, taken_at: datetime) -> None:
     for subject, id, _ in upkeep.expected_runs(tx):
         if subject is Subject.THREAD:
             events.record(tx, rows.thread(tx, id), "restored", detail, signal=Signal.CHANGE)
-        elif subject is Subject.NOTICE:
+        elif subject in (Subject.NOTICE, Subject.CONVERSATION):
             events.announce(tx, subject, id, "restored")
     for slug in tx.exec(select(Role.slug)).all():
         events.announce(tx, Subject.ROLE, slug, "role_changed", f"Restored. {detail}")
