@@ -28,7 +28,7 @@ class Envelope:
         if scope["type"] != "http":
             await self._app(scope, receive, send)
             return
-        began, status = time.monotonic(), 0
+        began, status, reworded = time.monotonic(), 0, False
 
         async def answer(message: Message) -> None:
             nonlocal status
@@ -40,12 +40,13 @@ class Envelope:
 
         async def answer_unless_bare(message: Message) -> None:
             """Starlette words its own refusal of a large body, and names no field."""
-            if (
-                message.get("status") == 413
-                and "text/plain" in Headers(scope=message)["content-type"]
-            ):
-                raise HTTPException(413)
-            await answer(message)
+            nonlocal reworded
+            kind = Headers(raw=message.get("headers", [])).get("content-type", "")
+            if message.get("status") == 413 and kind.startswith("text/plain"):
+                reworded = True
+                await problems.respond(Request(scope), HTTPException(413))(scope, receive, answer)
+            elif not reworded:
+                await answer(message)
 
         try:
             # No id holds this character, and PostgreSQL would refuse to look for it.
@@ -53,7 +54,7 @@ class Envelope:
                 raise NotFound("There is nothing at this address.")
             await self._app(scope, receive, answer_unless_bare)
         except Exception as error:
-            if not isinstance(error, NotFound | HTTPException):
+            if not isinstance(error, NotFound):
                 log.exception("A request failed.")
             if not status:
                 await problems.respond(Request(scope), error)(scope, receive, answer)
