@@ -20,6 +20,12 @@ lint: .venv/installed-dev
 faults: .venv/installed-dev
 	$(BIN)/python -m faults $(OPTIONS)
 
+# Speed and size. It takes options: make bench OPTIONS="batch size --pdfs FOLDER"
+.PHONY: bench
+bench: .venv/installed-dev
+	$(BIN)/python -m benchmarks.reading
+	$(BIN)/python -m benchmarks $(OPTIONS)
+
 # The page tests use the system's Chromium, or else one that Playwright fetches.
 .PHONY: browser
 browser: .venv/installed-dev

@@ -1,0 +1,150 @@
+"""One function for each measurement. Each yields its figures as it gets them."""
+
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from itertools import cycle, islice
+
+from benchmarks import bare
+from benchmarks.rig import PATIENCE, Rig, queue_page_times, rig
+from cli.temporal import CONVERTER
+from tests.support import people
+from tests.support.site import is_settled
+from tests.support.temporal import run
+from tests.support.waiting import until
+
+BATCH = 150
+
+
+@dataclass(frozen=True)
+class Figure:
+    what: str
+    value: float
+    target: float
+    detail: str = ""
+    at_least: bool = False
+
+    @property
+    def is_met(self) -> bool:
+        return self.value >= self.target if self.at_least else self.value <= self.target
+
+
+def batch(pdfs: Sequence[bytes]) -> Iterator[Figure]:
+    floor = BATCH * 2 / 8
+    with rig() as one:
+        one.score_everyone(4, seconds=2)
+        taken = one.invite(list(islice(cycle(pdfs), BATCH)))
+    detail = f"{taken:.1f} s against {floor} s; {len(pdfs)} different PDFs"
+    yield Figure("150 PDFs and a 2 s model, times the floor", taken / floor, 1.25, detail)
+
+
+def throughput(_: Sequence[bytes]) -> Iterator[Figure]:
+    """Three rounds in turn on one Temporal server. Each side's median counts."""
+    with rig() as one, ExitStack() as stack:
+        temporal = one.site.temporal
+        worker = subprocess.Popen([sys.executable, "-m", "benchmarks.bare", temporal.address])
+        stack.callback(worker.wait)
+        stack.callback(worker.kill)
+        history = temporal.history(one.site.everyone()[0]["workflow_id"]).events
+        steps = sum(event.HasField("activity_task_scheduled_event_attributes") for event in history)
+        run(bare.runs_a_second(temporal.client, 4, steps))
+        ours, theirs = [], []
+        for _ in range(3):
+            ours.append(BATCH / one.invite([people.cv(20)] * BATCH))
+            one.wait_until_idle()
+            theirs.append(run(bare.runs_a_second(temporal.client, BATCH, steps)))
+    rate, limit = statistics.median(ours), statistics.median(theirs)
+    detail = f"{rate:.1f} against {limit:.1f} a second; {steps} activities each"
+    yield Figure("Applicants a second, share of bare Temporal", rate / limit, 0.6, detail, True)
+
+
+def growth(_: Sequence[bytes]) -> Iterator[Figure]:
+    with rig() as small, rig() as large:
+        few, many = _fill_queue(small, BATCH), _fill_queue(large, 10 * BATCH)
+        detail = f"{many * 1000:.0f} against {few * 1000:.0f} ms"
+        yield Figure("1,500 against 150: time for each", many / few, 1.2, detail)
+        yield _pages("1,500 against 150: the queue page", small, large, 1.2)
+
+
+def crowd(_: Sequence[bytes]) -> Iterator[Figure]:
+    """Every one of the 10,000 is applied, scored and mailed for real, so this is the slow one."""
+    with rig() as small, rig() as large:
+        _fill_queue(small, BATCH), _fill_queue(large, 10_000)
+        yield _pages("10,000 against 150: the queue page", small, large, 1.5)
+        api, worker, *readers = (p.memory_info().rss / 1e6 for p in large.processes())
+        detail = f"resident: API {api:.0f}, worker {worker:.0f}, CV readers {sum(readers):.0f}"
+        yield Figure("10,000 waiting: MB", api + worker + sum(readers), 400, detail)
+
+
+def size(_: Sequence[bytes]) -> Iterator[Figure]:
+    with rig() as one:
+        site = one.site
+        invited = site.at(site.apply(), "invited")
+        handle = site.temporal.client.get_workflow_handle(invited["workflow_id"])
+        (state,) = run(CONVERTER.encode([run(handle.query("state"))]))
+        site.book(invited["id"])
+        until(lambda: site.temporal.has_ended(invited["workflow_id"]))
+        info = site.temporal.describe(invited["workflow_id"]).raw_info
+    yield Figure("Workflow state, bytes", state.ByteSize(), 2048)
+    detail = f"{info.history_length} events"
+    yield Figure(
+        "History from application to booking, bytes", info.history_size_bytes, 16_384, detail
+    )
+
+
+def recovery(_: Sequence[bytes]) -> Iterator[Figure]:
+    """The worst moment: just after the mail server took an invite, and before it answered."""
+    with rig() as one:
+        site, killed = one.site, []
+        kill_at = len(site.mailbox.of(kind="invite")) + 10
+
+        def kill(mail: object) -> None:
+            if (
+                not killed
+                and mail.kind == "invite"
+                and len(site.mailbox.of(kind="invite")) == kill_at
+            ):
+                site.kill_worker()
+                killed.append(mail)
+
+        site.mailbox.on_data = kill
+        one.apply([people.cv(20)] * 30)
+        until(lambda: killed, PATIENCE)
+        began = time.monotonic()
+        site.spawn_worker()
+        until(
+            lambda: all(a["stage"] == "invited" and is_settled(a) for a in site.everyone()),
+            PATIENCE,
+            pause=0.25,
+        )
+        taken = time.monotonic() - began
+    yield Figure("Seconds from a restart until every invite settles", taken, 30)
+
+
+def _fill_queue(one: Rig, applicants: int) -> float:
+    """Seconds for each applicant, from the first request until all wait for a verdict."""
+    one.score_everyone(3)
+    calls, received, began = one.site.model.requests, one.site.mailbox.received, time.monotonic()
+    expected = len(calls) + applicants, len(received) + applicants
+    one.apply([people.cv(15)] * applicants)
+    until(lambda: len(calls) >= expected[0] and len(received) >= expected[1], PATIENCE)
+    until(
+        lambda: "screening" not in one.site.api.get("/roles/developer").json()["stages"],
+        PATIENCE,
+        pause=0.2,
+    )
+    taken = time.monotonic() - began
+    one.wait_until_idle()
+    return taken / applicants
+
+
+def _pages(what: str, small: Rig, large: Rig, target: float) -> Figure:
+    few, many = queue_page_times(small, large)
+    return Figure(what, many / few, target, f"{many:.1f} against {few:.1f} ms")
+
+
+MEASURES = {each.__name__: each for each in (batch, throughput, size, recovery, growth, crowd)}
