@@ -1,0 +1,189 @@
+"""`shortlist doctor`: each failure names its fix."""
+
+import asyncio
+import json
+import ssl
+from contextlib import asynccontextmanager, closing, suppress
+
+import pytest
+import trustme
+from aiosmtpd.smtp import AuthResult
+
+from cli import doctor, embedded, temporal
+from cli.doctor import Check
+from shortlist.errors import Refused
+from shortlist.mail import smtp
+from shortlist.operations import faults
+from shortlist.settings import Settings
+from tests.support.mailbox import Mailbox
+from tests.support.model import KEY
+from tests.support.waiting import until
+
+
+@pytest.fixture
+def examine(tmp_path):
+    async def one(check, send_to=None, **settings):
+        chosen = Settings(data_dir=tmp_path, **settings)
+        (result,) = await doctor.examine(chosen, [check], send_to)
+        return "ok" if result.ok else result.detail
+
+    return one
+
+
+@pytest.fixture
+def authority(tmp_path):
+    """A certificate authority's file, and a server's context with a certificate from it."""
+    issuer, context = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    issuer.issue_cert("127.0.0.1", "localhost").configure_cert(context)
+    issuer.cert_pem.write_to_path(tmp_path / "authority.pem")
+    return str(tmp_path / "authority.pem"), context
+
+
+@asynccontextmanager
+async def behind_tls(context, address):
+    """Yields the port of a proxy that ends TLS and passes the rest on."""
+
+    async def pour(reader, writer):
+        with suppress(OSError), closing(writer):
+            while data := await reader.read(65536):
+                writer.write(data)
+
+    async def serve(reader, writer):
+        inner = await asyncio.open_connection(*address.removeprefix("http://").split(":"))
+        await asyncio.gather(pour(reader, inner[1]), pour(inner[0], writer))
+
+    with closing(await asyncio.start_server(serve, "127.0.0.1", 0, ssl=context)) as server:
+        yield server.sockets[0].getsockname()[1]
+
+
+def test_a_trial_on_localhost_passes_every_check_but_its_address(site):
+    until(lambda: site.outsider.get("/readyz?work=true").is_success)
+
+    ran = site.command("doctor", "--json", "--send-to", "Founder@example.com")
+
+    failed = {one["check"]: one["detail"] for one in json.loads(ran.stdout) if not one["ok"]}
+    assert (ran.returncode, list(failed)) == (1, ["public-url"])
+    assert "Set SHORTLIST_PUBLIC_URL" in failed["public-url"]
+    assert [mail.to for mail in site.mailbox.received] == ["Founder@example.com"]
+
+
+async def test_a_new_installation_is_told_each_thing_that_it_lacks(tmp_path):
+    results = await doctor.examine(Settings(data_dir=tmp_path), list(Check), None)
+
+    failed = {result.check: result.detail for result in results if not result.ok}
+    fixes = {
+        Check.REVIEWERS: "shortlist reviewer add",
+        Check.TEMPORAL: "shortlist serve",
+        Check.WORKER: "Temporal",
+        Check.MODEL: "ANTHROPIC_API_KEY",
+        Check.MAIL: "SHORTLIST_SMTP_URL",
+        Check.PUBLIC_URL: "SHORTLIST_PUBLIC_URL",
+    }
+    assert failed.keys() == fixes.keys()
+    assert all(fix in failed[check] for check, fix in fixes.items())
+
+
+async def test_a_database_that_is_down_is_named_without_its_password(examine):
+    url = f"postgresql://shortlist:hunter2@127.0.0.1:{embedded.free_port()}/shortlist"
+
+    said = await examine(Check.DATABASE, database_url=url)
+
+    assert "SHORTLIST_DATABASE_URL" in said
+    assert "hunter2" not in said
+
+
+async def test_a_wrong_key_or_model_name_is_found_at_no_cost(examine, model):
+    right = {"anthropic_api_key": KEY, "anthropic_base_url": model.url}
+    nowhere = f"http://127.0.0.1:{embedded.free_port()}"
+
+    assert await examine(Check.MODEL, **right) == "ok"
+    assert "ANTHROPIC_API_KEY" in await examine(Check.MODEL, **right | {"anthropic_api_key": "x"})
+    assert "SHORTLIST_MODEL" in await examine(Check.MODEL, **right, model="cluade")
+    assert "BASE_URL" in await examine(Check.MODEL, **right | {"anthropic_base_url": nowhere})
+    assert model.requests == []
+
+
+async def test_the_mail_login_is_tried_and_nothing_is_sent_unasked(examine, authority, monkeypatch):
+    file, context = authority
+    monkeypatch.setattr(smtp, "_tls", lambda: ssl.create_default_context(cafile=file))
+
+    def knows(server, session, envelope, mechanism, login):
+        return AuthResult(success=login.password == b"right", handled=False)
+
+    with closing(Mailbox(tls_context=context, authenticator=knows)) as server:
+
+        def with_(password, port=server.port, sender="jobs@example.com"):
+            url = f"smtp://jobs:{password}@127.0.0.1:{port}"
+            return examine(Check.MAIL, smtp_url=url, mail_from=sender)
+
+        assert await with_("right") == "ok"
+        assert "refused the login" in await with_("wrong")
+        assert "SHORTLIST_SMTP_URL" in await with_("right", port=embedded.free_port())
+        assert "SHORTLIST_MAIL_FROM" in await with_("right", sender="shortlist@localhost")
+        assert server.received == []
+
+
+@pytest.mark.parametrize("url", ["https://localhost", "https://127.0.0.1", "http://jobs.localhost"])
+async def test_links_that_nobody_else_could_open_fail(examine, url):
+    assert "nobody can reach" in await examine(Check.PUBLIC_URL, public_url=url)
+
+
+async def test_links_without_https_fail(examine):
+    assert "in clear" in await examine(Check.PUBLIC_URL, public_url="http://jobs.example.test")
+
+
+async def test_the_public_address_must_answer_as_shortlist_with_a_trusted_certificate(
+    make_site, model, authority, monkeypatch
+):
+    file, context = authority
+    async with (
+        behind_tls(context, make_site().url) as ours,
+        behind_tls(context, model.url) as other,
+    ):
+        with pytest.raises(Refused, match="certificate"):
+            await doctor.reach(f"https://127.0.0.1:{ours}")
+        monkeypatch.setenv("SSL_CERT_FILE", file)
+        assert "answers" in await doctor.reach(f"https://127.0.0.1:{ours}")
+        with pytest.raises(Refused, match="not as Shortlist"):
+            await doctor.reach(f"https://127.0.0.1:{other}")
+    with pytest.raises(Refused, match="does not answer"):
+        await doctor.reach(f"https://127.0.0.1:{ours}")
+
+
+@pytest.mark.sqlite
+async def test_held_work_a_missing_worker_and_a_missing_webhook_secret_are_found(
+    desk, examine, make_site, monkeypatch
+):
+    monkeypatch.setenv("TEMPORAL_ADDRESS", make_site().temporal.address)
+    desk.put_role(booking_url="https://cal.example/us")
+    desk.do(faults.raise_fault, faults.MODEL, "There is no credit.")
+
+    assert "shortlist worker" in await examine(Check.WORKER)
+    assert "no credit. Then run `shortlist resume`" in await examine(Check.HELD_WORK)
+    assert "SHORTLIST_WEBHOOK_SECRET" in await examine(Check.WEBHOOKS)
+
+
+async def test_an_api_key_reaches_a_namespace_over_tls_as_for_temporal_cloud(
+    examine, make_site, authority, monkeypatch
+):
+    file, context = authority
+    context.set_alpn_protocols(["h2"])
+    plain = make_site().temporal.address
+    monkeypatch.setenv("TEMPORAL_API_KEY", "a-key")
+    monkeypatch.setenv("TEMPORAL_ADDRESS", plain)
+    assert "TEMPORAL_TLS" in await examine(Check.TEMPORAL)
+
+    monkeypatch.setenv("TEMPORAL_TLS_SERVER_CA_CERT_PATH", file)
+    async with behind_tls(context, plain) as port:
+        monkeypatch.setenv("TEMPORAL_ADDRESS", f"127.0.0.1:{port}")
+        assert await examine(Check.TEMPORAL) == "ok"
+        assert (await temporal.connect(Settings())).api_key == "a-key"
+        monkeypatch.setenv("TEMPORAL_NAMESPACE", "mistyped.a1b2c")
+        assert "TEMPORAL_NAMESPACE" in await examine(Check.TEMPORAL)
+
+
+def test_temporal_settings_that_are_left_empty_are_unset(monkeypatch):
+    for name in ("ADDRESS", "NAMESPACE", "API_KEY", "PROFILE"):
+        monkeypatch.setenv(f"TEMPORAL_{name}", "")
+
+    assert temporal.own_config() == {}
