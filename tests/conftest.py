@@ -4,6 +4,7 @@ from contextlib import ExitStack, closing
 import pytest
 from hypothesis import settings
 
+from tests.support import browser
 from tests.support.desk import Desk
 from tests.support.mailbox import Mailbox
 from tests.support.model import Model
@@ -55,6 +56,13 @@ def own_temporal(tmp_path):
     server = Temporal(tmp_path)
     yield server
     server.kill()
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    """No longer than a module: while it lasts, no async test can run in this process."""
+    with browser.chromium() as running:
+        yield running
 
 
 @pytest.fixture

@@ -25,7 +25,6 @@ _TEMPLATES = Environment(
     loader=PackageLoader("api.pages"),
     autoescape=True,
     undefined=StrictUndefined,
-    trim_blocks=True,
     lstrip_blocks=True,
     auto_reload=False,
 )

@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Iterable, Mapping
 from datetime import date, timedelta
+from decimal import Decimal
 from itertools import count
 from typing import Any
 
@@ -101,10 +102,17 @@ def without_empty_rows(draft: Draft) -> Draft:
 
 
 def _rule_row(rule: Rule) -> Draft:
-    row = {name: str(value) for name, value in rule if value is not None}
+    row = {name: _written(value) for name, value in rule if value is not None}
     if rule.kind == "yes_no":
         return row | {"test": "yes" if rule.equals else "no", "equals": ""}
     return row | {"test": "range" if rule.equals is None else rule.kind}
+
+
+def _written(value: object) -> str:
+    """1.125 would be refused on its way back, since some people mean 1125 by it."""
+    if not isinstance(value, float):
+        return str(value)
+    return re.sub(r"\.\d{3}$", r"\g<0>0", f"{Decimal(str(value)):f}")
 
 
 def _rule(row: Draft, path: str) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from api.pages import role_draft, session
 from api.pages.forms import Form, Posted
 from api.pages.queue import Word
 from api.pages.render import go, if_refused, render
-from api.pages.role_draft import LISTS, Draft, rows, with_rows
+from api.pages.role_draft import CRITERIA, LISTS, Draft, rows, with_rows
 from api.pages.session import SignedIn
 from shortlist.errors import Conflict, Invalid
 from shortlist.operations import roles
@@ -32,7 +32,9 @@ def new_role_page(request: Request, store: Store, like: Word = "") -> Response:
     with store.read() as tx:
         model = stored.role(tx, like).file if like else None
     draft = role_draft.draft_of(model or role_file.from_toml(role_file.example().encode()))
-    blank = ("slug",) if model else ("slug", "title", "employer", "description")
+    blank = ["slug"] if model else ["slug", "title", "employer", "description"]
+    # The model sees a criterion's key, so the example's must not outlive a change of title.
+    blank += [name for name in draft if name.startswith(CRITERIA) and name.endswith(".key")]
     return _editor(request, None, draft | dict.fromkeys(blank, ""), is_example=not model)
 
 

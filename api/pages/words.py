@@ -92,7 +92,9 @@ def field_name(path: str) -> str:
     """“rubric.criteria[2].title” is “Criterion 2, title”."""
     path = re.sub(r"^(rubric|answers|timing)\.|^whose-.*", "", path)
     path = path.replace("criteria[", "criterion ").replace("rules[", "rule ").replace("[", " ")
-    return label(plain(path.replace("]", "").replace(".", ", ")).strip("“”")).replace("Cv", "CV")
+    return label(
+        plain(path.replace("]", "").replace(".", ", ")).replace("“", "").replace("”", "")
+    ).replace("Cv", "CV")
 
 
 def zone_options(current: str) -> list[tuple[str, str]]:
