@@ -8,6 +8,7 @@ from dotenv import load_dotenv
 from sqlalchemy.exc import OperationalError
 
 from cli import (
+    asking,
     backup,
     doctor,
     importing,
@@ -33,7 +34,7 @@ app = typer.Typer(
 
 _PANELS: dict[str, list[Callable[..., None]]] = {
     "Run": [demo, running.serve, running.api, running.worker],
-    "Review": [reviewing.queue, reviewing.verdict, reviewing.undo, reviewing.retry],
+    "Review": [reviewing.queue, reviewing.verdict, reviewing.undo, reviewing.retry, asking.ask],
     "Set up": [importing.import_],
     "Try a CV or a rubric": [read.read, trial.try_],
     "Operate": [operating.find, operating.status, operating.resume],

@@ -45,6 +45,10 @@ class Settings(BaseSettings):
     model_timeout: Duration = Duration("2m")
     model_prices: dict[str, Price] = {}
 
+    question_cap_usd: float = Field(default=1, gt=0)
+    proposal_lasts: Duration = Duration("10m")
+    conversation_lasts: Duration = Duration("7d")
+
     first_retry_after: Duration = Duration("1s")
     model_tries: int = Field(default=5, ge=1)
     mail_tries: int = Field(default=8, ge=1)

@@ -17,6 +17,7 @@ class Lane(StrEnum):
     CV = "-cv"
     MODEL = "-model"
     MAIL = "-mail"
+    ASK = "-ask"
 
 
 def task_queue(installation: str, lane: Lane = Lane.MAIN) -> str:

@@ -18,6 +18,7 @@ _LONGEST_ATTEMPT = {
     Lane.CV: timedelta(minutes=3),
     Lane.MODEL: timedelta(minutes=30),
     Lane.MAIL: timedelta(minutes=5),
+    Lane.ASK: timedelta(minutes=30),
 }
 
 

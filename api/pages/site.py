@@ -4,6 +4,7 @@ from fastapi import FastAPI
 
 from api.pages import (
     application,
+    ask,
     assets,
     booking,
     errors,
@@ -22,6 +23,6 @@ from api.pages import (
 def install(app: FastAPI) -> None:
     app.state.error_page = errors.error_page
     public = (assets, jobs, status, booking, sign_in)
-    for_reviewers = (queue, application, roles, role_editor, importing, privacy, reviewers)
+    for_reviewers = (queue, application, roles, role_editor, importing, privacy, reviewers, ask)
     for pages in (*public, *for_reviewers):
         app.include_router(pages.router)

@@ -19,6 +19,7 @@ from shortlist.store.events import Delivery
 from shortlist.store.tables import Subject
 from workflows import names
 from workflows.applicant import ApplicantWorkflow, Start
+from workflows.conversation import ConversationWorkflow
 from workflows.erasure import ErasureWorkflow
 from workflows.notice import NoticeWorkflow
 from workflows.retention import RetentionWorkflow
@@ -30,6 +31,7 @@ WORKFLOWS: dict[Subject, Any] = {
     Subject.ROLE: RetentionWorkflow,
     Subject.NOTICE: NoticeWorkflow,
     Subject.ERASURE: ErasureWorkflow,
+    Subject.CONVERSATION: ConversationWorkflow,
 }
 # Facts that other processes store are found by polling.
 _POLL = timedelta(milliseconds=200)

@@ -11,6 +11,7 @@ from typing import Any
 from temporalio.client import Client
 from temporalio.worker import PollerBehaviorSimpleMaximum, Worker
 
+from activities.asking import Asking
 from activities.base import Guard
 from activities.erasure import Erasing
 from activities.mail import Mailing
@@ -23,6 +24,7 @@ from cli.worker.watchdog import watch
 from shortlist import logs
 from shortlist.cv.reader import MAX_CHILDREN, Reader
 from shortlist.operations import upkeep
+from shortlist.scoring import claude
 from shortlist.scoring.model import open_scorer
 from shortlist.store.database import Database
 from workflows.digest import DigestWorkflow
@@ -41,6 +43,8 @@ async def work(database: Database, client: Client) -> None:
     async with AsyncExitStack() as stack:
         reader = stack.enter_context(Reader())
         scorer = await stack.enter_async_context(open_scorer(settings))
+        if model := claude.client(settings):
+            await stack.enter_async_context(model)
         screening, mailing = Screening(database, reader, scorer), Mailing(database)
         threads, roles, erasing = Threads(database), Roles(database), Erasing(database)
 
@@ -71,6 +75,7 @@ async def work(database: Database, client: Client) -> None:
             worker(Lane.CV, 2 * MAX_CHILDREN, screening.check_application),
             worker(Lane.MODEL, settings.model_concurrency, screening.score_cv),
             worker(Lane.MAIL, settings.smtp_concurrency, *_steps(mailing)),
+            worker(Lane.ASK, 8, *_steps(Asking(database, model))),
         ]
         log.info("The worker is running.", extra=logs.fields(scorer=scorer.name))
         async with asyncio.TaskGroup() as tasks:

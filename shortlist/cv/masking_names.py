@@ -22,7 +22,7 @@ from shortlist.cv.masking_words import (
 # Letters with their accents, and with the vowel signs of Indic scripts and Thai.
 _LETTER = r"(?:[^\W\d_]|[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0980-\u0e4e])"
 _WORD = re.compile(rf"{_LETTER}+")
-_UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
+UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 _SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 _WITHIN_A_NAME = re.compile(r"[.,]?\s*|[-‐–'’_]|\s?[\"“”()]\s?")
 _TITLE = r"\b(?:mr|mrs|ms|miss|mx|herr|frau|mme|mlle|sra?)\.?\s+"
@@ -61,7 +61,7 @@ class Name:
         self._initials = {part[:1] for part in self._order}
         ends = self._order[:1] + self._order[1:][-1:]
         self._run_together = {"".join(self._order), *map("".join, permutations(ends))}
-        self._unspaced = _unspaced_pattern(words) if _UNSPACED.search(name) else None
+        self._unspaced = _unspaced_pattern(words) if UNSPACED.search(name) else None
 
     def is_within(self, handle: str) -> bool:
         """Whether a user name or a domain is made from this name."""
@@ -191,7 +191,7 @@ class Name:
 def romanised(text: str) -> str:
     """The text in small Latin letters, since forms and CVs seldom agree on case or script."""
     # One Chinese character sounds like too many others.
-    is_one_sign = len(text) == 1 and _UNSPACED.match(text)
+    is_one_sign = len(text) == 1 and UNSPACED.match(text)
     return text if is_one_sign else anyascii(text.casefold()).lower()
 
 

@@ -11,6 +11,7 @@ from sqlalchemy import Table
 from sqlmodel import SQLModel, col, delete, func, select
 
 from shortlist.errors import Conflict, NotFound
+from shortlist.operations import conversations
 from shortlist.operations.booking_events import tombstone_key
 from shortlist.store import events, rows
 from shortlist.store.database import Tx
@@ -25,10 +26,11 @@ from shortlist.store.tables import (
     Tombstone,
 )
 
-# Every table is in one of these two, and a test fails for one that is in neither.
+# Every table is in one of these three, and a test fails for one that is in none.
 # Rows of these go by their application_id, children before parents.
 ERASED_BY_APPLICATION = (
     "event",
+    "conversation_mention",
     "mail_mention",
     "mail",
     "booking",
@@ -40,6 +42,8 @@ ERASED_BY_APPLICATION = (
     "cv_file",
     "cv",
 )
+# These go whole, when a mention of theirs does.
+ERASED_BY_MENTION = ("conversation", "turn")
 HOLDS_NOTHING_OF_APPLICANTS = (
     "installation",
     "reviewer",
@@ -93,6 +97,7 @@ def erase(tx: Tx, threads: Sequence[Thread], *, by: str, addresses: Sequence[str
     counts = {
         "unmatched_booking": _delete(tx, Booking, col(Booking.id).in_([b.id for b in unmatched])),
         "mail_to_reviewers": _delete(tx, Mail, col(Mail.id).in_(tx.exec(naming).all())),
+        "conversation": conversations.erase_about(tx, threads),
     }
     for name in ERASED_BY_APPLICATION:
         counts[name] = _delete(tx, _table(name), _table(name).c.application_id.in_(ids))

@@ -8,6 +8,7 @@ from shortlist.mail.kinds import UNSETTLED
 from shortlist.scoring.scorer import scorer_name
 from shortlist.screening.stages import OPEN
 from shortlist.store import events, rows
+from shortlist.store.conversations import Conversation
 from shortlist.store.database import Tx
 from shortlist.store.events import Signal
 from shortlist.store.tables import Erasure, Event, Mail, Role, Subject, Thread
@@ -56,6 +57,7 @@ def expected_runs(tx: Tx) -> list[Owner]:
         Subject.NOTICE: select(Mail.id).where(unsettled, col(Mail.application_id).is_(None)),
         Subject.ROLE: select(Role.slug).where(col(Role.closed_at).is_not(None)),
         Subject.ERASURE: select(Erasure.id).where(col(Erasure.checked_at).is_(None)),
+        Subject.CONVERSATION: select(Conversation.id),
     }
     return [
         *((Subject.THREAD, application_id, slug) for application_id, slug in threads),
@@ -87,5 +89,7 @@ def _needs_a_run(tx: Tx, subject: Subject, subject_id: str) -> bool:
             return notice_state(tx, subject_id) is not None
         case Subject.ROLE:
             return retention_of(tx, rows.role(tx, subject_id)).to_erase > 0
+        case Subject.CONVERSATION:
+            return tx.get(Conversation, subject_id) is not None
         case _:
             return tx.get_one(Erasure, subject_id).checked_at is None

@@ -21,7 +21,7 @@ MOST_LINES = 3
 MAX_TOKENS = 4_000
 MAX_TOKENS_AFTER_CUT_OFF = 12_000
 # What the service wraps around a request, with room to spare.
-_FRAMING_TOKENS = 1_000
+FRAMING_TOKENS = 1_000
 _LIKELY_BYTES_A_TOKEN = 3
 _LIKELY_TOKENS_OUT_A_CRITERION = 50
 
@@ -84,7 +84,7 @@ class Request:
 
     def most_cost(self, price: Price) -> float:
         """A true bound: no token is shorter than a byte, and output stops at `max_tokens`."""
-        return price.of(self._bytes + _FRAMING_TOKENS, self.max_tokens)
+        return price.of(self._bytes + FRAMING_TOKENS, self.max_tokens)
 
     def likely_cost(self, price: Price) -> float:
         tokens_out = _LIKELY_TOKENS_OUT_A_CRITERION * len(self.criteria)

@@ -18,6 +18,8 @@ DELIVERY_LEASE = timedelta(seconds=8)
 class Signal(StrEnum):
     VERDICT = "verdict"
     BOOKING = "booking"
+    QUESTION = "question"
+    CONFIRMATION = "confirmation"
     CHANGE = "change"
 
 
@@ -44,13 +46,20 @@ def record(
 
 
 def announce(
-    tx: Tx, subject: Subject, subject_id: str, kind: str, detail: str = "", by: str | None = None
+    tx: Tx,
+    subject: Subject,
+    subject_id: str,
+    kind: str,
+    detail: str = "",
+    by: str | None = None,
+    *,
+    signal: Signal = Signal.CHANGE,
 ) -> None:
     """Wakes a workflow that is not an applicant's."""
     event = Event(
         subject=subject, subject_id=subject_id, kind=kind, detail=detail, by=by, at=tx.now
     )
-    _add(tx, event, Signal.CHANGE)
+    _add(tx, event, signal)
 
 
 def _add(tx: Tx, event: Event, signal: Signal | None) -> None:

@@ -15,6 +15,7 @@ from shortlist.screening.role_file import RoleFile
 from shortlist.screening.rubric import Route, Rubric
 from shortlist.screening.rules import Answer, RuleResult
 from shortlist.screening.stages import Decision, Stage, Step
+from shortlist.store import conversations  # noqa: F401 (its tables are part of the schema)
 from shortlist.store.columns import document, index_where, new_id, of_thread, random_id, word
 
 HAS_BOOKING_FLAG = text(
@@ -58,6 +59,7 @@ class Role(SQLModel, table=True):
     warned_of: datetime | None = None  # The erasure date of which reviewers were warned.
     erased_count: int = 0
     erased_cost_usd: float = 0
+    asking_cost_usd: float = 0
 
 
 class RubricVersion(SQLModel, table=True):
@@ -300,6 +302,7 @@ class Subject(StrEnum):
     ROLE = "role"
     NOTICE = "notice"
     ERASURE = "erasure"
+    CONVERSATION = "conversation"
 
 
 class Event(SQLModel, table=True):

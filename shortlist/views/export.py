@@ -17,6 +17,7 @@ from shortlist.store.database import Tx
 from shortlist.store.tables import Booking, Cv, CvFile, Thread
 from shortlist.views.application import Application, describe
 from shortlist.views.timeline import Timeline, timeline
+from shortlist.views.transcript import Remark, remarks_on
 
 
 class _File(BaseModel):
@@ -42,6 +43,7 @@ class _Record(Application):
     timeline: Timeline
     bookings: list[_Booking]
     files: list[_File]
+    conversations: list[Remark]
 
 
 class _Export(BaseModel):
@@ -86,6 +88,7 @@ def _record(tx: Tx, seen: Application) -> _Record:
         **dict(seen),
         timeline=timeline(tx, seen.id),
         bookings=[_Booking.model_validate(booking) for booking in tx.exec(bookings)],
+        conversations=remarks_on(tx, seen.id),
         files=[
             _File(id=cv.id, filename=cv.filename, path=_path(cv), text=cv.lines, hidden=cv.hidden)
             for cv in tx.exec(select(Cv).where(Cv.application_id == seen.id))

@@ -24,9 +24,13 @@ def can_store(tx: Tx) -> bool:
     return bool(connection.scalar(text("SELECT version_num FROM alembic_version")) == _schema())
 
 
-def is_working(tx: Tx) -> bool:
+def has_a_worker(tx: Tx) -> bool:
     seen_at = rows.installation(tx).worker_seen_at
-    if seen_at is None or tx.now - seen_at > tx.settings.watch_every.span + LONGEST_LAG:
+    return seen_at is not None and tx.now - seen_at <= tx.settings.watch_every.span + LONGEST_LAG
+
+
+def is_working(tx: Tx) -> bool:
+    if not has_a_worker(tx):
         return False
     oldest = tx.exec(select(func.min(Event.at)).where(col(Event.deliver_at).is_not(None))).one()
     return not faults.standing(tx) and (oldest is None or tx.now - oldest <= LONGEST_LAG)

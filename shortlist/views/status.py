@@ -62,7 +62,7 @@ def status(tx: Tx) -> Status:
         worker_seen_at=rows.installation(tx).worker_seen_at,
         faults=faults(tx),
         notices=[notice for role in roles if (notice := idle_notice(tx, role))],
-        cost_usd=round(cost + sum(role.erased_cost_usd for role in roles), 6),
+        cost_usd=round(cost + sum(r.erased_cost_usd + r.asking_cost_usd for r in roles), 6),
     )
 
 

@@ -20,9 +20,12 @@ def test_the_migrations_build_exactly_the_models(desk):
 def test_erasure_accounts_for_every_table():
     accounted = {"thread", *erasure.ERASED_BY_APPLICATION, *erasure.HOLDS_NOTHING_OF_APPLICANTS}
 
-    assert accounted == set(SQLModel.metadata.tables)
+    assert {*accounted, *erasure.ERASED_BY_MENTION} == set(SQLModel.metadata.tables)
     for name in erasure.HOLDS_NOTHING_OF_APPLICANTS:
         assert "application_id" not in SQLModel.metadata.tables[name].columns
+    for name in set(erasure.ERASED_BY_MENTION) - {"conversation"}:
+        keys = SQLModel.metadata.tables[name].foreign_keys
+        assert ("conversation.id", "CASCADE") in {(k.target_fullname, k.ondelete) for k in keys}
 
 
 def test_the_same_application_at_the_same_moment_is_one_thread(desk):

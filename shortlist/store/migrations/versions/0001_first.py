@@ -62,7 +62,30 @@ def upgrade() -> None:
         sa.Column("warned_of", sa.DateTime(timezone=True), nullable=True),
         sa.Column("erased_count", sa.Integer(), nullable=False),
         sa.Column("erased_cost_usd", sa.Float(), nullable=False),
+        sa.Column("asking_cost_usd", sa.Float(), nullable=False),
         sa.PrimaryKeyConstraint("slug"),
+    )
+    op.create_table(
+        "conversation",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("reviewer_id", sa.String(), nullable=False),
+        sa.Column("role", sa.String(), nullable=False),
+        sa.Column("focus", sa.JSON(), nullable=False),
+        sa.Column("last_turn", sa.Integer(), nullable=False),
+        sa.Column("forget_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("cost_usd", sa.Float(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["reviewer_id"],
+            ["reviewer.id"],
+        ),
+        sa.ForeignKeyConstraint(
+            ["role"],
+            ["role.slug"],
+        ),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index(
+        op.f("ix_conversation_reviewer_id"), "conversation", ["reviewer_id"], unique=False
     )
     op.create_table(
         "rubric_version",
@@ -187,6 +210,28 @@ def upgrade() -> None:
     op.create_index(op.f("ix_booking_reference"), "booking", ["reference"], unique=False)
     op.create_index(op.f("ix_booking_replaces"), "booking", ["replaces"], unique=False)
     op.create_index(op.f("ix_booking_start"), "booking", ["start"], unique=False)
+    op.create_table(
+        "conversation_mention",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("conversation_id", sa.String(), nullable=False),
+        sa.Column("application_id", sa.String(), nullable=False),
+        sa.Column("ref", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(["application_id"], ["thread.id"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["conversation_id"], ["conversation.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index(
+        op.f("ix_conversation_mention_application_id"),
+        "conversation_mention",
+        ["application_id"],
+        unique=False,
+    )
+    op.create_index(
+        op.f("ix_conversation_mention_conversation_id"),
+        "conversation_mention",
+        ["conversation_id"],
+        unique=False,
+    )
     op.create_table(
         "cv",
         sa.Column("id", sa.String(), nullable=False),
@@ -322,6 +367,32 @@ def upgrade() -> None:
     )
     op.create_index(
         op.f("ix_submission_application_id"), "submission", ["application_id"], unique=False
+    )
+    op.create_table(
+        "turn",
+        sa.Column("conversation_id", sa.String(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("asked_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("typed", sa.String(), nullable=False),
+        sa.Column("masked", sa.String(), nullable=False),
+        sa.Column("details", sa.JSON(), nullable=False),
+        sa.Column("system", sa.String(), nullable=False),
+        sa.Column("messages", sa.JSON(), nullable=False),
+        sa.Column("worked_on_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("retry_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("steps", sa.Integer(), nullable=False),
+        sa.Column("failures", sa.Integer(), nullable=False),
+        sa.Column("tokens_in", sa.Integer(), nullable=False),
+        sa.Column("tokens_out", sa.Integer(), nullable=False),
+        sa.Column("cost_usd", sa.Float(), nullable=False),
+        sa.Column("unaccounted_calls", sa.Integer(), nullable=False),
+        sa.Column("cards", sa.JSON(), nullable=False),
+        sa.Column("ending", sa.String(length=32), nullable=True),
+        sa.Column("answer", sa.String(), nullable=False),
+        sa.Column("outcome", sa.String(), nullable=False),
+        sa.Column("carried_out", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(["conversation_id"], ["conversation.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("conversation_id", "number"),
     )
     op.create_table(
         "verdict",

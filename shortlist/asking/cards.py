@@ -1,0 +1,34 @@
+"""What code shows the reviewer beside the model's words. The model never sees a card."""
+
+from enum import StrEnum
+
+from pydantic import BaseModel
+
+from shortlist.scoring.request import CriterionScore
+from shortlist.screening.stages import Stage
+
+
+class Row(BaseModel):
+    ref: int
+    stage: Stage
+    summary: str
+    quote: str = ""
+
+
+class Card(BaseModel):
+    title: str
+    rows: list[Row] = []
+    scores: list[CriterionScore] = []
+    table: list[list[str]] = []  # The first row holds the headings.
+    notes: list[str] = []
+
+
+class Ending(StrEnum):
+    """How a turn ended. Only `answered` is in the model's words."""
+
+    ANSWERED = "answered"
+    ASKED_BACK = "asked_back"
+    PROPOSED = "proposed"
+    CHANGED = "changed"
+    STOPPED = "stopped"
+    FAILED = "failed"

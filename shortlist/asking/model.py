@@ -1,0 +1,81 @@
+"""One step of a turn, with Claude."""
+
+from dataclasses import dataclass, field
+from typing import Any, cast
+
+from anthropic import APIError, APITimeoutError, AsyncAnthropic, omit
+from anthropic.types import ContentBlock, Message, MessageParam
+
+from shortlist.asking.prompt import Prompt
+from shortlist.asking.tools import DEFINITIONS
+from shortlist.asking.words import cleaned
+from shortlist.failures import Failure, Kind
+from shortlist.scoring import claude
+from shortlist.scoring.request import MAX_TOKENS
+from shortlist.settings import Settings
+
+NEEDS_A_KEY = (
+    "Asking needs ANTHROPIC_API_KEY. Set it where the worker runs, and restart the worker."
+)
+_UNFINISHED = {
+    "refusal": Failure(Kind.PERMANENT, "The model would not answer that. Try other words."),
+    "max_tokens": Failure(Kind.PERMANENT, "The model's reply was cut off. Ask for less at once."),
+    "model_context_window_exceeded": Failure(Kind.PERMANENT, "That is too much for this model."),
+}
+
+
+@dataclass(frozen=True)
+class Reply:
+    """A failed call can be billed too, so the tokens stand beside the failure."""
+
+    blocks: list[dict[str, Any]] = field(default_factory=list)
+    failure: Failure | None = None
+    tokens_in: int = 0
+    tokens_out: int = 0
+    unanswered: bool = False
+
+    @property
+    def wants_tools(self) -> bool:
+        return any(block["type"] == "tool_use" for block in self.blocks)
+
+    @property
+    def text(self) -> str:
+        return "\n".join(block["text"] for block in self.blocks if block["type"] == "text").strip()
+
+
+async def reply_to(prompt: Prompt, client: AsyncAnthropic | None, settings: Settings) -> Reply:
+    if client is None:
+        return Reply(failure=Failure(Kind.FAULT, NEEDS_A_KEY))
+    try:
+        message = await client.messages.create(
+            model=settings.model,
+            max_tokens=MAX_TOKENS,
+            system=prompt.system,
+            messages=cast(list[MessageParam], prompt.messages),
+            tools=DEFINITIONS,
+            output_config={"effort": settings.model_effort} if settings.model_effort else omit,
+        )
+        blocks = [kept for block in message.content or () if (kept := _kept(block))]
+        return Reply(blocks, _unfinished(message), *claude.tokens_of(message))
+    except APIError as error:
+        unanswered = isinstance(error, APITimeoutError)
+        return Reply(failure=claude.failure_of(error), unanswered=unanswered)
+    except (AttributeError, TypeError, ValueError):
+        # The SDK hands back whatever came with a 200, such as a proxy's HTML page.
+        return Reply(failure=claude.NOT_A_REPLY)
+
+
+def _kept(block: ContentBlock) -> dict[str, Any] | None:
+    """The service refuses a thinking block that comes back changed, and a text block left empty."""
+    if block.type == "text":
+        return {"type": "text", "text": text} if (text := cleaned(block.text)).strip() else None
+    if block.type == "tool_use":
+        return block.to_dict(mode="json") | {"input": cleaned(block.input)}
+    return block.to_dict(mode="json")
+
+
+def _unfinished(message: Message) -> Failure | None:
+    if message.stop_reason in ("end_turn", "tool_use"):
+        return None
+    otherwise = Failure(Kind.PASSING, "The model did not finish its reply.")
+    return _UNFINISHED.get(message.stop_reason or "", otherwise)

@@ -1,0 +1,79 @@
+"""The tools that are about the role as a whole. Each gives what the model is told, and a card."""
+
+from collections import Counter
+from typing import Any
+
+from shortlist.asking import words
+from shortlist.asking.cards import Card
+from shortlist.asking.focus import References
+from shortlist.asking.tools import PreviewRubric
+from shortlist.errors import Refused
+from shortlist.operations import roles
+from shortlist.screening import role_file
+from shortlist.store.database import Tx
+from shortlist.store.tables import Role
+from shortlist.views import role as role_view
+from shortlist.views.report import report
+
+_MOST_NAMED = 12
+
+
+def figures(tx: Tx, role: Role) -> tuple[dict[str, Any], Card]:
+    seen, whole = role_view.role(tx, role.slug), report(tx, role.slug)
+    answers = whole.answers
+    told: dict[str, Any] = {
+        **whole.funnel,
+        **{f"Now at “{stage}”": count for stage, count in sorted(seen.stages.items())},
+        "Answered in time": answers.in_time,
+        "Told of a delay": answers.told_of_delay,
+        "Promise missed": answers.missed,
+        "Cost of scoring": f"${seen.cost_usd:.2f}",
+        "Cost of questions": f"${role.asking_cost_usd:.2f}",
+    }
+    if answers.median is not None:
+        told["Median hours to an answer"] = round(answers.median.total_seconds() / 3600, 1)
+    title = f"{role.file.title}, {'closed' if role.closed_at else 'open'}"
+    table = [["Figure", "Now"], *([name, str(value)] for name, value in told.items())]
+    return told | {"Role": title}, Card(title=title, table=table)
+
+
+def preview(
+    tx: Tx, role: Role, change: PreviewRubric, refs: References
+) -> tuple[dict[str, Any], Card]:
+    found = roles.preview(tx, _changed(role.file, change))
+    if not found.changes:
+        raise Refused("That is the rubric as it stands.")
+    notes = [
+        *found.changes,
+        *found.warnings,
+        f"Applicants screened again: {found.rescore_count}. Calls to the model: "
+        f"{found.model_calls}, for about ${found.likely_cost_usd:.2f} and at most "
+        f"${found.max_cost_usd:.2f}.",
+        "Nothing was changed. To make the change, edit the role.",
+    ]
+    moves = Counter(f"{one.before} to {one.after}" for one in found.route_changes)
+    named = [
+        [words.tag(refs.give(one.id)), one.before, one.after]
+        for one in found.route_changes[:_MOST_NAMED]
+    ]
+    unnamed = len(found.route_changes) - len(named)
+    card = Card(
+        title="If the rubric were changed",
+        table=[["Applicant", "Route now", "Route then"], *named] if named else [],
+        notes=[f"{unnamed} more would change route."] * bool(unnamed) + notes,
+    )
+    return {"effects": notes, "routes_known_to_change": moves}, card
+
+
+def _changed(file: role_file.RoleFile, change: PreviewRubric) -> role_file.RoleFile:
+    fields = file.model_dump(mode="json")
+    rubric = fields["rubric"]
+    keys = [criterion["key"] for criterion in rubric["criteria"]]
+    if not set(change.drop) <= set(keys):
+        raise Refused(f"The criteria are {', '.join(keys)}.")
+    rubric |= change.model_dump(include={"invite_at", "review_at"}, exclude_none=True)
+    rubric["criteria"] = [one for one in rubric["criteria"] if one["key"] not in change.drop]
+    rubric["criteria"] += [
+        {"key": f"previewed-{number}", "title": title} for number, title in enumerate(change.add)
+    ]
+    return role_file.from_fields(fields)

@@ -1,0 +1,101 @@
+import pytest
+
+from shortlist.asking import words
+from shortlist.asking.names import Applicant, Directory
+
+NAMES = [
+    "Priya Shah",
+    "Priya Nair",
+    "José García-López",
+    "Ruby Chen",
+    "Will Turner",
+    "Mark Strong",
+    "Siobhán O'Neil",
+    "Kim Min-jun",
+    "Иван Петров",
+    "李明",
+    "Jan Müller",
+    "Al Decker",
+    "The Second One",
+    "Data Python",
+]
+PEOPLE = [
+    Applicant(f"{n:020x}", "developer", name, f"p{n}@example.org") for n, name in enumerate(NAMES)
+]
+DIRECTORY = Directory(PEOPLE, ["Data", "python"])
+
+
+def read(question):
+    return [
+        (question[n.start : n.end], n.is_exact, sorted(one.name for one in n.fits))
+        for n in DIRECTORY.namings(question)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("question", "typed", "name"),
+    [
+        ("Invite Priya Shah.", "Priya Shah", "Priya Shah"),
+        ("is shah priya strong on data?", "shah priya", "Priya Shah"),
+        ("What is NAIR's total?", "NAIR", "Priya Nair"),
+        ("open jose garcia", "jose garcia", "José García-López"),
+        ("invite ruby", "ruby", "Ruby Chen"),
+        ("Ruby's scores, please", "Ruby", "Ruby Chen"),
+        ("What do you make of Will?", "Will", "Will Turner"),
+        ("decline mark strong", "mark strong", "Mark Strong"),
+        ("explain o’neil", "o’neil", "Siobhán O'Neil"),
+        ("Has Minjun booked?", "Minjun", "Kim Min-jun"),
+        ("Open Ivan Petrov", "Ivan Petrov", "Иван Петров"),
+        ("请邀请李明面试", "李明", "李明"),
+        ("Who is P1@Example.org?", "P1@Example.org", "Priya Nair"),
+        (
+            f"open http://host/app/applications/{3:020x}",
+            f"http://host/app/applications/{3:020x}",
+            "Ruby Chen",
+        ),
+    ],
+)
+def test_a_name_is_found_however_it_is_typed(question, typed, name):
+    assert read(question) == [(typed, True, [name])]
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Who is waiting with strong database work?",
+        "Who knows Ruby? Who has Docker and Google Cloud?",
+        "Who is strong?",
+        "Will anyone be overdue? Who will relocate?",
+        "Invite the second one",
+        "Open the Second one. Invite her.",
+        "Who is best at Data? Explain the Python score.",
+        "who has data python skills",
+        "Open number 2, then extend by 3 days",
+        "Has anyone applied since Monday?",
+    ],
+)
+def test_ordinary_words_are_not_taken_for_names_and_reach_the_model_whole(question):
+    assert read(question) == []
+    assert words.masked_question(question) == (question, {})
+
+
+@pytest.mark.parametrize(
+    ("question", "typed", "near"),
+    [
+        ("Invite Priya Shaw", "Priya Shaw", ["Priya Nair", "Priya Shah"]),
+        ("invite priya shaw", "priya shaw", ["Priya Nair", "Priya Shah"]),
+        ("Invite Mueller", "Mueller", ["Jan Müller"]),
+        ("Decline Bartholomew Chen", "Bartholomew Chen", ["Ruby Chen"]),
+        ("Has Zebedee Quill applied?", "Zebedee Quill", []),
+    ],
+)
+def test_a_name_that_is_nearly_someones_is_never_taken_for_theirs(question, typed, near):
+    assert read(question) == [(typed, False, near)]
+
+
+def test_two_names_in_one_question_are_each_found():
+    assert [typed for typed, *_ in read("compare Ruby with nair and Turner")] == [
+        "Ruby",
+        "nair",
+        "Turner",
+    ]

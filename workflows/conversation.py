@@ -1,0 +1,75 @@
+"""One reviewer's conversation, from its first question until it is forgotten.
+
+The words stay in the database: each step takes the conversation's id, and answers with numbers.
+No step acts on an applicant. The reviewer's confirmation does, and this run only hears of it.
+"""
+
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from temporalio import workflow
+
+with workflow.unsafe.imports_passed_through():
+    from activities.asking import Asking
+    from shortlist.views.conversation import Awaits, ConversationState
+    from workflows.names import Lane
+    from workflows.options import step
+    from workflows.waking import Woken
+
+ConversationStep = Callable[[Any, str], Awaitable[ConversationState]]
+
+
+@workflow.defn(name="conversation")
+class ConversationWorkflow(Woken):
+    @workflow.init
+    def __init__(self, conversation_id: str) -> None:
+        self._id = conversation_id
+        self._state = ConversationState(awaits=Awaits.QUESTION)
+
+    @workflow.run
+    async def run(self, conversation_id: str) -> None:
+        await self._take(Asking.load_conversation, "See where the conversation stands")
+        while self._state.awaits is not Awaits.NOTHING:
+            match self._state.awaits:
+                case Awaits.MODEL:
+                    # It answers, or asks for tools. After a failure there is a pause first.
+                    await self._when_due(Asking.ask_model, "Ask the model")
+                case Awaits.TOOLS:
+                    # They look things up, or leave a proposal, which ends the turn.
+                    await self._take(Asking.use_tools, "Use the tools that it asked for")
+                case Awaits.CONFIRMATION:
+                    # Waits for the reviewer. Silence is never a yes.
+                    await self._when_due(Asking.expire_proposal, "Expire: no confirmation")
+                case Awaits.QUESTION:
+                    await self._when_due(Asking.forget_conversation, "Forget: no more questions")
+            if workflow.info().is_continue_as_new_suggested():
+                workflow.continue_as_new(conversation_id)
+
+    @workflow.signal
+    def question(self, what: str) -> None:
+        """The reviewer asked something."""
+        self.woken = True
+
+    @workflow.signal
+    def confirmation(self, what: str) -> None:
+        """The reviewer confirmed the proposal, dismissed it, or came too late."""
+        self.woken = True
+
+    @workflow.query
+    def state(self) -> ConversationState:
+        return self._state
+
+    async def _when_due(self, activity: ConversationStep, summary: str) -> None:
+        """Takes the step at its time, unless a signal comes first."""
+        if self._state.until:
+            await self.sleep_until(self._state.until, summary)
+        if self.woken:
+            await self._take(Asking.load_conversation, "See what the signal changed")
+        else:
+            await self._take(activity, summary)
+
+    async def _take(self, activity: ConversationStep, summary: str) -> None:
+        self.woken = False
+        self._state = await workflow.execute_activity_method(
+            activity, self._id, **step(summary, Lane.ASK)
+        )
