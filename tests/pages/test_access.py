@@ -1,6 +1,7 @@
 import re
 from http.cookies import SimpleCookie
 
+import httpx2
 import pytest
 from fastapi.routing import iter_route_contexts
 from sqlmodel import SQLModel
@@ -78,6 +79,7 @@ def test_a_cookie_does_not_open_the_api(rita):
     assert rita.http.get("/api/v1/queue").status_code == 401
 
 
+@pytest.mark.both_engines
 def test_looking_at_a_page_changes_nothing_and_leaks_no_link(desk, rita):
     pages = scene.build(desk)
     before = everything_stored(desk)
@@ -161,7 +163,7 @@ def test_a_form_never_leads_on_to_another_site(desk, rita, elsewhere):
 
 
 def test_people_get_errors_as_pages_and_programs_as_problem_documents(rita):
-    for path, status in {"/app/applications/x": 404, "/app?page=x": 422, "/book/x": 404}.items():
+    for path, status in {"/app/applications/x": 404, "/app?page=x": 422, "/book/%00": 404}.items():
         page = rita.open(path)
         assert (page.status, bool(page.all("h1"))) == (status, True)
     for path in ("/api/v1/nothing", "/webhooks/nothing"):
@@ -184,3 +186,13 @@ def test_one_network_cannot_flood_the_public_pages(make_desk):
     assert "Too many requests" in Page(flood, last).text
     assert int(last.headers["retry-after"]) > 0
     assert neighbour.open("/jobs").status == 200
+
+
+def test_behind_a_proxy_each_client_has_a_limit_of_its_own(served):
+    served.database.settings.applications_per_hour = 1
+    with httpx2.Client(base_url=served.database.settings.public_url, trust_env=False) as proxy:
+        answers = [
+            proxy.post("/jobs/developer", headers={"X-Forwarded-For": clients}).status_code
+            for clients in ("192.0.2.1", "192.0.2.2", "198.51.100.9, 192.0.2.1")
+        ]
+    assert answers == [422, 422, 429]

@@ -199,11 +199,10 @@ def test_every_card_can_be_reached_page_by_page(desk, rita):
     assert len({href[-20:] for href in seen}) == 60
 
 
+@pytest.mark.sqlite
 def test_the_database_does_no_more_for_a_queue_five_times_as_long(desk, rita):
     """Counts SQLite's own steps, which no load on the machine can change."""
     steps = []
-    if not desk.database.is_sqlite:
-        pytest.skip("Only SQLite counts its steps.")
 
     @event.listens_for(desk.database.engine, "checkout")
     def count_steps(connection, *_):

@@ -180,6 +180,7 @@ def test_a_role_left_open_and_idle_is_pointed_out(desk, rita):
         assert "Nobody has applied for Developer in 70 days" in rita.open(path).text
 
 
+@pytest.mark.both_engines
 def test_the_report_counts_what_happened_and_keeps_versions_apart(desk, rita):
     scene.booked(desk)
     in_time, late = desk.apply(DECLINE), desk.apply(15)

@@ -1,4 +1,4 @@
-"""Uses pages over HTTP as a browser without scripts would: by the forms and links that they hold."""
+"""Uses pages over HTTP as a browser without scripts would: by their own forms and links."""
 
 from dataclasses import dataclass, field
 from functools import cache
@@ -113,6 +113,7 @@ class Page(HTMLParser):
 
 def _sent_by(element):
     name, kind = element.attributes.get("name"), element.attributes.get("type")
+    is_unticked = kind in ("checkbox", "radio") and "checked" not in element.attributes
     if element.tag == "textarea":
         yield name, element.text
     elif element.tag == "select":
@@ -120,6 +121,5 @@ def _sent_by(element):
             name,
             next((o for o in element.options if "selected" in o), element.options[0])["value"],
         )
-    elif element.tag == "input" and kind != "file":
-        if kind not in ("checkbox", "radio") or "checked" in element.attributes:
-            yield name, element.attributes.get("value", "")
+    elif element.tag == "input" and kind != "file" and not is_unticked:
+        yield name, element.attributes.get("value", "")
