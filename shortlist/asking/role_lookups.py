@@ -47,7 +47,7 @@ def preview(
         *found.changes,
         *found.warnings,
         f"Applicants screened again: {found.rescore_count}. Calls to the model: "
-        f"{found.model_calls}, for about ${found.likely_cost_usd:.2f} and at most "
+        f"{found.model_calls}, for about ${found.likely_cost_usd:.3f} and at most "
         f"${found.max_cost_usd:.2f}.",
         "Nothing was changed. To make the change, edit the role.",
     ]
