@@ -5,6 +5,7 @@ import logging
 import os
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
+from functools import cache
 from urllib.parse import quote
 
 from temporalio.api.enums.v1 import IndexedValueType, TaskQueueType
@@ -16,6 +17,7 @@ from temporalio.client import Client
 from temporalio.contrib.pydantic import PydanticPayloadConverter, ToJsonOptions
 from temporalio.converter import DataConverter
 from temporalio.envconfig import ClientConfig, ClientConnectConfig
+from temporalio.runtime import LogForwardingConfig, LoggingConfig, Runtime, TelemetryConfig
 from temporalio.service import RPCError, RPCStatusCode
 
 from cli import embedded
@@ -62,12 +64,21 @@ async def connect(settings: Settings) -> Client:
             )
         config = ClientConnectConfig(target_host=server.address)
     try:
-        return await asyncio.wait_for(Client.connect(**config, data_converter=CONVERTER), 10)
+        connecting = Client.connect(**config, data_converter=CONVERTER, runtime=_runtime())
+        return await asyncio.wait_for(connecting, 10)
     except (RuntimeError, TimeoutError):
         raise ConnectionError(
             f"Temporal does not answer at {config['target_host']}, or does not let us in. Start "
             "it, or check TEMPORAL_ADDRESS, TEMPORAL_API_KEY and TEMPORAL_TLS."
         ) from None
+
+
+@cache
+def _runtime() -> Runtime:
+    """Left to itself, the SDK's core writes lines of coloured text among our lines of JSON."""
+    forwarding = LogForwardingConfig(logging.getLogger("temporalio.core"))
+    logs = LoggingConfig(LoggingConfig.default.filter, forwarding=forwarding)
+    return Runtime(telemetry=TelemetryConfig(logging=logs))
 
 
 async def connect_and_try(settings: Settings) -> Client:

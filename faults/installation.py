@@ -1,16 +1,18 @@
 """API processes and workers on one database and one Temporal, each of which can die."""
 
 import itertools
-import json
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 import httpx2
 
 from cli import embedded
+from shortlist.operations import reviewers
+from shortlist.settings import Settings
+from shortlist.store.database import Database
 from tests.support import people
 from tests.support.model import KEY
 from tests.support.site import WEBHOOK_SECRET, clean_environment
@@ -82,14 +84,12 @@ class Installation:
             self._part(f"worker{n}", [worker, "worker"], lambda said: "worker is running" in said)
             for n in range(copies)
         ]
-        added = subprocess.check_output(
-            [sys.executable, "-m", "cli", "reviewer", "add", *people.REVIEWER, "--json"],
-            env=self._of("operator"),
-            cwd=folder,
-        )
-        self._client.headers["Authorization"] = f"Bearer {json.loads(added)['token']}"
         for part in self.parts:
             part.wait_until_up()
+        own = Settings(data_dir=folder / "data", database_url=database_url)
+        with closing(Database(own)) as database, database.write() as tx:
+            _, token = reviewers.add(tx, *people.REVIEWER)
+        self._client.headers["Authorization"] = f"Bearer {token}"
 
     @property
     def parts(self):

@@ -1,0 +1,31 @@
+"""Short runs of `make faults`."""
+
+import json
+
+from faults import campaign, checker
+
+
+def test_two_apis_and_two_workers_on_postgresql_keep_every_promise_while_each_part_is_killed(
+    tmp_path,
+):
+    evidence, done = campaign.run(campaign.Plan(applicants=20, kills=4, seed=1), tmp_path)
+
+    assert checker.check(evidence) == []
+    assert {f"kills of {part}" for part in ("worker", "API", "Temporal", "database")} < set(
+        done["outages"]
+    )
+    assert (len(done["the model"]), len(done["the mail server"])) == (9, 7)
+    assert checker.figures(evidence)["endings"].keys() == checker.ENDINGS
+    for log in tmp_path.glob("worker*.log"):
+        lines = [line for line in log.read_text().splitlines() if not line.startswith("Temporal:")]
+        assert all(json.loads(line)["level"] for line in lines)
+    # The search for personal data looked where the histories really are.
+    assert all(id.encode() in b"".join(evidence.written.values()) for id in evidence.applications)
+
+
+def test_without_the_ledgers_claim_the_campaign_finds_duplicate_mail(tmp_path):
+    plan = campaign.Plan(applicants=6, kills=0, seed=4, sqlite=True, claim=False, copies=1)
+
+    evidence, _ = campaign.run(plan, tmp_path)
+
+    assert checker.DUPLICATE in {finding.rule for finding in checker.check(evidence)}
