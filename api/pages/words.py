@@ -119,6 +119,12 @@ def span(length: timedelta) -> str:
     return counted(seconds, "second")
 
 
+def exact_span(length: timedelta) -> str:
+    seconds = round(length.total_seconds())
+    units = (("day", 86_400), ("hour", 3_600), ("minute", 60), ("second", 1))
+    return next(counted(seconds // size, unit) for unit, size in units if seconds % size == 0)
+
+
 def usd(amount: float) -> str:
     return f"${amount:,.4f}" if 0 < amount < 0.01 else f"${amount:,.2f}"
 
@@ -142,6 +148,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
         day,
         moment,
         span,
+        exact_span,
         usd,
         scorer,
         answer,

@@ -218,6 +218,11 @@ def test_a_promise_broken_in_an_outage_shows_in_the_report(desk, rita):
     assert "Heard in time 0 of 1" in rita.open(f"{ROLE}/report").text
 
 
+def test_the_bars_of_the_wait_are_named_exactly_for_any_promise(desk, rita):
+    desk.put_role(timing={"answer_within": "2d"})
+    assert "Up to 2 days 0 Up to 64 hours 0" in rita.open(f"{ROLE}/report").text
+
+
 def test_no_cell_of_the_export_can_become_a_formula(desk, rita):
     names = ["=1+1", "+1", "-1", "@SUM(A1)", "Ada;=1+1", 'Ada;"=1', "＝1", "Zoë Plain"]
     for name in names:
