@@ -145,8 +145,8 @@ def _show(now: Transcript) -> None:
         say(f"\n{card.title}")
         for row in card.rows:
             say(f"  #{row.ref} {row.name} <{row.email}>, at “{row.stage}”. {row.summary}")
-            if row.quote:
-                say(f"      “{row.quote}”")
+            if row.level or row.quote:
+                say("      " + " ".join(filter(None, [row.level, row.quote and f"“{row.quote}”"])))
         if card.scores:
             scores = [(one.title, one.score, "\n".join(one.quotes)) for one in card.scores]
             table(["Criterion", "Score", "From the CV"], scores)

@@ -12,6 +12,7 @@ class Row(BaseModel):
     ref: int
     stage: Stage
     summary: str
+    level: str = ""  # The score on the criterion that was searched by.
     quote: str = ""
 
 

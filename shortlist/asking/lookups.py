@@ -9,6 +9,7 @@ from shortlist.asking.focus import Cursor, Focus, Proposal, References, Seen
 from shortlist.errors import Refused
 from shortlist.mail.message import when
 from shortlist.screening.flags import Flag
+from shortlist.screening.rubric import TOP_LEVEL
 from shortlist.screening.stages import decisions_at
 from shortlist.store import rows
 from shortlist.store.conversations import Turn
@@ -30,8 +31,14 @@ class Findings:
     ending: tuple[Ending, str] | None = None
 
 
-def row(ref: int, one: Application, quote: str = "") -> Row:
-    return Row(ref=ref, stage=one.stage, summary=one.reason, quote=quote)
+def row(ref: int, one: Application, criterion: str | None = None, quote: str = "") -> Row:
+    made = Row(ref=ref, stage=one.stage, summary=one.reason, quote=quote)
+    if score := next((score for score in one.scores if score.criterion == criterion), None):
+        made.level, made.quote = (
+            f"{score.title}: {score.score} of {TOP_LEVEL}",
+            quote or score.quote,
+        )
+    return made
 
 
 class Lookups:
@@ -90,7 +97,10 @@ class Lookups:
         extent = f"Showing {passed + 1} to {passed + len(page)} of {count}."
         card = Card(
             title=found.title,
-            rows=[row(r, one, m.line) for r, one, m in zip(refs, people, page, strict=True)],
+            rows=[
+                row(ref, one, filters.criterion, match.line)
+                for ref, one, match in zip(refs, people, page, strict=True)
+            ],
             notes=[extent] * (count > len(page) > 0) + ["Nobody fits."] * (not page) + notes,
         )
         result = {"count": count, "list": focus.listed, "has_next_page": bool(focus.cursor)}

@@ -11,7 +11,7 @@ from shortlist.cv.masking_words import EVERYDAY_NAMES, PARTICLES, PLACE_NAMES, T
 
 _WORD = re.compile(r"[^\s\0!-/:-@\[-`{-~“”‘’‐–—…«»¿¡、。，？！]+")
 _ADDRESS_OR_LINK = re.compile(r"\S+@\S+|\S+://\S+")
-_WITHIN_A_NAME = re.compile(r" +|[-‐'’]")
+_WITHIN_A_NAME = re.compile(r" +|[-‐'’._]")
 _ACT_ON = r"invite|decline|reject|hire|open|extend|called|named|mrs?\.?|ms\.?|dr\.?"
 _ONLY_A_PERSON_FOLLOWS = re.compile(rf"\b(?:{_ACT_ON}) +$", re.I)
 _A_PERSON_MAY_FOLLOW = re.compile(
@@ -33,9 +33,9 @@ _QUESTION_WORDS = frozenset(
     everyone experience explain extend fifth find first for fourth from give has have he her him
     hire hired his how i in invite invited is it last list many me more most mr mrs ms next no not
     note now number of on one only open or other page people please reject review role rubric s same
-    score scores second seventh she should show sixth so tell than that the their them these they
-    third this those to today tomorrow top total two us waiting was we week what when where which
-    who why with would yes monday tuesday wednesday thursday friday saturday sunday
+    score scores second seventh she should show sixth so source tell than that the their them these
+    they third this those to today tomorrow top total two us waiting was we week what when where
+    which who why with would yes monday tuesday wednesday thursday friday saturday sunday
     """.split()  # noqa: SIM905
 )
 
@@ -162,7 +162,10 @@ class Directory:
         return frozenset(first.intersection(*rest))
 
     def _near(self, word: re.Match[str]) -> frozenset[Applicant]:
-        close = get_close_matches(romanised(word[0]), self._called, cutoff=0.75)
+        typed = romanised(word[0])
+        # Comparing is slow, and a slip seldom changes both ends of a name.
+        alike = (one for one in self._called if one[:1] == typed[:1] or one[-2:] == typed[-2:])
+        close = get_close_matches(typed, alike, cutoff=0.75)
         return frozenset().union(*(self._called[one] for one in close))
 
 

@@ -12,6 +12,7 @@ from shortlist.operations import roles
 from shortlist.screening import role_file
 from shortlist.store.database import Tx
 from shortlist.store.tables import Role
+from shortlist.text import counted
 from shortlist.views import role as role_view
 from shortlist.views.report import report
 
@@ -43,12 +44,12 @@ def preview(
     found = roles.preview(tx, _changed(role.file, change))
     if not found.changes:
         raise Refused("That is the rubric as it stands.")
+    price = f"for about ${found.likely_cost_usd:.3f} and at most ${found.max_cost_usd:.2f}"
+    price = price if found.model_calls else "at no cost"
     notes = [
         *found.changes,
         *found.warnings,
-        f"Applicants screened again: {found.rescore_count}. Calls to the model: "
-        f"{found.model_calls}, for about ${found.likely_cost_usd:.3f} and at most "
-        f"${found.max_cost_usd:.2f}.",
+        f"{counted(found.rescore_count, 'applicant')} would be screened again, {price}.",
         "Nothing was changed. To make the change, edit the role.",
     ]
     moves = Counter(f"{one.before} to {one.after}" for one in found.route_changes)

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
 from sqlmodel import col, select
 
@@ -19,6 +20,8 @@ from shortlist.store.tables import Cv, Role, RubricVersion, Score, Thread
 from shortlist.text import counted, fold
 from shortlist.views.application import next_deadline
 
+# Masking is the slow part of a search, and it shares a worker with mail.
+MOST_CVS_MASKED = 200
 _NEVER = 1e12
 
 
@@ -53,14 +56,9 @@ def find(tx: Tx, role: Role, search: Search) -> Found:
             )
         people = [(thread, score) for thread, score in alike if _scores_fit(search, score)]
     found.matches = [Match(_place(search, thread, score), thread) for thread, score in people]
-    if search.cv_words:
-        readable = [m for m in found.matches if Flag.PERSON_ONLY not in m.thread.flags]
-        if others := len(found.matches) - len(readable):
-            found.left_out.append(
-                f"Left out: {counted(others, 'applicant')} who asked for review by a person only."
-            )
-        found.matches = [hit for match in readable if (hit := _in_cv(tx, match, search.cv_words))]
     found.matches.sort(key=lambda match: match.place)
+    if search.cv_words:
+        _keep_those_whose_cv_has(tx, found, search.cv_words)
     return found
 
 
@@ -116,7 +114,7 @@ def _place(search: Search, thread: Thread, score: Score | None) -> Place:
     return due.timestamp() if due else _NEVER, applied, thread.id
 
 
-def _in_cv(tx: Tx, match: Match, words: Sequence[str]) -> Match | None:
+def _keep_those_whose_cv_has(tx: Tx, found: Found, words: Sequence[str]) -> None:
     """Only masked text can match, or a search for a nationality would tell what masking hid."""
     patterns = [re.compile(rf"(?<![a-z]){re.escape(fold(word))}(?![a-z])") for word in words]
 
@@ -124,14 +122,21 @@ def _in_cv(tx: Tx, match: Match, words: Sequence[str]) -> Match | None:
         text = fold(" ".join(lines))
         return all(pattern.search(text) for pattern in patterns)
 
-    cv = tx.get_one(Cv, match.thread.cv_id)
-    # Masking is the slow part, so it is spent only on a CV that has the words at all.
-    if not has_them_all(cv.lines) or not has_them_all(masked := masked_lines(cv, match.thread)):
-        return None
-    for masked_line, line in zip(masked, cv.lines, strict=True):
-        if patterns[0].search(fold(masked_line)):
-            return Match(match.place, match.thread, masked_line, line)
-    return match
+    readable = [match for match in found.matches if Flag.PERSON_ONLY not in match.thread.flags]
+    if others := len(found.matches) - len(readable):
+        found.left_out.append(
+            f"Left out: {counted(others, 'applicant')} who asked for review by a person only."
+        )
+    cvs = ((match, tx.get_one(Cv, match.thread.cv_id)) for match in readable)
+    likely = ((match, cv) for match, cv in cvs if has_them_all(cv.lines))
+    found.matches = []
+    for match, cv in islice(likely, MOST_CVS_MASKED):
+        if has_them_all(masked := masked_lines(cv, match.thread)):
+            pairs = zip(masked, cv.lines, strict=True)
+            lines = next((pair for pair in pairs if patterns[0].search(fold(pair[0]))), ("", ""))
+            found.matches.append(Match(match.place, match.thread, *lines))
+    if next(likely, None):
+        found.left_out.append("The search stopped here, and more may fit. Narrow it.")
 
 
 def _in_words(search: Search, rubric: Rubric) -> str:

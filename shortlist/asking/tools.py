@@ -55,6 +55,11 @@ class Search(Tool):
     )
 
     @property
+    def criterion(self) -> str | None:
+        """The one that the search is chiefly about."""
+        return self.best_at or next((floor.criterion for floor in self.scores), None)
+
+    @property
     def uses_scores(self) -> bool:
         limits = (self.min_total, self.max_total, self.best_at, self.rubric_version)
         return bool(self.scores) or self.order is Order.TOTAL or limits != (None,) * len(limits)

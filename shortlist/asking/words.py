@@ -14,6 +14,12 @@ _TAG = re.compile(r"\[#(\d{1,9})\]")
 _PLACEHOLDER = re.compile(f"({'|'.join(re.escape(str(one)) for one in PLACEHOLDERS.values())})")
 # Ids, tokens and cursors are all longer than this, and no word has such a mix.
 _ID = re.compile(r"(?<![\w-])(?=[\w-]*?(?:\d|[a-z][A-Z][\w-]*?[a-z][A-Z]))[\w-]{20,}=*", re.ASCII)
+# A CV puts these after a label, where masking looks for them. A question puts them in a sentence.
+_TOLD_IN_A_SENTENCE = re.compile(
+    r"(\b(?:(?:date of birth|birthday|age|nationality|religion|gender|address) is|born (?:on|in)"
+    r"|lives at) )(?!\[)(?:[^,.;?!]|[,.](?= ?\d))+",
+    re.I,
+)
 _LONGEST_QUOTE = 300
 
 
@@ -32,7 +38,7 @@ def with_names(text: str, names: Mapping[int, str]) -> str:
 
 def masked_question(text: str) -> tuple[str, dict[str, list[str]]]:
     """The question without contact or personal details, and what each placeholder stood for."""
-    masked = mask([text], name="", email="")[0]
+    masked = _TOLD_IN_A_SENTENCE.sub(r"\1[masked]", mask([text], name="", email="")[0])
     details, at = defaultdict(list), 0
     pieces = _PLACEHOLDER.split(masked)
     for before, placeholder, after in zip(pieces[::2], pieces[1::2], pieces[2::2], strict=False):

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from shortlist.asking import words
@@ -37,6 +39,7 @@ def read(question):
     [
         ("Invite Priya Shah.", "Priya Shah", "Priya Shah"),
         ("is shah priya strong on data?", "shah priya", "Priya Shah"),
+        ("invite priya.shah", "priya.shah", "Priya Shah"),
         ("What is NAIR's total?", "NAIR", "Priya Nair"),
         ("open jose garcia", "jose garcia", "José García-López"),
         ("invite ruby", "ruby", "Ruby Chen"),
@@ -65,6 +68,7 @@ def test_a_name_is_found_however_it_is_typed(question, typed, name):
         "Who is waiting with strong database work?",
         "Who knows Ruby? Who has Docker and Google Cloud?",
         "Who is strong?",
+        "Who has Open Source work?",
         "Will anyone be overdue? Who will relocate?",
         "Invite the second one",
         "Open the Second one. Invite her.",
@@ -99,3 +103,22 @@ def test_two_names_in_one_question_are_each_found():
         "nair",
         "Turner",
     ]
+
+
+@pytest.mark.parametrize(
+    "detail",
+    [
+        "her date of birth is {3 May 1990}, she says",
+        "born on {03.05.1990}.",
+        "his nationality is {Irish}",
+        "she lives at {14 Marigold Lane, Leeds LS6 2AB}, which is far",
+        "ring {07700 900123} or see {linkedin.com/in/someone}",
+    ],
+)
+def test_a_personal_detail_in_a_question_is_masked_and_can_be_put_back(detail):
+    typed = re.sub("[{}]", "", detail)
+
+    masked, details = words.masked_question(typed)
+
+    assert re.sub(r"\[\w+\]", "", masked) == re.sub("{.*?}", "", detail)
+    assert words.with_details(masked, details) == typed

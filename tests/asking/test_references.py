@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from shortlist.asking import tools
+from shortlist.asking import search, tools
 from shortlist.errors import Conflict, Invalid, Stale
 from shortlist.operations import questions
 from shortlist.operations.applying import Upload
@@ -127,7 +127,8 @@ def test_a_search_by_criterion_or_by_words_finds_only_those_who_fit(desk, talk):
     strong = desk.apply(cv=_cv(17, "Ran Kubernetes for 40 services"))
 
     strongly = use("search", scores=[{"criterion": "data", "at_least": 3}], best_at="data")
-    assert shown(talk.ask("Strong at data?", strongly)) == [strong]
+    [row] = talk.ask("Strong at data?", strongly).cards[0].rows
+    assert (row.id, row.level, row.quote) == (strong, "Data: 3 of 5", "Skill data is at level 3")
     assert shown(talk.ask("Weak ones", use("search", max_total=12))) == [plain]
     found = talk.ask("Who knows kubernetes?", use("search", cv_words=["kubernetes"]))
     assert [(r.id, r.quote) for r in found.cards[0].rows] == [
@@ -137,6 +138,15 @@ def test_a_search_by_criterion_or_by_words_finds_only_those_who_fit(desk, talk):
     assert "are python, web, data" in refusal(talk.last)
 
 
+def test_a_search_for_words_that_stops_short_says_so(desk, talk, monkeypatch):
+    monkeypatch.setattr(search, "MOST_CVS_MASKED", 1)
+    first, _ = apply_in_turn(desk, [12, 12])
+
+    found = talk.ask("Who knows Python?", use("search", cv_words=["python"]))
+
+    assert shown(found) == [first] and "more may fit" in told(talk.last)["notes"][0]
+
+
 def test_a_rubric_change_is_previewed_with_its_price_and_is_not_made(desk, talk):
     id = desk.apply(16)
 
@@ -144,7 +154,7 @@ def test_a_rubric_change_is_previewed_with_its_price_and_is_not_made(desk, talk)
     assert lower.cards[0].table[1] == [desk.get(id).name, "review", "invite"]
     assert told(talk.last)["routes_known_to_change"] == {"review to invite": 1}
     talk.ask("Add security?", use("preview_rubric", add=["Security"]))
-    assert "Calls to the model: 1" in json.dumps(told(talk.last))
+    assert "1 applicant would be screened again, for about $0.00" in json.dumps(told(talk.last))
     talk.ask("And 99?", use("preview_rubric", invite_at=99))
     assert "the highest total is 25" in refusal(talk.last)
 
