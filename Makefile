@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Tests start many processes, and each would otherwise compile the project again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test lint constraints
 

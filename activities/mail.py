@@ -15,18 +15,18 @@ class Mailing(Steps):
     @activity.defn
     async def send_mail(self, application_id: str) -> ThreadState:
         """Sends the first mail that this thread has waiting."""
-        if mail := (await self._database.ask(thread_state, application_id)).mail:
-            await to_the_end(self._send(mail.id))
+        if mail := await self._database.ask(delivery.next_for, application_id):
+            await to_the_end(self._send(*mail))
         return await self._database.ask(thread_state, application_id)
 
     @activity.defn
     async def send_notice(self, mail_id: str) -> NextMail | None:
-        await to_the_end(self._send(mail_id))
+        address = await self._database.ask(delivery.address_for, mail_id)
+        await to_the_end(self._send(mail_id, address))
         return await self._database.ask(notice_state, mail_id)
 
-    async def _send(self, mail_id: str) -> None:
+    async def _send(self, mail_id: str, address: str | None) -> None:
         settings, held = self._database.settings, None
-        address = await self._database.ask(delivery.address_for, mail_id)
         if address is None:
             await self._do(delivery.settle_unsent, mail_id)
             return

@@ -5,10 +5,6 @@ row as it then stands, so neither the order of signals nor their repeats matter.
 """
 
 import asyncio
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
-from datetime import datetime
-from typing import Any
 
 from temporalio import workflow
 
@@ -20,22 +16,7 @@ with workflow.unsafe.imports_passed_through():
     from shortlist.views.state import ThreadState
     from workflows.names import STAGE, Lane
     from workflows.options import step
-
-ThreadStep = Callable[[Any, str], Awaitable[ThreadState]]
-
-
-@dataclass(frozen=True)
-class Start:
-    application_id: str
-    stage: Stage
-
-
-@dataclass(frozen=True)
-class Deadline:
-    at: datetime | None
-    then: ThreadStep
-    summary: str
-    lane: Lane = Lane.MAIN
+    from workflows.thread_types import Deadline, Start, ThreadStep
 
 
 @workflow.defn(name="applicant")

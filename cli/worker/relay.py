@@ -18,11 +18,12 @@ from shortlist.store.database import Database
 from shortlist.store.events import Delivery
 from shortlist.store.tables import Subject
 from workflows import names
-from workflows.applicant import ApplicantWorkflow, Start
+from workflows.applicant import ApplicantWorkflow
 from workflows.conversation import ConversationWorkflow
 from workflows.erasure import ErasureWorkflow
 from workflows.notice import NoticeWorkflow
 from workflows.retention import RetentionWorkflow
+from workflows.thread_types import Start
 
 log = logging.getLogger(__name__)
 

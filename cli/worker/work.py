@@ -1,6 +1,7 @@
 """Wires real parts into Temporal's workers, and runs them with the relay and the watchdog."""
 
 import asyncio
+import gc
 import inspect
 import logging
 from collections.abc import Callable
@@ -77,6 +78,8 @@ async def work(database: Database, client: Client) -> None:
             worker(Lane.MAIL, settings.smtp_concurrency, *_steps(mailing)),
             worker(Lane.ASK, 8, *_steps(Asking(database, model))),
         ]
+        # What is loaded by now lives for good, and would only slow each collection.
+        gc.freeze()
         log.info("The worker is running.", extra=logs.fields(scorer=scorer.name))
         async with asyncio.TaskGroup() as tasks:
             for one in workers:

@@ -1,12 +1,12 @@
 """One step of a turn, with Claude."""
 
-from dataclasses import dataclass, field
 from typing import Any, cast
 
 from anthropic import APIError, APITimeoutError, AsyncAnthropic, omit
-from anthropic.types import ContentBlock, Message, MessageParam
+from anthropic.types import ContentBlock, Message, MessageParam, ToolParam
 
 from shortlist.asking.prompt import Prompt
+from shortlist.asking.reply import NEEDS_A_KEY, Reply
 from shortlist.asking.tools import DEFINITIONS
 from shortlist.asking.words import cleaned
 from shortlist.failures import Failure, Kind
@@ -14,33 +14,11 @@ from shortlist.scoring import claude
 from shortlist.scoring.request import MAX_TOKENS
 from shortlist.settings import Settings
 
-NEEDS_A_KEY = (
-    "Asking needs ANTHROPIC_API_KEY. Set it where the worker runs, and restart the worker."
-)
 _UNFINISHED = {
     "refusal": Failure(Kind.PERMANENT, "The model would not answer that. Try other words."),
     "max_tokens": Failure(Kind.PERMANENT, "The model's reply was cut off. Ask for less at once."),
     "model_context_window_exceeded": Failure(Kind.PERMANENT, "That is too much for this model."),
 }
-
-
-@dataclass(frozen=True)
-class Reply:
-    """A failed call can be billed too, so the tokens stand beside the failure."""
-
-    blocks: list[dict[str, Any]] = field(default_factory=list)
-    failure: Failure | None = None
-    tokens_in: int = 0
-    tokens_out: int = 0
-    unanswered: bool = False
-
-    @property
-    def wants_tools(self) -> bool:
-        return any(block["type"] == "tool_use" for block in self.blocks)
-
-    @property
-    def text(self) -> str:
-        return "\n".join(block["text"] for block in self.blocks if block["type"] == "text").strip()
 
 
 async def reply_to(prompt: Prompt, client: AsyncAnthropic | None, settings: Settings) -> Reply:
@@ -52,7 +30,7 @@ async def reply_to(prompt: Prompt, client: AsyncAnthropic | None, settings: Sett
             max_tokens=MAX_TOKENS,
             system=prompt.system,
             messages=cast(list[MessageParam], prompt.messages),
-            tools=DEFINITIONS,
+            tools=cast(list[ToolParam], DEFINITIONS),
             output_config={"effort": settings.model_effort} if settings.model_effort else omit,
         )
         blocks = [kept for block in message.content or () if (kept := _kept(block))]

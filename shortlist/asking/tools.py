@@ -6,7 +6,6 @@ No tool has a field for an id, a name or a cursor, and none changes anything.
 from enum import StrEnum
 from typing import Annotated, Any
 
-from anthropic.types import ToolParam
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
 from shortlist.errors import Refused, explain
@@ -138,7 +137,7 @@ TOOLS: dict[str, type[Tool]] = {
 }
 
 
-def _definition(name: str, tool: type[Tool]) -> ToolParam:
+def _definition(name: str, tool: type[Tool]) -> dict[str, object]:
     schema = tool.model_json_schema()
     return {"name": name, "description": schema.pop("description"), "input_schema": schema}
 

@@ -10,6 +10,8 @@ from multiprocessing.connection import Connection
 from shortlist.cv.formats import parse
 from shortlist.cv.reading import MAX_MEMORY_BYTES
 
+IDLE_SECONDS = 30
+
 
 def serve(time_limit: float) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -23,7 +25,8 @@ def serve(time_limit: float) -> None:
     parent.send_bytes(b"ready")
     # However the parent ends, its end of the socket closes.
     with suppress(EOFError, OSError):
-        while True:
+        # An idle child gives its memory back. The parent starts another when it needs one.
+        while parent.poll(IDLE_SECONDS):
             data = parent.recv_bytes()
             # The alarm ends a hung parser even when no parent is left to do so.
             signal.setitimer(signal.ITIMER_REAL, time_limit + 1)

@@ -26,6 +26,8 @@ def recipient(tx: Tx, mail: Mail) -> tuple[str, str]:
         if mail.reviewer_id
         else tx.get_one(Thread, mail.application_id)
     )
+    if person.email.isascii():
+        return person.name, person.email
     parts = validate_email(person.email, check_deliverability=False, test_environment=True)
     return person.name, parts.ascii_email or parts.normalized
 

@@ -7,8 +7,8 @@ from sqlmodel import col, delete, select
 from shortlist.asking import words
 from shortlist.asking.cards import Ending
 from shortlist.asking.focus import References
-from shortlist.asking.model import NEEDS_A_KEY
 from shortlist.asking.names import Applicant, Directory
+from shortlist.asking.reply import NEEDS_A_KEY
 from shortlist.errors import Conflict
 from shortlist.store import events, rows
 from shortlist.store.conversations import Conversation, ConversationMention, Turn

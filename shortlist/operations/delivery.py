@@ -40,6 +40,12 @@ class Claim:
     message: bytes
 
 
+def next_for(tx: Tx, application_id: str) -> tuple[str, str | None] | None:
+    """A thread's mail goes in order: the id of the first that waits, and its `address_for`."""
+    waiting = ledger.unsettled(tx, rows.thread(tx, application_id))
+    return (waiting[0].id, address_for(tx, waiting[0].id)) if waiting else None
+
+
 def address_for(tx: Tx, mail_id: str) -> str | None:
     """Where a mail is to be sent now. None means that `settle_unsent` should look at it instead."""
     mail = tx.get(Mail, mail_id)

@@ -13,7 +13,7 @@ from shortlist.asking import prompt, tools
 from shortlist.asking.cards import Ending
 from shortlist.asking.focus import Focus
 from shortlist.asking.lookups import Findings, Lookups
-from shortlist.asking.model import Reply
+from shortlist.asking.reply import Reply
 from shortlist.errors import Refused
 from shortlist.failures import Failure, Kind, backoff
 from shortlist.operations import conversations, proposals

@@ -35,6 +35,18 @@ class Tx(Session):
     erased: tuple[str, ...] = ()  # The keys of new tombstones.
 
 
+class _SqliteTx(Tx):
+    """Nothing can change under a transaction on SQLite, so it needs no lock and no second look."""
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self._seen: list[object] = []  # A session forgets a row as soon as nothing else holds it.
+
+    def get(self, entity: Any, ident: Any, **options: Any) -> Any:
+        self._seen.append(row := super().get(entity, ident))
+        return row
+
+
 class Database:
     def __init__(
         self, settings: Settings, clock: Callable[[], datetime] = lambda: datetime.now(UTC)
@@ -105,7 +117,7 @@ class Database:
 
     @contextmanager
     def _begin(self, engine: Engine) -> Iterator[Tx]:
-        with Tx(engine, expire_on_commit=False) as tx:
+        with (_SqliteTx if self.is_sqlite else Tx)(engine, expire_on_commit=False) as tx:
             try:
                 tx.connection()
                 tx.now, tx.settings = self.clock(), self.settings

@@ -12,7 +12,8 @@ from tests.support.site import ok
 from tests.support.temporal import run
 from tests.support.waiting import until
 from workflows import names
-from workflows.applicant import ApplicantWorkflow, Start
+from workflows.applicant import ApplicantWorkflow
+from workflows.thread_types import Start
 
 PLACES = ("name", "address", "answer", "file", "cv", "note", "booking", "stray")
 MARKERS = [f"zq7{place}".encode() for place in PLACES]
