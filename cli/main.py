@@ -32,18 +32,18 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
-_PANELS: dict[str, list[Callable[..., None]]] = {
-    "Run": [demo, running.serve, running.api, running.worker],
-    "Review": [reviewing.queue, reviewing.verdict, reviewing.undo, reviewing.retry, asking.ask],
-    "Set up": [importing.import_],
-    "Try a CV or a rubric": [read.read, trial.try_],
-    "Operate": [operating.find, operating.status, operating.resume],
-    "Look after it": [doctor.doctor, backup.backup, backup.restore, backup.adopt_key],
-    "Privacy": [privacy.erase, privacy.export, privacy.hold, privacy.holds, privacy.receipts],
-}
-for panel, commands in _PANELS.items():
+
+def _panel(name: str, *commands: Callable[..., None]) -> None:
     for command in commands:
-        app.command(command.__name__.rstrip("_").replace("_", "-"), rich_help_panel=panel)(command)
+        app.command(command.__name__.rstrip("_").replace("_", "-"), rich_help_panel=name)(command)
+
+
+_panel("Run", demo, running.serve, running.api, running.worker)
+_panel("Set up", importing.import_, read.read, trial.try_)
+_panel("Review", reviewing.queue, reviewing.verdict, reviewing.undo, reviewing.retry, asking.ask)
+_panel("Operate", operating.find, operating.status, operating.resume, doctor.doctor)
+_panel("Operate", backup.backup, backup.restore, backup.adopt_key)
+_panel("Privacy", privacy.erase, privacy.export, privacy.hold, privacy.holds, privacy.receipts)
 app.add_typer(roles.app, name="role", rich_help_panel="Set up")
 app.add_typer(reviewers.app, name="reviewer", rich_help_panel="Set up")
 

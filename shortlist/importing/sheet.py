@@ -106,7 +106,8 @@ def _records(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
 def _columns(header: Sequence[str], role: RoleFile) -> dict[str, int]:
     """A column that is headed by its exact key wins over one with another name for it."""
     names = {rule.key: (rule.key, rule.question) for rule in role.rules} | _HEADINGS
-    columns, problems = {}, {}
+    columns: dict[str, int] = {}
+    problems = {}
     for key, known in names.items():
         for name in known:
             found = [at for at, cell in enumerate(header) if _plain(cell) == _plain(name)]

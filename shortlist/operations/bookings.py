@@ -22,13 +22,8 @@ from shortlist.store.tables import Booking, Thread
 APPLICANT = "the applicant"
 
 
-def book_slot(tx: Tx, application_id: str, start: datetime, timezone: str | None = None) -> None:
-    """The built-in picker: books a slot, or moves the booking to it."""
-    rows.lock_diary(tx)
-    take_slot(tx, lock_bookable(tx, application_id), start, timezone)
-
-
 def take_slot(tx: Tx, thread: Thread, start: datetime, timezone: str | None) -> None:
+    """The built-in picker: books a slot, or moves the booking to it. Lock the diary first."""
     role = rows.role(tx, thread.role)
     if any(booking.start == start for booking in diary.live_bookings(tx, thread)):
         return

@@ -42,7 +42,7 @@ def withdraw(tx: Tx, application_id: str) -> None:
     interventions.withdraw(tx, thread.id, by=APPLICANT)
 
 
-def book(tx: Tx, application_id: str, start: datetime, timezone: str | None) -> None:
+def book(tx: Tx, application_id: str, start: datetime, timezone: str | None = None) -> None:
     """Within an undo window the slot is kept: an undo confirms it, and a decline calls it off."""
     rows.lock_diary(tx)
     thread, seen = _lock(tx, application_id)

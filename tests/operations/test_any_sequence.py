@@ -24,6 +24,7 @@ from shortlist.operations import (
     interventions,
     resending,
     roles,
+    self_service,
     verdicts,
 )
 from shortlist.operations.applying import Upload
@@ -92,7 +93,7 @@ class Threads(RuleBasedStateMachine):
     @rule(who=WHO, slot=st.integers(0, 1))
     def book_a_slot(self, who, slot):
         free = self.desk.ask(lambda tx: list(diary.free_slots(tx, rows.role(tx, "developer"))))
-        self.attempt(bookings.book_slot, self.ids[who], free[slot])
+        self.attempt(self_service.book, self.ids[who], free[slot])
 
     @rule(who=WHO, reference=st.integers(0, 2), status=st.sampled_from(list(BookingStatus)[:3]))
     def a_service_reports(self, who, reference, status):

@@ -8,11 +8,11 @@ from icalendar import Calendar
 from shortlist.errors import Conflict, NotFound, Stale
 from shortlist.operations import (
     amendments,
-    bookings,
     deadlines,
     diary,
     interventions,
     roles,
+    self_service,
     verdicts,
 )
 from shortlist.operations.applying import Upload
@@ -31,7 +31,7 @@ def free_slots(desk):
 
 def booked(desk):
     id = desk.apply(people.INVITE)
-    desk.do(bookings.book_slot, id, free_slots(desk)[0])
+    desk.do(self_service.book, id, free_slots(desk)[0])
     desk.settle()
     return id
 
@@ -80,7 +80,7 @@ def test_moving_a_booking_updates_the_one_calendar_event_on_both_sides(desk):
     id = booked(desk)
     first, later = desk.get(id).booking.start, free_slots(desk)[5]
 
-    desk.do(bookings.book_slot, id, later, "Asia/Tokyo")
+    desk.do(self_service.book, id, later, "Asia/Tokyo")
     desk.settle()
 
     uid = f"{id}@shortlist"
@@ -93,7 +93,7 @@ def test_two_people_never_get_one_slot(desk):
     taken = desk.get(booked(desk)).booking.start
 
     with pytest.raises(Conflict, match="no longer free"):
-        desk.do(bookings.book_slot, desk.apply(people.INVITE), taken)
+        desk.do(self_service.book, desk.apply(people.INVITE), taken)
 
 
 def test_with_no_free_slot_the_reviewer_is_told_and_the_invite_does_not_lapse(desk):

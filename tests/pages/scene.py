@@ -9,7 +9,6 @@ from shortlist import links
 from shortlist.booking.facts import BookingFact, BookingStatus, Source
 from shortlist.operations import (
     booking_events,
-    bookings,
     diary,
     faults,
     interventions,
@@ -39,7 +38,7 @@ def first_slot(desk):
 
 def booked(desk, **form):
     id = desk.apply(people.INVITE, **form)
-    desk.do(bookings.book_slot, id, first_slot(desk))
+    desk.do(self_service.book, id, first_slot(desk))
     desk.settle()
     return id
 

@@ -17,7 +17,6 @@ from shortlist.mail.kinds import MailKind
 from shortlist.operations import (
     amendments,
     applying,
-    bookings,
     delivery,
     diary,
     digests,
@@ -28,6 +27,7 @@ from shortlist.operations import (
     roles,
     scoring,
     screening,
+    self_service,
     verdicts,
 )
 from shortlist.scoring.scorer import Outcome
@@ -102,8 +102,8 @@ def test_of_two_people_who_choose_one_slot_the_second_is_told(desk):
 
     _, refusal = overlap(
         desk,
-        lambda tx: bookings.book_slot(tx, one, slot),
-        lambda tx: bookings.book_slot(tx, other, slot),
+        lambda tx: self_service.book(tx, one, slot),
+        lambda tx: self_service.book(tx, other, slot),
     )
 
     assert isinstance(refusal, Conflict)
