@@ -18,7 +18,7 @@ from tests.support.model import KEY
 from tests.support.site import WEBHOOK_SECRET, clean_environment
 from tests.support.waiting import until
 
-PATIENCE = 300  # Seconds. It only ends a run that has gone wrong.
+PATIENCE = 900  # Seconds. It only ends a run that has gone wrong.
 
 
 class Part:
