@@ -46,7 +46,7 @@ class Plan:
     @property
     def one_round(self):
         """In how many calls or mails a provider plays each of its tricks once."""
-        return min(200, max(self.applicants, 10))
+        return min(200, max(self.applicants, 20))
 
 
 def run(plan, folder, say=lambda line: None):
@@ -64,6 +64,7 @@ def run(plan, folder, say=lambda line: None):
             copies=plan.copies,
             worker="cli" if plan.claim else "faults.without_claim",
             smtp_timeout=f"{providers.SMTP_TIMEOUT}s",
+            model_tries=3,
             model_timeout=f"{providers.MODEL_TIMEOUT}s",
         )
         stack.callback(installation.close)

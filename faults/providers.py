@@ -80,6 +80,7 @@ class UnsettledMailServer:
 
     def __init__(self, mailbox, seed, one_round):
         self.at_next_body = []
+        self._spared = set()
         self._decks = {
             stage: Deck(
                 f"{seed}/{stage}",
@@ -104,5 +105,11 @@ class UnsettledMailServer:
         return None
 
     def _reply(self, stage, address):
-        trick = self._decks[stage].deal()
+        """A recipient's try after a trick goes through, so that no run waits out a long backoff."""
+        if address in self._spared:
+            if stage == "body":
+                self._spared.remove(address)
+            return None
+        if (trick := self._decks[stage].deal()) and stage != "sender":
+            self._spared.add(address)
         return trick and _MAIL_TRICKS[trick][1].format(address=address)

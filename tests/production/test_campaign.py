@@ -24,7 +24,7 @@ def test_two_apis_and_two_workers_on_postgresql_keep_every_promise_while_each_pa
 
 
 def test_without_the_ledgers_claim_the_campaign_finds_duplicate_mail(tmp_path):
-    plan = campaign.Plan(applicants=6, kills=0, seed=4, sqlite=True, claim=False, copies=1)
+    plan = campaign.Plan(applicants=10, kills=0, seed=4, sqlite=True, claim=False, copies=1)
 
     evidence, _ = campaign.run(plan, tmp_path)
 
