@@ -114,7 +114,9 @@ def _take(database: Database, file: Path) -> None:
 def _with_key(settings: Settings, label: backups.Label) -> Settings:
     """The settings under which the links that were mailed still work."""
     key = settings.secret_key or SecretStr(label.generated_key or "")
-    restored = Settings(**settings.model_dump() | {"secret_key": key})
+    chosen = settings.model_dump()
+    chosen["secret_key"] = key
+    restored = Settings(**chosen)
     if not key.get_secret_value() or links.key_check(restored) != label.key_check:
         raise Refused(
             "This backup was made under another secret key, and links in mail need that one. "
