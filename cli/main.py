@@ -49,10 +49,17 @@ app.add_typer(reviewers.app, name="reviewer", rich_help_panel="Set up")
 
 
 def main() -> None:
-    load_dotenv(".env", interpolate=False, encoding="utf-8-sig")
+    try:
+        load_dotenv(".env", interpolate=False, encoding="utf-8-sig")
+    except (UnicodeDecodeError, PermissionError):
+        sys.exit("Cannot read .env. Check that you may, and that it is saved as UTF-8.")
     try:
         app(prog_name="shortlist")
     except Refused as error:
         sys.exit(str(error))
     except OperationalError:
         sys.exit("The database does not answer. Check SHORTLIST_DATABASE_URL.")
+    except OSError as error:
+        if error.filename is None:
+            raise
+        sys.exit(f"Cannot use {error.filename}: {error.strerror}.")

@@ -1,6 +1,10 @@
 """Settings of the installation, from the environment."""
 
+import re
 import secrets
+from contextlib import suppress
+from email.headerregistry import Address
+from email.utils import unquote
 from functools import cached_property
 from pathlib import Path
 from typing import Literal
@@ -12,6 +16,9 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from shortlist.scoring.prices import Price
 from shortlist.screening.durations import Duration
+from shortlist.text import sendable
+
+_ADDRESS = r"[^\s<>@,;]+@[^\s<>@,;]+"
 
 
 class Settings(BaseSettings):
@@ -66,17 +73,27 @@ class Settings(BaseSettings):
     @classmethod
     def _is_an_smtp_address(cls, url: SecretStr | None) -> SecretStr | None:
         if url is not None:
-            parts = urlsplit(url.get_secret_value())
-            if parts.scheme not in ("smtp", "smtps") or not parts.hostname or parts.port == 0:
-                raise ValueError("Write it like smtp://user:password@host:587, or with smtps://.")
+            # The parser's own message would quote the password, taken for a port.
+            with suppress(ValueError):
+                parts = urlsplit(url.get_secret_value())
+                is_whole = "@" not in parts.path + parts.query + parts.fragment and parts.port != 0
+                if parts.scheme in ("smtp", "smtps") and parts.hostname and is_whole:
+                    return url
+            raise ValueError(
+                "Write it like smtp://user:password@host:587, or with smtps://. In the password, "
+                "write / as %2F, # as %23 and ? as %3F."
+            )
         return url
 
     @field_validator("mail_from")
     @classmethod
     def _is_a_sender(cls, sender: str) -> str:
-        if "@" not in sender or len(sender.splitlines()) != 1:
+        """Quotes the name, since a parser reads “Example, Inc. <…>” as two addresses."""
+        found = re.fullmatch(rf"([^<>\r\n]*)<({_ADDRESS})>|({_ADDRESS})", sender.strip())
+        if not found:
             raise ValueError("Write it like jobs@example.com or Example <jobs@example.com>.")
-        return sender
+        user, _, domain = sendable(found[2] or found[3]).partition("@")
+        return str(Address(unquote((found[1] or "").strip()), user, domain))
 
     @cached_property
     def folder(self) -> Path:

@@ -35,6 +35,15 @@ def mail_address(value: str) -> str:
     return address.normalized
 
 
+def sendable(address: str) -> str:
+    """For our own addresses, which stand in mail to everyone, whatever their server supports."""
+    if address.isascii():
+        return address
+    if plain := validate_email(address, check_deliverability=False).ascii_email:
+        return plain
+    raise ValueError("Use an address with only plain Latin letters before the @.")
+
+
 def fold(value: str) -> str:
     """Text as a search compares it: without letter case or accents."""
     letters = unicodedata.normalize("NFKD", value.casefold())

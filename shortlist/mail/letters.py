@@ -13,6 +13,7 @@ from shortlist.mail.kinds import MailKind
 from shortlist.mail.message import Letter
 from shortlist.operations import clocks, reviewers
 from shortlist.screening.role_file import RoleFile
+from shortlist.screening.stages import IN_UNDO_WINDOW, UNDECIDED
 from shortlist.store import rows
 from shortlist.store.database import Tx
 from shortlist.store.tables import Booking, Cv, Mail, Reviewer, Thread
@@ -67,6 +68,10 @@ def _about_thread(tx: Tx, mail: Mail, thread: Thread, role: RoleFile, letter: Le
         problem = tx.get_one(Cv, thread.cv_id).problem
         letter.values["cv_problem"] = Problem(problem) if problem else None
         letter.values["scorer"] = rows.scorer(tx)
+        # A receipt that was held up or is resent must not promise what can no longer happen.
+        is_ahead = thread.due_at is not None and thread.due_at > tx.now
+        letter.values["hear_by"] = thread.due_at if is_ahead else None
+        letter.values["can_amend"] = thread.stage in (*UNDECIDED, *IN_UNDO_WINDOW)
     if mail.reviewer_id is None:
         letter.from_name, letter.reply_to = role.employer, role.reply_to
     if booking := tx.get(Booking, mail.details.get("booking_id", "")):

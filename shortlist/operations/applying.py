@@ -17,6 +17,7 @@ from shortlist.operations import clocks, moves
 from shortlist.screening.flags import Flag
 from shortlist.screening.role_file import RoleFile
 from shortlist.screening.rules import Answer, read_answers
+from shortlist.screening.stages import Stage
 from shortlist.store import events, rows
 from shortlist.store.columns import new_id
 from shortlist.store.database import Tx
@@ -131,7 +132,9 @@ def _keep_repeat(tx: Tx, thread: Thread, name: str, answers: dict[str, Answer], 
     cv_id = store_cv_once(tx, thread, cv)
     kept = tx.exec(select(Submission).where(Submission.application_id == thread.id)).all()
     seen = [(thread.answers, thread.cv_id), *((s.answers, s.cv_id) for s in kept)]
-    if (answers, cv_id) in seen:
+    # After a withdrawal even the same application is news: its sender expects an answer again.
+    is_back = thread.stage is Stage.WITHDRAWN and Flag.REPEAT_DIFFERS not in thread.flags
+    if (answers, cv_id) in seen and not is_back:
         return
     tx.add(
         Submission(

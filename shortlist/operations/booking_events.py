@@ -23,9 +23,13 @@ def record(tx: Tx, fact: BookingFact) -> None:
     """A service's event. One that matches nobody is kept for a person."""
     rows.lock_diary(tx)
     signed = links.read_token(tx.settings, "book", fact.token or "")
-    if _is_about_someone_erased(tx, fact, signed):
+    # Any program may call the generic webhook, and its ids need be unique only to one applicant.
+    named = tx.get(Thread, signed[0]) if signed and fact.source is Source.WEBHOOK else None
+    if named is None and _is_about_someone_erased(tx, fact, signed):
         return
     chain = _chain(tx, fact.source, {fact.reference, fact.replaces or fact.reference})
+    if named:
+        chain = [booking for booking in chain if booking.application_id in (None, named.id)]
     thread = _owner(tx, fact, signed, chain)
     # A reviewer may have cancelled one while this waited for the thread.
     for booking in chain:

@@ -17,7 +17,7 @@ from shortlist.store import events, rows
 from shortlist.store.columns import new_id
 from shortlist.store.database import Tx
 from shortlist.store.events import Signal
-from shortlist.store.tables import Booking, Thread
+from shortlist.store.tables import Booking, Mail, Thread
 
 APPLICANT = "the applicant"
 
@@ -44,13 +44,7 @@ def book_by_hand(
         raise Invalid({"end": "Give an end that is after the start."})
     if any((b.start, b.end) == (start, end) for b in diary.live_bookings(tx, thread)):
         return
-    overlapping = select(Booking.id).where(
-        col(Booking.status).in_(LIVE),
-        Booking.application_id != thread.id,
-        col(Booking.start) < end,
-        col(Booking.end) > start,
-    )
-    if tx.exec(overlapping).first():
+    if _is_taken(tx, thread, start, end):
         raise Conflict("Someone else is booked at that time.", application_id=thread.id)
     _add_own(tx, thread, Source.BY_HAND, start, end, None)
     follow(tx, thread, by=by)
@@ -69,6 +63,22 @@ def give_up_slot(tx: Tx, thread: Thread, *, by: str) -> None:
         if not booking.source.is_ours:
             moves.flag(thread, Flag.CANCEL_OUTSIDE_BOOKING)
     follow(tx, thread, by=by)
+
+
+def put_back(tx: Tx, thread: Thread, unsent: Mail | None) -> None:
+    """After an undo, and before `follow`: the applicant knows nothing of what the verdict did."""
+    if thread.stage is Stage.BOOKED and thread.booking_id is None:
+        told = [m for m in ledger.to_applicant(tx, thread) if m.kind is MailKind.CONFIRMATION]
+        thread.booking_id = told[-1].details["booking_id"] if told else None
+    called_off = tx.get(Booking, unsent.details.get("booking_id", "")) if unsent else None
+    if called_off is None:
+        return
+    if not called_off.source.is_ours:
+        moves.flag(thread, Flag.CANCEL_OUTSIDE_BOOKING, False)
+    elif not _is_taken(tx, thread, called_off.start, called_off.end):
+        called_off.status = BookingStatus.CONFIRMED
+        if called_off.id == thread.booking_id:
+            diary.tell_of(tx, thread, called_off)
 
 
 def follow(tx: Tx, thread: Thread, *, by: str) -> None:
@@ -99,8 +109,10 @@ def _confirm(tx: Tx, thread: Thread, booking: Booking, by: str) -> None:
         moves.flag(thread, Flag.LATE_BOOKING)
     moves.make(tx, thread, Move.BOOK)
     thread.booking_id = booking.id
-    details = diary.tell_of(tx, thread, booking, moved=moved)
-    ledger.queue(tx, thread, MailKind.CONFIRMATION, **details)
+    # An interview that is recorded afterwards, so as to give its outcome, is news to nobody.
+    if not (booking.source is Source.BY_HAND and booking.start and booking.start <= tx.now):
+        details = diary.tell_of(tx, thread, booking, moved=moved)
+        ledger.queue(tx, thread, MailKind.CONFIRMATION, **details)
     kind = "booking_moved" if moved else "booked"
     events.record(tx, thread, kind, _time_of(tx, thread, booking), by=by, signal=Signal.BOOKING)
 
@@ -117,6 +129,16 @@ def _invite_again(tx: Tx, thread: Thread, by: str) -> None:
         ledger.queue(tx, thread, MailKind.CANCELLATION, **details)
     detail = _time_of(tx, thread, booking)
     events.record(tx, thread, "booking_cancelled", detail, by=by, signal=Signal.BOOKING)
+
+
+def _is_taken(tx: Tx, thread: Thread, start: datetime | None, end: datetime | None) -> bool:
+    overlapping = select(Booking.id).where(
+        col(Booking.status).in_(LIVE),
+        Booking.application_id != thread.id,
+        col(Booking.start) < end,
+        col(Booking.end) > start,
+    )
+    return tx.exec(overlapping).first() is not None
 
 
 def _time_of(tx: Tx, thread: Thread, booking: Booking) -> str:

@@ -12,7 +12,8 @@ from shortlist.scoring.request import KEYWORD_SCORER
 from shortlist.screening import rubric
 from shortlist.screening.protected import protected_characteristic
 from shortlist.screening.role_file import RoleFile
-from shortlist.screening.stages import MOVES, Move
+from shortlist.screening.stages import OWED_AN_ANSWER, Stage
+from shortlist.screening.workdays import undo_window_is_too_long
 from shortlist.store import events, rows
 from shortlist.store.database import Tx
 from shortlist.store.tables import Reviewer, Role, RubricVersion, Subject, Thread, Verdict
@@ -91,9 +92,9 @@ def reopen(tx: Tx, slug: str, *, by: str) -> Role:
 
 
 def owed_an_answer(tx: Tx, slug: str) -> list[Thread]:
-    """Whom filling the role would decline. An invite in its undo window must be undone first."""
+    """Whom filling the role would decline."""
     rows.role(tx, slug)
-    owed = select(Thread).where(Thread.role == slug, col(Thread.stage).in_(MOVES[Move.DECLINE]))
+    owed = select(Thread).where(Thread.role == slug, col(Thread.stage).in_(OWED_AN_ANSWER))
     return list(tx.exec(owed.order_by(col(Thread.applied_at), col(Thread.id))))
 
 
@@ -101,10 +102,14 @@ def fill(tx: Tx, slug: str, seen: Mapping[str, int], *, by: Reviewer) -> verdict
     """Closes the role, and declines those whom the reviewer saw and who have not changed since."""
     role = close(tx, slug, by=by.name)
     role.filled_at = tx.now
-    own = set(tx.exec(select(Thread.id).where(Thread.role == slug)))
-    batch = verdicts.decline_all(
-        tx, {one: seen[one] for one in seen if one in own}, by=by, role_filled=True
-    )
+    listed = select(Thread).where(Thread.role == slug, col(Thread.id).in_(seen))
+    own = {}
+    for thread in tx.exec(listed.order_by(col(Thread.id)).with_for_update()).all():
+        own[thread.id] = seen[thread.id]
+        # Left in its undo window, this invite would go for a role that is filled.
+        if thread.stage is Stage.INVITING and thread.revision == seen[thread.id]:
+            own[thread.id] = verdicts.undo(tx, thread.id, by=by).revision
+    batch = verdicts.decline_all(tx, own, by=by, role_filled=True)
     batch.left_out += [one for one in seen if one not in own]
     detail = f"{len(batch.decided)} declined."
     events.announce(tx, Subject.ROLE, slug, "role_filled", detail, by=by.name)
@@ -168,6 +173,11 @@ def _warnings(tx: Tx, role: Role | None, file: RoleFile) -> list[str]:
         warnings.append(warning)
     if _erases_at_once(tx, role, file):
         warnings.append("With this keep_for, the role's applications are erased at once.")
+    if undo_window_is_too_long(file):
+        warnings.append(
+            "undo_window is over half of answer_within, so a verdict's mail can miss the promised "
+            "time. Shorten it."
+        )
     asked = {f"The rule '{rule.key}'": f"{rule.key}. {rule.question}" for rule in file.rules}
     for c in file.rubric.criteria:
         asked[f"The criterion '{c.key}'"] = ". ".join([c.title, *c.levels.values(), *c.keywords])

@@ -97,6 +97,7 @@ def take_back(tx: Tx, application_id: str, *, by: str) -> Thread:
     verdict.undone_by, verdict.undone_at = by, tx.now
     thread.undo_until = None
     moves.take_back(tx, thread, verdict)
+    bookings.put_back(tx, thread, tx.get(Mail, verdict.mail_id or ""))
     for mail in ledger.to_applicant(tx, thread):
         cancelled_since = (
             mail.status is MailStatus.CANCELLED and (mail.settled_at or tx.now) >= verdict.at

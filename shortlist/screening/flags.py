@@ -39,8 +39,7 @@ _MEANINGS = {
     Flag.RESCORED: "Screened again after the role changed.",
     Flag.AMENDED: "The applicant changed their answers or CV.",
     Flag.NOT_RELEASED: "Imported. No mail goes until the import is released.",
-    Flag.REPEAT_DIFFERS: "Another application came from this address, with other answers or "
-    "another CV. It is kept beside the first.",
+    Flag.REPEAT_DIFFERS: "Another application came from this address. It is kept beside the first.",
     Flag.NO_FREE_SLOT: "No interview slot is free, so the invite will not lapse.",
     Flag.LATE_BOOKING: "Booked after the invite had lapsed.",
     Flag.CANCEL_OUTSIDE_BOOKING: "A booking made outside Shortlist needs cancelling there.",

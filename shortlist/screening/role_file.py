@@ -23,7 +23,7 @@ from shortlist.screening.durations import Duration
 from shortlist.screening.rubric import Criterion, Rubric
 from shortlist.screening.rules import Rule
 from shortlist.screening.section import Section, refuse_repeats
-from shortlist.text import Address, Line, Name, Prose
+from shortlist.text import Address, Line, Name, Prose, sendable
 
 Weekday = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
 WEEKDAYS: tuple[Weekday, ...] = get_args(Weekday)
@@ -135,7 +135,7 @@ class RoleFile(Section):
     description: Prose = ""
     location: Line | None = None
     timezone: Annotated[str, AfterValidator(_zone)] = "UTC"
-    reply_to: Address | None = None
+    reply_to: Annotated[Address, AfterValidator(sendable)] | None = None
     confirm_invites: bool = False
     confirm_within: int | None = Field(default=None, ge=0)
     spend_cap_usd: float | None = Field(default=None, ge=0)

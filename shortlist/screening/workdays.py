@@ -42,8 +42,15 @@ def expiry_time(role: RoleFile, applied_at: datetime) -> datetime:
 
 def delay_note_time(role: RoleFile, promised_at: datetime) -> datetime:
     """Early enough that the note arrives by the promised time, as does any verdict before it."""
-    lead = max(role.timing.undo_window.span, timedelta(minutes=15))
-    return promised_at - min(lead, role.timing.answer_within.span / 10)
+    lead = min(timedelta(minutes=15), role.timing.answer_within.span / 10)
+    if not undo_window_is_too_long(role):
+        lead = max(lead, role.timing.undo_window.span)
+    return promised_at - lead
+
+
+def undo_window_is_too_long(role: RoleFile) -> bool:
+    """To allow for it, a delay note would have to go before half the promised time is up."""
+    return role.timing.undo_window.span > role.timing.answer_within.span / 2
 
 
 def last_review_time(role: RoleFile, now: datetime) -> datetime | None:

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from datetime import UTC, datetime
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
@@ -12,7 +12,7 @@ from anyio import to_thread
 from filelock import FileLock
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url, text
 from sqlalchemy.engine import ExceptionContext
-from sqlalchemy.exc import DataError, OperationalError
+from sqlalchemy.exc import ArgumentError, DataError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 from sqlmodel import Session
 
@@ -132,9 +132,14 @@ class Database:
 def database_url(settings: Settings) -> URL:
     if settings.database_url is None:
         return URL.create("sqlite", database=str(settings.folder / "shortlist.db"))
-    url = make_url(settings.database_url.get_secret_value())
-    is_postgresql = url.drivername in ("postgres", "postgresql")
-    return url.set(drivername="postgresql+psycopg") if is_postgresql else url
+    with suppress(ArgumentError, ValueError):
+        url = make_url(settings.database_url.get_secret_value())
+        if url.get_backend_name() in ("postgres", "postgresql"):
+            return url.set(drivername="postgresql+psycopg")
+        if url.get_backend_name() == "sqlite":
+            return url
+    how = "Write it like postgresql://user:password@host/name, or leave it out to use SQLite."
+    raise Invalid({"SHORTLIST_DATABASE_URL": how})
 
 
 def migrations(connection: Connection | None = None) -> Config:

@@ -6,7 +6,7 @@ from itertools import chain, islice
 from typing import Any
 
 from pydantic import BaseModel
-from sqlmodel import col, select
+from sqlmodel import Text, cast, col, select
 
 from shortlist.booking.facts import LIVE
 from shortlist.mail.kinds import MailKind, MailStatus
@@ -84,6 +84,11 @@ def _unanswered(tx: Tx, of_role: list[bool], limit: int | None) -> Iterator[Item
     interviewed = interviewed.where(Thread.stage == Stage.BOOKED, col(Booking.end) <= tx.now)
     for thread in tx.exec(interviewed.where(*of_role).order_by(col(Booking.end)).limit(limit)):
         yield _about(thread, Action.DECIDE, "The interview has passed, with no outcome yet.")
+    again = cast(Thread.flags, Text).contains(Flag.REPEAT_DIFFERS.value)
+    back = select(Thread).where(Thread.stage == Stage.WITHDRAWN, again, *of_role)
+    for thread in tx.exec(back.order_by(col(Thread.applied_at)).limit(limit)):
+        why = "Withdrew, but has applied more than once. Reopen it if they want an answer."
+        yield _about(thread, Action.CLEAR_FLAG, why, flag=Flag.REPEAT_DIFFERS)
 
 
 def _bookings(tx: Tx, of_role: list[bool], limit: int | None) -> Iterator[Item]:

@@ -2,6 +2,12 @@
 
 import json
 
+import pytest
+
+from cli.main import main
+from cli.roles import _follow
+from shortlist.errors import Refused
+from shortlist.operations import faults
 from shortlist.screening import role_file
 from tests.support import people
 from tests.support.model import message
@@ -33,6 +39,29 @@ def test_a_bad_role_file_or_setting_gets_a_message_and_no_traceback(make_site):
     assert "rubric.invit_at: Unknown key. Did you mean 'invite_at'?" in bad_file.stderr
     assert bad_setting.stderr.startswith("SHORTLIST_MODEL_CONCURRENCY: ")
     assert (bad_file.returncode, bad_setting.returncode) == (1, 1)
+
+
+def test_a_folder_or_settings_file_that_cannot_be_used_gets_a_message(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("sys.argv", ["shortlist", "status"])
+    monkeypatch.setattr("shortlist.logs.configure", lambda level: None)
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("SHORTLIST_DATA_DIR", "file")
+
+    with pytest.raises(SystemExit, match="Cannot use file"):
+        main()
+    (tmp_path / ".env").write_text("A=1", encoding="utf-16")
+    with pytest.raises(SystemExit, match="UTF-8"):
+        main()
+
+
+def test_waiting_for_a_re_score_ends_when_scoring_is_held(desk):
+    desk.apply()
+    desk.put_role(sixth=True)
+    desk.do(faults.raise_fault, faults.MODEL, "The key was refused.")
+
+    with pytest.raises(Refused, match="scoring is held"):
+        _follow(desk.database, "developer")
 
 
 def test_an_operator_finds_a_thread_decides_it_and_sees_a_worker_polling(site):
