@@ -9,7 +9,7 @@ import typer
 from cli import wiring
 from cli.output import AsJson, say, say_json, table
 from shortlist.asking.cards import Ending
-from shortlist.errors import Invalid, Refused
+from shortlist.errors import Conflict, Invalid, Refused
 from shortlist.operations import conversations, proposals, questions
 from shortlist.store.database import Database, Tx
 from shortlist.store.tables import Reviewer
@@ -92,14 +92,12 @@ def _converse(talk: _Talk) -> None:
     try:
         while question := input("\n> ").strip():
             try:
-                now = talk.ask(question)
-            except Invalid as error:
+                _show(now := talk.ask(question))
+                if now.proposal:
+                    yes = input("Confirm? [y/N] ").strip().lower() in ("y", "yes")
+                    say(talk.answer(now.proposal.turn, yes=yes).outcome)
+            except (Invalid, Conflict) as error:
                 say(str(error))
-                continue
-            _show(now)
-            if now.proposal:
-                yes = input("Confirm? [y/N] ").strip().lower() in ("y", "yes")
-                say(talk.answer(now.proposal.turn, yes=yes).outcome)
     except (EOFError, KeyboardInterrupt):
         say()
 

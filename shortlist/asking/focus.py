@@ -64,6 +64,8 @@ class Focus(BaseModel):
     opened: int | None = None
     proposal: Proposal | None = None
     live: dict[int, Seen] = {}  # The refs that are listed, named or open. No other is taken.
+    # By id. The model may look again within a turn, but the reviewer asked on the strength of this.
+    when_asked: dict[str, Seen] = {}
     last_ref: int = 0
 
 
@@ -88,11 +90,12 @@ class References:
         return self.focus.last_ref
 
     def name(self, people: list[Seen]) -> list[int]:
-        """Someone who is already in view keeps their ref, and what was seen of them then."""
+        """Begins a turn. Someone already in view keeps their ref, and what was seen of them."""
         self.focus.just_named = bool(people)
         if people:
             self.focus.named = [self._ref_of(seen) or self._admit(seen) for seen in people]
             self._drop_the_rest()
+        self.focus.when_asked = {seen.id: seen for seen in self.focus.live.values()}
         return self.focus.named if people else []
 
     def open(self, ref: int, now: Seen) -> None:

@@ -147,7 +147,8 @@ class Lookups:
         return self._show({"by_ref": told}, Card(title=title, table=table))
 
     def _propose(self, tool: tools.Propose) -> Told:
-        then = self._refs.resolve(tool.ref)
+        latest = self._refs.resolve(tool.ref)
+        then = self._refs.focus.when_asked.get(latest.id, latest)
         now = self._seen(rows.thread(self._tx, then.id))
         if changes := staleness.changes(self._tx, then, now):
             # The turn ends here, or the model could look again and propose as if nothing had moved.

@@ -10,6 +10,7 @@ from shortlist.asking.tools import PreviewRubric
 from shortlist.errors import Refused
 from shortlist.operations import roles
 from shortlist.screening import role_file
+from shortlist.screening.labels import ROUTE_LABELS, STAGE_LABELS
 from shortlist.store.database import Tx
 from shortlist.store.tables import Role
 from shortlist.text import counted
@@ -24,7 +25,7 @@ def figures(tx: Tx, role: Role) -> tuple[dict[str, Any], Card]:
     answers = whole.answers
     told: dict[str, Any] = {
         **whole.funnel,
-        **{f"Now at “{stage}”": count for stage, count in sorted(seen.stages.items())},
+        **{f"Now at “{STAGE_LABELS[stage]}”": n for stage, n in sorted(seen.stages.items())},
         "Answered in time": answers.in_time,
         "Told of a delay": answers.told_of_delay,
         "Promise missed": answers.missed,
@@ -54,14 +55,14 @@ def preview(
     ]
     moves = Counter(f"{one.before} to {one.after}" for one in found.route_changes)
     named = [
-        [words.tag(refs.give(one.id)), one.before, one.after]
+        [words.tag(refs.give(one.id)), ROUTE_LABELS[one.before], ROUTE_LABELS[one.after]]
         for one in found.route_changes[:_MOST_NAMED]
     ]
     unnamed = len(found.route_changes) - len(named)
     card = Card(
         title="If the rubric were changed",
-        table=[["Applicant", "Route now", "Route then"], *named] if named else [],
-        notes=[f"{unnamed} more would change route."] * bool(unnamed) + notes,
+        table=[["Applicant", "Now", "After the change"], *named] if named else [],
+        notes=[f"{unnamed} more would get another proposal."] * bool(unnamed) + notes,
     )
     return {"effects": notes, "routes_known_to_change": moves}, card
 

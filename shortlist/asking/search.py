@@ -13,6 +13,7 @@ from shortlist.asking.tools import Order, Search
 from shortlist.cv.masking import mask
 from shortlist.errors import Refused
 from shortlist.screening.flags import Flag
+from shortlist.screening.labels import ROUTE_LABELS, STAGE_LABELS
 from shortlist.screening.rubric import Rubric
 from shortlist.store import rows
 from shortlist.store.database import Tx
@@ -144,8 +145,8 @@ def _in_words(search: Search, rubric: Rubric) -> str:
     titles = {criterion.key: criterion.title for criterion in rubric.criteria}
     order = f"best at {titles[search.best_at]}" if search.best_at else search.order
     parts = [
-        f"At {' or '.join(search.stages)}" if search.stages else "At any stage",
-        search.route and f"route {search.route}",
+        " or ".join(STAGE_LABELS[stage] for stage in search.stages) or "At any stage",
+        search.route and ROUTE_LABELS[search.route].lower(),
         search.flag and f"flagged {search.flag.replace('_', ' ')}",
         *(f"{titles[floor.criterion]} {floor.at_least} or more" for floor in search.scores),
         search.min_total is not None and f"total {search.min_total} or more",

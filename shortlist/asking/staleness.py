@@ -2,6 +2,7 @@
 
 from shortlist.asking.focus import Seen
 from shortlist.operations import verdicts
+from shortlist.screening.labels import STAGE_LABELS
 from shortlist.screening.stages import AWAITING_VERDICT, Stage
 from shortlist.store import rows
 from shortlist.store.database import Tx
@@ -39,7 +40,9 @@ def changes(tx: Tx, then: Seen, now: Seen) -> list[str]:
 def _how_it_moved(tx: Tx, then: Seen, now: Seen) -> str:
     if now.stage is Stage.WITHDRAWN:
         return "The applicant withdrew."
-    moved = f"The application moved from “{then.stage}” to “{now.stage}”"
+    moved = (
+        f"The application moved from “{STAGE_LABELS[then.stage]}” to “{STAGE_LABELS[now.stage]}”"
+    )
     verdict = verdicts.latest(tx, rows.thread(tx, now.id))
     if verdict and not verdict.undone_at and verdict.stage_before is then.stage:
         return f"{moved}, on the verdict of {verdict.by}."

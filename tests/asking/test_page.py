@@ -1,9 +1,12 @@
+from types import SimpleNamespace
+
 import pytest
 from typer.testing import CliRunner
 
+from cli import asking
 from cli.main import app
-from shortlist.operations import interventions, reviewers
-from tests.asking.script import use
+from shortlist.operations import interventions, proposals, reviewers
+from tests.asking.script import say, use
 from tests.support.visitor import Visitor
 
 
@@ -59,4 +62,25 @@ def test_another_reviewer_gets_no_page_and_a_form_from_elsewhere_confirms_nothin
 
     assert sam.open(path).status == 404
     assert rita.open(path).press("Confirm invite", csrf="").status == 403
+    assert desk.get(id).verdicts == []
+
+
+def test_the_command_goes_on_after_a_yes_that_came_too_late(desk, talk, monkeypatch, capsys):
+    id = desk.apply()
+    talk.script.replies += [use("search"), use("propose_verdict", ref=1, decision="invite")]
+    talk.script.replies += [say("Still here.")]
+
+    def typed():
+        yield "Invite the first"
+        desk.outage("11m")
+        desk.do(proposals.expire, talk.id)
+        yield from ("y", "Are you there?", "")
+
+    lines = typed()
+    monkeypatch.setattr("builtins.input", lambda _: next(lines))
+    monkeypatch.setattr(asking, "time", SimpleNamespace(sleep=lambda _: talk.work()))
+    asking._converse(asking._Talk(desk.database, desk.reviewer, "developer", talk.id))
+
+    said = capsys.readouterr().out
+    assert "no longer waiting" in said and "Still here." in said
     assert desk.get(id).verdicts == []

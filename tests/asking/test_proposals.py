@@ -18,7 +18,7 @@ from shortlist.screening.durations import Duration
 from shortlist.screening.stages import Decision
 from shortlist.views.timeline import timeline
 from shortlist.views.transcript import headings, transcript
-from tests.asking.script import on_named, refusal, say, use, uses
+from tests.asking.script import on_named, on_open, refusal, say, told, use, uses
 from tests.support import people
 
 INVITE = {"ref": 1, "decision": "invite"}
@@ -36,7 +36,7 @@ def decline_as_another(desk, id):
 
 
 CHANGES = {
-    "to “declining”, on the verdict of Sam Second": decline_as_another,
+    "to “Declining”, on the verdict of Sam Second": decline_as_another,
     "The applicant withdrew": lambda desk, id: desk.do(interventions.withdraw, id, by="her"),
     "The rubric changed to version 2": lambda desk, _: desk.put_role(sixth=True),
     "The role was closed": lambda desk, _: desk.do(roles.close, "developer", by="Sam"),
@@ -182,3 +182,20 @@ def test_what_a_stage_does_not_allow_is_never_proposed(desk, talk):
     talk.ask("Give her longer", use("propose_extension", ref=1, length="1d"))
     assert "no deadline" in refusal(talk.last)
     assert talk.read().proposal is None
+
+
+@pytest.mark.parametrize("look", [use("open", ref=1), use("search")], ids=["open", "search"])
+def test_a_second_look_by_the_model_does_not_pass_for_the_reviewer_s_own(desk, talk, look):
+    id = desk.apply()
+    talk.ask("Open the first", use("search"), use("open", ref=1))
+    desk.decide(id, "invite")
+    desk.wait("1h")
+
+    def decline(request):
+        return use("propose_verdict", ref=told(request).get("open", 1), decision="decline")
+
+    turn = talk.ask("Decline her", look, decline)
+    assert "from “To review” to “Invited”" in turn.answer and talk.read().proposal is None
+
+    talk.ask("Decline her all the same", on_open("propose_verdict", decision="decline"))
+    assert talk.confirm().carried_out

@@ -30,7 +30,7 @@ def test_the_second_one_is_the_second_in_view_after_paging_and_after_refining(de
 
     better = use("search", refine=True, min_total=14, order="highest_total")
     refined = talk.ask("Only 14 and up, best first", better)
-    assert refined.cards[0].title == "At review · total 14 or more · highest total first"
+    assert refined.cards[0].title == "To review · total 14 or more · highest total first"
     assert shown(refined) == [ids[10], ids[11], ids[9]]
     talk.ask("Open the second one", at_place(2, "open"))
     talk.ask("Invite her", on_open("propose_verdict", decision="invite"))
@@ -151,7 +151,7 @@ def test_a_rubric_change_is_previewed_with_its_price_and_is_not_made(desk, talk)
     id = desk.apply(16)
 
     lower = talk.ask("What if 16 were enough?", use("preview_rubric", invite_at=16))
-    assert lower.cards[0].table[1] == [desk.get(id).name, "review", "invite"]
+    assert lower.cards[0].table[1] == [desk.get(id).name, "Your call", "Proposed invite"]
     assert told(talk.last)["routes_known_to_change"] == {"review to invite": 1}
     talk.ask("Add security?", use("preview_rubric", add=["Security"]))
     assert "1 applicant would be screened again, for about $0.00" in json.dumps(told(talk.last))
@@ -167,7 +167,7 @@ def test_the_roles_figures_are_those_of_its_report(desk, talk):
     talk.ask("How is it going?", use("figures"))
 
     figures = told(talk.last)
-    assert (figures["Applied"], figures["Invited"], figures["Now at “review”"]) == (3, 1, 2)
+    assert (figures["Applied"], figures["Invited"], figures["Now at “To review”"]) == (3, 1, 2)
 
 
 def test_neither_the_state_nor_the_request_grows_with_the_conversation(desk, talk, monkeypatch):
