@@ -1,6 +1,7 @@
 """Importing a spreadsheet, with the CVs that it names."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from fastapi import Request, Response
@@ -13,7 +14,7 @@ from api.pages.forms import Posted
 from api.pages.render import go, if_refused, render
 from api.pages.session import SignedIn
 from shortlist.cv.reading import MAX_BYTES
-from shortlist.errors import Invalid
+from shortlist.errors import Conflict, Invalid
 from shortlist.importing import sheet
 from shortlist.operations.applying import CV_TOO_LARGE
 from shortlist.operations.importing import import_row
@@ -43,13 +44,19 @@ def import_sheet(request: Request, store: Store, me: SignedIn, slug: str, form: 
     chosen = form.fields.get("file")
     if not isinstance(chosen, UploadFile) or not chosen.filename:
         raise Invalid({"file": "Choose the CSV file."})
-    find = partial(
-        _cv_file, [cv for cv in form.fields.getlist("cvs") if isinstance(cv, UploadFile)]
-    )
+    by_name = defaultdict(list)
+    for file in form.fields.getlist("cvs"):
+        if isinstance(file, UploadFile):
+            by_name[_name(file.filename or "")].append(file)
+    find = partial(_cv_file, by_name)
     with store.read() as tx:
-        role = rows.role(tx, slug).file
+        role = rows.role(tx, slug)
+    if role.closed_at:
+        raise Conflict("This role is closed. Reopen it before you import.")
     data = chosen.file.read(sheet.MAX_SHEET_BYTES + 1)
-    read = sheet.read(data, role, find, _DAY_FIRST.get(form.text("first")))
+    read = sheet.read(data, role.file, find, _DAY_FIRST.get(form.text("first")))
+    if not read:
+        raise Invalid({"file": "There is nobody under the headings."})
     _refuse_two_paths_to_one_name(read)
     if form.text("dry_run"):
         return _show(request, store, slug, read)
@@ -58,13 +65,15 @@ def import_sheet(request: Request, store: Store, me: SignedIn, slug: str, form: 
         cv = files.upload(find(row.cv))
         with store.write() as tx:
             new += import_row(tx, slug, row, cv, by=me.name)
-    message = f"Imported {counted(new, 'application')}; {len(read) - new} already there."
+    message = f"Imported {counted(new, 'application')}."
+    if known := len(read) - new:
+        message += f" {counted(known, 'was', 'were')} already there."
     return go(request, f"/app/roles/{slug}", message)
 
 
-def _cv_file(chosen: Sequence[UploadFile], typed: str) -> UploadFile:
+def _cv_file(by_name: Mapping[str, list[UploadFile]], typed: str) -> UploadFile:
     """A browser sends a file's name without its folder."""
-    found = [file for file in chosen if _name(file.filename or "") == _name(typed)]
+    found = by_name.get(_name(typed), [])
     if len(found) != 1:
         how_many = "More than one" if found else "None"
         raise ValueError(f"{how_many} of the CVs that you chose is called “{typed}”.")

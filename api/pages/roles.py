@@ -78,7 +78,7 @@ def close(request: Request, store: Store, me: SignedIn, slug: str) -> Response:
 def reopen(request: Request, store: Store, me: SignedIn, slug: str) -> Response:
     with store.write() as tx:
         roles.reopen(tx, slug, by=me.name)
-    return go(request, f"/app/roles/{slug}", "Open again. The retention clock has stopped.")
+    return go(request, f"/app/roles/{slug}", "Open again. Nobody is due to be erased.")
 
 
 @router.get("/app/roles/{slug}/fill")

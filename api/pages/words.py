@@ -10,30 +10,22 @@ from shortlist.cv.reading import MAX_BYTES
 from shortlist.mail.message import when
 from shortlist.scoring.request import KEYWORD_SCORER
 from shortlist.screening.flags import CAN_BE_CLEARED, Flag
+from shortlist.screening.labels import ROUTE_LABELS, STAGE_LABELS
 from shortlist.screening.role_file import WEEKDAYS
 from shortlist.screening.rubric import Route
 from shortlist.screening.stages import MOVES, UNDECIDED, Stage, decisions_at
 from shortlist.text import counted
 
+_STAGE_TONES = {
+    Stage.REVIEW: "accent",
+    Stage.DECLINING: "bad",
+    **dict.fromkeys((Stage.INVITING, Stage.INVITED, Stage.BOOKED, Stage.HIRED), "good"),
+    **dict.fromkeys((Stage.LAPSED, Stage.EXPIRED), "warn"),
+}
+_ROUTE_TONES = {Route.INVITE: "good", Route.REVIEW: "accent", Route.DECLINE: "bad"}
 # Each with the tone of its badge.
-STAGES = {
-    Stage.SCREENING: ("Screening", "plain"),
-    Stage.REVIEW: ("To review", "accent"),
-    Stage.INVITING: ("Inviting", "good"),
-    Stage.DECLINING: ("Declining", "bad"),
-    Stage.INVITED: ("Invited", "good"),
-    Stage.BOOKED: ("Booked", "good"),
-    Stage.HIRED: ("Hired", "good"),
-    Stage.DECLINED: ("Declined", "plain"),
-    Stage.LAPSED: ("Invite lapsed", "warn"),
-    Stage.EXPIRED: ("Wait expired", "warn"),
-    Stage.WITHDRAWN: ("Withdrawn", "plain"),
-}
-ROUTES = {
-    Route.INVITE: ("Proposed invite", "good"),
-    Route.REVIEW: ("Your call", "accent"),
-    Route.DECLINE: ("Proposed decline", "bad"),
-}
+STAGES = {stage: (text, _STAGE_TONES.get(stage, "plain")) for stage, text in STAGE_LABELS.items()}
+ROUTES = {route: (text, _ROUTE_TONES[route]) for route, text in ROUTE_LABELS.items()}
 MAIL_STATUSES = {
     "pending": ("Waiting to go", "plain"),
     "sending": ("Going now", "plain"),
@@ -77,7 +69,8 @@ _PLAIN_WORDS = {
     r"\breply_to\b": "the address for replies",
     r"\bbooking_url\b": "the booking link",
     r"\b(working|away)_(days|dates)\b": r"\1 \2",
-    r", by keywords\.": ", by the keyword scorer.",
+    r", by keywords\b": ", by the keyword scorer",
+    **{rf"\bRoute: {route}\.": f"{text}." for route, text in ROUTE_LABELS.items()},
 }
 ZONES = sorted(name for name in available_timezones() if re.match(r"(?!Etc/)[A-Z][a-z]+/", name))
 
@@ -112,10 +105,11 @@ def moment(instant: datetime, zone: ZoneInfo) -> str:
 
 
 def span(length: timedelta) -> str:
+    """To the nearest unit, or a three-day promise would have two days left as soon as it began."""
     seconds = int(abs(length.total_seconds()))
     for unit, size, least in (("day", 86_400, 2), ("hour", 3_600, 2), ("minute", 60, 1)):
         if seconds >= size * least:
-            return counted(seconds // size, unit)
+            return counted(round(seconds / size), unit)
     return counted(seconds, "second")
 
 

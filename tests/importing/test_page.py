@@ -1,3 +1,4 @@
+from shortlist.operations import roles
 from shortlist.views import listing
 from tests.importing.test_sheet import HEADER
 from tests.support import people
@@ -39,6 +40,13 @@ def test_the_page_names_each_row_at_fault(desk):
     assert page.status == 422 and imported(desk) == []
     assert "Row 2" in page.text and "3 April or 4 March" in page.text
     assert "Row 3" in page.text and "ben.txt" in page.text
+    assert "Nothing was imported" in page.text and not page.all("a", "Row")
+
+
+def test_a_check_does_not_pass_an_empty_sheet_or_a_closed_role(desk):
+    assert "nobody under the headings" in send(desk, dry_run="yes").text
+    desk.do(roles.close, "developer", by="Rita Reviewer")
+    assert "Reopen it" in send(desk, ROW, first="day", dry_run="yes").text
 
 
 def test_two_people_never_share_a_cv_because_their_files_share_a_name(desk):

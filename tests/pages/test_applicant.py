@@ -194,6 +194,18 @@ def test_applicants_erase_themselves_after_a_confirmation(desk, outsider):
     assert (outsider.open(link).status, desk.ask(listing.search, "ada")) == (404, [])
 
 
+def test_an_applicant_s_receipt_tells_of_no_score_and_no_unsent_verdict(desk, outsider, rita):
+    declined, missed_a_rule = desk.apply(), desk.apply(answers={"years": 0})
+    desk.decide(declined, "decline")
+    first, second = (
+        status(desk, outsider, id).follow("Erase my").press("Erase it for good")
+        for id in (declined, missed_a_rule)
+    )
+    ids = [page.path.rpartition("/")[2] for page in (first, second)]
+    assert first.text.replace(ids[0], "") == second.text.replace(ids[1], "")
+    assert "Verdicts 1" in rita.open(f"/app/receipts/{ids[0]}").text
+
+
 def test_a_held_application_stays_and_the_reviewer_sees_the_request(desk, outsider, rita):
     id = desk.apply()
     desk.do(retention.hold, id, "A private reason.", by="Rita")

@@ -4,7 +4,9 @@ import pytest
 from playwright.sync_api import expect
 
 from shortlist.cv.reading import MAX_BYTES
+from tests.pages import scene
 from tests.pages.tour import attach_cv
+from tests.support import people
 from tests.support.browser import DESK, PHONE, new_tab, press, sign_in
 from tests.support.waiting import until
 
@@ -96,6 +98,16 @@ def test_the_queue_is_cleared_from_the_keyboard(chromium, served):
     tab.keyboard.press("d")
     press(tab, "Invite")
     assert [verdict.decision for verdict in served.get(second).verdicts] == ["invite"]
+
+
+def test_no_time_is_offered_under_the_name_of_another_time_zone(chromium, served):
+    link = scene.link(served, "book", served.apply(people.INVITE))
+    tab = new_tab(chromium, served.database.settings.public_url, PHONE)
+    tab.goto(f"{link}?tz=Europe/London")
+    tab.get_by_label("Times are in").select_option("Asia/Kolkata")
+    expect(tab.get_by_role("button", name="Book")).to_be_hidden()
+    press(tab, "Change")
+    expect(tab.locator(".slots label").first).to_have_text("15:30")
 
 
 def test_progress_moves_without_a_reload(chromium, served):

@@ -26,11 +26,21 @@ def on_card(page):
     return page.all("article")[0].attributes["data-application"]
 
 
+def test_time_left_is_given_to_the_nearest_unit(desk, rita):
+    desk.apply()
+    desk.decide(desk.apply(), "invite")
+    desk.outage("5s")
+    text = rita.open("/app").text
+    assert "3 days left" in text and "the mail goes in 15 minutes" in text
+    desk.outage("30h")
+    assert "42 hours left" in rita.open("/app").text
+
+
 def test_the_most_urgent_card_comes_first_with_all_that_a_verdict_needs(desk, rita):
     first, _ = in_turn(desk, 15, 17)
     page = rita.open("/app/")
     assert on_card(page) == first
-    for needed in ("15 of 25", "Rubric v1", "2 days left", "May you work in the UK?Yes"):
+    for needed in ("15 of 25", "Rubric v1", "3 days left", "May you work in the UK?Yes"):
         assert needed in page.text
     assert page.all("a", "Skill python is at level 3")[0].attributes["href"] == "#line-2"
     assert "<mark>Skill python is at level 3</mark>" in page.html

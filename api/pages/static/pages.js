@@ -73,6 +73,11 @@ function slotPicker(zoneForm) {
   if (zoneForm.dataset.zone === "guess" && ownZone !== zoneForm.tz.value) {
     location.replace(`${zoneForm.action}?tz=${encodeURIComponent(ownZone)}`);
   }
+  // Until Change is pressed, the times are still those of the zone that was chosen before.
+  const slots = document.getElementById("start")?.closest("form");
+  zoneForm.tz.addEventListener("change", () => {
+    if (slots) slots.hidden = !zoneForm.tz.selectedOptions[0].defaultSelected;
+  });
   for (const slot of all("[data-words]")) {
     slot.addEventListener("change", () => {
       document.querySelector("[data-chosen]").textContent = slot.dataset.words;
