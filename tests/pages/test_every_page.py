@@ -1,29 +1,27 @@
 """Every page, with markup in all that a person can type."""
 
-import pytest
-
 from tests.pages import scene
 from tests.pages.tour import tour
 from tests.support import browser
 from tests.support.browser import DESK, PHONE
 
 MARKUP = """"'></script></textarea></title><img src=x class=planted onerror=alert(1)>"""
+SCREENS = {"dark": PHONE, "light": DESK}
 
 
-@pytest.mark.parametrize(
-    ("size", "colours"), [(PHONE, "dark"), (DESK, "light")], ids=["phone", "desk"]
-)
-def test_every_page_is_accessible_fits_its_screen_and_keeps_markup_as_text(
-    chromium, served, size, colours
-):
+def test_every_page_is_accessible_fits_its_screen_and_keeps_markup_as_text(chromium, served):
     pages, url = scene.build(served, MARKUP), served.database.settings.public_url
-    tab = browser.new_tab(chromium, url, size, color_scheme=colours)
+    tab = browser.new_tab(chromium, url, PHONE)
     fetched, faults, showing_markup = set(), {}, []
     tab.on("request", lambda request: fetched.add(request.url))
     browser.sign_in(tab, served.database, served.reviewer)
     for name in tour(tab, pages, MARKUP):
-        found = browser.accessibility_findings(tab)
-        found += ["scrolls sideways"] * browser.scrolls_sideways(tab)
+        found = []
+        for colours, screen in SCREENS.items():
+            tab.set_viewport_size(screen["viewport"])
+            tab.emulate_media(color_scheme=colours)
+            found += [(colours, one) for one in browser.accessibility_findings(tab)]
+            found += [(colours, "scrolls sideways")] * browser.scrolls_sideways(tab)
         found += ["markup became an element"] * tab.locator(".planted").count()
         found += ["failed"] * ("went wrong" in tab.title())
         faults |= {name: found} if found else {}

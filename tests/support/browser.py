@@ -3,7 +3,7 @@
 import shutil
 from contextlib import contextmanager
 
-from axe_playwright_python.sync_playwright import Axe
+from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support.visitor import sign_in_link
@@ -11,6 +11,13 @@ from tests.support.visitor import sign_in_link
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
 DESK = {"viewport": {"width": 1280, "height": 860}}
 PATIENCE_MS = 60_000
+# A full Chromium builds its address bar as pages of its own, for each window, which is slow.
+# This list replaces Playwright's, so it repeats what matters here from that one.
+_UNUSED_FEATURES = (
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,SpareRendererForSitePerProcess,"
+    "ProactivelySwapBrowsingInstance,RenderDocument,PaintHolding,HttpsUpgrades,"
+    "AvoidUnnecessaryBeforeUnloadCheckSync,Translate,OptimizationHints,MediaRouter"
+)
 
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -19,7 +26,10 @@ expect.set_options(timeout=PATIENCE_MS)
 def chromium():
     """The system's if there is one, and otherwise the one that `playwright install` fetches."""
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium"),
+            args=[f"--disable-features={_UNUSED_FEATURES}"],
+        )
         yield browser
         browser.close()
 
@@ -49,8 +59,13 @@ def press(tab, name):
 
 
 def accessibility_findings(tab):
-    found = Axe().run(tab, options={"resultTypes": ["violations"]}).response["violations"]
-    return [(one["id"], one["impact"], one["nodes"][0]["html"]) for one in found]
+    """Loads axe once for a page, and brings back only what failed. Both are slow."""
+    if not tab.evaluate("'axe' in window"):
+        tab.evaluate(AXE_SCRIPT)
+    return tab.evaluate(
+        """axe.run({resultTypes: ["violations"], selectors: false}).then(({violations}) =>
+            violations.map((one) => [one.id, one.impact, one.nodes[0].html]))"""
+    )
 
 
 def scrolls_sideways(tab):
