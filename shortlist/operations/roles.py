@@ -100,6 +100,7 @@ def owed_an_answer(tx: Tx, slug: str) -> list[Thread]:
 
 def fill(tx: Tx, slug: str, seen: Mapping[str, int], *, by: Reviewer) -> verdicts.Batch:
     """Closes the role, and declines those whom the reviewer saw and who have not changed since."""
+    rows.lock_diary(tx)  # An undo needs it, and it comes before the role.
     role = close(tx, slug, by=by.name)
     role.filled_at = tx.now
     listed = select(Thread).where(Thread.role == slug, col(Thread.id).in_(seen))
@@ -118,6 +119,7 @@ def fill(tx: Tx, slug: str, seen: Mapping[str, int], *, by: Reviewer) -> verdict
 
 def undo_fill(tx: Tx, slug: str, *, by: Reviewer) -> verdicts.Batch:
     """Takes back each “role filled” decline whose mail has not gone, and reopens the role."""
+    rows.lock_diary(tx)
     role = rows.lock_role(tx, slug)
     filled_at = role.filled_at
     if filled_at is None:

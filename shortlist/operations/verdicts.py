@@ -85,6 +85,7 @@ def decline_all(
 
 
 def undo(tx: Tx, application_id: str, *, by: Reviewer) -> Thread:
+    rows.lock_diary(tx)  # An interview that the verdict called off may come back.
     return take_back(tx, application_id, by=by.name)
 
 
