@@ -8,7 +8,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from sqlalchemy.exc import OperationalError
 from temporalio import activity
-from temporalio.exceptions import ApplicationError
+from temporalio.exceptions import ApplicationError, ApplicationErrorCategory
 from temporalio.worker import ActivityInboundInterceptor, ExecuteActivityInput, Interceptor
 
 from shortlist import logs
@@ -45,6 +45,12 @@ class Steps:
             except OperationalError:
                 log.warning("The database did not take a write. Trying again.")
                 await asyncio.sleep(1)
+
+
+def try_again(why: str, pause: timedelta | None = None) -> ApplicationError:
+    """An expected retry, which is no cause for a warning in the log."""
+    benign = ApplicationErrorCategory.BENIGN
+    return ApplicationError(why, type="TryAgain", next_retry_delay=pause, category=benign)
 
 
 async def to_the_end(work: Awaitable[T]) -> T:

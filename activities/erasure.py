@@ -11,7 +11,7 @@ from temporalio.client import Client
 from temporalio.exceptions import ApplicationError
 from temporalio.service import RPCError, RPCStatusCode
 
-from activities.base import Steps
+from activities.base import Steps, try_again
 from shortlist.operations import erasure
 
 _IDS_A_QUERY = 50
@@ -21,7 +21,7 @@ class Erasing(Steps):
     @activity.defn
     async def empty_journal(self) -> None:
         if not await asyncio.to_thread(self._database.empty_journal):
-            raise ApplicationError("A reader is still using the journal.", type="TryAgain")
+            raise try_again("A reader is still using the journal.")
 
     @activity.defn
     async def delete_histories(self, erasure_id: str) -> int:

@@ -4,9 +4,8 @@ import asyncio
 from datetime import timedelta
 
 from temporalio import activity
-from temporalio.exceptions import ApplicationError
 
-from activities.base import to_the_end
+from activities.base import to_the_end, try_again
 from activities.thread import ThreadSteps
 from shortlist.cv.reader import Reader
 from shortlist.operations import scoring, screening
@@ -35,7 +34,7 @@ class Screening(ThreadSteps):
         call = await self._do(scoring.begin, application_id, self._scorer.name)
         pause = await to_the_end(self._make(call)) if isinstance(call, scoring.Call) else call
         if pause is not None:
-            raise ApplicationError("No score yet.", type="TryAgain", next_retry_delay=pause)
+            raise try_again("No score yet.", pause)
 
     @activity.defn
     async def route(self, application_id: str) -> ThreadState:
