@@ -1,0 +1,186 @@
+"""Records what this release leaves in users' hands, for every later release to be tested against.
+
+python -m tests.upgrades.record            a new folder under recorded/, named for the version
+python -m tests.upgrades.record --openapi  only the pinned OpenAPI document
+"""
+
+import gzip
+import json
+import sqlite3
+import sys
+import tempfile
+from contextlib import ExitStack, closing
+from importlib.metadata import version
+from pathlib import Path
+
+from api.app import create_app
+from shortlist.screening import role_file
+from shortlist.store import rows
+from tests.asking.script import Script, at_place, use
+from tests.asking.test_journeys import answered, begin
+from tests.support import people
+from tests.support.mailbox import Mailbox
+from tests.support.model import Model, error
+from tests.support.site import Site, ok
+from tests.support.temporal import Temporal, run
+from tests.support.waiting import until
+from workflows import names
+
+OPENAPI = Path(__file__).parent / "openapi.json"
+RECORDED = Path(__file__).parent / "recorded"
+SECRET_KEY = "the key of a recorded installation"
+
+
+def openapi():
+    return json.dumps(create_app(None).openapi(), indent=1, ensure_ascii=False) + "\n"
+
+
+def record(into):
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        temporal = Temporal(folder)
+        stack.callback(temporal.kill)
+        mailbox, model = (stack.enter_context(closing(part())) for part in (Mailbox, Model))
+        site = Site(folder, temporal, mailbox, model, secret_key=SECRET_KEY)
+        stack.enter_context(closing(site))
+        site.start_worker()
+        threads = play_threads(site)
+        play_the_rest(site)
+        (into / "histories").mkdir(parents=True)
+        save_histories(site, threads, into / "histories")
+        save_data(site, threads, into)
+
+
+def play_threads(site):
+    """Returns an application's id for each wait and each ending."""
+    threads = {}
+
+    def apply(name, total, stage):
+        threads[name] = site.at(site.apply(total), stage)["id"]
+        return threads[name]
+
+    def decided(name, decision, stage):
+        site.decide(id := apply(name, people.REVIEW, "review"), decision, note="A note.")
+        return site.at(id, stage)["id"]
+
+    def booked(name, start):
+        site.book(id := apply(name, people.INVITE, "invited"), start)
+        return site.at(id, "booked")["id"]
+
+    short = {"answer_within": "2s", "review_expires_after": "4s"}
+    site.put_role(timing=short | {"remind_after": "1s", "lapse_after": "2s"})
+    apply("expired", people.REVIEW, "expired"), apply("lapsed", people.INVITE, "lapsed")
+    site.put_role(timing={"remind_after": "1s"})
+    site.mail(apply("reminded", people.INVITE, "invited"), "reminder")
+    site.put_role()
+    apply("invited", people.INVITE, "invited"), booked("booked", "2099-01-05T10:00:00Z")
+    site.decide(booked("hired", "2099-01-06T10:00:00Z"), "hire")
+    decided("declined", "decline", "declined")
+    site.act(apply("withdrawn", people.REVIEW, "review"), "withdraw")
+    site.model.script.append(error(500))
+    put_off = iter(["450 Later"])
+    site.mailbox.on_rcpt = lambda _: next(put_off, None)
+    apply("retried", people.REVIEW, "review")
+    site.put_role(timing={"undo_window": "1h"})
+    decided("inviting", "invite", "inviting"), decided("declining", "decline", "declining")
+    site.act(decided("undone", "decline", "declining"), "undo")
+    site.put_role(sixth=True)
+    until(lambda: not any(one["rescoring"] for one in site.everyone()))
+    apply("review", people.DECLINE, "review")
+    return threads
+
+
+def play_the_rest(site):
+    with site.database.read() as tx:
+        schedule_id = names.schedule_id(rows.installation(tx).name, "developer")
+    run(site.temporal.client.get_schedule_handle(schedule_id).trigger())
+    until(lambda: site.mailbox.of(kind="digest"))
+    for slug, keep_for in [("kept", "6mo"), ("erased", "2s")]:
+        site.put_role(slug=slug, timing={"keep_for": keep_for})
+        site.at(site.apply(role=slug), "review")
+        ok(site.api.post(f"/roles/{slug}/close"))
+    until(lambda: any(receipt["checked_at"] for receipt in ok(site.api.get("/erasures"))))
+    play_conversations(site)
+
+
+def play_conversations(site):
+    """One that waits for a confirmation, and one that was confirmed and then forgotten."""
+    script = Script(site.model)
+
+    def proposed():
+        script.replies += [use("search"), at_place(1, "propose_note", note="Ring her.")]
+        id = begin(site, "Leave a note on the first one.")
+        return id, answered(site, id)["proposal"]["turn"]
+
+    proposed()
+    id, turn = proposed()
+    ok(site.api.post(f"/conversations/{id}/turns/{turn}/confirm"))
+    site.api.delete(f"/conversations/{id}").raise_for_status()
+
+
+def save_histories(site, threads, folder):
+    site.model.gate.clear()
+    threads["screening"] = site.at(site.apply(), "screening")["id"]
+    until(lambda: not ok(site.api.get("/status"))["undelivered_events"])
+    named = {site.get(id)["workflow_id"]: name for name, id in threads.items()}
+
+    async def every_run():
+        return [found async for found in site.temporal.client.list_workflows()]
+
+    until(lambda: named.keys() <= {found.id for found in run(every_run())})
+    for number, found in enumerate(sorted(run(every_run()), key=lambda found: found.start_time)):
+        history = site.temporal.history(found.id, found.run_id).to_json_dict()
+        name = f"{number:02}-{found.workflow_type}-{named.get(found.id, found.status.name.lower())}"
+        text = json.dumps(without_this_machine(history))
+        (folder / f"{name}.json.gz").write_bytes(gzip.compress(text.encode(), mtime=0))
+
+
+def without_this_machine(value):
+    if isinstance(value, list):
+        return [without_this_machine(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    if value.get("kind") == "TASK_QUEUE_KIND_STICKY":
+        return {"name": value["normalName"]}
+    own = ("identity", "stackTrace")
+    return {key: without_this_machine(item) for key, item in value.items() if key not in own}
+
+
+def save_data(site, threads, folder):
+    (folder / "role.toml").write_text(role_file.example())
+    with closing(sqlite3.connect(site.database.url.database)) as database:
+        dump = "\n".join(database.iterdump())
+    (folder / "database.sql.gz").write_bytes(gzip.compress(dump.encode(), mtime=0))
+    invited = threads["invited"]
+    links = [
+        site.mail(invited, "invite").link("book"),
+        site.mail(invited, "receipt").link("status"),
+    ]
+    kept = (
+        "id",
+        "name",
+        "email",
+        "stage",
+        "revision",
+        "rubric_version",
+        "total",
+        "scores",
+        "mails",
+        "verdicts",
+        "booking",
+    )
+    expected = {
+        "applications": [{key: one[key] for key in kept} for one in site.everyone()],
+        "links": [link.removeprefix(site.url) for link in links],
+        "invited": invited,
+    }
+    text = json.dumps(expected, ensure_ascii=False)
+    (folder / "expected.json.gz").write_bytes(gzip.compress(text.encode(), mtime=0))
+
+
+if __name__ == "__main__":
+    OPENAPI.write_text(openapi())
+    if "--openapi" not in sys.argv:
+        if (into := RECORDED / version("shortlist")).exists():
+            sys.exit(f"{into.name} is already recorded, and must stay. Raise the version first.")
+        record(into)
