@@ -7,9 +7,11 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import partial
 from itertools import cycle, islice
 
 from benchmarks import bare
+from benchmarks.copies import copy_thread
 from benchmarks.rig import PATIENCE, Rig, queue_page_times, rig
 from cli.temporal import CONVERTER
 from tests.support import people
@@ -18,6 +20,7 @@ from tests.support.temporal import run
 from tests.support.waiting import until
 
 BATCH = 150
+CROWD = 10_000
 
 
 @dataclass(frozen=True)
@@ -71,9 +74,15 @@ def growth(_: Sequence[bytes]) -> Iterator[Figure]:
 
 
 def crowd(_: Sequence[bytes]) -> Iterator[Figure]:
-    """Every one of the 10,000 is applied, scored and mailed for real, so this is the slow one."""
+    """Each thread is a copy of one that was screened for real, with a workflow of its own."""
     with rig() as small, rig() as large:
-        _fill_queue(small, BATCH), _fill_queue(large, 10_000)
+        for one, waiting in ((small, BATCH), (large, CROWD)):
+            one.score_everyone(3)
+            first = one.site.at(one.site.apply(), "review")["id"]
+            with one.site.database.write() as tx:
+                copy_thread(tx, first, waiting - 1)
+            until(partial(_have_started, one, waiting), PATIENCE, pause=5)
+            one.wait_until_idle()
         yield _pages("10,000 against 150: the queue page", small, large, 1.5)
         api, worker, *readers = (p.memory_info().rss / 1e6 for p in large.processes())
         detail = f"resident: API {api:.0f}, worker {worker:.0f}, CV readers {sum(readers):.0f}"
@@ -123,6 +132,11 @@ def recovery(_: Sequence[bytes]) -> Iterator[Figure]:
         )
         taken = time.monotonic() - began
     yield Figure("Seconds from a restart until every invite settles", taken, 30)
+
+
+def _have_started(one: Rig, waiting: int) -> bool:
+    query = "Stage = 'review' AND ExecutionStatus = 'Running'"
+    return run(one.site.temporal.client.count_workflows(query)).count == waiting
 
 
 def _fill_queue(one: Rig, applicants: int) -> float:
