@@ -12,6 +12,7 @@ from activities.erasure import unless_gone
 from cli.worker import schedules
 from shortlist import logs
 from shortlist.operations import retention, upkeep
+from shortlist.store import events
 from shortlist.store.database import Database
 from shortlist.store.tables import Role
 from workflows import names
@@ -33,6 +34,9 @@ async def watch(database: Database, client: Client, installation: str) -> None:
 
 async def _restart_lost_runs(database: Database, client: Client, installation: str) -> None:
     expected = await database.ask(upkeep.expected_runs)
+    # The relay is about to start these, and in a flood there are thousands.
+    on_their_way = await database.ask(events.undelivered_subjects)
+    expected = [owner for owner in expected if owner[1] not in on_their_way]
     query = f"TaskQueue = '{names.task_queue(installation)}' AND ExecutionStatus = 'Running'"
     running = {run.id async for run in client.list_workflows(query)}
     for subject, subject_id, role in expected:

@@ -87,6 +87,10 @@ def any_due(tx: Tx) -> bool:
     )
 
 
+def undelivered_subjects(tx: Tx) -> set[str]:
+    return set(tx.exec(select(Event.subject_id).where(col(Event.deliver_at).is_not(None))))
+
+
 def take_due(tx: Tx, limit: int) -> list[Delivery]:
     due = tx.exec(
         select(Event, col(Thread.role), col(Thread.stage))
