@@ -1,6 +1,7 @@
 """Checking, scoring and routing one applicant."""
 
 import asyncio
+from contextlib import AsyncExitStack
 from datetime import timedelta
 
 from temporalio import activity
@@ -19,6 +20,7 @@ class Screening(ThreadSteps):
         super().__init__(database)
         self._reader = reader
         self._scorer = scorer
+        self._turns = asyncio.Semaphore(database.settings.model_concurrency)
 
     @activity.defn
     async def check_application(self, application_id: str) -> ThreadState:
@@ -31,8 +33,12 @@ class Screening(ThreadSteps):
     @activity.defn
     async def score_cv(self, application_id: str) -> None:
         """One call. The row counts the provider's failures, and says whether to try again."""
-        call = await self._do(scoring.begin, application_id, self._scorer.name)
-        pause = await to_the_end(self._make(call)) if isinstance(call, scoring.Call) else call
+        async with AsyncExitStack() as turn:
+            await turn.enter_async_context(self._turns)
+            call = await self._do(scoring.begin, application_id, self._scorer.name)
+            pause = (
+                await to_the_end(self._make(call, turn)) if isinstance(call, scoring.Call) else call
+            )
         if pause is not None:
             raise try_again("No score yet.", pause)
 
@@ -40,6 +46,9 @@ class Screening(ThreadSteps):
     async def route(self, application_id: str) -> ThreadState:
         return await self._change(application_id, screening.route)
 
-    async def _make(self, call: scoring.Call) -> timedelta | None:
+    async def _make(self, call: scoring.Call, turn: AsyncExitStack) -> timedelta | None:
         outcome = await self._scorer.score(call.request)
+        # The next call need not wait for a score to be stored, but must see a fault that holds it.
+        if outcome.failure is None:
+            await turn.aclose()
         return await self._do(scoring.finish, call, outcome)

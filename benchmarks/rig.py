@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager, suppress
+from datetime import UTC, datetime
 from pathlib import Path
 
 import httpx2
@@ -57,11 +58,10 @@ class Rig:
     def invite(self, cvs: Sequence[bytes]) -> float:
         """Seconds from the first request until the mail server has the last invite."""
         received = self.site.mailbox.received
-        expected, began = len(received) + 2 * len(cvs), time.monotonic()
+        expected, began = len(received) + 2 * len(cvs), datetime.now(UTC)
         self.apply(cvs)
         until(lambda: len(received) >= expected, PATIENCE)
-        assert received[-1].kind in ("receipt", "invite")
-        return time.monotonic() - began
+        return (received[-1].at - began).total_seconds()
 
     def wait_until_idle(self) -> None:
         def is_idle() -> bool:

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import signal
 import socket
-from collections.abc import Coroutine, Iterator
+from collections.abc import Callable, Coroutine, Iterator
 from contextlib import AsyncExitStack, contextmanager
 from typing import Annotated, Any
 
@@ -15,6 +15,7 @@ from cli.output import say
 from shortlist.errors import Refused
 from shortlist.scoring.request import KEYWORD_SCORER
 from shortlist.scoring.scorer import scorer_name
+from shortlist.settings import Settings
 from shortlist.store import rows
 from shortlist.store.database import Database
 
@@ -78,9 +79,13 @@ def until_stopped(*parts: Coroutine[Any, Any, None]) -> None:
 
 async def run_api(database: Database, listener: socket.socket) -> None:
     # Imported here and below, so that the short commands start without them.
-    import uvicorn
-
     from api.app import create_app
+
+    await serve_app(create_app(database), database.settings, listener)
+
+
+async def serve_app(app: Callable[..., Any], settings: Settings, listener: socket.socket) -> None:
+    import uvicorn
 
     class Server(uvicorn.Server):
         @contextmanager
@@ -89,11 +94,11 @@ async def run_api(database: Database, listener: socket.socket) -> None:
 
     server = Server(
         uvicorn.Config(
-            create_app(database),
+            app,
             log_config=None,
             access_log=False,
             server_header=False,
-            forwarded_allow_ips=database.settings.trusted_proxies,
+            forwarded_allow_ips=settings.trusted_proxies,
             timeout_graceful_shutdown=10,
         )
     )

@@ -74,7 +74,8 @@ async def work(database: Database, client: Client) -> None:
                 sticky_queue_schedule_to_start_timeout=timedelta(seconds=3),
             ),
             worker(Lane.CV, 2 * MAX_CHILDREN, screening.check_application),
-            worker(Lane.MODEL, settings.model_concurrency, screening.score_cv),
+            # Twice the calls at once, so that the next step is at hand when a call ends.
+            worker(Lane.MODEL, 2 * settings.model_concurrency, screening.score_cv),
             worker(Lane.MAIL, settings.smtp_concurrency, *_steps(mailing)),
             worker(Lane.ASK, 8, *_steps(Asking(database, model))),
         ]

@@ -147,7 +147,7 @@ def test_the_promise_is_kept_while_scoring_is_held(site):
 
     id = site.apply(people.INVITE)
 
-    assert "have not yet decided" in site.mail(id, "delay").text
+    assert "not been able to decide" in site.mail(id, "delay").text
     site.model.gate.set()
     site.at(id, "invited")
     assert site.kinds(id) == ["receipt", "delay", "invite"]

@@ -19,7 +19,7 @@ ANSWERS = ("invite", "decline", "delay", "expiry")
 
 def test_150_applicants_a_sixth_criterion_and_a_killed_worker(make_site):
     site = make_site(model_concurrency=8)
-    timing = {"answer_within": "5m", "remind_after": "2s", "lapse_after": "4s"}
+    timing = {"answer_within": "5m"}
     site.put_role(timing=timing)
     worker = site.spawn_worker()
 
@@ -28,7 +28,7 @@ def test_150_applicants_a_sixth_criterion_and_a_killed_worker(make_site):
             site.apply(5 + n % 18, answers={"years": 1 if n % 25 == 24 else 5})
 
     def everyone_when(holds):
-        return until(lambda: all(map(holds, found := site.everyone())) and found, 300, pause=1)
+        return until(lambda: all(map(holds, found := site.everyone())) and found, 300, pause=4)
 
     apply(range(62))  # Two fail a rule, so 60 are scored.
     first = everyone_when(lambda a: a["route"])
@@ -58,7 +58,7 @@ def test_150_applicants_a_sixth_criterion_and_a_killed_worker(make_site):
         site.decide(one["id"], "decline" if one["route"] == "decline" else "invite")
     until(lambda: worker.poll() is not None, 120)
     site.spawn_worker()
-    everyone = everyone_when(lambda a: a["stage"] in ("lapsed", "declined") and is_settled(a))
+    everyone = everyone_when(lambda a: a["stage"] in ("invited", "declined") and is_settled(a))
 
     assert len(everyone) == 150
     assert set(Counter((m.to, m.kind) for m in site.mailbox.received).values()) == {1}

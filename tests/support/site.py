@@ -12,6 +12,8 @@ from datetime import datetime, timedelta
 
 import httpx2
 
+from api.access import RateLimits
+from api.app import create_app
 from cli import embedded, running
 from cli.worker.work import work
 from shortlist.operations import reviewers
@@ -23,6 +25,7 @@ from tests.support.temporal import LOOP, run
 from tests.support.waiting import until
 
 WEBHOOK_SECRET = "test-secret"
+_SPARE_APPS = []  # Building the routes takes longer than many tests do.
 
 
 def clean_environment():
@@ -52,7 +55,9 @@ class Site:
         with self.database.write() as tx:
             self.reviewer, token = reviewers.add(tx, *people.REVIEWER)
         self.log = folder / "processes.log"
-        self._serving = _start(running.run_api(self.database, self._listener))
+        self._app = _SPARE_APPS.pop() if _SPARE_APPS else create_app(self.database)
+        self._app.state.database, self._app.state.rate_limits = self.database, RateLimits()
+        self._serving = _start(running.serve_app(self._app, self.database.settings, self._listener))
         self._working = self.worker_process = None
         self._processes = []
         self._numbers = itertools.count(1)
@@ -122,6 +127,8 @@ class Site:
         self.outsider.close()
         self.stop_worker()
         _stop(self._serving)
+        if self._app not in _SPARE_APPS:
+            _SPARE_APPS.append(self._app)
         self.database.close()
 
     # Using it

@@ -3,9 +3,10 @@ import time
 
 def until(condition, seconds=40, what=None, pause=0.05):
     """Polls until `condition()` is truthy, and returns that. The limit only ends a failing test."""
-    deadline = time.monotonic() + seconds
+    began = time.monotonic()
     while not (found := condition()):
-        if time.monotonic() > deadline:
+        if (waited := time.monotonic() - began) > seconds:
             raise AssertionError(f"Still waiting after {seconds} s. {what() if what else ''}")
-        time.sleep(pause)
+        # Asking is work too, and a long wait must not take the cores from what it waits for.
+        time.sleep(max(pause, min(waited / 3, 0.7)))
     return found
