@@ -1,3 +1,4 @@
+import logging
 import os
 from contextlib import ExitStack, closing
 
@@ -33,6 +34,14 @@ def pytest_generate_tests(metafunc):
     if "both_engines" in marks or metafunc.definition.path.parent.name == "store":
         engines = [engine for engine in ENGINES if engine in marks] or ENGINES
         metafunc.parametrize("engine", engines)
+
+
+@pytest.fixture(autouse=True)
+def logging_as_it_was():
+    """A command sets logging up on the stream of the test that ran it, which is then closed."""
+    handlers = logging.root.handlers[:]
+    yield
+    logging.root.handlers[:] = handlers
 
 
 @pytest.fixture(scope="session")

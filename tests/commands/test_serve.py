@@ -32,7 +32,7 @@ def test_serve_keeps_its_work_and_leaves_no_child_even_when_it_was_killed(tmp_pa
     subprocess.check_output([*SHORTLIST, "role", "apply", "role.toml"], **there)
     headers = {"Authorization": f"Bearer {json.loads(added)['token']}"}
     api = httpx2.Client(
-        base_url=f"http://127.0.0.1:{port}/api/v1", headers=headers, trust_env=False
+        base_url=f"http://127.0.0.1:{port}/api/v1", headers=headers, trust_env=False, timeout=60
     )
 
     def serve_one_applicant(email, stop):

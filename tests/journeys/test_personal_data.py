@@ -1,7 +1,5 @@
 """Nothing personal enters Temporal or a log, whatever fails."""
 
-import logging
-
 from shortlist import logs
 from shortlist.operations import screening
 from tests.support import model, people
@@ -11,8 +9,6 @@ MARKERS = {"name": "Zq7name", "email": "zq7address", "cv": "Zq7cv", "note": "Zq7
 
 
 def test_markers_reach_no_history_and_no_log_even_when_steps_fail(site, monkeypatch, capfd):
-    handlers = logging.root.handlers[:]
-    monkeypatch.setattr(logging.root, "handlers", handlers)
     logs.configure("debug")
     everything = " ".join(MARKERS.values())
     route, failed = screening.route, []

@@ -190,7 +190,9 @@ def test_one_network_cannot_flood_the_public_pages(make_desk):
 
 def test_behind_a_proxy_each_client_has_a_limit_of_its_own(served):
     served.database.settings.applications_per_hour = 1
-    with httpx2.Client(base_url=served.database.settings.public_url, trust_env=False) as proxy:
+    with httpx2.Client(
+        base_url=served.database.settings.public_url, trust_env=False, timeout=60
+    ) as proxy:
         answers = [
             proxy.post("/jobs/developer", headers={"X-Forwarded-For": clients}).status_code
             for clients in ("192.0.2.1", "192.0.2.2", "198.51.100.9, 192.0.2.1")
