@@ -82,7 +82,8 @@ async def examine(settings: Settings, checks: list[Check], send_to: str | None) 
             except Refused as failure:
                 return Result(check, False, str(failure))
 
-        return list(await asyncio.gather(*map(run, checks)))
+        # In turn: one check loads an SDK for seconds, which would use up another's time limit.
+        return [await run(check) for check in checks]
 
 
 _NEED_THE_DATABASE = set(Check) - {Check.TEMPORAL, Check.MODEL, Check.MAIL, Check.PUBLIC_URL}
