@@ -2,19 +2,28 @@
 
 from typing import Any
 
-from sqlmodel import col, select
+from sqlalchemy import bindparam
+from sqlmodel import col, or_, select
 
 from shortlist.mail.kinds import UNSETTLED, MailKind, MailStatus, fits
 from shortlist.store import events, rows
 from shortlist.store.database import Tx
 from shortlist.store.tables import Mail, Reviewer, Subject, Thread
 
+_OF_THREAD = Mail.application_id == bindparam("thread")
+_KINDS = select(Mail.kind).where(_OF_THREAD)
+_UNSETTLED = (
+    select(Mail)
+    .where(_OF_THREAD, or_(*(Mail.status == status for status in UNSETTLED)))
+    .order_by(col(Mail.position))
+)
+
 
 def queue(
     tx: Tx, thread: Thread, kind: MailKind, *, to: Reviewer | None = None, **details: Any
 ) -> Mail:
     """Queues a mail about a locked thread: to the applicant, unless `to` names a reviewer."""
-    earlier = tx.exec(select(Mail.kind).where(Mail.application_id == thread.id)).all()
+    earlier = tx.exec(_KINDS, params={"thread": thread.id}).all()
     mail = Mail(
         key=f"{thread.id}/{kind}/{earlier.count(kind) + 1}",
         application_id=thread.id,
@@ -58,8 +67,7 @@ def notify(
 
 
 def unsettled(tx: Tx, thread: Thread) -> list[Mail]:
-    waiting = select(Mail).where(Mail.application_id == thread.id, col(Mail.status).in_(UNSETTLED))
-    return list(tx.exec(waiting.order_by(col(Mail.position))))
+    return list(tx.exec(_UNSETTLED, params={"thread": thread.id}))
 
 
 def to_applicant(tx: Tx, thread: Thread) -> list[Mail]:

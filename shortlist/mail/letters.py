@@ -74,7 +74,7 @@ def _about_thread(tx: Tx, mail: Mail, thread: Thread, role: RoleFile, letter: Le
         letter.values["can_amend"] = thread.stage in (*UNDECIDED, *IN_UNDO_WINDOW)
     if mail.reviewer_id is None:
         letter.from_name, letter.reply_to = role.employer, role.reply_to
-    if booking := tx.get(Booking, mail.details.get("booking_id", "")):
+    if "booking_id" in mail.details and (booking := tx.get(Booking, mail.details["booking_id"])):
         letter.values.update(booking=booking, zone=_zone_of(booking, role, mail))
         if "sequence" in mail.details:
             letter.calendar = invitation(tx, mail, thread, role, booking, letter.to_address)

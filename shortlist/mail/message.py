@@ -5,8 +5,10 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from email import message_from_bytes, policy
 from email.charset import Charset
+from email.headerregistry import HeaderRegistry
 from email.message import EmailMessage
 from email.utils import format_datetime, formataddr, parseaddr
+from functools import cache
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -17,8 +19,20 @@ from shortlist.settings import Settings
 from shortlist.store.tables import Mail
 from shortlist.text import counted
 
+
+class _Headers(HeaderRegistry):
+    """The library's own makes a new class for each header of each message."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._kind_of = cache(super().__getitem__)
+
+    def __getitem__(self, name: str) -> Any:
+        return self._kind_of(name)
+
+
 # Addresses are encoded here and left alone: the library's refolding can split a name at a comma.
-_POLICY = policy.SMTP.clone(cte_type="7bit", refold_source="none")
+_POLICY = policy.SMTP.clone(cte_type="7bit", refold_source="none", header_factory=_Headers())
 
 
 def when(instant: datetime, zone: ZoneInfo) -> str:

@@ -7,7 +7,7 @@ from sqlmodel import select
 from shortlist.errors import Conflict, Invalid
 from shortlist.mail import ledger
 from shortlist.mail.kinds import MailStatus
-from shortlist.operations import applying, moves, resending, screening
+from shortlist.operations import applying, moves, recall, resending
 from shortlist.operations.bookings import APPLICANT
 from shortlist.screening.flags import Flag
 from shortlist.screening.rules import read_answers
@@ -90,7 +90,7 @@ def correct_address(tx: Tx, application_id: str, email: str, *, by: str) -> Thre
     thread.link_round += 1
     thread.revision += 1
     _update_recall(tx, thread)
-    thread.earlier = screening.recall(tx, thread)
+    thread.earlier = recall.recall(tx, thread)
     mails = [m for m in ledger.to_applicant(tx, thread) if m.status is not MailStatus.CANCELLED]
     latest = resending.most_worth_resending(thread, mails)
     for mail in mails:
@@ -103,4 +103,4 @@ def correct_address(tx: Tx, application_id: str, email: str, *, by: str) -> Thre
 
 
 def _update_recall(tx: Tx, thread: Thread) -> None:
-    tx.merge(applying.recall_entry(tx, thread, tx.get_one(Cv, thread.cv_id).digest))
+    tx.merge(recall.recall_entry(tx, thread, tx.get_one(Cv, thread.cv_id).digest))

@@ -8,12 +8,12 @@ from datetime import datetime
 from pydantic import ValidationError
 from sqlmodel import select
 
-from shortlist import links
 from shortlist.cv.reading import MAX_BYTES
 from shortlist.errors import Conflict, Invalid, TooLarge, explain
 from shortlist.mail import ledger
 from shortlist.mail.kinds import MailKind
 from shortlist.operations import clocks, moves
+from shortlist.operations.recall import recall_entry
 from shortlist.screening.flags import Flag
 from shortlist.screening.role_file import RoleFile
 from shortlist.screening.rules import Answer, read_answers
@@ -22,7 +22,7 @@ from shortlist.store import events, rows
 from shortlist.store.columns import new_id
 from shortlist.store.database import Tx
 from shortlist.store.events import Signal
-from shortlist.store.tables import Cv, CvFile, Recall, Submission, Thread
+from shortlist.store.tables import Cv, CvFile, Submission, Thread
 from shortlist.text import Person, fold, scrubbed
 
 CV_TOO_LARGE = f"The file is over {MAX_BYTES // 2**20} MB. Send a smaller one."
@@ -117,14 +117,6 @@ def store_cv(tx: Tx, thread: Thread, cv: Upload, cv_id: str) -> str:
 def store_cv_once(tx: Tx, thread: Thread, cv: Upload) -> str:
     same = select(Cv.id).where(Cv.application_id == thread.id, Cv.digest == cv.digest)
     return tx.exec(same).first() or store_cv(tx, thread, cv, new_id())
-
-
-def recall_entry(tx: Tx, thread: Thread, cv_digest: str) -> Recall:
-    return Recall(
-        application_id=thread.id,
-        address_key=links.keyed_hash(tx.settings, thread.email_key),
-        cv_key=links.keyed_hash(tx.settings, cv_digest),
-    )
 
 
 def _keep_repeat(tx: Tx, thread: Thread, name: str, answers: dict[str, Answer], cv: Upload) -> None:

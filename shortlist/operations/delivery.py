@@ -108,9 +108,8 @@ def report(tx: Tx, mail_id: str, held: Claim | None, failure: Failure | None) ->
 
 
 def _lock(tx: Tx, mail_id: str) -> Mail | None:
-    application_id = tx.exec(select(Mail.application_id).where(Mail.id == mail_id)).first()
-    if application_id:
-        rows.lock_thread(tx, application_id)
+    if (mail := tx.get(Mail, mail_id)) and mail.application_id:
+        rows.lock_thread(tx, mail.application_id)
     return tx.get(Mail, mail_id, with_for_update=True, populate_existing=True)
 
 
@@ -228,9 +227,11 @@ def _start_clock(tx: Tx, thread: Thread, mail: Mail) -> None:
     # A verdict may have moved the thread while the mail was leaving, and may yet be undone.
     if thread.stage not in (Stage.INVITED, Stage.DECLINING):
         return
-    role = rows.role(tx, thread.role)
     if mail.kind is MailKind.INVITE and mail.status in HANDED_OVER:
-        clocks.start_invite(thread, role.file, tx.now)
+        role = rows.role(tx, thread.role)
         diary.has_room(tx, thread, role)
+        clocks.start_invite(thread, role.file, tx.now)
     elif mail.kind is MailKind.REMINDER and thread.reminded:
-        thread.lapse_at = clocks.lapse_after_reminder(thread, role.file, tx.now)
+        thread.lapse_at = clocks.lapse_after_reminder(
+            thread, rows.role(tx, thread.role).file, tx.now
+        )

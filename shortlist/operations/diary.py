@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 
+from sqlalchemy import bindparam
 from sqlmodel import col, select
 
 from shortlist.booking import slots
@@ -16,13 +17,15 @@ from shortlist.store import rows
 from shortlist.store.database import Tx
 from shortlist.store.tables import Booking, Role, Thread
 
+_TAKEN = select(Booking.start, Booking.end).where(
+    col(Booking.status).in_(LIVE), col(Booking.end) > bindparam("now")
+)
+
 
 def free_slots(tx: Tx, role: Role) -> Iterator[datetime]:
     """Bookings for any role count, since the same people give the interviews."""
-    booked = select(Booking.start, Booking.end).where(
-        col(Booking.status).in_(LIVE), col(Booking.end) > tx.now
-    )
-    taken = [(start, end) for start, end in tx.exec(booked) if start and end]
+    booked = tx.exec(_TAKEN, params={"now": tx.now})
+    taken = [(start, end) for start, end in booked if start and end]
     return slots.free_slots(role.file, tx.now, taken)
 
 

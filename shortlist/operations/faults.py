@@ -19,6 +19,7 @@ log = logging.getLogger(__name__)
 MODEL = "model"
 MAIL = "mail"
 RESTORE = "restore"
+_SCOPES = select(Fault.scope)
 
 
 def cap_of(slug: str) -> str:
@@ -26,7 +27,7 @@ def cap_of(slug: str) -> str:
 
 
 def standing(tx: Tx) -> set[str]:
-    return set(tx.exec(select(Fault.scope)))
+    return set(tx.exec(_SCOPES))
 
 
 def hold_scoring(tx: Tx, thread: Thread) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
+from sqlalchemy import bindparam
 from sqlmodel import col, func, select
 
 from shortlist.cv.masking import mask
@@ -27,6 +28,11 @@ from shortlist.store.database import Tx
 from shortlist.store.tables import Cv, Role, RubricVersion, ScoringCall, Thread
 
 _UNTIL_OTHERS_FINISH = timedelta(seconds=2)
+_CALLS = (
+    select(ScoringCall)
+    .where(ScoringCall.application_id == bindparam("thread"), ScoringCall.cv_id == bindparam("cv"))
+    .order_by(col(ScoringCall.at).desc())
+)
 
 
 @dataclass(frozen=True)
@@ -122,10 +128,7 @@ def price(settings: Settings, scorer: str) -> Price:
 
 
 def _calls(tx: Tx, thread: Thread) -> Sequence[ScoringCall]:
-    made = select(ScoringCall).where(
-        ScoringCall.application_id == thread.id, ScoringCall.cv_id == thread.cv_id
-    )
-    return tx.exec(made.order_by(col(ScoringCall.at).desc())).all()
+    return tx.exec(_CALLS, params={"thread": thread.id, "cv": thread.cv_id}).all()
 
 
 def _known(

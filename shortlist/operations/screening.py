@@ -1,12 +1,14 @@
 """Screening: rules, recall, what the CV's reading means, the total and the route."""
 
-from sqlmodel import col, or_, select
+from sqlalchemy import bindparam
+from sqlmodel import col, select
 
 from shortlist.cv.instructions import instruction_lines
 from shortlist.cv.reading import Problem, Reading
 from shortlist.mail import ledger
 from shortlist.mail.kinds import MailKind
 from shortlist.operations import moves, scoring
+from shortlist.operations.recall import recall
 from shortlist.scoring.request import KEYWORD_SCORER, quoted
 from shortlist.screening import rules
 from shortlist.screening.flags import Flag, invite_waits_for_a_person, is_near_threshold
@@ -14,19 +16,18 @@ from shortlist.screening.rubric import Route
 from shortlist.screening.stages import Move, Stage, Step
 from shortlist.store import events, rows
 from shortlist.store.database import Tx
-from shortlist.store.tables import Cv, CvFile, Recall, Role, Score, Thread
+from shortlist.store.tables import Cv, CvFile, Role, Score, Thread
 
-_MOST_RECALLED = 20
+_UNREAD_CV = (
+    select(CvFile.id, CvFile.data)
+    .join(Cv, col(Cv.id) == CvFile.id)
+    .join(Thread, col(Thread.cv_id) == Cv.id)
+    .where(Thread.id == bindparam("thread"), col(Cv.read).is_(False))
+)
 
 
 def unread_cv(tx: Tx, application_id: str) -> tuple[str, bytes] | None:
-    unread = (
-        select(CvFile.id, CvFile.data)
-        .join(Cv, col(Cv.id) == CvFile.id)
-        .join(Thread, col(Thread.cv_id) == Cv.id)
-        .where(Thread.id == application_id, col(Cv.read).is_(False))
-    )
-    return tx.exec(unread).first()
+    return tx.exec(_UNREAD_CV, params={"thread": application_id}).first()
 
 
 def check(tx: Tx, application_id: str, read: tuple[str, Reading] | None) -> Thread:
@@ -39,8 +40,8 @@ def check(tx: Tx, application_id: str, read: tuple[str, Reading] | None) -> Thre
     if thread.step is not Step.CHECK or not cv.read:
         return thread
 
-    thread.rules = rules.check(role.file.rules, thread.answers)
     thread.earlier = recall(tx, thread)
+    thread.rules = rules.check(role.file.rules, thread.answers)
     thread.problem = Problem(cv.problem).message if cv.problem else None
     moves.flag(thread, Flag.SCORING_FAILED, False)
     moves.flag(thread, Flag.UNREADABLE_CV, cv.problem is not None)
@@ -63,19 +64,6 @@ def route(tx: Tx, application_id: str) -> Thread:
     if thread.step is Step.SCORE:
         _route_if_scored(tx, thread, role, tx.get_one(Cv, thread.cv_id))
     return thread
-
-
-def recall(tx: Tx, thread: Thread) -> list[str]:
-    own = tx.get_one(Recall, thread.id)
-    same_address = col(Recall.address_key) == own.address_key
-    found = (
-        select(Recall.application_id)
-        .join(Thread)
-        .where(or_(same_address, Recall.cv_key == own.cv_key))
-        .where(Thread.id != thread.id, Thread.applied_at <= thread.applied_at)
-        .order_by(same_address.desc(), col(Thread.applied_at).desc())
-    )
-    return list(tx.exec(found.limit(_MOST_RECALLED)))
 
 
 def invite_if_nothing_holds_it(tx: Tx, thread: Thread, role: Role) -> bool:

@@ -1,7 +1,9 @@
 """Column types that behave alike on SQLite and PostgreSQL."""
 
+import json
 import secrets
 from enum import StrEnum
+from functools import lru_cache
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -27,8 +29,22 @@ class Document(TypeDecorator[Any]):
         return None if value is None else self._adapter.validate_python(value)
 
 
+class FrozenDocument(Document):
+    """For an immutable value that most transactions read, and that is slow to validate."""
+
+    cache_ok = True
+
+    def __init__(self, shape: Any) -> None:
+        super().__init__(shape)
+        self._read = lru_cache(64)(lambda text: self._adapter.validate_python(json.loads(text)))
+
+    def process_result_value(self, value: Any, dialect: Dialect) -> Any:
+        return None if value is None else self._read(json.dumps(value))
+
+
 def document(shape: Any, **options: Any) -> Any:
-    return Field(sa_type=Document(shape), **options)
+    is_frozen = getattr(shape, "model_config", {}).get("frozen")
+    return Field(sa_type=(FrozenDocument if is_frozen else Document)(shape), **options)
 
 
 def word(words: type[StrEnum], **options: Any) -> Any:

@@ -4,13 +4,26 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from datetime import UTC, datetime
+from functools import cache
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from alembic import command
 from alembic.config import Config
 from anyio import to_thread
 from filelock import FileLock
-from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url, text
+from sqlalchemy import (
+    URL,
+    Connection,
+    Engine,
+    Select,
+    bindparam,
+    create_engine,
+    event,
+    inspect,
+    make_url,
+    select,
+    text,
+)
 from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import ArgumentError, DataError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
@@ -43,8 +56,21 @@ class _SqliteTx(Tx):
         self._seen: list[object] = []  # A session forgets a row as soon as nothing else holds it.
 
     def get(self, entity: Any, ident: Any, **options: Any) -> Any:
-        self._seen.append(row := super().get(entity, ident))
+        key = self.identity_key(entity, ident)
+        if key in self.identity_map:
+            row = super().get(entity, ident)
+        else:
+            values = {f"key{place}": value for place, value in enumerate(key[1])}
+            row = self.scalar(_by_key(entity), values)
+        self._seen.append(row)
         return row
+
+
+@cache
+def _by_key(entity: Any) -> Select[Any]:
+    """Building a query costs more than SQLite takes to answer it, so busy ones are built once."""
+    key = inspect(entity).primary_key
+    return select(entity).where(*(one == bindparam(f"key{place}") for place, one in enumerate(key)))
 
 
 class Database:

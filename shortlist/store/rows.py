@@ -58,10 +58,7 @@ def lock_thread(tx: Tx, application_id: str) -> Thread:
 
 def lock_thread_and_role(tx: Tx, application_id: str) -> tuple[Thread, Role]:
     """For a change that a new rubric version must either see or come before."""
-    slug = tx.exec(select(Thread.role).where(Thread.id == application_id)).first()
-    if slug is None:
-        raise NotFound(_NO_THREAD)
-    shared = share_role(tx, slug)
+    shared = share_role(tx, thread(tx, application_id).role)
     return lock_thread(tx, application_id), shared
 
 

@@ -188,7 +188,7 @@ class Desk:
         elif held := self.do(delivery.claim, mail_id, address):
             self.do(delivery.report, mail_id, held, failure)
             if failure is None:
-                self.sent.append(Received.of(address, held.message, self.now))
+                self.sent.append(Received(address, held.message, self.now))
 
     def _ids(self):
         return self.ask(lambda tx: tx.exec(select(Thread.id).order_by(Thread.name)).all())

@@ -5,7 +5,8 @@ import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from email import message_from_bytes, policy
-from email.message import EmailMessage
+from email.parser import BytesHeaderParser
+from functools import cached_property
 
 from aiosmtpd.controller import Controller
 
@@ -19,16 +20,16 @@ TAKE_AND_HANG_UP = "take it, and hang up"
 @dataclass
 class Received:
     to: str
-    message: EmailMessage
+    content: bytes
     at: datetime
 
-    @classmethod
-    def of(cls, to, content, at):
-        return cls(to, message_from_bytes(content, policy=policy.default), at)
+    @cached_property
+    def message(self):
+        return message_from_bytes(self.content, policy=policy.default)
 
-    @property
+    @cached_property
     def kind(self):
-        return self.message["X-Shortlist-Kind"]
+        return BytesHeaderParser().parsebytes(self.content)["X-Shortlist-Kind"]
 
     @property
     def text(self):
@@ -79,7 +80,7 @@ class Mailbox:
         return await _act(server, reply)
 
     async def handle_DATA(self, server, session, envelope):
-        mail = Received.of(envelope.rcpt_tos[0], envelope.content, datetime.now(UTC))
+        mail = Received(envelope.rcpt_tos[0], envelope.content, datetime.now(UTC))
         reply = self.on_data(mail)
         if reply in (None, STAY_SILENT, TAKE_AND_HANG_UP):
             self.received.append(mail)
