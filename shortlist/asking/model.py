@@ -2,7 +2,7 @@
 
 from typing import Any, cast
 
-from anthropic import APIError, APITimeoutError, AsyncAnthropic, omit
+from anthropic import AsyncAnthropic, omit
 from anthropic.types import ContentBlock, Message, MessageParam, ToolParam
 
 from shortlist.asking.prompt import Prompt
@@ -35,12 +35,8 @@ async def reply_to(prompt: Prompt, client: AsyncAnthropic | None, settings: Sett
         )
         blocks = [kept for block in message.content or () if (kept := _kept(block))]
         return Reply(blocks, _unfinished(message), *claude.tokens_of(message))
-    except APIError as error:
-        unanswered = isinstance(error, APITimeoutError)
-        return Reply(failure=claude.failure_of(error), unanswered=unanswered)
-    except (AttributeError, TypeError, ValueError):
-        # The SDK hands back whatever came with a 200, such as a proxy's HTML page.
-        return Reply(failure=claude.NOT_A_REPLY)
+    except claude.ERRORS as error:
+        return Reply(failure=claude.failure_of(error), unanswered=claude.is_unanswered(error))
 
 
 def _kept(block: ContentBlock) -> dict[str, Any] | None:

@@ -3,12 +3,14 @@
 from contextlib import suppress
 from datetime import timedelta
 
-from anthropic import APIError, APIStatusError, AsyncAnthropic
+from anthropic import APIError, APIStatusError, APITimeoutError, AsyncAnthropic
 from anthropic.types import Message
 
 from shortlist.failures import Failure, Kind
 from shortlist.settings import Settings
 
+# The SDK hands back whatever came with a 200, such as a proxy's HTML page, and reading that fails.
+ERRORS = (APIError, AttributeError, TypeError, ValueError)
 NOT_A_REPLY = Failure(Kind.PASSING, "The model's service sent something that is not a reply.")
 
 _SPEND_CAP = "The Anthropic account has reached its spend limit. Raise it in the Anthropic console."
@@ -39,7 +41,13 @@ def tokens_of(reply: Message) -> tuple[int, int]:
     return usage.input_tokens + cached, int(usage.output_tokens)
 
 
-def failure_of(error: APIError) -> Failure:
+def is_unanswered(error: Exception) -> bool:
+    return isinstance(error, APITimeoutError)
+
+
+def failure_of(error: Exception) -> Failure:
+    if not isinstance(error, APIError):
+        return NOT_A_REPLY
     if not isinstance(error, APIStatusError):
         return Failure(Kind.PASSING, "The model's service did not answer.")
     status, message = error.status_code, (error.api_message or "").lower()

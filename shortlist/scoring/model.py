@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from anthropic import APIError, APITimeoutError, AsyncAnthropic
+from anthropic import AsyncAnthropic
 from anthropic.types import Message, OutputConfigParam
 
 from shortlist.failures import Failure, Kind
@@ -44,12 +44,8 @@ class ModelScorer:
                 output_config=output,
             )
             tokens_in, tokens_out = claude.tokens_of(reply)
-        except APIError as error:
-            unanswered = isinstance(error, APITimeoutError)
-            return Outcome(failure=claude.failure_of(error), unanswered=unanswered)
-        except (AttributeError, TypeError, ValueError):
-            # The SDK hands back whatever came with a 200, such as a proxy's HTML page.
-            return Outcome(failure=claude.NOT_A_REPLY)
+        except claude.ERRORS as error:
+            return Outcome(failure=claude.failure_of(error), unanswered=claude.is_unanswered(error))
         try:
             levels = request.read_reply(_finished_text(reply, request))
         except Failure as failure:
