@@ -32,16 +32,19 @@ class Steps:
         self, operation: Callable[Concatenate[Tx, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
         """One transaction, tried until the database takes it, so that no result is lost."""
+        return await self._write(lambda tx: operation(tx, *args, **kwargs))
+
+    async def _write(self, operation: Callable[[Tx], T], *, first: bool = False) -> T:
         scheduled_at = activity.info().scheduled_time
 
         def on_time(tx: Tx) -> T:
             # When a timer has fired its time has come, even if this host's clock is behind.
             tx.now = max(tx.now, scheduled_at)
-            return operation(tx, *args, **kwargs)
+            return operation(tx)
 
         while True:
             try:
-                return await self._database.do(on_time)
+                return await (self._database.do_first if first else self._database.do)(on_time)
             except OperationalError:
                 log.warning("The database did not take a write. Trying again.")
                 await asyncio.sleep(1)

@@ -35,7 +35,10 @@ class Screening(ThreadSteps):
         """One call. The row counts the provider's failures, and says whether to try again."""
         async with AsyncExitStack() as turn:
             await turn.enter_async_context(self._turns)
-            call = await self._do(scoring.begin, application_id, self._scorer.name)
+            # First, since the model's turn is idle until this is stored.
+            call = await self._write(
+                lambda tx: scoring.begin(tx, application_id, self._scorer.name), first=True
+            )
             pause = (
                 await to_the_end(self._make(call, turn)) if isinstance(call, scoring.Call) else call
             )

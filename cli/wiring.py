@@ -5,8 +5,10 @@ from contextlib import closing, contextmanager, suppress
 from typing import Annotated
 
 import typer
+from alembic.util import CommandError
 from pydantic import ValidationError
 from pydantic_settings import SettingsError
+from sqlalchemy.exc import DatabaseError, OperationalError
 
 from shortlist import logs
 from shortlist.errors import Invalid, Refused, explain
@@ -51,7 +53,17 @@ def database(chosen: Settings | None = None) -> Iterator[Database]:
 
 
 def prepare(database: Database) -> None:
-    database.migrate()
+    try:
+        database.migrate()
+    except CommandError:
+        raise Refused("A newer release has migrated this database. Upgrade Shortlist.") from None
+    except DatabaseError as error:
+        if isinstance(error, OperationalError) or not database.is_sqlite:
+            raise
+        raise Refused(
+            f"{database.url.database} is damaged, or is not a database. Move it aside, with its "
+            "-wal and -shm files, and run `shortlist restore` on a backup."
+        ) from None
     if not database.is_sqlite:
         with database.write() as tx:
             upkeep.check_key(tx)

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from datetime import UTC, datetime
-from functools import cache
+from functools import partial
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from alembic import command
@@ -15,62 +15,24 @@ from sqlalchemy import (
     URL,
     Connection,
     Engine,
-    Select,
-    bindparam,
     create_engine,
     event,
-    inspect,
     make_url,
-    select,
     text,
 )
 from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import ArgumentError, DataError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
-from sqlmodel import Session
 
 from shortlist.errors import Invalid
 from shortlist.settings import Settings
-from shortlist.store import erasure_list
+from shortlist.store import erasure_list, sqlite
+from shortlist.store.transaction import Tx as Tx
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
 _MIGRATION_LOCK = 0x53484F52  # Any number, as long as every process uses the same.
-
-
-class Tx(Session):
-    """One transaction, and the one instant at which everything in it happens."""
-
-    now: datetime
-    settings: Settings
-    owes_signals = False
-    erased: tuple[str, ...] = ()  # The keys of new tombstones.
-
-
-class _SqliteTx(Tx):
-    """Nothing can change under a transaction on SQLite, so it needs no lock and no second look."""
-
-    def __init__(self, *args: Any, **options: Any) -> None:
-        super().__init__(*args, **options)
-        self._seen: list[object] = []  # A session forgets a row as soon as nothing else holds it.
-
-    def get(self, entity: Any, ident: Any, **options: Any) -> Any:
-        key = self.identity_key(entity, ident)
-        if key in self.identity_map:
-            row = super().get(entity, ident)
-        else:
-            values = {f"key{place}": value for place, value in enumerate(key[1])}
-            row = self.scalar(_by_key(entity), values)
-        self._seen.append(row)
-        return row
-
-
-@cache
-def _by_key(entity: Any) -> Select[Any]:
-    """Building a query costs more than SQLite takes to answer it, so busy ones are built once."""
-    key = inspect(entity).primary_key
-    return select(entity).where(*(one == bindparam(f"key{place}") for place, one in enumerate(key)))
 
 
 class Database:
@@ -81,14 +43,15 @@ class Database:
         self.clock = clock
         self.url = database_url(settings)
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
-        self.engine = _sqlite(self.url) if self.is_sqlite else _postgresql(self.url)
+        self.engine = sqlite.engine_for(self.url) if self.is_sqlite else _postgresql(self.url)
         self._writing = self.engine.execution_options(writes=True)
         # A view makes several queries, and they must all see the same moment.
         snapshot = {} if self.is_sqlite else {"isolation_level": "REPEATABLE READ"}
         self._reading = self.engine.execution_options(**snapshot)
-        # SQLite has one writer. Queueing here is faster than its own sleep-and-retry.
-        self._turn: AbstractContextManager[Any] = (
-            threading.Lock() if self.is_sqlite else nullcontext()
+        # SQLite has one writer. Queueing here is faster than its own sleep-and-retry. Only the head
+        # of the queue waits for the turn, so a write that skips the queue is next or next but one.
+        self._queue, self._turn = (
+            threading.Lock() if self.is_sqlite else nullcontext() for _ in range(2)
         )
         # Lets a relay in this process deliver a fact without waiting for its next poll.
         self.on_new_facts: Callable[[], object] = lambda: None
@@ -99,9 +62,9 @@ class Database:
             yield tx
 
     @contextmanager
-    def write(self) -> Iterator[Tx]:
+    def write(self, *, first: bool = False) -> Iterator[Tx]:
         """Commits when the block ends, and rolls back if it raises. Do no other I/O inside."""
-        with self._turn, self._begin(self._writing) as tx:
+        with nullcontext() if first else self._queue, self._turn, self._begin(self._writing) as tx:
             yield tx
             if tx.erased:
                 erasure_list.append(self.settings, tx.erased)
@@ -119,6 +82,10 @@ class Database:
         """Writes from async code, off the loop that heartbeats."""
         return await _in_thread(self.write, lambda tx: operation(tx, *args, **kw))
 
+    async def do_first(self, operation: Callable[[Tx], T]) -> T:
+        """As `do`, ahead of the writes that are waiting."""
+        return await _in_thread(partial(self.write, first=True), operation)
+
     def migrate(self) -> None:
         with FileLock(self.settings.folder / "migrate.lock"), self._writing.begin() as connection:
             if not self.is_sqlite:
@@ -130,20 +97,14 @@ class Database:
         if not self.is_sqlite:
             return True
         with self._turn, self.engine.connect() as connection:
-            cursor = connection.connection.cursor()
-            # Writers wait while this does, so a long reader is tried again later, not waited for.
-            cursor.execute("PRAGMA busy_timeout=1000")
-            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-            (busy, *_), *_ = cursor.fetchall()
-            cursor.execute(_SQLITE_PATIENCE)
-            return not busy
+            return sqlite.empty_journal(connection)
 
     def close(self) -> None:
         self.engine.dispose()
 
     @contextmanager
     def _begin(self, engine: Engine) -> Iterator[Tx]:
-        with (_SqliteTx if self.is_sqlite else Tx)(engine, expire_on_commit=False) as tx:
+        with (sqlite.SqliteTx if self.is_sqlite else Tx)(engine, expire_on_commit=False) as tx:
             try:
                 tx.connection()
                 tx.now, tx.settings = self.clock(), self.settings
@@ -182,33 +143,8 @@ async def _in_thread(begin: Callable[[], AbstractContextManager[Tx]], work: Call
     return await to_thread.run_sync(run)
 
 
-_SQLITE_PATIENCE = "PRAGMA busy_timeout=30000"
 LONGEST_FREEZE = "30s"
 _NOTICE_A_LOST_HOST = {"keepalives_idle": 10, "keepalives_interval": 5, "tcp_user_timeout": 30_000}
-
-
-def _sqlite(url: URL) -> Engine:
-    engine = create_engine(url, hide_parameters=True, pool_size=8, max_overflow=-1)
-
-    @event.listens_for(engine, "connect")
-    def set_up(connection: Any, _: object) -> None:
-        connection.isolation_level = None  # `begin`, below, takes over from the driver.
-        connection.execute(_SQLITE_PATIENCE)
-        for pragma in (
-            "journal_mode=WAL",
-            "synchronous=FULL",
-            "foreign_keys=ON",
-            "secure_delete=ON",
-        ):
-            connection.execute(f"PRAGMA {pragma}")
-
-    @event.listens_for(engine, "begin")
-    def begin(connection: Connection) -> None:
-        # A transaction that reads and then writes fails at once if another committed in between.
-        writes = connection.get_execution_options().get("writes")
-        connection.connection.cursor().execute("BEGIN IMMEDIATE" if writes else "BEGIN")
-
-    return engine
 
 
 def _postgresql(url: URL) -> Engine:

@@ -1,11 +1,13 @@
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
+import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlmodel import SQLModel
+from sqlmodel import SQLModel, text
 
-from shortlist.errors import Conflict
+from cli import wiring
+from shortlist.errors import Conflict, Refused
 from shortlist.operations import erasure, verdicts
 from shortlist.screening.stages import Decision
 from shortlist.store import events
@@ -90,3 +92,10 @@ def test_search_ignores_case_and_accents_and_takes_wildcards_as_text(desk):
 
     assert found("garcia JOSE") == found("JG_1@") == [id]
     assert found("%") == found("' OR 1=1 --") == found("\0") == []
+
+
+def test_a_database_of_a_newer_release_is_refused_with_the_fix(desk):
+    desk.do(lambda tx: tx.exec(text("UPDATE alembic_version SET version_num = '9999'")))
+
+    with pytest.raises(Refused, match="Upgrade Shortlist"):
+        wiring.prepare(desk.database)
