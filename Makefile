@@ -29,11 +29,13 @@ bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks $(OPTIONS)
 
 # The page tests use the system's Chromium, or else one that Playwright fetches.
-.PHONY: browser
-browser: .venv/installed-dev
-	@command -v chromium >/dev/null \
-	  || { [ "$$(id -u)" = 0 ] && apt-get update -qq && apt-get install -y -qq chromium >/dev/null; } \
-	  || $(BIN)/playwright install chromium
+.PHONY: browser system-browser
+browser: .venv/installed-dev system-browser
+	@command -v chromium >/dev/null || $(BIN)/playwright install chromium
+
+system-browser:
+	-@command -v chromium >/dev/null || [ "$$(id -u)" != 0 ] \
+	  || { apt-get update -qq && apt-get install -y -qq chromium >/dev/null; }
 
 # Pins every dependency at the newest version that pyproject.toml allows.
 constraints:

@@ -16,6 +16,9 @@ from tests.support.temporal import Temporal
 for name in os.environ.keys() - clean_environment().keys():
     del os.environ[name]
 
+# Temporal's servers then spend memory, which is plentiful here, in place of the cores.
+os.environ.setdefault("GOGC", "400")
+
 ENGINES = ["sqlite", "postgresql"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

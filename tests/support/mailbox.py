@@ -56,7 +56,12 @@ class Mailbox:
         self.port = free_port()
         self.url = f"smtp://127.0.0.1:{self.port}"
         self._controller = Controller(
-            self, "127.0.0.1", self.port, server_hostname="mail.test", **server_options
+            self,
+            "127.0.0.1",
+            self.port,
+            server_hostname="mail.test",
+            ready_timeout=60,
+            **server_options,
         )
         self._controller.start()
 
