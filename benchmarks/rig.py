@@ -15,7 +15,7 @@ import psutil
 
 from cli.embedded import free_port
 from shortlist.views.status import status
-from tests.support import people
+from tests.support import people, processes
 from tests.support.mailbox import Mailbox
 from tests.support.model import Model, criteria_of, message
 from tests.support.site import Site
@@ -98,7 +98,8 @@ def rig(**settings: object) -> Iterator[Rig]:
         temporal = Temporal(folder)
         stack.callback(temporal.kill)
         mailbox, model = (stack.enter_context(closing(part())) for part in (Mailbox, Model))
-        site = Site(folder, temporal, mailbox, model, **{"model_concurrency": 8} | settings)
+        settings = {"model_concurrency": 8} | settings
+        site = Site(folder, temporal, mailbox, model, processes.fresh, **settings)
         made = Rig(stack.enter_context(closing(site)))
         made.warm_up()
         yield made

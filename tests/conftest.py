@@ -16,9 +16,6 @@ from tests.support.temporal import Temporal
 for name in os.environ.keys() - clean_environment().keys():
     del os.environ[name]
 
-# Temporal's servers then spend memory, which is plentiful here, in place of the cores.
-os.environ.setdefault("GOGC", "400")
-
 ENGINES = ["sqlite", "postgresql"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -27,6 +24,11 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--postgresql", action="store_true", help="Use PostgreSQL for every test.")
+
+
+def pytest_collection_modifyitems(items):
+    """A long test that starts last would leave the other cores idle while it runs."""
+    items.sort(key=lambda item: item.get_closest_marker("long") is None)
 
 
 def pytest_generate_tests(metafunc):

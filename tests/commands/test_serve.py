@@ -7,6 +7,7 @@ from contextlib import suppress
 
 import httpx2
 import psutil
+import pytest
 
 from cli.embedded import free_port
 from shortlist.screening import role_file
@@ -23,6 +24,7 @@ def is_alive(process):
     return False
 
 
+@pytest.mark.long
 def test_serve_keeps_its_work_and_leaves_no_child_even_when_it_was_killed(tmp_path):
     port, there = free_port(), {"cwd": tmp_path, "env": clean_environment(), "text": True}
     (tmp_path / "role.toml").write_text(role_file.example())
@@ -58,6 +60,7 @@ def test_serve_keeps_its_work_and_leaves_no_child_even_when_it_was_killed(tmp_pa
     assert not any(map(is_alive, orphans + children))
 
 
+@pytest.mark.long
 def test_the_demo_plays_a_whole_role_and_touches_nothing_of_the_users(tmp_path, mailbox, model):
     theirs = {
         "SHORTLIST_SMTP_URL": mailbox.url,

@@ -3,6 +3,7 @@
 from collections import Counter
 from datetime import UTC, datetime
 
+import pytest
 from temporalio.client import Schedule, ScheduleActionStartWorkflow
 
 from cli.worker import schedules
@@ -17,6 +18,7 @@ from workflows import names
 ANSWERS = ("invite", "decline", "delay", "expiry")
 
 
+@pytest.mark.long
 def test_150_applicants_a_sixth_criterion_and_a_killed_worker(make_site):
     site = make_site(model_concurrency=8)
     timing = {"answer_within": "5m"}

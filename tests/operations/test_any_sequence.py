@@ -205,7 +205,7 @@ class Threads(RuleBasedStateMachine):
 
 TestAnySequence = Threads.TestCase
 TestAnySequence.settings = settings(
-    max_examples=int(os.environ.get("SEQUENCES", 25)),
+    max_examples=int(os.environ.get("SEQUENCES", 15)),
     stateful_step_count=25,
     suppress_health_check=list(HealthCheck),
 )

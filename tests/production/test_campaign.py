@@ -2,9 +2,12 @@
 
 import json
 
+import pytest
+
 from faults import campaign, checker
 
 
+@pytest.mark.long
 def test_two_apis_and_two_workers_on_postgresql_keep_every_promise_while_each_part_is_killed(
     tmp_path,
 ):
@@ -23,6 +26,7 @@ def test_two_apis_and_two_workers_on_postgresql_keep_every_promise_while_each_pa
     assert all(id.encode() in b"".join(evidence.written.values()) for id in evidence.applications)
 
 
+@pytest.mark.long
 def test_without_the_ledgers_claim_the_campaign_finds_duplicate_mail(tmp_path):
     plan = campaign.Plan(applicants=10, kills=0, seed=4, sqlite=True, claim=False, copies=1)
 

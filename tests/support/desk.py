@@ -4,14 +4,8 @@
 """
 
 import itertools
-import secrets
-from contextlib import closing
 from datetime import UTC, datetime
-from functools import cache
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from sqlalchemy import event
 from sqlmodel import col, select
 
 from shortlist.cv.reading import Reading
@@ -36,7 +30,7 @@ from shortlist.store.database import Database
 from shortlist.store.tables import Mail, Thread
 from shortlist.views.application import application
 from shortlist.views.state import thread_state
-from tests.support import people
+from tests.support import databases, people
 from tests.support.mailbox import Received
 from tests.support.model import score_as_the_cv_says
 
@@ -60,7 +54,7 @@ class Desk:
             "secret_key": "k" * 32,
         }
         self.database = Database(Settings(**chosen | settings), clock=lambda: self.now)
-        _prepare(self.database)
+        databases.prepare(self.database)
         self.reviewer, _ = self.do(reviewers.add, *people.REVIEWER)
         self.sent = []
         self.asked = []
@@ -197,28 +191,3 @@ class Desk:
         for state in (self.ask(thread_state, id) for id in self._ids()):
             times = [getattr(state, name) for name in TIMERS] + [state.mail and state.mail.due_at]
             yield from (at for at in times if at and at > self.now)
-
-
-def _prepare(database):
-    """Migrating, and compiling the same SQL again, would take longer than most tests do."""
-    if not database.is_sqlite or (file := Path(database.url.database)).exists():
-        database.migrate()
-        return
-    migrated, dialect, compiled = _shared()
-    file.write_bytes(migrated)
-
-    @event.listens_for(database.engine, "engine_connect")
-    def share_compiled_sql(connection):
-        connection.dialect = dialect  # It is part of each statement's key.
-        connection.execution_options(compiled_cache=compiled)
-
-    with database.write() as tx:
-        rows.installation(tx).name = secrets.token_hex(3)
-
-
-@cache
-def _shared():
-    with TemporaryDirectory() as folder:
-        with closing(Database(Settings(data_dir=folder, database_url=None))) as database:
-            database.migrate()
-        return Path(database.url.database).read_bytes(), database.engine.dialect, {}

@@ -6,20 +6,21 @@ import itertools
 import json
 import os
 import subprocess
-import sys
 from contextlib import suppress
 from datetime import datetime, timedelta
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import httpx2
 
 from api.access import RateLimits
 from api.app import create_app
-from cli import embedded, running
+from cli import running
 from cli.worker.work import work
 from shortlist.operations import reviewers
 from shortlist.settings import Settings
 from shortlist.store.database import Database
-from tests.support import people
+from tests.support import databases, people, processes
 from tests.support.model import KEY
 from tests.support.temporal import LOOP, run
 from tests.support.waiting import until
@@ -37,7 +38,8 @@ def clean_environment():
 class Site:
     """`settings` are named as in `Settings`. None leaves one unset, such as `smtp_url`."""
 
-    def __init__(self, folder, temporal, mailbox, model, **settings):
+    def __init__(self, folder, temporal, mailbox, model, launch=processes.Forked, **settings):
+        self._launch = launch
         self.folder, self.temporal, self.mailbox, self.model = folder, temporal, mailbox, model
         self._listener = running.listen("127.0.0.1", 0)
         self.url = f"http://127.0.0.1:{self._listener.getsockname()[1]}"
@@ -51,7 +53,7 @@ class Site:
             "anthropic_base_url": model.url,
         } | settings
         self.database = Database(Settings(**self._chosen))
-        self.database.migrate()
+        databases.prepare(self.database)
         with self.database.write() as tx:
             self.reviewer, token = reviewers.add(tx, *people.REVIEWER)
         self.log = folder / "processes.log"
@@ -96,17 +98,19 @@ class Site:
         self.database.settings = Settings(**self._chosen)
         self.start_worker()
 
-    def spawn(self, *arguments):
-        with self.log.open("a") as log:
-            self._processes.append(self._popen(arguments, stdout=log, stderr=log))
-        return self._processes[-1]
+    def spawn(self, *arguments, streams=None):
+        streams = streams or (Path(os.devnull), self.log, self.log)
+        process = self._launch(list(map(str, arguments)), self.environment, self.folder, streams)
+        self._processes.append(process)
+        return process
 
     def command(self, *arguments, typed=""):
         """Runs `shortlist …` to its end."""
-        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-        process = self._popen(arguments, text=True, **pipes)
-        out, err = process.communicate(typed, timeout=120)
-        return subprocess.CompletedProcess(arguments, process.returncode, out, err)
+        with TemporaryDirectory() as folder:
+            streams = [Path(folder) / name for name in ("in", "out", "err")]
+            streams[0].write_text(typed)
+            code = self.spawn(*arguments, streams=streams).wait(120)
+            return subprocess.CompletedProcess(arguments, code, *map(Path.read_text, streams[1:]))
 
     @property
     def environment(self):
@@ -194,10 +198,6 @@ class Site:
     def webhook(self, event, path="booking", header="X-Shortlist-Signature"):
         body = json.dumps(event).encode()
         return self.outsider.post(f"/webhooks/{path}", content=body, headers={header: sign(body)})
-
-    def _popen(self, arguments, **options):
-        command = [*embedded.TETHER, sys.executable, "-m", "cli", *map(str, arguments)]
-        return subprocess.Popen(command, env=self.environment, cwd=self.folder, **options)
 
 
 def ok(response):
