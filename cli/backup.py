@@ -1,10 +1,12 @@
 """`backup`, `restore` and `adopt-key`."""
 
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Annotated
 
 import typer
+from alembic.util import CommandError
 from pydantic import SecretStr
 from sqlalchemy.exc import DatabaseError, OperationalError
 from sqlmodel import select
@@ -17,7 +19,7 @@ from shortlist.operations import restoring, upkeep
 from shortlist.settings import Settings
 from shortlist.store import backups, erasure_list, rows
 from shortlist.store.database import Database
-from shortlist.store.tables import Thread, Tombstone
+from shortlist.store.tables import Role, Tombstone
 from shortlist.text import counted
 
 _NO_LIST = (
@@ -25,6 +27,13 @@ _NO_LIST = (
     "each host's erased.txt with --erased FILE. If the lists are lost, add --no-erasure-list, and "
     "then run `shortlist erase` for each request that you have had since."
 )
+_NEXT_STEPS = """All mail is held. Now:
+  1. Place again each hold made since the backup, and reopen any role that was reopened since.
+     A worker erases at once whatever is past its date.
+  2. Start Shortlist.
+  3. Enter again the verdicts, bookings and withdrawals made since the backup,
+     and remove again any reviewer, or replace any token, that was ended since.
+  4. Run `shortlist resume`. What you entered before that is not mailed again."""
 
 
 def backup(file: Annotated[Path, typer.Argument(dir_okay=False, help="A new file.")]) -> None:
@@ -32,10 +41,17 @@ def backup(file: Annotated[Path, typer.Argument(dir_okay=False, help="A new file
     if file.exists():
         raise Refused(f"{file} exists already. Choose another name.")
     with wiring.database() as database:
+        if _is_empty(database):
+            raise Refused(
+                f"{database.url.database} is empty, so there is nothing to back up. Run this in "
+                "the folder that has your .env."
+            )
         _take(database, file)
-        _complete_erasure_list(database)
         say(f"Wrote {file}. Erasure does not reach it, so delete old backups.")
+        _complete_erasure_list(database)
         say(f"A restore also needs the latest {erasure_list.path(database.settings)}.")
+        if database.settings.secret_key:
+            say("It needs your SHORTLIST_SECRET_KEY too, which is not in the file.")
 
 
 def restore(
@@ -50,48 +66,60 @@ def restore(
     move: Annotated[
         bool, typer.Option("--move", help="Shortlist has not run since this backup was taken.")
     ] = False,
+    new_key: Annotated[
+        bool, typer.Option("--new-key", help="Use this host's secret key, not the backup's.")
+    ] = False,
     yes: Yes = False,
 ) -> None:
     """Replace the database with a backup. Stop the API and every worker first."""
     settings = wiring.settings()
-    with backups.opened(settings, file) as (source, label), closing(Database(settings)) as target:
-        restored = _with_key(settings, label)
+    erasure_list.check_writable(settings)
+    own_list = erasure_list.path(settings)
+    lists = [*(erased or []), *([own_list] if own_list.exists() else [])]
+    with (
+        wiring.in_use(settings, alone=True),
+        backups.opened(settings, file) as (source, label),
+        closing(Database(settings)) as target,
+    ):
+        restored = settings if new_key else _with_key(settings, label)
         with source.read() as tx:
-            name, threads = rows.installation(tx).name, set(tx.exec(select(Thread.id)))
-        later = _read_present(target)
-        own_list = erasure_list.path(settings)
-        lists = [*(erased or []), *([own_list] if own_list.exists() else [])]
-        if not (lists or later.installation == name or no_erasure_list or move):
+            then = restoring.what_came_later(tx)
+        with _unless_damaged():
+            target.migrate()
+            with target.read() as tx:
+                later = restoring.what_came_later(tx)
+        is_same = later.installation == then.installation
+        if not (lists or is_same or no_erasure_list or move):
             raise Refused(_NO_LIST)
-        keys = later.erased.union(*map(erasure_list.read, lists))
+        if move and is_same and later.mails.keys() - then.mails.keys():
+            raise Refused("Mail has gone since this backup, and would go again. Leave out --move.")
 
-        say(f"This backup is of {instant(label.taken_at)}: {counted(len(threads), 'application')}.")
-        if missing := len(later.threads - threads):
-            say(f"It lacks {counted(missing, 'application')} that the present database has.")
-        confirm("Have you stopped Shortlist, and shall it replace the database?", yes=yes)
-        _keep_present(target)
+        _describe(label, then, later)
+        confirm(f"Is every host stopped, and shall it replace {target.url.database}?", yes=yes)
+        listed = set[str]().union(*map(erasure_list.read, lists))
+        with _unless_damaged():
+            _keep_present(target)
         target.settings = restored
         with source.read() as old, target.write() as tx:
+            # Again, since another host may have run on while the question stood.
+            later = restoring.what_came_later(tx)
             backups.replace_rows(old.connection(), tx.connection())
-            revived = restoring.erase_again(tx, keys)
+            revived = restoring.erase_again(tx, later.erased | listed)
             in_doubt = 0 if move else restoring.doubt_mail(tx, label.taken_at, later)
             restoring.wake_everything(tx, label.taken_at)
         if not settings.secret_key:
+            key = restored.signing_key
             (settings.folder / "secret_key").touch(mode=0o600)
-            (settings.folder / "secret_key").write_text(restored.signing_key)
+            (settings.folder / "secret_key").write_text(key)
         _complete_erasure_list(target)
 
-    sources = [*map(str, lists), *["the replaced database"] * (later.installation == name)]
+    sources = [*map(str, lists), *["the replaced database"] * is_same]
     say(f"Restored. Erased again: {revived}, going by {', '.join(sources) or 'no list'}.")
     if move:
         say("Start Shortlist. Every open thread resumes with its deadlines.")
         return
     say(f"Mail to {counted(in_doubt, 'applicant')} may have gone since. Only a person resends it.")
-    say("All mail is held. Now:")
-    say("  1. Start Shortlist.")
-    say("  2. Enter again the verdicts, bookings, withdrawals and holds made since the backup,")
-    say("     and remove again any reviewer, or replace any token, that was ended since.")
-    say("  3. Run `shortlist resume`. What you entered before that is not mailed again.")
+    say(_NEXT_STEPS)
 
 
 def adopt_key(yes: Yes = False) -> None:
@@ -109,6 +137,10 @@ def _take(database: Database, file: Path) -> None:
         backups.take(database, file)
     except OSError as error:
         raise Refused(f"Cannot write {file}: {error.strerror}.") from None
+    except OperationalError as error:
+        if getattr(error.orig, "sqlite_errorname", "").startswith(("SQLITE_FULL", "SQLITE_IOERR")):
+            raise Refused(f"Cannot write {file}: {error.orig}.") from None
+        raise
 
 
 def _with_key(settings: Settings, label: backups.Label) -> Settings:
@@ -120,31 +152,47 @@ def _with_key(settings: Settings, label: backups.Label) -> Settings:
     if not key.get_secret_value() or links.key_check(restored) != label.key_check:
         raise Refused(
             "This backup was made under another secret key, and links in mail need that one. "
-            + ("Unset" if label.generated_key else "Correct")
-            + " SHORTLIST_SECRET_KEY, and try again."
+            + (
+                "Unset SHORTLIST_SECRET_KEY, or copy it from secret_key in the old data folder. "
+                if label.generated_key
+                else "Set SHORTLIST_SECRET_KEY as it was. "
+            )
+            + "If the key is lost or was changed, add --new-key: those links then stop working."
         )
     return restored
 
 
-def _read_present(database: Database) -> restoring.Later:
+def _describe(label: backups.Label, then: restoring.Later, later: restoring.Later) -> None:
+    say(
+        f"This backup is of {instant(label.taken_at)}: {counted(len(then.threads), 'application')}."
+    )
+    if missing := len(later.threads - then.threads):
+        say(f"It lacks {counted(missing, 'application')} that the present database has.")
+
+
+@contextmanager
+def _unless_damaged() -> Iterator[None]:
+    """For work on the database that is to be replaced."""
     try:
-        database.migrate()
-        with database.read() as tx:
-            return restoring.what_came_later(tx)
-    except DatabaseError as error:
-        if isinstance(error, OperationalError) and not database.is_sqlite:
-            raise
+        yield
+    except OperationalError:
+        raise
+    except (DatabaseError, CommandError):
         raise Refused(
-            "The present database is damaged. Move it aside (with SQLite, shortlist.db and its "
-            "-wal and -shm files), and try again."
+            "The present database is damaged, is of a newer release, or is not this user's. With "
+            "SQLite, move shortlist.db and its -wal and -shm files aside. With PostgreSQL, make "
+            "an empty database that the user owns. Then try again."
         ) from None
 
 
-def _keep_present(database: Database) -> None:
+def _is_empty(database: Database) -> bool:
     with database.read() as tx:
-        is_empty = tx.exec(select(Thread.id)).first() is None and not rows.reviewers(tx)
-    if not is_empty:
-        file = database.settings.folder / f"replaced-{tx.now:%Y%m%d-%H%M%S}.db"
+        return tx.exec(select(Role.slug)).first() is None and not rows.reviewers(tx)
+
+
+def _keep_present(database: Database) -> None:
+    if not _is_empty(database):
+        file = database.settings.folder / f"replaced-{database.clock():%Y%m%d-%H%M%S}.db"
         _take(database, file)
         say(f"The present database is kept as {file}. Erasure does not reach it: delete it soon.")
 

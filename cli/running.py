@@ -27,21 +27,21 @@ Host = Annotated[str, typer.Option(help="The address to listen on. 0.0.0.0 is ev
 
 def serve(port: Port = 8000, host: Host = "127.0.0.1") -> None:
     """Run the API and a worker, with an embedded Temporal unless TEMPORAL_ADDRESS is set."""
-    with listen(host, port) as listener, wiring.database(wiring.settings(port)) as database:
+    with listen(host, port) as listener, _database(port) as database:
         _greet(database)
         until_stopped(run_api(database, listener), run_worker(database))
 
 
 def api(port: Port = 8000, host: Host = "127.0.0.1") -> None:
     """Run the API and the pages alone. They need only the database."""
-    with listen(host, port) as listener, wiring.database(wiring.settings(port)) as database:
+    with listen(host, port) as listener, _database(port) as database:
         _greet(database)
         until_stopped(run_api(database, listener))
 
 
 def worker() -> None:
     """Run a worker alone, with an embedded Temporal unless TEMPORAL_ADDRESS is set."""
-    with wiring.database() as database:
+    with _database() as database:
         until_stopped(run_worker(database))
 
 
@@ -129,6 +129,13 @@ async def run_worker(database: Database) -> None:
         if settings.smtp_url is None:
             say("No SHORTLIST_SMTP_URL is set, so mail is captured and nothing is sent.")
         await work(database, client)
+
+
+@contextmanager
+def _database(port: int | None = None) -> Iterator[Database]:
+    settings = wiring.settings(port)
+    with wiring.in_use(settings), wiring.database(settings) as database:
+        yield database
 
 
 def _greet(database: Database) -> None:

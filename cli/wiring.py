@@ -1,5 +1,6 @@
 """Settings and the database, as every command gets them."""
 
+import fcntl
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from typing import Annotated
@@ -32,7 +33,10 @@ def settings(port: int | None = None) -> Settings:
         loaded = Settings()
     except ValidationError as error:
         fields = explain(error.errors()).fields
-        raise Invalid({f"SHORTLIST_{key.upper()}": fields[key] for key in fields}) from None
+        named = {
+            key if key.isupper() else f"SHORTLIST_{key.upper()}": fields[key] for key in fields
+        }
+        raise Invalid(named) from None
     except SettingsError as error:
         raise Refused(f"A setting is not valid JSON: {error}") from None
     logs.configure(loaded.log_level)
@@ -52,14 +56,30 @@ def database(chosen: Settings | None = None) -> Iterator[Database]:
         yield opened
 
 
+@contextmanager
+def in_use(chosen: Settings, *, alone: bool = False) -> Iterator[None]:
+    """Servers share the data folder, and a restore has it alone. A server waits for a restore."""
+    with (chosen.folder / "running.lock").open("a") as file:
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB if alone else fcntl.LOCK_SH)
+        except BlockingIOError:
+            raise Refused("Shortlist is running. Stop the API and every worker first.") from None
+        yield
+
+
 def prepare(database: Database) -> None:
     try:
         database.migrate()
     except CommandError:
         raise Refused("A newer release has migrated this database. Upgrade Shortlist.") from None
     except DatabaseError as error:
-        if isinstance(error, OperationalError) or not database.is_sqlite:
+        if isinstance(error, OperationalError):
             raise
+        if not database.is_sqlite:
+            raise Refused(
+                "Shortlist cannot set up its tables. SHORTLIST_DATABASE_URL must name a database "
+                "of its own on the primary, the user who owns it, and only PostgreSQL's options."
+            ) from None
         raise Refused(
             f"{database.url.database} is damaged, or is not a database. Move it aside, with its "
             "-wal and -shm files, and run `shortlist restore` on a backup."

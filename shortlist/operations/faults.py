@@ -89,10 +89,12 @@ def resume(tx: Tx, *, by: str, scope: str | None = None) -> int:
 
 
 def _doubt_what_was_entered_again(tx: Tx, restored_at: datetime) -> None:
-    """The first time that it was entered, its mail probably went."""
+    """The first time that it was entered, its mail probably went, and what follows an invite."""
     verdicts = {Stage.INVITING: [MailKind.INVITE], Stage.DECLINING: [MailKind.DECLINE]}
     for thread in tx.exec(select(Thread).where(Thread.applied_at < restored_at)).all():
         waiting = [m.kind for m in ledger.unsettled(tx, thread) if not m.details.get("resent")]
         kinds = waiting + verdicts.get(thread.stage, [])
+        if MailKind.INVITE in kinds and MailKind.INVITE not in thread.maybe_sent:
+            kinds += [MailKind.REMINDER, MailKind.LAPSE]
         if new := [kind for kind in kinds if kind not in thread.maybe_sent]:
             thread.maybe_sent = [*thread.maybe_sent, *new]

@@ -4,7 +4,7 @@ Whoever was erased since is erased again. Mail that may have gone since becomes 
 turn comes, so that only a person sends it. All other mail waits for `shortlist resume`.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -32,6 +32,7 @@ class Later:
     erased: set[str] = field(default_factory=set)
     threads: set[str] = field(default_factory=set)
     mails: dict[str, tuple[str, MailKind]] = field(default_factory=dict)  # By the mail's id.
+    doubts: dict[str, list[MailKind]] = field(default_factory=dict)  # Left by an earlier restore.
 
 
 def what_came_later(tx: Tx) -> Later:
@@ -43,6 +44,7 @@ def what_came_later(tx: Tx) -> Later:
         erased=set(tx.exec(select(Tombstone.key))),
         threads=set(tx.exec(select(Thread.id))),
         mails={id: (thread, MailKind(kind)) for id, thread, kind in tx.exec(gone) if thread},
+        doubts={id: list(kinds) for id, kinds in tx.exec(select(Thread.id, Thread.maybe_sent))},
     )
 
 
@@ -73,7 +75,8 @@ def doubt_mail(tx: Tx, taken_at: datetime, later: Later) -> int:
             sent_since[application_id].append(kind)
     in_doubt = set()
     for thread in tx.exec(select(Thread)).all():
-        certain = sent_since[thread.id]
+        doubted = Counter(later.doubts.get(thread.id, [])) - Counter(thread.maybe_sent)
+        certain = [*sent_since[thread.id], *doubted.elements()]
         likely = [kind for kind in _set_off_by(tx, thread, taken_at) if kind not in certain]
         if certain or likely:
             thread.maybe_sent = [*thread.maybe_sent, *certain, *likely]

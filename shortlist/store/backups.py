@@ -86,7 +86,7 @@ def _read_label(file: Path) -> Label:
             label = connection.execute("SELECT * FROM backup").fetchone()
     except sqlite3.DatabaseError:
         is_whole = False
-    if not is_whole:
+    if not is_whole or label is None:
         raise Refused("This file is damaged, or `shortlist backup` did not make it.")
     return Label(datetime.fromisoformat(label[0]), *label[1:])
 

@@ -4,14 +4,29 @@ A line is a tombstone's key, and holds no personal data.
 """
 
 import os
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
+from shortlist.errors import Refused
 from shortlist.settings import Settings
+
+_KINDS = ("applicant/", "booking/")
+_KEY = re.compile(rf"({'|'.join(_KINDS)})[\w/-]*")
 
 
 def path(settings: Settings) -> Path:
     return settings.erasure_list or settings.folder / "erased.txt"
+
+
+def check_writable(settings: Settings) -> None:
+    """Without making the file, since a restore trusts a list that exists."""
+    file = path(settings)
+    if file.is_dir() or not os.access(file if os.path.lexists(file) else file.parent, os.W_OK):
+        raise Refused(
+            f"Nobody can be erased, since {file} cannot be written. Let this user write it, or "
+            "set SHORTLIST_ERASURE_LIST to a file in a folder that exists."
+        )
 
 
 def append(settings: Settings, keys: Iterable[str]) -> None:
@@ -23,4 +38,10 @@ def append(settings: Settings, keys: Iterable[str]) -> None:
 
 
 def read(file: Path) -> set[str]:
-    return set(file.read_text("utf-8-sig").split())
+    """Another file must not pass for a list on which nobody was erased."""
+    words = set(file.read_text("utf-8-sig", "replace").split())
+    keys = set(filter(_KEY.fullmatch, words))
+    # A crash can cut a line short.
+    if not all(any(kind.startswith(word) for kind in _KINDS) for word in words - keys):
+        raise Refused(f"{file} is not an erasure list. Each line of one is an id.")
+    return keys

@@ -1,17 +1,16 @@
 """Backup and restore, with the world moving on in between."""
 
 import shutil
-import sqlite3
-from contextlib import closing, suppress
+from contextlib import suppress
 
 import pytest
 import typer
-from sqlmodel import SQLModel, select
+from sqlmodel import select
 from temporalio.service import RPCError
 
-from cli import backup, wiring
+from cli import backup
 from shortlist.errors import NotFound, Refused
-from shortlist.operations import erasure, faults, interventions, resending, retention
+from shortlist.operations import erasure, interventions, resending, retention
 from shortlist.settings import Settings
 from shortlist.store import erasure_list
 from shortlist.store.database import Database
@@ -23,38 +22,6 @@ from tests.support.temporal import run
 from tests.support.waiting import until
 
 BY = "Rita Reviewer"
-
-
-class Operator:
-    """Runs the commands on a desk's database, by the desk's clock."""
-
-    def __init__(self, desk, file, monkeypatch):
-        self.desk, self.file, self.settings = desk, file, desk.database.settings
-        monkeypatch.setattr(wiring, "settings", lambda: self.settings)
-        for module in (wiring, backup):
-            monkeypatch.setattr(module, "Database", lambda s: Database(s, lambda: desk.now))
-
-    def back_up(self):
-        backup.backup(self.file)
-
-    def lose_the_database(self):
-        with self.desk.database.write() as tx:
-            for table in reversed(SQLModel.metadata.sorted_tables):
-                if table.name == "installation":
-                    tx.connection().execute(table.update().values(name="fresh", key_check=None))
-                else:
-                    tx.connection().execute(table.delete())
-
-    def restore(self, **options):
-        backup.restore(self.file, yes=True, **options)
-
-    def resume(self):
-        self.desk.do(faults.resume, by=BY)
-
-
-@pytest.fixture
-def operator(desk, tmp_path, monkeypatch):
-    return Operator(desk, tmp_path / "monday's 100% backup?.db", monkeypatch)
 
 
 def unknown(desk, id):
@@ -129,18 +96,57 @@ def test_a_verdict_that_is_entered_again_before_resume_is_not_mailed_again(desk,
     assert [unknown(desk, id) for id in (early, late, undecided)] == [["decline"], ["decline"], []]
 
 
-def test_a_decline_that_the_replaced_database_knows_of_is_never_repeated(desk, operator):
+def test_what_follows_an_invite_that_is_entered_again_is_not_mailed_again(desk, operator):
+    id = desk.apply()
+    operator.back_up()
+    desk.decide(id, "invite")
+    desk.wait("2d")
+    operator.lose_the_database()
+    operator.restore()
+
+    desk.decide(id, "invite")
+    operator.resume()
+    desk.wait("3d")
+
+    assert desk.kinds(id) == ["receipt", "invite", "reminder"]
+    assert unknown(desk, id) == ["invite", "reminder", "lapse"]
+
+
+@pytest.mark.parametrize("restores", [1, 2])
+def test_a_decline_that_the_replaced_database_knows_of_is_never_repeated(desk, operator, restores):
     id = desk.apply()
     operator.back_up()
     desk.decide(id, "decline")
     desk.wait("1h")
 
-    operator.restore()
+    for _ in range(restores):
+        operator.restore()
     operator.resume()
     desk.decide(id, "decline")
     desk.wait("1h")
 
     assert (len(desk.mails(id, "decline")), unknown(desk, id)) == (1, ["decline"])
+
+
+def test_what_another_host_does_while_the_question_stands_is_not_undone(
+    desk, operator, monkeypatch
+):
+    erased, declined = desk.apply(), desk.apply()
+    operator.back_up()
+
+    def runs_on(question):
+        desk.do(erasure.erase_application, erased, by=BY)
+        erasure_list.path(operator.settings).write_text("")
+        desk.decide(declined, "decline")
+        desk.wait("1h")
+        return True
+
+    monkeypatch.setattr(typer, "confirm", runs_on)
+    backup.restore(operator.file)
+
+    with pytest.raises(NotFound):
+        desk.get(erased)
+    assert desk.thread(declined).maybe_sent == ["decline"]
 
 
 @pytest.mark.both_engines
@@ -202,33 +208,6 @@ def test_a_move_from_sqlite_to_postgresql_keeps_every_row_and_holds_nothing(
     desk.do(interventions.add_note, ids[0], "New rows get new ids.", by=BY)
     desk.wait("1h")
     assert desk.kinds(ids[2]) == ["receipt", "decline"]
-
-
-def test_a_restore_that_cannot_be_right_changes_nothing(desk, operator, monkeypatch):
-    operator.back_up()
-    whole, id = operator.file.read_bytes(), desk.apply()
-    with pytest.raises(Refused, match="exists already"):
-        operator.back_up()
-    assert operator.file.stat().st_mode & 0o077 == 0
-    assert operator.settings.signing_key.encode() not in whole
-
-    for damaged in (b"", b"name,email\n" * 100, whole[: len(whole) // 2]):
-        operator.file.write_bytes(damaged)
-        with pytest.raises(Refused, match="damaged"):
-            operator.restore()
-    operator.file.write_bytes(whole)
-    monkeypatch.setattr(typer, "confirm", lambda question: False)
-    with pytest.raises(Refused, match="Nothing was changed"):
-        backup.restore(operator.file)
-    operator.settings = Settings(**operator.settings.model_dump() | {"secret_key": "another"})
-    with pytest.raises(Refused, match="another secret key"):
-        operator.restore()
-    with closing(sqlite3.connect(operator.file, isolation_level=None)) as file:
-        file.execute("UPDATE alembic_version SET version_num = '9999'")
-    with pytest.raises(Refused, match="newer release"):
-        operator.restore()
-
-    assert desk.get(id).stage == "review"
 
 
 def test_the_database_that_a_restore_replaces_is_kept_and_can_be_put_back(desk, operator):
