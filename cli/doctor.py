@@ -2,9 +2,11 @@
 
 import asyncio
 import ipaddress
+import os
 from collections.abc import Awaitable, Callable
 from contextlib import closing, suppress
 from dataclasses import dataclass
+from difflib import get_close_matches
 from email.message import EmailMessage
 from email.utils import formatdate, make_msgid, parseaddr
 from enum import StrEnum
@@ -20,7 +22,7 @@ from shortlist.errors import Invalid, Refused
 from shortlist.failures import Failure
 from shortlist.mail import smtp
 from shortlist.settings import Settings
-from shortlist.store import rows
+from shortlist.store import erasure_list, rows
 from shortlist.store.database import Database
 from shortlist.text import counted, mail_address
 from shortlist.views import health, status
@@ -29,7 +31,9 @@ _PATIENCE = 15
 
 
 class Check(StrEnum):
+    SETTINGS = "settings"
     DATABASE = "database"
+    ERASURES = "erasures"
     REVIEWERS = "reviewers"
     TEMPORAL = "temporal"
     WORKER = "worker"
@@ -86,7 +90,13 @@ async def examine(settings: Settings, checks: list[Check], send_to: str | None) 
         return [await run(check) for check in checks]
 
 
-_NEED_THE_DATABASE = set(Check) - {Check.TEMPORAL, Check.MODEL, Check.MAIL, Check.PUBLIC_URL}
+_NEED_THE_DATABASE = {
+    Check.DATABASE,
+    Check.REVIEWERS,
+    Check.WORKER,
+    Check.HELD_WORK,
+    Check.WEBHOOKS,
+}
 
 
 class _Installation:
@@ -104,10 +114,24 @@ class _Installation:
             return str(refusal)
         return None
 
+    async def settings(self) -> str:
+        """A misspelt name quietly leaves its default in force."""
+        known = {name.upper() for name in Settings.model_fields}
+        for name in sorted(filter(lambda name: name.startswith("SHORTLIST_"), os.environ)):
+            if (short := name.removeprefix("SHORTLIST_").upper()) not in known:
+                close = get_close_matches(short, known, n=1)
+                fix = f"Did you mean SHORTLIST_{close[0]}?" if close else "Remove it."
+                raise Refused(f"There is no setting {name}. {fix}")
+        return "Every name is known."
+
     async def database(self) -> str:
         if not await self._database.ask(health.can_store):
             raise Refused("It takes no writes. Point SHORTLIST_DATABASE_URL at the primary.")
         return f"{'SQLite' if self._database.is_sqlite else 'PostgreSQL'}, and up to date."
+
+    async def erasures(self) -> str:
+        erasure_list.check_writable(self._settings)
+        return f"They are listed in {erasure_list.path(self._settings)}."
 
     async def reviewers(self) -> str:
         if not (found := await self._database.ask(rows.reviewers)):

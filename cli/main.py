@@ -2,9 +2,12 @@
 
 import sys
 from collections.abc import Callable
+from io import StringIO
+from pathlib import Path
 
 import typer
 from dotenv import load_dotenv
+from dotenv.parser import parse_stream
 from sqlalchemy.exc import OperationalError
 
 from cli import (
@@ -50,10 +53,7 @@ app.add_typer(reviewers.app, name="reviewer", rich_help_panel="Set up")
 
 def main() -> None:
     try:
-        load_dotenv(".env", interpolate=False, encoding="utf-8-sig")
-    except (UnicodeDecodeError, PermissionError):
-        sys.exit("Cannot read .env. Check that you may, and that it is saved as UTF-8.")
-    try:
+        load_env(Path(".env"))
         app(prog_name="shortlist")
     except Refused as error:
         sys.exit(str(error))
@@ -63,3 +63,23 @@ def main() -> None:
         if error.filename is None:
             raise
         sys.exit(f"Cannot use {error.filename}: {error.strerror}.")
+
+
+def load_env(file: Path) -> None:
+    """A line that was skipped would leave its setting's default in force."""
+    try:
+        text = file.read_text("utf-8-sig")
+    except (FileNotFoundError, IsADirectoryError):
+        return
+    except (UnicodeDecodeError, PermissionError):
+        raise Refused(
+            "Cannot read .env. Check that you may, and that it is saved as UTF-8."
+        ) from None
+    for line in parse_stream(StringIO(text)):
+        if line.error:
+            number = line.original.line + line.original.string.rstrip().count("\n")
+            raise Refused(
+                f"Line {number} of .env cannot be read. Write NAME=value, with quotes around the "
+                "whole value or none of it."
+            )
+    load_dotenv(stream=StringIO(text), interpolate=False)

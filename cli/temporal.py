@@ -21,6 +21,7 @@ from temporalio.runtime import LogForwardingConfig, LoggingConfig, Runtime, Tele
 from temporalio.service import RPCError, RPCStatusCode
 
 from cli import embedded
+from shortlist.errors import Refused
 from shortlist.settings import Settings
 from workflows import names
 
@@ -45,9 +46,16 @@ def own_config() -> ClientConnectConfig:
     asks_for_file = {"TEMPORAL_PROFILE", "TEMPORAL_CONFIG_FILE"} & os.environ.keys()
     # An empty value is an unset one, as for every other setting.
     given = {name: value for name, value in os.environ.items() if value}
-    return ClientConfig.load_client_connect_config(
-        disable_file=not asks_for_file & given.keys(), override_env_vars=given
-    )
+    try:
+        return ClientConfig.load_client_connect_config(
+            disable_file=not asks_for_file & given.keys(), override_env_vars=given
+        )
+    except (RuntimeError, OSError):
+        # Its own message can quote a line of the file, and so a key.
+        raise Refused(
+            "Temporal's settings cannot be read. Check TEMPORAL_PROFILE, TEMPORAL_CONFIG_FILE and "
+            "the files that TEMPORAL_TLS_ settings name."
+        ) from None
 
 
 def is_embedded() -> bool:
@@ -66,7 +74,7 @@ async def connect(settings: Settings) -> Client:
     try:
         connecting = Client.connect(**config, data_converter=CONVERTER, runtime=_runtime())
         return await asyncio.wait_for(connecting, 10)
-    except (RuntimeError, TimeoutError):
+    except (RuntimeError, TimeoutError, ValueError):
         raise ConnectionError(
             f"Temporal does not answer at {config['target_host']}, or does not let us in. Start "
             "it, or check TEMPORAL_ADDRESS, TEMPORAL_API_KEY and TEMPORAL_TLS."

@@ -64,10 +64,21 @@ class Settings(BaseSettings):
     temporal_ui_url: str | None = None
     watch_every: Duration = Duration("1m")
 
+    @field_validator("data_dir", "erasure_list")
+    @classmethod
+    def _may_start_at_home(cls, path: Path | None) -> Path | None:
+        """No shell reads `.env`, so `~` would become a folder of that name."""
+        return path and path.expanduser()
+
     @field_validator("public_url")
     @classmethod
     def _is_a_web_address(cls, url: str) -> str:
         return str(AnyHttpUrl(url)).rstrip("/")
+
+    @field_validator("anthropic_base_url")
+    @classmethod
+    def _is_a_web_address_if_set(cls, url: str | None) -> str | None:
+        return url and cls._is_a_web_address(url)
 
     @field_validator("smtp_url")
     @classmethod
@@ -77,7 +88,8 @@ class Settings(BaseSettings):
             with suppress(ValueError):
                 parts = urlsplit(url.get_secret_value())
                 is_whole = "@" not in parts.path + parts.query + parts.fragment and parts.port != 0
-                if parts.scheme in ("smtp", "smtps") and parts.hostname and is_whole:
+                host = (parts.hostname or "").encode("idna")
+                if parts.scheme in ("smtp", "smtps") and host and is_whole:
                     return url
             raise ValueError(
                 "Write it like smtp://user:password@host:587, or with smtps://. In the password, "

@@ -9,7 +9,7 @@ import pytest
 import trustme
 from aiosmtpd.smtp import AuthResult
 
-from cli import doctor, embedded, temporal
+from cli import doctor, embedded, main, temporal, wiring
 from cli.doctor import Check
 from shortlist.errors import Refused
 from shortlist.mail import smtp
@@ -90,6 +90,59 @@ async def test_a_database_that_is_down_is_named_without_its_password(examine):
 
     assert "SHORTLIST_DATABASE_URL" in said
     assert "hunter2" not in said
+
+
+async def test_a_misspelt_setting_is_named_with_the_right_one(examine, monkeypatch):
+    monkeypatch.setenv("SHORTLIST_PUBLIK_URL", "https://jobs.localhost")
+
+    assert "Did you mean SHORTLIST_PUBLIC_URL?" in await examine(Check.SETTINGS)
+
+
+async def test_an_erasure_list_that_cannot_be_written_is_found(examine, tmp_path):
+    for wrong in (tmp_path / "not mounted" / "erased.txt", tmp_path):
+        assert "SHORTLIST_ERASURE_LIST" in await examine(Check.ERASURES, erasure_list=wrong)
+
+
+def test_a_path_may_start_at_the_home_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+
+    chosen = Settings(data_dir="~/data", erasure_list="~/erased.txt")
+
+    assert (chosen.data_dir, chosen.erasure_list) == (tmp_path / "data", tmp_path / "erased.txt")
+
+
+def test_a_line_of_env_that_cannot_be_read_is_named_and_not_skipped(tmp_path):
+    (file := tmp_path / ".env").write_text('# Mail\n\nSHORTLIST_MAIL_FROM="Acme, Inc." <a@b.co>\n')
+
+    with pytest.raises(Refused, match=r"^Line 3 of \.env"):
+        main.load_env(file)
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("ANTHROPIC_BASE_URL", "http://127.0.0.1:80x"),
+        ("SHORTLIST_SMTP_URL", "smtp://jobs:hunter2@127.0.0..1"),
+        ("TEMPORAL_ADDRESS", "127.0.0.1:7233x"),
+        ("TEMPORAL_PROFILE", "mistyped"),
+    ],
+)
+async def test_a_mistyped_value_is_named_by_its_setting(tmp_path, monkeypatch, name, value):
+    monkeypatch.setenv("SHORTLIST_DATA_DIR", str(tmp_path))
+    monkeypatch.setenv(name, value)
+
+    with pytest.raises((Refused, ConnectionError), match=rf"\b{name}") as failure:
+        await temporal.connect(wiring.settings())
+
+    assert "hunter2" not in str(failure.value)
+
+
+@pytest.mark.postgresql
+async def test_a_user_who_may_make_no_tables_is_told_so(examine, postgresql, database_url):
+    postgresql.execute("CREATE ROLE guest LOGIN")
+    url = database_url.replace("shortlist@", "guest@")
+
+    assert "the user who owns it" in await examine(Check.DATABASE, database_url=url)
 
 
 async def test_a_wrong_key_or_model_name_is_found_at_no_cost(examine, model):
