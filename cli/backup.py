@@ -85,11 +85,13 @@ def restore(
         with source.read() as tx:
             then = restoring.what_came_later(tx)
         with _unless_damaged():
+            backups.refuse_as_database(target)
             target.migrate()
             with target.read() as tx:
                 later = restoring.what_came_later(tx)
         is_same = later.installation == then.installation
-        if not (lists or is_same or no_erasure_list or move):
+        has_list = erased or erasure_list.is_complete(settings, then.installation)
+        if not (has_list or is_same or no_erasure_list or move):
             raise Refused(_NO_LIST)
         if move and is_same and later.mails.keys() - then.mails.keys():
             raise Refused("Mail has gone since this backup, and would go again. Leave out --move.")
@@ -198,8 +200,7 @@ def _keep_present(database: Database) -> None:
 
 
 def _complete_erasure_list(database: Database) -> None:
-    """With what other hosts erased. A list that exists, even empty, shows that none is missing."""
-    own = erasure_list.path(database.settings)
+    """With what other hosts erased."""
     with database.read() as tx:
-        keys = set(tx.exec(select(Tombstone.key)))
-    erasure_list.append(database.settings, keys - erasure_list.read(own) if own.exists() else keys)
+        name, keys = rows.installation(tx).name, set(tx.exec(select(Tombstone.key)))
+    erasure_list.complete(database.settings, name, keys)

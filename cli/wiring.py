@@ -15,7 +15,7 @@ from shortlist import logs
 from shortlist.errors import Invalid, Refused, explain
 from shortlist.operations import reviewers, upkeep
 from shortlist.settings import Settings
-from shortlist.store import rows
+from shortlist.store import backups, rows
 from shortlist.store.database import Database, Tx
 from shortlist.store.tables import Reviewer
 
@@ -69,6 +69,7 @@ def in_use(chosen: Settings, *, alone: bool = False) -> Iterator[None]:
 
 def prepare(database: Database) -> None:
     try:
+        backups.refuse_as_database(database)
         database.migrate()
     except CommandError:
         raise Refused("A newer release has migrated this database. Upgrade Shortlist.") from None

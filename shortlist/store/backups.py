@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 from alembic.util import CommandError
 from pydantic import SecretStr
-from sqlalchemy import Connection, delete, func, insert, select
+from sqlalchemy import Connection, delete, func, insert, inspect, select
 from sqlmodel import SQLModel
 
 from shortlist import links
@@ -63,6 +63,15 @@ def opened(settings: Settings, file: Path) -> Iterator[tuple[Database, Label]]:
             except CommandError:
                 raise Refused("A newer release made this backup. Upgrade, then restore.") from None
             yield database, label
+
+
+def refuse_as_database(database: Database) -> None:
+    """A backup that was copied into place would run, and skip all that a restore does."""
+    if database.is_sqlite and inspect(database.engine).has_table("backup"):
+        raise Refused(
+            f"{database.url.database} is a backup, which could repeat mail and revive people who "
+            "were erased. Move it aside, and run `shortlist restore` on it."
+        )
 
 
 def replace_rows(source: Connection, target: Connection) -> None:

@@ -1,6 +1,6 @@
 """The ids of whoever was erased, kept outside the database so that a restore can erase them again.
 
-A line is a tombstone's key, and holds no personal data.
+A line is a tombstone's key, or names the installation. None holds personal data.
 """
 
 import os
@@ -11,7 +11,8 @@ from pathlib import Path
 from shortlist.errors import Refused
 from shortlist.settings import Settings
 
-_KINDS = ("applicant/", "booking/")
+_OWNER = "installation/"
+_KINDS = ("applicant/", "booking/", _OWNER)
 _KEY = re.compile(rf"({'|'.join(_KINDS)})[\w/-]*")
 
 
@@ -20,7 +21,6 @@ def path(settings: Settings) -> Path:
 
 
 def check_writable(settings: Settings) -> None:
-    """Without making the file, since a restore trusts a list that exists."""
     file = path(settings)
     if file.is_dir() or not os.access(file if os.path.lexists(file) else file.parent, os.W_OK):
         raise Refused(
@@ -37,7 +37,24 @@ def append(settings: Settings, keys: Iterable[str]) -> None:
         os.fsync(file.fileno())
 
 
+def complete(settings: Settings, installation: str, keys: set[str]) -> None:
+    """A list that names the installation shows that none is missing, even if it has no keys."""
+    append(settings, {_OWNER + installation, *keys} - _own_lines(settings))
+
+
+def is_complete(settings: Settings, installation: str) -> bool:
+    return _OWNER + installation in _own_lines(settings)
+
+
 def read(file: Path) -> set[str]:
+    return {line for line in _lines(file) if not line.startswith(_OWNER)}
+
+
+def _own_lines(settings: Settings) -> set[str]:
+    return _lines(path(settings)) if path(settings).exists() else set()
+
+
+def _lines(file: Path) -> set[str]:
     """Another file must not pass for a list on which nobody was erased."""
     words = set(file.read_text("utf-8-sig", "replace").split())
     keys = set(filter(_KEY.fullmatch, words))

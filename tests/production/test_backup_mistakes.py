@@ -1,5 +1,6 @@
 """Backup and restore in the wrong place, at the wrong time, or with the wrong file or key."""
 
+import shutil
 import sqlite3
 from contextlib import closing
 
@@ -7,9 +8,9 @@ import pytest
 import typer
 from sqlmodel import text
 
-from cli import backup, running
+from cli import backup, running, wiring
 from shortlist.errors import Refused
-from shortlist.operations import upkeep
+from shortlist.operations import reviewers, upkeep
 from shortlist.settings import Settings
 from shortlist.store import erasure_list
 
@@ -79,6 +80,27 @@ def test_another_file_does_not_pass_for_an_erasure_list(operator, tmp_path, cont
 
     with pytest.raises(Refused, match="other is not an erasure list"):
         operator.restore(erased=[other])
+
+
+def test_a_new_installations_list_does_not_pass_for_the_one_that_was_lost(desk, operator, tmp_path):
+    operator.back_up()
+    operator.lose_the_database()
+    erasure_list.path(operator.settings).unlink()
+    desk.do(reviewers.add, "Rita Again", "rita@example.com")
+    backup.backup(tmp_path / "of the new one.db")
+
+    with pytest.raises(Refused, match="--erased FILE"):
+        operator.restore()
+
+
+def test_a_backup_that_is_copied_into_place_does_not_run(operator, tmp_path):
+    operator.back_up()
+    operator.settings = Settings(data_dir=tmp_path / "new", secret_key=operator.settings.secret_key)
+    shutil.copy(operator.file, operator.settings.folder / "shortlist.db")
+
+    for command in (wiring.database().__enter__, operator.restore):
+        with pytest.raises(Refused, match="is a backup"):
+            command()
 
 
 def test_an_erasure_list_is_read_though_a_crash_cut_it_or_an_editor_saved_it(tmp_path):
