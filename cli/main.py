@@ -8,7 +8,7 @@ from pathlib import Path
 import typer
 from dotenv import load_dotenv
 from dotenv.parser import parse_stream
-from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import DatabaseError, OperationalError
 
 from cli import (
     asking,
@@ -59,6 +59,10 @@ def main() -> None:
         sys.exit(str(error))
     except OperationalError:
         sys.exit("The database does not answer. Check SHORTLIST_DATABASE_URL.")
+    except DatabaseError as error:
+        if not getattr(error.orig, "sqlite_errorname", "").startswith("SQLITE_CORRUPT"):
+            raise
+        sys.exit("The database is damaged. Run `shortlist restore` on a backup.")
     except OSError as error:
         if error.filename is None:
             raise

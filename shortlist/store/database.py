@@ -1,6 +1,5 @@
 """Opening the database, and the transactions that operations run in."""
 
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from datetime import UTC, datetime
@@ -11,15 +10,7 @@ from alembic import command
 from alembic.config import Config
 from anyio import to_thread
 from filelock import FileLock
-from sqlalchemy import (
-    URL,
-    Connection,
-    Engine,
-    create_engine,
-    event,
-    make_url,
-    text,
-)
+from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url, text
 from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import ArgumentError, DataError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
@@ -48,11 +39,7 @@ class Database:
         # A view makes several queries, and they must all see the same moment.
         snapshot = {} if self.is_sqlite else {"isolation_level": "REPEATABLE READ"}
         self._reading = self.engine.execution_options(**snapshot)
-        # SQLite has one writer. Queueing here is faster than its own sleep-and-retry. Only the head
-        # of the queue waits for the turn, so a write that skips the queue is next or next but one.
-        self._queue, self._turn = (
-            threading.Lock() if self.is_sqlite else nullcontext() for _ in range(2)
-        )
+        self._writers = sqlite.Writers()
         # Lets a relay in this process deliver a fact without waiting for its next poll.
         self.on_new_facts: Callable[[], object] = lambda: None
 
@@ -64,7 +51,8 @@ class Database:
     @contextmanager
     def write(self, *, first: bool = False) -> Iterator[Tx]:
         """Commits when the block ends, and rolls back if it raises. Do no other I/O inside."""
-        with nullcontext() if first else self._queue, self._turn, self._begin(self._writing) as tx:
+        turn = self._writers.turn(first=first) if self.is_sqlite else nullcontext()
+        with turn, self._begin(self._writing) as tx:
             yield tx
             if tx.erased:
                 erasure_list.append(self.settings, tx.erased)
@@ -96,7 +84,7 @@ class Database:
         """Deleted bytes stay in SQLite's journal until it is truncated. False if it was in use."""
         if not self.is_sqlite:
             return True
-        with self._turn, self.engine.connect() as connection:
+        with self._writers.turn(), self.engine.connect() as connection:
             return sqlite.empty_journal(connection)
 
     def close(self) -> None:
@@ -124,7 +112,7 @@ def database_url(settings: Settings) -> URL:
         if url.get_backend_name() in ("postgres", "postgresql"):
             return url.set(drivername="postgresql+psycopg")
         if url.get_backend_name() == "sqlite":
-            return url
+            return url.set(drivername="sqlite")
     how = "Write it like postgresql://user:password@host/name, or leave it out to use SQLite."
     raise Invalid({"SHORTLIST_DATABASE_URL": how})
 

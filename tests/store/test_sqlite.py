@@ -5,8 +5,10 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from sqlalchemy.exc import OperationalError
 
 from cli import wiring
+from cli.main import main
 from shortlist.errors import Refused
 from shortlist.settings import Settings
 from shortlist.store import sqlite
@@ -29,6 +31,34 @@ def test_a_write_lock_that_another_process_keeps_is_an_outage_that_passes(desk, 
         frozen.execute("BEGIN IMMEDIATE")
         assert apply().status_code == 503
     assert apply().status_code == 202
+
+
+def test_a_writer_does_not_queue_for_ever_behind_one_that_is_stuck(desk, monkeypatch):
+    monkeypatch.setattr(sqlite, "PATIENCE", 0.05)
+
+    with desk.database.write(), pytest.raises(OperationalError):
+        desk.apply()
+    assert desk.get(desk.apply()).stage == "review"
+
+
+def test_a_damaged_page_that_a_command_meets_gets_a_message(desk, tmp_path, monkeypatch):
+    desk.apply()
+    desk.close()
+    with closing(sqlite3.connect(file := tmp_path / "shortlist.db")) as connection:
+        (page,) = connection.execute(
+            "SELECT rootpage FROM sqlite_master WHERE name = 'cv'"
+        ).fetchone()
+        (size,) = connection.execute("PRAGMA page_size").fetchone()
+    with file.open("r+b") as opened:
+        opened.seek((page - 1) * size)
+        opened.write(b"\xff" * size)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("SHORTLIST_DATA_DIR", ".")
+    monkeypatch.setattr("sys.argv", ["shortlist", "backup", "backup.db"])
+
+    with pytest.raises(SystemExit, match="damaged"):
+        main()
+    assert not (tmp_path / "backup.db").exists()
 
 
 def test_a_damaged_file_is_named_with_the_way_back(tmp_path):
