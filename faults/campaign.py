@@ -4,7 +4,7 @@ import json
 import shutil
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 
 from faults import providers, scenario
@@ -21,6 +21,7 @@ from tests.support.temporal import run as on_the_loop
 from tests.support.waiting import until
 
 _AT_ONCE = 40
+_MAILS_AT_ONCE = 8  # By each worker.
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,7 @@ def run(plan, folder, say=lambda line: None):
             copies=plan.copies,
             worker="cli" if plan.claim else "faults.without_claim",
             smtp_timeout=f"{providers.SMTP_TIMEOUT}s",
+            smtp_concurrency=_MAILS_AT_ONCE,
             model_tries=3,
             model_timeout=f"{providers.MODEL_TIMEOUT}s",
         )
@@ -85,6 +87,8 @@ def run(plan, folder, say=lambda line: None):
             applications={shown["id"]: shown for shown in _everyone(installation)},
             still_running=still_running,
             model_requests=json.dumps(model.requests),
+            most_lost=mail_server.dealt[providers.DROPS_THE_BODY]
+            + _MAILS_AT_ONCE * outages.strikes,
             written={file.name: file.read_bytes() for file in files},
         )
     return evidence, {
@@ -118,8 +122,7 @@ def _play(plan, installation, outages, say):
             say(f"{number} of {len(waves)}: {outage}, with {len(playing)} applicants so far")
         outages.end()
         for one in playing:
-            with suppress(scenario.GaveUp):
-                one.result()
+            one.result()
         rubrics.update(change.result() for change in changes)
     finally:
         pool.shutdown(wait=False, cancel_futures=True)

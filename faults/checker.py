@@ -34,7 +34,7 @@ class Finding:
 
 
 def check(evidence):
-    findings = [Finding(*found) for found in _leaks(evidence)]
+    findings = [Finding(*found) for found in (*_leaks(evidence), *_all_mail(evidence))]
     inboxes = _inboxes(evidence)
     for person in evidence.applicants:
         shown = [evidence.applications[id] for id in person.ids if id in evidence.applications]
@@ -156,6 +156,25 @@ def _ending(evidence, person, shown, inbox):
     is_running = shown["workflow_id"] in evidence.still_running
     if shown["stage"] not in ENDINGS or unsent or shown["rescoring"] or is_running:
         yield STUCK, f"is at {shown['stage']} with {len(unsent)} unsent, running: {is_running}"
+    elif person.gave_up:
+        yield STUCK, f"ended at {shown['stage']} without doing what was asked of it"
+
+
+def _all_mail(evidence):
+    """What no one applicant's inbox shows: reviewers' mail, and `unknown` as a place to hide."""
+    applicants = {person.email for person in evidence.applicants}
+    others = Counter(mail.message_id for mail in evidence.mails if mail.to not in applicants)
+    for message_id, count in others.items():
+        if count > 1:
+            yield DUPLICATE, f"a reviewer got {message_id} {count} times"
+    taken = {_ledger_id(mail) for mail in evidence.mails}
+    mails = [mail for shown in evidence.applications.values() for mail in shown["mails"]]
+    lost = sum(mail["status"] == "unknown" and mail["id"] not in taken for mail in mails)
+    if lost > evidence.most_lost:
+        yield (
+            HIDDEN_OUTCOME,
+            f"{lost} unknown mails never came. Faults explain {evidence.most_lost}",
+        )
 
 
 def _leaks(evidence):

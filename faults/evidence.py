@@ -27,6 +27,7 @@ class Applicant:
     times_booked: int = 0
     times_cancelled: int = 0
     booked_for: datetime | None = None
+    gave_up: bool = False  # On a verdict that was refused each time, or a step that never came.
 
 
 @dataclass(frozen=True)
@@ -49,3 +50,4 @@ class Evidence:
     still_running: set[str]  # Workflow ids.
     model_requests: str
     written: dict[str, bytes]  # Each log, and Temporal's own files, by name.
+    most_lost: int = 0  # How many mails the faults that were played can have lost on their way.

@@ -48,6 +48,12 @@ class Outages:
         for one in self._installation.parts:
             one.wait_until_up()
 
+    @property
+    def strikes(self):
+        """How often a worker lost what it had in hand."""
+        per_worker = self.counts["kills of database"] * len(self._installation.workers)
+        return self.counts["kills of worker"] + self.counts["freezes of worker"] + per_worker
+
     def end(self):
         if self._thaw:
             self._thaw.join()

@@ -64,11 +64,12 @@ def unsettle_model(model, seed, one_round):
     return deck
 
 
+DROPS_THE_BODY = "hangs up and drops the body"
 _MAIL_TRICKS = {
     "hangs up at the sender": ("sender", smtp.HANG_UP),
     "hangs up at the recipient": ("recipient", smtp.HANG_UP),
     "puts off the recipient": ("recipient", "450 Try {address} later"),
-    "hangs up and drops the body": ("body", smtp.HANG_UP),
+    DROPS_THE_BODY: ("body", smtp.HANG_UP),
     "puts off the body": ("body", "451 Try {address} later"),
     "takes the body and hangs up": ("body", smtp.TAKE_AND_HANG_UP),
     "takes the body and says nothing": ("body", smtp.STAY_SILENT),

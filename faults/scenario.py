@@ -52,7 +52,10 @@ class Story:
             self._id = ok(self._ask("POST", f"{_ROLE}/applications", data=form, files=files))["id"]
             person.ids.add(self._id)
         self._path = f"/api/v1/applications/{self._id}"
-        self._goes_on(self)
+        try:
+            self._goes_on(self)
+        except GaveUp:
+            person.gave_up = True
 
     def hears_from_nobody(self):
         pass

@@ -80,12 +80,14 @@ BREAKS = {
     checker.DUPLICATE: [
         lambda e, person, shown: e.mails.append(e.mails[0]),
         lambda e, person, shown: resent_under_a_new_key(e, shown),
+        lambda e, person, shown: e.mails.extend([replace(e.mails[0], to="rita@example.com")] * 2),
     ],
     checker.HIDDEN_OUTCOME: [
         lambda e, person, shown: e.mails.pop(0),
         lambda e, person, shown: shown["mails"][0].update(status="failed"),
         lambda e, person, shown: shown["mails"].pop(1),
         lambda e, person, shown: (e.mails.pop(0), shown["mails"].pop(0)),
+        lambda e, person, shown: (e.mails.pop(0), shown["mails"][0].update(status="unknown")),
     ],
     checker.UNDECIDED_DECLINE: [
         lambda e, person, shown: person.verdicts.clear(),
@@ -123,6 +125,7 @@ BREAKS = {
         lambda e, person, shown: shown.update(rescoring=True),
         lambda e, person, shown: shown["mails"][0].update(status="sending"),
         lambda e, person, shown: e.still_running.add("w"),
+        lambda e, person, shown: setattr(person, "gave_up", True),
     ],
 }
 
@@ -131,11 +134,12 @@ def test_a_run_that_kept_every_promise_has_no_findings():
     assert checker.check(a_decline_that_went_well()) == []
 
 
-def test_mail_that_is_shown_as_unknown_breaks_no_promise_whether_or_not_it_arrived():
+def test_mail_that_is_shown_as_unknown_breaks_no_promise_if_it_arrived_or_a_fault_lost_it():
     evidence = a_decline_that_went_well()
     for mail in evidence.applications["a1b2c3"]["mails"]:
         mail["status"] = "unknown"
     evidence.mails.pop()
+    evidence.most_lost = 1
 
     assert checker.check(evidence) == []
 
