@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from alembic.util import CommandError
 from pydantic import SecretStr
 from sqlalchemy.exc import DatabaseError, OperationalError
 from sqlmodel import select
@@ -17,7 +16,7 @@ from shortlist import links
 from shortlist.errors import Refused
 from shortlist.operations import restoring, upkeep
 from shortlist.settings import Settings
-from shortlist.store import backups, erasure_list, rows
+from shortlist.store import backups, erasure_list, rows, schema
 from shortlist.store.database import Database
 from shortlist.store.tables import Role, Tombstone
 from shortlist.text import counted
@@ -179,7 +178,7 @@ def _unless_damaged() -> Iterator[None]:
         yield
     except OperationalError:
         raise
-    except (DatabaseError, CommandError):
+    except (DatabaseError, schema.NewerSchema):
         raise Refused(
             "The present database is damaged, is of a newer release, or is not this user's. With "
             "SQLite, move shortlist.db and its -wal and -shm files aside. With PostgreSQL, make "

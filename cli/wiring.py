@@ -6,7 +6,6 @@ from contextlib import closing, contextmanager, suppress
 from typing import Annotated
 
 import typer
-from alembic.util import CommandError
 from pydantic import ValidationError
 from pydantic_settings import SettingsError
 from sqlalchemy.exc import DatabaseError, OperationalError
@@ -71,8 +70,6 @@ def prepare(database: Database) -> None:
     try:
         backups.refuse_as_database(database)
         database.migrate()
-    except CommandError:
-        raise Refused("A newer release has migrated this database. Upgrade Shortlist.") from None
     except DatabaseError as error:
         if isinstance(error, OperationalError):
             raise

@@ -38,7 +38,8 @@ async def _restart_lost_runs(database: Database, client: Client, installation: s
     on_their_way = await database.ask(events.undelivered_subjects)
     expected = [owner for owner in expected if owner[1] not in on_their_way]
     query = f"TaskQueue = '{names.task_queue(installation)}' AND ExecutionStatus = 'Running'"
-    running = {run.id async for run in client.list_workflows(query)}
+    # In small pages, since the memory that a large one takes is not given back.
+    running = {run.id async for run in client.list_workflows(query, page_size=200)}
     for subject, subject_id, role in expected:
         workflow_id = names.id_of(installation, subject, subject_id, role)
         # Search lags behind, so a run that it does not list is asked for by name.

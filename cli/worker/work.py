@@ -70,7 +70,9 @@ async def work(database: Database, client: Client) -> None:
                 *_steps(threads, roles, erasing),
                 workflows=EVERY_WORKFLOW,
                 # Most runs wait for days. One that has left the cache replays in milliseconds.
-                max_cached_workflows=300,
+                max_cached_workflows=200,
+                # Each takes a thread, and more would only queue for the interpreter.
+                max_concurrent_workflow_tasks=8,
                 sticky_queue_schedule_to_start_timeout=timedelta(seconds=3),
             ),
             worker(Lane.CV, 2 * MAX_CHILDREN, screening.check_application),
@@ -81,6 +83,8 @@ async def work(database: Database, client: Client) -> None:
         ]
         # What is loaded by now lives for good, and would only slow each collection.
         gc.freeze()
+        # Only a full collection frees a run that has left the cache.
+        gc.set_threshold(4_000, 1, 1)
         log.info("The worker is running.", extra=logs.fields(scorer=scorer.name))
         async with asyncio.TaskGroup() as tasks:
             for one in workers:

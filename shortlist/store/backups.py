@@ -9,7 +9,6 @@ from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from alembic.util import CommandError
 from pydantic import SecretStr
 from sqlalchemy import Connection, delete, func, insert, inspect, select
 from sqlmodel import SQLModel
@@ -17,7 +16,7 @@ from sqlmodel import SQLModel
 from shortlist import links
 from shortlist.errors import Refused
 from shortlist.settings import Settings
-from shortlist.store import tables
+from shortlist.store import schema, tables
 from shortlist.store.database import Database
 
 _ROWS_AT_ONCE = 200
@@ -60,7 +59,7 @@ def opened(settings: Settings, file: Path) -> Iterator[tuple[Database, Label]]:
         with closing(_open(settings, copy)) as database:
             try:
                 database.migrate()
-            except CommandError:
+            except schema.NewerSchema:
                 raise Refused("A newer release made this backup. Upgrade, then restore.") from None
             yield database, label
 

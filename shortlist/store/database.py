@@ -6,18 +6,16 @@ from datetime import UTC, datetime
 from functools import partial
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from alembic import command
-from alembic.config import Config
 from anyio import to_thread
 from filelock import FileLock
-from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url, text
+from sqlalchemy import URL, Engine, create_engine, event, make_url, text
 from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import ArgumentError, DataError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 
 from shortlist.errors import Invalid
 from shortlist.settings import Settings
-from shortlist.store import erasure_list, sqlite
+from shortlist.store import erasure_list, schema, sqlite
 from shortlist.store.transaction import Tx as Tx
 
 P = ParamSpec("P")
@@ -75,10 +73,13 @@ class Database:
         return await _in_thread(partial(self.write, first=True), operation)
 
     def migrate(self) -> None:
+        with self.engine.connect() as connection:
+            if schema.is_latest(connection):
+                return
         with FileLock(self.settings.folder / "migrate.lock"), self._writing.begin() as connection:
             if not self.is_sqlite:
                 connection.execute(text(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})"))
-            command.upgrade(migrations(connection), "head")
+            schema.upgrade(connection)
 
     def empty_journal(self) -> bool:
         """Deleted bytes stay in SQLite's journal until it is truncated. False if it was in use."""
@@ -115,12 +116,6 @@ def database_url(settings: Settings) -> URL:
             return url.set(drivername="sqlite")
     how = "Write it like postgresql://user:password@host/name, or leave it out to use SQLite."
     raise Invalid({"SHORTLIST_DATABASE_URL": how})
-
-
-def migrations(connection: Connection | None = None) -> Config:
-    config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", "shortlist.store:migrations")
-    return config
 
 
 async def _in_thread(begin: Callable[[], AbstractContextManager[Tx]], work: Callable[[Tx], T]) -> T:

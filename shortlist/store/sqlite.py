@@ -24,7 +24,14 @@ from sqlalchemy.exc import OperationalError
 from shortlist.store.transaction import Tx
 
 PATIENCE = 30  # Seconds that a statement waits for another process.
-_PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
+_PRAGMAS = (
+    "journal_mode=WAL",
+    "synchronous=FULL",
+    "foreign_keys=ON",
+    "secure_delete=ON",
+    # Each connection has a cache of its own, and another's write empties it.
+    "cache_size=-500",
+)
 
 
 class SqliteTx(Tx):

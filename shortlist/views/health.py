@@ -1,15 +1,13 @@
 """Whether the installation can take facts in, and whether it is acting on them."""
 
 from datetime import timedelta
-from functools import cache
 
-from alembic.script import ScriptDirectory
 from sqlalchemy import text
 from sqlmodel import col, func, select
 
 from shortlist.operations import faults
-from shortlist.store import rows
-from shortlist.store.database import Tx, migrations
+from shortlist.store import rows, schema
+from shortlist.store.database import Tx
 from shortlist.store.tables import Event
 
 LONGEST_LAG = timedelta(minutes=2)
@@ -21,7 +19,7 @@ def can_store(tx: Tx) -> bool:
     is_postgresql = connection.dialect.name == "postgresql"
     if is_postgresql and connection.scalar(text("SHOW transaction_read_only")) == "on":
         return False
-    return bool(connection.scalar(text("SELECT version_num FROM alembic_version")) == _schema())
+    return schema.is_latest(connection)
 
 
 def has_a_worker(tx: Tx) -> bool:
@@ -34,8 +32,3 @@ def is_working(tx: Tx) -> bool:
         return False
     oldest = tx.exec(select(func.min(Event.at)).where(col(Event.deliver_at).is_not(None))).one()
     return not faults.standing(tx) and (oldest is None or tx.now - oldest <= LONGEST_LAG)
-
-
-@cache
-def _schema() -> str | None:
-    return ScriptDirectory.from_config(migrations()).get_current_head()

@@ -10,13 +10,14 @@ from cli import wiring
 from shortlist.errors import Conflict, Refused
 from shortlist.operations import erasure, verdicts
 from shortlist.screening.stages import Decision
-from shortlist.store import events
+from shortlist.store import events, schema
 from shortlist.views import listing
 
 
 def test_the_migrations_build_exactly_the_models(desk):
     with desk.database.engine.connect() as connection:
         assert compare_metadata(MigrationContext.configure(connection), SQLModel.metadata) == []
+        assert schema.is_latest(connection)
 
 
 def test_erasure_accounts_for_every_table():
