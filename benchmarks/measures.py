@@ -10,8 +10,11 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import cycle, islice
 
+import psutil
+
 from benchmarks import bare
 from benchmarks.copies import copy_thread
+from benchmarks.cpu import Cpu
 from benchmarks.rig import PATIENCE, Rig, queue_page_times, rig
 from cli.temporal import CONVERTER
 from tests.support import people
@@ -55,13 +58,22 @@ def throughput(_: Sequence[bytes]) -> Iterator[Figure]:
         history = temporal.history(one.site.everyone()[0]["workflow_id"]).events
         steps = sum(event.HasField("activity_task_scheduled_event_attributes") for event in history)
         run(bare.runs_a_second(temporal.client, 4, steps))
+        api, our_worker, *_ = one.processes()
+        server, bare_worker = psutil.Process(temporal.process.pid), psutil.Process(worker.pid)
+        our_cpu = Cpu(Temporal=server, worker=our_worker, API=api)
+        their_cpu = Cpu(Temporal=server, worker=bare_worker)
         ours, theirs = [], []
         for _ in range(3):
-            ours.append(BATCH / one.invite([people.cv(20)] * BATCH))
+            with our_cpu.spent_on(BATCH):
+                ours.append(BATCH / one.invite([people.cv(20)] * BATCH))
             one.wait_until_idle()
-            theirs.append(run(bare.runs_a_second(temporal.client, BATCH, steps)))
+            with their_cpu.spent_on(BATCH):
+                theirs.append(run(bare.runs_a_second(temporal.client, BATCH, steps)))
     rate, limit = statistics.median(ours), statistics.median(theirs)
-    detail = f"{rate:.1f} against {limit:.1f} a second; {steps} activities each"
+    detail = (
+        f"{rate:.1f} against {limit:.1f} a second; {steps} activities each; "
+        f"CPU ms for each: {our_cpu} against {their_cpu}"
+    )
     yield Figure("Applicants a second, share of bare Temporal", rate / limit, 0.6, detail, True)
 
 
