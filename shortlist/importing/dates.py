@@ -8,7 +8,9 @@ from dateutil import parser
 
 _NUMBERS = re.compile(r"(\d{1,2}) ?([-/.]) ?(\d{1,2}) ?\2 ?(\d{4}|\d{2})(?!\d)")
 _SPREADSHEET_DAY_ZERO = "1899-12-30"
-_ZONES = {"UTC": 0, "GMT": 0, "Z": 0, "BST": 3600, "CET": 3600, "CEST": 7200}
+# In hours. CST and IST are left out, since each names several zones.
+_ZONES = {"UTC": 0, "GMT": 0, "Z": 0, "BST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3}
+_ZONES |= {"EST": -5, "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
 _HOW = "Write it like 2026-11-30."
 
 
@@ -51,12 +53,16 @@ def _read_numbers(typed: str, found: re.Match[str], day_first: bool | None) -> d
 def _parse(typed: str, day_first: bool) -> datetime:
     # The parser fills a missing part from its default, which two different defaults expose.
     defaults = map(datetime.fromisoformat, ("2000-01-01", "2004-03-03"))
+    # People mean GMT+1 as an hour ahead. The parser follows POSIX, where it is an hour behind.
+    text = re.sub(r"(?i)\b(GMT|UTC) ?(?=[+-]\d)", "", typed)
     try:
         one, other = (
-            parser.parse(typed, default=default, dayfirst=day_first, tzinfos=_offset)
+            parser.parse(text, default=default, dayfirst=day_first, tzinfos=_offset)
             for default in defaults
         )
-    except (ValueError, OverflowError, KeyError):
+    except KeyError:
+        raise ValueError(f"“{typed}” has an unknown zone. Write its offset, like +05:30.") from None
+    except (ValueError, OverflowError):
         raise ValueError(f"“{typed}” cannot be read as a date. {_HOW}") from None
     if one != other:
         raise ValueError(f"“{typed}” lacks its day, month or year. {_HOW}")
@@ -64,4 +70,4 @@ def _parse(typed: str, day_first: bool) -> datetime:
 
 
 def _offset(name: str | None, seconds: int | None) -> int | None:
-    return _ZONES[name] if name and seconds is None else seconds
+    return _ZONES[name] * 3600 if name and seconds is None else seconds

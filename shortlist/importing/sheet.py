@@ -65,9 +65,19 @@ def read(
         except Invalid as error:
             for field, cause in error.fields.items():
                 problems[f"Row {number}, {field.removeprefix('answers.')}"] = cause
-    if problems:
+    if problems := problems | _shared_addresses(rows):
         raise Invalid(problems)
     return rows
+
+
+def _shared_addresses(rows: Sequence[Row]) -> dict[str, str]:
+    """The second person would be filed as a repeat of the first, and never hear."""
+    firsts = {row.email.lower(): row for row in reversed(rows)}
+    return {
+        f"Row {row.number}, email": f"Row {first.number} has this address, under another name."
+        for row in rows
+        if fold((first := firsts[row.email.lower()]).name) != fold(row.name)
+    }
 
 
 def _text(data: bytes) -> str:

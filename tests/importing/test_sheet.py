@@ -121,3 +121,20 @@ def test_a_file_that_is_not_utf_8_is_told_how_to_be_saved(data):
 def test_too_many_rows_are_refused():
     with pytest.raises(TooLarge, match="5,000 rows"):
         read(HEADER + "\nA B,a@example.org,a.pdf,,yes,3,1" * 5001)
+
+
+@pytest.mark.parametrize("time", ["2:15 PM GMT+1", "08:15 UTC-5", "18:45 GMT+05:30", "8:15 AM EST"])
+def test_a_zone_is_read_as_people_mean_it(time):
+    assert dated(f"2026/12/03 {time}") == [datetime(2026, 12, 3, 13, 15, tzinfo=UTC)]
+
+
+def test_a_zone_that_could_be_several_is_named_as_the_cause():
+    with pytest.raises(Invalid, match="unknown zone"):
+        dated("2026-12-03 14:15 IST")
+
+
+def test_two_people_under_one_address_are_refused_and_one_person_twice_is_not():
+    assert len(read(f"{CLEAN}ZOË MÜLLER,Zoe@example.org,zoe.pdf,,yes,4,1")) == 3
+    assert problems(f"{CLEAN}Max Müller,Zoe@example.org,max.pdf,,yes,4,1") == {
+        "Row 4, email": "Row 2 has this address, under another name."
+    }
