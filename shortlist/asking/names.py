@@ -20,8 +20,15 @@ _A_PERSON_MAY_FOLLOW = re.compile(
     re.I,
 )
 _ONLY_A_PERSON_PRECEDES = re.compile(r" +(?:appl(?:y|ied)|withdr[ae]wn?)\b", re.I)
+_A_PERSON_DOES = re.compile(
+    r" +(?:just +)?(?:rang|(?:call|phon|e?mail|ask|repli|book|cancell?|message?)ed|wrote|said|says"
+    r"|told|wants|needs)\b",
+    re.I,
+)
+_A_VERB = re.compile(r" +(?:is|was|has|had|did|does|can|cannot|will|would|should|looks|seems)\b")
+_NAMES_ONE_PERSON = re.compile(rf"\b(?:{_ACT_ON}|compare|explain|show|find|about) +$", re.I)
 _OWNS = re.compile(r"['’]s\b")
-_ENDS_A_CLAUSE = re.compile(r" *(?:$|[.,;:?!]|(?:and|with|by|please)\b)")
+_ENDS_A_CLAUSE = re.compile(r" *(?:$|[.,;:?!]|(?:and|with|by|please|because|for|now)\b)")
 _STARTS_A_SENTENCE = re.compile(r"(?:^|[.?!:])\s*$")
 _PROPER_NOUNS = TRADE_NAMES | PLACE_NAMES
 _ALSO_WORDS = EVERYDAY_NAMES | PARTICLES | _PROPER_NOUNS
@@ -36,6 +43,8 @@ _QUESTION_WORDS = frozenset(
     score scores second seventh she should show sixth so source tell than that the their them these
     they third this those to today tomorrow top total two us waiting was we week what when where
     which who why with would yes monday tuesday wednesday thursday friday saturday sunday
+    after anyway application as away back because before details if instead later pls politely
+    profile since straight thanks then too until
     """.split()  # noqa: SIM905
 )
 
@@ -120,6 +129,11 @@ class Directory:
             return False
         if known and self._near(word) & known:
             return True
+        # In "decline dan smith" both words are the name, though only a Dan Brown has applied.
+        before, after = text[: run[0].start()], text[word.end() :]
+        is_object = _NAMES_ONE_PERSON.search(before) and _ENDS_A_CLAUSE.match(after)
+        if is_object and (known or self._fitting([word])):
+            return True
         is_inside = not _STARTS_A_SENTENCE.search(text[: last.start()])
         return word[0].istitle() and last[0].istitle() and bool(known or is_inside)
 
@@ -129,10 +143,15 @@ class Directory:
         if fits := self._fitting(run):
             return Naming(start, end, fits) if self._is_meant(before, run, after) else None
         unusual = [w for w in run if not self._is_a_word(w) and not w[0].isdigit()]
-        partly = frozenset().union(*(self._fitting([word]) for word in unusual))
         is_certain = _ONLY_A_PERSON_FOLLOWS.search(before) or _ONLY_A_PERSON_PRECEDES.match(after)
-        is_likely = is_certain or _a_person_may_follow(before) or _OWNS.match(after)
-        near = frozenset().union(*map(self._near, unusual)) if is_likely else frozenset()
+        partly = frozenset().union(*(self._fitting([w]) for w in (run if is_certain else unusual)))
+        near: frozenset[Applicant] = frozenset()
+        may_follow = _a_person_may_follow(before)
+        if is_certain or _OWNS.match(after) or (may_follow and _ENDS_A_CLAUSE.match(after)):
+            near = near.union(*map(self._near, unusual))
+        elif may_follow or (run[0][0].istitle() and run[-1][0].endswith("s")):
+            # "Show marketing people" is not about Martin, so here only a slight slip counts.
+            near = near.union(*(self._near(word, cutoff=0.85) for word in unusual))
         if partly or near or (is_certain and unusual and run[0][0].istitle()):
             return Naming(start, end, partly or near, is_exact=False)
         return None
@@ -146,12 +165,15 @@ class Directory:
             return has_capitals and bool(_ONLY_A_PERSON_FOLLOWS.search(before))
         if len(run) > 1 or _OWNS.match(after) or _ONLY_A_PERSON_PRECEDES.match(after):
             return True
+        if _A_PERSON_DOES.match(after):
+            return True
         if _a_person_may_follow(before) and (has_capitals or _ENDS_A_CLAUSE.match(after)):
             return True
         if not before.strip() and not after.strip(" .?!"):
             return True
-        is_proper_noun = romanised(run[0][0]) in _PROPER_NOUNS
-        return has_capitals and not is_proper_noun and not _STARTS_A_SENTENCE.search(before)
+        if not has_capitals or romanised(run[0][0]) in _PROPER_NOUNS:
+            return False
+        return not _STARTS_A_SENTENCE.search(before) or bool(_A_VERB.match(after))
 
     def _is_a_word(self, word: re.Match[str]) -> bool:
         folded = romanised(word[0])
@@ -161,11 +183,11 @@ class Directory:
         first, *rest = (self._called.get(romanised(word[0]), set()) for word in words)
         return frozenset(first.intersection(*rest))
 
-    def _near(self, word: re.Match[str]) -> frozenset[Applicant]:
+    def _near(self, word: re.Match[str], cutoff: float = 0.75) -> frozenset[Applicant]:
         typed = romanised(word[0])
         # Comparing is slow, and a slip seldom changes both ends of a name.
         alike = (one for one in self._called if one[:1] == typed[:1] or one[-2:] == typed[-2:])
-        close = get_close_matches(typed, alike, cutoff=0.75)
+        close = get_close_matches(typed, alike, cutoff=cutoff)
         return frozenset().union(*(self._called[one] for one in close))
 
 

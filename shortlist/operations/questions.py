@@ -130,11 +130,12 @@ def _ask_back(
         [disclosure.in_a_list(one, None) for one in people],
     )
     more = [f"{len(ids) - PAGE} more fit. Type more of the name, or the mail address."]
+    taken = [f"“{turn.typed[naming.start : naming.end]}” was read as a name."]
     turn.cards = [
         Card(
             title="Whom do you mean?",
             rows=[row(ref, one) for ref, one in zip(refs, people, strict=True)],
-            notes=more * (len(ids) > PAGE),
+            notes=taken * (not naming.is_exact) + more * (len(ids) > PAGE),
         )
     ]
     answer = "Nobody has exactly that name. If you mean someone in this list, say which."

@@ -20,6 +20,9 @@ NAMES = [
     "Al Decker",
     "The Second One",
     "Data Python",
+    "Dan Brown",
+    "Martin Frontera",
+    "Andrei Pop",
 ]
 PEOPLE = [
     Applicant(f"{n:020x}", "developer", name, f"p{n}@example.org") for n, name in enumerate(NAMES)
@@ -49,6 +52,11 @@ def read(question):
         ("explain o’neil", "o’neil", "Siobhán O'Neil"),
         ("Has Minjun booked?", "Minjun", "Kim Min-jun"),
         ("Open Ivan Petrov", "Ivan Petrov", "Иван Петров"),
+        ("Ruby rang today, she is unwell", "Ruby", "Ruby Chen"),
+        ("Will looks good, invite him", "Will", "Will Turner"),
+        ("Mark is good, right?", "Mark", "Mark Strong"),
+        ("decline dan politely", "dan", "Dan Brown"),
+        ("decline dan because he is too dear", "dan", "Dan Brown"),
         ("请邀请李明面试", "李明", "李明"),
         ("Who is P1@Example.org?", "P1@Example.org", "Priya Nair"),
         (
@@ -76,6 +84,11 @@ def test_a_name_is_found_however_it_is_typed(question, typed, name):
         "who has data python skills",
         "Open number 2, then extend by 3 days",
         "Has anyone applied since Monday?",
+        "Show market research people",
+        "Show marketing people. Show frontend people",
+        "Find Android developers",
+        "Ruby is a must. Who has it?",
+        "Mark her as withdrawn",
     ],
 )
 def test_ordinary_words_are_not_taken_for_names_and_reach_the_model_whole(question):
@@ -88,6 +101,12 @@ def test_ordinary_words_are_not_taken_for_names_and_reach_the_model_whole(questi
     [
         ("Invite Priya Shaw", "Priya Shaw", ["Priya Nair", "Priya Shah"]),
         ("invite priya shaw", "priya shaw", ["Priya Nair", "Priya Shah"]),
+        ("decline dan smith", "dan smith", ["Dan Brown"]),
+        ("Invite Dan smith for a chat", "Dan smith", ["Dan Brown"]),
+        ("decline john brown", "john brown", ["Dan Brown"]),
+        ("invite priya raman", "priya raman", ["Priya Nair", "Priya Shah"]),
+        ("Andreis score?", "Andreis", ["Andrei Pop"]),
+        ("Has Mueller booked?", "Mueller", ["Jan Müller"]),
         ("Invite Mueller", "Mueller", ["Jan Müller"]),
         ("Decline Bartholomew Chen", "Bartholomew Chen", ["Ruby Chen"]),
         ("Has Zebedee Quill applied?", "Zebedee Quill", []),
