@@ -4,6 +4,7 @@ The words stay in the database: each step takes the conversation's id, and answe
 No step acts on an applicant. The reviewer's confirmation does, and this run only hears of it.
 """
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from typing import Any
 
@@ -25,6 +26,7 @@ class ConversationWorkflow(Woken):
     def __init__(self, conversation_id: str) -> None:
         self._id = conversation_id
         self._state = ConversationState(awaits=Awaits.QUESTION)
+        self._stopped = False
 
     @workflow.run
     async def run(self, conversation_id: str) -> None:
@@ -55,6 +57,11 @@ class ConversationWorkflow(Woken):
         """The reviewer confirmed the proposal, dismissed it, or came too late."""
         self.woken = True
 
+    @workflow.signal
+    def stop(self, what: str) -> None:
+        """The reviewer gave up on the question, so the next one must not wait for its step."""
+        self.woken = self._stopped = True
+
     @workflow.query
     def state(self) -> ConversationState:
         return self._state
@@ -69,7 +76,11 @@ class ConversationWorkflow(Woken):
             await self._take(activity, summary)
 
     async def _take(self, activity: ConversationStep, summary: str) -> None:
-        self.woken = False
-        self._state = await workflow.execute_activity_method(
-            activity, self._id, **step(summary, Lane.ASK)
-        )
+        self.woken = self._stopped = False
+        running = workflow.start_activity_method(activity, self._id, **step(summary, Lane.ASK))
+        await workflow.wait_condition(lambda: running.done() or self._stopped)
+        if running.done():
+            self._state = await running
+        else:
+            running.cancel()
+            await asyncio.gather(running, return_exceptions=True)

@@ -13,6 +13,7 @@ from shortlist.errors import Conflict
 from shortlist.store import events, rows
 from shortlist.store.conversations import Conversation, ConversationMention, Turn
 from shortlist.store.database import Tx
+from shortlist.store.events import Signal
 from shortlist.store.tables import Event, Reviewer, Subject, Thread
 from shortlist.views.conversation import has_a_model, owned, running_turn
 
@@ -38,7 +39,7 @@ def stop(tx: Tx, conversation_id: str, *, by: Reviewer) -> None:
     conversation = owned(tx, conversation_id, by, lock=True)
     if turn := running_turn(tx, conversation):
         end_turn(turn, Ending.STOPPED, "Stopped before there was an answer.")
-        events.announce(tx, Subject.CONVERSATION, conversation.id, "stopped")
+        events.announce(tx, Subject.CONVERSATION, conversation.id, "stopped", signal=Signal.STOP)
 
 
 def discard(tx: Tx, conversation_id: str, *, by: Reviewer) -> None:

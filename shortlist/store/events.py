@@ -20,6 +20,7 @@ class Signal(StrEnum):
     BOOKING = "booking"
     QUESTION = "question"
     CONFIRMATION = "confirmation"
+    STOP = "stop"
     CHANGE = "change"
 
 

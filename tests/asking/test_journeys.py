@@ -186,3 +186,24 @@ def test_the_command_converses_answers_once_as_json_and_says_when_no_worker_answ
     alone = ask("Anyone?", "--conversation", once["id"])
     assert "No worker has answered" in str(alone.exception)
     assert read(site, once["id"])["turns"][-1]["ending"] == "stopped"
+
+
+def test_after_a_stop_the_next_question_does_not_wait_for_the_slow_reply(site, script):
+    asked, may_reply = threading.Event(), threading.Event()
+
+    def slowly(request):
+        asked.set()
+        may_reply.wait()
+        return say("Too late.")
+
+    script.replies += [slowly, say("Nobody.")]
+    id = begin(site, "How is it going?")
+    assert asked.wait(90)
+
+    ok(site.api.post(f"/conversations/{id}/stop"))
+    ok(site.api.post(f"/conversations/{id}/questions", json={"question": "Who is waiting?"}))
+
+    try:
+        assert [turn["ending"] for turn in answered(site, id)["turns"]] == ["stopped", "answered"]
+    finally:
+        may_reply.set()
