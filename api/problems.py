@@ -50,14 +50,17 @@ def respond(request: Request, error: Exception) -> Response:
 
 
 def describe(request: Request, error: Exception) -> Problem:
-    if isinstance(error, RequestValidationError):
+    takes_a_cv = getattr(request.scope.get("route"), "max_body_size", 0) == MAX_FORM_BYTES
+    is_json = "json" in request.headers.get("content-type", "")
+    if isinstance(error, RequestValidationError) and takes_a_cv and is_json:
+        error = Invalid({"body": "Send this as multipart/form-data, since it holds a file."})
+    elif isinstance(error, RequestValidationError):
         # The first part of a location only says whether it is in the body or the query.
         error = explain(
             {**e, "loc": () if e["type"] == "json_invalid" else e["loc"][1:]}
             for e in error.errors()
         )
     if isinstance(error, HTTPException) and error.status_code == 413:
-        takes_a_cv = getattr(request.scope.get("route"), "max_body_size", 0) == MAX_FORM_BYTES
         error = TooLarge({"cv": CV_TOO_LARGE} if takes_a_cv else {"body": "This is too large."})
     if isinstance(error, HTTPException):
         return _problem(error.status_code, error.detail)

@@ -37,16 +37,28 @@ class TooLarge(Invalid):
     pass
 
 
-def explain(errors: Iterable[Mapping[str, Any]], known_keys: Iterable[str] = ()) -> Invalid:
-    """Pydantic's errors, as the key at fault and its fix."""
+def explain(errors: Iterable[Mapping[str, Any]], keys: Mapping[str, list[str]] = {}) -> Invalid:
+    """Pydantic's errors, as the key at fault and its fix. `keys` are those of each table."""
     fields = {}
     for error in errors:
-        path = "".join(f"[{p + 1}]" if isinstance(p, int) else f".{p}" for p in error["loc"])
+        parts = [part for part in error["loc"] if part != "[key]"]
+        path = "".join(f"[{p + 1}]" if isinstance(p, int) else f".{p}" for p in parts)
         message = error["msg"].removeprefix("Value error, ")
         if error["type"] == "missing":
             message = "This is missing. Add it."
         elif error["type"] == "extra_forbidden":
-            close = get_close_matches(str(error["loc"][-1]).lower(), list(known_keys), n=1)
-            message = "Unknown key. " + (f"Did you mean '{close[0]}'?" if close else "Remove it.")
+            *table, key = (part for part in parts if isinstance(part, str))
+            message = _unknown(key.lower(), ".".join(table), keys)
+        elif message.startswith("Expected UploadFile"):
+            message = "This is text. Send the file itself: with curl, put @ before its path."
         fields[path.lstrip(".") or "body"] = message
     return Invalid(fields)
+
+
+def _unknown(key: str, table: str, keys: Mapping[str, list[str]]) -> str:
+    own = keys.get(table, [])
+    homes = [name for name, theirs in keys.items() if key in theirs]
+    if homes and key not in own:
+        return f"This belongs {f'in {homes[0]}' if homes[0] else 'at the top, before any table'}."
+    close = get_close_matches(key, own, n=1)
+    return "Unknown key. " + (f"Did you mean '{close[0]}'?" if close else "Remove it.")

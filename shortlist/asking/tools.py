@@ -151,4 +151,4 @@ def read(name: str, given: Any) -> Tool:
     try:
         return TOOLS[name].model_validate(given)
     except ValidationError as error:
-        raise explain(error.errors()[:5], TOOLS[name].model_fields) from None
+        raise explain(error.errors()[:5], {"": list(TOOLS[name].model_fields)}) from None

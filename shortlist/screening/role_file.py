@@ -163,8 +163,16 @@ def from_fields(fields: Mapping[str, Any]) -> RoleFile:
     try:
         return RoleFile.model_validate(fields)
     except ValidationError as error:
-        sections = (RoleFile, Rule, Rubric, Criterion, Timing, Interviews, Wording)
-        keys = [key for section in sections for key in section.model_fields]
+        tables: dict[str, type[Section]] = {
+            "": RoleFile,
+            "rules": Rule,
+            "rubric": Rubric,
+            "rubric.criteria": Criterion,
+            "timing": Timing,
+            "interviews": Interviews,
+            "wording": Wording,
+        }
+        keys = {name: list(table.model_fields) for name, table in tables.items()}
         raise explain(error.errors(), keys) from None
 
 

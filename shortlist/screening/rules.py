@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Literal, Self
 
-from pydantic import BaseModel, model_validator
+from pydantic import BaseModel, field_validator, model_validator
 
 from shortlist.errors import Invalid
 from shortlist.screening.section import Key, Section
@@ -34,6 +34,13 @@ class Rule(Section):
             return "yes_no"
         return "text" if isinstance(self.equals, str) else "number"
 
+    @property
+    def passing_answer(self) -> str:
+        if self.equals is not None:
+            return _in_words(self.equals)
+        limits = {"at least": self.at_least, "at most": self.at_most}
+        return " and ".join(f"{name} {n:,}" for name, n in limits.items() if n is not None)
+
     def passes(self, answer: Answer) -> bool:
         if isinstance(answer, str):
             return fold(answer) == fold(str(self.equals))
@@ -42,6 +49,18 @@ class Rule(Section):
         return (self.at_least is None or answer >= self.at_least) and (
             self.at_most is None or answer <= self.at_most
         )
+
+    @field_validator("equals")
+    @classmethod
+    def _yes_in_quotes_is_yes(cls, equals: Answer | None) -> Answer | None:
+        """As a word to be matched, "true" would fail everyone who answered Yes."""
+        word = str(equals).lower()
+        return _YES_NO[word] if word in ("yes", "no", "true", "false") else equals
+
+    @field_validator("at_least", "at_most", mode="before")
+    @classmethod
+    def _limit_is_a_number(cls, limit: object) -> object:
+        return _as_number(limit) if isinstance(limit, str) else limit
 
     @model_validator(mode="after")
     def _has_one_test(self) -> Self:
@@ -62,9 +81,22 @@ class RuleResult(BaseModel):
 
     @property
     def answer_in_words(self) -> str:
-        if isinstance(self.answer, bool):
-            return "Yes" if self.answer else "No"
-        return self.answer if isinstance(self.answer, str) else f"{self.answer:,}"
+        return _in_words(self.answer)
+
+
+def differences(old: Sequence[Rule], new: Sequence[Rule]) -> list[str]:
+    before, after = ({rule.key: rule for rule in rules} for rules in (old, new))
+    found = [f"Adds the rule “{r.question}”" for key, r in after.items() if key not in before]
+    found += [f"Drops the rule “{r.question}”" for key, r in before.items() if key not in after]
+    for was, now in ((before[key], rule) for key, rule in after.items() if key in before):
+        if was.question != now.question:
+            found.append(f"Rewords “{was.question}” as “{now.question}”")
+        if was.passing_answer != now.passing_answer:
+            found.append(
+                f"Changes what passes “{now.question}” from {was.passing_answer} to "
+                f"{now.passing_answer}."
+            )
+    return found or (["Changes the rules."] if old != new else [])
 
 
 def check(rules: Sequence[Rule], answers: Mapping[str, Answer]) -> list[RuleResult]:
@@ -105,6 +137,16 @@ def read_answer(rule: Rule, typed: object) -> Answer:
         if (word := str(typed).strip().lower()) not in _YES_NO:
             raise ValueError("Answer yes or no.")
         return _YES_NO[word]
+    return _as_number(typed)
+
+
+def _in_words(answer: Answer) -> str:
+    if isinstance(answer, bool):
+        return "Yes" if answer else "No"
+    return answer if isinstance(answer, str) else f"{answer:,}"
+
+
+def _as_number(typed: Answer) -> int | float:
     number = _read_number(typed) if isinstance(typed, str) else typed
     if isinstance(number, bool) or not abs(number) < 1e15 or math.isnan(number):
         raise ValueError("Answer with a number.")

@@ -102,3 +102,10 @@ def test_an_unknown_or_closed_role_takes_no_application(site):
 
     assert site.post_application().status_code == 409
     assert site.post_application(role="nothing").status_code == 404
+
+
+def test_a_request_that_holds_no_file_is_told_how_to_send_one(site):
+    form, path = {"name": "Ada", "email": "ada@example.org"}, "/roles/developer/applications"
+
+    assert "multipart" in site.api.post(path, json=form).json()["errors"]["body"]
+    assert "put @ before" in site.api.post(path, data=form | {"cv": "a.pdf"}).json()["errors"]["cv"]

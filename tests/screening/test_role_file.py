@@ -26,6 +26,9 @@ EXAMPLE = role_file.example()
             "shorter than lapse_after",
         ),
         ("[rubric]", '[wording]\ninvite = "{nmae}"\n[rubric]', "wording.invite", "{name}"),
+        ("[rubric]", "[timing]\nconfirm_within = 1\n[rubric]", "timing.confirm_within", "the top"),
+        ("[rubric]", '[[criteria]]\nkey = "a"\n[rubric]', "criteria", "belongs in rubric"),
+        ("at_least = 2", 'at_least = "some"', "rules[2].at_least", "one number"),
         ("[rubric]", "[rubric", "file", "line"),
     ],
 )
@@ -40,3 +43,18 @@ def test_a_file_saved_on_windows_is_the_same_role():
     saved = EXAMPLE.replace("\n", "\r\n").replace("Europe/London", "europe/london")
 
     assert role_file.from_toml(saved.encode("utf-8-sig")) == role_file.from_toml(EXAMPLE.encode())
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("equals = true", 'equals = "true"'),
+        ("equals = true", 'equals = "Yes"'),
+        ("at_least = 2", 'at_least = "2 years"'),
+    ],
+)
+def test_a_rules_value_in_quotes_is_the_same_rule(old, new):
+    assert old in EXAMPLE
+    quoted = role_file.from_toml(EXAMPLE.replace(old, new).encode())
+
+    assert quoted == role_file.from_toml(EXAMPLE.encode())
