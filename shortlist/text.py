@@ -45,8 +45,8 @@ def sendable(address: str) -> str:
 
 
 def fold(value: str) -> str:
-    """Text as a search compares it: without letter case or accents."""
-    letters = unicodedata.normalize("NFKD", value.casefold())
+    """Text as a search compares it: without letter case, accents or curled apostrophes."""
+    letters = unicodedata.normalize("NFKD", re.sub("[’‘ʼ]", "'", value.casefold()))
     return " ".join("".join(c for c in letters if not unicodedata.combining(c)).split())
 
 

@@ -17,6 +17,7 @@ from api.pages.render import go, if_refused, inside, render
 from api.pages.session import SignedIn
 from shortlist.booking.services import Instant
 from shortlist.errors import Invalid
+from shortlist.mail.message import when
 from shortlist.operations import (
     amendments,
     bookings,
@@ -145,7 +146,7 @@ def withdraw(change: Change, me: SignedIn, id: str) -> Response:
 def reopen(change: Change, me: SignedIn, id: str) -> Response:
     with change.writing_as_seen() as tx:
         interventions.reopen(tx, id, by=me.name)
-    return change.done("Reopened, with fresh deadlines.")
+    return change.done("Reopened.")
 
 
 @router.post("/app/applications/{id}/retry")
@@ -166,7 +167,14 @@ def address(change: Change, me: SignedIn, form: Posted, id: str) -> Response:
 def amend(change: Change, me: SignedIn, form: Posted, id: str) -> Response:
     with change.writing_as_seen() as tx:
         seen = form.read("revision", int)
-        thread = amendments.amend(tx, id, answers=form.under("answers"), cv=form.cv(), by=me.name)
+        thread = amendments.amend(
+            tx,
+            id,
+            answers=form.edited_answers(),
+            cv=form.cv(),
+            person_only=bool(form.text("person_only")),
+            by=me.name,
+        )
     changed = thread.revision != seen
     return change.done("Changed, and being screened again." if changed else "Nothing differed.")
 
@@ -188,7 +196,10 @@ def book_by_hand(change: Change, me: SignedIn, form: Posted, id: str) -> Respons
         except ValidationError:
             raise Invalid({"start": "Check the year."}) from None
         bookings.book_by_hand(tx, id, start, by=me.name)
-    return change.done("Booked. A calendar invitation goes to both sides.")
+        has_passed = start <= tx.now
+    if has_passed:
+        return change.done(f"Recorded for {when(start, zone)}. That has passed, so no mail goes.")
+    return change.done(f"Booked for {when(start, zone)}. A calendar invitation goes to both sides.")
 
 
 @router.post("/app/applications/{id}/booking/cancel")

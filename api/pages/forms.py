@@ -49,6 +49,13 @@ class Form:
         named = (name for name in self.fields if name.startswith(f"{prefix}."))
         return {name.removeprefix(f"{prefix}."): self.text(name) for name in named}
 
+    def edited_answers(self) -> dict[str, str]:
+        """Only these, or a page that was opened earlier would undo a correction made since."""
+        shown = self.under("shown")
+        return {
+            key: typed for key, typed in self.under("answers").items() if typed != shown.get(key)
+        }
+
     def revisions(self) -> dict[str, int]:
         """The applications that were ticked, each with the revision that its page showed."""
         pairs = (scrubbed(seen).rpartition(":") for seen in self.texts("seen"))

@@ -64,10 +64,10 @@ def file_of(draft: Draft, before: RoleFile | None) -> RoleFile:
     for name in ("working_days", "away_dates"):
         if before and set(fields[name]) == set(getattr(before, name)):
             fields[name] = getattr(before, name)
-    rules, criteria = (
-        _keyed(rows(filled, RULES), "question"),
-        _keyed(rows(filled, CRITERIA), "title"),
-    )
+    # A new rule must not inherit the answers to one that was just removed.
+    answered = [rule.key for rule in before.rules] if before else []
+    rules = _keyed(rows(filled, RULES), "question", answered)
+    criteria = _keyed(rows(filled, CRITERIA), "title")
     fields["rules"] = [_rule(row, f"{RULES}[{n}]") for n, row in enumerate(rules, 1)]
     fields["rubric"]["criteria"] = [_criterion(row) for row in criteria]
     try:
@@ -137,9 +137,9 @@ def _criterion(row: Draft) -> dict[str, Any]:
     return named | {"keywords": _split(row.get("keywords", "")), "levels": levels}
 
 
-def _keyed(listed: list[Draft], source: str) -> list[Draft]:
+def _keyed(listed: list[Draft], source: str, used: Iterable[str] = ()) -> list[Draft]:
     """A row keeps its key for good, since answers and scores are filed under it."""
-    taken = {row.get("key") for row in listed} | {"name", "email", "cv", "applied_at"}
+    taken = {row.get("key") for row in listed} | {"name", "email", "cv", "applied_at", *used}
     for row in listed:
         if "key" not in row:
             stem = _slug(row.get(source, "")).replace("-", "_").lstrip("0123456789_")[:30] or "item"

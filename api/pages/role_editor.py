@@ -117,7 +117,11 @@ def _editor(request: Request, slug: str | None, draft: Draft, **more: Any) -> Re
     request.state.form = Form(FormData(draft))
     counts = {name: len(rows(draft, name)) for name in LISTS}
     values = {"focus": None, "is_example": False} | more
-    return render(request, "role_editor.html", slug=slug, counts=counts, **values)
+    page = render(request, "role_editor.html", slug=slug, counts=counts, **values)
+    # It holds nothing of applicants, and a browser cannot go Back to a post that it may not keep.
+    if request.method == "POST":
+        page.headers["Cache-Control"] = "private, no-cache"
+    return page
 
 
 def _digest(file: RoleFile) -> str:

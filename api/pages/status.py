@@ -35,10 +35,10 @@ def status_page(request: Request, store: Store, token: str) -> Response:
 @router.post("/status/{token}/amend", max_body_size=ENDS_WITH_A_CV)
 def amend_own(request: Request, store: Store, form: Posted, token: str) -> Response:
     _may_change(request, store, token)
-    cv = form.cv()
+    cv, person_only = form.cv(), bool(form.text("person_only"))
     with store.write() as tx:
         thread = rows.thread_by_link(tx, "status", token)
-        changed = self_service.amend(tx, thread.id, form.under("answers"), cv)
+        changed = self_service.amend(tx, thread.id, form.edited_answers(), cv, person_only)
     message = "Your changes are saved." if changed else "That is what we already have."
     return go(request, f"/status/{token}", message)
 

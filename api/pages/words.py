@@ -57,6 +57,7 @@ _PLAIN_WORDS = {
     r"List should have at most (\d+) items.*": r"Keep this to \1 at most.",
     r"Write a length from 1 second to 20 years.*": "Give a whole number, up to 20 years’ worth.",
     r"starts must be .*": "Interviews must start earlier in the day than they end.",
+    r", with a key of its own| For months, write \S+": "",
     r"\binvite_at\b": "“Invite from”",
     r"\breview_at\b": "“Review from”",
     r"\bremind_after\b": "“Remind after”",

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Body, File, UploadFile
+from fastapi import APIRouter, Body, File, Form, UploadFile
 
 from api import files
 from api.access import REVIEWERS_ONLY, ByReviewer, Store
@@ -34,7 +34,7 @@ def extend(
     id: str,
     length: Annotated[Duration, Body(embed=True, examples=["3d"])],
 ) -> Application:
-    """Moves the invite's deadlines, or those of the wait for a verdict."""
+    """Moves the invite's deadlines, or the promised date, of which the applicant is then told."""
     return intervene(store, reviewer, interventions.extend, id, length)
 
 
@@ -45,7 +45,7 @@ def withdraw(store: Store, reviewer: ByReviewer, id: str) -> Application:
 
 @router.post("/applications/{id}/reopen", status_code=202)
 def reopen(store: Store, reviewer: ByReviewer, id: str) -> Application:
-    """A lapsed thread is invited again. An expired, declined or withdrawn one goes to review."""
+    """A lapsed thread is invited again, and a hired one is booked. Any other goes to review."""
     return intervene(store, reviewer, interventions.reopen, id)
 
 
@@ -83,17 +83,17 @@ def amend(
     id: str,
     answers: Answers = "{}",
     cv: Annotated[UploadFile | None, File()] = None,
+    person_only: Annotated[bool, Form(description="They now ask for review by a person.")] = False,
 ) -> Application:
     """Corrects answers or replaces the CV on the applicant's word, and screens the thread again."""
     upload = files.upload(cv) if cv else None
-    return intervene(
-        store, reviewer, amendments.amend, id, answers=read_answers(answers), cv=upload
-    )
+    changes = {"answers": read_answers(answers), "cv": upload, "person_only": person_only}
+    return intervene(store, reviewer, amendments.amend, id, **changes)
 
 
 @router.delete("/applications/{id}/flags/{flag}", status_code=202)
 def clear_flag(store: Store, reviewer: ByReviewer, id: str, flag: Flag) -> Application:
-    """Says that a late booking, an outside booking or a repeat has been seen to."""
+    """Says that a booking, a repeat or a request that was pointed out has been seen to."""
     return intervene(store, reviewer, interventions.clear_flag, id, flag)
 
 

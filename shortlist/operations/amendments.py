@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from sqlmodel import select
+from sqlmodel import col, select
 
 from shortlist.errors import Conflict, Invalid
 from shortlist.mail import ledger
@@ -15,7 +15,7 @@ from shortlist.screening.stages import UNDECIDED, Move, Step
 from shortlist.store import events, rows
 from shortlist.store.database import Tx
 from shortlist.store.events import Signal
-from shortlist.store.tables import Cv, Submission, Thread
+from shortlist.store.tables import Cv, Event, Submission, Thread
 from shortlist.text import mail_address
 
 # Each amendment can cost a call to the model.
@@ -28,17 +28,22 @@ def amend(
     *,
     answers: Mapping[str, object] | None = None,
     cv: applying.Upload | None = None,
+    person_only: bool = False,
     by: str = APPLICANT,
 ) -> Thread:
     """Screens the thread again. What it replaces stays on record, scores included."""
     thread, role = rows.lock_thread_and_role(tx, application_id)
     if thread.stage not in UNDECIDED:
         raise Conflict("This application can no longer be changed.", application_id=thread.id)
-    read = (
-        read_answers(role.file.rules, {**thread.answers, **answers}) if answers else thread.answers
-    )
+    answered = [rule for rule in role.file.rules if rule.key in (answers or {})]
+    read = thread.answers | read_answers(answered, answers or {})
     cv_id = applying.store_cv_once(tx, thread, cv) if cv else thread.cv_id
-    changed = ["answers"] * (read != thread.answers) + ["CV"] * (cv_id != thread.cv_id)
+    differs = {
+        "Changed the answers.": read != thread.answers,
+        "Changed the CV.": cv_id != thread.cv_id,
+        "Asked for review by a person only.": person_only and Flag.PERSON_ONLY not in thread.flags,
+    }
+    changed = [what for what, is_new in differs.items() if is_new]
     if not changed:
         return thread
     earlier = select(Submission.is_repeat).where(Submission.application_id == thread.id)
@@ -60,11 +65,13 @@ def amend(
     thread.step, thread.paid_by_version, thread.scoring_failures = Step.CHECK, None, 0
     thread.revision += 1
     moves.flag(thread, Flag.AMENDED)
+    if person_only:
+        moves.flag(thread, Flag.PERSON_ONLY)
+        moves.flag(thread, Flag.REPEAT_PERSON_ONLY, False)
     if moves.allows(thread, Move.SCREEN_AGAIN):
         moves.make(tx, thread, Move.SCREEN_AGAIN)
     _update_recall(tx, thread)
-    detail = f"Changed the {' and the '.join(changed)}."
-    events.record(tx, thread, "amended", detail, by=by, signal=Signal.CHANGE)
+    events.record(tx, thread, "amended", " ".join(changed), by=by, signal=Signal.CHANGE)
     return thread
 
 
@@ -100,6 +107,14 @@ def correct_address(tx: Tx, application_id: str, email: str, *, by: str) -> Thre
         resending.queue_again(tx, thread, latest)
     events.record(tx, thread, "address_corrected", detail, by=by, signal=Signal.CHANGE)
     return thread
+
+
+def was_corrected(tx: Tx, slug: str, email: str) -> bool:
+    """Whether an application to this role once had this address."""
+    corrections = select(Event.id).join(Thread).where(Thread.role == slug)
+    corrections = corrections.where(Event.kind == "address_corrected")
+    from_it = col(Event.detail).istartswith(f"From {email} to ", autoescape=True)
+    return tx.exec(corrections.where(from_it)).first() is not None
 
 
 def _update_recall(tx: Tx, thread: Thread) -> None:

@@ -17,7 +17,7 @@ from shortlist.operations.recall import recall_entry
 from shortlist.screening.flags import Flag
 from shortlist.screening.role_file import RoleFile
 from shortlist.screening.rules import Answer, read_answers
-from shortlist.screening.stages import Stage
+from shortlist.screening.stages import AWAITING_VERDICT, Stage
 from shortlist.store import events, rows
 from shortlist.store.columns import new_id
 from shortlist.store.database import Tx
@@ -78,6 +78,11 @@ def apply(
         same = select(Thread).where(Thread.role == slug, Thread.email_key == thread.email_key)
         first = tx.exec(same.with_for_update()).one()
         _keep_repeat(tx, first, applicant.name, read, cv)
+        if person_only and Flag.PERSON_ONLY not in first.flags:
+            moves.flag(first, Flag.REPEAT_PERSON_ONLY)
+        # The form has promised them a receipt and an answer.
+        if imported_by is None and first.promised_at is None and first.stage in AWAITING_VERDICT:
+            release(tx, first, role.file, by="an application from this address")
         return first, False
 
     if imported_by is None:
@@ -87,6 +92,13 @@ def apply(
     kind = "imported" if imported_by else "applied"
     events.record(tx, thread, kind, by=imported_by, signal=Signal.CHANGE)
     return thread, True
+
+
+def release(tx: Tx, imported: Thread, role: RoleFile, *, by: str) -> None:
+    moves.flag(imported, Flag.NOT_RELEASED, False)
+    clocks.start_promise(imported, role, tx.now)
+    ledger.queue(tx, imported, MailKind.RECEIPT)
+    events.record(tx, imported, "released", by=by, signal=Signal.CHANGE)
 
 
 def read_form(

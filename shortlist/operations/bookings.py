@@ -1,6 +1,6 @@
 """Booking an interview, and keeping a thread in line with its bookings."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from sqlmodel import col, select
 
@@ -17,9 +17,10 @@ from shortlist.store import events, rows
 from shortlist.store.columns import new_id
 from shortlist.store.database import Tx
 from shortlist.store.events import Signal
-from shortlist.store.tables import Booking, Mail, Thread
+from shortlist.store.tables import Booking, Mail, Role, Thread
 
 APPLICANT = "the applicant"
+_LONGEST_AGO = timedelta(days=180)
 
 
 def take_slot(tx: Tx, thread: Thread, start: datetime, timezone: str | None) -> None:
@@ -42,12 +43,30 @@ def book_by_hand(
     end = end or start + rows.role(tx, thread.role).file.interviews.length.span
     if end <= start:
         raise Invalid({"end": "Give an end that is after the start."})
-    if any((b.start, b.end) == (start, end) for b in diary.live_bookings(tx, thread)):
+    if start < tx.now - _LONGEST_AGO:
+        raise Invalid({"start": "That is long past. Check the year."})
+    live = diary.live_bookings(tx, thread)
+    if any((b.start, b.end) == (start, end) for b in live):
         return
+    # No mail goes for a past time, so the one that it replaced would stay in both calendars.
+    if start <= tx.now and any(b.start and b.start > tx.now for b in live):
+        raise Invalid({"start": "That time has passed, and their interview is still to come."})
     if _is_taken(tx, thread, start, end):
         raise Conflict("Someone else is booked at that time.", application_id=thread.id)
-    _add_own(tx, thread, Source.BY_HAND, start, end, None)
+    _add_own(tx, thread, Source.BY_HAND, start, end, live[-1].timezone if live else None)
     follow(tx, thread, by=by)
+
+
+def tell_of_new_place(tx: Tx, role: Role, *, by: str) -> None:
+    for booking in diary.coming_bookings(tx, role):
+        thread = rows.lock_thread(tx, booking.application_id or "")
+        if booking.source.is_ours and (thread.stage, thread.booking_id) == (
+            Stage.BOOKED,
+            booking.id,
+        ):
+            details = diary.tell_of(tx, thread, booking, moved=True)
+            ledger.queue(tx, thread, MailKind.CONFIRMATION, new_place=True, **details)
+            events.record(tx, thread, "place_changed", by=by, signal=Signal.BOOKING)
 
 
 def cancel(tx: Tx, application_id: str, *, by: str) -> None:

@@ -13,6 +13,7 @@ from shortlist.mail import ledger
 from shortlist.mail.kinds import MailKind
 from shortlist.operations import moves
 from shortlist.screening.flags import Flag
+from shortlist.screening.stages import Stage
 from shortlist.store import rows
 from shortlist.store.database import Tx
 from shortlist.store.tables import Booking, Role, Thread
@@ -46,6 +47,12 @@ def awaits_host(tx: Tx, thread: Thread) -> bool:
 def live_bookings(tx: Tx, thread: Thread) -> list[Booking]:
     live = select(Booking).where(Booking.application_id == thread.id, col(Booking.status).in_(LIVE))
     return list(tx.exec(live.order_by(col(Booking.at))))
+
+
+def coming_bookings(tx: Tx, role: Role) -> list[Booking]:
+    booked = select(Booking).join(Thread, col(Thread.booking_id) == Booking.id)
+    booked = booked.where(Thread.role == role.slug, col(Booking.start) > tx.now)
+    return list(tx.exec(booked.where(Thread.stage == Stage.BOOKED).order_by(col(Thread.id))))
 
 
 def tell_of(tx: Tx, thread: Thread, booking: Booking, **what: bool) -> dict[str, Any]:

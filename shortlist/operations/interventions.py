@@ -9,7 +9,7 @@ from shortlist.errors import Conflict, Invalid
 from shortlist.mail import ledger
 from shortlist.mail.kinds import MailKind
 from shortlist.mail.message import when
-from shortlist.operations import clocks, diary, moves, rescoring, screening
+from shortlist.operations import applying, bookings, clocks, diary, moves, rescoring, screening
 from shortlist.screening.durations import Duration
 from shortlist.screening.flags import CAN_BE_CLEARED, Flag
 from shortlist.screening.stages import AWAITING_VERDICT, UNDECIDED, Move, Stage, Step
@@ -30,13 +30,14 @@ def extend(tx: Tx, application_id: str, length: Duration, *, by: str) -> Thread:
         thread.remind_at = later(thread.remind_at)
         until = thread.lapse_at = length.after(max(thread.lapse_at, tx.now))
     elif thread.stage in AWAITING_VERDICT and thread.due_at:
-        if thread.delay_note_at:
-            thread.promised_at = later(thread.promised_at)
         thread.delay_note_at, thread.expires_at = (
             later(thread.delay_note_at),
             later(thread.expires_at),
         )
         until = thread.due_at = length.after(thread.due_at)
+        # This deadline is our own promise, so it cannot move unless they are told.
+        ledger.cancel_kinds(tx, thread, MailKind.DELAY)
+        ledger.queue(tx, thread, MailKind.DELAY, extended=True)
     else:
         raise Conflict("This application has no deadline to extend.", application_id=thread.id)
     detail = f"By {length.in_words}, to {when(until, rows.role(tx, thread.role).file.zone)}."
@@ -57,14 +58,18 @@ def withdraw(tx: Tx, application_id: str, *, by: str) -> Thread:
 
 
 def reopen(tx: Tx, application_id: str, *, by: str) -> Thread:
-    """A lapsed thread is invited again. Any other waits for a verdict, with a new promise."""
+    """A lapsed thread is invited again, and a hire is set aside. Others get a new promise."""
     thread, role = rows.lock_thread_and_role(tx, application_id)
     moves.make(tx, thread, Move.REOPEN)
-    clocks.stop_invite(thread)
     thread.failures = 0
-    if thread.stage is Stage.INVITED:
+    if thread.stage is Stage.BOOKED:
+        bookings.put_back(tx, thread, None)
+        bookings.follow(tx, thread, by=by)
+    elif thread.stage is Stage.INVITED:
+        clocks.stop_invite(thread)
         ledger.queue(tx, thread, MailKind.INVITE, by=by)
     else:
+        clocks.stop_invite(thread)
         for booking in diary.live_bookings(tx, thread):
             booking.status = BookingStatus.REPLACED
         thread.booking_id = None
@@ -118,10 +123,7 @@ def release_import(tx: Tx, slug: str, *, by: str) -> int:
     )
     threads = tx.exec(held.order_by(col(Thread.id)).with_for_update()).all()
     for thread in threads:
-        moves.flag(thread, Flag.NOT_RELEASED, False)
-        clocks.start_promise(thread, role.file, tx.now)
-        ledger.queue(tx, thread, MailKind.RECEIPT)
+        applying.release(tx, thread, role.file, by=by)
         if thread.stage is Stage.REVIEW and thread.step is None:
             screening.invite_if_nothing_holds_it(tx, thread, role)
-        events.record(tx, thread, "released", by=by, signal=Signal.CHANGE)
     return len(threads)

@@ -4,16 +4,11 @@ from collections.abc import Mapping
 
 from sqlmodel import col, select
 
-from shortlist.booking import slots
 from shortlist.errors import Conflict
-from shortlist.operations import faults, rescoring, verdicts
-from shortlist.scoring.prices import is_priced
-from shortlist.scoring.request import KEYWORD_SCORER
-from shortlist.screening import rubric
-from shortlist.screening.protected import protected_characteristic
+from shortlist.operations import bookings, faults, rescoring, role_warnings, verdicts
+from shortlist.screening import rubric, rules
 from shortlist.screening.role_file import RoleFile
 from shortlist.screening.stages import OWED_AN_ANSWER, Stage
-from shortlist.screening.workdays import undo_window_is_too_long
 from shortlist.store import events, rows
 from shortlist.store.database import Tx
 from shortlist.store.tables import Reviewer, Role, RubricVersion, Subject, Thread, Verdict
@@ -24,7 +19,7 @@ class Preview(rescoring.Estimate):
     rubric_version: int  # As it will be.
     changes: list[str]
     warnings: list[str]
-    needs_confirming: bool  # It makes a rubric version, screens someone again, or erases.
+    needs_confirming: bool  # It makes a rubric version, screens someone again, mails or erases.
 
 
 def preview(tx: Tx, file: RoleFile) -> Preview:
@@ -65,6 +60,8 @@ def apply(tx: Tx, file: RoleFile, *, by: str) -> Preview:
         tx.get_one(
             RubricVersion, (role.slug, role.rubric_version)
         ).max_cost_usd += made.max_cost_usd
+    if file.interviews.place != role.file.interviews.place:
+        bookings.tell_of_new_place(tx, role, by=by)
     role.file, role.rubric_version = file, made.rubric_version
     for thread in touched:
         rescoring.start(
@@ -154,52 +151,17 @@ def _preview(tx: Tx, role: Role | None, file: RoleFile, touched: list[Thread]) -
         is_new=role is None,
         rubric_version=role.rubric_version + is_new_version if role else 1,
         changes=_changes(role.file, file) if role else [],
-        warnings=_warnings(tx, role, file),
-        needs_confirming=is_new_version or bool(touched) or _erases_at_once(tx, role, file),
+        warnings=role_warnings.warnings(tx, role, file),
+        needs_confirming=is_new_version
+        or bool(touched)
+        or (role is not None and role_warnings.reaches_applicants(tx, role, file)),
     )
 
 
 def _changes(old: RoleFile, new: RoleFile) -> list[str]:
-    others = [key for key, value in new if key != "rubric" and value != getattr(old, key)]
-    return rubric.differences(old.rubric, new.rubric) + [f"Changes {key}." for key in others]
-
-
-def _erases_at_once(tx: Tx, role: Role | None, file: RoleFile) -> bool:
-    closed_at = role.closed_at if role else None
-    return closed_at is not None and file.timing.keep_for.after(closed_at, file.zone) <= tx.now
-
-
-def _warnings(tx: Tx, role: Role | None, file: RoleFile) -> list[str]:
-    warnings = []
-    if role and (warning := rubric.threshold_warning(role.file.rubric, file.rubric)):
-        warnings.append(warning)
-    if _erases_at_once(tx, role, file):
-        warnings.append("With this keep_for, the role's applications are erased at once.")
-    if undo_window_is_too_long(file):
-        warnings.append(
-            "undo_window is over half of answer_within, so a verdict's mail can miss the promised "
-            "time. Shorten it."
-        )
-    asked = {f"The rule '{rule.key}'": f"{rule.key}. {rule.question}" for rule in file.rules}
-    for c in file.rubric.criteria:
-        asked[f"The criterion '{c.key}'"] = ". ".join([c.title, *c.levels.values(), *c.keywords])
-    warnings += [
-        f"{what} seems to ask about {found}, a protected characteristic. That may be unlawful."
-        for what, text in asked.items()
-        if (found := protected_characteristic(text))
+    others = [k for k, value in new if k not in ("rubric", "rules") and value != getattr(old, k)]
+    return [
+        *rubric.differences(old.rubric, new.rubric),
+        *rules.differences(old.rules, new.rules),
+        *(f"Changes {key}." for key in others),
     ]
-    scorer = rows.scorer(tx)
-    if scorer == KEYWORD_SCORER:
-        warnings += [
-            f"The criterion '{c.key}' has no keywords, so without an API key it always scores 0."
-            for c in file.rubric.criteria
-            if not c.keywords
-        ]
-    elif not is_priced(scorer, tx.settings.model_prices):
-        warnings.append(
-            f"No price is known for {scorer}, so costs assume the dearest model. "
-            "Set SHORTLIST_MODEL_PRICES."
-        )
-    if not any(slots.free_slots(file, tx.now, [])) and not file.booking_url:
-        warnings.append("These interview hours leave no slot to book.")
-    return warnings

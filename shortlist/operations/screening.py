@@ -48,8 +48,8 @@ def check(tx: Tx, application_id: str, read: tuple[str, Reading] | None) -> Thre
     moves.flag(thread, Flag.HIDDEN_TEXT, bool(cv.hidden))
     moves.flag(thread, Flag.INSTRUCTIONS_IN_CV, bool(instruction_lines(cv.lines)))
 
-    if failed := [result.key for result in thread.rules if not result.passed]:
-        _finish(tx, thread, role, Route.DECLINE, None, f"Did not meet: {', '.join(failed)}.")
+    if failed := [f"“{result.question}”" for result in thread.rules if not result.passed]:
+        _finish(tx, thread, role, Route.DECLINE, None, f"Did not meet {', '.join(failed)}.")
     elif cv.problem or Flag.PERSON_ONLY in thread.flags:
         _finish(tx, thread, role, Route.REVIEW, None, thread.problem or "For a person to read.")
     else:

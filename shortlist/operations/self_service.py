@@ -11,6 +11,7 @@ from shortlist.errors import Conflict
 from shortlist.operations import amendments, bookings, erasure, interventions, moves, verdicts
 from shortlist.operations.applying import Upload
 from shortlist.operations.bookings import APPLICANT
+from shortlist.screening.flags import Flag
 from shortlist.screening.stages import Move, Stage
 from shortlist.store import events, rows
 from shortlist.store.database import Tx
@@ -18,7 +19,13 @@ from shortlist.store.tables import Erasure, Thread
 from shortlist.views.standing import Standing, standing
 
 
-def amend(tx: Tx, application_id: str, answers: Mapping[str, object], cv: Upload | None) -> bool:
+def amend(
+    tx: Tx,
+    application_id: str,
+    answers: Mapping[str, object],
+    cv: Upload | None,
+    person_only: bool = False,
+) -> bool:
     """Whether anything changed. An unsent verdict on what was replaced goes back to a reviewer."""
     thread, seen = _lock(tx, application_id)
     if not seen.can_amend:
@@ -27,7 +34,8 @@ def amend(tx: Tx, application_id: str, answers: Mapping[str, object], cv: Upload
         if verdicts.undoable(tx, thread):
             verdicts.take_back(tx, thread.id, by=f"a change by {APPLICANT}")
         revision = thread.revision
-        changed = amendments.amend(tx, thread.id, answers=answers, cv=cv).revision != revision
+        amendments.amend(tx, thread.id, answers=answers, cv=cv, person_only=person_only)
+        changed = thread.revision != revision
         if not changed:
             attempt.rollback()
     return changed
@@ -61,9 +69,10 @@ def cancel_booking(tx: Tx, application_id: str) -> None:
 
 
 def erase(tx: Tx, application_id: str) -> Erasure | None:
-    """None if a hold keeps it. Reviewers then find the request on its timeline."""
+    """None if a hold keeps it. The request then needs a reviewer's attention."""
     thread = rows.thread(tx, application_id)
     if thread.held_at:
+        moves.flag(rows.lock_thread(tx, thread.id), Flag.ERASURE_ASKED_FOR)
         events.record(tx, thread, "erasure_asked_for", "A hold keeps it.", by=APPLICANT)
         return None
     return erasure.erase(tx, [thread], by=APPLICANT)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from sqlmodel import col, select
 
@@ -121,18 +122,21 @@ def release(tx: Tx, application_id: str) -> Thread:
     is_due = thread.undo_until is not None and thread.undo_until <= tx.now
     if thread.stage not in IN_UNDO_WINDOW or not is_due or verdict is None:
         return thread
+    details: dict[str, Any] = {"by": verdict.by}
+    if Flag.NOT_RELEASED in thread.flags:
+        details["no_receipt"] = True
     wording = _wording(tx, thread, verdict)
     moves.make(tx, thread, Move.RELEASE)
     # A verdict on one imported person is as deliberate as releasing them all.
     moves.flag(thread, Flag.NOT_RELEASED, False)
     if verdict.decision is Decision.INVITE:
         clocks.stop_invite(thread)
-        mail = ledger.queue(tx, thread, MailKind.INVITE, by=verdict.by)
+        mail = ledger.queue(tx, thread, MailKind.INVITE, **details)
     else:
-        called_off = diary.call_off(tx, thread)
-        mail = ledger.queue(
-            tx, thread, MailKind.DECLINE, by=verdict.by, wording=wording, **called_off
-        )
+        details |= diary.call_off(tx, thread) | {"wording": wording}
+        if verdict.stage_before is Stage.LAPSED:
+            details["lapsed"] = True
+        mail = ledger.queue(tx, thread, MailKind.DECLINE, **details)
     verdict.mail_id = mail.id
     return thread
 

@@ -18,6 +18,8 @@ class Flag(StrEnum):
     AMENDED = "amended"
     NOT_RELEASED = "not_released"
     REPEAT_DIFFERS = "repeat_differs"
+    REPEAT_PERSON_ONLY = "repeat_person_only"
+    ERASURE_ASKED_FOR = "erasure_asked_for"
     NO_FREE_SLOT = "no_free_slot"
     LATE_BOOKING = "late_booking"
     CANCEL_OUTSIDE_BOOKING = "cancel_outside_booking"
@@ -37,24 +39,29 @@ _MEANINGS = {
     Flag.KEYWORD_SCORER: "Scored by keywords, which find lines but cannot judge a claim.",
     Flag.NEAR_THRESHOLD: "The total is close to the threshold for an invite.",
     Flag.RESCORED: "Screened again after the role changed.",
-    Flag.AMENDED: "The applicant changed their answers or CV.",
-    Flag.NOT_RELEASED: "Imported. No mail goes until the import is released.",
+    Flag.AMENDED: "The applicant changed their application.",
+    Flag.NOT_RELEASED: "Imported. No mail goes until you release the import or give a verdict.",
     Flag.REPEAT_DIFFERS: "Another application came from this address. It is kept beside the first.",
+    Flag.REPEAT_PERSON_ONLY: "Another application from this address asks for review by a person "
+    "only. If it is theirs, correct this application to say so.",
+    Flag.ERASURE_ASKED_FOR: "They asked for erasure, and a hold kept the application. Lift the "
+    "hold and erase it, or tell them why not.",
     Flag.NO_FREE_SLOT: "No interview slot is free, so the invite will not lapse.",
     Flag.LATE_BOOKING: "Booked after the invite had lapsed.",
     Flag.CANCEL_OUTSIDE_BOOKING: "A booking made outside Shortlist needs cancelling there.",
 }
 
 # Pointed out until a person says that they have seen to it.
-CAN_BE_CLEARED = (Flag.LATE_BOOKING, Flag.CANCEL_OUTSIDE_BOOKING, Flag.REPEAT_DIFFERS)
-
-# Anyone can type an address, so a repeat must not be able to hold back its owner's invite.
-_ONLY_INFORM = {
-    Flag.REPEAT_DIFFERS,
-    Flag.NO_FREE_SLOT,
+CAN_BE_CLEARED = (
     Flag.LATE_BOOKING,
     Flag.CANCEL_OUTSIDE_BOOKING,
-}
+    Flag.REPEAT_DIFFERS,
+    Flag.REPEAT_PERSON_ONLY,
+    Flag.ERASURE_ASKED_FOR,
+)
+
+# Anyone can type an address, so a repeat must not be able to hold back its owner's invite.
+_ONLY_INFORM = {*CAN_BE_CLEARED, Flag.NO_FREE_SLOT} - {Flag.ERASURE_ASKED_FOR}
 
 
 def invite_waits_for_a_person(role: RoleFile, flags: Iterable[str]) -> bool:

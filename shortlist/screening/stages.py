@@ -73,6 +73,7 @@ MOVES: dict[Move, dict[Stage, Stage]] = {
     Move.WITHDRAW: dict.fromkeys((*OWED_AN_ANSWER, Stage.DECLINING), Stage.WITHDRAWN),
     Move.REOPEN: {
         Stage.LAPSED: Stage.INVITED,
+        Stage.HIRED: Stage.BOOKED,
         Stage.EXPIRED: Stage.REVIEW,
         Stage.DECLINED: Stage.REVIEW,
         Stage.WITHDRAWN: Stage.REVIEW,

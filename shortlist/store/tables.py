@@ -18,8 +18,9 @@ from shortlist.screening.stages import Decision, Stage, Step
 from shortlist.store import conversations  # noqa: F401 (its tables are part of the schema)
 from shortlist.store.columns import document, index_where, new_id, of_thread, random_id, word
 
-HAS_BOOKING_FLAG = text(
-    "(CAST(flags AS TEXT) LIKE '%booking%' OR CAST(flags AS TEXT) LIKE '%no_free_slot%')"
+HAS_FLAG_TO_SEE_TO = text(
+    "(CAST(flags AS TEXT) LIKE '%booking%' OR CAST(flags AS TEXT) LIKE '%no_free_slot%'"
+    " OR CAST(flags AS TEXT) LIKE '%erasure%')"
 )
 
 
@@ -86,7 +87,7 @@ class Thread(SQLModel, table=True):
         index_where(
             "ix_thread_problem", text("problem IS NOT NULL"), "stage", "step", "applied_at"
         ),
-        index_where("ix_thread_booking_flag", HAS_BOOKING_FLAG, "applied_at"),
+        index_where("ix_thread_to_see_to", HAS_FLAG_TO_SEE_TO, "applied_at"),
     )
 
     id: str = random_id()

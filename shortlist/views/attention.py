@@ -16,9 +16,14 @@ from shortlist.screening.flags import Flag
 from shortlist.screening.stages import UNDECIDED, Stage
 from shortlist.store import rows
 from shortlist.store.database import Tx
-from shortlist.store.tables import HAS_BOOKING_FLAG, Booking, Mail, Thread
+from shortlist.store.tables import HAS_FLAG_TO_SEE_TO, Booking, Mail, Thread
 
-_SEE_TO = (Flag.NO_FREE_SLOT, Flag.LATE_BOOKING, Flag.CANCEL_OUTSIDE_BOOKING)
+_SEE_TO = (
+    Flag.NO_FREE_SLOT,
+    Flag.LATE_BOOKING,
+    Flag.CANCEL_OUTSIDE_BOOKING,
+    Flag.ERASURE_ASKED_FOR,
+)
 
 
 class Action(StrEnum):
@@ -45,7 +50,7 @@ class Item(BaseModel):
 
 def attention(tx: Tx, slug: str | None = None, limit: int | None = None) -> list[Item]:
     of_role = [Thread.role == slug] if slug else []
-    kinds = (kind(tx, of_role, limit) for kind in (_mail, _screening, _unanswered, _bookings))
+    kinds = (kind(tx, of_role, limit) for kind in (_mail, _screening, _unanswered, _flagged))
     return list(islice(chain(*kinds, _unmatched(tx, limit)), limit))
 
 
@@ -61,7 +66,8 @@ def _mail(tx: Tx, of_role: list[bool], limit: int | None) -> Iterator[Item]:
     for mail, thread in tx.exec(troubled.where(col(Mail.dealt_with).is_(False), *of_role)):
         what = "calendar invitation" if mail.kind is MailKind.INTERVIEW else f"{mail.kind} mail"
         fate = "was not sent" if mail.status is MailStatus.FAILED else "may not have arrived"
-        why = f"The {what.replace('_', ' ')} {fate}. {mail.problem or ''}".strip()
+        to = "" if mail.reviewer_id else f" to {mail.recipient or thread.email}"
+        why = f"The {what.replace('_', ' ')}{to} {fate}. {mail.problem or ''}".strip()
         action = Action.RESEND if can_resend(thread, mail) else Action.DISMISS
         yield _about(thread, action, why, mail_id=mail.id)
 
@@ -91,8 +97,8 @@ def _unanswered(tx: Tx, of_role: list[bool], limit: int | None) -> Iterator[Item
         yield _about(thread, Action.CLEAR_FLAG, why, flag=Flag.REPEAT_DIFFERS)
 
 
-def _bookings(tx: Tx, of_role: list[bool], limit: int | None) -> Iterator[Item]:
-    flagged = select(Thread).where(HAS_BOOKING_FLAG, *of_role).limit(limit)
+def _flagged(tx: Tx, of_role: list[bool], limit: int | None) -> Iterator[Item]:
+    flagged = select(Thread).where(HAS_FLAG_TO_SEE_TO, *of_role).limit(limit)
     for thread in tx.exec(flagged.order_by(col(Thread.applied_at))):
         for flag in (flag for flag in _SEE_TO if flag in thread.flags):
             action = Action.ADD_SLOTS if flag is Flag.NO_FREE_SLOT else Action.CLEAR_FLAG

@@ -9,7 +9,7 @@ from shortlist.screening.rubric import Route
 from shortlist.screening.stages import AWAITING_VERDICT, Stage
 from shortlist.screening.workdays import next_digest_time
 from shortlist.store.database import Tx
-from shortlist.store.tables import Fault, Role, Thread
+from shortlist.store.tables import Fault, Role, Score, Thread
 from shortlist.views.attention import attention
 from shortlist.views.retention import idle_notice
 
@@ -54,11 +54,14 @@ class Digest:
 def digest(tx: Tx, role: Role) -> Digest:
     found = Digest()
     next_digest = next_digest_time(role.file, tx.now)
-    undecided = select(Thread).where(
-        Thread.role == role.slug, col(Thread.stage).in_(AWAITING_VERDICT)
+    undecided = (
+        select(Thread, Score)
+        .outerjoin(Score, col(Score.id) == Thread.score_id)
+        .where(Thread.role == role.slug, col(Thread.stage).in_(AWAITING_VERDICT))
+        .order_by(col(Thread.due_at).nulls_last(), col(Thread.id))
     )
-    for thread in tx.exec(undecided.order_by(col(Thread.due_at).nulls_last(), col(Thread.id))):
-        line = Line(thread.id, thread.name, _why(thread, role))
+    for thread, score in tx.exec(undecided):
+        line = Line(thread.id, thread.name, _why(thread, score, role))
         if thread.due_at and next_digest and thread.due_at <= next_digest:
             found.at_risk.append(line)
         elif thread.stage is Stage.REVIEW:
@@ -76,12 +79,13 @@ def digest(tx: Tx, role: Role) -> Digest:
     return found
 
 
-def _why(thread: Thread, role: Role) -> str:
+def _why(thread: Thread, score: Score | None, role: Role) -> str:
     why = _PROPOSALS.get(thread.route or Route.REVIEW, "Your call")
     if thread.stage is Stage.SCREENING:
         why = "Not scored yet"
-    if thread.total is not None:
-        why += f", {thread.total} under rubric version {thread.rubric_version}"
+    if score:
+        why += f", {score.total} of {score.out_of} under rubric version {score.rubric_version}"
+        why += f", by {score.scorer}"
     if thread.due_at is None:
         return f"{why}. Imported, and not yet released."
     return f"{why}. Promised by {when(thread.due_at, role.file.zone)}."

@@ -187,7 +187,7 @@ def _proposal(tx: Tx, role: Role, proposal: Proposal, people: dict[int, Person])
         summary=one.reason,
         warnings=[flag.meaning for flag in one.flags if flag.meaning != one.reason],
         action=action[0].upper() + action[1:],
-        consequence=_consequence(role, proposal),
+        consequence=_consequence(role, proposal, one.stage),
         decision=proposal.decision,
         length=proposal.length,
         note=words.with_names(proposal.note, names),
@@ -195,8 +195,10 @@ def _proposal(tx: Tx, role: Role, proposal: Proposal, people: dict[int, Person])
     )
 
 
-def _consequence(role: Role, proposal: Proposal) -> str:
+def _consequence(role: Role, proposal: Proposal, stage: Stage) -> str:
     window = role.file.timing.undo_window.in_words
+    if proposal.length and stage is not Stage.INVITED:
+        return "It goes on the timeline under your name, and they get a note with the new date."
     if proposal.decision is None:
         return "It goes on the timeline under your name. No mail is sent."
     if proposal.decision is Decision.HIRE:

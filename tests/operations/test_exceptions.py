@@ -5,9 +5,10 @@ from datetime import timedelta
 import pytest
 from icalendar import Calendar
 
-from shortlist.errors import Conflict, NotFound, Stale
+from shortlist.errors import Conflict, Invalid, NotFound, Stale
 from shortlist.operations import (
     amendments,
+    bookings,
     deadlines,
     diary,
     interventions,
@@ -48,7 +49,7 @@ def calendar(mail):
     [
         (lambda desk: desk.apply(), "20d", "We have considered your application"),
         (lambda desk: desk.apply(people.INVITE), "1h", "go back on that invitation"),
-        (lambda desk: desk.apply(people.INVITE), "3d", "We have considered your application"),
+        (lambda desk: desk.apply(people.INVITE), "3d", "and no time was booked"),
         (booked, "1h", "will not go ahead"),
         (booked, "3d", "Thank you for talking with us"),
     ],
@@ -190,7 +191,8 @@ def test_a_corrected_address_gets_the_invite_and_the_old_links_stop_working(desk
 
     (invite,) = desk.mails(id)
     assert (invite.to, invite.message["Reply-To"]) == ("ada@example.org", "people@example.com")
-    assert desk.ask(rows.thread_by_link, "book", invite.link("book").rpartition("/")[2]).id == id
+    for page in ("book", "status"):
+        assert desk.ask(rows.thread_by_link, page, invite.link(page).rpartition("/")[2]).id == id
     with pytest.raises(NotFound):
         desk.ask(rows.thread_by_link, "book", old)
 
@@ -217,3 +219,51 @@ def test_a_note_is_on_the_timeline_with_who_and_when_and_decides_nothing(desk):
     note = desk.ask(timeline, seen.id).events[-1]
     assert (note.detail, note.by, note.at) == ("Rang to ask about hours.", BY, desk.now)
     assert desk.get(seen.id).revision == seen.revision
+
+
+def test_a_promise_is_extended_only_by_telling_the_applicant_the_new_date(desk):
+    id = desk.apply()
+    promised = desk.get(id).promised_at
+
+    desk.do(interventions.extend, id, Duration("2d"), by=BY)
+    desk.wait("4d")
+
+    assert desk.kinds(id) == ["receipt", "delay"]
+    assert "by Saturday 9 January 2027 at 10:00" in desk.mails(id, "delay")[0].text
+    assert desk.get(id).answered_at < desk.get(id).promised_at == promised
+
+
+def test_a_hire_that_falls_through_is_reopened_in_silence_and_can_then_end(desk):
+    id = booked(desk)
+    desk.wait("3d")
+    desk.decide(id, "hire")
+    desk.wait("1d")
+    mailed = desk.kinds(id)
+
+    desk.do(interventions.reopen, id, by=BY)
+    desk.settle()
+
+    assert (desk.get(id).stage, desk.kinds(id)) == ("booked", mailed)
+    assert desk.do(interventions.withdraw, id, by=BY).stage == "withdrawn"
+
+
+@pytest.mark.parametrize(("days_ago", "why"), [(360, "Check the year"), (1, "still to come")])
+def test_a_slip_of_the_date_does_not_replace_an_interview_that_is_to_come(desk, days_ago, why):
+    id = booked(desk)
+    start = desk.get(id).booking.start
+
+    with pytest.raises(Invalid, match=why):
+        desk.do(bookings.book_by_hand, id, desk.now - timedelta(days=days_ago), by=BY)
+
+    assert desk.get(id).booking.start == start
+
+
+def test_an_interview_that_a_reviewer_moves_stays_in_the_applicants_zone(desk):
+    id = desk.apply(people.INVITE)
+    desk.do(self_service.book, id, free_slots(desk)[0], "Asia/Tokyo")
+
+    desk.do(bookings.book_by_hand, id, free_slots(desk)[5], by=BY)
+    desk.settle()
+
+    text = desk.mails(id)[-1].text
+    assert "Asia/Tokyo" in text and "Thank you for choosing" not in text

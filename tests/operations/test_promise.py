@@ -81,7 +81,7 @@ def test_a_digest_puts_the_urgent_first_and_says_what_will_miss_its_promise(desk
     urgent, rest = sent.text.split("Waiting for your verdict")
     assert "Will miss" in urgent and "Old Timer" in urgent
     assert rest.index("Middle Way") < rest.index("New Comer")
-    assert "15 under rubric version 1" in rest
+    assert "15 of 25 under rubric version 1, by claude" in rest
 
 
 def test_an_empty_queue_sends_nothing_and_one_review_time_sends_one_digest(desk):

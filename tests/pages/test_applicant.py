@@ -4,7 +4,7 @@ from datetime import timedelta
 import pytest
 
 from shortlist.cv.reading import MAX_BYTES
-from shortlist.operations import retention, roles, verdicts
+from shortlist.operations import amendments, retention, roles, verdicts
 from shortlist.views import listing
 from tests.pages import scene
 from tests.support import people
@@ -257,3 +257,29 @@ def test_a_role_with_a_booking_link_hands_over_with_the_token(desk, outsider):
     assert answer.headers["location"].startswith("https://cal.example/harbour/intro?")
     assert f"utm_content={link.rpartition('/')[2]}" in answer.headers["location"]
     assert answer.headers["referrer-policy"] == "no-referrer"
+
+
+def test_a_page_opened_earlier_does_not_undo_a_correction_made_since(desk, outsider):
+    id = desk.apply()
+    page = status(desk, outsider, id)
+    desk.do(amendments.amend, id, answers={"salary": 60_000}, by="Rita")
+
+    page.press("Save my", {"answers.years": "7"}, cv=("new.txt", people.cv(16)))
+
+    assert desk.get(id).answers == people.ANSWERS | {"salary": 60_000, "years": 7}
+
+
+def test_asking_later_for_a_person_only_is_shown_from_the_form_and_done_from_her_link(
+    desk, outsider
+):
+    id = desk.apply(email=TYPED["email"])
+    apply(outsider, {"person_only": "yes"})
+    assert "repeat_person_only" in desk.get(id).flags and desk.get(id).total == 15
+
+    status(desk, outsider, id).press("Save my", person_only="yes")
+    desk.put_role(sixth=True)
+    desk.settle()
+
+    now = desk.get(id)
+    assert (now.stage, now.total, len(desk.asked)) == ("review", None, 1)
+    assert "person_only" in now.flags and "repeat_person_only" not in now.flags

@@ -4,7 +4,7 @@ import zipfile
 
 from pydantic import SecretStr
 
-from shortlist.operations import erasure
+from shortlist.operations import erasure, retention, self_service
 from shortlist.views import listing
 from tests.pages import scene
 from tests.support import people
@@ -166,3 +166,28 @@ def test_a_captured_sign_in_link_is_shown_to_no_other_reviewer(make_desk):
     Visitor(desk.database).open("/sign-in").press("Mail me", email="sam@example.com")
     desk.settle()
     assert "/sign-in/" not in rita.open("/app/mail").html
+
+
+def test_a_request_for_erasure_that_a_hold_blocks_needs_attention(desk, rita):
+    id = desk.apply()
+    desk.do(retention.hold, id, "A dispute.", by="Rita")
+
+    desk.do(self_service.erase, id)
+
+    page = rita.open("/app/attention")
+    assert "They asked for erasure" in page.text
+    assert "Nothing needs attention" in page.press("Seen to").text
+
+
+def test_a_name_is_found_whichever_apostrophe_is_typed(desk, rita):
+    desk.apply(name="Sam O'Brien")
+
+    assert "Sam O'Brien" in rita.open("/app/search?q=o’brien").text
+
+
+def test_the_next_card_follows_a_verdict_that_was_first_refused(desk, rita):
+    desk.apply(), desk.apply()
+
+    page = rita.open("/app").press("Invite", total="99").press("Invite", total="20")
+
+    assert page.path == "/app"

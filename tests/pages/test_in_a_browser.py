@@ -128,3 +128,16 @@ def test_a_huge_file_loses_nothing_typed_even_without_scripts(chromium, served, 
     press(tab, "Send my application")
     expect(tab.get_by_role("alert")).to_contain_text("over 10 MB")
     expect(tab.get_by_label("What salary")).to_have_value("£55,000")
+
+
+def test_back_from_a_rubrics_preview_returns_to_the_editor(chromium, served):
+    tab = new_tab(chromium, served.database.settings.public_url)
+    sign_in(tab, served.database, served.reviewer).goto("/app/roles/developer/edit")
+    press(tab, "Add a criterion")
+    tab.get_by_label("What you look for").last.fill("Security")
+    press(tab, "Save changes")
+    expect(tab.get_by_role("heading", name="Check before you save")).to_be_visible()
+
+    tab.go_back()
+
+    expect(tab.get_by_label("What you look for")).to_have_count(6)

@@ -152,15 +152,17 @@ def upgrade() -> None:
         sa.UniqueConstraint("role", "email_key"),
     )
     op.create_index(
-        "ix_thread_booking_flag",
+        "ix_thread_to_see_to",
         "thread",
         ["applied_at"],
         unique=False,
         sqlite_where=sa.text(
-            "(CAST(flags AS TEXT) LIKE '%booking%' OR CAST(flags AS TEXT) LIKE '%no_free_slot%')"
+            "(CAST(flags AS TEXT) LIKE '%booking%' OR CAST(flags AS TEXT) LIKE '%no_free_slot%'"
+            " OR CAST(flags AS TEXT) LIKE '%erasure%')"
         ),
         postgresql_where=sa.text(
-            "(CAST(flags AS TEXT) LIKE '%booking%' OR CAST(flags AS TEXT) LIKE '%no_free_slot%')"
+            "(CAST(flags AS TEXT) LIKE '%booking%' OR CAST(flags AS TEXT) LIKE '%no_free_slot%'"
+            " OR CAST(flags AS TEXT) LIKE '%erasure%')"
         ),
     )
     op.create_index(op.f("ix_thread_email_key"), "thread", ["email_key"], unique=False)
