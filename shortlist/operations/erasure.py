@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from sqlalchemy import Table
-from sqlmodel import SQLModel, col, delete, func, select
+from sqlmodel import SQLModel, col, delete, select
 
 from shortlist.errors import Conflict, NotFound
 from shortlist.operations import conversations
@@ -20,6 +20,8 @@ from shortlist.store.tables import (
     Erasure,
     Mail,
     MailMention,
+    Role,
+    RubricVersion,
     ScoringCall,
     Subject,
     Thread,
@@ -78,11 +80,8 @@ def erase(tx: Tx, threads: Sequence[Thread], *, by: str, addresses: Sequence[str
     erasure = Erasure(by=by, requested_at=tx.now)
     tx.add(erasure)
 
-    # Totals that identify nobody stay, so that the report and the spending cap remain true.
     for thread in threads:
-        cost = select(func.sum(ScoringCall.cost_usd)).where(ScoringCall.application_id == thread.id)
-        roles[thread.role].erased_cost_usd += tx.exec(cost).one() or 0
-        roles[thread.role].erased_count += 1
+        _keep_totals(tx, thread, roles[thread.role])
 
     unmatched = unmatched_bookings(tx, [*addresses, *(thread.email_key for thread in threads)])
     bookings = [*unmatched, *tx.exec(select(Booking).where(col(Booking.application_id).in_(ids)))]
@@ -138,6 +137,16 @@ def sweep_again(tx: Tx, workflow_id: str) -> None:
 def unmatched_bookings(tx: Tx, addresses: Sequence[str]) -> Sequence[Booking]:
     nobodys = select(Booking).where(col(Booking.application_id).is_(None))
     return tx.exec(nobodys.where(col(Booking.email).in_(addresses))).all()
+
+
+def _keep_totals(tx: Tx, thread: Thread, role: Role) -> None:
+    """They identify nobody, and keep the report and the limits on spending true."""
+    role.erased_count += 1
+    costs = select(ScoringCall.paid_by_version, ScoringCall.cost_usd)
+    for version, cost in tx.exec(costs.where(ScoringCall.application_id == thread.id)).all():
+        role.erased_cost_usd += cost
+        if version:
+            tx.get_one(RubricVersion, (role.slug, version)).erased_cost_usd += cost
 
 
 def _lock(tx: Tx, erasure_id: str) -> Erasure:

@@ -162,8 +162,9 @@ def _limits(tx: Tx, thread: Thread, role: Role) -> list[tuple[float, float, floa
     if (cap := role.file.spend_cap_usd) is not None:
         limits.append((cap - role.erased_cost_usd, *_spending(tx, role, None), True))
     if version := thread.paid_by_version:
-        previewed = tx.get_one(RubricVersion, (role.slug, version)).max_cost_usd
-        limits.append((previewed, *_spending(tx, role, version), False))
+        previewed = tx.get_one(RubricVersion, (role.slug, version))
+        left = previewed.max_cost_usd - previewed.erased_cost_usd
+        limits.append((left, *_spending(tx, role, version), False))
     return limits
 
 

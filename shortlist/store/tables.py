@@ -73,6 +73,7 @@ class RubricVersion(SQLModel, table=True):
     by: str
     rescore_count: int = 0
     max_cost_usd: float = 0
+    erased_cost_usd: float = 0  # What its re-score cost for people who have since been erased.
 
 
 class Thread(SQLModel, table=True):

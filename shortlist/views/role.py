@@ -78,11 +78,12 @@ def progress(tx: Tx, role: Role) -> Progress:
         col(Thread.step).is_not(None),
         col(Thread.applied_at) <= version.at,
     )
+    cost = _cost(tx, role, ScoringCall.paid_by_version == version.version)
     return Progress(
         count=version.rescore_count,
         remaining=min(tx.exec(remaining).one(), version.rescore_count),
         max_cost_usd=version.max_cost_usd,
-        cost_usd=round(_cost(tx, role, ScoringCall.paid_by_version == version.version), 6),
+        cost_usd=round(cost + version.erased_cost_usd, 6),
     )
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from shortlist.errors import Stale
 from shortlist.failures import Failure, Kind
-from shortlist.operations import roles, scoring, screening, verdicts
+from shortlist.operations import erasure, roles, scoring, screening, verdicts
 from shortlist.scoring.prices import Price
 from shortlist.scoring.scorer import Outcome
 from shortlist.screening import role_file
@@ -39,6 +39,18 @@ def test_sixty_threads_at_the_worked_examples_prices_cost_56_cents(make_desk):
     assert (made.rescore_count, progress.remaining, round(progress.cost_usd, 2)) == (60, 0, 0.56)
     assert 0 < made.likely_cost_usd < made.max_cost_usd == progress.max_cost_usd
     assert progress.cost_usd <= made.max_cost_usd
+
+
+def test_what_a_rescore_cost_stays_on_record_when_someone_is_erased(desk):
+    id, _ = desk.apply(), desk.apply()
+    desk.put_role(sixth=True)
+    desk.settle()
+    before = desk.ask(view.role, "developer")
+
+    desk.do(erasure.erase_application, id, by="Rita")
+
+    after = desk.ask(view.role, "developer")
+    assert after.cost_usd == before.cost_usd > after.rescore.cost_usd == before.rescore.cost_usd > 0
 
 
 def test_the_previewed_maximum_holds_when_every_reply_thinks_to_its_limit_and_fails(desk):

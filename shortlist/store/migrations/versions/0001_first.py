@@ -96,6 +96,7 @@ def upgrade() -> None:
         sa.Column("by", sa.String(), nullable=False),
         sa.Column("rescore_count", sa.Integer(), nullable=False),
         sa.Column("max_cost_usd", sa.Float(), nullable=False),
+        sa.Column("erased_cost_usd", sa.Float(), nullable=False),
         sa.ForeignKeyConstraint(
             ["role"],
             ["role.slug"],
