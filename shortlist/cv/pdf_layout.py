@@ -69,6 +69,12 @@ def lines_of(runs: Sequence[Run]) -> list[str]:
 def _em(words: Sequence[Word]) -> float:
     """About two letters make an em, whichever way the text runs and whatever its font claims."""
     length = sum(max(word.box.width, word.box.height) for word in words)
+    # Letter spacing widens the spaces too, and must not make gutters of them.
+    length += sum(
+        max(0, following.box.left - word.box.right)
+        for word, following in pairwise(words)
+        if not following.after and len(following.text) == 1
+    )
     return max(1.0, 2.1 * length / sum(len(word.text) for word in words))
 
 

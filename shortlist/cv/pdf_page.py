@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import pypdfium2
 import pypdfium2.raw as pdfium
 
+from shortlist.cv.pdf_spacing import false_spaces
 from shortlist.cv.reading import MAX_CHARACTERS, Problem, Unreadable
 
 # What PDFium writes for a hyphen at the end of a line, with no line break after it.
@@ -75,6 +76,7 @@ class Page:
         self.width, self.height = page.get_size()
         self._frame, self._rotation = page.get_bbox(), page.get_rotation()
         self._edges = [ctypes.c_double() for _ in range(4)]
+        self._cell = pdfium.FS_RECTF()
         self.text_objects: list[Handle] = []
         self.pictures: list[tuple[Handle, Box]] = []
         self.stand_ins: list[str] = []
@@ -163,27 +165,28 @@ class Page:
     def _words(self) -> Iterator[Word]:
         text = _LEADERS.sub(lambda dots: " " * len(dots[0]), self._characters())
         text = _LOST_LETTER.sub("\ufffd", text)
-        false_gaps = self._false_gaps(text)
-        end, previous = 0, None
+        is_generated = partial(pdfium.FPDFText_IsGenerated, self._text)
+        false_gaps = {*self._gaps_in_syllables(text), *false_spaces(text, self._gap, is_generated)}
+        end = 0
         for found in _WORD.finditer(text):
             start = found.start()
-            after = "\n" if start == end or "\n" in text[end:start] else " "
-            end = found.end()
+            between, before, end = text[end:start], end - 1, found.end()
+            after = " " if between and "\n" not in between else "\n"
             first = self._box_at(start)
             last = self._box_at(end - 1) if end - start > 1 else first
             left, top = min(first.left, last.left), min(first.top, last.top)
             box = Box(left, top, max(first.right, last.right), max(first.bottom, last.bottom))
-            if previous and after == "\n" and text[start - 1] == "\n":
-                after = self._break_between(previous, first, start)
+            if before >= 0 and "\n" in between:
+                after = self._break_between(before, start) or " " * (" " in between)
             elif start - 1 in false_gaps:
                 after = ""
-            word, previous = Word(found[0], start, box, after), last
+            word = Word(found[0], start, box, after)
             if _belong_together(first, last, word):
                 yield word
             else:
                 yield from self.pieces(word)
 
-    def _false_gaps(self, text: str) -> set[int]:
+    def _gaps_in_syllables(self, text: str) -> set[int]:
         """PDFium measures a syllable by its first shape, and takes the rest for a space."""
         shapes_of = {_address(shapes[0]): shapes for shapes in self._clusters.values()}
         gaps = set()
@@ -199,12 +202,19 @@ class Page:
     def _bounds(self, handle: Handle) -> tuple[float, ...]:
         return tuple(pypdfium2.PdfObject(handle, page=self.pdf).get_bounds())
 
-    def _break_between(self, letter: Box, following: Box, index: int) -> str:
+    def _gap(self, before: int, index: int) -> float:
+        letter, following = self._cell_at(before), self._cell_at(index)
+        return (following.left - letter.right) / max(letter.height, following.height, 1)
+
+    def _break_between(self, before: int, index: int) -> str:
         """PDFium also breaks the line at a superscript, and within words that are set askew."""
+        letter, following = self._cell_at(before), self._cell_at(index)
+        is_level = letter.shared_with(following)[1] > 0.4 * min(letter.height, following.height)
+        if is_level and letter.left < following.left and -0.2 < self._gap(before, index) < 0.7:
+            return "" if self._gap(before, index) < 0.13 else " "
+        letter, following = self._box_at(before), self._box_at(index)
         across, down = letter.shared_with(following)
         size = max(letter.height, following.height)
-        if down > 0 and letter.left < following.left and -size < across < 1:
-            return "" if -across < size / 4 else " "
         is_askew = pdfium.FPDFText_GetCharAngle(self._text, index) > 0.1 and not self._rotation
         return "" if is_askew and min(across, down) > -size / 4 else "\n"
 
@@ -229,6 +239,12 @@ class Page:
         left, right, bottom, top = self._edges
         pdfium.FPDFText_GetCharBox(self._text, index, left, right, bottom, top)
         return self._shown(left.value, bottom.value, right.value, top.value)
+
+    def _cell_at(self, index: int) -> Box:
+        """The room that a letter takes in its line: as tall for a comma as for a capital."""
+        cell = self._cell
+        pdfium.FPDFText_GetLooseCharBox(self._text, index, cell)
+        return self._shown(cell.left, cell.bottom, cell.right, cell.top)
 
     def _shown(self, left: float, bottom: float, right: float, top: float) -> Box:
         x0, y0, x1, y1 = self._frame

@@ -6,6 +6,7 @@ fonts) to have a rule for each. They all come to this: the word changes no pixel
 
 import math
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import pypdfium2.raw as pdfium
 from PIL import Image, ImageChops
@@ -100,18 +101,33 @@ def sort_words(page: Page, runs: Sequence[Run]) -> tuple[list[Word], list[Word]]
         if any(doubts):
             doubts = _still_in_doubt(page, Sight(page, closely=closely), doubts, closely)
 
-    seen: list[Word] = []
-    hidden: list[Word] = []
+    judged: list[tuple[Word, bool]] = []
     faint = {piece.start: piece for layer in doubts for piece in layer}
     for word in page.words:
         if word in unseen:
-            hidden.append(word)
+            judged.append((word, False))
         elif faint and not faint.keys().isdisjoint(range(word.start, word.start + len(word.text))):
-            for piece in page.pieces(word):
-                (hidden if piece.start in faint else seen).append(piece)
+            judged += [(piece, piece.start not in faint) for piece in page.pieces(word)]
         else:
-            seen.append(word)
-    return seen, hidden
+            judged.append((word, True))
+    return _those(judged, seen=True), _those(judged, seen=False)
+
+
+def _those(judged: Iterable[tuple[Word, bool]], *, seen: bool) -> list[Word]:
+    """The words of one kind. Each takes over the break before any that were left out."""
+    words: list[Word] = []
+    skipped = ""
+    for word, is_seen in judged:
+        if is_seen != seen:
+            skipped += word.after
+            continue
+        if skipped and words:
+            is_level = word.box.shared_with(words[-1].box)[1] > 0
+            after = "\n" if "\n" in skipped and not is_level else word.after or " "
+            word = replace(word, after=after)
+        words.append(word)
+        skipped = ""
+    return words
 
 
 def _still_in_doubt(
