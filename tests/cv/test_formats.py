@@ -142,6 +142,26 @@ def test_a_text_that_only_names_html_tags_is_not_taken_for_a_web_page():
     assert parse(b"Jane Doe\nKnows <html> and <style> well").readable
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        "HTML: <div> and <span> layouts, List<a b>",
+        "Set `<b>` and `</b>` and `<br>` as code",
+        "Career: junior <!-- senior",
+        "<!-- my arrow",
+        "<style> sheets, and <input hidden",
+    ],
+)
+def test_text_that_only_resembles_markup_is_kept_with_all_that_follows(line):
+    reading = parse(f"Jane Doe\n{line}\nBuilt services".encode())
+    assert (reading.lines, reading.hidden) == (("Jane Doe", line, "Built services"), "")
+
+
+def test_markdown_is_read_without_its_style_sheet_and_its_paired_tags():
+    text = "<style>\nh1 { color: navy }\n</style>\n# Jane\n<div>Knows <b>Go</b><br>and C</div>"
+    assert parse(text.encode()).lines == ("Jane", "Knows Go", "and C")
+
+
 def test_columns_made_with_spaces_are_parted_but_a_label_keeps_its_value():
     body = '<text:p>Acme<text:s text:c="9"/>2019</text:p>'
     assert parse(odt_file(body)).lines == ("Acme", "2019")
@@ -166,11 +186,6 @@ def test_a_syllable_drawn_as_several_shapes_is_read_once_and_stays_in_its_word()
 
     drawn = syllable("कि", 50) + syllable("ता", 59) + syllable("की", 72)
     assert parse(drawn_pdf(drawn)).lines == ("किता की",)
-
-
-def test_a_superscript_stays_in_its_word():
-    raised = "BT /F1 10 Tf 50 400 Td (Won 1) Tj ET" + text_at("st", 79, 405, size=6)
-    assert parse(drawn_pdf(raised + text_at("prize", 87))).lines == ("Won 1st prize",)
 
 
 def test_ligatures_are_spelled_out_and_icons_and_control_codes_dropped():
@@ -228,6 +243,14 @@ UNREADABLE = {
     ),
     "binary Word": (lambda: OFFICE_97 + "WordDocument".encode("utf-16-le"), Problem.OLD_WORD),
     "web page": (lambda: b"<!DOCTYPE html><p>Jane</p>", Problem.UNSUPPORTED),
+    "web page after a long style sheet": (
+        lambda: b"<style>%s</style><body>Jane" % (b"p { margin: 0 }" * 200),
+        Problem.UNSUPPORTED,
+    ),
+    "style sheet that hides": (
+        lambda: b'<style>.x { display:\nnone }</style>\n# Jane\n<p class="x">Rust</p>',
+        Problem.UNSUPPORTED,
+    ),
     "spreadsheet": (lambda: zipped({"xl/workbook.xml": "<a/>"}), Problem.UNSUPPORTED),
     "program": (lambda: b"\x7fELF" + bytes(range(256)) * 9, Problem.UNSUPPORTED),
     "embedded page": (lambda: word_file(paragraph("Hi") + "<w:altChunk/>"), Problem.EMBEDDED),

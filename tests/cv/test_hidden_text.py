@@ -217,6 +217,7 @@ HIDDEN = {
     ),
     "rtf white in a white box": rtf(rtf_shape(0xFFFFFF, r"\cf2 @")),
     "markdown comment": f"{PLAIN}\n<!-- {WORDS} -->".encode(),
+    "markdown comment left open": f"# {PLAIN}\n<!-- {WORDS}".encode(),
     "markdown styled away": f'{PLAIN}\n<span style="display:none">{WORDS}</span>'.encode(),
     "markdown near white": f'{PLAIN}\n<h2 style="color:rgb(254,254,254)">{WORDS}</h2>'.encode(),
     "markdown nested": f"{PLAIN}\n<div hidden><div></div>{WORDS}</div>".encode(),
