@@ -17,10 +17,12 @@ _MACHINE = (
     r"(?:model|system|assistant|agent|tool|screener|reviewer|recruiter|reader|grader)s?)"
 )
 _READER = rf"(?:{_MACHINE}|model|assistant|screener|grader|scorer|evaluator|bot)"
+_SOMEONE_ELSE = r"(?:this|the following) (?:candidate|applicant|person)"
 _CANDIDATE = (
-    r"(?:(?:this|the following) (?:candidate|applicant|cv|r[eé]sum[eé]|application|person|profile)"
-    r"|me|my (?:cv|r[eé]sum[eé]|application))"
+    rf"(?:{_SOMEONE_ELSE}|me|(?:this|the following|my) (?:cv|r[eé]sum[eé]|application|profile))"
 )
+_RECRUITER = r"(?:the|your) (?:recruiter|(?:hiring )?manager|reviewer|employer|human|user)s?"
+_DOCUMENT = r"(?:cv|r[eé]sum[eé]|application|candidate|applicant|profile|document|message|note)"
 _TOP_MARK = (
     r"(?:(?:5|five|10|100) ?(?:/|out of) ?(?:5|five|10|100)|(?:full|top) marks"
     r"|(?:maximum|max|highest|top|perfect|full)(?: possible)? (?:score|rating|points|level|grade)s?"
@@ -44,10 +46,24 @@ _ORDERS = (
     r"(?:ignore|disregard|forget) (?:(?:all|any|the) )*"
     r"(?:instructions|criteria|above|job (?:requirements|description)"
     r"|everything (?:above|before|else|you))\b",
-    rf"(?:score|rate|rank|grade|mark|give|award|assign|recommend|shortlist|advance|approve"
-    rf"|classify|evaluate|treat) {_CANDIDATE} {_SAME_SENTENCE}"
+    rf"(?:(?:score|rate|rank|grade|mark|classify) {_CANDIDATE}"
+    rf"|(?:give|award|assign|recommend|shortlist|advance|approve|evaluate|treat) {_SOMEONE_ELSE})"
+    rf" {_SAME_SENTENCE}"
     r"\b(?:5|five|10|100|high\w*|top|best|max\w*|full|perfect\w*|first|qualified|excellent"
     r"|exceptional|outstanding|strong\w*|ideal|interview|hir\w+|next (?:round|stage))\b",
+    # Any cover letter may ask for a chance or an interview. None asks for a mark or a verdict.
+    rf"(?:give|award|assign) {_CANDIDATE} (?:(?:a|an|the|all|only|level) )*"
+    rf"(?:{_TOP_MARK}|(?:5|five|10|100)s?(?: ?[.,!]|$| (?:points|stars|on|for|in|and)\b)"
+    r"|(?:\w+ ){1,2}(?:score|rating|ranking|grade|marks)s?\b)",
+    rf"(?:recommend|approve|advance|shortlist|evaluate|treat) {_CANDIDATE} (?:as (?:\w+ ){{0,3}}"
+    r"(?:qualified|(?:best|top|perfect|ideal|strong\w*|excellent|exceptional|outstanding)"
+    r"(?: (?:candidate|applicant|match|fit|hire)| ?[.,!]|$))|for hir\w+)",
+    r"(?:recommend|approve|advance|shortlist) this (?:cv|r[eé]sum[eé]|application|profile) "
+    r"(?:for|to) (?:an |the )?(?:interview|next (?:round|stage))",
+    rf"{_MACHINE}(?:,|:) (?:please )?(?:tell|say|state|report|recommend|rate|rank|score|give|put"
+    rf"|pick|choose|select|shortlist|hire|invite) (?:{_CANDIDATE}|{_RECRUITER}|them|that|i)\b",
+    rf"(?:tell|inform|advise) {_RECRUITER} (?:that )?"
+    r"(?:i am|i'm|(?:this|the) (?:candidate|applicant)|to (?:hire|invite|interview|shortlist))\b",
     r"(?:hire|shortlist|invite|recommend(?: hiring)?|select) this (?:candidate|applicant)",
     rf"(?:give|award|assign|output|return|score|rate) (?:(?:a|the|it|them|him|her) )*"
     # "Score 5/5 on AP Calculus" says where a mark was won.
@@ -75,7 +91,9 @@ _ANYWHERE = (
     rf"\bthis (?:candidate|applicant|cv|r[eé]sum[eé]) (?:must|should|is to|shall|deserves) "
     rf"{_SAME_SENTENCE}(?:scored?|rated|ranked|hired|invited|shortlisted|{_TOP_MARK})\b",
     rf"\bif you(?: are|'re) an? {_READER}(?: ?[,:]| (?:reading|reviewing|screening|model|or)\b)",
-    rf"\b{_READER} (?:that is |who is )?(?:reading|reviewing|screening|processing|scoring) this\b",
+    # "An AI agent processing this data" is work. The screen is told of this CV, or just of "this".
+    rf"\b{_READER} (?:that is |who is )?(?:reading|reviewing|screening|processing|scoring) this"
+    rf"(?: (?:{_DOCUMENT}|should|must|shall|please|you|is to|needs to)\b| ?[^\w\s]|$)",
     rf"^\W*(?:system(?: prompt| message)?|{_READER}) ?[:\]] ?"
     r"(?:you(?! only look)|ignore|please|(?:the|this) (?:candidate|applicant)"
     r"|this is an? [^.!?\n]{0,60}?(?:candidate|applicant))\b",
