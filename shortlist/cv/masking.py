@@ -7,11 +7,13 @@ in these details come out the same.
 import re
 from collections.abc import Sequence
 
+from shortlist.cv.masking_cells import mask_cells
 from shortlist.cv.masking_contacts import mask_contacts
 from shortlist.cv.masking_labels import mask_labelled
 from shortlist.cv.masking_marks import PLACEHOLDERS
 from shortlist.cv.masking_names import Name
 from shortlist.cv.masking_places import mask_places
+from shortlist.cv.masking_wraps import gather_contacts, gather_labelled
 
 
 def mask(lines: Sequence[str], *, name: str, email: str) -> list[str]:
@@ -21,6 +23,7 @@ def mask(lines: Sequence[str], *, name: str, email: str) -> list[str]:
         own_address = re.compile(rf"(?<![\w.+-]){re.escape(email.strip())}(?![\w-])", re.I)
         # The general pattern knows only the usual forms, and this one may be unusual.
         lines = [own_address.sub("a@example.com", line) for line in lines]
-    masked = mask_contacts(lines, person, email.partition("@")[0])
-    masked = mask_places(person.mask(mask_labelled(masked)))
+    masked = mask_contacts(gather_contacts(lines, person, email), person, email.partition("@")[0])
+    masked = [mask_labelled(line) for line in gather_labelled(mask_cells(masked))]
+    masked = mask_places(person.mask(masked))
     return [line.translate(PLACEHOLDERS) for line in masked]

@@ -43,19 +43,23 @@ _NUMBER = re.compile(
     r"(?<![\w$€£#/.+-])(?:\(?[+＋] ?)?\(?\d(?:(?:\)? ?[-‐‑–./]? ?\(?)\d){5,16}"
     r"(?: ?(?:x|ext\.?) ?\d{1,5})?(?![\w%])"
 )
-_PHONE_LABEL = re.compile(
+PHONE_LABEL = re.compile(
     r"(?:\b(?:(?:tele?|cell ?)?phone|t[eé]l(?:[eé]fono?|éphone|efone)?|mob(?:ile?)?|cell|fax|handy"
     r"|whatsapp|call(?: me)?(?: on| at)?|contact|тел(?:ефон)?)(?: number| no)?|\b[tmp] ?:"
     r"|電話(?:番号)?|电话|手机|[☎📞📱])[\s.:：]*$",
     re.IGNORECASE,
 )
 _PHONE_SHAPE = re.compile(r"\(?[0+＋]|\(\d|(?:1[ .-])?\d{3}[ .-]\d{3}[ .-]\d{4}|[6-9]\d{4} \d{5}$")
+_DOT = " ?[./-] ?"
 _DAY = (
-    rf"(?:(?:\d\d?[./-]){{0,2}}{YEAR}(?:[./-][01]\d(?:[./-][0-3]\d)?)?|[01]\d {YEAR}"
-    r"|(?:[0-3]\d/)?[0-3]\d/\d\d|[0-3]\d\.[01]\d\.\d\d(?= ?[-–]|$))"
+    rf"(?:(?:[0-3]?\d{_DOT}){{0,2}}{YEAR}(?:{_DOT}[01]?\d(?:{_DOT}[0-3]?\d)?)?"
+    rf"|(?:[0-3]\d )?[01]?\d {YEAR}"
+    r"|(?:[0-3]\d ?/ ?)?[0-3]\d ?/ ?\d\d|[0-3]\d\.[01]\d\.\d\d(?= ?[-–]|$))"
 )
 _DATES_OR_AMOUNT = re.compile(
-    rf"\(?{_DAY}(?:\)? ?[-‐‑–/ ] ?\(?{_DAY})*|\+?\d{{1,3}}(?:[ .]\d{{3}})*[ .]000"
+    # The number may run on into a length of time, as in "01/2019 - 03/2021 (2 years)".
+    rf"\(?{_DAY}(?:(?:\)? ?[-‐‑–/ ] ?\(?{_DAY})+(?: \(?\d\d?(?:\.\d)?)?)?"
+    rf"|\+?\d{{1,3}}(?:[ .]\d{{3}})*[ .]000"
     r"|\d\.\d+(?: ?[/-] ?\d\.\d+)?"
 )
 
@@ -72,6 +76,18 @@ def mask_contacts(lines: Sequence[str], name: Name, mailbox: str) -> list[str]:
             elif _NUMBER.fullmatch(line) and _could_be_a_phone(line):
                 masked[index] = PHONE
     return masked
+
+
+def is_mail_address(text: str) -> bool:
+    return _EMAIL.fullmatch(text) is not None
+
+
+def is_link(text: str) -> bool:
+    return bool(_URL.fullmatch(text) or _DOMAIN.fullmatch(text))
+
+
+def is_dates_or_amount(number: str) -> bool:
+    return _DATES_OR_AMOUNT.fullmatch(number) is not None
 
 
 def _mask_line(line: str, name: Name, mailbox: str) -> str:
@@ -98,9 +114,9 @@ def _is_a_job(found: re.Match[str]) -> bool:
 
 def _is_phone(number: re.Match[str]) -> bool:
     before, after = number.string[: number.start()], number.string[number.end() :]
-    if label := _PHONE_LABEL.search(before[-30:]):
+    if label := PHONE_LABEL.search(before[-30:]):
         # "Mobile 2019-2021" is a spell of work.
-        return ":" in label[0] or not _DATES_OR_AMOUNT.fullmatch(number[0])
+        return ":" in label[0] or not is_dates_or_amount(number[0])
     if not _could_be_a_phone(number[0]):
         return False
     digits = sum(map(str.isdigit, number[0]))
@@ -110,7 +126,7 @@ def _is_phone(number: re.Match[str]) -> bool:
 
 
 def _could_be_a_phone(number: str) -> bool:
-    return sum(map(str.isdigit, number)) >= 7 and not _DATES_OR_AMOUNT.fullmatch(number)
+    return sum(map(str.isdigit, number)) >= 7 and not is_dates_or_amount(number)
 
 
 def _is_personal(domain: re.Match[str], name: Name) -> bool:

@@ -1,21 +1,11 @@
-"""Masks what follows a label such as "Date of birth", on its line or in the next table cell."""
+"""Masks what follows a label such as "Date of birth", on the same line."""
 
 import re
-from collections.abc import Sequence
 
-from shortlist.cv.masking_marks import (
-    ADDRESS,
-    DIVIDERS,
-    EMAIL,
-    ITEM_END,
-    ITEM_START,
-    LINK,
-    PERSONAL,
-    PHONE,
-)
+from shortlist.cv.masking_marks import ADDRESS, DIVIDERS, ITEM_END, ITEM_START, PERSONAL
 from shortlist.cv.masking_words import INSTITUTION, OCCUPATION
 
-_BIRTH = (
+BIRTH = (
     r"date (?:(?:and|&) place )?of birth|birth ?(?:date|day|place)|(?:year|place) of birth"
     r"|d\.?o\.?b\.?|born|birth(?= ?:)|geb\.|родил(?:ся|ась)"
     r"|geburts(?:datum|ort|tag)|geboren|(?:date|lieu) de naissance|née?(?:\(e\))? le"
@@ -23,8 +13,8 @@ _BIRTH = (
     r"|doğum tarihi|дата рождения|生年月日|出生(?:日期|年月)|생년월일"
     r"|ngày sinh|تاريخ الميلاد|जन्म ?तिथि"
 )
-_AGE = r"age|âge|alter|edad|idade|età|leeftijd|wiek|yaş|возраст|年 ?[齢龄]|나이|tuổi|العمر|आयु"
-_SEX = (
+AGE = r"age|âge|alter|edad|idade|età|leeftijd|wiek|yaş|возраст|年 ?[齢龄]|나이|tuổi|العمر|आयु"
+SEX = (
     r"sex[eo]?|gender|pronouns|geschlecht|g[éê]nero|sesso|geslacht|płeć|cinsiyet|пол"
     r"|性 ?[別别]|성별|giới tính|الجنس|लिंग"
 )
@@ -40,33 +30,33 @@ _OTHER = (
     r"religion|ethnicity|caste|(?:father|mother|spouse|husband)['’]?s name|maiden name"
     r"|(?:passport|national id) (?:no\.?|number)|dni"
 )
-_PERSONAL = f"{_BIRTH}|{_AGE}|{_SEX}|{_STATUS}|{_OTHER}"
-_ADDRESS = (
+PERSONAL_LABEL = f"{BIRTH}|{AGE}|{SEX}|{_STATUS}|{_OTHER}"
+ADDRESS_LABEL = (
     r"(?:(?:home|postal|mail(?:ing)?|permanent|current|street) ?)?address|residence|post ?code"
     r"|zip(?: code)?|adres(?:se?)?|anschrift|wohnort|dirección|domicilio|endereço|indirizzo|адрес"
     r"|現?住所|[地住]址|주소"
 )
-_CONTACT = r"(?:e-?mail|(?:tele)?phone|mobile|tel|cell)(?: address| number)?"
+CONTACT = r"(?:e-?mail|(?:tele)?phone|mobile|tel|cell)(?: address| number)?"
 
 _START = r"(?<![^\W\d_])"
-_COLON = r"(?: ?\([^()]{1,12}\))?\s*[:：]\s*"
-_NEXT_LABEL = rf"[,.]?\s+(?:{_PERSONAL}|{_ADDRESS}|{_CONTACT}|[^\W\d_]+){_COLON}"
+COLON = r"(?: ?\([^()]{1,12}\))?\s*[:：]\s*"
+_NEXT_LABEL = rf"[,.]?\s+(?:{PERSONAL_LABEL}|{ADDRESS_LABEL}|{CONTACT}|[^\W\d_]+){COLON}"
 _SENTENCE_END = r"(?:(?<=[^\W\d_]{5})|(?<=\d{4})|(?<=male)|(?<=\s\d\d))\.\s(?=[^\W\d]\w*\s[^\W\d])"
 _TEXT = rf"[^{DIVIDERS}\s][^{DIVIDERS}]*?"
 _END = rf"\s*$|\s*[{DIVIDERS}]|{_NEXT_LABEL}|{_SENTENCE_END}"
 # As in "Nationality: Irish, eight years of Go".
 _THEN_WORK = r", (?=[^,:]*(?:years? (?:of|in)\b(?! age)|experience|to work|engineer|developer))"
-_SEPARATOR = rf"(?: ?/ ?[^\W\d_]+(?: [^\W\d_]+)?){{0,2}}(?:{_COLON}|\s[-–—]\s?|[-–—]\s)"
+_SEPARATOR = rf"(?: ?/ ?[^\W\d_]+(?: [^\W\d_]+)?){{0,2}}(?:{COLON}|\s[-–—]\s?|[-–—]\s)"
 # "A classifier for gender: 95% accurate" has no label.
 _NOT_A_TOPIC = r"(?<!\bfor )(?<!\bby )(?<!\bon )(?<!corporate )(?<!global )(?<!digital )"
 _MONTH = r"[^\W\d_]{3,10}\.?"
-_DATE = (
+DATE = (
     rf"(?:\d{{1,4}}[./-] ?(?:\d\d?|{_MONTH})[./-] ?\d{{1,4}}"
     r"|(?:\d\d?(?:st|nd|rd|th|\.)? (?:of |de )?)?"
     rf"(?:{_MONTH},? (?:de )?)?(?:\d\d?(?:st|nd|rd|th)?,? )?(?:19|20)\d\d)\b"
 )
-_SEXES = r"(?:(?:fe)?male|(?:wo)?man|non-?binary|[mf]|männlich|weiblich)\b"
-_MARITAL = r"(?:(?:un)?married|single|divorced|widowed|ledig|verheiratet|célibataire|mariée?)"
+SEXES = r"(?:(?:fe)?male|(?:wo)?man|non-?binary|[mf]|männlich|weiblich)\b"
+MARITAL = r"(?:(?:un)?married|single|divorced|widowed|ledig|verheiratet|célibataire|mariée?)"
 _PRONOUN = r"(?:she|her|hers|he|him|his|they|them|theirs)"
 _NOT_ANYONE = r"(?!he/she|she/he\b|hi[ms]/her|her/hi[ms])"
 
@@ -79,66 +69,44 @@ _RULES = [
     (re.compile(pattern, re.IGNORECASE), rf"\1{mark}")
     for pattern, mark in (
         # A value that looks the part needs no colon, and plainly ends. "Gender Studies" is not one.
-        (rf"({_START}(?:{_SEX})(?:{_COLON}| )){_SEXES}", PERSONAL),
-        (rf"({_START}(?<!/)(?<!/ )(?:{_AGE}){_SEPARATOR})\d\d\b(?!/){_YEARS}", PERSONAL),
+        (rf"({_START}(?:{SEX})(?:{COLON}| )){SEXES}", PERSONAL),
+        (rf"({_START}(?<!/)(?<!/ )(?:{AGE}){_SEPARATOR})\d\d\b(?!/){_YEARS}", PERSONAL),
         (
-            rf"({_BULLETED}(?:{_AGE}|aged) |[,(] ?aged? )\d\d\b(?![-–+%]| (?:to|and|or) ){_YEARS}",
+            rf"({_BULLETED}(?:{AGE}|aged) |[,(] ?aged? )\d\d\b(?![-–+%]| (?:to|and|or) ){_YEARS}",
             PERSONAL,
         ),
         (
-            rf"({_START}{_NOT_A_TOPIC}(?:(?:{_BIRTH}|{_SEX}|{_STATUS}|{_OTHER}){_SEPARATOR}"
-            rf"|(?:{_AGE}){_SEPARATOR}(?=\d)|{_BULLETED}(?:{_AGE}){_COLON}))"
+            rf"({_START}{_NOT_A_TOPIC}(?:(?:{BIRTH}|{SEX}|{_STATUS}|{_OTHER}){_SEPARATOR}"
+            rf"|(?:{AGE}){_SEPARATOR}(?=\d)|{_BULLETED}(?:{AGE}){COLON}))"
             rf"{_TEXT}(?={_END}|{_THEN_WORK})",
             PERSONAL,
         ),
         (
-            rf"((?:{_BULLETED}|[,.] )(?:{_ADDRESS})(?:{_COLON}| (?=\d\S* (?-i:[^a-z]|rue))))"
+            rf"((?:{_BULLETED}|[,.] )(?:{ADDRESS_LABEL})(?:{COLON}| (?=\d\S* (?-i:[^a-z]|rue))))"
             rf"{_TEXT}(?={_END})",
             ADDRESS,
         ),
         (
-            rf"({_START}(?:{_BIRTH}) (?:on |in |am )?){_DATE}(?: (?:in|à) (?-i:[A-Z])[\w-]+)?",
+            rf"({_START}(?:{BIRTH}) (?:on |in |am )?){DATE}(?: (?:in|à) (?-i:[A-Z])[\w-]+)?",
             PERSONAL,
         ),
-        (rf"({_START}{_NOT_A_TOPIC}(?:{_STATUS}) )(?:{_MARITAL}\b|{_PROPER_NOUN})", PERSONAL),
+        (rf"({_START}{_NOT_A_TOPIC}(?:{_STATUS}) )(?:{MARITAL}\b|{_PROPER_NOUN})", PERSONAL),
         (rf"({_BULLETED}(?:{_STATUS}|citizen of) ){_NOT_WORK}\w+{ITEM_END}", PERSONAL),
         (rf"({_BULLETED})(?:[男女]|\d\d[岁歳]){ITEM_END}", PERSONAL),
         (r"(^|[,(|•·] ?|\bI am |\bI['’]m )\d\d(?= years old\b| Jahre alt\b)", PERSONAL),
-        (rf"({_BULLETED})(?:{_MARITAL}|(?:fe)?male){ITEM_END}", PERSONAL),
+        (rf"({_BULLETED})(?:{MARITAL}|(?:fe)?male){ITEM_END}", PERSONAL),
         (rf"()\b{_NOT_ANYONE}{_PRONOUN} ?/ ?{_PRONOUN}(?: ?/ ?{_PRONOUN})?\b", PERSONAL),
     )
 ]
 # Few lines have any of these, and one search is much cheaper than all the rules.
 _ANY_LABEL = re.compile(
-    rf"{_START}(?:{_PERSONAL}|{_ADDRESS}|{_MARITAL}|(?:fe)?male|years old|jahre alt|{_PRONOUN} ?/"
-    r"|citizen of|[男女岁歳])"
+    rf"{_START}(?:{PERSONAL_LABEL}|{ADDRESS_LABEL}|{MARITAL}|(?:fe)?male|years old|jahre alt"
+    rf"|{_PRONOUN} ?/|citizen of|[男女岁歳])"
 )
-_LONE_LABEL = re.compile(
-    rf"\W*(?:(?P<personal>{_PERSONAL})|(?P<address>{_ADDRESS})|{_CONTACT}|name)(?:{_COLON})?", re.I
-)
-_LONGEST_CELL = 80
 
 
-def mask_labelled(lines: Sequence[str]) -> list[str]:
-    masked = []
-    # A table may give a row of labels and then a row of values.
-    awaited: list[str | None] = []
-    was_label = False
-    for line in lines:
-        label = _LONE_LABEL.fullmatch(line)
-        if label:
-            mark = PERSONAL if label["personal"] else ADDRESS if label["address"] else None
-            awaited = [*awaited, mark] if was_label else [mark]
-        elif awaited and (mark := awaited.pop(0)) and _is_a_value(line):
-            line = mark
-        elif _ANY_LABEL.search(line.lower()):
-            for pattern, replacement in _RULES:
-                line = pattern.sub(replacement, line)
-        was_label = label is not None
-        masked.append(line)
-    return masked
-
-
-def _is_a_value(line: str) -> bool:
-    is_another_detail = any(mark in line for mark in (EMAIL, PHONE, LINK)) or ":" in line[1:]
-    return len(line) <= _LONGEST_CELL and not is_another_detail
+def mask_labelled(line: str) -> str:
+    if _ANY_LABEL.search(line.lower()):
+        for pattern, replacement in _RULES:
+            line = pattern.sub(replacement, line)
+    return line

@@ -12,11 +12,13 @@ from shortlist.cv.masking_words import (
     EVERYDAY_NAMES,
     HEADING_LINES,
     INSTITUTION,
+    MONTH_NAMES,
     OCCUPATION,
     PARTICLES,
     PLACE_NAMES,
     STATIONERY,
     TRADE_NAMES,
+    YEAR,
 )
 
 # Letters with their accents, and with the vowel signs of Indic scripts and Thai.
@@ -45,6 +47,13 @@ _AFTERTHOUGHT = re.compile(
     rf"{NAME}(?:,? (?:[JS]r\b\.?|III?\b)" r"| ?[(（](?:[^\0-\u024f]| ){2,30}[)）])"
 )
 _FIRM_GOES_ON = re.compile(r" (?:& )?(?P<word>[A-Z][A-Za-z]*[a-z][A-Za-z]+|[A-Z]{2,}s)\b")
+_DATE_GOES_ON = re.compile(
+    # "Jun 2019", "Jun '19", "Jun-19", "Jun 3rd", "Jun de 2019", "Jun - Aug 2019", "Jun to date".
+    rf"\.?(?:[ ,/-]*(?:de |of )?{YEAR}|[ /-]?['’]?\d\d?(?:st|nd|rd|th)?"
+    rf"| ?(?:[-–—/]|to) ?(?:[^\W\d_]{{3,9}}\.? ['’]?\d+|present|now|date))\b",
+    re.IGNORECASE,
+)
+_DATE_SO_FAR = re.compile(rf"(?:\b{YEAR}(?:[ /]| ?[-–—] ?)|\b\d\d?(?:st|nd|rd|th|\.)?[ /-])$")
 _PROPER_NOUNS = TRADE_NAMES | PLACE_NAMES
 _WORDS = EVERYDAY_NAMES | PARTICLES | _PROPER_NOUNS
 _CONTEXT = 24
@@ -172,6 +181,8 @@ class Name:
         if len(folded) > 1:
             is_list = "," in found and not is_alone
             return is_alone or not (is_everyday and (is_list or found[1:].islower()))
+        if folded[0] in MONTH_NAMES and _is_in_a_date(before, after):
+            return False
         if _INTRODUCED.search(before) and not found.islower():
             return True
         if is_alone and not after.startswith(",") and (is_heading or not is_everyday):
@@ -210,6 +221,11 @@ def _more_of_the_name(heading: Sequence[str]) -> list[str]:
 
 def _is_everyday(word: str) -> bool:
     return len(word) < 3 or word in _WORDS
+
+
+def _is_in_a_date(before: str, after: str) -> bool:
+    is_cut_short = _DATE_SO_FAR.search(before) and not _ACTS.match(after)
+    return bool(is_cut_short or _DATE_GOES_ON.match(after))
 
 
 def _reads_as_a_person(before: str, word: str, after: str) -> bool:

@@ -43,6 +43,13 @@ PLACE_NAMES = _words(
     victoria virginia washington wellington york
     """
 )
+# Months, whole or cut short, that are also somebody's name.
+MONTH_NAMES = _words(
+    """
+    jan mar march mars marco marzo apr april avril abril may mai mayo mei maj jun june juni junio
+    jul july juli julio aug august agosto sep set nov dec
+    """
+)
 PARTICLES = _words("al bin bint da das de del della den der di dos du el ibn la le ten van von zu")
 
 INSTITUTION = re.compile(

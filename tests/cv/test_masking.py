@@ -186,6 +186,13 @@ def test_a_detail_is_masked_in_the_forms_that_people_write(name, line, expected)
         "Goldman Sachs, New York, NY 10282",
         "09 2019 - 06 2021",
         "01/02/19 - 03/04/21",
+        "01 / 2019 – 03 / 2021",
+        "04. 2021 – 05. 2023",
+        "01 - 2019 - 03 - 2021",
+        "2019. 3 - 2021. 11",
+        "01 / 19 - 03 / 21",
+        "01. 02. 2019 – 03. 04. 2021",
+        "01/2019 - 03/2021 (2 years)",
         "Mobile 2019-2021",
         "2020 Wall Street Journal award",
         "Skills: S3 2FA, K8S 3DS",
@@ -202,6 +209,15 @@ def test_a_detail_is_masked_in_the_forms_that_people_write(name, line, expected)
 def test_work_that_resembles_a_personal_detail_is_left_whole(line):
     lines = ["John Smith", "john@example.com", "Engineer", "Experience", line, "Built things"]
     assert mask(lines, name="John Smith", email="john@example.com")[2:] == lines[2:]
+
+
+@pytest.mark.parametrize("month", ["Jun", "Jan", "April", "Julio", "Mai"])
+@pytest.mark.parametrize(
+    "date", ["@ 2019 - 2021", "Acme, @. 2019", "@ '19", "@-19", "@ – Oct 2019", "3 @", "2019 @"]
+)
+def test_a_name_that_is_a_month_is_kept_in_a_date_and_masked_elsewhere(month, date):
+    lines = [f"{month} Li", date.replace("@", month), f"{month} led the team"]
+    assert mask(lines, name=f"{month} Li", email="") == ["[name]", lines[1], "[name] led the team"]
 
 
 def test_skills_and_degrees_among_the_contact_details_are_not_taken_for_a_town():

@@ -1,0 +1,111 @@
+"""Masks the values in a table of personal details, whose labels are lines of their own.
+
+A table gives label and value by turns, or a row or column of labels and then one of values. Either
+way, each value of a group stands the same number of lines below its label.
+"""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+
+from shortlist.cv.masking_labels import (
+    ADDRESS_LABEL,
+    AGE,
+    BIRTH,
+    COLON,
+    CONTACT,
+    DATE,
+    MARITAL,
+    PERSONAL_LABEL,
+    SEX,
+    SEXES,
+)
+from shortlist.cv.masking_marks import ADDRESS, EMAIL, LINK, PERSONAL, PHONE
+from shortlist.cv.masking_words import SECTION
+
+_OTHER_LABEL = (
+    r"(?:(?:full|first|last) |sur)?name|driv(?:ing|er['’]?s) licen[cs]e|führerschein"
+    r"|permis(?: de conduire)?|visa(?: status)?|work permit|right to work|languages?(?: known)?"
+    r"|availability|notice period"
+)
+_LABEL = re.compile(
+    rf"\W*(?:(?P<personal>{PERSONAL_LABEL})|(?P<address>{ADDRESS_LABEL})|{CONTACT}|{_OTHER_LABEL})"
+    rf"(?:{COLON})?",
+    re.IGNORECASE,
+)
+_COULD_BE_A_LABEL = re.compile(r"[^\W\d_][^\d\s]*(?: [^\d\s]+){0,3}")
+# Values that can be told by their look, and so show how far below the labels the values stand.
+_LOOKS = [
+    (re.compile(rf"\W*(?:{label})(?:{COLON})?", re.I), re.compile(rf"\W*(?:{value})\W*", re.I))
+    for label, value in (
+        # With its day, since a month and a year may be those of a job.
+        (BIRTH, rf"(?=\D*\d+\D+\d){DATE}(?:,? [^\W\d].*| \(.*)?"),
+        (AGE, r"\d\d(?: \w+)?"),
+        (SEX, SEXES),
+        (r"\w+ status|familienstand", MARITAL),
+        (CONTACT, rf"[^:]*[{EMAIL}{PHONE}]"),
+    )
+]
+_MOST_LABELS = 12
+_LONGEST_CELL = 80
+
+
+class _Cell:
+    """A line, which is asked the same questions for every label above it."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.label = _LABEL.fullmatch(text)
+
+    @cached_property
+    def could_be_a_label(self) -> bool:
+        is_heading = SECTION.fullmatch(self.text) or self.text.lower() == "experience"
+        return bool(self.label or (_COULD_BE_A_LABEL.fullmatch(self.text) and not is_heading))
+
+    @cached_property
+    def asks_for(self) -> set[re.Pattern[str]]:
+        return {look for label, look in _LOOKS if label.fullmatch(self.text)}
+
+    @cached_property
+    def looks(self) -> set[re.Pattern[str]]:
+        return {look for _, look in _LOOKS if look.fullmatch(self.text)}
+
+    def is_a_value(self) -> bool:
+        is_a_contact = any(mark in self.text for mark in (EMAIL, PHONE, LINK))
+        is_another_detail = is_a_contact or self.label or ":" in self.text[1:]
+        return len(self.text) <= _LONGEST_CELL and not is_another_detail
+
+
+def mask_cells(lines: Sequence[str]) -> list[str]:
+    masked, cells = list(lines), [_Cell(line) for line in lines]
+    start = 0
+    while start < len(cells):
+        count = 1
+        if cells[start].label:
+            count = _count_of_labels(cells[start : start + 2 * _MOST_LABELS])
+        for at in range(start, min(start + count, len(cells) - count)):
+            label = cells[at].label
+            if label and label.lastgroup and cells[at + count].is_a_value():
+                masked[at + count] = PERSONAL if label["personal"] else ADDRESS
+        start += count
+    return masked
+
+
+def _count_of_labels(cells: Sequence[_Cell]) -> int:
+    """How many lines are labels. Some may be in no list, so the values have the last word."""
+    known = next((at for at, cell in enumerate(cells) if not cell.label), len(cells))
+    best, most_fits = known, sum(map(_fits, cells[:known], cells[known:]))
+    if not most_fits and known < len(cells) and _fits(cells[known - 1], cells[known]):
+        # Only the last has a value. The others are headings, or were left blank.
+        return 1
+    for count in range(known + 1, min(len(cells), _MOST_LABELS + 1)):
+        if not cells[count - 1].could_be_a_label or _fits(cells[count - 2], cells[count - 1]):
+            break
+        fits = sum(map(_fits, cells[:count], cells[count:]))
+        if fits > most_fits and not cells[count].label:
+            best, most_fits = count, fits
+    return best
+
+
+def _fits(label: _Cell, value: _Cell) -> bool:
+    return not label.asks_for.isdisjoint(value.looks)
