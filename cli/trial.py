@@ -16,7 +16,8 @@ from shortlist.scoring.scorer import scorer_name
 from shortlist.scoring.trial import Trial, Trials
 from shortlist.screening import role_file
 from shortlist.screening.flags import Flag
-from shortlist.screening.rubric import Rubric
+from shortlist.screening.role_file import RoleFile
+from shortlist.screening.rubric import Route
 from shortlist.settings import Settings
 
 
@@ -29,38 +30,43 @@ def try_(
     as_json: AsJson = False,
 ) -> None:
     """Score CVs against a role file's rubric. No server runs, and nothing is stored."""
-    rubric, settings = role_file.from_toml(role.read_bytes()).rubric, wiring.settings()
-    trials, scorer = asyncio.run(_score(settings, rubric, cvs, repeat)), scorer_name(settings)
+    tried, settings = role_file.from_toml(role.read_bytes()), wiring.settings()
+    trials, scorer = asyncio.run(_score(settings, tried, cvs, repeat)), scorer_name(settings)
     cost = round(sum(attempt.cost_usd for trial in trials for attempt in trial.attempts), 6)
     if as_json:
-        say_json({"scorer": scorer, "out_of": rubric.out_of, "cost_usd": cost, "cvs": trials})
+        out_of = tried.rubric.out_of
+        say_json({"scorer": scorer, "out_of": out_of, "cost_usd": cost, "cvs": trials})
         return
     for trial in trials:
-        _show(trial, rubric)
+        _show(trial, tried)
     if scorer == KEYWORD_SCORER:
         say(f"{Flag.KEYWORD_SCORER.meaning} Set ANTHROPIC_API_KEY to use a model.")
     say(f"Scorer: {scorer}. Cost: ${cost:.4f}.")
 
 
-async def _score(settings: Settings, rubric: Rubric, cvs: list[Path], repeat: int) -> list[Trial]:
+async def _score(settings: Settings, role: RoleFile, cvs: list[Path], repeat: int) -> list[Trial]:
     from shortlist.scoring.model import open_scorer
 
     with Reader() as reader:
         readings = [reader.read(cv.read_bytes()) for cv in cvs]
     async with open_scorer(settings) as scorer:
-        trials = Trials(settings, scorer, rubric)
+        trials = Trials(settings, scorer, role)
         each = (trials.of(str(cv), read, repeat) for cv, read in zip(cvs, readings, strict=True))
         return await asyncio.gather(*each)
 
 
-def _show(trial: Trial, rubric: Rubric) -> None:
+def _show(trial: Trial, role: RoleFile) -> None:
     say(trial.file)
+    if trial.masked_name:
+        say(f"  Taken for the name, and masked: {trial.masked_name}")
+    elif trial.attempts:
+        say("  No name was found at the top, so none was masked.")
     if first := next((attempt for attempt in trial.attempts if attempt.scores), None):
         for criterion in first.scores:
             say(f"  {criterion.score}  {criterion.title}")
             for quote in criterion.quotes:
                 say(f"       “{quote}”")
-        say(f"  Total: {first.total} of {rubric.out_of}. Route: {first.route}.")
+        say(f"  Total: {first.total} of {role.rubric.out_of}. Route: {first.route}.")
     if len(trial.totals) > 1:
         routes = Counter(a.route for a in trial.attempts if a.total is not None)
         say(f"  Totals: {', '.join(map(str, trial.totals))}. Spread: {trial.spread}.")
@@ -71,4 +77,6 @@ def _show(trial: Trial, rubric: Rubric) -> None:
             say(f"  No score, so it would wait for a person. {problem}")
     for flag in trial.flags:
         say(f"  It would wait for a person. {flag.meaning}")
+    if role.confirm_invites and any(a.route is Route.INVITE for a in trial.attempts):
+        say("  It would wait for a person. The role sets confirm_invites.")
     say()

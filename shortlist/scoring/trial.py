@@ -8,14 +8,16 @@ from pydantic import BaseModel, computed_field
 
 from shortlist.cv.instructions import instruction_lines
 from shortlist.cv.masking import mask
+from shortlist.cv.name_guess import likely_name
 from shortlist.cv.reading import Reading
 from shortlist.errors import Refused
 from shortlist.failures import Kind, backoff
 from shortlist.scoring.prices import price_of
 from shortlist.scoring.request import MAX_TOKENS_AFTER_CUT_OFF, CriterionScore, Request, quoted
 from shortlist.scoring.scorer import Scorer
-from shortlist.screening.flags import Flag
-from shortlist.screening.rubric import Route, Rubric
+from shortlist.screening.flags import Flag, is_near_threshold
+from shortlist.screening.role_file import RoleFile
+from shortlist.screening.rubric import Route
 from shortlist.settings import Settings
 
 _TRIES = 3
@@ -31,6 +33,8 @@ class Attempt(BaseModel):
 
 class Trial(BaseModel):
     file: str
+    # There is no form to give the name, so this is a guess.
+    masked_name: str | None
     problem: str | None
     flags: list[Flag]
     attempts: list[Attempt]
@@ -51,25 +55,31 @@ class Trial(BaseModel):
 
 
 class Trials:
-    def __init__(self, settings: Settings, scorer: Scorer, rubric: Rubric) -> None:
-        self._settings, self._scorer, self._rubric = settings, scorer, rubric
+    def __init__(self, settings: Settings, scorer: Scorer, role: RoleFile) -> None:
+        self._settings, self._scorer = settings, scorer
+        self._role, self._rubric = role, role.rubric
         self._turns = asyncio.Semaphore(settings.model_concurrency)
 
     async def of(self, file: str, reading: Reading, repeat: int) -> Trial:
-        attempts = [self._attempt(reading.lines) for _ in range(repeat * reading.readable)]
+        name = likely_name(reading.lines)
+        each = (self._attempt(reading.lines, name) for _ in range(repeat * reading.readable))
+        attempts = await asyncio.gather(*each)
+        totals = [attempt.total for attempt in attempts if attempt.total is not None]
         raised = {
             Flag.HIDDEN_TEXT: bool(reading.hidden),
             Flag.INSTRUCTIONS_IN_CV: bool(instruction_lines(reading.lines)),
+            Flag.NEAR_THRESHOLD: any(is_near_threshold(self._role, total) for total in totals),
         }
         return Trial(
             file=file,
+            masked_name=name,
             problem=reading.problem.message if reading.problem else None,
             flags=[flag for flag in raised if raised[flag]],
-            attempts=await asyncio.gather(*attempts),
+            attempts=attempts,
         )
 
-    async def _attempt(self, lines: Sequence[str]) -> Attempt:
-        request = Request(self._rubric.criteria, mask(lines, name=_likely_name(lines), email=""))
+    async def _attempt(self, lines: Sequence[str], name: str | None) -> Attempt:
+        request = Request(self._rubric.criteria, mask(lines, name=name or "", email=""))
         price, attempt = price_of(self._scorer.name, self._settings.model_prices), Attempt()
         for tried in range(1, _TRIES + 1):
             async with self._turns:
@@ -90,9 +100,3 @@ class Trials:
                 request = replace(request, max_tokens=MAX_TOKENS_AFTER_CUT_OFF)
             await asyncio.sleep(pause.total_seconds())
         return attempt
-
-
-def _likely_name(lines: Sequence[str]) -> str:
-    """There is no form to give the name, and a CV usually opens with it."""
-    first = lines[0].lstrip("# ")
-    return first if len(first.split()) <= 4 and not any(c.isdigit() for c in first) else ""
