@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 
 from shortlist.cv.masking_names import UNSPACED, romanised
-from shortlist.cv.masking_words import EVERYDAY_NAMES, PARTICLES, PLACE_NAMES, TRADE_NAMES
+from shortlist.cv.masking_words import ALSO_WORDS, PROPER_NOUNS
 
 _WORD = re.compile(r"[^\s\0!-/:-@\[-`{-~“”‘’‐–—…«»¿¡、。，？！]+")
 _ADDRESS_OR_LINK = re.compile(r"\S+@\S+|\S+://\S+")
@@ -30,8 +30,6 @@ _NAMES_ONE_PERSON = re.compile(rf"\b(?:{_ACT_ON}|compare|explain|show|find|about
 _OWNS = re.compile(r"['’]s\b")
 _ENDS_A_CLAUSE = re.compile(r" *(?:$|[.,;:?!]|(?:and|with|by|please|because|for|now)\b)")
 _STARTS_A_SENTENCE = re.compile(r"(?:^|[.?!:])\s*$")
-_PROPER_NOUNS = TRADE_NAMES | PLACE_NAMES
-_ALSO_WORDS = EVERYDAY_NAMES | PARTICLES | _PROPER_NOUNS
 # Anyone can type any name on the form. Someone called The Second One must not become that.
 _QUESTION_WORDS = frozenset(
     """
@@ -171,13 +169,13 @@ class Directory:
             return True
         if not before.strip() and not after.strip(" .?!"):
             return True
-        if not has_capitals or romanised(run[0][0]) in _PROPER_NOUNS:
+        if not has_capitals or romanised(run[0][0]) in PROPER_NOUNS:
             return False
         return not _STARTS_A_SENTENCE.search(before) or bool(_A_VERB.match(after))
 
     def _is_a_word(self, word: re.Match[str]) -> bool:
         folded = romanised(word[0])
-        return len(folded) < 3 or folded.isdigit() or folded in _ALSO_WORDS or folded in self._plain
+        return len(folded) < 3 or folded.isdigit() or folded in ALSO_WORDS or folded in self._plain
 
     def _fitting(self, words: list[re.Match[str]]) -> frozenset[Applicant]:
         first, *rest = (self._called.get(romanised(word[0]), set()) for word in words)

@@ -9,13 +9,13 @@ from anyascii import anyascii
 
 from shortlist.cv.masking_marks import DIVIDERS, NAME
 from shortlist.cv.masking_words import (
-    EVERYDAY_NAMES,
+    ALSO_WORDS,
     HEADING_LINES,
     INSTITUTION,
     MONTH_NAMES,
     OCCUPATION,
     PARTICLES,
-    PLACE_NAMES,
+    PROPER_NOUNS,
     STATIONERY,
     TRADE_NAMES,
     YEAR,
@@ -54,8 +54,6 @@ _DATE_GOES_ON = re.compile(
     re.IGNORECASE,
 )
 _DATE_SO_FAR = re.compile(rf"(?:\b{YEAR}(?:[ /]| ?[-–—] ?)|\b\d\d?(?:st|nd|rd|th|\.)?[ /-])$")
-_PROPER_NOUNS = TRADE_NAMES | PLACE_NAMES
-_WORDS = EVERYDAY_NAMES | PARTICLES | _PROPER_NOUNS
 _CONTEXT = 24
 
 
@@ -220,7 +218,7 @@ def _more_of_the_name(heading: Sequence[str]) -> list[str]:
 
 
 def _is_everyday(word: str) -> bool:
-    return len(word) < 3 or word in _WORDS
+    return len(word) < 3 or word in ALSO_WORDS
 
 
 def _is_in_a_date(before: str, after: str) -> bool:
@@ -235,7 +233,7 @@ def _reads_as_a_person(before: str, word: str, after: str) -> bool:
     if _ACTS.match(after) and re.search(r"(?:^\W*|[.!?,] )$", before):
         return True
     is_mid_sentence = re.search(r"\b[a-z]+ $", before) and re.match(r"[.,]|$| [a-z]", after)
-    return bool(is_mid_sentence) and romanised(word) not in _PROPER_NOUNS
+    return bool(is_mid_sentence) and romanised(word) not in PROPER_NOUNS
 
 
 def _ends_sentence(words: list[re.Match[str]], at: int) -> bool:

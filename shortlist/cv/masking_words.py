@@ -51,6 +51,8 @@ MONTH_NAMES = _words(
     """
 )
 PARTICLES = _words("al bin bint da das de del della den der di dos du el ibn la le ten van von zu")
+PROPER_NOUNS = TRADE_NAMES | PLACE_NAMES
+ALSO_WORDS = EVERYDAY_NAMES | PARTICLES | PROPER_NOUNS
 
 INSTITUTION = re.compile(
     r"\b(?:Universit\w+|College|Institute|School|Academy|Hospital|Foundation|Bank|Group|Labs?"
