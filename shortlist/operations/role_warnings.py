@@ -19,16 +19,14 @@ from shortlist.text import counted
 from shortlist.views.retention import WARNING_LEAD
 
 
-def warnings(tx: Tx, role: Role | None, file: RoleFile) -> list[str]:
+def warnings(tx: Tx, role: Role | None, file: RoleFile) -> tuple[list[str], bool]:
+    """The warnings, and whether any is about people who have already applied."""
     of_file = [*_of_timing(tx, file), *_of_fairness(file), *_of_scorer(tx, file)]
     if role is None:
-        return of_file
+        return of_file, False
     thresholds = rubric.threshold_warning(role.file.rubric, file.rubric)
-    return [*filter(None, [thresholds]), *_of_applicants(tx, role, file), *of_file]
-
-
-def reaches_applicants(tx: Tx, role: Role, file: RoleFile) -> bool:
-    return any(_of_applicants(tx, role, file))
+    of_applicants = list(_of_applicants(tx, role, file))
+    return [*filter(None, [thresholds]), *of_applicants, *of_file], bool(of_applicants)
 
 
 def _of_applicants(tx: Tx, role: Role, file: RoleFile) -> Iterator[str]:

@@ -146,15 +146,14 @@ def undo_fill(tx: Tx, slug: str, *, by: Reviewer) -> verdicts.Batch:
 
 def _preview(tx: Tx, role: Role | None, file: RoleFile, touched: list[Thread]) -> Preview:
     is_new_version = role is not None and role.file.rubric != file.rubric
+    warnings, reaches_applicants = role_warnings.warnings(tx, role, file)
     return Preview(
         **dict(rescoring.estimate(tx, touched, file)),
         is_new=role is None,
         rubric_version=role.rubric_version + is_new_version if role else 1,
         changes=_changes(role.file, file) if role else [],
-        warnings=role_warnings.warnings(tx, role, file),
-        needs_confirming=is_new_version
-        or bool(touched)
-        or (role is not None and role_warnings.reaches_applicants(tx, role, file)),
+        warnings=warnings,
+        needs_confirming=is_new_version or bool(touched) or reaches_applicants,
     )
 
 
