@@ -92,7 +92,7 @@ def correct_address(tx: Tx, application_id: str, email: str, *, by: str) -> Thre
             "Another application to this role has that address.", application_id=thread.id
         )
 
-    detail = f"From {thread.email} to {email}."
+    detail = f"{_corrected_from(thread.email)}{email}."
     thread.email, thread.email_key = email, email.lower()
     thread.link_round += 1
     thread.revision += 1
@@ -113,8 +113,13 @@ def was_corrected(tx: Tx, slug: str, email: str) -> bool:
     """Whether an application to this role once had this address."""
     corrections = select(Event.id).join(Thread).where(Thread.role == slug)
     corrections = corrections.where(Event.kind == "address_corrected")
-    from_it = col(Event.detail).istartswith(f"From {email} to ", autoescape=True)
+    from_it = col(Event.detail).istartswith(_corrected_from(email), autoescape=True)
     return tx.exec(corrections.where(from_it)).first() is not None
+
+
+def _corrected_from(email: str) -> str:
+    """Stored events are searched for these words, so changing them needs a migration."""
+    return f"From {email} to "
 
 
 def _update_recall(tx: Tx, thread: Thread) -> None:
