@@ -210,8 +210,9 @@ class Page:
         """PDFium also breaks the line at a superscript, and within words that are set askew."""
         letter, following = self._cell_at(before), self._cell_at(index)
         is_level = letter.shared_with(following)[1] > 0.4 * min(letter.height, following.height)
-        if is_level and letter.left < following.left and -0.2 < self._gap(before, index) < 0.7:
-            return "" if self._gap(before, index) < 0.13 else " "
+        goes_on = is_level and letter.left < following.left
+        if goes_on and -0.2 < (gap := self._gap(before, index)) < 0.7:
+            return "" if gap < 0.13 else " "
         letter, following = self._box_at(before), self._box_at(index)
         across, down = letter.shared_with(following)
         size = max(letter.height, following.height)

@@ -60,10 +60,8 @@ def book_by_hand(
 def tell_of_new_place(tx: Tx, role: Role, *, by: str) -> None:
     for booking in diary.coming_bookings(tx, role):
         thread = rows.lock_thread(tx, booking.application_id or "")
-        if booking.source.is_ours and (thread.stage, thread.booking_id) == (
-            Stage.BOOKED,
-            booking.id,
-        ):
+        still_stands = thread.stage is Stage.BOOKED and thread.booking_id == booking.id
+        if booking.source.is_ours and still_stands:
             details = diary.tell_of(tx, thread, booking, moved=True)
             ledger.queue(tx, thread, MailKind.CONFIRMATION, new_place=True, **details)
             events.record(tx, thread, "place_changed", by=by, signal=Signal.BOOKING)

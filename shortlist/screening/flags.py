@@ -61,7 +61,13 @@ CAN_BE_CLEARED = (
 )
 
 # Anyone can type an address, so a repeat must not be able to hold back its owner's invite.
-_ONLY_INFORM = {*CAN_BE_CLEARED, Flag.NO_FREE_SLOT} - {Flag.ERASURE_ASKED_FOR}
+_ONLY_INFORM = {
+    Flag.REPEAT_DIFFERS,
+    Flag.REPEAT_PERSON_ONLY,
+    Flag.NO_FREE_SLOT,
+    Flag.LATE_BOOKING,
+    Flag.CANCEL_OUTSIDE_BOOKING,
+}
 
 
 def invite_waits_for_a_person(role: RoleFile, flags: Iterable[str]) -> bool:
