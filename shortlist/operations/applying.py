@@ -26,6 +26,7 @@ from shortlist.store.tables import Cv, CvFile, Submission, Thread
 from shortlist.text import Person, fold, scrubbed
 
 CV_TOO_LARGE = f"The file is over {MAX_BYTES // 2**20} MB. Send a smaller one."
+CV_EMPTY = "The file is empty. Save the CV again, and choose that file."
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,8 @@ class Upload:
     def __post_init__(self) -> None:
         if len(self.data) > MAX_BYTES:
             raise TooLarge({"cv": CV_TOO_LARGE})
+        if not self.data:
+            raise Invalid({"cv": CV_EMPTY})
 
     @property
     def digest(self) -> str:

@@ -5,6 +5,7 @@ a timer or a re-score, one of them wins and the other sees that it lost. Locks a
 the order diary, roles by slug, threads by id. On SQLite the transaction itself is the lock.
 """
 
+from collections import Counter
 from collections.abc import Collection
 from zoneinfo import ZoneInfo
 
@@ -101,6 +102,16 @@ def lock_diary(tx: Tx) -> None:
 def reviewers(tx: Tx) -> list[Reviewer]:
     present = select(Reviewer).where(col(Reviewer.removed_at).is_(None))
     return list(tx.exec(present.order_by(col(Reviewer.added_at), col(Reviewer.id))))
+
+
+def role_names(tx: Tx) -> dict[str, str]:
+    """Each role's title by its slug. Where two roles share a title, the slug tells them apart."""
+    titles = {role.slug: role.file.title for role in tx.exec(select(Role))}
+    shared = Counter(title.casefold() for title in titles.values())
+    return {
+        slug: f"{title} ({slug})" if shared[title.casefold()] > 1 else title
+        for slug, title in titles.items()
+    }
 
 
 def usual_zone(tx: Tx) -> ZoneInfo:

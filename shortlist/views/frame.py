@@ -40,6 +40,7 @@ class Capped:
 @dataclass(frozen=True)
 class Frame:
     roles: dict[str, Role]
+    role_names: dict[str, str]
     zone: ZoneInfo
     waiting: Capped
     attention: Capped
@@ -55,6 +56,7 @@ def frame(tx: Tx, just_changed: str | None = None) -> Frame:
     roles = tx.exec(select(Role).order_by(col(Role.created_at).desc())).all()
     return Frame(
         roles={role.slug: role for role in roles},
+        role_names=rows.role_names(tx),
         zone=roles[0].file.zone if roles else ZoneInfo("UTC"),
         waiting=count(tx, Thread.stage == Stage.REVIEW),
         attention=Capped(len(attention(tx, limit=10)), 9),
