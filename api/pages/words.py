@@ -60,6 +60,8 @@ _PLAIN_WORDS = {
     r", with a key of its own| For months, write \S+": "",
     r"\binvite_at\b": "“Invite from”",
     r"\breview_at\b": "“Review from”",
+    r"\banswer_within\b": "“Everyone hears within”",
+    r"\breview_expires_after\b": "“An undecided wait ends after”",
     r"\bremind_after\b": "“Remind after”",
     r"\blapse_after\b": "“Close the invite after”",
     r"\bat_least\b": "“At least”",

@@ -78,4 +78,4 @@ def _changed(file: role_file.RoleFile, change: PreviewRubric) -> role_file.RoleF
     rubric["criteria"] += [
         {"key": f"previewed-{number}", "title": title} for number, title in enumerate(change.add)
     ]
-    return role_file.from_fields(fields)
+    return role_file.as_stored(fields)

@@ -23,7 +23,7 @@ from shortlist.store.columns import new_id
 from shortlist.store.database import Tx
 from shortlist.store.events import Signal
 from shortlist.store.tables import Cv, CvFile, Submission, Thread
-from shortlist.text import Person, fold, scrubbed
+from shortlist.text import Person, name_key, scrubbed
 
 CV_TOO_LARGE = f"The file is over {MAX_BYTES // 2**20} MB. Send a smaller one."
 CV_EMPTY = "The file is empty. Save the CV again, and choose that file."
@@ -65,7 +65,7 @@ def apply(
     thread = Thread(
         role=slug,
         name=applicant.name,
-        name_key=fold(applicant.name),
+        name_key=name_key(applicant.name),
         email=applicant.email,
         email_key=applicant.email.lower(),
         answers=read,

@@ -16,9 +16,19 @@ def start_promise(thread: Thread, role: RoleFile, now: datetime) -> None:
 
 def start_invite(thread: Thread, role: RoleFile, now: datetime) -> None:
     thread.invited_at = thread.invited_at or now
-    thread.remind_at = role.timing.remind_after.after(now)
-    thread.lapse_at = role.timing.lapse_after.after(now)
+    thread.remind_at = remind_time(role, now)
+    thread.lapse_at = lapse_time(role, now)
     thread.reminded = False
+
+
+def remind_time(role: RoleFile, now: datetime) -> datetime:
+    """When an invite that goes now has its reminder."""
+    return workdays.skipping_days_off(role, now, role.timing.remind_after.after(now))
+
+
+def lapse_time(role: RoleFile, now: datetime) -> datetime:
+    """When an invite that goes now closes."""
+    return workdays.skipping_days_off(role, now, role.timing.lapse_after.after(now))
 
 
 def stop_invite(thread: Thread) -> None:
@@ -30,4 +40,5 @@ def stop_invite(thread: Thread) -> None:
 def lapse_after_reminder(thread: Thread, role: RoleFile, reminded_at: datetime) -> datetime:
     """A late reminder still leaves the usual time to act on it."""
     gap = role.timing.lapse_after.span - role.timing.remind_after.span
-    return max(thread.lapse_at or reminded_at, reminded_at + gap)
+    at_the_earliest = workdays.skipping_days_off(role, reminded_at, reminded_at + gap)
+    return max(thread.lapse_at or reminded_at, at_the_earliest)

@@ -27,6 +27,7 @@ from shortlist.store.tables import (
     Thread,
     Tombstone,
 )
+from shortlist.text import email_key
 
 # Every table is in one of these three, and a test fails for one that is in none.
 # Rows of these go by their application_id, children before parents.
@@ -63,7 +64,7 @@ def erase_application(tx: Tx, application_id: str, *, by: str) -> Erasure:
 
 def erase_address(tx: Tx, email: str, *, by: str) -> Erasure:
     """Every application under an address, to any role, and any unmatched booking under it."""
-    address = email.strip().lower()
+    address = email_key(email)
     threads = tx.exec(select(Thread).where(Thread.email_key == address)).all()
     if not threads and not (address and unmatched_bookings(tx, [address])):
         raise NotFound("Nothing is held under that address.")

@@ -12,7 +12,7 @@ from datetime import datetime
 from sqlmodel import col, select
 
 from shortlist.mail.kinds import UNSETTLED, MailKind, MailStatus
-from shortlist.operations import delivery, erasure, faults, upkeep
+from shortlist.operations import clocks, delivery, erasure, faults, upkeep
 from shortlist.operations.booking_events import tombstone_key
 from shortlist.screening.stages import AWAITING_VERDICT, Stage
 from shortlist.store import events, rows
@@ -106,7 +106,7 @@ def wake_everything(tx: Tx, taken_at: datetime) -> None:
 
 def _set_off_by(tx: Tx, thread: Thread, taken_at: datetime) -> list[MailKind]:
     """The mail that screening and timers, left to themselves, could have sent by now."""
-    timing = rows.role(tx, thread.role).file.timing
+    role = rows.role(tx, thread.role).file
     due: dict[MailKind, datetime | None] = {}
     if thread.stage in AWAITING_VERDICT:
         due = {MailKind.DELAY: thread.delay_note_at, MailKind.EXPIRY: thread.expires_at}
@@ -120,6 +120,6 @@ def _set_off_by(tx: Tx, thread: Thread, taken_at: datetime) -> list[MailKind]:
         invited_at = thread.undo_until if thread.stage is Stage.INVITING else taken_at
         if thread.stage is not Stage.INVITED:
             due[MailKind.INVITE] = invited_at
-        due[MailKind.REMINDER] = timing.remind_after.after(invited_at or taken_at)
-        due[MailKind.LAPSE] = timing.lapse_after.after(invited_at or taken_at)
+        due[MailKind.REMINDER] = clocks.remind_time(role, invited_at or taken_at)
+        due[MailKind.LAPSE] = clocks.lapse_time(role, invited_at or taken_at)
     return [kind for kind, at in due.items() if at and at <= tx.now]

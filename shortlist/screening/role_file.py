@@ -23,7 +23,7 @@ from shortlist.screening.durations import Duration
 from shortlist.screening.rubric import Criterion, Rubric
 from shortlist.screening.rules import Rule
 from shortlist.screening.section import Section, refuse_repeats
-from shortlist.text import Address, Line, Name, Prose, sendable
+from shortlist.text import Address, Line, Prose, Title, sendable, visible
 
 Weekday = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
 WEEKDAYS: tuple[Weekday, ...] = get_args(Weekday)
@@ -130,8 +130,8 @@ class Wording(Section):
 
 class RoleFile(Section):
     slug: Annotated[str, AfterValidator(_slug)]
-    title: Name
-    employer: Name
+    title: Title
+    employer: Title
     description: Prose = ""
     location: Line | None = None
     timezone: Annotated[str, AfterValidator(_zone)] = "UTC"
@@ -160,6 +160,26 @@ class RoleFile(Section):
 
 
 def from_fields(fields: Mapping[str, Any]) -> RoleFile:
+    """A role that is to be saved. A stored one has to open even if it fails these checks."""
+    role, problems = as_stored(fields), {}
+    for key in ("title", "employer"):
+        try:
+            visible(getattr(role, key))
+        except ValueError as error:
+            problems[key] = str(error)
+    promise, expiry = role.timing.answer_within, role.timing.review_expires_after
+    if promise.span > expiry.span:
+        problems["timing.answer_within"] = (
+            f"answer_within ({promise}) must not be longer than review_expires_after ({expiry}), "
+            "or an application could expire before its promised date. Change one of them."
+        )
+    if problems:
+        raise Invalid(problems)
+    return role
+
+
+def as_stored(fields: Mapping[str, Any]) -> RoleFile:
+    """Checks only what is also checked when a stored role is read."""
     try:
         return RoleFile.model_validate(fields)
     except ValidationError as error:

@@ -19,6 +19,10 @@ _YES_NO = dict.fromkeys(("yes", "y", "true", "1"), True) | dict.fromkeys(
     ("no", "n", "false", "0"), False
 )
 _UNIT = r"[£$€¥₹]|gbp|usd|eur|chf|years?|yrs?|p\.?a\.?"
+_ROUGHLY = (
+    r"^(?:about|around|roughly|approx(?:imately|\.)?|circa|at least|[~≈])|\+(?!\s*\d)|or more$"
+)
+_OVER = r"^(?:over|more than|>)"
 
 
 class Rule(Section):
@@ -41,7 +45,14 @@ class Rule(Section):
         limits = {"at least": self.at_least, "at most": self.at_most}
         return " and ".join(f"{name} {n:,}" for name, n in limits.items() if n is not None)
 
+    def is_wrongly_negative(self, answer: Answer) -> bool:
+        """Only a rule with a negative limit of its own asks for something that can be negative."""
+        limits = (self.equals, self.at_least, self.at_most)
+        return _is_negative(answer) and not any(map(_is_negative, limits))
+
     def passes(self, answer: Answer) -> bool:
+        if self.is_wrongly_negative(answer):
+            return False
         if isinstance(answer, str):
             return fold(answer) == fold(str(self.equals))
         if self.equals is not None:
@@ -119,6 +130,8 @@ def read_answers(rules: Sequence[Rule], typed: Mapping[str, object]) -> dict[str
     for rule in rules:
         try:
             answers[rule.key] = read_answer(rule, typed.get(rule.key))
+            if rule.is_wrongly_negative(answers[rule.key]):
+                raise ValueError("Answer with a number that is 0 or more.")
         except ValueError as error:
             problems[f"answers.{rule.key}"] = str(error)
     if problems:
@@ -137,7 +150,17 @@ def read_answer(rule: Rule, typed: object) -> Answer:
         if (word := str(typed).strip().lower()) not in _YES_NO:
             raise ValueError("Answer yes or no.")
         return _YES_NO[word]
-    return _as_number(typed)
+    return _as_number(_without_hedges(rule, typed) if isinstance(typed, str) else typed)
+
+
+def _without_hedges(rule: Rule, typed: str) -> str:
+    """Reads "5+" and "about 5" as 5. "Over 5" is not read so where 5 could be the most allowed."""
+    has_no_ceiling = rule.at_most is None and rule.equals is None
+    return re.sub(f"{_ROUGHLY}|{_OVER}" if has_no_ceiling else _ROUGHLY, "", typed.strip().lower())
+
+
+def _is_negative(value: Answer | None) -> bool:
+    return isinstance(value, int | float) and value < 0
 
 
 def _in_words(answer: Answer) -> str:

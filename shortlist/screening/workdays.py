@@ -9,6 +9,7 @@ from zoneinfo import available_timezones
 from shortlist.screening.role_file import WEEKDAYS, RoleFile
 
 _DAY = timedelta(days=1)
+_BACK_AT_WORK = time(9)
 
 
 def is_working_day(role: RoleFile, day: date) -> bool:
@@ -17,11 +18,15 @@ def is_working_day(role: RoleFile, day: date) -> bool:
 
 
 def promised_time(role: RoleFile, applied_at: datetime) -> datetime:
-    """`answer_within`, with the clock stopped on days that are not worked."""
     plain = role.timing.answer_within.after(applied_at, role.zone)
+    return skipping_days_off(role, applied_at, plain)
+
+
+def skipping_days_off(role: RoleFile, start: datetime, end: datetime) -> datetime:
+    """When a wait from `start` to `end` is over, if the clock stops on days that are not worked."""
     if not role.working_days and not role.away_dates:
-        return plain
-    left, cursor = plain - applied_at, applied_at
+        return end
+    left, cursor = end - start, _counted_from(role, start)
     while True:
         day = cursor.astimezone(role.zone).date()
         midnight = instant(role, day + _DAY, time())
@@ -70,6 +75,19 @@ def next_digest_time(role: RoleFile, now: datetime) -> datetime | None:
 
 def instant(role: RoleFile, day: date, at: time) -> datetime:
     return datetime.combine(day, at, role.zone).astimezone(UTC)
+
+
+def _counted_from(role: RoleFile, start: datetime) -> datetime:
+    """A wait that begins during a break counts from the morning after it, and not from midnight.
+
+    The break lasts until that morning, so that a later start never gives an earlier deadline.
+    """
+    day = start.astimezone(role.zone).date()
+    while not is_working_day(role, day):
+        day += _DAY
+    if is_working_day(role, day - _DAY):
+        return start
+    return max(start, instant(role, day, _BACK_AT_WORK))
 
 
 def _review_times(role: RoleFile, day: date) -> Iterator[datetime]:

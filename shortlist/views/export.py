@@ -15,6 +15,7 @@ from shortlist.operations.erasure import unmatched_bookings
 from shortlist.store import rows
 from shortlist.store.database import Tx
 from shortlist.store.tables import Booking, Cv, CvFile, Thread
+from shortlist.text import email_key
 from shortlist.views.application import Application, describe
 from shortlist.views.timeline import Timeline, timeline
 from shortlist.views.transcript import Remark, remarks_on
@@ -57,7 +58,7 @@ def export_application(tx: Tx, application_id: str) -> bytes:
 
 
 def export_address(tx: Tx, email: str) -> bytes:
-    address = email.strip().lower()
+    address = email_key(email)
     theirs = select(Thread).where(Thread.email_key == address).order_by(col(Thread.applied_at))
     threads, unmatched = tx.exec(theirs).all(), unmatched_bookings(tx, [address])
     if not address or not (threads or unmatched):

@@ -1,5 +1,6 @@
 """Lists of applications. None is ordered by total, since totals of two versions do not compare."""
 
+import re
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from datetime import datetime
 
@@ -11,7 +12,7 @@ from shortlist.screening.stages import Stage
 from shortlist.store import rows
 from shortlist.store.database import Tx
 from shortlist.store.tables import Thread
-from shortlist.text import fold, scrubbed
+from shortlist.text import email_key, name_key, scrubbed
 from shortlist.views.application import Application, describe
 
 _CURSOR: TypeAdapter[tuple[datetime, str]] = TypeAdapter(tuple[AwareDatetime, str])
@@ -53,12 +54,14 @@ def queue(tx: Tx, slug: str | None = None, limit: int = 50, offset: int = 0) -> 
 
 
 def search(tx: Tx, text: str, limit: int = 50) -> list[Application]:
-    """By part of an address, or by the words of a name in any order, case or accents."""
-    if not (words := fold(scrubbed(text)).split()):
+    """By part of an address, or by the words of a name in any order, however they are written."""
+    if not (typed := email_key(scrubbed(text))):
         return []
-    by_name = and_(*(col(Thread.name_key).contains(word, autoescape=True) for word in words))
-    by_address = col(Thread.email_key).contains(scrubbed(text).lower(), autoescape=True)
-    found = select(Thread).where(or_(by_name, by_address, Thread.id == words[0]))
+    fits = [col(Thread.email_key).contains(typed, autoescape=True), Thread.id == typed.split()[0]]
+    words = name_key(re.sub("[-‐–,.，、،·・]", " ", typed)).split()
+    if words and "@" not in typed:
+        fits.append(and_(*(col(Thread.name_key).contains(word) for word in words)))
+    found = select(Thread).where(or_(*fits))
     return describe(tx, tx.exec(found.order_by(col(Thread.applied_at).desc()).limit(limit)).all())
 
 

@@ -9,6 +9,7 @@ from shortlist.mail.kinds import MailKind
 from shortlist.operations.erasure import unmatched_bookings
 from shortlist.store.database import Tx
 from shortlist.store.tables import Event, Mail, Role, Subject, Thread
+from shortlist.text import email_key
 from shortlist.views.frame import NEVER_SENT
 from shortlist.views.timeline import Entry, SentMail, as_sent
 
@@ -39,7 +40,7 @@ def captured_by_role(tx: Tx) -> dict[str | None, int]:
 
 def under_address(tx: Tx, email: str) -> tuple[Sequence[Thread], int]:
     """Its applications, and the number of its unmatched bookings."""
-    address = email.strip().lower()
+    address = email_key(email)
     threads = tx.exec(select(Thread).where(Thread.email_key == address)).all()
     unmatched = len(unmatched_bookings(tx, [address]))
     if not threads and not unmatched:

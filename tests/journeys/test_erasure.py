@@ -65,7 +65,7 @@ def marked_threads_at_every_stage(site):
     def timing(**timing):
         site.put_role(rules=RULES, timing=timing)
 
-    timing(remind_after="1s", lapse_after="2s", review_expires_after="3s")
+    timing(remind_after="1s", lapse_after="2s", answer_within="3s", review_expires_after="3s")
     apply(people.INVITE, "lapsed"), apply(people.REVIEW, "expired")
     timing()
     apply(people.REVIEW, "review", city="Zq7answer")
