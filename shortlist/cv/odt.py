@@ -96,6 +96,8 @@ class _Walker:
             self._flow.add(_CHARACTERS[element.tag] * count, setting.look)
         elif element.tag in _SHAPES:
             self._shape(element, setting)
+        elif element.tag == "g":
+            self._group(element, setting)
         elif element.tag in ("p", "h"):
             self._paragraph(element, self._styled(element, setting))
         elif element.tag == "hidden-text" and element.get("is-hidden") != "false":
@@ -114,24 +116,30 @@ class _Walker:
             self._element(element, around)
         self._flow.block += not (setting.floats or setting.in_table)
 
+    def _group(self, group: Element, setting: _Setting) -> None:
+        behind = setting.behind_body or _is_behind(self._style("graphic", group.get("style-name")))
+        hidden = setting.hidden or group.get("display") == "none"
+        self.inside(group, replace(setting, behind_body=behind, hidden=hidden))
+
     def _shape(self, shape: Element, setting: _Setting) -> None:
         style = self._style("graphic", shape.get("style-name"))
         left, top, width, height = (
             points(shape.get(key)) or 0 for key in ("x", "y", "width", "height")
         )
-        behind = setting.behind_body or style.get(("graphic", "run-through")) == "background"
+        behind = setting.behind_body or _is_behind(style)
         fill = _fill(style, "graphic")
         if shape.find("image") is not None:
             self._flow.add_picture(width, height, behind=behind)
             fill = MIXED
         is_gone = shape.get("display") == "none" or is_out_of_sight(left, top, width or 200, height)
+        is_gone |= setting.hidden
         if shape.get("anchor-type") == "as-char":
             fill = first(fill, setting.shading)
         elif not is_gone:
             # A frame that grows with its text, or a path, states no size.
             self._flow.add_shape(fill, width or 100, height or 100, behind=behind)
         look = _look(Look(), style)
-        self.inside(shape, _Setting(look, fill, setting.hidden or is_gone, floats=True))
+        self.inside(shape, _Setting(look, fill, is_gone, floats=True))
 
     def _styled(self, element: Element, setting: _Setting) -> _Setting:
         family = _FAMILIES.get(element.tag)
@@ -212,6 +220,10 @@ def _fill(style: Properties, group: str) -> Colour | None:
             fill = colour(style.get((group, "fill-color"))) if opacity == 100 else None
             return first(fill, MIXED) if opacity else None
     return MIXED
+
+
+def _is_behind(style: Properties) -> bool:
+    return style.get(("graphic", "run-through")) == "background"
 
 
 def _percent(value: str | None, default: float = 100) -> float:

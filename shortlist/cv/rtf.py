@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from shortlist.cv.draft import Draft
 from shortlist.cv.flow import Flow, Span
@@ -70,6 +71,8 @@ class _State:
     style: tuple[str, int] = ("s", 0)
     depth: int = 0
     stand_in_length: int = 1
+    # The properties of each group of shapes around this point, outermost first.
+    shape_groups: tuple[dict[str, int], ...] = ()
 
 
 def read_rtf(data: bytes, draft: Draft) -> None:
@@ -155,6 +158,9 @@ class _Interpreter:
             case "shp" | "background":
                 state.destination = "paper" if state.destination == "background" else word
                 self._shape, self._shape_start = {}, len(self._flow.spans)
+            case "shpgrp":
+                state.destination, self._shape = word, {}
+                state.shape_groups += (self._shape,)
             case _ if word in _TABLES:
                 state.destination = word
             case _ if word in _ASIDES:
@@ -275,12 +281,20 @@ class _Interpreter:
 
     def _place_shape(self, *, in_margin: bool) -> None:
         shape, fill = self._shape, _fill(self._shape)
+        # Only the outermost group has a place on the page. Each part takes a share of its size.
+        whole, *_ = nested = (*self._state.shape_groups, shape)
         edges = ("shpleft", "shptop", "shpright", "shpbottom")
-        left, top, right, bottom = (shape.get(edge, 0) / _TWIPS for edge in edges)
+        left, top, right, bottom = (whole.get(edge, 0) / _TWIPS for edge in edges)
+        width, height = right - left, bottom - top
+        for group, part in pairwise(nested):
+            width *= _share(part, group, "Left", "Right")
+            height *= _share(part, group, "Top", "Bottom")
         # LibreOffice does not say that a shape is behind the text, only that text runs through it.
-        behind = in_margin or bool(shape.get("shpfblwtxt")) or shape.get("shpwr") == 3
-        self._flow.add_shape(fill, right - left, bottom - top, behind=behind)
-        is_gone = shape.get("fHidden") or is_out_of_sight(left, top, right - left, bottom - top)
+        behind = in_margin or bool(whole.get("shpfblwtxt")) or whole.get("shpwr") == 3
+        is_gone = any(each.get("fHidden") for each in nested)
+        is_gone |= is_out_of_sight(left, top, width, height)
+        if not is_gone:
+            self._flow.add_shape(fill, width, height, behind=behind)
         for span in self._flow.spans[self._shape_start :]:
             # White is also what a shape with no stated fill has, and programs differ on that.
             span.shading = first(span.shading, fill if "fillColor" in shape else None)
@@ -297,6 +311,13 @@ def _fill(shape: dict[str, int]) -> Colour | None:
     if not shape.get("fFilled", 1):
         return None
     return tuple((shape.get("fillColor", 0xFFFFFF) & 0xFFFFFF).to_bytes(3, "little"))
+
+
+def _share(part: dict[str, int], group: dict[str, int], start: str, end: str) -> float:
+    """How much of its group a part spans between two edges: all, if either does not say."""
+    length = part.get(f"rel{end}", 0) - part.get(f"rel{start}", 0)
+    whole = group.get(f"group{end}", 0) - group.get(f"group{start}", 0)
+    return length / whole if whole and f"rel{end}" in part else 1
 
 
 def _unescape(escape: re.Match[bytes]) -> bytes:

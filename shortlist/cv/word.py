@@ -29,6 +29,8 @@ class _Setting:
     floats: bool = False
     in_table: bool = False
     behind_body: bool = False
+    # Within a group of VML shapes: the points to one of the group's own units, across and down.
+    group_scale: tuple[float, float] | None = None
 
 
 def read_docx(archive: Archive, draft: Draft) -> None:
@@ -127,6 +129,8 @@ class _Walker:
                     self._drawing(child, setting)
                 case "wsp" | "pic":
                     self._shape(child, setting)
+                case "group":
+                    self._vml_group(child, setting)
                 case tag if tag in _VML_SHAPES:
                     self._vml_shape(child, setting)
                 case "relIds":
@@ -219,23 +223,47 @@ class _Walker:
             return self._styles.fill(properties)
         return first(self._styles.fill(properties), self._styles.drawing_colour(themed))
 
+    def _vml_group(self, group: Element, setting: _Setting) -> None:
+        place = _VmlPlace(group, setting)
+        across, _, down = group.get("coordsize", "").partition(",")
+        # A group is 1,000 units each way unless it says otherwise.
+        scale = place.width / (_units(across) or 1000), place.height / (_units(down) or 1000)
+        inner = replace(setting, hidden=place.is_gone, behind_body=place.behind, group_scale=scale)
+        self._inside(group, inner)
+
     def _vml_shape(self, shape: Element, setting: _Setting) -> None:
-        rules = (rule.partition(":") for rule in shape.get("style", "").split(";"))
-        style = {name.strip(): value.strip() for name, _, value in rules}
-        left, top = (points(style.get(f"margin-{side}")) or 0 for side in ("left", "top"))
-        # Within a group a size has no unit, and says nothing.
-        width, height = (points(style.get(side)) or 100 for side in ("width", "height"))
-        behind = setting.behind_body or style.get("z-index", "").startswith("-")
+        place = _VmlPlace(shape, setting)
         fill = first(colour(shape.get("fillcolor", "white")), MIXED)
         if shape.find("imagedata") is not None:
-            self._flow.add_picture(width, height, behind=behind)
+            self._flow.add_picture(place.width, place.height, behind=place.behind)
             fill = MIXED
         elif shape.get("filled") in ("f", "false") or shape.find("fill[@opacity]") is not None:
             fill = None
-        if style.get("position") == "absolute":
-            self._flow.add_shape(fill, width, height, behind=behind)
-        is_gone = style.get("visibility") == "hidden" or is_out_of_sight(left, top, width, height)
-        self._inside(shape, _Setting((), fill, setting.hidden or is_gone, floats=True))
+        if place.floats and not place.is_gone:
+            self._flow.add_shape(fill, place.width, place.height, behind=place.behind)
+        self._inside(shape, _Setting((), fill, place.is_gone, floats=True))
+
+
+class _VmlPlace:
+    """Where a shape or a group lies, in Word's older drawing format. Sizes are in points."""
+
+    def __init__(self, element: Element, setting: _Setting) -> None:
+        rules = (rule.partition(":") for rule in element.get("style", "").split(";"))
+        style = {name.strip(): value.strip() for name, _, value in rules}
+        left, top = (points(style.get(f"margin-{side}")) or 0 for side in ("left", "top"))
+        self.width, self.height = (
+            points(style.get(side)) or _units(style.get(side, "")) * scale or 100
+            for side, scale in zip(("width", "height"), setting.group_scale or (0, 0), strict=True)
+        )
+        self.floats = style.get("position") == "absolute" or setting.group_scale is not None
+        self.behind = setting.behind_body or style.get("z-index", "").startswith("-")
+        self.is_gone = setting.hidden or style.get("visibility") == "hidden"
+        self.is_gone |= is_out_of_sight(left, top, self.width, self.height)
+
+
+def _units(length: str) -> float:
+    """A length that is a bare number, or else 0."""
+    return points(f"{length.strip()}pt") or 0
 
 
 def _text_of(element: Element) -> str:
