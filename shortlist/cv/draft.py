@@ -12,6 +12,10 @@ LONGEST_LINE = 1000
 FEWEST_LETTERS_BESIDE_A_SCAN = 200
 # A white letter or two is a spacer. It is left out, but is not worth a person's time.
 _FEWEST_HIDDEN_LETTERS = 3
+_OUT_OF = r"\d\d?(?: ?(?:/|of|von|sur|de|di|van|z|из) ?\d\d?)?\b"
+_PAGE = r"(?:page|seite|p[aá]g(?:ina)?|strona|sayfa|стр(?:аница)?)"
+_PAGE_NUMBER = re.compile(rf"^\W*{_OUT_OF}\W*$|\b{_PAGE}\.? ?{_OUT_OF}", re.IGNORECASE)
+_WORD = re.compile(r"\w+")
 
 LIST_MARK = re.compile(r"[^\w\s]{1,2}|o|\(?(?:\d{1,2}|[a-z])[.)]")
 _COLUMN_GAP = re.compile(r"\s*\t\s*| {4,}")
@@ -52,10 +56,7 @@ class Draft:
     def finish(self) -> Reading:
         visible = "".join(self._visible)
         tagged = ("".join(chr(ord(c) - 0xE0000) for c in run) for run in _TAG_TEXT.findall(visible))
-        unseen = "\n".join(["".join(self._hidden), *tagged])
-        hidden = "\n".join(line for line in map(tidy, unseen.splitlines()) if _has_words(line))
-        if sum(map(str.isalnum, hidden)) < _FEWEST_HIDDEN_LETTERS:
-            hidden = ""
+        hidden = _worth_reporting("\n".join(["".join(self._hidden), *tagged]), visible)
         lines = tuple(_lines(visible))
         letters = sum(map(str.isalnum, visible))
         if self.has_large_picture and letters < FEWEST_LETTERS_BESIDE_A_SCAN:
@@ -75,6 +76,20 @@ def tidy(text: str) -> str:
     text = "".join(c for c in text if c in _JOINERS or unicodedata.category(c) not in _UNPRINTABLE)
     text = _STRAY_JOINERS.sub("", _BLANK_MARKS.sub("", _UNKNOWN_ICON.sub("", text)))
     return unicodedata.normalize("NFC", " ".join(text.split()))
+
+
+def _worth_reporting(unseen: str, visible: str) -> str:
+    """The hidden text that a person should look at. The rest is left out without a flag."""
+    lines = [line for line in map(tidy, unseen.splitlines()) if _has_words(line)]
+    shown = set(_WORD.findall(visible.lower())) if lines else set()
+    hidden = "\n".join(line for line in lines if not _is_a_footer(line, shown))
+    return hidden if sum(map(str.isalnum, hidden)) >= _FEWEST_HIDDEN_LETTERS else ""
+
+
+def _is_a_footer(line: str, shown: set[str]) -> bool:
+    """Whether a line is a page number, with no other words but those that the CV shows anyway."""
+    rest, count = _PAGE_NUMBER.subn(" ", line)
+    return count > 0 and shown.issuperset(_WORD.findall(rest.lower()))
 
 
 def _lines(text: str) -> Iterator[str]:
