@@ -17,11 +17,15 @@ from shortlist.cv.reading import MAX_CHARACTERS, Problem, Unreadable
 
 # What PDFium writes for a hyphen at the end of a line, with no line break after it.
 LINE_END_HYPHEN = "\ufffe"
+# Letters with less room than this each are piled on one another.
+PILED_POINTS = 0.5
 _WORD = re.compile(f"[^\\s{LINE_END_HYPHEN}]+{LINE_END_HYPHEN}?")
 _LEADERS = re.compile(r"[._·…]{4,}|(?:\. ){4,}\.?")
 _UNDRAWN_MODES = (pdfium.FPDF_TEXTRENDERMODE_INVISIBLE, pdfium.FPDF_TEXTRENDERMODE_CLIP)
 # A stand-in this short spells out a ligature or an icon.
 _LONGEST_STAND_IN = 16
+# A ligature holds at most three letters, so one shape that reports four or more is an icon.
+_POSSIBLE_ICON_NAME = re.compile(r"(?<![A-Za-z])[A-Za-z](?=[ -~]{3})")
 
 # Indic scripts and Thai, in which one syllable is drawn as several shapes.
 _CLUSTERED = re.compile("[\u0900-\u0eff\u1000-\u109f\u1780-\u17ff]")
@@ -133,7 +137,7 @@ class Page:
             kind = pdfium.FPDFPageObj_GetType(handle)
             if kind == pdfium.FPDF_PAGEOBJ_TEXT:
                 self.text_objects.append(handle)
-                self._set_aside_stand_ins(handle)
+                self._set_aside_stand_ins(handle, matrix)
             elif kind == pdfium.FPDF_PAGEOBJ_IMAGE:
                 bounds = self._bounds(handle)
                 self.pictures.append((handle, self._shown(*matrix.on_rect(*bounds))))
@@ -141,7 +145,7 @@ class Page:
                 inner = pypdfium2.PdfObject(handle, page=self.pdf).get_matrix()
                 self._collect(handle, inner.multiply(matrix))
 
-    def _set_aside_stand_ins(self, handle: Handle) -> None:
+    def _set_aside_stand_ins(self, handle: Handle, matrix: pypdfium2.PdfMatrix) -> None:
         """A file may name other text to be copied in place of what it draws. Read what it draws."""
         for index in range(pdfium.FPDFPageObj_CountMarks(handle)):
             mark = pdfium.FPDFPageObj_GetMark(handle, index)
@@ -155,15 +159,36 @@ class Page:
             # PDF marks a string as Unicode by these first two bytes.
             is_unicode = bytes(buffer[:2]) in (b"\xfe\xff", b"\xff\xfe")
             text = bytes(buffer).decode("utf-16" if is_unicode else "latin-1", "ignore")
-            # Scripts that reorder their letters cannot be read without the stand-in.
-            if sum(map(str.isascii, text)) > _LONGEST_STAND_IN:
+            # A name that is longer than its icon has room for would count as piled-up letters.
+            box = self._shown(*matrix.on_rect(*self._bounds(handle)))
+            room = max(box.width, box.height) / PILED_POINTS
+            # Only ASCII counts, since scripts that reorder their letters need their stand-ins.
+            if sum(map(str.isascii, text)) > min(_LONGEST_STAND_IN, room):
                 pdfium.FPDFPageObjMark_RemoveParam(handle, mark, b"ActualText")
                 self.stand_ins.append(text)
             elif _CLUSTERED.match(text):
                 self._clusters.setdefault(_address(mark), []).append(handle)
 
+    def _set_aside_icon_names(self, text: str) -> str:
+        """Blank out the names that icon fonts give their shapes, such as GITHUB-SQUARE."""
+        letters, end = list(text), 0
+        for start in (found.start() for found in _POSSIBLE_ICON_NAME.finditer(text)):
+            # All the letters that one shape reports have that shape's box.
+            if start >= end and (box := self._box_at(start)) == self._box_at(start + 3):
+                others = (at for at in range(start, len(text)) if self._box_at(at) != box)
+                end = next(others, len(text))
+                self.stand_ins.append(text[start:end])
+                letters[start:end] = " " * (end - start)
+        return "".join(letters)
+
+    def _soft_hyphen(self, found: re.Match[str]) -> str:
+        """Some fonts report every hyphen as a soft one. One that takes up room is a real hyphen."""
+        box = self._box_at(found.start())
+        return "-" if min(box.width, box.height) > 0.1 else found[0]
+
     def _words(self) -> Iterator[Word]:
-        text = _LEADERS.sub(lambda dots: " " * len(dots[0]), self._characters())
+        text = re.sub("\xad", self._soft_hyphen, self._set_aside_icon_names(self._characters()))
+        text = _LEADERS.sub(lambda dots: " " * len(dots[0]), text)
         text = _LOST_LETTER.sub("\ufffd", text)
         is_generated = partial(pdfium.FPDFText_IsGenerated, self._text)
         false_gaps = {*self._gaps_in_syllables(text), *false_spaces(text, self._gap, is_generated)}

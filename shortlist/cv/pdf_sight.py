@@ -13,7 +13,7 @@ from PIL import Image, ImageChops
 
 from shortlist.cv.look import FAINTEST_CONTRAST, NARROWEST_PERCENT, TINY_POINTS
 from shortlist.cv.pdf_layout import Run
-from shortlist.cv.pdf_page import Box, Handle, Page, Word, activate
+from shortlist.cv.pdf_page import PILED_POINTS, Box, Handle, Page, Word, activate
 
 _MOST_PIXELS = 6_000_000
 # Text piled deeper than this cannot be made out.
@@ -206,7 +206,7 @@ def _is_tiny(page: Page, word: Word) -> bool:
         return False
     points, width_percent = page.type_size(word)
     is_small = points <= TINY_POINTS and min(right - left, bottom - top) <= 1.2 * TINY_POINTS
-    is_piled = max(right - left, bottom - top) < 0.5 * sum(map(str.isalnum, word.text))
+    is_piled = max(right - left, bottom - top) < PILED_POINTS * sum(map(str.isalnum, word.text))
     return is_small or is_piled or width_percent < NARROWEST_PERCENT
 
 
