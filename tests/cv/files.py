@@ -36,6 +36,13 @@ def stream(content, entries=""):
     return head.encode() + packed + b"\nendstream"
 
 
+def misreporting_pdf(content, reports):
+    """A PDF whose font reports other text for some of the letters that it draws."""
+    pairs = " ".join(f"<{ord(c):02x}> <{reports[c].encode('utf-16-be').hex()}>" for c in reports)
+    letter_map = stream(f"begincmap {len(reports)} beginbfchar {pairs} endbfchar endcmap")
+    return drawn_pdf(content, font="/ToUnicode 4 0 R", objects=[letter_map])
+
+
 def drawn_pdf(*pages, size=(595, 842), page="", resources="", font="", catalog="", objects=()):
     """A PDF from each page's operators. `objects` are numbered from 4."""
     first_page = 4 + len(objects)

@@ -9,6 +9,7 @@ from tests.cv.files import (
     column,
     docx,
     drawn_pdf,
+    misreporting_pdf,
     odt_file,
     paragraph,
     pdf,
@@ -136,6 +137,20 @@ def test_columns_made_with_tabs_are_parted_but_a_bullet_keeps_its_text():
 def test_a_hyphen_at_a_line_end_is_dropped_from_a_word_and_kept_in_a_compound():
     lines = ["Reviewed many submis-", "sions and built cross-", "device apps."]
     assert parse(pdf(lines)).lines == ("Reviewed many submissions and built cross-device apps.",)
+
+
+def test_a_hyphen_that_the_font_reports_as_soft_is_kept_where_it_is_drawn():
+    lines = ["Led high-impact work, 2021 - 2023, on submis-", "sions."]
+    reading = parse(misreporting_pdf(column(lines), {"-": "\xad"}))
+    assert reading.lines == ("Led high-impact work, 2021 - 2023, on submissions.",)
+
+
+def test_a_soft_hyphen_that_draws_nothing_is_dropped_from_a_pdf():
+    assert parse(misreporting_pdf(text_at("work flow"), {" ": "\xad"})).lines == ("workflow",)
+
+
+def test_a_ligature_of_three_letters_is_not_taken_for_an_icon():
+    assert parse(misreporting_pdf(text_at("O#ce"), {"#": "ffi"})).lines == ("Office",)
 
 
 def test_a_text_that_only_names_html_tags_is_not_taken_for_a_web_page():

@@ -7,6 +7,7 @@ from shortlist.cv.reading import Problem
 from tests.cv.files import (
     column,
     drawn_pdf,
+    misreporting_pdf,
     odt_file,
     paragraph,
     rtf_file,
@@ -110,6 +111,55 @@ def rtf_shape(colour, content):
     )
 
 
+def vml_group(content, where="", size="width:200pt;height:800pt"):
+    """A group behind the text, 1,000 by 4,000 of its own units."""
+    style = f"position:absolute;{size};z-index:-1;{where}"
+    return f'<v:group style="{style}" coordsize="1000,4000">{content}</v:group>'
+
+
+def vml_bar(size="width:1000;height:4000"):
+    return f'<v:rect style="position:absolute;{size}" fillcolor="#00005a"/>'
+
+
+def word_over(drawing, text=IN_WHITE):
+    return word(f"<w:p><w:r><w:pict>{drawing}</w:pict></w:r></w:p>" + "<w:p/>" * 30 + text)
+
+
+def odt_over_group(size='svg:width="7cm" svg:height="28cm"', group=""):
+    styles = "".join(
+        f'<style:style style:name="{name}" style:family="{family}">{properties}</style:style>'
+        for name, family, properties in (
+            ("White", "paragraph", '<style:text-properties fo:color="#ffffff"/>'),
+            ("Back", "graphic", '<style:graphic-properties style:run-through="background"/>'),
+            ("Navy", "graphic", '<style:graphic-properties fo:background-color="#00005a"/>'),
+        )
+    )
+    bar = f'<draw:rect draw:style-name="Navy" {size}/>'
+    drawing = f'<draw:g draw:style-name="Back" {group}><draw:g>{bar}</draw:g></draw:g>'
+    return odt_file(f"<text:p>{PLAIN}{drawing}</text:p>{'<text:p/>' * 30}{ODT_WHITE}", styles)
+
+
+def rtf_over_group(width=100, height=100, hidden=0):
+    """White words over a navy bar, whose size is a percentage of its group's."""
+
+    def properties(**values):
+        return "".join(rf"{{\sp{{\sn {name}}}{{\sv {values[name]}}}}}" for name in values)
+
+    bar = properties(relRight=width, relBottom=height, fillColor=0x5A0000)
+    return rtf(
+        r"{\shpgrp{\*\shpinst\shpleft0\shptop0\shpright4000\shpbottom16000\shpfblwtxt1"
+        + properties(groupRight=100, groupBottom=100, fHidden=hidden)
+        + rf"{{\shp{{\*\shpinst{bar}}}}}}}}}"
+        + r"\par" * 30
+        + r"{\cf2 @}"
+    )
+
+
+VML_TEXT_BOX = (
+    '<v:shape style="width:900;height:400" filled="f">'
+    f"<v:textbox><w:txbxContent>{paragraph(WORDS)}</w:txbxContent></v:textbox></v:shape>"
+)
+
 HIDDEN = {
     "pdf white": page(styled("1 g")),
     "pdf nearly white": page(styled("0.96 g")),
@@ -161,6 +211,17 @@ HIDDEN = {
     "pdf given as the text to copy": page(
         f"/Span << /ActualText ({WORDS}) >> BDC {text_at('Good with people, and tidy')} EMC"
     ),
+    "pdf given as the name of an icon": misreporting_pdf(
+        column([PLAIN]) + text_at("#"), {"#": WORDS}
+    ),
+    "docx white near a speck in a group": word_over(vml_group(vml_bar("width:20;height:20"))),
+    "docx white over a hidden group": word_over(vml_group(vml_bar(), "visibility:hidden")),
+    "docx white over a group off the page": word_over(vml_group(vml_bar(), "margin-left:2000pt")),
+    "docx in a hidden group": word_over(vml_group(VML_TEXT_BOX, "visibility:hidden"), ""),
+    "odt white near a speck in a group": odt_over_group('svg:width="2pt" svg:height="2pt"'),
+    "odt white over a hidden group": odt_over_group(group='draw:display="none"'),
+    "rtf white near a speck in a group": rtf_over_group(2, 1),
+    "rtf white over a hidden group": rtf_over_group(hidden=1),
     "docx marked": word(paragraph(WORDS, "<w:vanish/>")),
     "docx white": word(IN_WHITE),
     "docx tiny": word(paragraph(WORDS, '<w:sz w:val="2"/>')),
@@ -225,6 +286,15 @@ HIDDEN = {
 }
 
 VISIBLE = {
+    "docx white on a bar in a group": word_over(vml_group(vml_bar())),
+    "docx white on a bar in a group in a group": word_over(
+        vml_group(
+            f'<v:group style="width:1000;height:4000">{vml_bar("width:900;height:900")}</v:group>'
+        )
+    ),
+    "docx in a box in a group": word_over(vml_group(VML_TEXT_BOX), ""),
+    "odt white on a bar in a group": odt_over_group(),
+    "rtf white on a bar in a group": rtf_over_group(),
     "docx condensed": word(paragraph(WORDS, '<w:spacing w:val="-20"/>')),
     "markdown on navy": f'{PLAIN}\n<p style="background:navy;color:#fff">{WORDS}</p>'.encode(),
     "pdf white on a side bar": page(NAVY_BOX + styled("1 g")),
@@ -328,6 +398,42 @@ def test_a_hidden_run_is_lifted_out_of_the_sentence_around_it():
     runs = run("Led a team ") + run(WORDS, WHITE) + run(" of six")
     reading = parse(word_file(f"<w:p>{runs}</w:p>"))
     assert (reading.lines, reading.hidden) == (("Led a team of six",), WORDS)
+
+
+UNSEEN_FOOTERS = {
+    "pdf": lambda footer: page(text_at(footer, y=-20)),
+    "docx": lambda footer: word(
+        '<w:sectPr><w:footerReference w:type="even" r:id="footer"/></w:sectPr>',
+        footer=paragraph(footer),
+    ),
+    "rtf": lambda footer: rtf(rf"{{\footer\cf2 {footer}}}"),
+}
+
+
+@pytest.mark.parametrize("kind", UNSEEN_FOOTERS)
+@pytest.mark.parametrize("footer", ["Page 1 of 1", "Seite 2 von 3", "10 / 12", "Billing | Page 2"])
+def test_a_page_number_that_does_not_show_is_neither_read_nor_flagged(kind, footer):
+    reading = parse(UNSEEN_FOOTERS[kind](footer))
+    assert (reading.lines, reading.hidden) == ((PLAIN,), "")
+
+
+@pytest.mark.parametrize("footer", [f"Page 1 of 1 {WORDS}", "Rust 1 of 1", "Python 10/10", "2015"])
+def test_a_page_number_is_no_cover_for_other_hidden_words(footer):
+    reading = parse(UNSEEN_FOOTERS["pdf"](footer))
+    assert (reading.lines, reading.hidden) == ((PLAIN,), footer)
+
+
+@pytest.mark.parametrize("name", ["GITHUB-SQUARE", "LINKEDIN", "map-marker-alt", "Kubernetes"])
+@pytest.mark.parametrize("line", ["Code | # jdoe", "Code | #jdoe"])
+def test_the_name_that_a_font_gives_an_icon_is_neither_read_nor_flagged(name, line):
+    reading = parse(misreporting_pdf(text_at(line, size=8), {"#": name}))
+    assert (reading.lines, reading.hidden) == (("Code | jdoe",), "")
+
+
+def test_a_name_given_as_the_text_to_copy_for_a_small_icon_is_not_flagged():
+    icon = f"/Span << /ActualText (GITHUB-SQUARE) >> BDC {text_at('*')} EMC"
+    reading = parse(page(icon))
+    assert (reading.lines, reading.hidden) == ((PLAIN,), "")
 
 
 def test_a_file_in_which_nothing_shows_goes_to_a_person_with_what_it_hides():
