@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 
-from shortlist.cv.masking_names import UNSPACED, romanised
-from shortlist.cv.masking_words import ALSO_WORDS, PROPER_NOUNS
+from shortlist.cv.masking.names import UNSPACED, romanised
+from shortlist.cv.masking.words import ALSO_WORDS, PROPER_NOUNS
 
 _WORD = re.compile(r"[^\s\0!-/:-@\[-`{-~“”‘’‐–—…«»¿¡、。，？！]+")
 _ADDRESS_OR_LINK = re.compile(r"\S+@\S+|\S+://\S+")

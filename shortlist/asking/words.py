@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from shortlist.cv.masking import mask
-from shortlist.cv.masking_marks import PLACEHOLDERS
+from shortlist.cv.masking.marks import PLACEHOLDERS
 from shortlist.errors import Refused
 
 UNCLEAR_NAME = "[a name]"

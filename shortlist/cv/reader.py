@@ -85,7 +85,7 @@ class _Child:
         self._line, theirs = Pipe()
         with theirs:
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "shortlist.cv.child", str(time_limit)],
+                [sys.executable, "-P", "-m", "shortlist.cv.formats.child", str(time_limit)],
                 stdin=theirs.fileno(),
                 # A parser's complaints can quote the file.
                 stdout=subprocess.DEVNULL,

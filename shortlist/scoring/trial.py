@@ -8,7 +8,7 @@ from pydantic import BaseModel, computed_field
 
 from shortlist.cv.instructions import instruction_lines
 from shortlist.cv.masking import mask
-from shortlist.cv.name_guess import likely_name
+from shortlist.cv.masking.name_guess import likely_name
 from shortlist.cv.reading import Reading
 from shortlist.errors import Refused
 from shortlist.failures import Kind, backoff

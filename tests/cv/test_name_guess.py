@@ -1,6 +1,6 @@
 import pytest
 
-from shortlist.cv.name_guess import likely_name
+from shortlist.cv.masking.name_guess import likely_name
 
 
 @pytest.mark.parametrize(

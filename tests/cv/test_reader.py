@@ -27,7 +27,7 @@ def children():
 
     def started():
         new = [child for child in psutil.Process().children() if child not in earlier]
-        return [child for child in new if "shortlist.cv.child" in child.cmdline()]
+        return [child for child in new if "shortlist.cv.formats.child" in child.cmdline()]
 
     return started
 

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from shortlist.cv.draft import LIST_MARK
-from shortlist.cv.pdf_page import LINE_END_HYPHEN, Box, Word
+from shortlist.cv.formats.pdf.page import LINE_END_HYPHEN, Box, Word
 from shortlist.cv.wrapping import continues, rejoin
 
 # In ems. A space is about a third of one, and stretches to one in justified text.

@@ -8,7 +8,7 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
-from shortlist.cv.masking_labels import (
+from shortlist.cv.masking.labels import (
     ADDRESS_LABEL,
     AGE,
     BIRTH,
@@ -20,8 +20,8 @@ from shortlist.cv.masking_labels import (
     SEX,
     SEXES,
 )
-from shortlist.cv.masking_marks import ADDRESS, EMAIL, LINK, PERSONAL, PHONE
-from shortlist.cv.masking_words import SECTION
+from shortlist.cv.masking.marks import ADDRESS, EMAIL, LINK, PERSONAL, PHONE
+from shortlist.cv.masking.words import SECTION
 
 _OTHER_LABEL = (
     r"(?:(?:full|first|last) |sur)?name|driv(?:ing|er['’]?s) licen[cs]e|führerschein"

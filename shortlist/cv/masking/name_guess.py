@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from shortlist.cv.masking_marks import DIVIDERS
-from shortlist.cv.masking_names import Name
-from shortlist.cv.masking_words import HEADING_LINES, INSTITUTION, OCCUPATION, SECTION
+from shortlist.cv.masking.marks import DIVIDERS
+from shortlist.cv.masking.names import Name
+from shortlist.cv.masking.words import HEADING_LINES, INSTITUTION, OCCUPATION, SECTION
 
 _BETWEEN_ITEMS = re.compile(rf"[{DIVIDERS}:]|\s[-–—]\s")
 _WORDS = re.compile(r"[^\s\d@/]+(?: [^\s\d@/]+){0,4}")

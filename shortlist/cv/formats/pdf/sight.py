@@ -11,9 +11,9 @@ from dataclasses import replace
 import pypdfium2.raw as pdfium
 from PIL import Image, ImageChops
 
+from shortlist.cv.formats.pdf.layout import Run
+from shortlist.cv.formats.pdf.page import PILED_POINTS, Box, Handle, Page, Word, activate
 from shortlist.cv.look import FAINTEST_CONTRAST, NARROWEST_PERCENT, TINY_POINTS
-from shortlist.cv.pdf_layout import Run
-from shortlist.cv.pdf_page import PILED_POINTS, Box, Handle, Page, Word, activate
 
 _MOST_PIXELS = 6_000_000
 # Text piled deeper than this cannot be made out.

@@ -7,13 +7,13 @@ in these details come out the same.
 import re
 from collections.abc import Sequence
 
-from shortlist.cv.masking_cells import mask_cells
-from shortlist.cv.masking_contacts import mask_contacts
-from shortlist.cv.masking_labels import mask_labelled
-from shortlist.cv.masking_marks import PLACEHOLDERS
-from shortlist.cv.masking_names import Name
-from shortlist.cv.masking_places import mask_places
-from shortlist.cv.masking_wraps import gather_contacts, gather_labelled
+from shortlist.cv.masking.cells import mask_cells
+from shortlist.cv.masking.contacts import mask_contacts
+from shortlist.cv.masking.labels import mask_labelled
+from shortlist.cv.masking.marks import PLACEHOLDERS
+from shortlist.cv.masking.names import Name
+from shortlist.cv.masking.places import mask_places
+from shortlist.cv.masking.wraps import gather_contacts, gather_labelled
 
 
 def mask(lines: Sequence[str], *, name: str, email: str) -> list[str]:

@@ -8,10 +8,10 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from shortlist.cv.draft import Draft
-from shortlist.cv.pdf_layout import lines_of, runs_of
-from shortlist.cv.pdf_page import Page, Word
-from shortlist.cv.pdf_scan import body_letters, has_unread_writing, pictured_share
-from shortlist.cv.pdf_sight import sort_words
+from shortlist.cv.formats.pdf.layout import lines_of, runs_of
+from shortlist.cv.formats.pdf.page import Page, Word
+from shortlist.cv.formats.pdf.scan import body_letters, has_unread_writing, pictured_share
+from shortlist.cv.formats.pdf.sight import sort_words
 from shortlist.cv.reading import MAX_PAGE_INCHES, MAX_PAGES, Problem, Unreadable
 
 _LOCKED = (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY)

@@ -7,9 +7,9 @@ from functools import cache
 
 import pycountry
 
-from shortlist.cv.masking_marks import ADDRESS, DIVIDERS, EMAIL, MARKS, NAME, PHONE
-from shortlist.cv.masking_names import romanised
-from shortlist.cv.masking_words import (
+from shortlist.cv.masking.marks import ADDRESS, DIVIDERS, EMAIL, MARKS, NAME, PHONE
+from shortlist.cv.masking.names import romanised
+from shortlist.cv.masking.words import (
     EVERYDAY_NAMES,
     HEADING_LINES,
     INSTITUTION,

@@ -6,8 +6,8 @@ import pypdfium2.raw as pdfium
 from PIL import Image, ImageChops
 
 from shortlist.cv.draft import FEWEST_LETTERS_BESIDE_A_SCAN
-from shortlist.cv.pdf_page import Box, Page, Word
-from shortlist.cv.pdf_sight import Sight
+from shortlist.cv.formats.pdf.page import Box, Page, Word
+from shortlist.cv.formats.pdf.sight import Sight
 
 # Scanner apps and job boards stamp their line within this share of the top or the bottom.
 _MARGIN = 0.1

@@ -8,8 +8,8 @@ import re
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from shortlist.cv.masking_contacts import PHONE_LABEL, is_dates_or_amount, is_link, is_mail_address
-from shortlist.cv.masking_labels import (
+from shortlist.cv.masking.contacts import PHONE_LABEL, is_dates_or_amount, is_link, is_mail_address
+from shortlist.cv.masking.labels import (
     ADDRESS_LABEL,
     BIRTH,
     COLON,
@@ -17,9 +17,9 @@ from shortlist.cv.masking_labels import (
     PERSONAL_LABEL,
     mask_labelled,
 )
-from shortlist.cv.masking_marks import ADDRESS, DIVIDERS, EMAIL, LINK, PERSONAL, PHONE
-from shortlist.cv.masking_names import Name
-from shortlist.cv.masking_words import INSTITUTION, OCCUPATION, SECTION
+from shortlist.cv.masking.marks import ADDRESS, DIVIDERS, EMAIL, LINK, PERSONAL, PHONE
+from shortlist.cv.masking.names import Name
+from shortlist.cv.masking.words import INSTITUTION, OCCUPATION, SECTION
 
 # From a line, the first item of the next and the rest of it: what joins the two, and the mark.
 Rule = Callable[[str, str, str], tuple[str, str] | None]

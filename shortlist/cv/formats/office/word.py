@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from xml.etree.ElementTree import Element
 
-from shortlist.cv.archive import Archive
 from shortlist.cv.draft import Draft
-from shortlist.cv.flow import Flow
+from shortlist.cv.formats.office.archive import Archive
+from shortlist.cv.formats.office.flow import Flow
+from shortlist.cv.formats.office.word_styles import Layers, Styles, cell_layers, is_on, last, number
 from shortlist.cv.look import MIXED, TINY_POINTS, Colour, colour, first, is_out_of_sight, points
 from shortlist.cv.reading import Problem, Unreadable
-from shortlist.cv.word_styles import Layers, Styles, cell_layers, is_on, last, number
 
 _TWIPS, _EMUS = 20, 12_700  # To the point.
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-", "sym": " "}

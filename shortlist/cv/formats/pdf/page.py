@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import pypdfium2
 import pypdfium2.raw as pdfium
 
-from shortlist.cv.pdf_spacing import false_spaces
+from shortlist.cv.formats.pdf.spacing import false_spaces
 from shortlist.cv.reading import MAX_CHARACTERS, Problem, Unreadable
 
 # What PDFium writes for a hyphen at the end of a line, with no line break after it.

@@ -2,8 +2,8 @@
 
 import re
 
-from shortlist.cv.masking_marks import ADDRESS, DIVIDERS, ITEM_END, ITEM_START, PERSONAL
-from shortlist.cv.masking_words import INSTITUTION, OCCUPATION
+from shortlist.cv.masking.marks import ADDRESS, DIVIDERS, ITEM_END, ITEM_START, PERSONAL
+from shortlist.cv.masking.words import INSTITUTION, OCCUPATION
 
 BIRTH = (
     r"date (?:(?:and|&) place )?of birth|birth ?(?:date|day|place)|(?:year|place) of birth"

@@ -7,8 +7,8 @@ from itertools import permutations
 
 from anyascii import anyascii
 
-from shortlist.cv.masking_marks import DIVIDERS, NAME
-from shortlist.cv.masking_words import (
+from shortlist.cv.masking.marks import DIVIDERS, NAME
+from shortlist.cv.masking.words import (
     ALSO_WORDS,
     HEADING_LINES,
     INSTITUTION,

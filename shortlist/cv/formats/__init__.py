@@ -3,14 +3,14 @@
 import codecs
 import re
 
-from shortlist.cv.archive import Archive, parse_xml
 from shortlist.cv.draft import Draft
-from shortlist.cv.odt import read_odt
-from shortlist.cv.pdf import read_pdf
-from shortlist.cv.plain import read_plain
+from shortlist.cv.formats.office.archive import Archive, parse_xml
+from shortlist.cv.formats.office.odt import read_odt
+from shortlist.cv.formats.office.rtf import read_rtf
+from shortlist.cv.formats.office.word import read_docx, read_word_xml
+from shortlist.cv.formats.pdf import read_pdf
+from shortlist.cv.formats.plain import read_plain
 from shortlist.cv.reading import Problem, Reading, Unreadable
-from shortlist.cv.rtf import read_rtf
-from shortlist.cv.word import read_docx, read_word_xml
 
 _PDF = re.compile(rb"%PDF-\d\.\d\s*[\r\n%]")
 _PHOTO = re.compile(
