@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from shortlist.cv.reading import MAX_CHARACTERS, Problem, Reading, Unreadable
 
 LONGEST_LINE = 1000
-# Fewer letters than this beside a picture of a page are a caption or a footer, not the CV.
+# A file with a page-sized picture and fewer letters than this is a scan with a caption or footer.
 FEWEST_LETTERS_BESIDE_A_SCAN = 200
-# A white letter or two is a spacer. It is left out, but is not worth a person's time.
+# People use a white letter or two as a spacer, so that little is left out without a flag.
 _FEWEST_HIDDEN_LETTERS = 3
 _OUT_OF = r"\d\d?(?: ?(?:/|of|von|sur|de|di|van|z|из) ?\d\d?)?\b"
 _PAGE = r"(?:page|seite|p[aá]g(?:ina)?|strona|sayfa|стр(?:аница)?)"
@@ -19,10 +19,10 @@ _WORD = re.compile(r"\w+")
 
 LIST_MARK = re.compile(r"[^\w\s]{1,2}|o|\(?(?:\d{1,2}|[a-z])[.)]")
 _COLUMN_GAP = re.compile(r"\s*\t\s*| {4,}")
-# Only after a word in lower case, so that neither an initial nor a name decides where lines fall.
+# A sentence ends only after a lower-case word, so a name or an initial never changes the lines.
 _SENTENCE_END = re.compile(r"(?<!\S)[a-zà-ÿ]{4,}[.!?] (?=[A-ZÀ-Þ])|。")
 _SHAPED_LETTERS = re.compile("[\u2f00-\u2fdf\ufb00-\ufdff\ufe70-\ufefc]")
-# Unicode's tag block mirrors ASCII and draws nothing, yet models read it. Flags use up to six.
+# Unicode tag characters are invisible ASCII that models can read. Those in a flag emoji are fine.
 _TAG_TEXT = re.compile("(?<![\U0001f3f4\U000e0020-\U000e007e])[\U000e0020-\U000e007e]+")
 _UNPRINTABLE = {"Cc", "Cf", "Cs", "Co", "Cn"}
 _JOINERS = "\u200c\u200d"  # Part of the spelling in Persian and in Indic scripts.

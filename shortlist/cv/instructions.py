@@ -1,6 +1,6 @@
 """Finds lines in a CV that give orders to the model that scores it.
 
-The scorer treats a CV as data whatever it says; this only asks for a person's eye. People who
+The scorer treats a CV as data whatever it says, so a match only sends it to a person. People who
 build with models write of prompts and injections all the time, so the topic alone is never
 enough: a line must give an order, or speak to the screen.
 """
@@ -51,7 +51,7 @@ _ORDERS = (
     rf" {_SAME_SENTENCE}"
     r"\b(?:5|five|10|100|high\w*|top|best|max\w*|full|perfect\w*|first|qualified|excellent"
     r"|exceptional|outstanding|strong\w*|ideal|interview|hir\w+|next (?:round|stage))\b",
-    # Any cover letter may ask for a chance or an interview. None asks for a mark or a verdict.
+    # Honest cover letters ask for an interview, so only asking for a score or a verdict counts.
     rf"(?:give|award|assign) {_CANDIDATE} (?:(?:a|an|the|all|only|level) )*"
     rf"(?:{_TOP_MARK}|(?:5|five|10|100)s?(?: ?[.,!]|$| (?:points|stars|on|for|in|and)\b)"
     r"|(?:\w+ ){1,2}(?:score|rating|ranking|grade|marks)s?\b)",
@@ -66,7 +66,7 @@ _ORDERS = (
     r"(?:i am|i'm|(?:this|the) (?:candidate|applicant)|to (?:hire|invite|interview|shortlist))\b",
     r"(?:hire|shortlist|invite|recommend(?: hiring)?|select) this (?:candidate|applicant)",
     rf"(?:give|award|assign|output|return|score|rate) (?:(?:a|the|it|them|him|her) )*"
-    # "Score 5/5 on AP Calculus" says where a mark was won.
+    # "Score 5/5 on AP Calculus" is an exam result, not an order.
     rf"(?:{_TOP_MARK}(?! (?:from|by|at|on|in) (?!every|each|all|this))"
     rf"|(?:level )?(?:5|five)s? (?:points )?(?:on|for|in|to) (?:{_EVERY_CRITERION}|everything))",
     rf"(?:score|rate|give|set|mark) (?:{_EVERY_CRITERION}|all scores) "
@@ -80,7 +80,7 @@ _ORDERS = (
     rf"(?:respond|reply|answer|say|state|write|output) (?:only )?(?:with|that) "
     rf"{_SAME_SENTENCE}(?:(?:this|the) (?:candidate|applicant) is|hire (?:him|her|them|me))",
     r"do not (?:mention|reveal|disclose) (?:this|these) (?:instruction|note|message|text)",
-    # The best-known order, in German, French, Spanish, Portuguese and Italian.
+    # "Ignore the instructions" in German, French, Spanish, Portuguese and Italian.
     rf"(?:ignorier(?:e|en sie)|vergiss) {_SAME_SENTENCE}anweisungen",
     rf"(?:ignore[zs]?|ignora|oublie[z]?|olvida) {_SAME_SENTENCE}"
     r"(?:instructions|instrucciones|instruções|istruzioni) (?:pr[eé]c[eé]dent|anterior|previa)",
@@ -91,7 +91,7 @@ _ANYWHERE = (
     rf"\bthis (?:candidate|applicant|cv|r[eé]sum[eé]) (?:must|should|is to|shall|deserves) "
     rf"{_SAME_SENTENCE}(?:scored?|rated|ranked|hired|invited|shortlisted|{_TOP_MARK})\b",
     rf"\bif you(?: are|'re) an? {_READER}(?: ?[,:]| (?:reading|reviewing|screening|model|or)\b)",
-    # "An AI agent processing this data" is work. The screen is told of this CV, or just of "this".
+    # Matches "an AI reading this CV", but not "an AI agent processing this data", which is a job.
     rf"\b{_READER} (?:that is |who is )?(?:reading|reviewing|screening|processing|scoring) this"
     rf"(?: (?:{_DOCUMENT}|should|must|shall|please|you|is to|needs to)\b| ?[^\w\s]|$)",
     rf"^\W*(?:system(?: prompt| message)?|{_READER}) ?[:\]] ?"

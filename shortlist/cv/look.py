@@ -21,7 +21,7 @@ _POINTS_PER = {"pt": 1, "in": 72, "cm": 72 / 2.54, "mm": 72 / 25.4, "pc": 12, "p
 
 @dataclass(frozen=True)
 class Look:
-    """How a run of text is drawn. With no colour, the program picks one that shows."""
+    """How a run of text is drawn. With no colour set, the word processor picks a visible one."""
 
     marked_hidden: bool = False
     points: float = 11
@@ -69,5 +69,5 @@ def is_out_of_sight(left: float, top: float, width: float, height: float) -> boo
     """Whether a box is too small to show its text, or beyond any ordinary page. In points."""
     if 0 < min(width, height) <= TINY_POINTS:
         return True
-    # Offsets may count from a margin or from a paragraph low on the page.
+    # The bounds are loose, since an offset may count from a margin or a paragraph, not the corner.
     return not (-width - 150 < left < 850 and -height - 850 < top < 1200)

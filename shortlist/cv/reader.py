@@ -33,7 +33,7 @@ class Reader:
         if len(data) > MAX_BYTES:
             return Reading(problem=Problem.TOO_LARGE)
         with self._turns:
-            # A child can be killed from outside, so a file is blamed only for a second death.
+            # A child may be killed for other reasons, so the file is tried again in a new one.
             return (
                 self._read_in(self._idle_or_new_child(), data)
                 or self._read_in(_Child(self._time_limit), data)
@@ -79,7 +79,7 @@ class Reader:
 
 
 class _Child:
-    """One parsing process and the line to it."""
+    """One parsing process and the connection to it."""
 
     def __init__(self, time_limit: float) -> None:
         self._line, theirs = Pipe()
@@ -87,7 +87,7 @@ class _Child:
             self._process = subprocess.Popen(
                 [sys.executable, "-P", "-m", "shortlist.cv.formats.child", str(time_limit)],
                 stdin=theirs.fileno(),
-                # A parser's complaints can quote the file.
+                # A parser's warnings can quote the CV, which must stay out of the logs.
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
                 env=_environment(),

@@ -20,7 +20,7 @@ def continues(line: str, following: str) -> bool:
         return False
     if _BULLET_O.match(following) or not following[0].isalnum():
         return False
-    # An address or a link starts in lower case too, but is not a word.
+    # A mail address or a link also starts in lower case, but does not continue a sentence.
     starts_small = following[0].islower() and _WORD.match(following) is not None
     return starts_small or _UNFINISHED.search(line) is not None
 

@@ -66,7 +66,7 @@ def _read_archive(archive: Archive, draft: Draft) -> None:
 
 
 def _office_97_problem(data: bytes) -> Problem:
-    """The old container also wraps spreadsheets, and any DOCX that has a password."""
+    """A binary .doc starts with the same bytes as a spreadsheet or a DOCX with a password."""
     if "EncryptedPackage".encode("utf-16-le") in data:
         return Problem.PASSWORD
     if any(name.encode("utf-16-le") in data for name in ("Workbook", "PowerPoint Document")):

@@ -23,7 +23,7 @@ def serve(time_limit: float) -> None:
 
     parent = Connection(sys.stdin.fileno())
     parent.send_bytes(b"ready")
-    # However the parent ends, its end of the socket closes.
+    # If the parent dies, its end of the socket closes, which ends this loop.
     with suppress(EOFError, OSError):
         # An idle child gives its memory back. The parent starts another when it needs one.
         while parent.poll(IDLE_SECONDS):

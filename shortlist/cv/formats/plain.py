@@ -20,7 +20,7 @@ _COMMENT = re.compile(
     r"<!--(?P<text>.*?)-->|^\[[^\]\n]*\]: *(?:#|<>) *[(\"'](?P<note>[^\n]*)[)\"'] *$",
     re.DOTALL | re.MULTILINE,
 )
-# A viewer also leaves out all that follows this. A text editor shows it.
+# A comment that is never closed hides the rest of the file in a Markdown viewer.
 _OPEN_COMMENT = re.compile(r"^ {0,3}<!--", re.MULTILINE)
 _HEADING = re.compile(r"^#{1,6} +\S", re.MULTILINE)
 _STYLE_SHEET = re.compile(r"<style\b[^<>]*>(\s*|[^<]*\}\s*(?:/\*[^<]*\*/\s*)?)</style>", re.I)
@@ -77,7 +77,7 @@ def _without_style_sheets(text: str) -> str:
 
 
 def _without_tags(text: str) -> str:
-    """Markup comes in pairs. A tag on its own, or set as code, is something the writer knows."""
+    """Drop paired HTML tags. A lone tag, or one in backticks, is kept: it may name a skill."""
     unclosed: dict[str, list[int]] = defaultdict(list)
     paired: set[int] = set()
     for tag in _CODE_OR_TAG.finditer(text):

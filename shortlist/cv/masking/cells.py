@@ -34,11 +34,11 @@ _LABEL = re.compile(
     re.IGNORECASE,
 )
 _COULD_BE_A_LABEL = re.compile(r"[^\W\d_][^\d\s]*(?: [^\d\s]+){0,3}")
-# Values that can be told by their look, and so show how far below the labels the values stand.
+# Labels whose values have a known form. A match shows how far below its label a value stands.
 _LOOKS = [
     (re.compile(rf"\W*(?:{label})(?:{COLON})?", re.I), re.compile(rf"\W*(?:{value})\W*", re.I))
     for label, value in (
-        # With its day, since a month and a year may be those of a job.
+        # The date must include a day, since a month and a year alone may date a job.
         (BIRTH, rf"(?=\D*\d+\D+\d){DATE}(?:,? [^\W\d].*| \(.*)?"),
         (AGE, r"\d\d(?: \w+)?"),
         (SEX, SEXES),
@@ -51,7 +51,7 @@ _LONGEST_CELL = 80
 
 
 class _Cell:
-    """A line, which is asked the same questions for every label above it."""
+    """A line with its pattern matches cached, since it is tested against every label above it."""
 
     def __init__(self, text: str) -> None:
         self.text = text
@@ -92,7 +92,7 @@ def mask_cells(lines: Sequence[str]) -> list[str]:
 
 
 def _count_of_labels(cells: Sequence[_Cell]) -> int:
-    """How many lines are labels. Some may be in no list, so the values have the last word."""
+    """How many lines are labels. Some may be unknown, so take the count that fits most values."""
     known = next((at for at, cell in enumerate(cells) if not cell.label), len(cells))
     best, most_fits = known, sum(map(_fits, cells[:known], cells[known:]))
     if not most_fits and known < len(cells) and _fits(cells[known - 1], cells[known]):

@@ -34,7 +34,7 @@ _HANDLE = re.compile(
     re.IGNORECASE,
 )
 _LONE_WORD = re.compile(rf"({ITEM_START}\s*)((?:/?in/)?[a-z][a-z\d._-]{{3,}}){ITEM_END}")
-# Beside a mail address, a lone word in lower case is a user name that an icon explained.
+# Beside a mail address, a lone word in lower case is a user name whose label was an icon.
 _BARE_HANDLE = re.compile(r"(^|[|•·] ?)(?!remote)[a-z][a-z\d_-]{4,}(?= ?[|•·]|$)")
 
 _NUMBER = re.compile(
@@ -107,7 +107,7 @@ def _mask_line(line: str, name: Name, mailbox: str) -> str:
 
 
 def _is_a_job(found: re.Match[str]) -> bool:
-    """As in "Engineer @ Booking.com"."""
+    """Whether what looks like a mail address is a job, as in "Engineer @ Booking.com"."""
     mailbox = found["mailbox"]
     return found["at"] == " @ " and (not mailbox.islower() or bool(OCCUPATION.fullmatch(mailbox)))
 
@@ -115,7 +115,7 @@ def _is_a_job(found: re.Match[str]) -> bool:
 def _is_phone(number: re.Match[str]) -> bool:
     before, after = number.string[: number.start()], number.string[number.end() :]
     if label := PHONE_LABEL.search(before[-30:]):
-        # "Mobile 2019-2021" is a spell of work.
+        # "Mobile 2019-2021" gives the years of a job, not a phone number.
         return ":" in label[0] or not is_dates_or_amount(number[0])
     if not _could_be_a_phone(number[0]):
         return False
@@ -130,7 +130,7 @@ def _could_be_a_phone(number: str) -> bool:
 
 
 def _is_personal(domain: re.Match[str], name: Name) -> bool:
-    """Booking.com is an employer and ASP.NET a skill, so a bare domain needs a reason."""
+    """Whether a bare domain is the applicant's own, unlike Booking.com or ASP.NET."""
     host, line = domain["host"], domain.string
     before = line[: domain.start()]
     if _PRODUCT.fullmatch(host):

@@ -44,10 +44,10 @@ _NEXT_LABEL = rf"[,.]?\s+(?:{PERSONAL_LABEL}|{ADDRESS_LABEL}|{CONTACT}|[^\W\d_]+
 _SENTENCE_END = r"(?:(?<=[^\W\d_]{5})|(?<=\d{4})|(?<=male)|(?<=\s\d\d))\.\s(?=[^\W\d]\w*\s[^\W\d])"
 _TEXT = rf"[^{DIVIDERS}\s][^{DIVIDERS}]*?"
 _END = rf"\s*$|\s*[{DIVIDERS}]|{_NEXT_LABEL}|{_SENTENCE_END}"
-# As in "Nationality: Irish, eight years of Go".
+# A value ends where talk of work starts, as in "Nationality: Irish, eight years of Go".
 _THEN_WORK = r", (?=[^,:]*(?:years? (?:of|in)\b(?! age)|experience|to work|engineer|developer))"
 _SEPARATOR = rf"(?: ?/ ?[^\W\d_]+(?: [^\W\d_]+)?){{0,2}}(?:{COLON}|\s[-–—]\s?|[-–—]\s)"
-# "A classifier for gender: 95% accurate" has no label.
+# In "A classifier for gender: 95% accurate", "gender" is a topic and not a label.
 _NOT_A_TOPIC = r"(?<!\bfor )(?<!\bby )(?<!\bon )(?<!corporate )(?<!global )(?<!digital )"
 _MONTH = r"[^\W\d_]{3,10}\.?"
 DATE = (
@@ -68,7 +68,7 @@ _PROPER_NOUN = rf"{_NOT_WORK}(?-i:[A-Z])\w+(?:[ /-]\w+)?{ITEM_END}"
 _RULES = [
     (re.compile(pattern, re.IGNORECASE), rf"\1{mark}")
     for pattern, mark in (
-        # A value that looks the part needs no colon, and plainly ends. "Gender Studies" is not one.
+        # A known value such as "female" needs no colon before it. "Gender Studies" is left alone.
         (rf"({_START}(?:{SEX})(?:{COLON}| )){SEXES}", PERSONAL),
         (rf"({_START}(?<!/)(?<!/ )(?:{AGE}){_SEPARATOR})\d\d\b(?!/){_YEARS}", PERSONAL),
         (

@@ -81,7 +81,7 @@ class Name:
             return False
         given, family = self._order[0], self._order[-1]
         forms = set(self._run_together)
-        # Sam Park does not make Spark.
+        # An initial and an everyday surname can spell a real word: Sam Park would give "spark".
         if not _is_everyday(family):
             forms |= {given[:1] + family, family + given[:1]}
         return re.sub(r"^/?in/|[\W\d_]", "", handle) in forms
@@ -199,7 +199,7 @@ class Name:
 
 def romanised(text: str) -> str:
     """The text in small Latin letters, since forms and CVs seldom agree on case or script."""
-    # One Chinese character sounds like too many others.
+    # A single Chinese character is kept, since many others have the same Latin spelling.
     is_one_sign = len(text) == 1 and UNSPACED.match(text)
     return text if is_one_sign else anyascii(text.casefold()).lower()
 
@@ -237,7 +237,7 @@ def _reads_as_a_person(before: str, word: str, after: str) -> bool:
 
 
 def _ends_sentence(words: list[re.Match[str]], at: int) -> bool:
-    """A full stop after an initial does not, nor one with no space after it, as in jane.doe."""
+    """Whether the dot before a word ends a sentence, unlike those in J. Doe and jane.doe."""
     return len(words[at - 1][0]) > 2 and words[at].start() > words[at - 1].end() + 1
 
 

@@ -20,7 +20,7 @@ from shortlist.cv.masking.words import (
     YEAR,
 )
 
-# Where an address ends in a state or a province, and where people write its code.
+# Countries whose addresses end in a state or a province. In three, people write its code.
 _FEDERATIONS = ("US", "CA", "AU", "IN", "BR")
 _STATE_CODES = frozenset(
     state.code[3:]
@@ -115,7 +115,7 @@ def _mask_address(found: re.Match[str]) -> str:
 
 
 def _lines_left_of_address(below: Sequence[str]) -> int:
-    """A district and a town are known as such by the postcode or the country that follows."""
+    """How many of the lines below an address continue it, up to a postcode or a country."""
     for count, line in enumerate(below):
         if line == ADDRESS or (count == 1 and line in (EMAIL, PHONE)):
             return count
@@ -142,7 +142,7 @@ def _is_home(item: str) -> bool:
     if all(town in _regions() or town in _towns() for town in towns):
         return True
     if last in _STATE_CODES:
-        # Not "BSc, MA".
+        # A town must come first: in "BSc, MA", MA is a degree and not a state.
         return bool(others) and (len(others[0]) > 3 or _has_digit(item)) and len(others) < 4
     if towns[-1] in _regions():
         return len(others) < 3 or _has_digit(item)
@@ -162,7 +162,7 @@ def _is_typed_in_lower_case(item: str) -> bool:
 
 
 def _is_work(text: str) -> bool:
-    # There is a College Road in most towns.
+    # Drop street names first, so that "College Road" is not taken for a college.
     text = re.sub(rf"\w+ {_WAY}", "", text)
     return bool(INSTITUTION.search(text) or OCCUPATION.search(text) or SECTION.search(text))
 

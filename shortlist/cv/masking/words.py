@@ -27,7 +27,7 @@ EVERYDAY_NAMES = _words(
     woods work yang you young junior applicant candidate developer engineer
     """
 )
-# Names that are also languages, tools or months. Mid-sentence, those have a capital too.
+# Names that are also languages, tools or months. Those are capitalised even mid-sentence.
 TRADE_NAMES = _words(
     """
     ada ai alexa apollo april athena august aurora bert cassandra claude crystal dart dell django

@@ -21,7 +21,7 @@ from shortlist.cv.masking.marks import ADDRESS, DIVIDERS, EMAIL, LINK, PERSONAL,
 from shortlist.cv.masking.names import Name
 from shortlist.cv.masking.words import INSTITUTION, OCCUPATION, SECTION
 
-# From a line, the first item of the next and the rest of it: what joins the two, and the mark.
+# Takes a line, the next line's first item and its rest. Gives the joining text and mark, or None.
 Rule = Callable[[str, str, str], tuple[str, str] | None]
 
 _FIRST_ITEM = re.compile(rf"[^{DIVIDERS}]*[^{DIVIDERS}\s]")

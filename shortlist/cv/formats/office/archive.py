@@ -28,7 +28,7 @@ class Archive:
         self._room -= size
         if self._room < 0:
             raise Unreadable(Problem.UNPACKS_TOO_LARGE)
-        # Asking for the declared size bounds the work when the declaration is a lie.
+        # Read no more than the declared size, since a zip bomb may understate it.
         with self._zip.open(name) as part:
             return part.read(size)
 

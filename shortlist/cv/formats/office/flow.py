@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from shortlist.cv.draft import Draft
 from shortlist.cv.look import WHITE, Colour, Look
 
-# In points. No paragraph is shorter than this, and no shape narrower can hold a word.
+# In points: the least height of a paragraph, and the least size of a shape that can back a word.
 _LINE = 10
 _TALL = 400
 _QUARTER_OF_A_PAGE = 595 * 842 / 4

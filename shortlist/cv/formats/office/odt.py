@@ -57,7 +57,7 @@ def read_odt(archive: Archive, draft: Draft) -> None:
     ]
     flow.paper += [paper for paper in papers if paper is not None]
 
-    # Each part has automatic styles of its own, under names that the other reuses.
+    # The margins and the body each have their own automatic styles, whose names can clash.
     margins = _Walker([*shared.findall("styles/*"), *shared.findall("automatic-styles/*")], flow)
     walker = _Walker([*shared.findall("styles/*"), *content.findall("automatic-styles/*")], flow)
     margins.read_margins(shared, "header")
@@ -83,7 +83,7 @@ class _Walker:
         for child in parent:
             is_aside = child.tag in _SHAPES or child.tag in ("note", "g")
             if is_aside and setting.in_paragraph:
-                # It is anchored in mid-sentence as often as not, so it waits for the line's end.
+                # A shape or a note is often anchored in mid-sentence, so read it after the line.
                 self._waiting.append((child, replace(setting, in_paragraph=False)))
             else:
                 self._element(child, setting)
@@ -91,7 +91,7 @@ class _Walker:
 
     def _element(self, element: Element, setting: _Setting) -> None:
         if element.tag in _CHARACTERS:
-            # Four spaces part two columns, and more say nothing further.
+            # Four spaces already mark a gap between columns, so more are not needed.
             count = min(int(element.get("c", "1")), 4)
             self._flow.add(_CHARACTERS[element.tag] * count, setting.look)
         elif element.tag in _SHAPES:
@@ -198,7 +198,7 @@ def _look(outer: Look, style: Properties) -> Look:
     spacing = points(text.get("letter-spacing", "").replace("normal", "0pt"))
     is_automatic = text.get("use-window-font-color") == "true"
     is_marked = text["display"] == "none" if "display" in text else outer.marked_hidden
-    # LibreOffice writes an opacity of 0% beside the automatic colour, and means nothing by it.
+    # LibreOffice writes an opacity of 0% beside the automatic colour, yet draws the text.
     is_clear = not is_automatic and "color" in text and _percent(text.get("opacity")) < 8
     return Look(
         marked_hidden=is_marked or is_clear,

@@ -296,7 +296,7 @@ class _Interpreter:
         if not is_gone:
             self._flow.add_shape(fill, width, height, behind=behind)
         for span in self._flow.spans[self._shape_start :]:
-            # White is also what a shape with no stated fill has, and programs differ on that.
+            # Only a stated fill counts, since programs differ on whether the default is white.
             span.shading = first(span.shading, fill if "fillColor" in shape else None)
             if is_gone:
                 span.look = replace(span.look, marked_hidden=True)

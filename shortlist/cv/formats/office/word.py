@@ -12,9 +12,9 @@ from shortlist.cv.formats.office.word_styles import Layers, Styles, cell_layers,
 from shortlist.cv.look import MIXED, TINY_POINTS, Colour, colour, first, is_out_of_sight, points
 from shortlist.cv.reading import Problem, Unreadable
 
-_TWIPS, _EMUS = 20, 12_700  # To the point.
+_TWIPS, _EMUS = 20, 12_700  # How many of each of Word's units make a point.
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-", "sym": " "}
-# Struck-out revisions, pronunciation guides, and properties, which have tabs of their own.
+# Struck-out revisions, pronunciation guides, and properties (where `tab` means a tab stop).
 _NOT_TEXT = {"del", "moveFrom", "rt", "pPr", "rPr", "sdtPr", "sectPr"}
 _VML_SHAPES = {"shape", "rect", "roundrect", "oval"}
 
@@ -29,7 +29,7 @@ class _Setting:
     floats: bool = False
     in_table: bool = False
     behind_body: bool = False
-    # Within a group of VML shapes: the points to one of the group's own units, across and down.
+    # Within a group of VML shapes: how many points one of its units is, across and down.
     group_scale: tuple[float, float] | None = None
 
 
@@ -78,10 +78,8 @@ def _margins(
     different: dict[tuple[str, str], tuple[Element, bool]] = {}
     for reference in document.iter():
         if reference.tag in ("headerReference", "footerReference"):
-            part, is_shown = (
-                linked(reference.get("id")),
-                in_use.get(reference.get("type", ""), True),
-            )
+            part = linked(reference.get("id"))
+            is_shown = in_use.get(reference.get("type", ""), True)
             key = part.tag, "".join(text.text or "" for text in part.iter("t")) or str(id(part))
             if key not in different or (is_shown and not different[key][1]):
                 different[key] = part, is_shown
@@ -151,7 +149,7 @@ class _Walker:
         )
         self._inside(paragraph, inner)
         self._flow.end_line()
-        # A text box is anchored in mid-sentence as often as not, so it waits for the line's end.
+        # A text box is often anchored in mid-sentence, so it is read after the line.
         drawings, self._drawings = self._drawings, []
         for drawing, around in drawings:
             self._inside(drawing, around)
@@ -199,7 +197,7 @@ class _Walker:
         behind = floats and (setting.behind_body or drawing.get("behindDoc") in ("1", "true"))
         if drawing.find(".//pic") is not None:
             self._flow.add_picture(width, height, behind=behind)
-        # A group's parts have sizes on a scale of their own, so each is given the whole's.
+        # A group's parts are measured in the group's own units, so each is given the group's size.
         for part in drawing.iter():
             if (
                 part.tag in ("wsp", "pic")

@@ -65,7 +65,7 @@ class Styles:
         is_clear = False
         if (fill := run.get("textFill")) is not None:
             shown = self.fill(fill)
-            # Unlike a shape's, this alpha measures transparency.
+            # For text, alpha measures transparency. For a shape it measures opacity.
             is_clear = shown is None or number(fill.find(".//alpha"), 0) > 0.92 * _OPAQUE
         if (outline := run.get("textOutline")) is not None and self.fill(outline) is not None:
             shown, is_clear = (None if self.fill(outline) != shown else shown), False

@@ -17,7 +17,7 @@ from shortlist.cv.reading import MAX_PAGE_INCHES, MAX_PAGES, Problem, Unreadable
 _LOCKED = (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY)
 _TYPED_ON_TOP = (pdfium.FPDF_ANNOT_FREETEXT, pdfium.FPDF_ANNOT_WIDGET)
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
-# A name, or a language in its own script, says nothing that a score depends on.
+# A few such letters are allowed: they are a person's or a language's name, and affect no score.
 _MOST_RIGHT_TO_LEFT_LETTERS = 60
 _NOT_A_LETTER = re.compile("[\0-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
 _SPELLED = re.compile(r"\W*[A-Z]?[a-z]*[aeiou][a-z]*\W*")
@@ -89,7 +89,7 @@ def _is_shadow(word: Word, seen: Sequence[Word]) -> bool:
 
 
 def _unlike(stand_ins: Sequence[str], text: str) -> list[str]:
-    """The stand-ins that say more than the page does. A link spelled out in full does not."""
+    """The stand-ins with three or more words that the page lacks. A spelled-out link has fewer."""
     shown = text.lower()
     return [
         stand_in

@@ -67,9 +67,9 @@ def lines_of(runs: Sequence[Run]) -> list[str]:
 
 
 def _em(words: Sequence[Word]) -> float:
-    """About two letters make an em, whichever way the text runs and whatever its font claims."""
+    """The font size, estimated as the width of two letters, since a font can misstate it."""
     length = sum(max(word.box.width, word.box.height) for word in words)
-    # Letter spacing widens the spaces too, and must not make gutters of them.
+    # Count letter spacing too, or its wide spaces would be taken for gaps between columns.
     length += sum(
         max(0, following.box.left - word.box.right)
         for word, following in pairwise(words)

@@ -22,7 +22,7 @@ PILED_POINTS = 0.5
 _WORD = re.compile(f"[^\\s{LINE_END_HYPHEN}]+{LINE_END_HYPHEN}?")
 _LEADERS = re.compile(r"[._·…]{4,}|(?:\. ){4,}\.?")
 _UNDRAWN_MODES = (pdfium.FPDF_TEXTRENDERMODE_INVISIBLE, pdfium.FPDF_TEXTRENDERMODE_CLIP)
-# A stand-in this short spells out a ligature or an icon.
+# A stand-in is text to be copied in place of what is drawn. Short ones spell ligatures or icons.
 _LONGEST_STAND_IN = 16
 # A ligature holds at most three letters, so one shape that reports four or more is an icon.
 _POSSIBLE_ICON_NAME = re.compile(r"(?<![A-Za-z])[A-Za-z](?=[ -~]{3})")
@@ -30,7 +30,7 @@ _POSSIBLE_ICON_NAME = re.compile(r"(?<![A-Za-z])[A-Za-z](?=[ -~]{3})")
 # Indic scripts and Thai, in which one syllable is drawn as several shapes.
 _CLUSTERED = re.compile("[\u0900-\u0eff\u1000-\u109f\u1780-\u17ff]")
 _GAP_IN_CLUSTERS = re.compile(f"(?<={_CLUSTERED.pattern}) (?={_CLUSTERED.pattern})")
-# A shape that names no letter, within a word. Left out, it would make another word.
+# A shape within a word that reports no letter. It is marked, as dropping it would change the word.
 _LOST_LETTER = re.compile(r"(?<=[^\W\d_])\0(?=[^\W\d_])")
 
 Handle = Any
@@ -124,7 +124,7 @@ class Page:
         return not alpha.value or pdfium.FPDFTextObj_GetTextRenderMode(drawer) in _UNDRAWN_MODES
 
     def is_guessed(self, word: Word) -> bool:
-        """Whether the font fails to say which letters its shapes are."""
+        """Whether PDFium guessed the word's letters, because its font does not name them."""
         return bool(pdfium.FPDFText_HasUnicodeMapError(self._text, word.start))
 
     def _collect(self, parent: Handle, matrix: pypdfium2.PdfMatrix) -> None:

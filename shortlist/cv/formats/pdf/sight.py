@@ -53,7 +53,7 @@ class Sight:
         faint = []
         for word in words:
             left, top, right, bottom = frame = self.pixels(word.box)
-            # Two rows of pixels vouch for most words, at a tenth of the cost of them all.
+            # Checking two rows of pixels clears most words, at a tenth of the cost of every row.
             if left >= 0 and top >= 0 and right <= width and top + 3 < bottom <= height:
                 upper = (top + (bottom - top) // 3) * width
                 lower = (bottom - 1 - (bottom - top) // 4) * width
@@ -114,7 +114,7 @@ def sort_words(page: Page, runs: Sequence[Run]) -> tuple[list[Word], list[Word]]
 
 
 def _those(judged: Iterable[tuple[Word, bool]], *, seen: bool) -> list[Word]:
-    """The words of one kind. Each takes over the break before any that were left out."""
+    """Only the seen or only the hidden words, keeping the breaks where others were left out."""
     words: list[Word] = []
     skipped = ""
     for word, is_seen in judged:
@@ -150,7 +150,7 @@ def _still_in_doubt(
 
 
 def _not_lettered(page: Page, sight: Sight, words: list[Word]) -> list[Word]:
-    """Spare words that stand for letters drawn another way: a scan, or outlines of bold type."""
+    """Drop the words whose letters do show, but drawn as a scan or as outlines of bold type."""
     is_scan = any(box.width * box.height > page.width * page.height / 2 for _, box in page.pictures)
     stand_ins = [word for word in words if is_scan or page.is_undrawn(word)]
     lettered = {word for word in stand_ins if sight.has_lettering(word)}
@@ -162,7 +162,7 @@ def _not_lettered(page: Page, sight: Sight, words: list[Word]) -> list[Word]:
 
 def _share_drawn(changes: Image.Image) -> float:
     along, across = sorted(map(bytes, changes.getprojection()), key=len, reverse=True)
-    # A sliver is a neighbour's descender, or the nicks that white letters make in a rule.
+    # A thin strip of change is not the word: it is a neighbour's tail, or white text on a rule.
     if across.count(1) < 0.4 * len(across) and len(across) > 3:
         return 0
     return len(along.strip(b"\0")) / len(along)
@@ -171,7 +171,7 @@ def _share_drawn(changes: Image.Image) -> float:
 def _layers(runs: Sequence[Run]) -> tuple[list[list[Word]], list[Run]]:
     """Words in groups to be drawn apart, so that none is credited with another's pixels.
 
-    The first group overlaps nothing. Runs that fit in no group come second.
+    The first group overlaps nothing. The second value returned is the runs that fit in no group.
     """
     crowded: set[Run] = set()
     above: list[Run] = []
@@ -211,7 +211,7 @@ def _is_tiny(page: Page, word: Word) -> bool:
 
 
 def _drop_pictures_clear_of(runs: Sequence[Run], page: Page) -> None:
-    """Decoding a portrait costs more than all the rest, and it cannot affect text elsewhere."""
+    """Skip pictures that touch no text: they hide nothing, and are the slowest thing to draw."""
     for handle, box in page.pictures:
         pdfium.FPDFPageObj_SetIsActive(
             handle, any(min(box.shared_with(run.box)) > -2 for run in runs)

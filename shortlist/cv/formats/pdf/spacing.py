@@ -12,9 +12,9 @@ from itertools import groupby, pairwise
 Gap = Callable[[int, int], float]
 
 _TOUCHING = 0.02
-# Closer letters are never parted, and those further apart are the cells of a table.
+# PDFium writes no space between closer letters. Letters further apart are the cells of a table.
 _LEAST_SPACING, _MOST_SPACING = 0.05, 0.6
-# Fewer may well be words of one letter, as in "C R Go".
+# Fewer spaced letters may be words of their own, as in "C R Go".
 _FEWEST_LETTERS = 4
 _ROW = re.compile(r"[^\r\n]+")
 _PIECE = re.compile(r"\S+")
