@@ -9,9 +9,10 @@ from tests.support.site import _start, _stop
 
 
 @contextmanager
-def served_desk(folder):
+def served_desk(folder, **settings):
     listener = running.listen("127.0.0.1", 0)
-    with closing(Desk(folder, public_url=f"http://127.0.0.1:{listener.getsockname()[1]}")) as desk:
+    url = f"http://127.0.0.1:{listener.getsockname()[1]}"
+    with closing(Desk(folder, public_url=url, **settings)) as desk:
         serving = _start(running.run_api(desk.database, listener))
         yield desk
         _stop(serving)
