@@ -46,7 +46,24 @@ def draft_of(file: RoleFile) -> Draft:
     return with_rows(with_rows(draft, CRITERIA, criteria), AWAY, _spells(file.away_dates))
 
 
-def file_of(draft: Draft, before: RoleFile | None) -> RoleFile:
+def example() -> RoleFile:
+    return role_file.from_toml(role_file.example().encode())
+
+
+def empty() -> Draft:
+    """Only the standard deadlines and hours are filled in."""
+    usual = draft_of(example())
+    draft = {name: usual[name] for name in usual if name.startswith((*_SECTIONS, "timezone"))}
+    return with_rows(draft, CRITERIA, [{"key": ""}])
+
+
+def copy_of(template: RoleFile) -> Draft:
+    """Without its keys, which must not outlive a change of title or question."""
+    draft = draft_of(template)
+    return draft | {name: "" for name in draft if name == "slug" or name.endswith(".key")}
+
+
+def file_of(draft: Draft, before: RoleFile | None, template: RoleFile | None = None) -> RoleFile:
     """`before` is the role as it stands. What was not edited must come out exactly the same."""
     fields: dict[str, Any] = {section: {} for section in (*_SECTIONS, "rubric")}
     filled = {name: value for name, value in draft.items() if value.strip()}
@@ -66,8 +83,8 @@ def file_of(draft: Draft, before: RoleFile | None) -> RoleFile:
             fields[name] = getattr(before, name)
     # A new rule must not inherit the answers to one that was just removed.
     answered = [rule.key for rule in before.rules] if before else []
-    rules = _keyed(rows(filled, RULES), "question", answered)
-    criteria = _keyed(rows(filled, CRITERIA), "title")
+    rules = _keyed(_as_asked_in(before or template, rows(filled, RULES)), "question", answered)
+    criteria = _keyed([_without_misfit_key(row, before) for row in rows(filled, CRITERIA)], "title")
     fields["rules"] = [_rule(row, f"{RULES}[{n}]") for n, row in enumerate(rules, 1)]
     fields["rubric"]["criteria"] = [_criterion(row) for row in criteria]
     try:
@@ -137,8 +154,27 @@ def _criterion(row: Draft) -> dict[str, Any]:
     return named | {"keywords": _split(row.get("keywords", "")), "levels": levels}
 
 
+def _as_asked_in(role: RoleFile | None, listed: list[Draft]) -> list[Draft]:
+    """A rule with no key takes the one that this role has for the very same question."""
+    taken = {row.get("key") for row in listed}
+    keys = {rule.question: rule.key for rule in role.rules if rule.key not in taken} if role else {}
+    for row in listed:
+        if "key" not in row and (key := keys.pop(row.get("question", "").strip(), None)):
+            row["key"] = key
+    return listed
+
+
+def _without_misfit_key(criterion: Draft, before: RoleFile | None) -> Draft:
+    """The model reads the key beside the title, so Bookkeeping must not be called `python`."""
+    key, title = criterion.get("key", ""), criterion.get("title", "").strip()
+    is_unchanged = before and any((c.key, c.title) == (key, title) for c in before.rubric.criteria)
+    if is_unchanged or key in _slug(title).split("-"):
+        return criterion
+    return {name: value for name, value in criterion.items() if name != "key"}
+
+
 def _keyed(listed: list[Draft], source: str, used: Iterable[str] = ()) -> list[Draft]:
-    """A row keeps its key for good, since answers and scores are filed under it."""
+    """A row that has a key keeps it, since answers and scores are filed under it."""
     taken = {row.get("key") for row in listed} | {"name", "email", "cv", "applied_at", *used}
     for row in listed:
         if "key" not in row:

@@ -1,48 +1,55 @@
 """Creating and changing a role. A change that screens anyone again is priced first."""
 
 import hashlib
+from datetime import timedelta
 from typing import Any
 
 from fastapi import Request, Response
 from starlette.datastructures import FormData
 
 from api.access import Store
-from api.pages import role_draft, session
+from api.pages import cookies, role_draft, session
 from api.pages.forms import Form, Posted
 from api.pages.queue import Word
 from api.pages.render import go, if_refused, render
-from api.pages.role_draft import CRITERIA, LISTS, Draft, rows, with_rows
+from api.pages.role_draft import LISTS, Draft, rows, with_rows
 from api.pages.session import SignedIn
 from shortlist.errors import Conflict, Invalid
 from shortlist.operations import roles
-from shortlist.screening import role_file
 from shortlist.screening.role_file import RoleFile
 from shortlist.store import rows as stored
+from shortlist.store.columns import new_id
 from shortlist.store.database import Tx
 from shortlist.store.tables import Role
+from shortlist.text import scrubbed
 
 router = session.reviewer_router()
 
 _BUTTONS = ("csrf", "add", "remove", "edit", "agreed")
+_EXISTS = "This role is there already, just as you typed it. No second one was made."
+# Which opening of the editor saved last, and the digest of what it saved. Back leads to a page of
+# that opening, whose own save is no conflict. A second tab is another opening.
+_LAST_SAVE = cookies.Cookie("last_save", timedelta(days=1))
 
 
 @router.get("/app/new-role")
-def new_role_page(request: Request, store: Store, like: Word = "") -> Response:
-    """Starts as a copy of the role `like`, or of the example."""
+def new_role_page(request: Request, store: Store, like: Word = "", example: Word = "") -> Response:
+    """Starts empty, or as a copy of the role `like`, or of the example."""
+    chosen = {"like": like, "example": example}
     with store.read() as tx:
-        model = stored.role(tx, like).file if like else None
-    draft = role_draft.draft_of(model or role_file.from_toml(role_file.example().encode()))
-    blank = ["slug"] if model else ["slug", "title", "employer", "description"]
-    # The model sees a criterion's key, so the example's must not outlive a change of title.
-    blank += [name for name in draft if name.startswith(CRITERIA) and name.endswith(".key")]
-    return _editor(request, None, draft | dict.fromkeys(blank, ""), is_example=not model)
+        template = _template(tx, chosen)
+    draft = role_draft.copy_of(template) if template else role_draft.empty()
+    if not like:
+        draft |= dict.fromkeys(("title", "employer", "description"), "")
+    return _editor(request, None, draft | chosen, guess_zone=not like)
 
 
 @router.get("/app/roles/{slug}/edit")
 def edit_role_page(request: Request, store: Store, slug: str) -> Response:
     with store.read() as tx:
         file = stored.role(tx, slug).file
-    return _editor(request, slug, role_draft.draft_of(file) | {"based_on": _digest(file)})
+    opened = {"based_on": _digest(file), "opening": new_id()}
+    return _editor(request, slug, role_draft.draft_of(file) | opened)
 
 
 @router.post("/app/new-role")
@@ -65,15 +72,23 @@ def _submit(request: Request, store: Store, by: str, form: Form, slug: str | Non
     if_refused(request, lambda: _editor(request, slug, draft))
     agreed = form.optional("agreed", float)
     with store.read() as tx:
+        if slug and (current := _digest(stored.role(tx, slug).file)) != draft.get("based_on"):
+            # Whatever was agreed to was a change to the role as it stood before.
+            agreed = None
+            if _LAST_SAVE.read(request) == [draft.get("opening"), current]:
+                draft["based_on"] = current
         file = _file(tx, slug, draft)
         preview = roles.preview(tx, file)
 
     def show_preview(shown: roles.Preview) -> Response:
         values = {"file": file, "draft": draft, "slug": slug}
-        return render(request, "role_preview.html", preview=shown, **values)
+        return _kept_for_back(
+            request, render(request, "role_preview.html", preview=shown, **values)
+        )
 
     if not preview.is_new and not preview.changes:
-        return go(request, f"/app/roles/{file.slug}", "Nothing differed, so nothing was changed.")
+        message = "Nothing differed, so nothing was changed." if slug else _EXISTS
+        return go(request, f"/app/roles/{file.slug}", message)
     if agreed is None and (preview.needs_confirming or preview.warnings):
         return show_preview(preview)
     with store.write() as tx:
@@ -82,23 +97,37 @@ def _submit(request: Request, store: Store, by: str, form: Form, slug: str | Non
             if_refused(request, lambda: show_preview(made))
             raise Conflict("More people are now affected, so the price has risen. Check it again.")
     message = "The role is open, and on the job list." if made.is_new else "Saved."
-    return go(request, f"/app/roles/{file.slug}", message)
+    response = go(request, f"/app/roles/{file.slug}", message)
+    if slug:
+        _LAST_SAVE.write(request, response, [draft.get("opening"), _digest(file)])
+    return response
+
+
+def _template(tx: Tx, draft: Draft) -> RoleFile | None:
+    if like := draft.get("like"):
+        return stored.role(tx, scrubbed(like)).file
+    return role_draft.example() if draft.get("example") else None
 
 
 def _file(tx: Tx, slug: str | None, draft: Draft, *, lock: bool = False) -> RoleFile:
     if slug is None:
-        file = role_draft.file_of(draft, None)
-        if tx.get(Role, file.slug):
-            raise Invalid({"slug": f"Another role is at /jobs/{file.slug}. Give this one its own."})
+        file = role_draft.file_of(draft, None, _template(tx, draft))
+        if (there := tx.get(Role, file.slug)) and there.file != file:
+            cause = (
+                f"A role is already at /jobs/{file.slug}. To change it, edit it under Roles. "
+                "To make a second, give this one its own name."
+            )
+            raise Invalid({"slug": cause})
         return file
     before = (stored.lock_role if lock else stored.role)(tx, slug).file
-    if draft.get("based_on") != _digest(before):
+    file = role_draft.file_of(draft, before)
+    if file != before and draft.get("based_on") != _digest(before):
         draft["based_on"] = _digest(before)
         raise Conflict(
-            "Someone has changed this role since you opened it. What you typed is below. "
-            "Saving it again replaces their change."
+            "This role was changed elsewhere since you opened it. What you typed is below. "
+            "Saving it again replaces that change."
         )
-    return role_draft.file_of(draft, before)
+    return file
 
 
 def _with_row_changed(request: Request, slug: str | None, draft: Draft, form: Form) -> Response:
@@ -116,9 +145,13 @@ def _with_row_changed(request: Request, slug: str | None, draft: Draft, form: Fo
 def _editor(request: Request, slug: str | None, draft: Draft, **more: Any) -> Response:
     request.state.form = Form(FormData(draft))
     counts = {name: len(rows(draft, name)) for name in LISTS}
-    values = {"focus": None, "is_example": False} | more
+    values = {"focus": None, "guess_zone": False} | more
     page = render(request, "role_editor.html", slug=slug, counts=counts, **values)
-    # It holds nothing of applicants, and a browser cannot go Back to a post that it may not keep.
+    return _kept_for_back(request, page)
+
+
+def _kept_for_back(request: Request, page: Response) -> Response:
+    """A browser cannot go Back to the answer to a post unless it may keep that answer."""
     if request.method == "POST":
         page.headers["Cache-Control"] = "private, no-cache"
     return page

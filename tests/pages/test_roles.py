@@ -17,7 +17,7 @@ def role(desk, slug="developer"):
 
 
 def test_a_role_is_made_without_toml_and_appears_on_the_job_list(desk, rita):
-    page = rita.open("/app/roles").follow("New role")
+    page = rita.open("/app/roles").follow("New role").follow("Start from the example")
     page = page.press("Add a rule", title="Büro Manager", employer="Harbour Studio")
     page = page.press("Remove rule 1").press("Add time away")
     fields = {
