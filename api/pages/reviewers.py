@@ -1,5 +1,7 @@
 """The named people who decide."""
 
+from datetime import timedelta
+
 from fastapi import Request, Response
 
 from api.access import Store
@@ -10,8 +12,13 @@ from api.pages.session import SignedIn
 from shortlist.errors import Conflict
 from shortlist.operations import reviewers
 from shortlist.store import rows
+from shortlist.store.tables import Reviewer
 
 router = session.reviewer_router()
+
+# Carries a secret from the change that made it to the page that follows, so that a reload of that
+# page repeats nothing.
+_SHOWN_ONCE = cookies.Cookie("shown_once", timedelta(minutes=1))
 
 
 def _show(request: Request, store: Store, **shown_once: str) -> Response:
@@ -20,23 +27,41 @@ def _show(request: Request, store: Store, **shown_once: str) -> Response:
     return render(request, "reviewers.html", reviewers=everyone, shown_once=shown_once)
 
 
+def _show_once(request: Request, to: Reviewer, **secret: str) -> Response:
+    response = go(request, "/app/reviewers")
+    _SHOWN_ONCE.write(request, response, {to.id: secret})
+    return response
+
+
 @router.get("/app/reviewers")
-def reviewers_page(request: Request, store: Store) -> Response:
-    return _show(request, store)
+def reviewers_page(request: Request, store: Store, me: SignedIn) -> Response:
+    carried = _SHOWN_ONCE.read(request) or {}
+    response = _show(request, store, **carried.get(me.id, {}))
+    if carried:
+        _SHOWN_ONCE.clear(request, response)
+    return response
 
 
 @router.post("/app/reviewers")
-def add_reviewer(request: Request, store: Store, form: Posted) -> Response:
+def add_reviewer(request: Request, store: Store, me: SignedIn, form: Posted) -> Response:
     if_refused(request, lambda: _show(request, store))
     with store.write() as tx:
         added, _ = reviewers.add(tx, form.text("name"), form.text("email"))
-        link = None if rows.sends_mail(tx) else reviewers.sign_in_link(tx, added)
-        if link is None:
-            reviewers.mail_sign_in_link(tx, added.email)
-    if link is None:
-        return go(request, "/app/reviewers", "Added. A sign-in link is on its way to them.")
-    del request.state.form
-    return _show(request, store, link=link, name=added.name)
+        if not rows.sends_mail(tx):
+            return _show_once(request, me, link=reviewers.sign_in_link(tx, added), of=added.id)
+        reviewers.mail_sign_in_link(tx, added.email)
+    return go(request, "/app/reviewers", "Added. A sign-in link is on its way to them.")
+
+
+@router.post("/app/reviewers/link")
+def show_link(request: Request, store: Store, me: SignedIn, form: Posted) -> Response:
+    """Only with no mail server, when adding someone already hands over a link in their name."""
+    if_refused(request, lambda: _show(request, store))
+    with store.read() as tx:
+        if rows.sends_mail(tx):
+            raise Conflict("Mail is being sent, so they can ask for a link on the sign-in page.")
+        reviewer = reviewers.by_address(tx, form.text("reviewer"))
+        return _show_once(request, me, link=reviewers.sign_in_link(tx, reviewer), of=reviewer.id)
 
 
 @router.post("/app/reviewers/remove")
@@ -57,8 +82,7 @@ def replace_token(request: Request, store: Store, me: SignedIn, form: Posted) ->
     if reviewer.id != me.id:
         message = "Their token no longer works. They can sign in again and make a new one."
         return go(request, "/app/reviewers", message)
-    request.state.reviewer = reviewer
-    response = _show(request, store, token=token)
+    response = _show_once(request, me, token=token)
     session.renew(request, response, reviewer)
     return response
 

@@ -6,7 +6,8 @@ from api.access import Store
 from api.pages import cookies, limits, session
 from api.pages.forms import Posted
 from api.pages.render import go, if_refused, inside, render
-from shortlist.operations import reviewers
+from shortlist.errors import Conflict
+from shortlist.operations import faults, reviewers
 from shortlist.store import rows
 from shortlist.text import Address
 
@@ -16,8 +17,8 @@ router = session.public_router(limits.reading, session.from_this_site)
 @router.get("/sign-in")
 def sign_in_page(request: Request, store: Store) -> Response:
     with store.read() as tx:
-        sends_mail = rows.sends_mail(tx)
-    return render(request, "sign_in.html", sends_mail=sends_mail, token=None)
+        sends_mail, is_held = rows.sends_mail(tx), faults.hold_mail(tx)
+    return render(request, "sign_in.html", sends_mail=sends_mail, is_held=is_held, token=None)
 
 
 @router.post("/sign-in")
@@ -25,8 +26,14 @@ def ask_for_link(request: Request, store: Store, form: Posted) -> Response:
     if_refused(request, lambda: sign_in_page(request, store))
     limits.spend(request, "sign-in")
     with store.write() as tx:
+        if not rows.sends_mail(tx) or faults.hold_mail(tx):
+            raise Conflict("No link was mailed.")
         reviewers.mail_sign_in_link(tx, form.read("email", Address))
-    return go(request, "/sign-in", "If that is a reviewer’s address, a link is on its way to it.")
+    message = (
+        "If that is a reviewer’s address, a link is on its way to it, "
+        "or went within the last minute and still works."
+    )
+    return go(request, "/sign-in", message)
 
 
 @router.get("/sign-in/{token}")

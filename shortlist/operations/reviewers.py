@@ -77,9 +77,14 @@ def sign_in_link(tx: Tx, reviewer: Reviewer) -> str:
 
 
 def mail_sign_in_link(tx: Tx, email: str) -> None:
-    """Says nothing of whether the address is a reviewer's. Sends one a minute at most."""
+    """Says nothing of whether the address is a reviewer's. Sends one a minute at most.
+
+    A link that has been used or ended does not count. A stranger can bring about neither.
+    """
     with suppress(NotFound):
-        ledger.notify(tx, MailKind.SIGN_IN, f"{tx.now:%Y-%m-%dT%H:%M}", to=by_address(tx, email))
+        reviewer = by_address(tx, email)
+        occasion = f"{tx.now:%Y-%m-%dT%H:%M}/{_hash(reviewer.sign_in_nonce)[:16]}"
+        ledger.notify(tx, MailKind.SIGN_IN, occasion, to=reviewer)
 
 
 def by_sign_in_link(tx: Tx, token: str) -> Reviewer:
