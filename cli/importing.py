@@ -14,9 +14,9 @@ from cli import wiring
 from cli.output import AsJson, instant, say, say_json, table
 from shortlist.cv.reading import MAX_BYTES
 from shortlist.importing import sheet
-from shortlist.operations.applying import CV_TOO_LARGE, Upload
-from shortlist.operations.importing import import_row
-from shortlist.store import rows
+from shortlist.importing.outcome import Known, ignored_in_words
+from shortlist.operations import importing
+from shortlist.operations.applying import CV_EMPTY, CV_TOO_LARGE, Upload
 from shortlist.text import counted, fold
 
 
@@ -31,24 +31,38 @@ def import_(
 ) -> None:
     """Bring applicants in from a CSV: name, email, cv, applied_at, and a column for each rule."""
     find = partial(_cv_file, file.parent.resolve())
+
+    def cv_of(row: sheet.Row) -> Upload:
+        path = find(row.cv)
+        return Upload(path.name, path.read_bytes())
+
     with wiring.database() as database, file.open("rb") as opened:
         with database.read() as tx:
-            wanted = rows.role(tx, role).file
-        read = sheet.read(opened.read(sheet.MAX_SHEET_BYTES + 1), wanted, find, day_first)
+            wanted = importing.open_role(tx, role)
+        data = opened.read(sheet.MAX_SHEET_BYTES + 1)
+        read = sheet.read(data, wanted, find, day_first)
+        ignored = sheet.ignored_columns(data, wanted)
+        with database.read() as tx:
+            known = importing.already_there(tx, role, read, cv_of)
         if dry_run:
-            _show(read, as_json)
+            _show(read, known, ignored, as_json)
             return
         new = 0
         for row in track(read, "Importing", console=Console(file=sys.stderr)):
-            path = find(row.cv)
-            cv = Upload(path.name, path.read_bytes())
+            cv = cv_of(row)
             with database.write() as tx:
-                new += import_row(tx, role, row, cv, by=wiring.OPERATOR)
+                new += importing.import_row(tx, role, row, cv, by=wiring.OPERATOR)
+        with database.write() as tx:
+            importing.record(tx, role, new, known, ignored, by=wiring.OPERATOR)
     if as_json:
-        say_json({"imported": new, "already_there": len(read) - new})
+        differing = [_as_json(one.row, one) for one in known if one.differs]
+        counts = {"imported": new, "already_there": len(read) - new}
+        say_json(counts | {"differing": differing, "ignored_columns": ignored})
         return
     say(f"Imported {counted(new, 'application')}; {len(read) - new} already there.")
-    say(f"Nobody is mailed until a reviewer releases them: `shortlist role release {role}`.")
+    _say_what_is_not_taken(known, ignored)
+    if new:
+        say(f"Nobody is mailed until a reviewer releases them: `shortlist role release {role}`.")
 
 
 def _cv_file(folder: Path, typed: str) -> Path:
@@ -64,16 +78,19 @@ def _cv_file(folder: Path, typed: str) -> Path:
         if not path.is_file():
             raise ValueError(f"There is no file “{typed}” in the CSV's folder.")
         with path.open("rb") as readable:
-            if readable.seek(0, os.SEEK_END) > MAX_BYTES:
-                raise ValueError(CV_TOO_LARGE)
+            if not 0 < (size := readable.seek(0, os.SEEK_END)) <= MAX_BYTES:
+                raise ValueError(CV_TOO_LARGE if size else CV_EMPTY)
     except OSError as error:
         raise ValueError(f"“{typed[:200]}” cannot be opened: {error.strerror}.") from None
     return path
 
 
-def _show(read: list[sheet.Row], as_json: bool) -> None:
+def _show(read: list[sheet.Row], known: list[Known], ignored: list[str], as_json: bool) -> None:
     if as_json:
-        say_json(read)
+        by_number = {one.row.number: one for one in known}
+        say_json(
+            [_as_json(r, by_number.get(r.number)) | {"ignored_columns": ignored} for r in read]
+        )
         return
     keys = list(read[0].answers) if read else []
     table(
@@ -81,3 +98,21 @@ def _show(read: list[sheet.Row], as_json: bool) -> None:
         [(r.name, r.email, r.cv, instant(r.applied_at), *r.answers.values()) for r in read],
     )
     say(f"{counted(len(read), 'row')} read. Nothing was imported.")
+    say(f"{len(read) - len(known)} would be new; {len(known)} already there.")
+    _say_what_is_not_taken(known, ignored)
+
+
+def _say_what_is_not_taken(known: list[Known], ignored: list[str]) -> None:
+    for one in known:
+        if one.differs:
+            say(f"{one.row.name}: {one.in_words}")
+    if ignored:
+        say(ignored_in_words(ignored))
+
+
+def _as_json(row: sheet.Row, known: Known | None) -> dict[str, object]:
+    return dict(row) | {
+        "already_there": known is not None,
+        "differs": known.differs if known else [],
+        "kept_beside": known is not None and known.is_kept_beside,
+    }

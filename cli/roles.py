@@ -9,7 +9,7 @@ import typer
 from cli import wiring
 from cli.output import AsJson, Yes, confirm, instant, say, say_json, table
 from shortlist.errors import Conflict, Refused
-from shortlist.operations import faults, interventions, roles
+from shortlist.operations import interventions, roles
 from shortlist.screening import role_file
 from shortlist.store import rows
 from shortlist.store.database import Database
@@ -175,15 +175,14 @@ def _follow(database: Database, slug: str) -> None:
         time.sleep(0.5)
         with database.read() as tx:
             progress = view.progress(tx, rows.role(tx, slug))
-            is_held = faults.standing(tx) & {faults.MODEL, faults.cap_of(slug)}
-        if is_held and progress.remaining:
-            raise Refused("The change is made, but scoring is held. `shortlist status` says why.")
         if progress != shown:
             say(_progress(shown := progress))
+        if progress.held:
+            raise Refused("The change is made, but scoring is held. `shortlist status` says why.")
 
 
 def _progress(progress: view.Progress) -> str:
     return (
-        f"Re-scored {progress.count - progress.remaining} of {progress.count}, for "
-        f"${progress.cost_usd:.2f} of at most ${progress.max_cost_usd:.2f}."
-    )
+        f"Re-scored {progress.done} of {progress.count}, for "
+        f"${progress.cost_usd:.2f} of at most ${progress.max_cost_usd:.2f}. {progress.shortfall}"
+    ).rstrip()

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import partial
+from typing import Any
 
 from fastapi import Request, Response
 from starlette.datastructures import UploadFile
@@ -14,12 +15,13 @@ from api.pages.forms import Posted
 from api.pages.render import go, if_refused, render
 from api.pages.session import SignedIn
 from shortlist.cv.reading import MAX_BYTES
-from shortlist.errors import Conflict, Invalid
+from shortlist.errors import Invalid
 from shortlist.importing import sheet
-from shortlist.operations.applying import CV_TOO_LARGE
-from shortlist.operations.importing import import_row
+from shortlist.importing.outcome import ignored_in_words
+from shortlist.operations import importing
+from shortlist.operations.applying import CV_EMPTY, CV_TOO_LARGE
 from shortlist.store import rows
-from shortlist.text import counted, fold
+from shortlist.text import fold
 
 router = session.reviewer_router()
 
@@ -27,10 +29,12 @@ MAX_IMPORT_BYTES = 300 * 2**20
 _DAY_FIRST = {"day": True, "month": False}
 
 
-def _show(request: Request, store: Store, slug: str, read: Sequence[sheet.Row] = ()) -> Response:
+def _show(request: Request, store: Store, slug: str, **checked: Any) -> Response:
     with store.read() as tx:
         role = rows.role(tx, slug).file
-    return render(request, "import.html", role=role, read=read, limit=MAX_IMPORT_BYTES // 2**20)
+    return render(
+        request, "import.html", role=role, checked=checked, limit=MAX_IMPORT_BYTES // 2**20
+    )
 
 
 @router.get("/app/roles/{slug}/import")
@@ -50,25 +54,27 @@ def import_sheet(request: Request, store: Store, me: SignedIn, slug: str, form: 
             by_name[_name(file.filename or "")].append(file)
     find = partial(_cv_file, by_name)
     with store.read() as tx:
-        role = rows.role(tx, slug)
-    if role.closed_at:
-        raise Conflict("This role is closed. Reopen it before you import.")
+        role = importing.open_role(tx, slug)
     data = chosen.file.read(sheet.MAX_SHEET_BYTES + 1)
-    read = sheet.read(data, role.file, find, _DAY_FIRST.get(form.text("first")))
+    read = sheet.read(data, role, find, _DAY_FIRST.get(form.text("first")))
     if not read:
         raise Invalid({"file": "There is nobody under the headings."})
     _refuse_two_paths_to_one_name(read)
+    ignored = sheet.ignored_columns(data, role)
+    with store.read() as tx:
+        known = importing.already_there(tx, slug, read, lambda row: files.upload(find(row.cv)))
     if form.text("dry_run"):
-        return _show(request, store, slug, read)
+        by_number = {one.row.number: one for one in known}
+        said = ignored_in_words(ignored) if ignored else ""
+        return _show(request, store, slug, read=read, known=by_number, ignored=said)
     new = 0
     for row in read:
         cv = files.upload(find(row.cv))
         with store.write() as tx:
-            new += import_row(tx, slug, row, cv, by=me.name)
-    message = f"Imported {counted(new, 'application')}."
-    if known := len(read) - new:
-        message += f" {counted(known, 'was', 'were')} already there."
-    return go(request, f"/app/roles/{slug}", message)
+            new += importing.import_row(tx, slug, row, cv, by=me.name)
+    with store.write() as tx:
+        done = importing.record(tx, slug, new, known, ignored, by=me.name).id
+    return go(request, f"/app/roles/{slug}?imported={done}")
 
 
 def _cv_file(by_name: Mapping[str, list[UploadFile]], typed: str) -> UploadFile:
@@ -77,8 +83,8 @@ def _cv_file(by_name: Mapping[str, list[UploadFile]], typed: str) -> UploadFile:
     if len(found) != 1:
         how_many = "More than one" if found else "None"
         raise ValueError(f"{how_many} of the CVs that you chose is called “{typed}”.")
-    if (found[0].size or 0) > MAX_BYTES:
-        raise ValueError(CV_TOO_LARGE)
+    if not 0 < (size := found[0].size or 0) <= MAX_BYTES:
+        raise ValueError(CV_TOO_LARGE if size else CV_EMPTY)
     return found[0]
 
 

@@ -14,11 +14,12 @@ from shortlist.importing import dates
 from shortlist.operations.applying import read_form
 from shortlist.screening.role_file import RoleFile
 from shortlist.screening.rules import Answer
-from shortlist.text import fold
+from shortlist.text import fold, scrubbed
 
 MAX_SHEET_BYTES = 5 * 2**20
 MAX_ROWS = 5_000
 _HEADER_WITHIN = 50
+_LONGEST_HEADING = 80
 _HEADINGS = {
     "name": ("name", "full name", "applicant", "applicant name", "candidate", "candidate name"),
     "email": ("email", "email address", "mail"),
@@ -68,6 +69,18 @@ def read(
     if problems := problems | _shared_addresses(rows):
         raise Invalid(problems)
     return rows
+
+
+def ignored_columns(data: bytes, role: RoleFile) -> list[str]:
+    """The headings that `read` has no use for. A column with cells and no heading gets a number."""
+    header, records = _table(_text(data))
+    used = _columns(header, role).values()
+    filled = {at for record in records.values() for at, cell in enumerate(record) if cell}
+    return [
+        scrubbed(heading)[:_LONGEST_HEADING] or f"column {at + 1}"
+        for at, heading in enumerate(header)
+        if at not in used and (heading or at in filled)
+    ]
 
 
 def _shared_addresses(rows: Sequence[Row]) -> dict[str, str]:

@@ -1,17 +1,26 @@
 """Short lists for pages: open roles, a role's history, recent mail, and one address's records."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
-from sqlmodel import col, func, select
+from sqlmodel import col, func, or_, select
 
 from shortlist.errors import NotFound
-from shortlist.mail.kinds import MailKind
+from shortlist.mail import letters
+from shortlist.mail.kinds import MailKind, MailStatus
 from shortlist.operations.erasure import unmatched_bookings
+from shortlist.operations.importing import ROW_DIFFERED, SHEET_IMPORTED
 from shortlist.store.database import Tx
 from shortlist.store.tables import Event, Mail, Role, Subject, Thread
 from shortlist.text import email_key
 from shortlist.views.frame import NEVER_SENT
 from shortlist.views.timeline import Entry, SentMail, as_sent
+
+
+@dataclass(frozen=True)
+class Imported:
+    summary: str
+    differing: Sequence[tuple[Thread, str]]  # Each with what became of its row.
 
 
 def open_roles(tx: Tx) -> Sequence[Role]:
@@ -24,12 +33,36 @@ def role_history(tx: Tx, slug: str) -> list[Entry]:
     return [Entry.model_validate(e) for e in tx.exec(own.order_by(col(Event.id).desc()).limit(30))]
 
 
+def imported(tx: Tx, slug: str, event_id: int) -> Imported | None:
+    """How the import went that this line of the role's history records."""
+    done = tx.get(Event, event_id)
+    if done is None or (done.kind, done.subject_id) != (SHEET_IMPORTED, slug):
+        return None
+    differing = select(Thread, Event.detail).join(Event).where(Thread.role == slug)
+    with_it = Event.kind == ROW_DIFFERED, Event.at == done.at, col(Event.id) > event_id
+    return Imported(done.detail, tx.exec(differing.where(*with_it).order_by(col(Event.id))).all())
+
+
 def recent_mail(tx: Tx, limit: int, offset: int) -> list[tuple[SentMail, str | None]]:
     """Each with its application's id. A sign-in link is for its own reviewer's eyes only."""
-    written = select(Mail.id).where(Mail.kind != MailKind.SIGN_IN, col(Mail.recipient).is_not(None))
-    ids = tx.exec(written.order_by(col(Mail.queued_at).desc()).limit(limit).offset(offset)).all()
+    tried = select(Mail.id).where(
+        or_(col(Mail.message).is_not(None), col(Mail.problem).is_not(None)),
+        # A sign-in mail has lost its text by the time that it has failed.
+        or_(Mail.kind != MailKind.SIGN_IN, Mail.status == MailStatus.FAILED),
+    )
+    ids = tx.exec(tried.order_by(col(Mail.queued_at).desc()).limit(limit).offset(offset)).all()
     mails = select(Mail).where(col(Mail.id).in_(ids)).order_by(col(Mail.queued_at).desc())
-    return [(as_sent(mail), mail.application_id) for mail in tx.exec(mails)]
+    return [(_addressed(tx, mail), mail.application_id) for mail in tx.exec(mails).all()]
+
+
+def _addressed(tx: Tx, mail: Mail) -> SentMail:
+    """A mail that did not leave keeps no address, so this says whom it was for."""
+    sent = as_sent(mail)
+    if sent.to is None:
+        name, address = letters.recipient(tx, mail)
+        # Dealing with it may have meant correcting the address that it failed at.
+        sent.to = name if mail.dealt_with else f"{name}, {address}"
+    return sent
 
 
 def captured_by_role(tx: Tx) -> dict[str | None, int]:

@@ -11,7 +11,7 @@ from sqlmodel import col, func, select
 
 from shortlist.mail.kinds import HANDED_OVER, MailKind
 from shortlist.screening.rubric import Rubric
-from shortlist.screening.stages import OWED_AN_ANSWER, Stage
+from shortlist.screening.stages import OWED_AN_ANSWER, UNDECIDED, Stage
 from shortlist.store import rows
 from shortlist.store.database import Tx
 from shortlist.store.tables import Event, Mail, Role, Score, ScoringCall, Thread
@@ -50,6 +50,9 @@ class Answers:
     told_of_delay: int  # No decision by the promised time, but a note that said so.
     missed: int
     not_yet_due: int
+    # Imported people have no promise until their release, so they are neither late nor in time.
+    decided_before_release: int = 0
+    not_released: int = 0
 
 
 @dataclass(frozen=True)
@@ -119,6 +122,8 @@ def _answers(tx: Tx, role: Role, threads: Sequence[Thread]) -> Answers:
     waits, bars, kept = [], Counter[tuple[int, bool]](), Counter[str]()
     for thread in threads:
         promised, heard = thread.promised_at, thread.answered_at
+        if promised is None and (heard or thread.stage is not Stage.WITHDRAWN):
+            kept["not_released" if thread.stage in UNDECIDED else "decided_before_release"] += 1
         if promised is None or (heard is None and thread.stage not in OWED_AN_ANSWER):
             continue
         since = [at for at in restarts[thread.id] if at <= (heard or tx.now)]
@@ -138,6 +143,8 @@ def _answers(tx: Tx, role: Role, threads: Sequence[Thread]) -> Answers:
         bars=[Bar(third * n, bars[n, True], bars[n, False]) for n in range(1, _BARS + 1)],
         median=timedelta(seconds=statistics.median(seconds)) if seconds else None,
         **{key: kept[key] for key in ("in_time", "told_of_delay", "missed", "not_yet_due")},
+        decided_before_release=kept["decided_before_release"],
+        not_released=kept["not_released"],
     )
 
 

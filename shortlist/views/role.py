@@ -4,14 +4,15 @@ from collections import Counter
 from datetime import datetime
 
 from pydantic import BaseModel, Field
-from sqlmodel import col, func, select
+from sqlmodel import case, col, func, select
 
+from shortlist.operations import faults
 from shortlist.screening.role_file import RoleFile
 from shortlist.screening.rubric import Route, Rubric
 from shortlist.screening.stages import UNDECIDED, Decision, Stage
 from shortlist.store import rows
 from shortlist.store.database import Tx
-from shortlist.store.tables import Role, RubricVersion, ScoringCall, Thread, Verdict
+from shortlist.store.tables import Event, Role, RubricVersion, ScoringCall, Thread, Verdict
 from shortlist.views.retention import Retention, retention_of
 
 
@@ -22,6 +23,22 @@ class Progress(BaseModel):
     remaining: int
     max_cost_usd: float
     cost_usd: float
+    done: int = Field(default=0, description="Those who really were screened again.")
+    failed: int = Field(
+        default=0, description="Those whose scoring failed. They wait as they were."
+    )
+    held: int = Field(default=0, description="Those of `remaining` who wait for a resume.")
+
+    @property
+    def shortfall(self) -> str:
+        """Accounts for everyone who is neither done nor under way."""
+        gone = self.count - self.done - self.failed - self.remaining
+        sentences = (
+            (self.failed, f"Scoring failed for {self.failed}, whose totals stay as they were."),
+            (self.held, f"Scoring is held for {self.held}, until work is resumed."),
+            (gone, f"Decided first, withdrawn or erased: {gone}."),
+        )
+        return " ".join(sentence for people, sentence in sentences if people)
 
 
 class RoleSeen(RoleFile):
@@ -72,16 +89,16 @@ def roles(tx: Tx) -> list[RoleSeen]:
 
 def progress(tx: Tx, role: Role) -> Progress:
     version = tx.get_one(RubricVersion, (role.slug, role.rubric_version))
-    remaining = select(func.count()).where(
-        Thread.role == role.slug,
-        col(Thread.stage).in_(UNDECIDED),
-        col(Thread.step).is_not(None),
-        col(Thread.applied_at) <= version.at,
-    )
+    outcomes = _outcomes(tx, role, version.at)
+    is_held = faults.standing(tx) & {faults.MODEL, faults.cap_of(role.slug)}
     cost = _cost(tx, role, ScoringCall.paid_by_version == version.version)
     return Progress(
-        count=version.rescore_count,
-        remaining=min(tx.exec(remaining).one(), version.rescore_count),
+        # A change of rules adds people under the version that stands.
+        count=max(version.rescore_count, outcomes.total()),
+        remaining=outcomes["remaining"],
+        done=outcomes["done"],
+        failed=outcomes["failed"],
+        held=outcomes["remaining"] if is_held else 0,
         max_cost_usd=version.max_cost_usd,
         cost_usd=round(cost + version.erased_cost_usd, 6),
     )
@@ -99,6 +116,24 @@ def agreement(tx: Tx, slug: str) -> list[Agreement]:
         _agreement(version, [v for v in given if v.rubric_version == version.version])
         for version in tx.exec(versions.order_by(col(RubricVersion.version)))
     ]
+
+
+def _outcomes(tx: Tx, role: Role, since: datetime) -> Counter[str]:
+    """What has come of each thread that a change to the role has sent to be screened again."""
+    changed, screened, failed = (
+        func.coalesce(func.max(Event.id).filter(col(Event.kind) == kind), 0)
+        for kind in ("role_changed", "screened", "scoring_failed")
+    )
+    is_waiting = col(Thread.stage).in_(UNDECIDED) & col(Thread.step).is_not(None)
+    outcome = case(
+        (screened > changed, "done"),
+        (is_waiting, "remaining"),
+        (failed > changed, "failed"),
+        else_="gone",
+    )
+    each = select(outcome).select_from(Thread).join(Event)
+    each = each.where(Thread.role == role.slug, Event.at >= since)
+    return Counter(tx.exec(each.group_by(col(Thread.id)).having(changed > 0)))
 
 
 def _agreement(version: RubricVersion, given: list[Verdict]) -> Agreement:
