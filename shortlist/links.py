@@ -8,7 +8,7 @@ from itsdangerous import BadSignature, Signer
 from shortlist.settings import Settings
 from shortlist.store.tables import Thread
 
-Purpose = Literal["book", "status"]
+Purpose = Literal["book", "status", "applied"]
 
 
 def token(settings: Settings, purpose: Purpose, thread: Thread) -> str:

@@ -73,12 +73,15 @@ class Settings(BaseSettings):
     @field_validator("public_url")
     @classmethod
     def _is_a_web_address(cls, url: str) -> str:
-        return str(AnyHttpUrl(url)).rstrip("/")
+        url = str(AnyHttpUrl(url)).rstrip("/")
+        if not re.fullmatch(r"https?://[^/]+(/[\w.~-]+)*", url):
+            raise ValueError("Use only letters, digits and - in its path, with no ? or # after it.")
+        return url
 
     @field_validator("anthropic_base_url")
     @classmethod
     def _is_a_web_address_if_set(cls, url: str | None) -> str | None:
-        return url and cls._is_a_web_address(url)
+        return str(AnyHttpUrl(url)).rstrip("/") if url else None
 
     @field_validator("smtp_url")
     @classmethod
@@ -106,6 +109,11 @@ class Settings(BaseSettings):
             raise ValueError("Write it like jobs@example.com or Example <jobs@example.com>.")
         user, _, domain = sendable(found[2] or found[3]).partition("@")
         return str(Address(unquote((found[1] or "").strip()), user, domain))
+
+    @property
+    def public_path(self) -> str:
+        """The path under which everything is served, such as /careers. Usually it is empty."""
+        return urlsplit(self.public_url).path
 
     @cached_property
     def folder(self) -> Path:

@@ -16,8 +16,10 @@ class MailKind(StrEnum):
     CONFIRMATION = "confirmation"
     CANCELLATION = "cancellation"
     NEW_CV_NEEDED = "new_cv_needed"
+    STATUS_LINK = "status_link"
     # The rest go to reviewers.
     INTERVIEW = "interview"
+    INTERVIEW_OFF = "interview_off"
     DIGEST = "digest"
     NO_FREE_SLOT = "no_free_slot"
     FAULT = "fault"
@@ -46,8 +48,8 @@ _TRUE_AT: dict[MailKind, tuple[Stage, ...]] = {
     MailKind.DECLINE: (Stage.DECLINED,),
     MailKind.DELAY: AWAITING_VERDICT,
     MailKind.EXPIRY: (Stage.EXPIRED,),
-    MailKind.CONFIRMATION: (Stage.BOOKED,),
-    MailKind.CANCELLATION: (Stage.INVITED, Stage.WITHDRAWN),
+    MailKind.CONFIRMATION: (Stage.BOOKED, Stage.HIRED),
+    MailKind.CANCELLATION: (Stage.INVITED, Stage.WITHDRAWN, Stage.HIRED),
     MailKind.NEW_CV_NEEDED: AWAITING_VERDICT,
 }
 

@@ -1,5 +1,6 @@
 """Putting mail in the ledger and taking it out again. `operations/delivery.py` sends it."""
 
+from datetime import datetime
 from typing import Any
 
 from sqlalchemy import bindparam
@@ -24,6 +25,8 @@ def queue(
 ) -> Mail:
     """Queues a mail about a locked thread: to the applicant, unless `to` names a reviewer."""
     earlier = tx.exec(_KINDS, params={"thread": thread.id}).all()
+    if kind in earlier:
+        _replace_earlier(tx, thread, kind, to)
     mail = Mail(
         key=f"{thread.id}/{kind}/{earlier.count(kind) + 1}",
         application_id=thread.id,
@@ -92,3 +95,22 @@ def cancel_what_is_no_longer_true(tx: Tx, thread: Thread) -> None:
     for mail in unsettled(tx, thread):
         if not fits(mail.kind, thread.stage):
             cancel(tx, mail)
+
+
+def revive(tx: Tx, thread: Thread, cancelled_since: datetime) -> None:
+    """After an undo: mail that the verdict cancelled goes after all, unless another replaced it."""
+    for mail in to_applicant(tx, thread):
+        is_cancelled = mail.status is MailStatus.CANCELLED and not mail.dealt_with
+        is_recent = (mail.settled_at or tx.now) >= cancelled_since
+        if is_cancelled and is_recent and fits(mail.kind, thread.stage):
+            mail.status, mail.settled_at = MailStatus.PENDING, None
+            # It is written afresh, since the address may have been corrected meanwhile.
+            mail.message = mail.recipient = None
+
+
+def _replace_earlier(tx: Tx, thread: Thread, kind: MailKind, to: Reviewer | None) -> None:
+    """Beside a new mail, an earlier one of its kind would be a second copy, whoever sent it."""
+    same = select(Mail).where(Mail.application_id == thread.id, Mail.kind == kind)
+    for mail in tx.exec(same.where(Mail.reviewer_id == (to.id if to else None))):
+        cancel(tx, mail)
+        mail.dealt_with = True

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 from email_validator import validate_email
 
 from shortlist import links
-from shortlist.booking.invitation import invitation
+from shortlist.booking.invitation import invitation, nameless_cancellation
 from shortlist.cv.reading import Problem
 from shortlist.mail.kinds import MailKind
 from shortlist.mail.message import Letter
@@ -17,6 +17,7 @@ from shortlist.screening.stages import IN_UNDO_WINDOW, UNDECIDED
 from shortlist.store import rows
 from shortlist.store.database import Tx
 from shortlist.store.tables import Booking, Cv, Mail, Reviewer, Thread
+from shortlist.text import looks_like_a_name
 from shortlist.views import digest
 from shortlist.views.retention import retention_of
 
@@ -35,7 +36,12 @@ def recipient(tx: Tx, mail: Mail) -> tuple[str, str]:
 
 def write(tx: Tx, mail: Mail) -> Letter:
     name, address = recipient(tx, mail)
-    values: dict[str, Any] = {"name": name, "details": mail.details}
+    # Anyone can type any words beside any address, and we must not mail them in our own voice.
+    name = name if looks_like_a_name(name) else ""
+    values: dict[str, Any] = {
+        "greeting": f"Dear {name}" if name else "Hello",
+        "details": mail.details,
+    }
     letter = Letter(name, address, "Shortlist", values)
     if mail.reviewer_id:
         values["app"] = lambda path="": links.reviewer_link(tx.settings, path)
@@ -51,6 +57,10 @@ def write(tx: Tx, mail: Mail) -> Letter:
         letter.mentions = summary.mentions
     elif mail.kind is MailKind.RETENTION:
         values["retention"] = retention_of(tx, role)
+    elif mail.kind is MailKind.INTERVIEW_OFF:
+        values["start"] = datetime.fromisoformat(mail.details["start"])
+        if mail.details["sequence"] is not None:
+            letter.calendar = nameless_cancellation(tx, mail, role.file, address)
     if mail.application_id:
         _about_thread(tx, mail, tx.get_one(Thread, mail.application_id), role.file, letter)
     return letter
@@ -62,7 +72,7 @@ def _about_thread(tx: Tx, mail: Mail, thread: Thread, role: RoleFile, letter: Le
         book_link=links.applicant_link(tx.settings, "book", thread),
         status_link=links.applicant_link(tx.settings, "status", thread),
         book_by=_book_by(tx, mail, thread, role),
-        wording=lambda key: _own_wording(role, key, thread),
+        wording=lambda key: _own_wording(role, key, letter.to_name),
     )
     if mail.kind in (MailKind.RECEIPT, MailKind.NEW_CV_NEEDED):
         problem = tx.get_one(Cv, thread.cv_id).problem
@@ -92,10 +102,10 @@ def _book_by(tx: Tx, mail: Mail, thread: Thread, role: RoleFile) -> datetime:
         return clocks.lapse_after_reminder(thread, role, tx.now)
     if mail.kind is MailKind.CANCELLATION and thread.lapse_at:
         return thread.lapse_at
-    return role.timing.lapse_after.after(tx.now)
+    return clocks.lapse_time(role, tx.now)
 
 
-def _own_wording(role: RoleFile, key: str, thread: Thread) -> str:
+def _own_wording(role: RoleFile, key: str, name: str) -> str:
     text: str = getattr(role.wording, key)
     text = text.replace("{role}", role.title).replace("{employer}", role.employer)
-    return text.replace("{name}", thread.name)
+    return text.replace("{name}", name or "applicant")

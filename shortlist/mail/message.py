@@ -111,6 +111,8 @@ def _paragraph(settings: Settings, text: str) -> dict[str, str]:
 
 
 def _mailbox(name: str, address: str) -> str:
+    if not name:
+        return address
     if name.isascii() and "=?" not in name and address.isascii():
         return formataddr((name, address))
     return f"{Charset('utf-8').header_encode(name)} <{address}>"

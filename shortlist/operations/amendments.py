@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 
+from pydantic import ValidationError
 from sqlmodel import col, select
 
-from shortlist.errors import Conflict, Invalid
+from shortlist.errors import Conflict, Invalid, explain
 from shortlist.mail import ledger
 from shortlist.mail.kinds import MailStatus
 from shortlist.operations import applying, moves, recall, resending
@@ -16,7 +17,7 @@ from shortlist.store import events, rows
 from shortlist.store.database import Tx
 from shortlist.store.events import Signal
 from shortlist.store.tables import Cv, Event, Submission, Thread
-from shortlist.text import mail_address
+from shortlist.text import Person, mail_address, name_key
 
 # Each amendment can cost a call to the model.
 MOST_AMENDMENTS = 10
@@ -73,6 +74,20 @@ def amend(
     _update_recall(tx, thread)
     events.record(tx, thread, "amended", " ".join(changed), by=by, signal=Signal.CHANGE)
     return thread
+
+
+def correct_name(tx: Tx, application_id: str, name: str, *, by: str = APPLICANT) -> bool:
+    """Whether it differed. The score does not rest on the name, so nothing is screened again."""
+    thread = rows.lock_thread(tx, application_id)
+    try:
+        name = Person(name=name, email=thread.email).name
+    except ValidationError as error:
+        raise explain(error.errors()) from None
+    if name == thread.name:
+        return False
+    events.record(tx, thread, "name_corrected", f"From {thread.name} to {name}.", by=by)
+    thread.name, thread.name_key = name, name_key(name)
+    return True
 
 
 def correct_address(tx: Tx, application_id: str, email: str, *, by: str) -> Thread:

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from pydantic import ValidationError
 from sqlmodel import select
@@ -11,7 +11,7 @@ from sqlmodel import select
 from shortlist.cv.reading import MAX_BYTES
 from shortlist.errors import Conflict, Invalid, TooLarge, explain
 from shortlist.mail import ledger
-from shortlist.mail.kinds import MailKind
+from shortlist.mail.kinds import UNSETTLED, MailKind
 from shortlist.operations import clocks, moves
 from shortlist.operations.recall import recall_entry
 from shortlist.screening.flags import Flag
@@ -27,6 +27,8 @@ from shortlist.text import Person, name_key, scrubbed
 
 CV_TOO_LARGE = f"The file is over {MAX_BYTES // 2**20} MB. Send a smaller one."
 CV_EMPTY = "The file is empty. Save the CV again, and choose that file."
+_A_PROGRAM_RETRIES_WITHIN = timedelta(minutes=10)
+_BETWEEN_STATUS_LINKS = timedelta(days=1)
 
 
 @dataclass(frozen=True)
@@ -56,8 +58,12 @@ def apply(
     person_only: bool = False,
     imported_by: str | None = None,
     applied_at: datetime | None = None,
+    retry_within: timedelta = _A_PROGRAM_RETRIES_WITHIN,
 ) -> tuple[Thread, bool]:
-    """Returns the thread, and whether it is new. An import's clocks and mail wait for release."""
+    """Returns the thread, and whether it is new. An import's clocks and mail wait for release.
+
+    A repeat gets its status link again, unless it follows the first within `retry_within`.
+    """
     role = rows.share_role(tx, slug)
     if role.closed_at:
         raise Conflict("This role is closed to new applications.")
@@ -86,6 +92,8 @@ def apply(
         # The form has promised them a receipt and an answer.
         if imported_by is None and first.promised_at is None and first.stage in AWAITING_VERDICT:
             release(tx, first, role.file, by="an application from this address")
+        elif imported_by is None and tx.now - first.applied_at >= retry_within:
+            _send_status_link(tx, first)
         return first, False
 
     if imported_by is None:
@@ -132,6 +140,17 @@ def store_cv(tx: Tx, thread: Thread, cv: Upload, cv_id: str) -> str:
 def store_cv_once(tx: Tx, thread: Thread, cv: Upload) -> str:
     same = select(Cv.id).where(Cv.application_id == thread.id, Cv.digest == cv.digest)
     return tx.exec(same).first() or store_cv(tx, thread, cv, new_id())
+
+
+def _send_status_link(tx: Tx, thread: Thread) -> None:
+    """For someone who has lost their receipt. Anyone can type an address, so it goes seldom."""
+    for mail in ledger.to_applicant(tx, thread):
+        is_recent = tx.now - mail.queued_at < _BETWEEN_STATUS_LINKS
+        # Every mail to an applicant holds the link, so one that is still to go will do.
+        if mail.status in UNSETTLED or (mail.kind is MailKind.STATUS_LINK and is_recent):
+            return
+    ledger.queue(tx, thread, MailKind.STATUS_LINK)
+    events.record(tx, thread, "status_link_asked_for", signal=Signal.CHANGE)
 
 
 def _keep_repeat(tx: Tx, thread: Thread, name: str, answers: dict[str, Answer], cv: Upload) -> None:

@@ -10,13 +10,14 @@ from sqlmodel import col, select
 from shortlist.booking import slots
 from shortlist.booking.facts import LIVE, BookingStatus
 from shortlist.mail import ledger
-from shortlist.mail.kinds import MailKind
+from shortlist.mail.kinds import MailKind, MailStatus
 from shortlist.operations import moves
 from shortlist.screening.flags import Flag
 from shortlist.screening.stages import Stage
 from shortlist.store import rows
+from shortlist.store.columns import new_id
 from shortlist.store.database import Tx
-from shortlist.store.tables import Booking, Role, Thread
+from shortlist.store.tables import Booking, Mail, Role, Thread
 
 _TAKEN = select(Booking.start, Booking.end).where(
     col(Booking.status).in_(LIVE), col(Booking.end) > bindparam("now")
@@ -81,3 +82,27 @@ def call_off(tx: Tx, thread: Thread) -> dict[str, Any]:
         else:
             moves.flag(thread, Flag.CANCEL_OUTSIDE_BOOKING)
     return details
+
+
+def call_off_before_erasure(tx: Tx, thread: Thread) -> None:
+    """Erasure deletes the thread's own mail, so this mail belongs to no thread and names nobody."""
+    told = select(Mail).where(Mail.application_id == thread.id, Mail.kind == MailKind.INTERVIEW)
+    last_told = {mail.reviewer_id: mail for mail in tx.exec(told.order_by(col(Mail.position)))}
+    outside = [booking for booking in live_bookings(tx, thread) if not booking.source.is_ours]
+    for reviewer in rows.reviewers(tx):
+        standing, mail = list(outside), last_told.get(reviewer.id)
+        if mail and not (mail.details["cancelled"] and mail.status is MailStatus.SENT):
+            standing.append(tx.get_one(Booking, mail.details["booking_id"]))
+        for booking in standing:
+            if booking.start and booking.start > tx.now:
+                ledger.notify(
+                    tx,
+                    MailKind.INTERVIEW_OFF,
+                    new_id(),
+                    role=thread.role,
+                    to=reviewer,
+                    event_id=thread.id,
+                    sequence=thread.calendar_sequence if booking.source.is_ours else None,
+                    start=booking.start.isoformat(),
+                    end=(booking.end or booking.start).isoformat(),
+                )

@@ -11,7 +11,7 @@ from sqlalchemy import Table
 from sqlmodel import SQLModel, col, delete, select
 
 from shortlist.errors import Conflict, NotFound
-from shortlist.operations import conversations
+from shortlist.operations import conversations, diary
 from shortlist.operations.booking_events import tombstone_key
 from shortlist.store import events, rows
 from shortlist.store.database import Tx
@@ -83,6 +83,7 @@ def erase(tx: Tx, threads: Sequence[Thread], *, by: str, addresses: Sequence[str
 
     for thread in threads:
         _keep_totals(tx, thread, roles[thread.role])
+        diary.call_off_before_erasure(tx, thread)
 
     unmatched = unmatched_bookings(tx, [*addresses, *(thread.email_key for thread in threads)])
     bookings = [*unmatched, *tx.exec(select(Booking).where(col(Booking.application_id).in_(ids)))]

@@ -9,7 +9,7 @@ from shortlist.errors import Conflict, Invalid
 from shortlist.mail import ledger
 from shortlist.mail.kinds import MailKind
 from shortlist.mail.message import when
-from shortlist.operations import applying, bookings, clocks, diary, moves, rescoring, screening
+from shortlist.operations import applying, bookings, clocks, diary, moves, rescoring, verdicts
 from shortlist.screening.durations import Duration
 from shortlist.screening.flags import CAN_BE_CLEARED, Flag
 from shortlist.screening.stages import AWAITING_VERDICT, UNDECIDED, Move, Stage, Step
@@ -36,7 +36,6 @@ def extend(tx: Tx, application_id: str, length: Duration, *, by: str) -> Thread:
         )
         until = thread.due_at = length.after(thread.due_at)
         # This deadline is our own promise, so it cannot move unless they are told.
-        ledger.cancel_kinds(tx, thread, MailKind.DELAY)
         ledger.queue(tx, thread, MailKind.DELAY, extended=True)
     else:
         raise Conflict("This application has no deadline to extend.", application_id=thread.id)
@@ -58,9 +57,11 @@ def withdraw(tx: Tx, application_id: str, *, by: str) -> Thread:
 
 
 def reopen(tx: Tx, application_id: str, *, by: str) -> Thread:
-    """A lapsed thread is invited again, and a hire is set aside. Others get a new promise."""
+    """A lapsed thread is invited again, and a hire returns to its interview. Others wait anew."""
     thread, role = rows.lock_thread_and_role(tx, application_id)
-    moves.make(tx, thread, Move.REOPEN)
+    hire = verdicts.latest(tx, thread) if thread.stage is Stage.HIRED else None
+    had_no_interview = hire is not None and hire.stage_before is not Stage.BOOKED
+    moves.make(tx, thread, Move.BACK_TO_REVIEW if had_no_interview else Move.REOPEN)
     thread.failures = 0
     if thread.stage is Stage.BOOKED:
         bookings.put_back(tx, thread, None)
@@ -114,8 +115,13 @@ def clear_flag(tx: Tx, application_id: str, flag: Flag, *, by: str) -> Thread:
 
 
 def release_import(tx: Tx, slug: str, *, by: str) -> int:
-    """Starts the clocks and the mail of everyone who was imported. Returns how many."""
+    """Starts the clocks and the mail of everyone who was imported. Returns how many.
+
+    Each gets a receipt and nothing else: an invite that the score proposes waits for a verdict.
+    """
     role = rows.share_role(tx, slug)
+    if role.filled_at:
+        raise Conflict("This role is filled, so no answer can be promised. Reopen it first.")
     held = select(Thread).where(
         Thread.role == slug,
         col(Thread.promised_at).is_(None),
@@ -124,6 +130,5 @@ def release_import(tx: Tx, slug: str, *, by: str) -> int:
     threads = tx.exec(held.order_by(col(Thread.id)).with_for_update()).all()
     for thread in threads:
         applying.release(tx, thread, role.file, by=by)
-        if thread.stage is Stage.REVIEW and thread.step is None:
-            screening.invite_if_nothing_holds_it(tx, thread, role)
+        moves.flag(thread, Flag.IMPORTED)
     return len(threads)

@@ -27,7 +27,6 @@ def resend(tx: Tx, mail_id: str, *, by: str) -> Thread:
         )
     if mail.status is MailStatus.CAPTURED and not rows.sends_mail(tx):
         raise Conflict(_NO_SERVER, application_id=thread.id)
-    mail.dealt_with = True
     queue_again(tx, thread, mail)
     events.record(tx, thread, "resent", mail.kind, by=by, signal=Signal.CHANGE)
     return thread
@@ -105,7 +104,7 @@ def queue_again(tx: Tx, thread: Thread, mail: Mail) -> None:
         moves.make(tx, thread, Move.REOPEN)
     if mail.kind is MailKind.INVITE:
         clocks.stop_invite(thread)
-        ledger.cancel_kinds(tx, thread, MailKind.INVITE, MailKind.REMINDER)
+        ledger.cancel_kinds(tx, thread, MailKind.REMINDER)
     is_trial = mail.status is MailStatus.CAPTURED
     if mail.kind is MailKind.RECEIPT and is_trial and thread.stage in AWAITING_VERDICT:
         clocks.start_promise(thread, rows.role(tx, thread.role).file, tx.now)

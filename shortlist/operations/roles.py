@@ -1,17 +1,18 @@
 """Creating, changing, closing and filling a role."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from datetime import datetime
 
 from sqlmodel import col, select
 
-from shortlist.errors import Conflict
-from shortlist.operations import bookings, faults, rescoring, role_warnings, verdicts
+from shortlist.errors import Conflict, Stale
+from shortlist.operations import bookings, faults, rescoring, retention, role_warnings, verdicts
 from shortlist.screening import rubric, rules
 from shortlist.screening.role_file import RoleFile
-from shortlist.screening.stages import OWED_AN_ANSWER, Stage
+from shortlist.screening.stages import OWED_AN_ANSWER, Decision, Stage
 from shortlist.store import events, rows
 from shortlist.store.database import Tx
-from shortlist.store.tables import Reviewer, Role, RubricVersion, Subject, Thread, Verdict
+from shortlist.store.tables import Event, Reviewer, Role, RubricVersion, Subject, Thread, Verdict
 
 
 class Preview(rescoring.Estimate):
@@ -95,8 +96,13 @@ def owed_an_answer(tx: Tx, slug: str) -> list[Thread]:
     return list(tx.exec(owed.order_by(col(Thread.applied_at), col(Thread.id))))
 
 
-def fill(tx: Tx, slug: str, seen: Mapping[str, int], *, by: Reviewer) -> verdicts.Batch:
-    """Closes the role, and declines those whom the reviewer saw and who have not changed since."""
+def fill(
+    tx: Tx, slug: str, seen: Mapping[str, int], *, by: Reviewer, keep: Collection[str] = ()
+) -> verdicts.Batch:
+    """Closes the role, and declines those whom the reviewer saw and who have not changed since.
+
+    The hires in `keep` are held, since closing the role starts the clock for their erasure.
+    """
     rows.lock_diary(tx)  # An undo needs it, and it comes before the role.
     role = close(tx, slug, by=by.name)
     role.filled_at = tx.now
@@ -106,42 +112,70 @@ def fill(tx: Tx, slug: str, seen: Mapping[str, int], *, by: Reviewer) -> verdict
         own[thread.id] = seen[thread.id]
         # Left in its undo window, this invite would go for a role that is filled.
         if thread.stage is Stage.INVITING and thread.revision == seen[thread.id]:
+            if invite := verdicts.latest(tx, thread):
+                invite.role_filled = True
             own[thread.id] = verdicts.undo(tx, thread.id, by=by).revision
     batch = verdicts.decline_all(tx, own, by=by, role_filled=True)
     batch.left_out += [one for one in seen if one not in own]
+    hired = select(Thread.id).where(Thread.role == slug, Thread.stage == Stage.HIRED)
+    for application_id in tx.exec(hired.where(col(Thread.id).in_(keep))).all():
+        retention.hold(tx, application_id, "Hired.", by=by.name)
     detail = f"{len(batch.decided)} declined."
     events.announce(tx, Subject.ROLE, slug, "role_filled", detail, by=by.name)
     return batch
 
 
-def undo_fill(tx: Tx, slug: str, *, by: Reviewer) -> verdicts.Batch:
-    """Takes back each “role filled” decline whose mail has not gone, and reopens the role."""
+def undo_fill(
+    tx: Tx, slug: str, *, by: Reviewer, filled_at: datetime | None = None
+) -> verdicts.Batch:
+    """Takes back the latest fill: each decline whose mail has not gone, and the closing.
+
+    With the `filled_at` that the reviewer saw, a later fill is left alone.
+    """
     rows.lock_diary(tx)
     role = rows.lock_role(tx, slug)
-    filled_at = role.filled_at
-    if filled_at is None:
+    if role.filled_at is None:
         raise Conflict("This role is not marked as filled.")
-    declined = (
-        select(Verdict)
-        .join(Thread)
-        .where(Thread.role == slug, Verdict.role_filled, col(Verdict.undone_at).is_(None))
-        .where(col(Verdict.at) >= (role.closed_at or filled_at))
-        .order_by(col(Thread.id))
-    )
+    if filled_at not in (None, role.filled_at):
+        raise Stale("The role has changed since you looked. Nothing was done.")
+    of_a_fill = select(Verdict).join(Thread).where(Thread.role == slug, Verdict.role_filled)
+    taken_back = of_a_fill.where(Verdict.decision == Decision.INVITE)
+    invites = {
+        invite.application_id: invite
+        for invite in tx.exec(taken_back.where(Verdict.undone_at == role.filled_at))
+    }
+    declined = of_a_fill.where(Verdict.at == role.filled_at, col(Verdict.undone_at).is_(None))
     batch = verdicts.Batch()
-    for verdict in tx.exec(declined).all():
+    for verdict in tx.exec(declined.order_by(col(Thread.id))).all():
         thread = rows.lock_thread(tx, verdict.application_id)
-        if verdicts.latest(tx, thread) is verdict and verdicts.can_undo(tx, thread, verdict):
-            batch.decided.append(verdicts.undo(tx, thread.id, by=by).id)
-        else:
+        if verdicts.undoable(tx, thread) is not verdict:
             batch.left_out.append(thread.id)
+            continue
+        batch.decided.append(verdicts.undo(tx, thread.id, by=by).id)
+        if invite := invites.get(thread.id):
+            verdicts.give_again(tx, invite)
     if batch.left_out and not batch.decided:
         raise Conflict("The declines have already gone. You can still reopen the role.")
-    # A role that was closed before it was filled goes back to being closed.
-    if role.closed_at == filled_at:
-        role = reopen(tx, slug, by=by.name)
-    role.filled_at = None
+    events.announce(tx, Subject.ROLE, slug, "fill_undone", by=by.name)
+    undone_at, role.filled_at = role.filled_at, _fill_in_force(tx, slug)
+    # A role that was closed or filled before this fill goes back to that.
+    if role.filled_at is None and role.closed_at == undone_at:
+        reopen(tx, slug, by=by.name)
     return batch
+
+
+def _fill_in_force(tx: Tx, slug: str) -> datetime | None:
+    history = select(Event).where(Event.subject == Subject.ROLE, Event.subject_id == slug)
+    fills: list[datetime] = []
+    for event in tx.exec(history.order_by(col(Event.id))):
+        match event.kind:
+            case "role_filled":
+                fills.append(event.at)
+            case "fill_undone":
+                fills = fills[:-1]
+            case "role_reopened":
+                fills = []
+    return fills[-1] if fills else None
 
 
 def _preview(tx: Tx, role: Role | None, file: RoleFile, touched: list[Thread]) -> Preview:

@@ -4,10 +4,11 @@ They must not learn of a verdict that can still be undone, and a refusal would t
 of these works just as it did before that verdict was given.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from datetime import datetime
 
-from shortlist.errors import Conflict
+from shortlist.errors import Conflict, Stale
 from shortlist.operations import amendments, bookings, erasure, interventions, moves, verdicts
 from shortlist.operations.applying import Upload
 from shortlist.operations.bookings import APPLICANT
@@ -50,22 +51,35 @@ def withdraw(tx: Tx, application_id: str) -> None:
     interventions.withdraw(tx, thread.id, by=APPLICANT)
 
 
-def book(tx: Tx, application_id: str, start: datetime, timezone: str | None = None) -> None:
-    """Within an undo window the slot is kept: an undo confirms it, and a decline calls it off."""
+def book(
+    tx: Tx,
+    application_id: str,
+    start: datetime,
+    timezone: str | None = None,
+    shown: str | None = None,
+) -> None:
+    """Within an undo window the slot is kept: an undo confirms it, and a decline calls it off.
+
+    `shown` is the id of the booking that their page showed, or empty if it showed none.
+    """
     rows.lock_diary(tx)
     thread, seen = _lock(tx, application_id)
     if not seen.can_book:
         raise Conflict("A time can no longer be chosen here.")
-    _recall_a_late_decline(tx, thread)
-    bookings.take_slot(tx, thread, start, timezone)
+    if not (seen.booking and seen.booking.start == start):
+        _require_booking(seen, shown)
+    with _verdict_set_aside(tx, thread):
+        bookings.take_slot(tx, thread, start, timezone)
 
 
-def cancel_booking(tx: Tx, application_id: str) -> None:
+def cancel_booking(tx: Tx, application_id: str, shown: str | None = None) -> None:
+    rows.lock_diary(tx)
     thread, seen = _lock(tx, application_id)
     if not seen.can_cancel:
         raise Conflict("There is no booking that can be cancelled here.")
-    _recall_a_late_decline(tx, thread)
-    bookings.give_up_slot(tx, thread, by=APPLICANT)
+    _require_booking(seen, shown)
+    with _verdict_set_aside(tx, thread):
+        bookings.give_up_slot(tx, thread, by=APPLICANT)
 
 
 def erase(tx: Tx, application_id: str) -> Erasure | None:
@@ -83,7 +97,24 @@ def _lock(tx: Tx, application_id: str) -> tuple[Thread, Standing]:
     return thread, standing(tx, thread)
 
 
-def _recall_a_late_decline(tx: Tx, thread: Thread) -> None:
-    """Its mail is held up past the undo window, and would say nothing of this booking."""
-    if thread.stage is Stage.DECLINED:
+def _require_booking(seen: Standing, shown: str | None) -> None:
+    if shown not in (None, seen.booking.id if seen.booking else ""):
+        raise Stale(
+            "Your interview has changed since you opened that page, so nothing was done. "
+            "This page shows it as it is now."
+        )
+
+
+@contextmanager
+def _verdict_set_aside(tx: Tx, thread: Thread) -> Iterator[None]:
+    """No booking can change at an ending, but the applicant does not yet know of this one.
+
+    A hire is given again afterwards. A decline is not: its mail was held up past the undo window
+    and would say nothing of this booking, so a reviewer must look again.
+    """
+    hire = verdicts.latest(tx, thread) if thread.stage is Stage.HIRED else None
+    if hire or thread.stage is Stage.DECLINED:
         verdicts.take_back(tx, thread.id, by=f"a booking by {APPLICANT}")
+    yield
+    if hire:
+        verdicts.give_again(tx, hire)

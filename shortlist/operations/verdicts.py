@@ -1,6 +1,6 @@
 """A named person's verdict: giving it, taking it back, and releasing its mail."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -8,7 +8,7 @@ from sqlmodel import col, select
 
 from shortlist.errors import Conflict, Invalid, NotFound
 from shortlist.mail import ledger
-from shortlist.mail.kinds import MailKind, MailStatus, fits
+from shortlist.mail.kinds import MailKind, MailStatus
 from shortlist.operations import bookings, clocks, diary, moves, rescoring
 from shortlist.screening.flags import Flag
 from shortlist.screening.stages import IN_UNDO_WINDOW, UNDECIDED, Decision, Move, Stage, undoes
@@ -31,6 +31,8 @@ def decide(
 ) -> Thread:
     thread, role = rows.lock_thread_and_role(tx, application_id)
     moves.require_revision(thread, revision)
+    if decision is Decision.HIRE and thread.stage in IN_UNDO_WINDOW:
+        take_back(tx, thread.id, by=by.name)
     if total is not None:
         out_of = (tx.get(Score, thread.score_id or 0) or role.file.rubric).out_of
         if not 0 <= total <= out_of:
@@ -66,46 +68,64 @@ def decline_all(
     tx: Tx, seen: Mapping[str, int], *, by: Reviewer, role_filled: bool = False
 ) -> Batch:
     """`seen` maps each application's id to the revision that the reviewer saw."""
-    batch = Batch()
-    rows.share_roles_of(tx, list(seen))
-    for application_id, revision in sorted(seen.items()):
-        try:
-            decide(
-                tx,
-                application_id,
-                by=by,
-                decision=Decision.DECLINE,
-                revision=revision,
-                role_filled=role_filled,
-            )
-        except (Conflict, NotFound):
-            batch.left_out.append(application_id)
-        else:
-            batch.decided.append(application_id)
-    return batch
+
+    def decline(id: str, revision: int) -> Thread:
+        return decide(
+            tx, id, by=by, decision=Decision.DECLINE, revision=revision, role_filled=role_filled
+        )
+
+    return _each(tx, seen, decline)
 
 
-def undo(tx: Tx, application_id: str, *, by: Reviewer) -> Thread:
+def keep_unticked(tx: Tx, application_ids: Collection[str]) -> None:
+    """No later list of proposed declines ticks these people by itself."""
+    waiting = select(Thread).where(
+        col(Thread.id).in_(application_ids), Thread.stage == Stage.REVIEW
+    )
+    # Someone who is locked is being decided or changed just now, and waiting could deadlock.
+    for thread in tx.exec(waiting.with_for_update(skip_locked=True)):
+        moves.flag(thread, Flag.UNTICKED)
+
+
+def give_again(tx: Tx, verdict: Verdict) -> Thread:
+    """Restores a verdict that was taken back only to make way for something else."""
+    return decide(
+        tx,
+        verdict.application_id,
+        by=tx.get_one(Reviewer, verdict.reviewer_id),
+        decision=verdict.decision,
+        revision=rows.lock_thread(tx, verdict.application_id).revision,
+        note=verdict.note,
+        total=verdict.total,
+    )
+
+
+def undo(tx: Tx, application_id: str, *, by: Reviewer, revision: int | None = None) -> Thread:
+    """With the `revision` that the reviewer saw, a verdict that was given since is left alone."""
     rows.lock_diary(tx)  # An interview that the verdict called off may come back.
+    thread, _ = rows.lock_thread_and_role(tx, application_id)
+    # Where no verdict can be undone at all, `take_back` has the more useful refusal.
+    if revision is not None and undoable(tx, thread):
+        moves.require_revision(thread, revision)
     return take_back(tx, application_id, by=by.name)
+
+
+def undo_all(tx: Tx, seen: Mapping[str, int], *, by: Reviewer) -> Batch:
+    rows.lock_diary(tx)
+    return _each(tx, seen, lambda id, revision: undo(tx, id, by=by, revision=revision))
 
 
 def take_back(tx: Tx, application_id: str, *, by: str) -> Thread:
     thread, role = rows.lock_thread_and_role(tx, application_id)
     if (verdict := undoable(tx, thread)) is None:
-        raise Conflict(
-            "There is no verdict to undo, or its mail has already gone.", application_id=thread.id
-        )
+        raise Conflict(_why_no_undo(tx, thread), application_id=thread.id)
     verdict.undone_by, verdict.undone_at = by, tx.now
     thread.undo_until = None
     moves.take_back(tx, thread, verdict)
-    bookings.put_back(tx, thread, tx.get(Mail, verdict.mail_id or ""))
-    for mail in ledger.to_applicant(tx, thread):
-        cancelled_since = (
-            mail.status is MailStatus.CANCELLED and (mail.settled_at or tx.now) >= verdict.at
-        )
-        if cancelled_since and fits(mail.kind, thread.stage):
-            mail.status, mail.settled_at = MailStatus.PENDING, None
+    if unsent := tx.get(Mail, verdict.mail_id or ""):
+        unsent.dealt_with = True
+    bookings.put_back(tx, thread, unsent)
+    ledger.revive(tx, thread, cancelled_since=verdict.at)
     if thread.stage in UNDECIDED:
         rescoring.catch_up(tx, thread, role)
     events.record(
@@ -123,8 +143,6 @@ def release(tx: Tx, application_id: str) -> Thread:
     if thread.stage not in IN_UNDO_WINDOW or not is_due or verdict is None:
         return thread
     details: dict[str, Any] = {"by": verdict.by}
-    if Flag.NOT_RELEASED in thread.flags:
-        details["no_receipt"] = True
     wording = _wording(tx, thread, verdict)
     moves.make(tx, thread, Move.RELEASE)
     # A verdict on one imported person is as deliberate as releasing them all.
@@ -163,6 +181,35 @@ def can_undo(tx: Tx, thread: Thread, verdict: Verdict) -> bool:
     if mail is None or mail.in_doubt_since or mail.dealt_with:
         return False
     return mail.status in (MailStatus.PENDING, MailStatus.FAILED)
+
+
+def _each(tx: Tx, seen: Mapping[str, int], act: Callable[[str, int], object]) -> Batch:
+    batch = Batch()
+    rows.share_roles_of(tx, list(seen))
+    for application_id, revision in sorted(seen.items()):
+        try:
+            act(application_id, revision)
+        except (Conflict, NotFound):
+            batch.left_out.append(application_id)
+        else:
+            batch.decided.append(application_id)
+    return batch
+
+
+def _why_no_undo(tx: Tx, thread: Thread) -> str:
+    verdict = latest(tx, thread)
+    if verdict is None or verdict.undone_at:
+        return "There is no verdict to undo."
+    mail = tx.get(Mail, verdict.mail_id or "")
+    if mail and mail.status is MailStatus.SENT:
+        return f"It is too late to undo: the {mail.kind} mail has already gone."
+    if mail and mail.status is MailStatus.CAPTURED:
+        return f"It is too late to undo: the {mail.kind} mail has already been captured."
+    if mail and mail.status is not MailStatus.CANCELLED:
+        return f"It is too late to undo: the {mail.kind} mail may already have gone."
+    if thread.stage is Stage.HIRED:
+        return "It is too late to undo the hire. You can reopen the application."
+    return "That verdict can no longer be undone, since the application has moved on."
 
 
 def _wording(tx: Tx, thread: Thread, verdict: Verdict) -> str:

@@ -17,6 +17,8 @@ class Flag(StrEnum):
     RESCORED = "rescored"
     AMENDED = "amended"
     NOT_RELEASED = "not_released"
+    IMPORTED = "imported"
+    UNTICKED = "unticked"
     REPEAT_DIFFERS = "repeat_differs"
     REPEAT_PERSON_ONLY = "repeat_person_only"
     ERASURE_ASKED_FOR = "erasure_asked_for"
@@ -39,8 +41,10 @@ _MEANINGS = {
     Flag.KEYWORD_SCORER: "Scored by keywords, which find lines but cannot judge a claim.",
     Flag.NEAR_THRESHOLD: "The total is close to the threshold for an invite.",
     Flag.RESCORED: "Screened again after the role changed.",
-    Flag.AMENDED: "The applicant changed their application.",
+    Flag.AMENDED: "The application was changed after it came in. The timeline says by whom.",
     Flag.NOT_RELEASED: "Imported. No mail goes until you release the import or give a verdict.",
+    Flag.IMPORTED: "Imported, so only a person can invite them.",
+    Flag.UNTICKED: "A reviewer left them out of a batch of declines.",
     Flag.REPEAT_DIFFERS: "Another application came from this address. It is kept beside the first.",
     Flag.REPEAT_PERSON_ONLY: "Another application from this address asks for review by a person "
     "only. If it is theirs, correct this application to say so.",

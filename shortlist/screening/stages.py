@@ -40,6 +40,7 @@ class Move(StrEnum):
     EXPIRE = "expire"
     WITHDRAW = "withdraw"
     REOPEN = "reopen"
+    BACK_TO_REVIEW = "back_to_review"
 
 
 class Step(StrEnum):
@@ -64,7 +65,7 @@ MOVES: dict[Move, dict[Stage, Stage]] = {
     Move.DECLINE: dict.fromkeys(
         (*UNDECIDED, Stage.INVITED, Stage.BOOKED, Stage.LAPSED), Stage.DECLINING
     ),
-    Move.HIRE: {Stage.BOOKED: Stage.HIRED},
+    Move.HIRE: dict.fromkeys((*OWED_AN_ANSWER, Stage.DECLINING), Stage.HIRED),
     Move.RELEASE: {Stage.INVITING: Stage.INVITED, Stage.DECLINING: Stage.DECLINED},
     Move.BOOK: dict.fromkeys((Stage.INVITED, Stage.LAPSED, Stage.BOOKED), Stage.BOOKED),
     Move.CANCEL_BOOKING: {Stage.BOOKED: Stage.INVITED},
@@ -78,6 +79,8 @@ MOVES: dict[Move, dict[Stage, Stage]] = {
         Stage.DECLINED: Stage.REVIEW,
         Stage.WITHDRAWN: Stage.REVIEW,
     },
+    # Reopens a hire who had no interview to return to.
+    Move.BACK_TO_REVIEW: {Stage.HIRED: Stage.REVIEW},
     # Move.UNDO has no row: it takes a verdict's move backwards. See `undoes`.
 }
 

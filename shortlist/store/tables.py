@@ -232,7 +232,7 @@ class Verdict(SQLModel, table=True):
     at: datetime
     note: str = ""
     total: int | None = None  # The reviewer's override.
-    role_filled: bool = False
+    role_filled: bool = False  # A decline that filling the role gave, or an invite that it undid.
     # What the reviewer was looking at.
     stage_before: Stage = word(Stage)
     route: Route | None = word(Route, default=None)

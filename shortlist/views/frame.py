@@ -1,6 +1,6 @@
 """What surrounds each of a reviewer's pages. No query here grows with the number of threads."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -40,7 +40,6 @@ class Capped:
 @dataclass(frozen=True)
 class Frame:
     roles: dict[str, Role]
-    role_names: dict[str, str]
     zone: ZoneInfo
     waiting: Capped
     attention: Capped
@@ -49,6 +48,7 @@ class Frame:
     has_captured_mail: bool
     just_changed: Thread | None
     can_undo: bool
+    role_names: dict[str, str] = field(default_factory=dict)
 
 
 def frame(tx: Tx, just_changed: str | None = None) -> Frame:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 from sqlmodel import col, select
@@ -12,7 +13,7 @@ from shortlist.screening.rubric import Route, Rubric
 from shortlist.screening.stages import IN_UNDO_WINDOW, MOVES, Decision, Move, Stage
 from shortlist.store import rows
 from shortlist.store.database import Tx
-from shortlist.store.tables import Cv, Event, RubricVersion, Thread
+from shortlist.store.tables import Cv, Event, RubricVersion, Thread, Verdict
 from shortlist.views import listing
 from shortlist.views.application import Application, application, describe
 from shortlist.views.frame import Capped, count
@@ -32,6 +33,13 @@ class Card:
 
 
 @dataclass(frozen=True)
+class DeclinedTogether:
+    at: datetime
+    by: str
+    revisions: dict[str, int]  # By application id.
+
+
+@dataclass(frozen=True)
 class Queue:
     card: Card | None
     listed: list[Application]
@@ -40,6 +48,7 @@ class Queue:
     proposed_declines: Capped
     screening: Capped
     undoable: Sequence[Thread]
+    moved_on: Thread | None = None  # Who was asked for, if they no longer wait.
 
     def neighbour(self, step: int) -> str | None:
         ids = [one.id for one in self.listed]
@@ -49,12 +58,12 @@ class Queue:
 
 
 def queue(tx: Tx, slug: str | None, page: int, at: str | None) -> Queue:
-    """Shows the card `at` if it still waits, and otherwise the most urgent on this page."""
+    """Shows the card `at`, or with no `at` the most urgent. It never shows another in its place."""
     found = listing.queue(tx, slug, PAGE_SIZE + 1, (page - 1) * PAGE_SIZE)
-    shown = next((one for one in found if one.id == at), None)
-    if shown is None and (wanted := tx.get(Thread, at or "")) and wanted.stage is Stage.REVIEW:
+    shown = next((one for one in found if one.id == at or not at), None)
+    wanted = tx.get(Thread, at) if at and shown is None else None
+    if wanted and wanted.stage is Stage.REVIEW:
         shown = application(tx, wanted.id)
-    shown = shown or next(iter(found), None)
     return Queue(
         card=card(tx, shown) if shown else None,
         listed=found[:PAGE_SIZE],
@@ -63,6 +72,7 @@ def queue(tx: Tx, slug: str | None, page: int, at: str | None) -> Queue:
         proposed_declines=count(tx, *_proposed_declines(slug), cap=99),
         screening=count(tx, Thread.stage == Stage.SCREENING, *_of(slug), cap=99),
         undoable=undoable(tx, slug, 5),
+        moved_on=None if shown else wanted,
     )
 
 
@@ -100,10 +110,31 @@ def undoable(tx: Tx, slug: str | None, limit: int) -> Sequence[Thread]:
     return tx.exec(held.order_by(col(Thread.undo_until).desc()).limit(limit)).all()
 
 
+def undoable_batches(tx: Tx, slug: str | None) -> list[DeclinedTogether]:
+    """The batches of declines whose mail is still held back, the latest first."""
+    given = select(Thread.id, Thread.revision, Verdict).join(Verdict)
+    given = given.where(Thread.stage == Stage.DECLINING, *_of(slug))
+    latest: dict[str, tuple[int, Verdict]] = {}
+    for id, revision, verdict in tx.exec(given.order_by(col(Verdict.id).desc()).limit(1_000)):
+        latest.setdefault(id, (revision, verdict))
+    # One transaction has one instant, so that and the reviewer identify a batch.
+    batches: dict[tuple[datetime, str], DeclinedTogether] = {}
+    for id, (revision, verdict) in latest.items():
+        if not verdict.role_filled:
+            new = DeclinedTogether(verdict.at, verdict.by, {})
+            batches.setdefault((verdict.at, verdict.reviewer_id), new).revisions[id] = revision
+    return [batch for batch in batches.values() if len(batch.revisions) > 1]
+
+
 def bookable(tx: Tx) -> Sequence[Thread]:
     """Whose an unmatched booking could be."""
     invited = select(Thread).where(col(Thread.stage).in_(MOVES[Move.BOOK]))
     return tx.exec(invited.order_by(col(Thread.name_key)).limit(500)).all()
+
+
+def unheld_hires(tx: Tx, slug: str) -> Sequence[Thread]:
+    hired = select(Thread).where(Thread.role == slug, Thread.stage == Stage.HIRED)
+    return tx.exec(hired.where(col(Thread.held_at).is_(None)).order_by(col(Thread.name_key))).all()
 
 
 def named(tx: Tx, ids: Sequence[str]) -> Sequence[Thread]:

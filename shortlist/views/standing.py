@@ -38,6 +38,7 @@ class Standing:
     awaits_host: bool
     book_token: str
     erase_at: datetime | None
+    status_token: str = ""
 
     @property
     def zone(self) -> ZoneInfo:
@@ -86,6 +87,7 @@ def standing(tx: Tx, thread: Thread) -> Standing:
         is_past=booking is not None and not ahead(booking.start),
         awaits_host=diary.awaits_host(tx, thread),
         book_token=links.token(tx.settings, "book", thread),
+        status_token=links.token(tx.settings, "status", thread),
         erase_at=erase_time(role),
     )
 

@@ -16,6 +16,7 @@ from shortlist import links
 from shortlist.booking.facts import BookingFact, BookingStatus, Source
 from shortlist.errors import Refused
 from shortlist.failures import Failure, Kind
+from shortlist.mail.kinds import MailKind
 from shortlist.operations import (
     amendments,
     booking_events,
@@ -40,6 +41,8 @@ from tests.support.desk import TIMERS, Desk
 BY = "Rita Reviewer"
 TOTALS = st.sampled_from([people.INVITE, people.REVIEW, people.DECLINE])
 WHO = st.sampled_from([0, 0, 0, 1])
+FAILURES = st.sampled_from([Kind.PASSING, Kind.PERMANENT, Kind.IN_DOUBT])
+OF_A_BOOKING = ("confirmation", "cancellation", "reminder", "lapse")
 LENGTHS = st.sampled_from(["1m", "15m", "25h", "3d", "15d"])
 
 
@@ -50,6 +53,8 @@ class Threads(RuleBasedStateMachine):
         self.desk = Desk(Path(self.folder.name))
         self.ids = [self.desk.apply(total, settle=settle) for total in totals]
         self.checked = 0
+        # By applicant: the kinds of mail that they have had, and that nobody has asked for since.
+        self.had = {id: set() for id in self.ids}
 
     def teardown(self):
         if hasattr(self, "desk"):
@@ -63,11 +68,18 @@ class Threads(RuleBasedStateMachine):
         """A refusal changes nothing. A change wakes the workflow if it gives it anything to do."""
         before = [self.desk.ask(thread_state, id) for id in self.ids]
         signals = self.signals()
+        is_done = False
         with suppress(Refused):
             self.desk.do(operation, *arguments, **named)
+            is_done = True
         for id, was in zip(self.ids, before, strict=True):
             if self.desk.ask(thread_state, id) != was:
                 assert self.signals()[id] > signals[id], f"{operation.__name__} woke nobody"
+        return is_done
+
+    def may_come_again(self, who, *kinds):
+        """A person has done something that calls for these. With no kinds, for any mail."""
+        self.had[self.ids[who]] -= set(kinds or MailKind)
 
     def signals(self):
         events = self.desk.ask(lambda tx: tx.exec(select(Event)).all())
@@ -93,7 +105,8 @@ class Threads(RuleBasedStateMachine):
     @rule(who=WHO, slot=st.integers(0, 1))
     def book_a_slot(self, who, slot):
         free = self.desk.ask(lambda tx: list(diary.free_slots(tx, rows.role(tx, "developer"))))
-        self.attempt(self_service.book, self.ids[who], free[slot])
+        if self.attempt(self_service.book, self.ids[who], free[slot]):
+            self.may_come_again(who, *OF_A_BOOKING)
 
     @rule(who=WHO, reference=st.integers(0, 2), status=st.sampled_from(list(BookingStatus)[:3]))
     def a_service_reports(self, who, reference, status):
@@ -101,6 +114,7 @@ class Threads(RuleBasedStateMachine):
         start = self.desk.now + timedelta(days=2, minutes=who)
         fact = BookingFact(Source.CALCOM, f"{who}/{reference}", status, start, start, token)
         self.attempt(booking_events.record, fact)
+        self.may_come_again(who, *OF_A_BOOKING)
 
     @rule(
         who=WHO,
@@ -109,11 +123,13 @@ class Threads(RuleBasedStateMachine):
         ),
     )
     def intervene(self, who, operation):
-        self.attempt(operation, self.ids[who], by=BY)
+        if self.attempt(operation, self.ids[who], by=BY):
+            self.may_come_again(who, *() if operation is interventions.reopen else OF_A_BOOKING)
 
     @rule(who=WHO)
     def extend(self, who):
-        self.attempt(interventions.extend, self.ids[who], Duration("1d"), by=BY)
+        if self.attempt(interventions.extend, self.ids[who], Duration("1d"), by=BY):
+            self.may_come_again(who, "delay")
 
     @rule(who=WHO, total=TOTALS, years=st.sampled_from([1, 5]))
     def amend(self, who, total, years):
@@ -122,9 +138,9 @@ class Threads(RuleBasedStateMachine):
 
     @rule(who=WHO, number=st.integers(0, 1))
     def correct_the_address(self, who, number):
-        self.attempt(
-            amendments.correct_address, self.ids[who], f"{who}-{number}@example.org", by=BY
-        )
+        was, now = self.desk.thread(self.ids[who]).email, f"{who}-{number}@example.org"
+        if self.attempt(amendments.correct_address, self.ids[who], now, by=BY) and was != now:
+            self.may_come_again(who)
 
     @rule(sixth=st.booleans(), invite_at=st.sampled_from([15, 18]))
     def change_the_rubric(self, sixth, invite_at):
@@ -137,7 +153,7 @@ class Threads(RuleBasedStateMachine):
         if undo:
             self.attempt(roles.undo_fill, "developer", by=self.desk.reviewer)
 
-    @rule(who=WHO, kind=st.sampled_from([Kind.PASSING, Kind.PERMANENT, Kind.IN_DOUBT]))
+    @rule(who=WHO, kind=FAILURES)
     def a_send_fails(self, who, kind):
         if mail := self.desk.ask(thread_state, self.ids[who]).mail:
             self.desk.send(mail.id, Failure(kind, "It failed."))
@@ -145,8 +161,20 @@ class Threads(RuleBasedStateMachine):
     @rule(who=WHO, operation=st.sampled_from([resending.resend, resending.dismiss]))
     def see_to_mail(self, who, operation):
         for mail in self.desk.get(self.ids[who]).mails:
-            if mail.status in ("failed", "unknown"):
-                self.attempt(operation, mail.id, by=BY)
+            is_done = mail.status in ("failed", "unknown") and self.attempt(
+                operation, mail.id, by=BY
+            )
+            # A mail that failed never came, so resending it is no reason for a second copy.
+            if is_done and operation is resending.resend and mail.kind == "invite":
+                self.may_come_again(who, "reminder", "lapse")
+
+    @rule(who=WHO, decision=st.sampled_from(["invite", "decline"]), kind=FAILURES)
+    def a_verdict_s_mail_fails(self, who, decision, kind):
+        """Four steps in one, since chance alone seldom gets this far."""
+        self.verdict(who, verdicts.Decision(decision), 0)
+        self.desk.outage("15m")
+        self.desk.do(verdicts.release, self.ids[who])
+        self.a_send_fails(who, kind)
 
     @rule(who=WHO)
     def the_worker_takes_one_step(self, who):
@@ -172,8 +200,13 @@ class Threads(RuleBasedStateMachine):
         ledger = {m.id: m for m in self.desk.ask(lambda tx: tx.exec(select(Mail)).all())}
         ids = [mail.message["Message-ID"][1:].partition("@")[0] for mail in self.desk.sent]
         assert len(ids) == len(set(ids))
-        for row in (ledger[id] for id in ids[self.checked :] if ledger[id].application_id):
+        for id, mail in list(zip(ids, self.desk.sent, strict=True))[self.checked :]:
+            if (row := ledger[id]).reviewer_id:
+                continue
             now = self.desk.get(row.application_id)
+            assert mail.to == now.email
+            assert mail.kind not in self.had[now.id], f"A second {mail.kind} that nobody asked for"
+            self.had[now.id].add(mail.kind)
             standing = [v for v in now.verdicts if v.undone_at is None]
             if row.kind == "decline":
                 assert (standing[-1].decision, standing[-1].by) == ("decline", BY)
@@ -205,7 +238,7 @@ class Threads(RuleBasedStateMachine):
 
 TestAnySequence = Threads.TestCase
 TestAnySequence.settings = settings(
-    max_examples=int(os.environ.get("SEQUENCES", 15)),
+    max_examples=int(os.environ.get("SEQUENCES", 60)),
     stateful_step_count=25,
     suppress_health_check=list(HealthCheck),
 )
