@@ -11,12 +11,18 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from limits import RateLimitItemPerHour
 from limits.storage import MemoryStorage
 from limits.strategies import MovingWindowRateLimiter
+from starlette.routing import get_route_path  # type: ignore[attr-defined]
 
 from shortlist.operations import reviewers
 from shortlist.store.database import Database
 from shortlist.store.tables import Reviewer
 
 _BEARER = HTTPBearer(auto_error=False, description="A reviewer's token.")
+
+
+def own_path(request: Request) -> str:
+    """The request's path as our routes know it, without the path of the public URL."""
+    return get_route_path(request.scope)
 
 
 async def _database(request: Request) -> Database:

@@ -28,6 +28,7 @@ class Envelope:
         if scope["type"] != "http":
             await self._app(scope, receive, send)
             return
+        scope["root_path"] = scope["app"].state.database.settings.public_path
         began, status, reworded = time.monotonic(), 0, False
 
         async def answer(message: Message) -> None:

@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 from sqlalchemy.exc import OperationalError
 from starlette.exceptions import HTTPException
 
+from api.access import own_path
 from api.files import MAX_FORM_BYTES
 from shortlist.errors import Conflict, Invalid, NotFound, Refused, TooLarge, explain
 from shortlist.operations.applying import CV_TOO_LARGE
@@ -37,7 +38,7 @@ def install(app: FastAPI) -> None:
 
 def respond(request: Request, error: Exception) -> Response:
     problem = describe(request, error)
-    if request.scope["path"].lstrip("/").partition("/")[0] not in _FOR_PROGRAMS:
+    if own_path(request).lstrip("/").partition("/")[0] not in _FOR_PROGRAMS:
         page: Response = request.app.state.error_page(request, error, problem)
         page.headers.update(getattr(error, "headers", None) or {})
         return page

@@ -16,7 +16,8 @@ from api.pages.queue import Word
 from api.pages.render import go, if_refused, inside, render
 from api.pages.session import SignedIn
 from shortlist.booking.services import Instant
-from shortlist.errors import Invalid
+from shortlist.errors import Conflict, Invalid
+from shortlist.mail import ledger
 from shortlist.mail.message import when
 from shortlist.operations import (
     amendments,
@@ -32,6 +33,7 @@ from shortlist.screening.flags import Flag
 from shortlist.screening.stages import Decision
 from shortlist.store import rows
 from shortlist.store.database import Tx
+from shortlist.store.tables import Mail
 from shortlist.text import Line, Prose
 from shortlist.views import timeline
 from shortlist.views.application import application
@@ -86,9 +88,9 @@ class _Change:
             moves.require_revision(thread, self.form.read("revision", int))
             yield tx
 
-    def done(self, message: str, to: str = "back") -> Response:
+    def done(self, message: str, to: str = "back", undo: int | None = None) -> Response:
         page = inside(self.form.text(to), f"/app/applications/{self.id}")
-        return go(self.request, page, message, about=self.id)
+        return go(self.request, page, message, about=self.id, undo=undo)
 
 
 Change = Annotated[_Change, Depends()]
@@ -108,13 +110,13 @@ def verdict(change: Change, me: SignedIn, form: Posted, id: str) -> Response:
             total=form.optional("total", int, "Give the total as a whole number."),
         )
         window = rows.role(tx, thread.role).file.timing.undo_window
-    return change.done(_DECIDED[decision].format(window.in_words), "next")
+    return change.done(_DECIDED[decision].format(window.in_words), "next", undo=thread.revision)
 
 
 @router.post("/app/applications/{id}/undo")
 def undo(change: Change, me: SignedIn, id: str) -> Response:
-    with change.writing_as_seen() as tx:
-        verdicts.undo(tx, id, by=me)
+    with change.writing() as tx:
+        verdicts.undo(tx, id, by=me, revision=change.form.read("revision", int))
     return change.done("The verdict is undone, and no mail went.")
 
 
@@ -156,11 +158,24 @@ def retry(change: Change, me: SignedIn, id: str) -> Response:
     return change.done("Scoring is being tried again.")
 
 
+@router.post("/app/applications/{id}/name")
+def correct_name(change: Change, me: SignedIn, form: Posted, id: str) -> Response:
+    with change.writing() as tx:
+        differed = amendments.correct_name(tx, id, form.text("name"), by=me.name)
+    return change.done("The name is corrected." if differed else "Nothing differed.")
+
+
 @router.post("/app/applications/{id}/address")
 def address(change: Change, me: SignedIn, form: Posted, id: str) -> Response:
     with change.writing() as tx:
-        amendments.correct_address(tx, id, form.text("email"), by=me.name)
-    return change.done("The address is saved. Links to any earlier one no longer work.")
+        rows.lock_role(tx, rows.thread(tx, id).role)
+        moves.require_revision(rows.lock_thread(tx, id), seen := form.read("revision", int))
+        thread = amendments.correct_address(tx, id, form.text("email"), by=me.name)
+        if thread.revision == seen:
+            raise Invalid({"email": "They already have this address, so nothing was sent."})
+        resent = [mail.kind for mail in ledger.unsettled(tx, thread) if mail.details.get("resent")]
+    goes = f"The {resent[0]} mail is being sent to it." if resent else "No mail goes."
+    return change.done(f"The address is saved. {goes} Links to the earlier one no longer work.")
 
 
 @router.post("/app/applications/{id}/amend", max_body_size=ENDS_WITH_A_CV)
@@ -189,6 +204,8 @@ def clear_flag(change: Change, me: SignedIn, id: str, flag: Flag) -> Response:
 @router.post("/app/applications/{id}/booking")
 def book_by_hand(change: Change, me: SignedIn, form: Posted, id: str) -> Response:
     with change.writing() as tx:
+        rows.lock_diary(tx)
+        moves.require_revision(rows.lock_thread(tx, id), form.read("revision", int))
         zone = rows.role(tx, rows.thread(tx, id).role).file.zone
         local = form.read("start", NaiveDatetime, "Give the date and the time.")
         try:
@@ -219,6 +236,8 @@ def resend(change: Change, me: SignedIn, mail_id: str) -> Response:
 @router.post("/app/applications/{id}/mails/{mail_id}/dismiss")
 def dismiss(change: Change, me: SignedIn, mail_id: str) -> Response:
     with change.writing() as tx:
+        if (mail := tx.get(Mail, mail_id)) and mail.dealt_with:
+            raise Conflict("That mail had already been resent or dismissed, so nothing was done.")
         resending.dismiss(tx, mail_id, by=me.name)
     return change.done("That mail will not be sent again.")
 

@@ -42,7 +42,8 @@ def book(request: Request, store: Store, form: Posted, token: str) -> Response:
     limits.changing(request)
     with store.write() as tx:
         thread = rows.thread_by_link(tx, "book", token)
-        self_service.book(tx, thread.id, form.read("start", Instant, "Choose a time."), zone)
+        start = form.read("start", Instant, "Choose a time.")
+        self_service.book(tx, thread.id, start, zone, form.under("shown").get("booking"))
     return go(request, f"/book/{token}", "Booked. We will mail you a calendar invitation.")
 
 
@@ -53,7 +54,7 @@ def cancel_own_booking(request: Request, store: Store, form: Posted, token: str)
     limits.changing(request)
     with store.write() as tx:
         thread = rows.thread_by_link(tx, "book", token)
-        self_service.cancel_booking(tx, thread.id)
+        self_service.cancel_booking(tx, thread.id, form.under("shown").get("booking"))
         is_outside = bool(rows.role(tx, thread.role).file.booking_url)
     if is_outside:
         # A browser refuses to follow a form on to another host.

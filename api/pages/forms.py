@@ -57,15 +57,32 @@ class Form:
         }
 
     def revisions(self) -> dict[str, int]:
-        """The applications that were ticked, each with the revision that its page showed."""
+        """The applications that were chosen, each with the revision that its page showed."""
+        unticked = self.unticked()
+        return {id: revision for id, revision in self._seen().items() if id not in unticked}
+
+    def unticked(self) -> set[str]:
+        """Those that a list with a box for each person showed, and whose box was left empty."""
+        return self._seen().keys() - self.under("tick") if self.text("has_ticks") else set()
+
+    def _seen(self) -> dict[str, int]:
         pairs = (scrubbed(seen).rpartition(":") for seen in self.texts("seen"))
         return {id: int(n) for id, _, n in pairs if n.isdecimal()}
+
+    @property
+    def meant_a_cv(self) -> bool:
+        """A browser forgets a file when its form is refused, so the form must remember."""
+        return bool(getattr(self.fields.get("cv"), "filename", "") or self.text("with_cv"))
 
     def cv(self) -> Upload | None:
         if self.was_cut:
             raise TooLarge({"cv": CV_TOO_LARGE})
         file = self.fields.get("cv")
         if not isinstance(file, UploadFile) or not file.filename:
+            if self.meant_a_cv:
+                raise Invalid(
+                    {"cv": "Choose the file again, or untick the box to keep the old CV."}
+                )
             return None
         return Upload(file.filename, file.file.read(MAX_BYTES + 1))
 

@@ -1,5 +1,6 @@
 """The open roles, and the form."""
 
+from datetime import timedelta
 from typing import Any
 
 from fastapi import Request, Response
@@ -10,6 +11,8 @@ from api.access import Store
 from api.pages import limits, session
 from api.pages.forms import ENDS_WITH_A_CV, Posted
 from api.pages.render import go, if_refused, render
+from shortlist import links
+from shortlist.booking.services import Instant
 from shortlist.errors import Invalid
 from shortlist.operations import applying
 from shortlist.screening.workdays import promised_time
@@ -61,19 +64,31 @@ def job_page(request: Request, store: Store, slug: str) -> Response:
 
 @router.post("/jobs/{slug}", max_body_size=ENDS_WITH_A_CV)
 def send_application(request: Request, store: Store, form: Posted, slug: str) -> Response:
-    """The answer is made from what was typed alone, so it is the same for a repeat."""
     if_refused(request, lambda: job_page(request, store, slug))
     limits.spend(request, "apply")
     typed: dict[str, Any] = {"name": form.text("name"), "email": form.text("email")}
     typed["answers"], cv = form.under("answers"), form.cv()
     with store.write() as tx:
-        role = rows.role(tx, slug).file
-        applicant, _ = applying.read_form(role, **typed)
+        applying.read_form(rows.role(tx, slug).file, **typed)
         if cv is None:
             raise Invalid({"cv": "Choose your CV."})
-        applying.apply(tx, slug, **typed, cv=cv, person_only=bool(form.text("person_only")))
-    hear_by = promised_time(role, tx.now)
-    return render(request, "applied.html", role=role, email=applicant.email, hear_by=hear_by)
+        person_only = bool(form.text("person_only"))
+        # A person who sends the form again is waiting for a mail, however soon they send it.
+        thread, _ = applying.apply(
+            tx, slug, **typed, cv=cv, person_only=person_only, retry_within=timedelta()
+        )
+    token = links.token(store.settings, "applied", thread)
+    return go(request, f"/applied/{token}?at={int(tx.now.timestamp())}")
+
+
+@router.get("/applied/{token}")
+def applied_page(request: Request, store: Store, token: str, at: Instant) -> Response:
+    """It shows only what its visitor typed, so it is the same for a repeat."""
+    with store.read() as tx:
+        thread = rows.thread_by_link(tx, "applied", token)
+        role = rows.role(tx, thread.role).file
+    hear_by = promised_time(role, at)
+    return render(request, "applied.html", role=role, email=thread.email_key, hear_by=hear_by)
 
 
 def _job_posting(role: Role, public_url: str) -> dict[str, Any]:

@@ -42,10 +42,9 @@ def queue_page(
         return f"/app?{urlencode({k: v for k, v in query.items() if v and v != 1})}".rstrip("?")
 
     if page > 1 and not queue.listed:
-        return go(request, link(page=1))
-    return render(
-        request, "queue.html", queue=queue, notices=pointed_out, slug=role, page=page, link=link
-    )
+        return go(request, link(page=1, at=at))
+    values = {"queue": queue, "notices": pointed_out, "slug": role, "page": page, "at": at}
+    return render(request, "queue.html", link=link, **values)
 
 
 @router.get("/app/declines")
@@ -54,8 +53,9 @@ def declines_page(request: Request, store: Store, left_out: LeftOut, role: Word 
         listed, count = view.proposed_declines(tx, role or None)
         changed = view.named(tx, left_out)
         undoable = view.undoable(tx, role or None, view.DECLINES_AT_ONCE)
+        batches = view.undoable_batches(tx, role or None)
     values = {"listed": listed, "count": count, "left_out": changed, "undoable": undoable}
-    return render(request, "declines.html", slug=role, **values)
+    return render(request, "declines.html", slug=role, batches=batches, **values)
 
 
 @router.post("/app/declines")
@@ -67,13 +67,32 @@ def decline_ticked(
         raise Refused("Tick at least one applicant.")
     with store.write() as tx:
         batch = verdicts.decline_all(tx, seen, by=me)
+        verdicts.keep_unticked(tx, form.unticked())
     return report_on(request, "/app/declines", batch, role=role)
+
+
+@router.post("/app/declines/undo")
+def undo_declines(
+    request: Request, store: Store, me: SignedIn, form: Posted, role: Word = ""
+) -> Response:
+    with store.write() as tx:
+        batch = verdicts.undo_all(tx, form.revisions(), by=me)
+    message = f"Took back {counted(len(batch.decided), 'decline')}."
+    if batch.left_out:
+        message += f" Left out {len(batch.left_out)} whose mail had gone, or that had changed."
+    return _to_list(request, "/app/declines", batch, message, role=role)
 
 
 def report_on(request: Request, path: str, batch: verdicts.Batch, **query: str) -> Response:
     message = f"Declined {counted(len(batch.decided), 'applicant')} under your name."
     if batch.left_out:
         message += f" Left out {len(batch.left_out)} that had changed since you looked."
+    return _to_list(request, path, batch, message, **query)
+
+
+def _to_list(
+    request: Request, path: str, batch: verdicts.Batch, message: str, **query: str
+) -> Response:
     to = f"{path}?{urlencode({**query, 'left_out': batch.left_out[:100]}, doseq=True)}"
     return go(request, to.rstrip("?"), message)
 

@@ -8,6 +8,7 @@ from fastapi import Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from api.access import own_path
 from api.pages import assets, cookies, words
 from api.pages.forms import Form
 from shortlist.views.frame import frame
@@ -21,6 +22,7 @@ HEADERS = {
     "Cross-Origin-Opener-Policy": "same-origin",
 }
 
+_ADDRESS = re.compile(r' (?:href|src|action|formaction)="(?=/)')
 _TEMPLATES = Environment(
     loader=PackageLoader("api.pages"),
     autoescape=True,
@@ -41,7 +43,8 @@ def render(request: Request, template: str, /, **values: Any) -> Response:
     problem, flash = getattr(state, "problem", None), cookies.FLASH.read(request)
     errors = (problem.errors or {}) if problem else {}
     shared = {
-        "path": request.url.path,
+        "path": own_path(request),
+        "labels": {},
         "public_url": store.settings.public_url,
         "now": store.clock(),
         "problem": problem,
@@ -55,18 +58,35 @@ def render(request: Request, template: str, /, **values: Any) -> Response:
         with store.read() as tx:
             shared["frame"] = frame(tx, flash["about"] if flash else None)
     page = _TEMPLATES.get_template(template).render(shared | values)
+    # Templates write addresses from the root. What people typed is escaped, so it cannot match.
+    page = _ADDRESS.sub(lambda found: found[0] + store.settings.public_path, page)
     response = HTMLResponse(page, problem.status if problem else 200, HEADERS)
     if flash:
         cookies.FLASH.clear(request, response)
     return response
 
 
-def go(request: Request, to: str, message: str = "", *, about: str | None = None) -> Response:
-    """Leads on after a change, so that a reload repeats nothing. `about` is an application's id."""
-    response = RedirectResponse(to, 303, HEADERS)
+def go(
+    request: Request,
+    to: str,
+    message: str = "",
+    *,
+    about: str | None = None,
+    undo: int | None = None,
+) -> Response:
+    """Leads on after a change, so that a reload repeats nothing.
+
+    `about` is an application's id, and `undo` its revision after a verdict that can be undone.
+    """
+    response = RedirectResponse(public_address(request, to), 303, HEADERS)
     if message:
-        cookies.FLASH.write(request, response, {"message": message, "about": about})
+        cookies.FLASH.write(request, response, {"message": message, "about": about, "undo": undo})
     return response
+
+
+def public_address(request: Request, to: str) -> str:
+    """One of our own addresses under the public URL's path, or another site's as it is."""
+    return cookies.settings(request).public_path + to if to.startswith("/") else to
 
 
 def inside(path: str, otherwise: str) -> str:

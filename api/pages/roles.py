@@ -1,8 +1,9 @@
 """A role's applicants and report, and bringing the role to its end."""
 
-from typing import Literal
+from datetime import datetime
+from typing import Annotated, Literal
 
-from fastapi import Request, Response
+from fastapi import Query, Request, Response
 
 from api import files
 from api.access import Store
@@ -41,9 +42,11 @@ def role_page(
     left_out: LeftOut,
     stage: Stage | Literal[""] = "",
     cursor: str | None = None,
+    imported: Annotated[int, Query(ge=0, lt=2**31)] = 0,
 ) -> Response:
     with store.read() as tx:
         values = {
+            "imported": records.imported(tx, slug, imported),
             "role": view.role(tx, slug),
             "page": listing.page(tx, slug, stage or None, _PAGE_SIZE, cursor),
             "unreleased": frame.unreleased(tx, slug),
@@ -85,21 +88,22 @@ def reopen(request: Request, store: Store, me: SignedIn, slug: str) -> Response:
 def fill_page(request: Request, store: Store, slug: str) -> Response:
     with store.read() as tx:
         role, owed = view.role(tx, slug), roles.owed_an_answer(tx, slug)
-    return render(request, "fill.html", role=role, owed=owed)
+        hires = queue.unheld_hires(tx, slug)
+    return render(request, "fill.html", role=role, owed=owed, hires=hires)
 
 
 @router.post("/app/roles/{slug}/fill")
 def fill(request: Request, store: Store, me: SignedIn, form: Posted, slug: str) -> Response:
     with store.write() as tx:
-        batch = roles.fill(tx, slug, form.revisions(), by=me)
+        batch = roles.fill(tx, slug, form.revisions(), by=me, keep=form.under("keep"))
     return report_on(request, f"/app/roles/{slug}", batch)
 
 
 @router.post("/app/roles/{slug}/fill/undo")
-def undo_fill(request: Request, store: Store, me: SignedIn, slug: str) -> Response:
+def undo_fill(request: Request, store: Store, me: SignedIn, form: Posted, slug: str) -> Response:
     if_refused(request, lambda: role_page(request, store, slug, []))
     with store.write() as tx:
-        batch = roles.undo_fill(tx, slug, by=me)
+        batch = roles.undo_fill(tx, slug, by=me, filled_at=form.optional("filled_at", datetime))
     message = f"Took back {counted(len(batch.decided), 'decline')}."
     if batch.left_out:
         message += f" {len(batch.left_out)} had already gone."
@@ -108,9 +112,11 @@ def undo_fill(request: Request, store: Store, me: SignedIn, slug: str) -> Respon
 
 @router.post("/app/roles/{slug}/release")
 def release(request: Request, store: Store, me: SignedIn, slug: str) -> Response:
+    if_refused(request, lambda: role_page(request, store, slug, []))
     with store.write() as tx:
-        released = counted(interventions.release_import(tx, slug, by=me.name), "applicant")
-    return go(request, f"/app/roles/{slug}", f"Released {released}. Their receipts are going out.")
+        released = interventions.release_import(tx, slug, by=me.name)
+    message = f"Released {counted(released, 'applicant')}. Their receipts are going out."
+    return go(request, f"/app/roles/{slug}", message if released else "Nobody was left to release.")
 
 
 @router.get("/app/mail")

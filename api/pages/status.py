@@ -7,7 +7,7 @@ from api.pages import limits, session
 from api.pages.forms import ENDS_WITH_A_CV, Posted
 from api.pages.render import go, if_refused, render
 from shortlist.errors import Conflict, NotFound
-from shortlist.operations import self_service
+from shortlist.operations import amendments, self_service
 from shortlist.operations.bookings import APPLICANT
 from shortlist.store import rows
 from shortlist.views import retention
@@ -40,6 +40,16 @@ def amend_own(request: Request, store: Store, form: Posted, token: str) -> Respo
         thread = rows.thread_by_link(tx, "status", token)
         changed = self_service.amend(tx, thread.id, form.edited_answers(), cv, person_only)
     message = "Your changes are saved." if changed else "That is what we already have."
+    return go(request, f"/status/{token}", message)
+
+
+@router.post("/status/{token}/name")
+def correct_own_name(request: Request, store: Store, form: Posted, token: str) -> Response:
+    _may_change(request, store, token)
+    with store.write() as tx:
+        thread = rows.thread_by_link(tx, "status", token)
+        differed = amendments.correct_name(tx, thread.id, form.text("name"))
+    message = "Your name is corrected." if differed else "That is what we already have."
     return go(request, f"/status/{token}", message)
 
 

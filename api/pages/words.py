@@ -44,6 +44,7 @@ EVENTS = {
     "released": "Import released",
     "resumed": "Work resumed",
     "flag_cleared": "Seen to",
+    "status_link_asked_for": "Applied again, so the status link goes again",
 }
 # The operations speak of a role file's keys, and Pydantic of types. The pages have labels.
 _PLAIN_WORDS = {
@@ -84,13 +85,21 @@ def plain(message: str) -> str:
     return message
 
 
-def field_name(path: str) -> str:
-    """“rubric.criteria[2].title” is “Criterion 2, title”."""
+def field_name(path: str, shown: str | None = None) -> str:
+    """How a summary of errors names a field: by its row, if it has one, and the label `shown`.
+
+    “rubric.criteria[2].title” is “Criterion 2, What you look for:”.
+    """
     path = re.sub(r"^(rubric|answers|timing)\.|^whose-.*", "", path)
-    path = path.replace("criteria[", "criterion ").replace("rules[", "rule ").replace("[", " ")
-    return label(
-        plain(path.replace("]", "").replace(".", ", ")).replace("“", "").replace("”", "")
-    ).replace("Cv", "CV")
+    path = path.replace("criteria[", "criterion[").replace("rules[", "rule[")
+    if shown is None:
+        words = plain(path.replace("[", " ").replace("]", "").replace(".", ", "))
+        name = label(words.replace("“", "").replace("”", "")).replace("Cv", "CV")
+    elif row := re.match(r"(\w+)\[(\d+)\]", path):
+        name = f"{label(row[1])} {row[2]}, {shown}"
+    else:
+        name = shown
+    return name if not name or name.endswith("?") else f"{name}:"
 
 
 def zone_options(current: str) -> list[tuple[str, str]]:
@@ -162,7 +171,7 @@ NAMES: dict[str, Any] = {
     "EVENTS": EVENTS,
     "KEYWORD_SCORER": KEYWORD_SCORER,
     "CAN_BE_CLEARED": CAN_BE_CLEARED,
-    "ROUTINE_FLAGS": (Flag.KEYWORD_SCORER, Flag.RESCORED),
+    "ROUTINE_FLAGS": (Flag.KEYWORD_SCORER, Flag.RESCORED, Flag.IMPORTED),
     # The timeline shows the mail itself in their place.
     "MAIL_EVENTS": [f"mail_{status}" for status in MAIL_STATUSES],
     "MAX_CV_BYTES": MAX_BYTES,

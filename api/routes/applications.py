@@ -1,8 +1,9 @@
 """Applying, reading applications, and the verdict."""
 
+from collections.abc import Sequence
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, File, Form, Query, Response, UploadFile
+from fastapi import APIRouter, Depends, File, Form, Query, Request, Response, UploadFile
 from pydantic import BaseModel, BeforeValidator, Field, TypeAdapter, ValidationError
 
 from api import files
@@ -11,7 +12,8 @@ from api.routes.roles import AllSeen
 from shortlist.errors import Invalid
 from shortlist.operations import applying, verdicts
 from shortlist.screening.stages import Decision, Stage
-from shortlist.text import Line, Prose
+from shortlist.store import rows
+from shortlist.text import Line, Prose, scrubbed
 from shortlist.views import listing, timeline
 from shortlist.views.application import Application, application
 
@@ -27,10 +29,14 @@ Answers = Annotated[
     ),
 ]
 _ANSWERS = TypeAdapter(dict[str, Any])
+_FORM_FIELDS = {"name", "email", "cv", "answers", "person_only"}
 
 
 class Accepted(BaseModel):
     id: str = Field(examples=["5f0c1e9a7b3d42c8e6a1"])
+    ignored: list[str] = Field(
+        default=[], description="The first 20 fields that the role does not ask for, if any."
+    )
 
 
 class NewVerdict(BaseModel, extra="forbid"):
@@ -40,11 +46,16 @@ class NewVerdict(BaseModel, extra="forbid"):
     total: int | None = Field(default=None, examples=[19], description="Overrides the total.")
 
 
+async def _field_names(request: Request) -> list[str]:
+    return list(await request.form())
+
+
 @public_router.post(
     "/roles/{slug}/applications",
     status_code=202,
     dependencies=[Depends(limit_applications)],
     max_body_size=files.MAX_FORM_BYTES,
+    response_model_exclude_defaults=True,
 )
 def apply(
     store: Store,
@@ -54,6 +65,7 @@ def apply(
     cv: Annotated[UploadFile, File(description="PDF, DOCX, ODT, RTF or text, up to 10 MB.")],
     answers: Answers = "{}",
     person_only: Annotated[bool, Form(description="No model sees the CV.")] = False,
+    sent: Annotated[Sequence[str], Depends(_field_names)] = (),
 ) -> Accepted:
     """Public. A repeat from the same address gets the same id, and never replaces the first."""
     upload, typed = files.upload(cv), read_answers(answers)
@@ -61,7 +73,10 @@ def apply(
         thread, _ = applying.apply(
             tx, slug, name=name, email=email, answers=typed, cv=upload, person_only=person_only
         )
-    return Accepted(id=thread.id)
+        asked = {rule.key for rule in rows.role(tx, slug).file.rules}
+    ignored = [name for name in sent if name not in _FORM_FIELDS]
+    ignored += [f"answers.{key}" for key in typed if key not in asked]
+    return Accepted(id=thread.id, ignored=list(map(scrubbed, ignored[:20])))
 
 
 @router.get("/roles/{slug}/applications")
@@ -141,6 +156,13 @@ def decline_together(store: Store, reviewer: ByReviewer, seen: AllSeen) -> verdi
     """Each is recorded as the reviewer's verdict. Any that has changed since is left out."""
     with store.write() as tx:
         return verdicts.decline_all(tx, seen.revisions, by=reviewer)
+
+
+@router.post("/declines/undo", status_code=202)
+def undo_together(store: Store, reviewer: ByReviewer, seen: AllSeen) -> verdicts.Batch:
+    """Takes back each verdict whose mail has not gone. Any that has changed since is left out."""
+    with store.write() as tx:
+        return verdicts.undo_all(tx, seen.revisions, by=reviewer)
 
 
 def read_answers(typed: str) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from shortlist.operations import amendments, booking_events, bookings, intervent
 from shortlist.screening.durations import Duration
 from shortlist.screening.flags import Flag
 from shortlist.store.tables import Reviewer
-from shortlist.text import Address, Line, Prose
+from shortlist.text import Address, Line, Name, Prose
 from shortlist.views.application import Application, application
 
 router = APIRouter(prefix="/api/v1", tags=["Exceptions"], dependencies=REVIEWERS_ONLY)
@@ -45,7 +45,7 @@ def withdraw(store: Store, reviewer: ByReviewer, id: str) -> Application:
 
 @router.post("/applications/{id}/reopen", status_code=202)
 def reopen(store: Store, reviewer: ByReviewer, id: str) -> Application:
-    """A lapsed thread is invited again, and a hired one is booked. Any other goes to review."""
+    """A lapsed thread is invited again, and a booked hire is booked. Any other goes to review."""
     return intervene(store, reviewer, interventions.reopen, id)
 
 
@@ -63,6 +63,16 @@ def add_note(
 def retry_scoring(store: Store, reviewer: ByReviewer, id: str) -> Application:
     """Tries scoring again after it gave up."""
     return intervene(store, reviewer, interventions.retry_scoring, id)
+
+
+@router.post("/applications/{id}/name", status_code=202)
+def correct_name(
+    store: Store,
+    reviewer: ByReviewer,
+    id: str,
+    name: Annotated[Name, Body(embed=True, examples=["Ada Okafor"])],
+) -> Application:
+    return intervene(store, reviewer, amendments.correct_name, id, name)
 
 
 @router.post("/applications/{id}/address", status_code=202)

@@ -109,3 +109,10 @@ def test_a_request_that_holds_no_file_is_told_how_to_send_one(site):
 
     assert "multipart" in site.api.post(path, json=form).json()["errors"]["body"]
     assert "put @ before" in site.api.post(path, data=form | {"cv": "a.pdf"}).json()["errors"]["cv"]
+
+
+def test_the_answer_names_the_fields_that_were_ignored_and_an_empty_file_is_refused(site):
+    answer = site.post_application(phone="0113", answers={"portfolio": "x"}).json()
+    assert answer["ignored"] == ["phone", "answers.portfolio"]
+    assert site.post_application().json().keys() == {"id"}
+    assert "empty" in site.post_application(cv=b"").json()["errors"]["cv"]

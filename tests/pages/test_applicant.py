@@ -66,7 +66,7 @@ def test_someone_who_asks_for_a_person_only_is_never_shown_to_the_model(desk, ou
     ("changes", "cv", "code", "said"),
     [
         ({"email": "ada@example", "answers.years": "lots"}, CV, 422, "Answer with one number"),
-        ({"name": ""}, CV, 422, "Name: Fill this in."),
+        ({"name": ""}, CV, 422, "Your name: Fill this in."),
         ({}, None, 422, "Choose your CV"),
         ({}, ("cv.pdf", MAX_BYTES + 1), 413, "over 10 MB"),
         ({}, ("cv.pdf", MAX_BYTES * 2), 413, "over 10 MB"),

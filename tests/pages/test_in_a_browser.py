@@ -1,6 +1,9 @@
 """The whole way, on a real worker, Temporal and mail server."""
 
+from datetime import datetime
+
 import pytest
+from icalendar import Calendar
 from playwright.sync_api import expect
 
 from shortlist.cv.reading import MAX_BYTES
@@ -141,3 +144,24 @@ def test_back_from_a_rubrics_preview_returns_to_the_editor(chromium, served):
     tab.go_back()
 
     expect(tab.get_by_label("What you look for")).to_have_count(6)
+
+
+def test_from_the_form_through_an_automatic_invite_to_a_calendar_file(chromium, site):
+    ada = new_tab(chromium, site.url, PHONE, timezone_id="Europe/London")
+    fill_in(ada)
+    attach_cv(ada, people.INVITE)
+    press(ada, "Send my application")
+    id = site.everyone()[0]["id"]
+
+    ada.goto(site.mail(id, "invite").link("book"))
+    slot = ada.get_by_role("radio").first
+    chosen = datetime.fromisoformat(slot.get_attribute("value"))
+    slot.check()
+    press(ada, "Book")
+
+    parts = {part.get_content_type(): part for part in site.mail(id, "confirmation").message.walk()}
+    (event,) = Calendar.from_ical(parts["text/calendar"].get_content()).events
+    assert (event.start, event["status"]) == (chosen, "CONFIRMED")
+    assert (site.get(id)["verdicts"], site.get(id)["scorer"]) == ([], "claude-sonnet-5-6")
+    ada.get_by_role("link", name="See, withdraw or erase").click()
+    expect(ada.get_by_text("Your interview is booked")).to_be_visible()

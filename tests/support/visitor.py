@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from functools import cache
 from html.parser import HTMLParser
+from urllib.parse import urljoin
 
 from fastapi.testclient import TestClient
 
@@ -18,7 +19,7 @@ class Visitor:
             shared_app().state.database, shared_app().state.rate_limits = database, RateLimits()
         self.database = database
         self.http = TestClient(
-            shared_app(), base_url=database.settings.public_url, client=(address, 1)
+            shared_app(), base_url=urljoin(database.settings.public_url, "/"), client=(address, 1)
         )
 
     def open(self, path):

@@ -24,6 +24,10 @@ function shortcuts() {
     const target = all("[data-key]").find((one) => one.dataset.key === event.key.toLowerCase());
     if (!target || localStorage.keys === "off") return;
     event.preventDefault();
+    // The stylesheet makes buttons wait out a second tap. A second press of one key is the same slip.
+    const isWaiting = getComputedStyle(target).pointerEvents === "none";
+    if (isWaiting && sessionStorage.lastKey === target.dataset.key) return;
+    sessionStorage.lastKey = target.dataset.key;
     target.click();
     if (target.matches("details[open] > summary")) {
       target.scrollIntoView();
@@ -44,19 +48,33 @@ function sendEachFormOnce() {
   });
 }
 
+// A choice is kept under its person's id, so that it outlasts a reload and holds in another tab.
 function ticks(form) {
-  const boxes = all("[name=seen]", form);
+  const boxes = all("[name^='tick.']", form);
   const every = form.querySelector("[name=all]");
   if (!every) return;
+  const key = (box) => `${location.pathname} ${box.name}`;
+  // A tick is kept with the revision that it was given to, so it lapses when the application changes.
+  const keep = (box) => localStorage.setItem(key(box), box.checked ? box.value : "");
   const show = () => {
+    for (const box of boxes) {
+      const kept = localStorage.getItem(key(box));
+      if (kept !== null) box.checked = kept === box.value;
+    }
     const ticked = boxes.filter((box) => box.checked).length;
     every.checked = ticked === boxes.length;
     every.indeterminate = ticked > 0 && !every.checked;
     form.querySelector("[data-ticked]").textContent = ticked;
   };
   every.closest("[hidden]").hidden = false;
-  every.addEventListener("change", () => boxes.forEach((box) => (box.checked = every.checked)));
-  form.addEventListener("change", show);
+  form.addEventListener("change", ({ target }) => {
+    for (const box of boxes.filter((box) => target === every || target === box)) {
+      box.checked = target.checked;
+      keep(box);
+    }
+    show();
+  });
+  addEventListener("pageshow", show);
   show();
 }
 
@@ -76,7 +94,9 @@ function slotPicker(zoneForm) {
   // Until Change is pressed, the times are still those of the zone that was chosen before.
   const slots = document.getElementById("start")?.closest("form");
   zoneForm.tz.addEventListener("change", () => {
-    if (slots) slots.hidden = !zoneForm.tz.selectedOptions[0].defaultSelected;
+    const isShown = zoneForm.tz.selectedOptions[0].defaultSelected;
+    if (slots) slots.hidden = !isShown;
+    document.getElementById("zone-hint").hidden = isShown;
   });
   for (const slot of all("[data-words]")) {
     slot.addEventListener("change", () => {
@@ -96,6 +116,10 @@ function keepCurrent(part) {
 }
 
 sendEachFormOnce();
+// These forms show what is stored, so Back must not bring one out of the browser's memory.
+addEventListener("pageshow", (event) => {
+  if (event.persisted && document.querySelector("form[autocomplete=off]")) location.reload();
+});
 all(".ticks").forEach(ticks);
 all("[data-most-bytes]").forEach(refuseLargeFile);
 all("[data-zone]").forEach(slotPicker);
