@@ -5,10 +5,9 @@ from typing import Any, cast
 from anthropic import AsyncAnthropic, omit
 from anthropic.types import ContentBlock, Message, MessageParam, ToolParam
 
-from shortlist.asking.prompt import Prompt
+from shortlist.asking.prompt import Prompt, as_json
 from shortlist.asking.reply import NEEDS_A_KEY, Reply
 from shortlist.asking.tools import DEFINITIONS
-from shortlist.asking.words import cleaned
 from shortlist.failures import Failure, Kind
 from shortlist.scoring import claude
 from shortlist.scoring.request import MAX_TOKENS
@@ -33,19 +32,25 @@ async def reply_to(prompt: Prompt, client: AsyncAnthropic | None, settings: Sett
             tools=cast(list[ToolParam], DEFINITIONS),
             output_config={"effort": settings.model_effort} if settings.model_effort else omit,
         )
-        blocks = [kept for block in message.content or () if (kept := _kept(block))]
-        return Reply(blocks, _unfinished(message), *claude.tokens_of(message))
+        # The service wants its turn back just as it came, but refuses a text block that is empty.
+        blocks = [block.to_dict() for block in message.content or () if not _is_empty(block)]
+        failure = _unfinished(message) or _garbled(blocks)
+        return Reply(blocks, failure, *claude.tokens_of(message))
     except claude.ERRORS as error:
         return Reply(failure=claude.failure_of(error), unanswered=claude.is_unanswered(error))
 
 
-def _kept(block: ContentBlock) -> dict[str, Any] | None:
-    """The service refuses a thinking block that comes back changed, and a text block left empty."""
-    if block.type == "text":
-        return {"type": "text", "text": text} if (text := cleaned(block.text)).strip() else None
-    if block.type == "tool_use":
-        return block.to_dict(mode="json") | {"input": cleaned(block.input)}
-    return block.to_dict(mode="json")
+def _is_empty(block: ContentBlock) -> bool:
+    return block.type == "text" and not block.text.strip()
+
+
+def _garbled(blocks: list[dict[str, Any]]) -> Failure | None:
+    """JSON can hold half a character, which could not be sent back."""
+    try:
+        as_json(blocks).encode()
+    except UnicodeEncodeError:
+        return Failure(Kind.PASSING, "The model's reply could not be read.")
+    return None
 
 
 def _unfinished(message: Message) -> Failure | None:

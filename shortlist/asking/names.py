@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 
+from shortlist.asking.places import is_a_place
 from shortlist.cv.masking.names import UNSPACED, romanised
 from shortlist.cv.masking.words import ALSO_WORDS, PROPER_NOUNS
 
@@ -138,6 +139,8 @@ class Directory:
     def _naming(self, text: str, run: list[re.Match[str]]) -> Naming | None:
         start, end = run[0].start(), run[-1].end()
         before, after = text[:start], text[end:]
+        if self._names_a_place(text, run):
+            return None
         if fits := self._fitting(run):
             return Naming(start, end, fits) if self._is_meant(before, run, after) else None
         unusual = [w for w in run if not self._is_a_word(w) and not w[0].isdigit()]
@@ -153,6 +156,14 @@ class Directory:
         if partly or near or (is_certain and unusual and run[0][0].istitle()):
             return Naming(start, end, partly or near, is_exact=False)
         return None
+
+    def _names_a_place(self, text: str, run: list[re.Match[str]]) -> bool:
+        """As in "Young & Co". Two words of one applicant's name are theirs wherever they stand."""
+        known = [word for word in run if self._fitting([word])] or run
+        before, after = text[: run[0].start()], text[known[-1].end() :]
+        if (len(known) > 1 and self._fitting(known)) or _ONLY_A_PERSON_FOLLOWS.search(before):
+            return False
+        return is_a_place(before, after)
 
     def _is_meant(self, before: str, run: list[re.Match[str]], after: str) -> bool:
         """Whether these words name someone here, as in "invite Ruby" but not "who knows Ruby"."""

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from shortlist.asking.words import cleaned
 from shortlist.failures import Failure
 
 NEEDS_A_KEY = (
@@ -26,4 +27,6 @@ class Reply:
 
     @property
     def text(self) -> str:
-        return "\n".join(block["text"] for block in self.blocks if block["type"] == "text").strip()
+        """The answer, as it is shown and stored."""
+        written = (cleaned(block["text"]) for block in self.blocks if block["type"] == "text")
+        return "\n".join(written).strip()

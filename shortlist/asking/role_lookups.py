@@ -11,6 +11,7 @@ from shortlist.errors import Refused
 from shortlist.operations import roles
 from shortlist.screening import role_file
 from shortlist.screening.labels import ROUTE_LABELS, STAGE_LABELS
+from shortlist.store import rows
 from shortlist.store.database import Tx
 from shortlist.store.tables import Role
 from shortlist.text import counted
@@ -34,7 +35,7 @@ def figures(tx: Tx, role: Role) -> tuple[dict[str, Any], Card]:
     }
     if answers.median is not None:
         told["Median hours to an answer"] = round(answers.median.total_seconds() / 3600, 1)
-    title = f"{role.file.title}, {'closed' if role.closed_at else 'open'}"
+    title = f"{rows.role_names(tx)[role.slug]}, {'closed' if role.closed_at else 'open'}"
     table = [["Figure", "Now"], *([name, str(value)] for name, value in told.items())]
     return told | {"Role": title}, Card(title=title, table=table)
 

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
+from shortlist.asking.words import cleaned
 from shortlist.errors import Refused, explain
 from shortlist.screening.durations import Duration
 from shortlist.screening.flags import Flag
@@ -18,7 +19,7 @@ from shortlist.text import Name, printable
 
 Ref = Annotated[int, Field(strict=True, description="The applicant's ref, not their place.")]
 Total = Annotated[int, Field(ge=0, le=1_000)]
-Note = Annotated[str, Field(max_length=1_000), AfterValidator(printable)]
+Note = Annotated[str, Field(max_length=1_000), AfterValidator(cleaned), AfterValidator(printable)]
 
 
 class Tool(BaseModel):

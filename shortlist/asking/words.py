@@ -70,7 +70,7 @@ def without_ids(text: str) -> str:
 
 
 def cleaned(written: Any) -> Any:
-    """What the model wrote, fit to store and to send back: printable, and with no id it made up."""
+    """What the model wrote, fit to show or keep as text: printable, with no id that it made up."""
     if isinstance(written, dict):
         return {cleaned(key): cleaned(value) for key, value in written.items()}
     if isinstance(written, list):

@@ -44,6 +44,13 @@ def dismiss(tx: Tx, conversation_id: str, turn: int, *, by: Reviewer) -> Turn:
     return _answer(tx, conversation, turn, "dismissed", "Dismissed. Nothing was done.")
 
 
+def pass_over(tx: Tx, conversation: Conversation) -> None:
+    """For a later question. A Confirm button under its answer would seem to belong to that."""
+    if proposal := conversation.focus.proposal:
+        passed = "You asked something else without confirming it. Nothing was done."
+        _end(tx, conversation, EXPIRED if proposal.expires_at <= tx.now else passed)
+
+
 def expire(tx: Tx, conversation_id: str) -> None:
     conversation = conversations.lock(tx, conversation_id)
     proposal = conversation.focus.proposal if conversation else None

@@ -1,5 +1,6 @@
 """Taking a reviewer's question. Code settles whom it names before the model sees a word of it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -11,7 +12,7 @@ from shortlist.asking.focus import References
 from shortlist.asking.lookups import PAGE, row
 from shortlist.asking.names import Applicant, Directory, Naming
 from shortlist.errors import Conflict, Invalid, Stale
-from shortlist.operations import conversations
+from shortlist.operations import conversations, proposals
 from shortlist.store import events, rows
 from shortlist.store.conversations import Conversation, ConversationMention, Turn
 from shortlist.store.database import Tx
@@ -23,6 +24,11 @@ from shortlist.views.conversation import owned, running_turn
 
 LONGEST_QUESTION = 1_000
 TURNS_KEPT = 50
+_ONLY_AGREES = re.compile(
+    r"(?:(?:y|yes|yeah|yep|ok|okay|sure|confirm(?:ed| it)?|go ahead|do it|please|thanks)\b"
+    r"[ ,.!]*)+",
+    re.I,
+)
 
 
 def ask(
@@ -40,6 +46,12 @@ def ask(
         raise Stale("The conversation has gone on since you looked. Read it, and ask again.")
 
     turn = _next_turn(tx, conversation, typed)
+    waiting = conversation.focus.proposal
+    if waiting and waiting.expires_at > tx.now and not namings and _ONLY_AGREES.fullmatch(typed):
+        answer = f"Typing that does not confirm it. The proposal still waits: {waiting.in_words}."
+        conversations.end_turn(turn, Ending.ASKED_BACK, f"Nothing is done yet. {answer}")
+    else:
+        proposals.pass_over(tx, conversation)
     references = References(conversation.focus)
     tags = _resolve(tx, role, turn, namings, references)
     for naming, tag in reversed(list(zip(namings, tags, strict=True))):
@@ -116,8 +128,9 @@ def _ask_back(
     tx: Tx, role: Role, turn: Turn, naming: Naming, ids: list[str], references: References
 ) -> None:
     if not ids:
-        titles = sorted({rows.role(tx, one.role).file.title for one in naming.fits})
-        answer = f"Nobody of that name has applied for {role.file.title}."
+        role_names = rows.role_names(tx)
+        titles = sorted({role_names[one.role] for one in naming.fits})
+        answer = f"Nobody of that name has applied for {role_names[role.slug]}."
         if titles and naming.is_exact:
             answer += f" Start a conversation about {' or '.join(titles)} to ask about them."
         conversations.end_turn(turn, Ending.ASKED_BACK, answer)

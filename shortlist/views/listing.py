@@ -57,11 +57,11 @@ def search(tx: Tx, text: str, limit: int = 50) -> list[Application]:
     """By part of an address, or by the words of a name in any order, however they are written."""
     if not (typed := email_key(scrubbed(text))):
         return []
-    fits = [col(Thread.email_key).contains(typed, autoescape=True), Thread.id == typed.split()[0]]
+    fits = col(Thread.email_key).contains(typed, autoescape=True) | (Thread.id == typed.split()[0])
     words = name_key(re.sub("[-‐–,.，、،·・]", " ", typed)).split()
     if words and "@" not in typed:
-        fits.append(and_(*(col(Thread.name_key).contains(word) for word in words)))
-    found = select(Thread).where(or_(*fits))
+        fits |= and_(*(col(Thread.name_key).contains(word) for word in words))
+    found = select(Thread).where(fits)
     return describe(tx, tx.exec(found.order_by(col(Thread.applied_at).desc()).limit(limit)).all())
 
 

@@ -80,6 +80,7 @@ class Heading(BaseModel):
     question: str = Field(description="The latest.")
     asked_at: datetime
     turns: int
+    role: str = ""
 
 
 class Remark(BaseModel):
@@ -120,6 +121,7 @@ def headings(tx: Tx, by: Reviewer, limit: int = 20) -> list[Heading]:
     return [
         Heading(
             id=conversation.id,
+            role=conversation.role,
             role_title=rows.role(tx, conversation.role).file.title,
             question=turn.typed,
             asked_at=turn.asked_at,

@@ -71,6 +71,10 @@ def listed(request):
     return told(request)["list"] if results(request) else in_view(request)["list"]
 
 
+def _is_the_models(message):
+    return message["role"] == "assistant" and isinstance(message["content"], list)
+
+
 def _signed(reply):
     thinking = {
         "thinking": "Let me see.",
@@ -90,7 +94,12 @@ class Script:
 
     @property
     def sent(self):
-        return json.dumps(self.requests, ensure_ascii=False)
+        """All but the model's own blocks, which go back to it as they came."""
+        ours = [
+            request | {"messages": [m for m in request["messages"] if not _is_the_models(m)]}
+            for request in self.requests
+        ]
+        return json.dumps(ours, ensure_ascii=False)
 
     def _answer(self, request):
         if "tools" not in request:
@@ -102,8 +111,8 @@ class Script:
         reply = self.replies.pop(0)
         reply = reply(request) if callable(reply) else reply
         if reply and isinstance(reply.body, dict) and "content" in reply.body:
-            thought = reply.body["content"][0]
-            self._thoughts[thought["signature"]] = thought, request["system"], request["messages"]
+            blocks = reply.body["content"]
+            self._thoughts[blocks[0]["signature"]] = blocks, request["system"], request["messages"]
         return reply
 
     def _fault(self, request):
@@ -126,8 +135,8 @@ class Script:
                 return "Each tool_use needs its tool_result in the next message."
             asked = [b["id"] for b in blocks if b["type"] == "tool_use"]
             as_given = self._thoughts.get(blocks[0].get("signature"))
-            if asked and as_given != (blocks[0], request["system"], messages[:at]):
-                return "A thinking block must come back unchanged, after what it first followed."
+            if asked and as_given != (blocks, request["system"], messages[:at]):
+                return "A turn must come back unchanged, after what it first followed."
         return None
 
 

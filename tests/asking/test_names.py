@@ -23,6 +23,9 @@ NAMES = [
     "Dan Brown",
     "Martin Frontera",
     "Andrei Pop",
+    "Tom Young",
+    "Eve McDonald",
+    "Sue Preston",
 ]
 PEOPLE = [
     Applicant(f"{n:020x}", "developer", name, f"p{n}@example.org") for n, name in enumerate(NAMES)
@@ -114,6 +117,48 @@ def test_ordinary_words_are_not_taken_for_names_and_reach_the_model_whole(questi
 )
 def test_a_name_that_is_nearly_someones_is_never_taken_for_theirs(question, typed, near):
     assert read(question) == [(typed, False, near)]
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Who has worked at Young & Co?",
+        "who has worked at young & co",
+        "Has anyone been at Ernst & Young?",
+        "Who worked for Young?",
+        "Show Young and Partners people",
+        "Does any CV mention Young Ltd?",
+        "Find Brown University graduates",
+        "Who went to Brown?",
+        "Who studied at the University of Preston?",
+        "Who is based in Preston?",
+        "Who worked at McDonald's?",
+        "Who worked at Turner Broadcasting?",
+        "Who has experience at Arthur Young?",
+    ],
+)
+def test_a_company_school_or_place_is_not_the_applicant_who_shares_its_name(question):
+    assert read(question) == []
+
+
+@pytest.mark.parametrize(
+    ("question", "typed"),
+    [
+        ("Has Young worked at Brown & Co?", "Young"),
+        ("Look at Young", "Young"),
+        ("I am interested in Young", "Young"),
+        ("Any word from Young?", "Young"),
+        ("Who has worked with Young?", "Young"),
+        ("Who worked for Tom Young?", "Tom Young"),
+        ("Who worked at Young's old firm?", "Young"),
+        ("Who worked at Google? Young did", "Young"),
+        ("Compare the one who was at Google and Young", "Young"),
+        ("Invite Young and co", "Young"),
+        ("Is Young university educated?", "Young"),
+    ],
+)
+def test_an_applicant_beside_such_wording_is_still_found(question, typed):
+    assert read(question) == [(typed, True, ["Tom Young"])]
 
 
 def test_two_names_in_one_question_are_each_found():

@@ -41,6 +41,21 @@ def test_a_question_that_no_worker_takes_says_so_and_can_be_stopped_and_deleted(
     assert "Your conversations" not in page.press("Delete it").text
 
 
+def test_roles_that_share_a_title_are_told_apart(desk, talk, rita):
+    desk.put_role(title="Developer")
+    desk.put_role(slug="leeds", title="Developer")
+    desk.apply(role="leeds", name="Priya Shah")
+
+    assert talk.ask("Invite Priya").answer == (
+        "Nobody of that name has applied for Developer (developer). "
+        "Start a conversation about Developer (leeds) to ask about them."
+    )
+    assert "Ask about Developer (developer)" in rita.open(f"/app/ask/{talk.id}").text
+    start = rita.open("/app/ask")
+    assert ">Developer (leeds)</option>" in start.response.text
+    assert "Developer (developer) · 1 question" in start.text
+
+
 def test_a_page_that_is_out_of_date_neither_confirms_nor_asks(desk, talk, rita):
     id = desk.apply()
     talk.ask("Invite the first", use("search"), use("propose_verdict", ref=1, decision="invite"))

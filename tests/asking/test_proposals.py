@@ -119,7 +119,11 @@ def test_a_proposal_that_expired_was_dismissed_or_was_replaced_cannot_be_confirm
 
     assert talk.read().proposal is None and not talk.confirm(3).carried_out
     outcomes = [turn.outcome.partition(".")[0] for turn in talk.read().turns]
-    assert outcomes == ["A later proposal replaced it", "Dismissed", "The proposal expired"]
+    assert outcomes == [
+        "You asked something else without confirming it",
+        "Dismissed",
+        "The proposal expired",
+    ]
     assert desk.get(id).verdicts == []
 
 
@@ -175,7 +179,7 @@ def test_a_note_gets_back_the_names_and_details_that_the_model_never_saw(desk, t
 
 
 def test_what_a_stage_does_not_allow_is_never_proposed(desk, talk):
-    desk.decide(desk.apply(), "decline")
+    desk.do(interventions.withdraw, desk.apply(), by="the applicant")
 
     talk.ask("Hire her", use("search"), use("propose_verdict", ref=1, decision="hire"))
     assert "the verdicts are: none" in refusal(talk.last)
