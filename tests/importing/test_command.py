@@ -28,8 +28,8 @@ def test_an_import_is_safe_to_repeat_and_mails_nobody_until_it_is_released(site)
 
     assert ok(site.api.post("/roles/developer/release")) == {"count": 2}
 
-    site.at(old["id"], "invited")
-    assert site.kinds(old["id"]) == ["receipt", "invite"]
+    assert site.at(old["id"], "review")["route"] == "invite"
+    assert site.kinds(old["id"]) == ["receipt"]
     assert site.at(new["id"], "review")["next_deadline"] > new["applied_at"]
     assert site.kinds(new["id"]) == ["receipt"]
 

@@ -14,7 +14,7 @@ from tests.support.visitor import Page, Visitor, shared_app, sign_in_link
 # Each of these needs no sign-in on purpose. A new route is closed until it is listed here.
 PUBLIC = re.compile(
     r"/|/jobs|/jobs\.json|/jobs/\{slug}|/static/\{name}|/sign-in(/\{token})?|/erased/\{id}"
-    r"|/(status|book)/\{token}.*|/healthz|/readyz|/openapi\.json|/docs.*|/static-offline-docs"
+    r"|/(applied|status|book)/\{token}.*|/healthz|/readyz|/openapi\.json|/docs.*|/static-offline-docs"
     r"|POST /api/v1/roles/\{slug}/applications"
 )
 

@@ -74,8 +74,8 @@ def test_saving_an_untouched_role_changes_nothing_however_it_was_written(desk, r
     ("field", "typed", "said"),
     [
         ("rubric.invite_at", "26", "“Invite from” is 26, but the highest total is 25"),
-        ("rubric.criteria[2].title", "", "Criterion 2, title: Fill this in."),
-        ("rules[2].at_least", "two", "Rule 2, at least: Answer with one number"),
+        ("rubric.criteria[2].title", "", "Criterion 2, What you look for: Fill this in."),
+        ("rules[2].at_least", "two", "Rule 2, At least: Answer with one number"),
         ("timing.remind_after", "99", "must be shorter than “Close the invite after”"),
         ("timing.review_times", "09:00, teatime", "24-hour clock"),
         ("wording.decline", "Dear {nmae}", "{nmae} is unknown"),
