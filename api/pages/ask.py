@@ -4,7 +4,7 @@ from fastapi import Request, Response
 
 from api.access import Store
 from api.pages.forms import Posted
-from api.pages.render import go, if_refused, render
+from api.pages.render import go, if_refused, public_address, render
 from api.pages.session import SignedIn, reviewer_router
 from shortlist.operations import conversations, proposals, questions
 from shortlist.views.conversation import has_a_model
@@ -40,7 +40,8 @@ def conversation_page(
     again = f"/app/ask/{id}?look={look + 1}#latest"
     response = render(request, "conversation.html", talk=talk, again=again)
     if talk.is_working:
-        response.headers["Refresh"] = f"{5 if talk.is_unattended else 1}; url={again}"
+        seconds = 5 if talk.is_unattended else 1
+        response.headers["Refresh"] = f"{seconds}; url={public_address(request, again)}"
     return response
 
 
