@@ -1,1 +1,3 @@
 """HTTP: JSON routes, webhooks and server-rendered pages."""
+
+from shortlist import moved as moved

@@ -5,21 +5,18 @@ from importlib.metadata import version
 from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
 
-from api import problems
-from api.access import RateLimits
-from api.envelope import Envelope
-from api.pages import site
-from api.routes import (
+from api.hiring import problems
+from api.hiring.pages import site
+from api.hiring.routes import (
     applications,
     conversations,
-    health,
     interventions,
     operator,
     privacy,
     roles,
     webhooks,
 )
-from shortlist.store.database import Database
+from shortlist.engine.store.database import Database
 
 _DESCRIPTION = """
 Reviewers send `Authorization: Bearer TOKEN`; `shortlist reviewer add` prints a token.
@@ -37,13 +34,11 @@ def create_app(database: Database) -> FastAPI:
         responses={"4XX": {"model": problems.Problem, "description": "A problem document"}},
         generate_unique_id_function=lambda route: route.name,
     )
-    app.state.database = database
-    app.state.rate_limits = RateLimits()
-    problems.install(app)
-    for routes in (health, roles, applications, interventions, privacy, operator, webhooks):
+    site.SITE.install(app, database)
+    app.include_router(operator.metrics_router)
+    for routes in (roles, applications, interventions, privacy, operator, webhooks):
         app.include_router(routes.router)
     app.include_router(conversations.router)
     app.include_router(applications.public_router)
     site.install(app)
-    app.add_middleware(Envelope)
     return app

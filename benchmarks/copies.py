@@ -6,8 +6,8 @@ from typing import Any
 from sqlalchemy import insert, select
 from sqlmodel import SQLModel
 
-from shortlist.operations.erasure import ERASED_BY_APPLICATION
-from shortlist.store.database import Tx
+from shortlist.engine.store.database import Tx
+from shortlist.hiring.privacy.erasure import ERASED_BY_APPLICATION
 
 _IDS_A_COPY = 10_000
 

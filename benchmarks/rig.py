@@ -14,7 +14,7 @@ import httpx2
 import psutil
 
 from cli.embedded import free_port
-from shortlist.views.status import status
+from shortlist.hiring.operating.status import status
 from tests.support import people, processes
 from tests.support.mailbox import Mailbox
 from tests.support.model import Model, criteria_of, message

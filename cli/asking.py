@@ -8,13 +8,19 @@ import typer
 
 from cli import wiring
 from cli.output import AsJson, say, say_json, table
-from shortlist.asking.cards import Ending
-from shortlist.errors import Conflict, Invalid, Refused
-from shortlist.operations import conversations, proposals, questions
-from shortlist.store.database import Database, Tx
-from shortlist.store.tables import Reviewer
-from shortlist.views import role as role_view
-from shortlist.views.transcript import NO_WORKER, ProposalSeen, Transcript, TurnSeen, transcript
+from shortlist.engine.conversation.tables import Ending
+from shortlist.engine.errors import Conflict, Invalid, Refused
+from shortlist.engine.reviewers import Reviewer
+from shortlist.engine.store.database import Database, Tx
+from shortlist.hiring.asking import conversations, proposals, questions
+from shortlist.hiring.asking.transcript import (
+    NO_WORKER,
+    ProposalSeen,
+    Transcript,
+    TurnSeen,
+    transcript,
+)
+from shortlist.hiring.reports import role as role_view
 
 _POLL_SECONDS = 0.1
 TurnNumber = Annotated[

@@ -12,14 +12,15 @@ from sqlmodel import select
 
 from cli import wiring
 from cli.output import Yes, confirm, instant, say
-from shortlist import links
-from shortlist.errors import Refused
-from shortlist.operations import restoring, upkeep
-from shortlist.settings import Settings
-from shortlist.store import backups, erasure_list, rows, schema
-from shortlist.store.database import Database
-from shortlist.store.tables import Role, Tombstone
-from shortlist.text import counted
+from shortlist.engine import installation, reviewers, signing
+from shortlist.engine.erasures import Tombstone
+from shortlist.engine.errors import Refused
+from shortlist.engine.settings import Settings
+from shortlist.engine.store import backups, erasure_list, schema
+from shortlist.engine.store.database import Database
+from shortlist.engine.text import counted
+from shortlist.hiring.operating import restoring
+from shortlist.hiring.roles.tables import Role
 
 _NO_LIST = (
     "Nothing here says who was erased after this backup, so a restore could revive them. Give "
@@ -129,7 +130,7 @@ def adopt_key(yes: Yes = False) -> None:
     with closing(Database(wiring.settings())) as database:
         database.migrate()
         with database.write() as tx:
-            upkeep.check_key(tx, adopt=True)
+            installation.check_key(tx, adopt=True)
     say("Done. Give every host this SHORTLIST_SECRET_KEY, and restart them.")
 
 
@@ -150,7 +151,7 @@ def _with_key(settings: Settings, label: backups.Label) -> Settings:
     chosen = settings.model_dump()
     chosen["secret_key"] = key
     restored = Settings(**chosen)
-    if not key.get_secret_value() or links.key_check(restored) != label.key_check:
+    if not key.get_secret_value() or signing.key_check(restored) != label.key_check:
         raise Refused(
             "This backup was made under another secret key, and links in mail need that one. "
             + (
@@ -188,7 +189,7 @@ def _unless_damaged() -> Iterator[None]:
 
 def _is_empty(database: Database) -> bool:
     with database.read() as tx:
-        return tx.exec(select(Role.slug)).first() is None and not rows.reviewers(tx)
+        return tx.exec(select(Role.slug)).first() is None and not reviewers.present(tx)
 
 
 def _keep_present(database: Database) -> None:
@@ -201,5 +202,5 @@ def _keep_present(database: Database) -> None:
 def _complete_erasure_list(database: Database) -> None:
     """With what other hosts erased."""
     with database.read() as tx:
-        name, keys = rows.installation(tx).name, set(tx.exec(select(Tombstone.key)))
+        name, keys = installation.row(tx).name, set(tx.exec(select(Tombstone.key)))
     erasure_list.complete(database.settings, name, keys)

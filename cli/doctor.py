@@ -18,14 +18,14 @@ from sqlalchemy.exc import DatabaseError
 
 from cli import wiring
 from cli.output import AsJson, say, say_json
-from shortlist.errors import Invalid, Refused
-from shortlist.failures import Failure
-from shortlist.mail import smtp
-from shortlist.settings import Settings
-from shortlist.store import erasure_list, rows
-from shortlist.store.database import Database
-from shortlist.text import counted, mail_address
-from shortlist.views import health, status
+from shortlist.engine import faults, health, installation, reviewers
+from shortlist.engine.errors import Invalid, Refused
+from shortlist.engine.failures import Failure
+from shortlist.engine.mail import smtp
+from shortlist.engine.settings import Settings
+from shortlist.engine.store import erasure_list
+from shortlist.engine.store.database import Database
+from shortlist.engine.text import counted, mail_address
 
 _PATIENCE = 15
 
@@ -134,7 +134,7 @@ class _Installation:
         return f"They are listed in {erasure_list.path(self._settings)}."
 
     async def reviewers(self) -> str:
-        if not (found := await self._database.ask(rows.reviewers)):
+        if not (found := await self._database.ask(reviewers.present)):
             raise Refused("Nobody can give a verdict. Run `shortlist reviewer add NAME EMAIL`.")
         return f"{counted(len(found), 'reviewer')}."
 
@@ -150,8 +150,8 @@ class _Installation:
     async def worker(self) -> str:
         from cli.operating import workers_polling
 
-        installation = await self._database.ask(rows.installation)
-        polling = await workers_polling(self._settings, installation.name)
+        name = (await self._database.ask(installation.row)).name
+        polling = await workers_polling(self._settings, name)
         if polling is None:
             raise Refused("No worker can be seen without Temporal. Mend that first.")
         if not polling:
@@ -159,14 +159,14 @@ class _Installation:
         return f"{counted(polling, 'worker')} polling."
 
     async def held_work(self) -> str:
-        if faults := await self._database.ask(status.faults):
-            raise Refused(f"{' '.join(f.reason for f in faults)} Then run `shortlist resume`.")
+        if found := await self._database.ask(faults.current):
+            raise Refused(f"{' '.join(f.reason for f in found)} Then run `shortlist resume`.")
         return "None."
 
     async def model(self) -> str:
         from anthropic import APIError
 
-        from shortlist.scoring import claude
+        from shortlist.engine.model import claude
 
         if (client := claude.client(self._settings)) is None:
             raise Refused("CVs are scored by keywords, and only proposed. Set ANTHROPIC_API_KEY.")
@@ -210,7 +210,7 @@ class _Installation:
         return await reach(self._settings.public_url)
 
     async def webhooks(self) -> str:
-        from shortlist.views.role import roles
+        from shortlist.hiring.reports.role import roles
 
         outside = [role.slug for role in await self._database.ask(roles) if role.booking_url]
         if self._settings.webhook_secret:

@@ -15,8 +15,8 @@ import psutil
 from filelock import FileLock, Timeout
 from pydantic import BaseModel
 
-from shortlist.errors import Refused
-from shortlist.settings import Settings
+from shortlist.engine.errors import Refused
+from shortlist.engine.settings import Settings
 
 log = logging.getLogger(__name__)
 

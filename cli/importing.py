@@ -13,11 +13,10 @@ from rich.progress import track
 from cli import wiring
 from cli.output import AsJson, instant, say, say_json, table
 from shortlist.cv.reading import MAX_BYTES
-from shortlist.importing import sheet
-from shortlist.importing.outcome import Known, ignored_in_words
-from shortlist.operations import importing
-from shortlist.operations.applying import CV_EMPTY, CV_TOO_LARGE, Upload
-from shortlist.text import counted, fold
+from shortlist.cv.upload import CV_EMPTY, CV_TOO_LARGE, Upload
+from shortlist.engine.text import counted, fold
+from shortlist.hiring.intake import importing, sheet
+from shortlist.hiring.intake.outcome import Known, ignored_in_words
 
 
 def import_(

@@ -25,7 +25,7 @@ from cli import (
     trial,
 )
 from cli.demo.command import demo
-from shortlist.errors import Refused
+from shortlist.engine.errors import Refused
 
 app = typer.Typer(
     help="A recruiting screen in which everyone hears within three days.",

@@ -7,28 +7,34 @@ import typer
 
 from cli import wiring
 from cli.output import AsJson, instant, say, say_json, total
-from shortlist.operations import faults
-from shortlist.settings import Settings
-from shortlist.store import rows
-from shortlist.text import counted
-from shortlist.views import listing
-from shortlist.views import status as view
-from shortlist.views.timeline import timeline
+from shortlist.engine import installation
+from shortlist.engine.settings import Settings
+from shortlist.engine.text import counted
+from shortlist.hiring.operating import status as view
+from shortlist.hiring.review import listing
+from shortlist.hiring.review.timeline import timeline
+from shortlist.hiring.threads import faults
 
 
 def find(
     text: Annotated[str, typer.Argument(metavar="EMAIL_OR_NAME")], as_json: AsJson = False
 ) -> None:
-    """Show each matching thread: its stage, deadline, mail, timeline and workflow."""
-    from cli.temporal import history_link
+    """Show each matching thread: its stage, deadline, mail, timeline and every run."""
+    from cli.temporal import history_link, runs_of
 
     with wiring.reading() as tx:
         found = [
             (a, timeline(tx, a.id).events, history_link(tx.settings, a.workflow_id))
             for a in listing.search(tx, text, limit=200)
         ]
+    runs = asyncio.run(runs_of(tx.settings, [a.workflow_id for a, _, _ in found])) if found else {}
     if as_json:
-        say_json([dict(a) | {"timeline": e, "history_url": url} for a, e, url in found])
+        say_json(
+            [
+                dict(a) | {"timeline": e, "history_url": url, "runs": runs[a.workflow_id]}
+                for a, e, url in found
+            ]
+        )
         return
     if not found:
         say("Nobody matches.")
@@ -40,6 +46,9 @@ def find(
         say(f"  Mail:           {', '.join(f'{m.kind} ({m.status})' for m in one.mails) or 'none'}")
         say(f"  Workflow:       {one.workflow_id}")
         say(f"  History:        {url or 'start Temporal, or set SHORTLIST_TEMPORAL_UI_URL'}")
+        for run in runs[one.workflow_id]:
+            where = run["history_url"] or run["run_id"]
+            say(f"  Run:            {instant(run['started_at'])}, {run['status']}: {where}")
         for event in events:
             by = f" by {event.by}" if event.by else ""
             say(f"    {instant(event.at)}  {event.kind}{by}  {event.detail}".rstrip())
@@ -49,7 +58,7 @@ def find(
 def status(as_json: AsJson = False) -> None:
     """Show queue sizes, undelivered events, held work, and whether a worker is polling."""
     with wiring.reading() as tx:
-        now, name, settings = view.status(tx), rows.installation(tx).name, tx.settings
+        now, name, settings = view.status(tx), installation.row(tx).name, tx.settings
     polling = asyncio.run(workers_polling(settings, name))
     if as_json:
         say_json(dict(now) | {"temporal_up": polling is not None, "workers_polling": polling or 0})

@@ -11,8 +11,8 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from shortlist.errors import Refused
-from shortlist.views.application import Application
+from shortlist.engine.errors import Refused
+from shortlist.hiring.review.application import Application
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]

@@ -8,11 +8,12 @@ import typer
 from cli import wiring
 from cli.output import AsJson, Yes, confirm, instant, say, say_json, table
 from cli.reviewing import Id
-from shortlist.errors import Refused
-from shortlist.operations import erasure, retention
-from shortlist.store import rows
-from shortlist.views import export as exports
-from shortlist.views import retention as view
+from shortlist.engine import erasures
+from shortlist.engine.errors import Refused
+from shortlist.hiring.privacy import erasure
+from shortlist.hiring.privacy import export as exports
+from shortlist.hiring.retention import holds as retention
+from shortlist.hiring.threads import rows
 
 Who = Annotated[
     str, typer.Argument(metavar="ID_OR_EMAIL", help="One application, or all under an address.")
@@ -28,7 +29,7 @@ def erase(who: Who, yes: Yes = False, reviewer: wiring.As = None, as_json: AsJso
         confirm(f"Erase {what}? It cannot be undone.", yes=yes)
         with database.write() as tx:
             operation = erasure.erase_address if "@" in who else erasure.erase_application
-            receipt = view.receipt(tx, operation(tx, who, by=by).id)
+            receipt = erasures.receipt(tx, operation(tx, who, by=by).id)
     if as_json:
         say_json(receipt)
         return
@@ -39,7 +40,7 @@ def erase(who: Who, yes: Yes = False, reviewer: wiring.As = None, as_json: AsJso
 def receipts(as_json: AsJson = False) -> None:
     """List the receipts for erasures."""
     with wiring.reading() as tx:
-        found = view.receipts(tx)
+        found = erasures.receipts(tx)
     if as_json:
         say_json(found)
         return
@@ -94,7 +95,7 @@ def hold(
 def holds(as_json: AsJson = False) -> None:
     """List the applications that are held."""
     with wiring.reading() as tx:
-        found = view.holds(tx)
+        found = retention.holds(tx)
     if as_json:
         say_json(found)
         return

@@ -4,9 +4,8 @@ import typer
 
 from cli import wiring
 from cli.output import AsJson, instant, say, say_json, table
-from shortlist.operations import reviewers
-from shortlist.store import rows
-from shortlist.store.tables import Reviewer
+from shortlist.engine import reviewers
+from shortlist.engine.reviewers import Reviewer
 
 app = typer.Typer(help="Add, list and remove reviewers.", no_args_is_help=True)
 
@@ -24,7 +23,7 @@ def add(name: str, email: str, as_json: AsJson = False) -> None:
 def list_(as_json: AsJson = False) -> None:
     """List the reviewers."""
     with wiring.reading() as tx:
-        found = rows.reviewers(tx)
+        found = reviewers.present(tx)
     if as_json:
         say_json([one.model_dump(include={"id", "name", "email", "added_at"}) for one in found])
     else:

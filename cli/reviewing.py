@@ -6,14 +6,14 @@ import typer
 
 from cli import wiring
 from cli.output import AsJson, instant, say, say_json, table
-from shortlist.errors import Conflict
-from shortlist.mail.kinds import MailStatus
-from shortlist.operations import interventions, resending, verdicts
-from shortlist.screening.flags import Flag
-from shortlist.screening.stages import IN_UNDO_WINDOW, Decision
-from shortlist.views import listing
-from shortlist.views.application import Application, application
-from shortlist.views.timeline import timeline
+from shortlist.engine.errors import Conflict
+from shortlist.engine.once import SendStatus
+from shortlist.hiring.letters import resending
+from shortlist.hiring.review import interventions, listing, verdicts
+from shortlist.hiring.review.application import Application, application
+from shortlist.hiring.review.timeline import timeline
+from shortlist.hiring.threads.flags import Flag
+from shortlist.hiring.threads.stages import IN_UNDO_WINDOW, Decision
 
 Id = Annotated[str, typer.Argument(metavar="ID", help="The application's id.")]
 
@@ -81,7 +81,7 @@ def retry(
     as_json: AsJson = False,
 ) -> None:
     """Try again what gave up for one application: its scoring, or its mail."""
-    wanted = (MailStatus.FAILED, MailStatus.UNKNOWN) if unknown else (MailStatus.FAILED,)
+    wanted = (SendStatus.FAILED, SendStatus.UNKNOWN) if unknown else (SendStatus.FAILED,)
     with wiring.writing() as tx:
         by = wiring.acting(tx, reviewer).name
         mails = [

@@ -8,13 +8,14 @@ import typer
 
 from cli import wiring
 from cli.output import AsJson, Yes, confirm, instant, say, say_json, table
-from shortlist.errors import Conflict, Refused
-from shortlist.operations import interventions, roles
-from shortlist.screening import role_file
-from shortlist.store import rows
-from shortlist.store.database import Database
-from shortlist.text import counted
-from shortlist.views import role as view
+from shortlist.engine.errors import Conflict, Refused
+from shortlist.engine.store.database import Database
+from shortlist.engine.text import counted
+from shortlist.hiring.intake import applying
+from shortlist.hiring.reports import role as view
+from shortlist.hiring.role_changes import editing, ending
+from shortlist.hiring.roles import role_file
+from shortlist.hiring.threads import rows
 
 app = typer.Typer(help="Create, change and close roles.", no_args_is_help=True)
 
@@ -38,7 +39,7 @@ def apply(
     wanted = role_file.from_toml(file.read_bytes())
     with wiring.database() as database:
         with database.read() as tx:
-            preview = roles.preview(tx, wanted)
+            preview = editing.preview(tx, wanted)
         show_preview(preview)
         if not preview.is_new and not preview.changes:
             say(f"Nothing differs. {wanted.slug} stays at rubric version {preview.rubric_version}.")
@@ -48,7 +49,7 @@ def apply(
         if preview.needs_confirming:
             confirm("Make this change?", yes=yes)
         with database.write() as tx:
-            made = roles.apply(tx, wanted, by=wiring.OPERATOR)
+            made = editing.apply(tx, wanted, by=wiring.OPERATOR)
             if not yes and made.max_cost_usd > preview.max_cost_usd:
                 raise Conflict(
                     "More applications came meanwhile, so it would cost more. Try again."
@@ -132,7 +133,7 @@ def show(slug: str, as_json: AsJson = False) -> None:
 def close(slug: str) -> None:
     """Stop intake and start the retention clock. Nobody is declined."""
     with wiring.writing() as tx:
-        roles.close(tx, slug, by=wiring.OPERATOR)
+        ending.close(tx, slug, by=wiring.OPERATOR)
         retention = view.role(tx, slug).retention
     say(f"Closed. Its applications are erased at {instant(retention.erase_at)}.")
     say(f"Still owed an answer: {retention.owed_an_answer}.")
@@ -142,7 +143,7 @@ def close(slug: str) -> None:
 def reopen(slug: str) -> None:
     """Take applications again, and stop the retention clock."""
     with wiring.writing() as tx:
-        roles.reopen(tx, slug, by=wiring.OPERATOR)
+        ending.reopen(tx, slug, by=wiring.OPERATOR)
     say("Reopened.")
 
 
@@ -150,11 +151,11 @@ def reopen(slug: str) -> None:
 def release(slug: str, reviewer: wiring.As = None) -> None:
     """Start the mail and the clocks of everyone who was imported."""
     with wiring.writing() as tx:
-        count = interventions.release_import(tx, slug, by=wiring.acting(tx, reviewer).name)
+        count = applying.release_import(tx, slug, by=wiring.acting(tx, reviewer).name)
     say(f"Released {counted(count, 'application')}.")
 
 
-def show_preview(preview: roles.Preview) -> None:
+def show_preview(preview: editing.Preview) -> None:
     for change in preview.changes:
         say(f"- {change}")
     if preview.changes:

@@ -12,12 +12,11 @@ import typer
 
 from cli import wiring
 from cli.output import say
-from shortlist.errors import Refused
-from shortlist.scoring.request import KEYWORD_SCORER
-from shortlist.scoring.scorer import scorer_name
-from shortlist.settings import Settings
-from shortlist.store import rows
-from shortlist.store.database import Database
+from shortlist.engine import reviewers
+from shortlist.engine.errors import Refused
+from shortlist.engine.installation import KEYWORD_SCORER, scorer_name
+from shortlist.engine.settings import Settings
+from shortlist.engine.store.database import Database
 
 log = logging.getLogger(__name__)
 
@@ -141,5 +140,5 @@ def _database(port: int | None = None) -> Iterator[Database]:
 def _greet(database: Database) -> None:
     say(f"Shortlist:    {database.settings.public_url}/app   (API: /docs)")
     with database.read() as tx:
-        if not rows.reviewers(tx):
+        if not reviewers.present(tx):
             say('Nobody can sign in yet. Run: shortlist reviewer add "Your Name" you@example.com')

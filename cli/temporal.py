@@ -6,6 +6,7 @@ import os
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from functools import cache
+from typing import Any
 from urllib.parse import quote
 
 from temporalio.api.enums.v1 import IndexedValueType, TaskQueueType
@@ -21,9 +22,9 @@ from temporalio.runtime import LogForwardingConfig, LoggingConfig, Runtime, Tele
 from temporalio.service import RPCError, RPCStatusCode
 
 from cli import embedded
-from shortlist.errors import Refused
-from shortlist.settings import Settings
-from workflows import names
+from shortlist.engine.errors import Refused
+from shortlist.engine.settings import Settings
+from workflows.engine import names
 
 log = logging.getLogger(__name__)
 
@@ -159,3 +160,23 @@ def history_link(settings: Settings, workflow_id: str) -> str | None:
     ui = settings.temporal_ui_url or (server.ui_url if server else None)
     namespace = own_config().get("namespace", "default") if server is None else "default"
     return ui and f"{ui.rstrip('/')}/namespaces/{namespace}/workflows/{quote(workflow_id, safe='')}"
+
+
+async def runs_of(settings: Settings, workflow_ids: list[str]) -> dict[str, list[dict[str, Any]]]:
+    """Every run of each workflow, oldest first. There are none while Temporal does not answer."""
+    found: dict[str, list[dict[str, Any]]] = {id: [] for id in workflow_ids}
+    with suppress(ConnectionError, RPCError):
+        client = await connect(settings)
+        for id, runs in found.items():
+            link = history_link(settings, id)
+            listed = [run async for run in client.list_workflows(f"WorkflowId = '{id}'")]
+            runs += [
+                {
+                    "run_id": run.run_id,
+                    "started_at": run.start_time,
+                    "status": run.status and run.status.name.lower(),
+                    "history_url": link and f"{link}/{run.run_id}/history",
+                }
+                for run in sorted(listed, key=lambda run: run.start_time)
+            ]
+    return found

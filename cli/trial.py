@@ -11,14 +11,13 @@ from cli import wiring
 from cli.output import AsJson, say, say_json
 from cli.roles import RoleToml
 from shortlist.cv.reader import Reader
-from shortlist.scoring.request import KEYWORD_SCORER
-from shortlist.scoring.scorer import scorer_name
-from shortlist.scoring.trial import Trial, Trials
-from shortlist.screening import role_file
-from shortlist.screening.flags import Flag
-from shortlist.screening.role_file import RoleFile
-from shortlist.screening.rubric import Route
-from shortlist.settings import Settings
+from shortlist.engine.installation import KEYWORD_SCORER, scorer_name
+from shortlist.engine.settings import Settings
+from shortlist.hiring.roles import role_file
+from shortlist.hiring.roles.role_file import RoleFile
+from shortlist.hiring.roles.rubric import Route
+from shortlist.hiring.scoring.trial import Trial, Trials
+from shortlist.hiring.threads.flags import Flag
 
 
 def try_(
@@ -45,7 +44,7 @@ def try_(
 
 
 async def _score(settings: Settings, role: RoleFile, cvs: list[Path], repeat: int) -> list[Trial]:
-    from shortlist.scoring.model import open_scorer
+    from shortlist.hiring.scoring.model import open_scorer
 
     with Reader() as reader:
         readings = [reader.read(cv.read_bytes()) for cv in cvs]

@@ -10,13 +10,12 @@ from pydantic import ValidationError
 from pydantic_settings import SettingsError
 from sqlalchemy.exc import DatabaseError, OperationalError
 
-from shortlist import logs
-from shortlist.errors import Invalid, Refused, explain
-from shortlist.operations import reviewers, upkeep
-from shortlist.settings import Settings
-from shortlist.store import backups, rows
-from shortlist.store.database import Database, Tx
-from shortlist.store.tables import Reviewer
+from shortlist.engine import installation, logs, reviewers
+from shortlist.engine.errors import Invalid, Refused, explain
+from shortlist.engine.reviewers import Reviewer
+from shortlist.engine.settings import Settings
+from shortlist.engine.store import backups
+from shortlist.engine.store.database import Database, Tx
 
 OPERATOR = "the operator"
 
@@ -84,7 +83,7 @@ def prepare(database: Database) -> None:
         ) from None
     if not database.is_sqlite:
         with database.write() as tx:
-            upkeep.check_key(tx)
+            installation.check_key(tx)
 
 
 @contextmanager
@@ -103,7 +102,7 @@ def acting(tx: Tx, email: str | None) -> Reviewer:
     """The named person on whose word a command acts."""
     if email:
         return reviewers.by_address(tx, email)
-    match rows.reviewers(tx):
+    match reviewers.present(tx):
         case [only]:
             return only
         case []:

@@ -10,9 +10,9 @@ from pathlib import Path
 import httpx2
 
 from cli import embedded
-from shortlist.operations import reviewers
-from shortlist.settings import Settings
-from shortlist.store.database import Database
+from shortlist.engine import reviewers
+from shortlist.engine.settings import Settings
+from shortlist.engine.store.database import Database
 from tests.support import people
 from tests.support.model import KEY
 from tests.support.site import WEBHOOK_SECRET, clean_environment

@@ -1,1 +1,3 @@
 """What the API, the activities and the commands share. Knows neither Temporal nor FastAPI."""
+
+from shortlist import moved as moved

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from shortlist.text import fold
+from shortlist.engine.text import fold
 
 # For each criterion, a weak claim and then the lines that make it a strong one.
 _EVIDENCE = {

@@ -8,11 +8,10 @@ import typer
 
 from cli import running
 from cli.output import say
-from shortlist.errors import Refused
-from shortlist.operations import reviewers
-from shortlist.scoring.request import KEYWORD_SCORER
-from shortlist.scoring.scorer import scorer_name
-from shortlist.screening.flags import Flag
+from shortlist.engine import reviewers
+from shortlist.engine.errors import Refused
+from shortlist.engine.installation import KEYWORD_SCORER, scorer_name
+from shortlist.hiring.threads.flags import Flag
 
 
 def demo(

@@ -14,8 +14,8 @@ from pathlib import Path
 import httpx2
 
 from cli import embedded, running, wiring
-from shortlist.operations import reviewers
-from shortlist.store.database import Database
+from shortlist.engine import reviewers
+from shortlist.engine.store.database import Database
 
 REVIEWER = ("Demo Reviewer", "reviewer@example.com")
 

@@ -16,15 +16,16 @@ from cli.demo import cast
 from cli.demo.stage import REVIEWER, Stage
 from cli.output import say, table
 from cli.roles import show_preview
-from shortlist.errors import Refused
-from shortlist.mail.kinds import UNSETTLED, MailKind
-from shortlist.operations.roles import Preview
-from shortlist.screening import role_file
-from shortlist.screening.rubric import Route
-from shortlist.screening.stages import OPEN
-from shortlist.screening.stages import Stage as ThreadStage
-from shortlist.views.application import Application
-from shortlist.views.listing import Page
+from shortlist.engine.errors import Refused
+from shortlist.engine.once import UNSETTLED
+from shortlist.hiring.review.application import Application
+from shortlist.hiring.review.listing import Page
+from shortlist.hiring.role_changes.editing import Preview
+from shortlist.hiring.roles import role_file
+from shortlist.hiring.roles.rubric import Route
+from shortlist.hiring.threads.mail_kinds import MailKind
+from shortlist.hiring.threads.stages import OPEN
+from shortlist.hiring.threads.stages import Stage as ThreadStage
 
 _ROLE = "/api/v1/roles/developer"
 _SHORT_TIMERS = {"undo_window": "1s", "remind_after": "3s", "lapse_after": "6s"}

@@ -1,4 +1,4 @@
-"""Each role's Temporal Schedule, which starts a digest at its review times."""
+"""Keeping a Temporal Schedule for each timetable."""
 
 from contextlib import suppress
 from datetime import time, timedelta
@@ -16,21 +16,25 @@ from temporalio.client import (
     ScheduleUpdate,
 )
 
-from shortlist.screening.role_file import RoleFile
-from workflows import names
-from workflows.digest import DigestWorkflow
+from shortlist import moved
+from shortlist.engine.subjects import Timetable
+from workflows.engine import names
 
 _CLOCKS_CHANGE_BEFORE = time(4)
 
 
-async def set_digest_times(client: Client, installation: str, role: RoleFile) -> None:
-    schedule_id = names.schedule_id(installation, role.slug)
+async def keep(client: Client, installation: str, timetable: Timetable) -> None:
+    """Creates the schedule, or brings it up to date."""
+    schedule_id = timetable.run.workflow_id
     schedule = Schedule(
         action=ScheduleActionStartWorkflow(
-            DigestWorkflow.run, role.slug, id=schedule_id, task_queue=names.task_queue(installation)
+            timetable.workflow,
+            timetable.run.argument,
+            id=schedule_id,
+            task_queue=names.task_queue(installation),
         ),
-        spec=review_times(role),
-        # After an outage, one digest is enough.
+        spec=spec_of(timetable),
+        # After an outage, one run is enough.
         policy=SchedulePolicy(
             overlap=ScheduleOverlapPolicy.SKIP, catchup_window=timedelta(hours=1)
         ),
@@ -41,8 +45,8 @@ async def set_digest_times(client: Client, installation: str, role: RoleFile) ->
     await client.get_schedule_handle(schedule_id).update(lambda _: ScheduleUpdate(schedule))
 
 
-def review_times(role: RoleFile) -> ScheduleSpec:
-    times = {time.fromisoformat(at) for at in role.timing.review_times}
+def spec_of(timetable: Timetable) -> ScheduleSpec:
+    times = {time.fromisoformat(at) for at in timetable.times}
     # Temporal skips a time that a clock change leaves out, so the small hours are tried again an
     # hour later. The ledger's key makes the second try send nothing on other days.
     times |= {at.replace(hour=at.hour + 1) for at in times if at < _CLOCKS_CHANGE_BEFORE}
@@ -50,4 +54,7 @@ def review_times(role: RoleFile) -> ScheduleSpec:
         ScheduleCalendarSpec(hour=[ScheduleRange(at.hour)], minute=[ScheduleRange(at.minute)])
         for at in sorted(times)
     ]
-    return ScheduleSpec(calendars=calendars, time_zone_name=role.timezone)
+    return ScheduleSpec(calendars=calendars, time_zone_name=timetable.zone)
+
+
+__getattr__ = moved.lookup(__name__)

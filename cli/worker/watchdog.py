@@ -2,50 +2,65 @@
 
 import asyncio
 import logging
+from collections.abc import Callable, Sequence
 
 from sqlalchemy.exc import OperationalError
-from sqlmodel import select
 from temporalio.client import Client, WorkflowExecutionStatus
 from temporalio.service import RPCError
 
-from activities.erasure import unless_gone
+from activities.engine.erasure import unless_gone
 from cli.worker import schedules
-from shortlist import logs
-from shortlist.operations import retention, upkeep
-from shortlist.store import events
-from shortlist.store.database import Database
-from shortlist.store.tables import Role
-from workflows import names
+from shortlist.engine import logs, outbox
+from shortlist.engine.installation import note_round
+from shortlist.engine.store.database import Database, Tx
+from shortlist.engine.subjects import SubjectKind
+from shortlist.hiring.operating.subjects import SUBJECTS
+from shortlist.hiring.privacy.purge import forget_old_unmatched_bookings
+from workflows.engine import names
 
 log = logging.getLogger(__name__)
 
 
-async def watch(database: Database, client: Client, installation: str) -> None:
+async def watch(
+    database: Database,
+    client: Client,
+    installation: str,
+    subjects: Sequence[SubjectKind] = SUBJECTS,
+    tidy_up: Callable[[Tx], None] = forget_old_unmatched_bookings,
+) -> None:
     while True:
         try:
-            await _restart_lost_runs(database, client, installation)
-            await _restore_lost_schedules(database, client, installation)
-            await database.do(retention.forget_old_unmatched_bookings)
-            await database.do(upkeep.note_round)
+            for kind in subjects:
+                await _restart_lost_runs(database, client, installation, kind)
+                await _restore_lost_schedules(database, client, installation, kind)
+            await database.do(tidy_up)
+            await database.do(note_round)
         except (RPCError, OperationalError):
             log.warning("The watchdog could not finish its round.")
         await asyncio.sleep(database.settings.watch_every.span.total_seconds())
 
 
-async def _restart_lost_runs(database: Database, client: Client, installation: str) -> None:
-    expected = await database.ask(upkeep.expected_runs)
-    # The relay is about to start these, and in a flood there are thousands.
-    on_their_way = await database.ask(events.undelivered_subjects)
-    expected = [owner for owner in expected if owner[1] not in on_their_way]
-    query = f"TaskQueue = '{names.task_queue(installation)}' AND ExecutionStatus = 'Running'"
+async def _restart_lost_runs(
+    database: Database, client: Client, installation: str, kind: SubjectKind
+) -> None:
+    def expected_runs(tx: Tx) -> dict[str, str]:
+        # The relay is about to start these, and in a flood there are thousands.
+        on_their_way = outbox.undelivered_subjects(tx)
+        runs = kind.runs(tx, installation).items()
+        return {run.workflow_id: id for id, run in runs if id not in on_their_way}
+
+    if not (expected := await database.ask(expected_runs)):
+        return
+    query = (
+        f"TaskQueue = '{names.task_queue(installation)}' AND WorkflowType = '{kind.workflow}' "
+        "AND ExecutionStatus = 'Running'"
+    )
     # In small pages, since the memory that a large one takes is not given back.
-    running = {run.id async for run in client.list_workflows(query, page_size=200)}
-    for subject, subject_id, role in expected:
-        workflow_id = names.id_of(installation, subject, subject_id, role)
+    async for running in client.list_workflows(query, page_size=200):
+        expected.pop(running.id, None)
+    for workflow_id, id in expected.items():
         # Search lags behind, so a run that it does not list is asked for by name.
-        if workflow_id in running or await _is_running(client, workflow_id):
-            continue
-        if await database.do(upkeep.restart, subject, subject_id):
+        if not await _is_running(client, workflow_id) and await database.do(kind.restart, id):
             log.warning("Starting a lost workflow.", extra=logs.fields(workflow_id=workflow_id))
 
 
@@ -56,9 +71,11 @@ async def _is_running(client: Client, workflow_id: str) -> bool:
     return False
 
 
-async def _restore_lost_schedules(database: Database, client: Client, installation: str) -> None:
-    for role in await database.ask(lambda tx: tx.exec(select(Role)).all()):
+async def _restore_lost_schedules(
+    database: Database, client: Client, installation: str, kind: SubjectKind
+) -> None:
+    for timetable in (await database.ask(kind.timetables, installation)).values():
         with unless_gone():
-            await client.get_schedule_handle(names.schedule_id(installation, role.slug)).describe()
+            await client.get_schedule_handle(timetable.run.workflow_id).describe()
             continue
-        await schedules.set_digest_times(client, installation, role.file)
+        await schedules.keep(client, installation, timetable)

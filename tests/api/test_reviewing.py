@@ -3,7 +3,7 @@
 import pytest
 from sqlmodel import select
 
-from shortlist.store.tables import Reviewer
+from shortlist.engine.reviewers import Reviewer
 from tests.support import people
 from tests.support.site import ok
 

@@ -7,7 +7,7 @@ from itertools import permutations
 
 import pytest
 
-from shortlist.booking import services
+from shortlist.hiring.interviews import services
 from tests.support import people
 from tests.support.site import ok, sign, statuses
 

@@ -1,10 +1,11 @@
 import pytest
 
-from shortlist.asking.model import reply_to
-from shortlist.operations import conversations, proposals, questions, turns
-from shortlist.scoring import claude
-from shortlist.views.conversation import Awaits, conversation_state
-from shortlist.views.transcript import transcript
+from shortlist.engine.conversation.model import reply_to
+from shortlist.engine.conversation.turns import Awaits
+from shortlist.engine.model import claude
+from shortlist.hiring.asking import conversations, proposals, questions, turns
+from shortlist.hiring.asking.state import conversation_state
+from shortlist.hiring.asking.transcript import transcript
 from tests.asking.script import Script, say
 from tests.support.model import KEY
 from tests.support.temporal import run

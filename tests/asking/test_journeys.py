@@ -9,18 +9,17 @@ from playwright.sync_api import expect
 from temporalio.worker import Replayer
 from typer.testing import CliRunner
 
-from activities.erasure import unless_gone
+from activities.engine.erasure import unless_gone
 from cli.main import app
 from cli.temporal import CONVERTER
-from shortlist.operations import reviewers
-from shortlist.store import rows
+from shortlist.engine import installation, reviewers
 from tests.asking.script import at_place, on_open, say, use
 from tests.support import browser, people
 from tests.support.model import score_as_the_cv_says
 from tests.support.site import ok
 from tests.support.temporal import run
 from tests.support.waiting import until
-from workflows.conversation import ConversationWorkflow
+from workflows.engine.conversation import ConversationWorkflow
 
 STRONG_AT_DATA = {"stages": ["review"], "scores": [{"criterion": "data", "at_least": 3}]}
 
@@ -182,7 +181,7 @@ def test_the_command_converses_answers_once_as_json_and_says_when_no_worker_answ
 
     site.stop_worker()
     with site.database.write() as tx:
-        rows.installation(tx).worker_seen_at = None
+        installation.row(tx).worker_seen_at = None
     alone = ask("Anyone?", "--conversation", once["id"])
     assert "No worker has answered" in str(alone.exception)
     assert read(site, once["id"])["turns"][-1]["ending"] == "stopped"

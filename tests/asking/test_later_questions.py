@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from shortlist.errors import Conflict
+from shortlist.engine.errors import Conflict
 from tests.asking.conftest import Talk
 from tests.asking.script import on_named, on_open, say
 from tests.pages.tour import served_desk

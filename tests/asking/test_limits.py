@@ -1,8 +1,10 @@
 import pytest
 
-from shortlist.errors import Conflict
-from shortlist.operations import conversations, faults, turns
-from shortlist.store import rows
+from shortlist.engine import installation
+from shortlist.engine.conversation.turns import MOST_STEPS
+from shortlist.engine.errors import Conflict
+from shortlist.engine.faults import scopes
+from shortlist.hiring.asking import conversations, turns
 from tests.asking.script import results, say, use, uses
 from tests.support.model import Reply, error, message
 
@@ -19,7 +21,7 @@ def test_a_turn_shows_what_it_cost(talk):
 def test_a_model_that_never_stops_using_tools_is_stopped(talk, script):
     turn = talk.ask("Who is there?", *(uses(*[("figures", {})] * 5) for _ in range(9)))
 
-    assert (turn.ending, len(script.requests)) == ("failed", turns.MOST_STEPS)
+    assert (turn.ending, len(script.requests)) == ("failed", MOST_STEPS)
     assert [bool(r.get("is_error")) for r in results(talk.last)] == [False] * 4 + [True]
     assert talk.ask("Something simpler").ending == "answered"
 
@@ -53,7 +55,7 @@ def test_only_a_passing_failure_is_tried_again_and_only_so_often(
     turn = talk.ask("Who is there?", *replies)
 
     assert answer in turn.answer and len(script.requests) == calls
-    assert talk.ask("And now?").ending == "answered" and desk.ask(faults.standing) == set()
+    assert talk.ask("And now?").ending == "answered" and desk.ask(scopes) == set()
 
 
 def test_of_two_attempts_at_one_step_one_counts_and_both_are_paid_for(desk, talk):
@@ -98,6 +100,6 @@ def test_it_is_the_workers_key_that_counts(desk, talk):
     with pytest.raises(Conflict, match="ANTHROPIC_API_KEY"):
         talk.put("Who is there?")
 
-    desk.do(lambda tx: setattr(rows.installation(tx), "scorer", "claude-sonnet-5-6"))
+    desk.do(lambda tx: setattr(installation.row(tx), "scorer", "claude-sonnet-5-6"))
 
     assert talk.ask("Who is there?").ending == "answered"

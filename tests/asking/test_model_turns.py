@@ -2,9 +2,9 @@
 
 import pytest
 
-from shortlist.operations import roles
-from shortlist.screening import role_file
-from shortlist.views.timeline import timeline
+from shortlist.hiring.review.timeline import timeline
+from shortlist.hiring.role_changes import editing
+from shortlist.hiring.roles import role_file
 from tests.asking.script import say, shown, use
 from tests.support import people
 
@@ -46,7 +46,7 @@ def test_a_reply_with_half_a_character_is_asked_for_again(desk, talk):
 
 def test_a_rubric_can_be_previewed_for_a_stored_role_whose_promise_outlasts_its_expiry(desk, talk):
     stored = role_file.as_stored(people.role(timing={"answer_within": "15d"}))
-    desk.do(roles.apply, stored, by="Rita Reviewer")
+    desk.do(editing.apply, stored, by="Rita Reviewer")
 
     turn = talk.ask("What if 16 were enough?", use("preview_rubric", invite_at=16))
 

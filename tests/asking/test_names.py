@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from shortlist.asking import words
-from shortlist.asking.names import Applicant, Directory
+from shortlist.hiring.asking import words
+from shortlist.hiring.asking.names import Applicant, Directory
 
 NAMES = [
     "Priya Shah",

@@ -5,7 +5,9 @@ from typer.testing import CliRunner
 
 from cli import asking
 from cli.main import app
-from shortlist.operations import interventions, proposals, reviewers
+from shortlist.engine import reviewers
+from shortlist.hiring.asking import proposals
+from shortlist.hiring.review import interventions
 from tests.asking.script import say, use
 from tests.support.visitor import Visitor
 

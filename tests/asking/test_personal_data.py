@@ -6,13 +6,16 @@ import zipfile
 import pytest
 from sqlmodel import select
 
-from shortlist.errors import NotFound
-from shortlist.operations import conversations, erasure, interventions, retention, roles, turns
-from shortlist.operations.applying import Upload
-from shortlist.store import rows
-from shortlist.store.conversations import Conversation, ConversationMention, Turn
-from shortlist.store.tables import Cv
-from shortlist.views.export import export_application
+from shortlist.cv.upload import Upload
+from shortlist.engine.errors import NotFound
+from shortlist.hiring.asking import conversations, turns
+from shortlist.hiring.asking.tables import Conversation, ConversationMention, Turn
+from shortlist.hiring.privacy import erasure, purge
+from shortlist.hiring.privacy.export import export_application
+from shortlist.hiring.review import interventions
+from shortlist.hiring.role_changes import ending
+from shortlist.hiring.threads import rows
+from shortlist.hiring.threads.tables import Cv
 from tests.asking.script import at_place, on_named, question, say, shown, told, use
 from tests.support import people
 
@@ -157,10 +160,10 @@ def test_a_roles_retention_takes_its_conversations(desk, talk):
     desk.put_role(timing={"keep_for": "1d"})
     desk.apply()
     talk.ask("Who is there?", use("search"))
-    desk.do(roles.close, "developer", by="Rita Reviewer")
+    desk.do(ending.close, "developer", by="Rita Reviewer")
     desk.outage("1d")
 
-    desk.do(retention.erase_some, "developer")
+    desk.do(purge.erase_some, "developer")
 
     assert nothing_is_left(desk)
 

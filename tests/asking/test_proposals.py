@@ -3,21 +3,16 @@ from datetime import timedelta
 
 import pytest
 
-from shortlist.errors import Conflict, NotFound
-from shortlist.operations import (
-    conversations,
-    interventions,
-    proposals,
-    questions,
-    reviewers,
-    roles,
-    verdicts,
-)
-from shortlist.operations.applying import Upload
-from shortlist.screening.durations import Duration
-from shortlist.screening.stages import Decision
-from shortlist.views.timeline import timeline
-from shortlist.views.transcript import headings, transcript
+from shortlist.cv.upload import Upload
+from shortlist.engine import reviewers
+from shortlist.engine.durations import Duration
+from shortlist.engine.errors import Conflict, NotFound
+from shortlist.hiring.asking import conversations, proposals, questions
+from shortlist.hiring.asking.transcript import headings, transcript
+from shortlist.hiring.review import interventions, verdicts
+from shortlist.hiring.review.timeline import timeline
+from shortlist.hiring.role_changes import ending
+from shortlist.hiring.threads.stages import Decision
 from tests.asking.script import on_named, on_open, refusal, say, told, use, uses
 from tests.support import people
 
@@ -39,7 +34,7 @@ CHANGES = {
     "to “Declining”, on the verdict of Sam Second": decline_as_another,
     "The applicant withdrew": lambda desk, id: desk.do(interventions.withdraw, id, by="her"),
     "The rubric changed to version 2": lambda desk, _: desk.put_role(sixth=True),
-    "The role was closed": lambda desk, _: desk.do(roles.close, "developer", by="Sam"),
+    "The role was closed": lambda desk, _: desk.do(ending.close, "developer", by="Sam"),
     "Its deadline was moved": lambda desk, id: desk.do(
         interventions.extend, id, Duration("1d"), by="Sam"
     ),

@@ -2,10 +2,9 @@ import json
 
 import pytest
 
-from shortlist.asking import search, tools
-from shortlist.errors import Conflict, Invalid, Stale
-from shortlist.operations import questions
-from shortlist.operations.applying import Upload
+from shortlist.cv.upload import Upload
+from shortlist.engine.errors import Conflict, Invalid, Stale
+from shortlist.hiring.asking import questions, search, tools
 from tests.asking.script import at_place, listed, on_open, refusal, say, shown, told, use
 from tests.support import people
 

@@ -6,9 +6,10 @@ import pytest
 
 from cli.main import main
 from cli.roles import _follow
-from shortlist.errors import Refused
-from shortlist.operations import faults
-from shortlist.screening import role_file
+from shortlist.engine.errors import Refused
+from shortlist.engine.faults import MODEL
+from shortlist.hiring.roles import role_file
+from shortlist.hiring.threads import faults
 from tests.support import people
 from tests.support.model import message
 
@@ -44,7 +45,7 @@ def test_a_bad_role_file_or_setting_gets_a_message_and_no_traceback(make_site):
 def test_a_folder_or_settings_file_that_cannot_be_used_gets_a_message(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("sys.argv", ["shortlist", "status"])
-    monkeypatch.setattr("shortlist.logs.configure", lambda level: None)
+    monkeypatch.setattr("shortlist.engine.logs.configure", lambda level: None)
     (tmp_path / "file").touch()
     monkeypatch.setenv("SHORTLIST_DATA_DIR", "file")
 
@@ -58,7 +59,7 @@ def test_a_folder_or_settings_file_that_cannot_be_used_gets_a_message(tmp_path, 
 def test_waiting_for_a_re_score_ends_when_scoring_is_held(desk):
     desk.apply()
     desk.put_role(sixth=True)
-    desk.do(faults.raise_fault, faults.MODEL, "The key was refused.")
+    desk.do(faults.raise_fault, MODEL, "The key was refused.")
 
     with pytest.raises(Refused, match="scoring is held"):
         _follow(desk.database, "developer")

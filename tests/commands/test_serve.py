@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from cli.embedded import free_port
-from shortlist.screening import role_file
+from shortlist.hiring.roles import role_file
 from tests.support import people
 from tests.support.site import clean_environment
 from tests.support.waiting import until

@@ -1,6 +1,6 @@
 import pytest
 
-from shortlist.screening import role_file
+from shortlist.hiring.roles import role_file
 from tests.support import people
 
 WAITS = "It would wait for a person."

@@ -1,6 +1,6 @@
 import pytest
 
-from shortlist.screening.protected import protected_characteristic
+from shortlist.hiring.roles.protected import protected_characteristic
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,10 @@
 """What becomes of an imported person before anyone releases the batch."""
 
-from shortlist.importing.sheet import Row
-from shortlist.operations import amendments
-from shortlist.operations.applying import Upload
-from shortlist.operations.importing import import_row
-from shortlist.views import listing
+from shortlist.cv.upload import Upload
+from shortlist.hiring.intake import amendments
+from shortlist.hiring.intake.importing import import_row
+from shortlist.hiring.intake.sheet import Row
+from shortlist.hiring.review import listing
 from tests.support import people
 
 MARIE = {"name": "Marie Roux", "email": "marie_r@example.org"}

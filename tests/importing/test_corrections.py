@@ -4,8 +4,11 @@ import json
 
 from sqlmodel import select
 
-from shortlist.operations import amendments, applying, interventions, roles
-from shortlist.store.tables import Submission
+from shortlist.cv.upload import CV_EMPTY
+from shortlist.hiring.intake import amendments
+from shortlist.hiring.review import interventions
+from shortlist.hiring.role_changes import ending
+from shortlist.hiring.threads.tables import Submission
 from tests.importing.test_command import write_sheet
 from tests.importing.test_page import PAGE, imported
 from tests.importing.test_sheet import HEADER
@@ -94,12 +97,12 @@ def test_the_check_and_the_import_name_the_columns_that_are_ignored(desk):
 def test_an_empty_cv_is_named_by_its_row_and_nobody_is_imported(desk):
     page = send(desk, ADA, BEN.replace("a.txt", "empty.txt"))
 
-    assert "Row 3" in page.text and applying.CV_EMPTY in page.text
+    assert "Row 3" in page.text and CV_EMPTY in page.text
     assert imported(desk) == []
 
 
 def test_a_closed_role_says_so_before_any_file_is_chosen(desk):
-    desk.do(roles.close, "developer", by="Rita")
+    desk.do(ending.close, "developer", by="Rita")
 
     page = Visitor(desk.database).sign_in(desk.reviewer).open(PAGE)
 
@@ -130,6 +133,6 @@ def test_the_command_says_the_same_in_words_and_in_json(make_site):
         assert (one["name"], one["differs"], one["kept_beside"]) == ("Ada Okafor", ["salary"], True)
 
     (site.folder / "cvs" / "fair.txt").write_bytes(b"")
-    assert f"Row 2, cv: {applying.CV_EMPTY}" in run("--dry-run").stderr
+    assert f"Row 2, cv: {CV_EMPTY}" in run("--dry-run").stderr
     site.command("role", "close", "developer")
     assert "This role is closed" in run("--dry-run").stderr

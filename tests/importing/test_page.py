@@ -1,5 +1,5 @@
-from shortlist.operations import roles
-from shortlist.views import listing
+from shortlist.hiring.review import listing
+from shortlist.hiring.role_changes import ending
 from tests.importing.test_sheet import HEADER
 from tests.support import people
 from tests.support.visitor import Page, Visitor
@@ -45,7 +45,7 @@ def test_the_page_names_each_row_at_fault(desk):
 
 def test_a_check_does_not_pass_an_empty_sheet_or_a_closed_role(desk):
     assert "nobody under the headings" in send(desk, dry_run="yes").text
-    desk.do(roles.close, "developer", by="Rita Reviewer")
+    desk.do(ending.close, "developer", by="Rita Reviewer")
     assert "Reopen it" in send(desk, ROW, first="day", dry_run="yes").text
 
 

@@ -4,9 +4,9 @@ from datetime import UTC, datetime
 
 import pytest
 
-from shortlist.errors import Invalid, TooLarge
-from shortlist.importing import sheet
-from shortlist.screening import role_file
+from shortlist.engine.errors import Invalid, TooLarge
+from shortlist.hiring.intake import sheet
+from shortlist.hiring.roles import role_file
 from tests.cv.files import docx
 from tests.support import people
 

@@ -5,15 +5,15 @@ import zipfile
 
 import pytest
 
-from shortlist.store import rows
+from shortlist.engine import installation
+from shortlist.hiring.threads.state import Start
 from tests.api.test_webhooks import FIRST, MOVED, Calcom
 from tests.support import people
 from tests.support.site import ok
 from tests.support.temporal import run
 from tests.support.waiting import until
-from workflows import names
-from workflows.applicant import ApplicantWorkflow
-from workflows.thread_types import Start
+from workflows.engine import names
+from workflows.hiring.applicant import ApplicantWorkflow
 
 PLACES = ("name", "address", "answer", "file", "cv", "note", "booking", "stray")
 MARKERS = [f"zq7{place}".encode() for place in PLACES]
@@ -143,7 +143,7 @@ def test_no_late_signal_or_webhook_brings_an_erased_person_back(site):
     ok(calcom.send(calcom.event("RESCHEDULED", "second", MOVED, rescheduleUid="first")))
     ok(calcom.send(calcom.event("CREATED", "third", MOVED, token)))
     with site.database.read() as tx:
-        queue = names.task_queue(rows.installation(tx).name)
+        queue = names.task_queue(installation.row(tx).name)
     late = site.temporal.client.start_workflow(
         ApplicantWorkflow.run, Start(id, "invited"), id=erased["workflow_id"], task_queue=queue
     )

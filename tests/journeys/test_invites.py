@@ -5,8 +5,8 @@ from datetime import datetime, timedelta
 import pytest
 from sqlmodel import col, select
 
-from activities import mail
-from shortlist.store.tables import Event
+from activities.hiring import mail
+from shortlist.engine.outbox import Event
 from tests.support import people
 from tests.support.waiting import until
 

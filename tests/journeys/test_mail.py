@@ -8,7 +8,7 @@ import pytest
 import trustme
 from aiosmtpd.smtp import AuthResult
 
-from shortlist.mail import smtp
+from shortlist.engine.mail import smtp
 from tests.support import people
 from tests.support.mailbox import HANG_UP, STAY_SILENT, TAKE_AND_HANG_UP, Mailbox
 from tests.support.site import ok, statuses

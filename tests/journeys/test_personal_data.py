@@ -1,7 +1,7 @@
 """Nothing personal enters Temporal or a log, whatever fails."""
 
-from shortlist import logs
-from shortlist.operations import screening
+from shortlist.engine import logs
+from shortlist.hiring.scoring import screening
 from tests.support import model, people
 from tests.support.site import statuses
 

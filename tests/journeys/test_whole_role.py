@@ -7,13 +7,13 @@ import pytest
 from temporalio.client import Schedule, ScheduleActionStartWorkflow
 
 from cli.worker import schedules
-from shortlist.screening import role_file
-from shortlist.store import rows
+from shortlist.engine import installation
+from shortlist.hiring.operating import subjects
+from shortlist.hiring.roles import role_file
 from tests.support import people
 from tests.support.site import is_settled, ok
 from tests.support.temporal import run
 from tests.support.waiting import until
-from workflows import names
 
 ANSWERS = ("invite", "decline", "delay", "expiry")
 
@@ -111,7 +111,7 @@ def test_a_roles_schedule_follows_its_review_times_and_sends_the_digest(site):
     site.at(site.apply(name="Wanda Waiting"), "review")
     site.put_role(timezone="Asia/Kolkata", timing={"review_times": ["08:15"]})
     with site.database.read() as tx:
-        schedule_id = names.schedule_id(rows.installation(tx).name, "developer")
+        schedule_id = subjects.schedule_id(installation.row(tx).name, "developer")
     handle = site.temporal.client.get_schedule_handle(schedule_id)
 
     def coming():
@@ -126,7 +126,7 @@ def test_a_roles_schedule_follows_its_review_times_and_sends_the_digest(site):
 
 def test_review_times_keep_their_local_time_across_a_clock_change(temporal):
     role = role_file.from_fields(people.role(timing={"review_times": ["09:00"]}))
-    spec = schedules.review_times(role)
+    spec = schedules.spec_of(subjects.digest_times("", role))
     spec.start_at = datetime(2037, 3, 28, tzinfo=UTC)  # The clocks go forward on the 29th.
     action = ScheduleActionStartWorkflow("digest", id="unused", task_queue="unused")
 

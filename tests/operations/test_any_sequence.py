@@ -12,29 +12,25 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 from sqlmodel import select
 
-from shortlist import links
-from shortlist.booking.facts import BookingFact, BookingStatus, Source
-from shortlist.errors import Refused
-from shortlist.failures import Failure, Kind
-from shortlist.mail.kinds import MailKind
-from shortlist.operations import (
-    amendments,
-    booking_events,
-    bookings,
-    diary,
-    interventions,
-    resending,
-    roles,
-    self_service,
-    verdicts,
-)
-from shortlist.operations.applying import Upload
-from shortlist.screening.durations import Duration
-from shortlist.screening.stages import AWAITING_VERDICT, IN_UNDO_WINDOW, Stage
-from shortlist.store import rows
-from shortlist.store.tables import Event, Mail
-from shortlist.views.attention import attention
-from shortlist.views.state import thread_state
+from shortlist.cv.upload import Upload
+from shortlist.engine.durations import Duration
+from shortlist.engine.errors import Refused
+from shortlist.engine.failures import Failure, Kind
+from shortlist.engine.mail.tables import Mail
+from shortlist.engine.outbox import Event
+from shortlist.hiring.intake import amendments
+from shortlist.hiring.interviews import booking_events, bookings, diary
+from shortlist.hiring.interviews.facts import BookingFact, BookingStatus, Source
+from shortlist.hiring.letters import resending
+from shortlist.hiring.review import interventions, verdicts
+from shortlist.hiring.review.attention import attention
+from shortlist.hiring.role_changes import ending
+from shortlist.hiring.self_service import self_service
+from shortlist.hiring.threads import links, rows
+from shortlist.hiring.threads.mail_kinds import MailKind
+from shortlist.hiring.threads.stages import AWAITING_VERDICT, IN_UNDO_WINDOW, Stage
+from shortlist.hiring.threads.state import NEEDS_A_RUN, thread_state
+from shortlist.hiring.threads.tables import Thread
 from tests.support import people
 from tests.support.desk import TIMERS, Desk
 
@@ -148,10 +144,10 @@ class Threads(RuleBasedStateMachine):
 
     @rule(undo=st.booleans())
     def fill(self, undo):
-        seen = {t.id: t.revision for t in self.desk.ask(roles.owed_an_answer, "developer")}
-        self.attempt(roles.fill, "developer", seen, by=self.desk.reviewer)
+        seen = {t.id: t.revision for t in self.desk.ask(ending.owed_an_answer, "developer")}
+        self.attempt(ending.fill, "developer", seen, by=self.desk.reviewer)
         if undo:
-            self.attempt(roles.undo_fill, "developer", by=self.desk.reviewer)
+            self.attempt(ending.undo_fill, "developer", by=self.desk.reviewer)
 
     @rule(who=WHO, kind=FAILURES)
     def a_send_fails(self, who, kind):
@@ -173,7 +169,7 @@ class Threads(RuleBasedStateMachine):
         """Four steps in one, since chance alone seldom gets this far."""
         self.verdict(who, verdicts.Decision(decision), 0)
         self.desk.outage("15m")
-        self.desk.do(verdicts.release, self.ids[who])
+        self.desk.do(verdicts.end_undo_window, self.ids[who])
         self.a_send_fails(who, kind)
 
     @rule(who=WHO)
@@ -206,7 +202,8 @@ class Threads(RuleBasedStateMachine):
             now = self.desk.get(row.application_id)
             assert mail.to == now.email
             assert mail.kind not in self.had[now.id], f"A second {mail.kind} that nobody asked for"
-            self.had[now.id].add(mail.kind)
+            # The note of a new date is no note that we have missed that date.
+            self.had[now.id] |= set() if row.details.get("extended") else {mail.kind}
             standing = [v for v in now.verdicts if v.undone_at is None]
             if row.kind == "decline":
                 assert (standing[-1].decision, standing[-1].by) == ("decline", BY)
@@ -214,6 +211,11 @@ class Threads(RuleBasedStateMachine):
             if row.kind == "invite" and not standing:
                 assert now.route == "invite" and "rescored" not in now.flags
         self.checked = len(ids)
+
+    @invariant()
+    def the_watchdog_and_the_run_agree_on_who_needs_a_run(self):
+        watched = self.desk.ask(lambda tx: set(tx.exec(select(Thread.id).where(NEEDS_A_RUN))))
+        assert watched == {id for id in self.ids if self.desk.ask(thread_state, id).needs_a_run}
 
     @invariant()
     def each_total_names_its_version_and_quotes_the_cv(self):

@@ -5,22 +5,17 @@ from datetime import timedelta
 import pytest
 from icalendar import Calendar
 
-from shortlist.errors import Conflict, Invalid, NotFound, Stale
-from shortlist.operations import (
-    amendments,
-    bookings,
-    deadlines,
-    diary,
-    interventions,
-    roles,
-    self_service,
-    verdicts,
-)
-from shortlist.operations.applying import Upload
-from shortlist.screening.durations import Duration
-from shortlist.store import rows
-from shortlist.views.attention import attention
-from shortlist.views.timeline import timeline
+from shortlist.cv.upload import Upload
+from shortlist.engine.durations import Duration
+from shortlist.engine.errors import Conflict, Invalid, NotFound, Stale
+from shortlist.hiring.intake import amendments
+from shortlist.hiring.interviews import bookings, diary, reminders
+from shortlist.hiring.review import interventions, verdicts
+from shortlist.hiring.review.attention import attention
+from shortlist.hiring.review.timeline import timeline
+from shortlist.hiring.role_changes import ending
+from shortlist.hiring.self_service import self_service
+from shortlist.hiring.threads import rows
 from tests.support import people
 
 BY = "Rita Reviewer"
@@ -124,7 +119,7 @@ def test_an_interview_that_has_passed_needs_a_person_until_the_hire(desk):
 def test_closing_declines_nobody_and_refuses_new_applications(desk):
     id = desk.apply()
 
-    desk.do(roles.close, "developer", by=BY)
+    desk.do(ending.close, "developer", by=BY)
 
     assert desk.get(id).stage == "review"
     with pytest.raises(Conflict, match="closed"):
@@ -133,12 +128,12 @@ def test_closing_declines_nobody_and_refuses_new_applications(desk):
 
 def test_filling_leaves_out_whoever_changed_and_can_be_undone_within_the_window(desk):
     waiting, invited, changes = desk.apply(), desk.apply(people.INVITE), desk.apply()
-    seen = {thread.id: thread.revision for thread in desk.ask(roles.owed_an_answer, "developer")}
+    seen = {thread.id: thread.revision for thread in desk.ask(ending.owed_an_answer, "developer")}
     desk.do(amendments.amend, changes, answers={"years": 9})
 
-    batch = desk.do(roles.fill, "developer", seen, by=desk.reviewer)
+    batch = desk.do(ending.fill, "developer", seen, by=desk.reviewer)
     assert (sorted(batch.decided), batch.left_out) == (sorted([waiting, invited]), [changes])
-    desk.do(roles.undo_fill, "developer", by=desk.reviewer)
+    desk.do(ending.undo_fill, "developer", by=desk.reviewer)
     desk.wait("1h")
 
     assert [desk.get(id).stage for id in (waiting, invited)] == ["review", "invited"]
@@ -152,7 +147,7 @@ def test_after_an_extension_the_old_timer_does_nothing(desk):
 
     desk.do(interventions.extend, id, Duration("3d"), by=BY)
     desk.outage("2h")
-    desk.do(deadlines.lapse, id)
+    desk.do(reminders.lapse, id)
 
     assert desk.get(id).stage == "invited"
     desk.wait("3d")

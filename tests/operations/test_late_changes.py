@@ -4,23 +4,19 @@ from datetime import timedelta
 
 import pytest
 
-from shortlist import links
-from shortlist.booking.services import GenericEvent
-from shortlist.failures import Failure, Kind
-from shortlist.operations import (
-    booking_events,
-    bookings,
-    erasure,
-    faults,
-    interventions,
-    resending,
-    roles,
-    self_service,
-    verdicts,
-)
-from shortlist.operations.applying import Upload
-from shortlist.screening.stages import Stage
-from shortlist.views.attention import attention
+from shortlist.cv.upload import Upload
+from shortlist.engine.failures import Failure, Kind
+from shortlist.engine.faults import MAIL
+from shortlist.hiring.interviews import booking_events, bookings
+from shortlist.hiring.interviews.services import GenericEvent
+from shortlist.hiring.letters import resending
+from shortlist.hiring.privacy import erasure
+from shortlist.hiring.review import interventions, verdicts
+from shortlist.hiring.review.attention import attention
+from shortlist.hiring.role_changes import ending
+from shortlist.hiring.self_service import self_service
+from shortlist.hiring.threads import faults, links
+from shortlist.hiring.threads.stages import Stage
 from tests.operations.test_exceptions import BY, booked, calendar, free_slots
 from tests.support import people
 from tests.support.desk import MONDAY
@@ -41,7 +37,7 @@ def webhook(desk, id, booking_id="1", days=5, **more):
 
 
 def decline_while_mail_is_held(desk, id):
-    desk.do(faults.raise_fault, faults.MAIL, "The login was refused.")
+    desk.do(faults.raise_fault, MAIL, "The login was refused.")
     desk.decide(id, "decline")
     desk.wait("20m")
     assert desk.get(id).stage is Stage.DECLINED
@@ -116,9 +112,9 @@ def test_an_interview_that_is_recorded_afterwards_sends_no_confirmation(desk):
 def test_filling_the_role_stops_an_invite_that_is_about_to_go(desk):
     id = desk.apply()
     desk.decide(id, "invite")
-    seen = {thread.id: thread.revision for thread in desk.ask(roles.owed_an_answer, "developer")}
+    seen = {thread.id: thread.revision for thread in desk.ask(ending.owed_an_answer, "developer")}
 
-    desk.do(roles.fill, "developer", seen, by=desk.reviewer)
+    desk.do(ending.fill, "developer", seen, by=desk.reviewer)
     desk.wait("1h")
 
     assert desk.kinds(id) == ["receipt", "decline"]

@@ -3,9 +3,9 @@
 import pytest
 from pydantic import ValidationError
 
-from shortlist.errors import Invalid
-from shortlist.settings import Settings
-from shortlist.store.database import database_url
+from shortlist.engine.errors import Invalid
+from shortlist.engine.settings import Settings
+from shortlist.engine.store.database import database_url
 
 
 @pytest.mark.parametrize("name", ["Acme, Inc.", '"Acme, Inc."', "Müller (Jobs)"])

@@ -2,14 +2,15 @@
 
 from datetime import timedelta
 
-from shortlist.operations import digests, roles
+from shortlist.hiring.review.digest import queue_digest
+from shortlist.hiring.role_changes import ending
 from tests.support import people
 from tests.support.desk import MONDAY
 
 
 def digest(desk):
     before = len(desk.mails(kind="digest"))
-    desk.do(digests.queue_digest, "developer")
+    desk.do(queue_digest, "developer")
     desk.settle()
     return desk.mails(kind="digest")[before:]
 
@@ -112,6 +113,6 @@ def test_an_idle_open_role_is_pointed_out_once_a_month(desk):
     assert "Nobody has applied for Developer in 61 days" in digest(desk)[0].text
     desk.wait("1d")
     assert digest(desk) == []
-    desk.do(roles.close, "developer", by="Rita Reviewer")
+    desk.do(ending.close, "developer", by="Rita Reviewer")
     desk.wait("31d")
     assert digest(desk) == []

@@ -1,14 +1,15 @@
 """A change to a role says whom it reaches before it is made."""
 
-from shortlist.operations import amendments, roles
-from shortlist.screening import role_file
+from shortlist.hiring.intake import amendments
+from shortlist.hiring.role_changes import editing
+from shortlist.hiring.roles import role_file
 from tests.operations.test_exceptions import booked, calendar
 from tests.support import people
 
 
 def preview(desk, timing=None, **changes):
     fields = people.role(timing={"undo_window": "15m"} | (timing or {}), **changes)
-    return desk.ask(roles.preview, role_file.from_fields(fields))
+    return desk.ask(editing.preview, role_file.from_fields(fields))
 
 
 def with_first_rule(**changes):

@@ -2,19 +2,22 @@
 
 import pytest
 
-from shortlist.errors import Stale
-from shortlist.failures import Failure, Kind
-from shortlist.operations import erasure, roles, scoring, screening, verdicts
-from shortlist.scoring.prices import Price
-from shortlist.scoring.scorer import Outcome
-from shortlist.screening import role_file
-from shortlist.views import role as view
+from shortlist.engine.errors import Stale
+from shortlist.engine.failures import Failure, Kind
+from shortlist.engine.prices import Price
+from shortlist.hiring.privacy import erasure
+from shortlist.hiring.reports import role as view
+from shortlist.hiring.review import verdicts
+from shortlist.hiring.role_changes import editing
+from shortlist.hiring.roles import role_file
+from shortlist.hiring.scoring import scoring, screening
+from shortlist.hiring.scoring.scorer import Outcome
 from tests.support import people
 
 
 def preview(desk, **changes):
     fields = people.role(timing={"undo_window": "15m"}, **changes)
-    return desk.ask(roles.preview, role_file.from_fields(fields))
+    return desk.ask(editing.preview, role_file.from_fields(fields))
 
 
 def test_an_unchanged_file_or_a_change_outside_the_rubric_makes_no_version(desk):

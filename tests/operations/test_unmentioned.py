@@ -5,23 +5,19 @@ from datetime import timedelta
 import pytest
 from icalendar import Calendar
 
-from shortlist import links
-from shortlist.booking.facts import BookingFact, BookingStatus, Source
-from shortlist.errors import Conflict, Stale
-from shortlist.failures import Failure, Kind
-from shortlist.operations import (
-    amendments,
-    booking_events,
-    erasure,
-    interventions,
-    resending,
-    roles,
-    self_service,
-    verdicts,
-)
-from shortlist.store import rows
-from shortlist.views.attention import attention
-from shortlist.views.state import thread_state
+from shortlist.engine.errors import Conflict, Stale
+from shortlist.engine.failures import Failure, Kind
+from shortlist.hiring.intake import amendments, applying
+from shortlist.hiring.interviews import booking_events
+from shortlist.hiring.interviews.facts import BookingFact, BookingStatus, Source
+from shortlist.hiring.letters import resending
+from shortlist.hiring.privacy import erasure
+from shortlist.hiring.review import interventions, verdicts
+from shortlist.hiring.review.attention import attention
+from shortlist.hiring.role_changes import ending
+from shortlist.hiring.self_service import self_service
+from shortlist.hiring.threads import links, rows
+from shortlist.hiring.threads.state import thread_state
 from tests.pages import scene
 from tests.support import people
 from tests.support.visitor import Visitor
@@ -31,7 +27,7 @@ BY = "Rita Reviewer"
 
 def fill(desk, *ids):
     seen = {id: desk.get(id).revision for id in ids}
-    desk.do(roles.fill, "developer", seen, by=desk.reviewer)
+    desk.do(ending.fill, "developer", seen, by=desk.reviewer)
     return desk.ask(rows.role, "developer").filled_at
 
 
@@ -47,7 +43,7 @@ def fail_next_mail(desk, id, kind):
 @pytest.mark.parametrize("scored_first", [True, False])
 def test_a_release_sends_receipts_and_leaves_invites_to_a_person(desk, scored_first):
     id = desk.apply(people.INVITE, imported_by=BY, settle=scored_first)
-    desk.do(interventions.release_import, "developer", by=BY)
+    desk.do(applying.release_import, "developer", by=BY)
     desk.wait("1h")
     assert (desk.get(id).stage, desk.get(id).route) == ("review", "invite")
     assert desk.kinds(id) == ["receipt"]
@@ -57,7 +53,7 @@ def test_nobody_is_released_into_a_role_that_is_filled(desk):
     id = desk.apply(imported_by=BY)
     fill(desk)
     with pytest.raises(Conflict, match="filled"):
-        desk.do(interventions.release_import, "developer", by=BY)
+        desk.do(applying.release_import, "developer", by=BY)
     desk.settle()
     assert desk.kinds(id) == []
 
@@ -106,7 +102,7 @@ def test_undoing_a_fill_gives_back_only_the_invite_that_the_fill_took(desk):
     desk.decide(thought_better_of, "invite")
     desk.do(verdicts.undo, thought_better_of, by=desk.reviewer)
     fill(desk, invited, thought_better_of)
-    desk.do(roles.undo_fill, "developer", by=desk.reviewer)
+    desk.do(ending.undo_fill, "developer", by=desk.reviewer)
     desk.wait("1h")
     assert (desk.kinds(invited), desk.get(invited).verdicts[-1].note) == (
         ["receipt", "invite"],
@@ -121,13 +117,13 @@ def test_undoing_a_second_fill_leaves_the_first_in_force(desk):
     desk.wait("1m")
     fill(desk, second)
     with pytest.raises(Stale):
-        desk.do(roles.undo_fill, "developer", by=desk.reviewer, filled_at=filled_at)
+        desk.do(ending.undo_fill, "developer", by=desk.reviewer, filled_at=filled_at)
 
-    desk.do(roles.undo_fill, "developer", by=desk.reviewer)
+    desk.do(ending.undo_fill, "developer", by=desk.reviewer)
     assert [desk.get(id).stage for id in (first, second)] == ["declining", "review"]
     assert desk.ask(rows.role, "developer").filled_at == filled_at
 
-    desk.do(roles.undo_fill, "developer", by=desk.reviewer)
+    desk.do(ending.undo_fill, "developer", by=desk.reviewer)
     role = desk.ask(rows.role, "developer")
     assert (desk.get(first).stage, role.filled_at, role.closed_at) == ("review", None, None)
 
@@ -178,7 +174,7 @@ def test_a_refused_mail_whose_verdict_was_given_again_cannot_be_resent(desk):
     id = desk.apply()
     desk.decide(id, "decline")
     desk.outage("16m")
-    desk.do(verdicts.release, id)
+    desk.do(verdicts.end_undo_window, id)
     fail_next_mail(desk, id, Kind.PERMANENT)
     refused = desk.get(id).mails[-1]
     desk.do(verdicts.undo, id, by=desk.reviewer)

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from sqlmodel import SQLModel, func, select
 
-from shortlist.store.columns import new_id
+from shortlist.engine.store.columns import new_id
 from tests.support import people
 
 

@@ -5,20 +5,16 @@ from datetime import timedelta
 
 from sqlmodel import select
 
-from shortlist import links
-from shortlist.booking.facts import BookingFact, BookingStatus, Source
-from shortlist.operations import (
-    booking_events,
-    diary,
-    faults,
-    interventions,
-    retention,
-    reviewers,
-    self_service,
-)
-from shortlist.operations.applying import Upload
-from shortlist.store import rows
-from shortlist.store.tables import Mail
+from shortlist.cv.upload import Upload
+from shortlist.engine import reviewers
+from shortlist.engine.faults import MODEL
+from shortlist.engine.mail.tables import Mail
+from shortlist.hiring.interviews import booking_events, diary
+from shortlist.hiring.interviews.facts import BookingFact, BookingStatus, Source
+from shortlist.hiring.retention import holds
+from shortlist.hiring.review import interventions
+from shortlist.hiring.self_service import self_service
+from shortlist.hiring.threads import faults, links, rows
 from tests.support import people
 from tests.support.visitor import sign_in_link
 
@@ -100,10 +96,10 @@ def build(desk, mark=""):
     desk.put_role(**role, sixth=True)
     desk.settle()
     desk.decide(apply(12), "invite")
-    desk.do(retention.hold, declined, f"A dispute.{mark}", by=by)
+    desk.do(holds.hold, declined, f"A dispute.{mark}", by=by)
     unmatched_booking(desk, f"Noor Aziz{mark}")
     receipt = desk.do(self_service.erase, apply(14)).id
-    desk.do(faults.raise_fault, faults.MODEL, "The model’s key was refused.")
+    desk.do(faults.raise_fault, MODEL, "The model’s key was refused.")
     return {
         "queue": f"/app?at={waiting}",
         "declines": "/app/declines",

@@ -6,8 +6,7 @@ import pytest
 from fastapi.routing import iter_route_contexts
 from sqlmodel import SQLModel
 
-from shortlist.operations import reviewers
-from shortlist.store import rows
+from shortlist.engine import reviewers
 from tests.pages import scene
 from tests.support.visitor import Page, Visitor, shared_app, sign_in_link
 
@@ -140,7 +139,7 @@ def test_a_reviewer_is_added_by_mail_and_removed_at_once(desk, rita):
 def test_nobody_can_remove_themselves(desk, rita):
     data = {"csrf": rita.open("/app").value("csrf"), "reviewer": "rita@example.com"}
     assert rita.http.post("/app/reviewers/remove", data=data).status_code == 409
-    assert len(desk.ask(rows.reviewers)) == 1
+    assert len(desk.ask(reviewers.present)) == 1
 
 
 def test_a_new_token_is_shown_to_its_owner_only_and_ends_the_old_one(desk, rita):

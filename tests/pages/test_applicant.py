@@ -4,8 +4,10 @@ from datetime import timedelta
 import pytest
 
 from shortlist.cv.reading import MAX_BYTES
-from shortlist.operations import amendments, retention, roles, verdicts
-from shortlist.views import listing
+from shortlist.hiring.intake import amendments
+from shortlist.hiring.retention import holds
+from shortlist.hiring.review import listing, verdicts
+from shortlist.hiring.role_changes import ending
 from tests.pages import scene
 from tests.support import people
 from tests.support.people import DECLINE, INVITE
@@ -39,7 +41,7 @@ def slots(page):
 
 def test_open_roles_are_listed_for_people_programs_and_search_engines(desk, outsider):
     desk.put_role(slug="gone", title="Gone")
-    desk.do(roles.close, "gone", by="Rita")
+    desk.do(ending.close, "gone", by="Rita")
     page = outsider.open("/")
     assert (page.path, "Gone" in page.text) == ("/jobs", False)
     page, feed = page.follow("Developer"), outsider.http.get("/jobs.json")
@@ -128,7 +130,7 @@ def decide(desk, id, decision, mail_is_held_up):
     desk.decide(id, decision)
     if mail_is_held_up:
         desk.outage("16m")
-        desk.do(verdicts.release, id)
+        desk.do(verdicts.end_undo_window, id)
     assert desk.get(id).can_undo
 
 
@@ -208,7 +210,7 @@ def test_an_applicant_s_receipt_tells_of_no_score_and_no_unsent_verdict(desk, ou
 
 def test_a_held_application_stays_and_the_reviewer_sees_the_request(desk, outsider, rita):
     id = desk.apply()
-    desk.do(retention.hold, id, "A private reason.", by="Rita")
+    desk.do(holds.hold, id, "A private reason.", by="Rita")
     page = status(desk, outsider, id).follow("Erase my").press("Erase it for good")
     assert (page.status, "private reason" in page.text) == (409, False)
     assert "Erasure asked for by the applicant" in rita.open(f"/app/applications/{id}").text

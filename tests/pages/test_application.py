@@ -4,8 +4,11 @@ import zipfile
 
 from pydantic import SecretStr
 
-from shortlist.operations import erasure, retention, self_service
-from shortlist.views import listing
+from shortlist.engine.mail import notices
+from shortlist.hiring.privacy import erasure
+from shortlist.hiring.retention import holds
+from shortlist.hiring.review import listing
+from shortlist.hiring.self_service import self_service
 from tests.pages import scene
 from tests.support import people
 from tests.support.people import INVITE
@@ -41,7 +44,7 @@ def test_only_what_the_stage_allows_is_offered(desk, rita):
     id = desk.apply(INVITE)
     page = page_of(rita, id)
     offered = [bool(page.all("button", word)) for word in ("Decline", "Invite", "Hire", "Reopen")]
-    assert offered == [True, False, False, False]
+    assert offered == [True, False, True, False]
 
 
 def test_an_extended_invite_lapses_later_and_can_then_be_reopened(desk, rita):
@@ -163,14 +166,14 @@ def test_a_captured_sign_in_link_is_shown_to_no_other_reviewer(make_desk):
     desk, rita, _ = trial(make_desk)
     page = rita.open("/app/reviewers").press("Add", name="Sam", email="sam@example.com")
     assert "Give Sam this link" in page.text
-    Visitor(desk.database).open("/sign-in").press("Mail me", email="sam@example.com")
+    desk.do(notices.mail_sign_in_link, "sam@example.com")
     desk.settle()
     assert "/sign-in/" not in rita.open("/app/mail").html
 
 
 def test_a_request_for_erasure_that_a_hold_blocks_needs_attention(desk, rita):
     id = desk.apply()
-    desk.do(retention.hold, id, "A dispute.", by="Rita")
+    desk.do(holds.hold, id, "A dispute.", by="Rita")
 
     desk.do(self_service.erase, id)
 

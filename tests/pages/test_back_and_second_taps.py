@@ -3,7 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from shortlist.operations import amendments, bookings, interventions
+from shortlist.hiring.intake import amendments
+from shortlist.hiring.interviews import bookings
+from shortlist.hiring.review import interventions
 from tests.pages import scene
 from tests.pages.tour import attach_cv
 from tests.support import people

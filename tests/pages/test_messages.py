@@ -2,8 +2,9 @@
 
 import pytest
 
-from shortlist.operations import amendments, erasure, interventions
-from shortlist.views import listing
+from shortlist.hiring.intake import amendments
+from shortlist.hiring.privacy import erasure
+from shortlist.hiring.review import interventions, listing
 from tests.pages import scene
 from tests.pages.test_applicant import CV, apply, status
 from tests.support import people

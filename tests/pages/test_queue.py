@@ -3,12 +3,13 @@ from urllib.parse import unquote
 import pytest
 from sqlalchemy import event
 
-from shortlist.operations import amendments, faults
-from shortlist.operations.applying import Upload
-from shortlist.scoring.request import KEYWORD_SCORER
-from shortlist.screening.flags import Flag
-from shortlist.store import rows
-from shortlist.store.tables import Score
+from shortlist.cv.upload import Upload
+from shortlist.engine.faults import MODEL, scopes
+from shortlist.engine.installation import KEYWORD_SCORER
+from shortlist.hiring.intake import amendments
+from shortlist.hiring.scoring.tables import Score
+from shortlist.hiring.threads import faults, rows
+from shortlist.hiring.threads.flags import Flag
 from tests.pages import crowd, scene
 from tests.support import people
 from tests.support.people import DECLINE
@@ -192,10 +193,10 @@ def test_an_unmatched_booking_is_discarded(desk, rita):
 
 
 def test_a_fault_shows_on_every_page_until_work_is_resumed(desk, rita):
-    desk.do(faults.raise_fault, faults.MODEL, "The key was refused.")
+    desk.do(faults.raise_fault, MODEL, "The key was refused.")
     assert "The key was refused." in rita.open("/app/roles").text
     assert "Work is held" not in rita.open("/app").press("Resume").text
-    assert not desk.ask(faults.standing)
+    assert not desk.ask(scopes)
 
 
 def test_every_card_can_be_reached_page_by_page(desk, rita):

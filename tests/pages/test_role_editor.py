@@ -3,9 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from shortlist.scoring.request import Request
-from shortlist.store import rows
-from shortlist.views.role import roles
+from shortlist.hiring.reports.role import roles
+from shortlist.hiring.scoring.request import Request
+from shortlist.hiring.threads import rows
 from tests.support.browser import new_tab, press, sign_in
 
 NEW, EDIT = "/app/new-role", "/app/roles/developer/edit"

@@ -4,12 +4,17 @@ from playwright.sync_api import expect
 from sqlmodel import select
 
 from cli.roles import _progress
-from shortlist.failures import Failure, Kind
-from shortlist.operations import faults, interventions, reviewers, roles, scoring
-from shortlist.scoring.scorer import Outcome
-from shortlist.store.tables import Mail
-from shortlist.views import role as view
-from shortlist.views.state import thread_state
+from shortlist.engine.failures import Failure, Kind
+from shortlist.engine.faults import MODEL
+from shortlist.engine.mail import notices
+from shortlist.engine.mail.tables import Mail
+from shortlist.hiring.reports import role as view
+from shortlist.hiring.review import interventions
+from shortlist.hiring.role_changes import ending
+from shortlist.hiring.scoring import scoring
+from shortlist.hiring.scoring.scorer import Outcome
+from shortlist.hiring.threads import faults
+from shortlist.hiring.threads.state import thread_state
 from tests.support import people
 from tests.support.browser import new_tab, sign_in
 
@@ -26,7 +31,7 @@ def test_only_those_who_were_screened_again_are_counted_as_such(desk, rita):
     desk.do(scoring.finish, desk.begin_score(failed), Outcome({}, REFUSED, 0, 0))
     desk.decide(decided, "decline")
     desk.check(held)
-    desk.do(faults.raise_fault, faults.MODEL, "No credit.")
+    desk.do(faults.raise_fault, MODEL, "No credit.")
 
     page, printed = rita.open(ROLE).text, _progress(desk.ask(view.role, "developer").rescore)
 
@@ -79,7 +84,7 @@ def test_a_failed_mail_is_listed_with_its_kind_its_person_and_the_reason(desk, r
 
 
 def test_a_failed_sign_in_mail_is_listed_without_its_link(desk, rita):
-    desk.do(reviewers.mail_sign_in_link, people.REVIEWER[1])
+    desk.do(notices.mail_sign_in_link, people.REVIEWER[1])
     desk.send(desk.ask(lambda tx: tx.exec(select(Mail.id)).one()), REFUSED)
 
     page = rita.open("/app/mail")
@@ -91,7 +96,7 @@ def test_release_says_what_it_sends_and_is_not_offered_on_a_filled_role(desk, ri
     desk.apply(imported_by="Rita")
     assert "wait in the queue as proposed invites" in rita.open(ROLE).text
     other = desk.apply()
-    desk.do(roles.fill, "developer", {other: desk.thread(other).revision}, by=desk.reviewer)
+    desk.do(ending.fill, "developer", {other: desk.thread(other).revision}, by=desk.reviewer)
 
     page = rita.open(ROLE)
 

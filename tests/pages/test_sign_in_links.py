@@ -2,7 +2,9 @@
 
 import re
 
-from shortlist.operations import faults, reviewers
+from shortlist.engine import reviewers
+from shortlist.engine.faults import MAIL
+from shortlist.hiring.threads import faults
 from tests.support.visitor import Visitor
 
 PAGE = "/app/reviewers"
@@ -33,7 +35,7 @@ def test_one_link_a_minute_is_mailed_until_it_is_used(desk, outsider):
 
 def test_no_link_is_promised_while_mail_is_held(desk, outsider):
     opened = outsider.open("/sign-in")
-    desk.do(faults.raise_fault, faults.MAIL, "The password is refused.")
+    desk.do(faults.raise_fault, MAIL, "The password is refused.")
 
     page = opened.press("Mail me", email="rita@example.com")
 

@@ -2,8 +2,8 @@ import pytest
 from sqlmodel import SQLModel
 
 from cli import backup, wiring
-from shortlist.operations import faults
-from shortlist.store.database import Database
+from shortlist.engine.store.database import Database
+from shortlist.hiring.threads import faults
 
 
 class Operator:

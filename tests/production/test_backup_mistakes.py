@@ -9,10 +9,10 @@ import typer
 from sqlmodel import text
 
 from cli import backup, running, wiring
-from shortlist.errors import Refused
-from shortlist.operations import reviewers, upkeep
-from shortlist.settings import Settings
-from shortlist.store import erasure_list
+from shortlist.engine import installation, reviewers
+from shortlist.engine.errors import Refused
+from shortlist.engine.settings import Settings
+from shortlist.engine.store import erasure_list
 
 
 def test_a_restore_that_cannot_be_right_changes_nothing(desk, operator, monkeypatch):
@@ -121,7 +121,7 @@ def test_a_backup_whose_key_is_lost_can_be_restored_under_a_new_one(desk, operat
 
     assert desk.get(id).stage == "review"
     desk.database.settings = operator.settings
-    desk.do(upkeep.check_key)
+    desk.do(installation.check_key)
 
 
 def test_a_restore_over_a_newer_releases_database_says_how_to_go_back(desk, operator):

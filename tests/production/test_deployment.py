@@ -10,9 +10,9 @@ import pytest
 import yaml
 from dotenv import dotenv_values
 
-from api.metrics import exposition
-from shortlist.settings import Settings
-from shortlist.views.status import status
+from api.hiring.metrics import exposition
+from shortlist.engine.settings import Settings
+from shortlist.hiring.operating.status import status
 
 ROOT = Path(__file__).parents[2]
 COMPOSE = yaml.safe_load((ROOT / "docker-compose.yml").read_text())

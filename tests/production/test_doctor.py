@@ -11,10 +11,11 @@ from aiosmtpd.smtp import AuthResult
 
 from cli import doctor, embedded, main, temporal, wiring
 from cli.doctor import Check
-from shortlist.errors import Refused
-from shortlist.mail import smtp
-from shortlist.operations import faults
-from shortlist.settings import Settings
+from shortlist.engine.errors import Refused
+from shortlist.engine.faults import MODEL
+from shortlist.engine.mail import smtp
+from shortlist.engine.settings import Settings
+from shortlist.hiring.threads import faults
 from tests.support.mailbox import Mailbox
 from tests.support.model import KEY
 from tests.support.waiting import until
@@ -209,7 +210,7 @@ async def test_held_work_a_missing_worker_and_a_missing_webhook_secret_are_found
 ):
     monkeypatch.setenv("TEMPORAL_ADDRESS", make_site().temporal.address)
     desk.put_role(booking_url="https://cal.example/us")
-    desk.do(faults.raise_fault, faults.MODEL, "There is no credit.")
+    desk.do(faults.raise_fault, MODEL, "There is no credit.")
 
     assert "shortlist worker" in await examine(Check.WORKER)
     assert "no credit. Then run `shortlist resume`" in await examine(Check.HELD_WORK)

@@ -12,33 +12,33 @@ from sqlalchemy.exc import OperationalError
 from sqlmodel import select
 
 from shortlist.cv.reading import Reading
-from shortlist.errors import Conflict, Invalid, NotFound, Refused, Stale
-from shortlist.mail.kinds import MailKind
-from shortlist.operations import (
-    amendments,
-    applying,
-    delivery,
-    diary,
-    digests,
-    erasure,
-    faults,
-    interventions,
-    reviewers,
-    roles,
-    scoring,
-    screening,
-    self_service,
-    verdicts,
-)
-from shortlist.scoring.scorer import Outcome
-from shortlist.screening import role_file
-from shortlist.screening.stages import Decision
-from shortlist.settings import Settings
-from shortlist.store import database, events, rows
-from shortlist.store.database import Database
-from shortlist.store.tables import Event, Installation, Mail, Thread
-from shortlist.views.state import thread_state
-from shortlist.views.status import status
+from shortlist.cv.upload import Upload
+from shortlist.engine import installation, outbox, reviewers
+from shortlist.engine.errors import Conflict, Invalid, NotFound, Refused, Stale
+from shortlist.engine.faults import MODEL
+from shortlist.engine.installation import Installation
+from shortlist.engine.mail import notices
+from shortlist.engine.mail.tables import Mail
+from shortlist.engine.outbox import Event
+from shortlist.engine.settings import Settings
+from shortlist.engine.store import database
+from shortlist.engine.store.database import Database
+from shortlist.hiring.intake import amendments, applying
+from shortlist.hiring.interviews import diary
+from shortlist.hiring.letters.delivery import POST
+from shortlist.hiring.operating.status import status
+from shortlist.hiring.privacy import erasure
+from shortlist.hiring.review import digest, interventions, verdicts
+from shortlist.hiring.role_changes import editing
+from shortlist.hiring.roles import role_file
+from shortlist.hiring.scoring import scoring, screening
+from shortlist.hiring.scoring.scorer import Outcome
+from shortlist.hiring.self_service import self_service
+from shortlist.hiring.threads import faults, rows
+from shortlist.hiring.threads.mail_kinds import MailKind
+from shortlist.hiring.threads.stages import Decision
+from shortlist.hiring.threads.state import thread_state
+from shortlist.hiring.threads.tables import Thread
 from tests.support import people
 from tests.support.waiting import until
 
@@ -63,13 +63,13 @@ def overlap(desk, first, second, then=lambda tx: None):
 
 
 def application(email="sam@example.org", role="developer"):
-    cv = applying.Upload("cv.txt", people.cv(15))
+    cv = Upload("cv.txt", people.cv(15))
     form = {"name": "Sam Same", "email": email, "answers": people.ANSWERS, "cv": cv}
     return lambda tx: applying.apply(tx, role, **form)
 
 
 def role(**changes):
-    return lambda tx: roles.apply(tx, role_file.from_fields(people.role(**changes)), by=BY)
+    return lambda tx: editing.apply(tx, role_file.from_fields(people.role(**changes)), by=BY)
 
 
 def verdict(desk, id, decision):
@@ -148,7 +148,7 @@ def test_two_workers_cannot_both_claim_one_mail(desk):
     id = desk.apply(settle=False)
     mail, address = desk.get(id).mails[0].id, desk.get(id).email
 
-    claims = overlap(desk, *[lambda tx: delivery.claim(tx, mail, address)] * 2)
+    claims = overlap(desk, *[lambda tx: POST.claim(tx, mail, address)] * 2)
 
     assert [claim is not None for claim in claims] == [True, False]
 
@@ -174,10 +174,10 @@ def test_an_erasure_takes_what_a_step_was_just_writing(desk):
 
 def test_a_digest_that_is_written_during_an_erasure_leaves_that_person_out(desk):
     erased, _ = desk.apply(name="Erin Erased"), desk.apply(name="Kim Kept")
-    desk.do(digests.queue_digest, "developer")
+    desk.do(digest.queue_digest, "developer")
     mail = desk.ask(lambda tx: tx.exec(select(Mail.id).where(Mail.kind == MailKind.DIGEST)).one())
 
-    _, claim = overlap(desk, erase(erased), lambda tx: delivery.claim(tx, mail, people.REVIEWER[1]))
+    _, claim = overlap(desk, erase(erased), lambda tx: POST.claim(tx, mail, people.REVIEWER[1]))
 
     assert b"Kim Kept" in claim.message
     assert b"Erin Erased" not in claim.message
@@ -186,7 +186,7 @@ def test_a_digest_that_is_written_during_an_erasure_leaves_that_person_out(desk)
 def test_a_resume_wakes_a_thread_that_was_just_running_into_the_fault(desk):
     id = desk.apply(settle=False)
     desk.send(desk.get(id).mails[0].id)
-    desk.do(faults.raise_fault, faults.MODEL, "No credit.")
+    desk.do(faults.raise_fault, MODEL, "No credit.")
     read = desk.thread(id).cv_id, Reading(tuple(people.cv_lines(15)))
 
     def check(tx):
@@ -200,13 +200,13 @@ def test_a_resume_wakes_a_thread_that_was_just_running_into_the_fault(desk):
 
 def test_a_resume_and_a_step_that_meets_the_same_fault_do_not_deadlock(desk):
     id = about_to_be_scored(desk)
-    desk.do(faults.raise_fault, faults.MODEL, "No credit.")
+    desk.do(faults.raise_fault, MODEL, "No credit.")
 
     _, woken = overlap(
         desk,
         lambda tx: rows.lock_thread(tx, id),
         lambda tx: faults.resume(tx, by=BY),
-        then=lambda tx: faults.raise_fault(tx, faults.MODEL, "No credit."),
+        then=lambda tx: faults.raise_fault(tx, MODEL, "No credit."),
     )
 
     assert woken == 1
@@ -214,7 +214,7 @@ def test_a_resume_and_a_step_that_meets_the_same_fault_do_not_deadlock(desk):
 
 def test_whatever_is_made_twice_at_once_is_made_once(desk):
     def sign_in_mail(tx):
-        return reviewers.mail_sign_in_link(tx, people.REVIEWER[1])
+        return notices.mail_sign_in_link(tx, people.REVIEWER[1])
 
     def reviewer(tx):
         return reviewers.add(tx, "Noor New", "noor@example.com")
@@ -248,7 +248,7 @@ def test_a_view_sees_one_moment(desk):
     id = desk.apply()
 
     with desk.database.read() as tx:
-        rows.installation(tx)
+        installation.row(tx)
         desk.do(erase(id))
         assert status(tx).stages == {"review": 1}
 
@@ -277,10 +277,10 @@ def test_no_mix_of_changes_deadlocks(desk):
             lambda tx: verdicts.undo(tx, one.id, by=desk.reviewer),
             lambda tx: len(threads) > 12 and erasure.erase_address(tx, email, by=BY),
             lambda tx: amendments.correct_address(tx, one.id, email, by=BY),
-            lambda tx: interventions.release_import(tx, slug, by=BY),
+            lambda tx: applying.release_import(tx, slug, by=BY),
             lambda tx: (rows.lock_thread(tx, one.id), faults.raise_fault(tx, f"cap/{slug}", "")),
             lambda tx: faults.resume(tx, by=BY),
-            lambda tx: events.mark_delivered(tx, tx.exec(select(Event.id)).all()),
+            lambda tx: outbox.mark_delivered(tx, tx.exec(select(Event.id)).all()),
         ]
         with suppress(Refused):
             desk.do(dice.choice(changes))
@@ -337,5 +337,5 @@ def test_a_value_that_postgresql_cannot_hold_is_refused_as_bad_input(desk):
     for years in ("nan", float("inf"), "1\0"):
         with pytest.raises(Invalid, match="years"):
             desk.apply(answers={"years": years})
-    cv = applying.Upload("c\0v.txt", people.cv(15) + b"\nA NUL \0 in a line of a CV")
+    cv = Upload("c\0v.txt", people.cv(15) + b"\nA NUL \0 in a line of a CV")
     assert desk.get(desk.apply(cv=cv, answers={"salary": 10**12})).stage == "review"

@@ -9,13 +9,16 @@ from sqlmodel import select
 from temporalio.service import RPCError
 
 from cli import backup
-from shortlist.errors import NotFound, Refused
-from shortlist.operations import erasure, interventions, resending, retention
-from shortlist.settings import Settings
-from shortlist.store import erasure_list
-from shortlist.store.database import Database
-from shortlist.store.tables import Tombstone
-from shortlist.views.state import ThreadState, thread_state
+from shortlist.engine.erasures import Tombstone
+from shortlist.engine.errors import NotFound, Refused
+from shortlist.engine.settings import Settings
+from shortlist.engine.store import erasure_list
+from shortlist.engine.store.database import Database
+from shortlist.hiring.letters import resending
+from shortlist.hiring.privacy import erasure
+from shortlist.hiring.retention import holds
+from shortlist.hiring.review import interventions
+from shortlist.hiring.threads.state import ThreadState, thread_state
 from tests.support import people
 from tests.support.site import ok, statuses
 from tests.support.temporal import run
@@ -153,10 +156,10 @@ def test_what_another_host_does_while_the_question_stands_is_not_undone(
 @pytest.mark.parametrize("what_is_lost", ["the database", "the list"])
 def test_whoever_was_erased_after_the_backup_stays_erased(desk, operator, what_is_lost):
     erased, kept = desk.apply(name="Erin Erased"), desk.apply()
-    desk.do(retention.hold, erased, "A dispute.", by=BY)
+    desk.do(holds.hold, erased, "A dispute.", by=BY)
     operator.back_up()
     latecomer = desk.apply()
-    desk.do(retention.lift_hold, erased, by=BY)
+    desk.do(holds.lift_hold, erased, by=BY)
     for id in (erased, latecomer):
         desk.do(erasure.erase_application, id, by=BY)
     if what_is_lost == "the database":

@@ -9,11 +9,13 @@ from prometheus_client.parser import text_string_to_metric_families
 from sqlalchemy import text
 
 from cli import wiring
-from shortlist.errors import Refused
-from shortlist.operations import faults, upkeep
-from shortlist.settings import Settings
-from shortlist.store.database import Database
-from shortlist.views.health import is_working
+from shortlist.engine import installation
+from shortlist.engine.errors import Refused
+from shortlist.engine.faults import MAIL
+from shortlist.engine.health import is_working
+from shortlist.engine.settings import Settings
+from shortlist.engine.store.database import Database
+from shortlist.hiring.threads import faults
 from tests.support import people
 from tests.support.mailbox import TAKE_AND_HANG_UP
 from tests.support.site import statuses
@@ -98,11 +100,11 @@ def test_work_is_not_being_done_if_the_worker_is_silent_or_behind_or_anything_is
     def after(length, *, seen):
         desk.now += length
         if seen:
-            desk.do(upkeep.note_round)
+            desk.do(installation.note_round)
         return desk.ask(is_working)
 
     assert after(timedelta(), seen=True)
-    desk.do(faults.raise_fault, faults.MAIL, "The login was refused.")
+    desk.do(faults.raise_fault, MAIL, "The login was refused.")
     assert not desk.ask(is_working)
     desk.do(faults.resume, by="Rita")
     assert desk.ask(is_working)
@@ -128,7 +130,7 @@ def test_a_second_host_must_be_given_the_first_hosts_secret_key(tmp_path, databa
 
     changed = Settings(database_url=database_url, secret_key="a new key")
     with closing(Database(changed)) as database, database.write() as tx:
-        upkeep.check_key(tx, adopt=True)
+        installation.check_key(tx, adopt=True)
     start("second", secret_key="a new key")
     with pytest.raises(Refused):
         start("first")

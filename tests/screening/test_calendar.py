@@ -4,8 +4,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from shortlist.screening import role_file, workdays
-from shortlist.screening.durations import Duration
+from shortlist.engine.durations import Duration
+from shortlist.hiring.roles import role_file, workdays
 from tests.support import people
 
 ROLE = role_file.from_fields(people.role())

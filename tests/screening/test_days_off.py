@@ -4,10 +4,10 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from shortlist.errors import Invalid
-from shortlist.operations import clocks, roles
-from shortlist.screening import role_file, workdays
-from shortlist.store import rows
+from shortlist.engine.errors import Invalid
+from shortlist.hiring.role_changes import editing
+from shortlist.hiring.roles import role_file, workdays
+from shortlist.hiring.threads import clocks, rows
 from tests.support import people
 from tests.support.visitor import Visitor
 
@@ -83,8 +83,10 @@ def test_a_promise_that_is_longer_than_the_expiry_is_refused():
 
 def test_a_stored_role_that_could_not_be_saved_still_works_and_its_editor_names_the_fix(desk):
     stored = role_file.as_stored(people.role(timing={"answer_within": "15d"}))
-    desk.do(roles.apply, stored, by="Rita Reviewer")
-    desk.do(roles.apply, stored.model_copy(update={"slug": "blank", "title": "\u200b"}), by="Rita")
+    desk.do(editing.apply, stored, by="Rita Reviewer")
+    desk.do(
+        editing.apply, stored.model_copy(update={"slug": "blank", "title": "\u200b"}), by="Rita"
+    )
 
     assert desk.get(desk.apply()).stage == "review"
     assert desk.ask(rows.role, "blank").file.title == "\u200b"

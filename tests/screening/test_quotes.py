@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from shortlist.cv.masking import mask
-from shortlist.failures import Failure
-from shortlist.scoring.request import Request, quoted
-from shortlist.screening.rubric import Criterion
+from shortlist.engine.failures import Failure
+from shortlist.hiring.roles.rubric import Criterion
+from shortlist.hiring.scoring.request import Request, quoted
 
 CRITERIA = [Criterion(key="python", title="Python")]
 LINES = st.lists(

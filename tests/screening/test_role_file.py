@@ -2,8 +2,8 @@
 
 import pytest
 
-from shortlist.errors import Invalid
-from shortlist.screening import role_file
+from shortlist.engine.errors import Invalid
+from shortlist.hiring.roles import role_file
 
 EXAMPLE = role_file.example()
 

@@ -2,10 +2,10 @@
 
 import pytest
 
-from shortlist.errors import Invalid
-from shortlist.screening import role_file, rules
-from shortlist.screening.rules import Rule
-from shortlist.text import looks_like_a_name
+from shortlist.engine.errors import Invalid
+from shortlist.engine.text import looks_like_a_name
+from shortlist.hiring.roles import role_file, rules
+from shortlist.hiring.roles.rules import Rule
 from tests.support import people
 
 YEARS = Rule(key="n", question="How many years?", at_least=3)

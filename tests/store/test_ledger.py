@@ -4,22 +4,24 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from shortlist.errors import Conflict
-from shortlist.failures import Failure, Kind
-from shortlist.operations import delivery, resending, verdicts
-from shortlist.views.state import thread_state
+from shortlist.engine.errors import Conflict
+from shortlist.engine.failures import Failure, Kind
+from shortlist.hiring.letters import resending
+from shortlist.hiring.letters.delivery import POST
+from shortlist.hiring.review import verdicts
+from shortlist.hiring.threads.state import thread_state
 
 
 def pending(desk, id):
     mail = desk.ask(thread_state, id).mail
-    return mail.id, desk.ask(delivery.address_for, mail.id)
+    return mail.id, desk.ask(POST.address_for, mail.id)
 
 
 def released_decline(desk):
     id = desk.apply()
     desk.decide(id, "decline")
     desk.outage("15m")
-    desk.do(verdicts.release, id)
+    desk.do(verdicts.end_undo_window, id)
     return id
 
 
@@ -27,7 +29,7 @@ def test_of_many_attempts_at_once_exactly_one_gets_the_claim(desk):
     mail_id, address = pending(desk, desk.apply(settle=False))
 
     with ThreadPoolExecutor(8) as pool:
-        claims = list(pool.map(lambda _: desk.do(delivery.claim, mail_id, address), range(8)))
+        claims = list(pool.map(lambda _: desk.do(POST.claim, mail_id, address), range(8)))
 
     assert sum(claim is not None for claim in claims) == 1
 
@@ -35,7 +37,7 @@ def test_of_many_attempts_at_once_exactly_one_gets_the_claim(desk):
 def test_a_claim_whose_holder_vanished_becomes_unknown_only_after_its_lease(desk):
     id = desk.apply(settle=False)
     mail_id, address = pending(desk, id)
-    held = desk.do(delivery.claim, mail_id, address)
+    held = desk.do(POST.claim, mail_id, address)
 
     desk.wait("19s")
     assert desk.get(id).mails[0].status == "sending"
@@ -44,7 +46,7 @@ def test_a_claim_whose_holder_vanished_becomes_unknown_only_after_its_lease(desk
     desk.wait("2s")
     assert desk.get(id).mails[0].status == "unknown"
 
-    desk.do(delivery.report, mail_id, held, None)
+    desk.do(POST.report, mail_id, held, None)
     assert desk.get(id).mails[0].status == "sent"
 
 
@@ -54,7 +56,7 @@ def test_an_old_attempt_cannot_claim_a_decline_that_was_undone(desk):
 
     desk.do(verdicts.undo, id, by=desk.reviewer)
 
-    assert desk.do(delivery.claim, mail_id, address) is None
+    assert desk.do(POST.claim, mail_id, address) is None
     desk.decide(id, "decline")
     desk.wait("1h")
     assert [m.status for m in desk.get(id).mails if m.kind == "decline"] == ["cancelled", "sent"]
@@ -62,7 +64,7 @@ def test_an_old_attempt_cannot_claim_a_decline_that_was_undone(desk):
 
 def test_a_verdict_cannot_be_undone_once_its_mail_is_claimed(desk):
     id = released_decline(desk)
-    desk.do(delivery.claim, *pending(desk, id))
+    desk.do(POST.claim, *pending(desk, id))
 
     with pytest.raises(Conflict):
         desk.do(verdicts.undo, id, by=desk.reviewer)

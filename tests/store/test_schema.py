@@ -7,11 +7,12 @@ from alembic.migration import MigrationContext
 from sqlmodel import SQLModel, text
 
 from cli import wiring
-from shortlist.errors import Conflict, Refused
-from shortlist.operations import erasure, verdicts
-from shortlist.screening.stages import Decision
-from shortlist.store import events, schema
-from shortlist.views import listing
+from shortlist.engine import outbox
+from shortlist.engine.errors import Conflict, Refused
+from shortlist.engine.store import schema
+from shortlist.hiring.privacy import erasure
+from shortlist.hiring.review import listing, verdicts
+from shortlist.hiring.threads.stages import Decision
 
 
 def test_the_migrations_build_exactly_the_models(desk):
@@ -64,14 +65,14 @@ def test_of_two_verdicts_on_one_revision_exactly_one_wins(desk):
 
 def test_an_event_comes_round_again_until_it_is_marked_delivered(desk):
     desk.apply(settle=False)
-    taken = desk.do(events.take_due, 10)
+    taken = desk.do(outbox.lease_due, 10)
     assert [fact.kind for fact in taken] == ["role_created", "applied"]
-    assert desk.do(events.take_due, 10) == []
+    assert desk.do(outbox.lease_due, 10) == []
 
-    desk.do(events.mark_delivered, [taken[1].event_id])
+    desk.do(outbox.mark_delivered, [taken[1].id])
     desk.now += timedelta(minutes=1)
 
-    assert [fact.kind for fact in desk.do(events.take_due, 10)] == ["role_created"]
+    assert [fact.kind for fact in desk.do(outbox.lease_due, 10)] == ["role_created"]
 
 
 def test_paging_misses_nobody_when_rows_share_an_instant_or_go(desk):

@@ -6,11 +6,12 @@ from contextlib import closing
 
 import pytest
 
-from shortlist.operations import erasure
-from shortlist.settings import Settings
-from shortlist.store.database import Database
-from shortlist.text import fold
-from shortlist.views import listing, records
+from shortlist.engine.settings import Settings
+from shortlist.engine.store.database import Database
+from shortlist.engine.text import fold
+from shortlist.hiring.privacy import erasure
+from shortlist.hiring.reports import records
+from shortlist.hiring.review import listing
 from tests.upgrades.record import RECORDED
 
 FOUND_BY = {

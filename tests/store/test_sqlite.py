@@ -9,10 +9,10 @@ from sqlalchemy.exc import OperationalError
 
 from cli import wiring
 from cli.main import main
-from shortlist.errors import Refused
-from shortlist.settings import Settings
-from shortlist.store import sqlite
-from shortlist.store.database import Database
+from shortlist.engine.errors import Refused
+from shortlist.engine.settings import Settings
+from shortlist.engine.store import sqlite
+from shortlist.engine.store.database import Database
 from tests.support import people
 from tests.support.visitor import Visitor
 

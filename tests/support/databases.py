@@ -8,9 +8,9 @@ from tempfile import TemporaryDirectory
 
 from sqlalchemy import event
 
-from shortlist.settings import Settings
-from shortlist.store import rows
-from shortlist.store.database import Database
+from shortlist.engine import installation
+from shortlist.engine.settings import Settings
+from shortlist.engine.store.database import Database
 
 
 def prepare(database):
@@ -27,7 +27,7 @@ def prepare(database):
         connection.execution_options(compiled_cache=compiled)
 
     with database.write() as tx:
-        rows.installation(tx).name = secrets.token_hex(3)
+        installation.row(tx).name = secrets.token_hex(3)
 
 
 @cache

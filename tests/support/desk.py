@@ -1,6 +1,6 @@
 """The operations on a real database, with a clock that the test moves and no Temporal.
 
-`settle` takes the steps that the workflows would, so that days of a thread pass in milliseconds.
+`settle` takes the steps that the applicant workflow chooses, so that days pass in milliseconds.
 """
 
 import itertools
@@ -9,38 +9,43 @@ from datetime import UTC, datetime
 from sqlmodel import col, select
 
 from shortlist.cv.reading import Reading
-from shortlist.mail.kinds import UNSETTLED
-from shortlist.operations import (
-    applying,
-    deadlines,
-    delivery,
-    reviewers,
-    roles,
-    scoring,
-    screening,
-    verdicts,
-)
-from shortlist.scoring.scorer import Outcome
-from shortlist.screening import role_file
-from shortlist.screening.durations import Duration
-from shortlist.screening.stages import Decision, Step
-from shortlist.settings import Settings
-from shortlist.store import rows
-from shortlist.store.database import Database
-from shortlist.store.tables import Mail, Thread
-from shortlist.views.application import application
-from shortlist.views.state import thread_state
+from shortlist.cv.upload import Upload
+from shortlist.engine import reviewers
+from shortlist.engine.durations import Duration
+from shortlist.engine.mail.tables import Mail
+from shortlist.engine.once import UNSETTLED
+from shortlist.engine.settings import Settings
+from shortlist.engine.store.database import Database
+from shortlist.hiring.intake import applying
+from shortlist.hiring.interviews import reminders
+from shortlist.hiring.letters.delivery import POST
+from shortlist.hiring.review import delays, verdicts
+from shortlist.hiring.review.application import application
+from shortlist.hiring.role_changes import editing
+from shortlist.hiring.roles import role_file
+from shortlist.hiring.scoring import scoring, screening
+from shortlist.hiring.scoring.scorer import Outcome
+from shortlist.hiring.threads import rows
+from shortlist.hiring.threads.stages import Decision
+from shortlist.hiring.threads.state import thread_state
+from shortlist.hiring.threads.tables import Thread
 from tests.support import databases, people
+from tests.support.choosing import next_step
 from tests.support.mailbox import Received
 from tests.support.model import score_as_the_cv_says
 
 MONDAY = datetime(2027, 1, 4, 10, tzinfo=UTC)
 TIMERS = {
-    "undo_until": verdicts.release,
-    "delay_note_at": deadlines.note_delay,
-    "expires_at": deadlines.expire,
-    "remind_at": deadlines.remind,
-    "lapse_at": deadlines.lapse,
+    "undo_until": verdicts.end_undo_window,
+    "delay_note_at": delays.note_delay,
+    "expires_at": delays.expire,
+    "remind_at": reminders.remind,
+    "lapse_at": reminders.lapse,
+}
+
+
+_AT_A_DEADLINE = {step.__name__: step for step in TIMERS.values()} | {
+    "release_verdict": verdicts.end_undo_window
 }
 
 
@@ -74,14 +79,14 @@ class Desk:
 
     def put_role(self, timing=None, **changes):
         fields = people.role(timing={"undo_window": "15m"} | (timing or {}), **changes)
-        return self.do(roles.apply, role_file.from_fields(fields), by="Rita Reviewer")
+        return self.do(editing.apply, role_file.from_fields(fields), by="Rita Reviewer")
 
     def apply(self, total=people.REVIEW, *, role="developer", settle=True, **form):
         number = next(self._numbers)
         form = {
             "name": f"Ada Number{number}",
             "email": f"ada{number}@example.org",
-            "cv": applying.Upload("cv.txt", people.cv(total, f"Reference {'x' * number}")),
+            "cv": Upload("cv.txt", people.cv(total, f"Reference {'x' * number}")),
         } | form
         form["answers"] = people.ANSWERS | form.get("answers", {})
         thread, _ = self.do(applying.apply, role, **form)
@@ -143,20 +148,18 @@ class Desk:
     def step(self, id):
         """Takes one step that is due for this thread. False if there is none."""
         state = self.ask(thread_state, id)
-        overdue = [name for name in TIMERS if (at := getattr(state, name)) and at <= self.now]
-        if state.step is Step.CHECK:
+        chosen = next_step(state, self.now).name
+        if chosen == "check_application":
             self.check(id)
-        elif state.mail and state.mail.due_at <= self.now:
+        elif chosen == "send_mail":
             self.send(state.mail.id)
-        elif state.step is Step.SCORE:
+        elif chosen == "score_cv":
             if call := self.begin_score(id):
                 self.finish_score(call)
             self.do(screening.route, id)
-        elif overdue:
-            self.do(TIMERS[overdue[0]], id)
-        else:
-            return False
-        return True
+        elif chosen:
+            self.do(_AT_A_DEADLINE[chosen], id)
+        return chosen is not None
 
     def check(self, id):
         unread = self.ask(screening.unread_cv, id)
@@ -177,10 +180,10 @@ class Desk:
         self.do(scoring.finish, call, Outcome(levels, None, 3700, 250))
 
     def send(self, mail_id, failure=None):
-        if (address := self.ask(delivery.address_for, mail_id)) is None:
-            self.do(delivery.settle_unsent, mail_id)
-        elif held := self.do(delivery.claim, mail_id, address):
-            self.do(delivery.report, mail_id, held, failure)
+        if (address := self.ask(POST.address_for, mail_id)) is None:
+            self.do(POST.settle_unsent, mail_id)
+        elif held := self.do(POST.claim, mail_id, address):
+            self.do(POST.report, mail_id, held, failure)
             if failure is None:
                 self.sent.append(Received(address, held.message, self.now))
 
@@ -189,5 +192,4 @@ class Desk:
 
     def _coming(self):
         for state in (self.ask(thread_state, id) for id in self._ids()):
-            times = [getattr(state, name) for name in TIMERS] + [state.mail and state.mail.due_at]
-            yield from (at for at in times if at and at > self.now)
+            yield from next_step(state, self.now).later

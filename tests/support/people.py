@@ -2,7 +2,7 @@
 
 import tomllib
 
-from shortlist.screening import role_file
+from shortlist.hiring.roles import role_file
 
 REVIEWER = ("Rita Reviewer", "rita@example.com")
 ANSWERS = {"right_to_work": True, "years": 5, "salary": 50_000}

@@ -13,13 +13,13 @@ from tempfile import TemporaryDirectory
 
 import httpx2
 
-from api.access import RateLimits
 from api.app import create_app
+from api.engine.access import RateLimits
 from cli import running
 from cli.worker.work import work
-from shortlist.operations import reviewers
-from shortlist.settings import Settings
-from shortlist.store.database import Database
+from shortlist.engine import reviewers
+from shortlist.engine.settings import Settings
+from shortlist.engine.store.database import Database
 from tests.support import databases, people, processes
 from tests.support.model import KEY
 from tests.support.temporal import LOOP, run

@@ -7,10 +7,10 @@ from urllib.parse import urljoin
 
 from fastapi.testclient import TestClient
 
-from api.access import RateLimits
 from api.app import create_app
-from shortlist.operations import reviewers
-from shortlist.store.tables import Reviewer
+from api.engine.access import RateLimits
+from shortlist.engine import reviewers
+from shortlist.engine.reviewers import Reviewer
 
 
 class Visitor:

@@ -14,8 +14,9 @@ from importlib.metadata import version
 from pathlib import Path
 
 from api.app import create_app
-from shortlist.screening import role_file
-from shortlist.store import rows
+from shortlist.engine import installation
+from shortlist.hiring.operating import subjects
+from shortlist.hiring.roles import role_file
 from tests.asking.script import Script, at_place, use
 from tests.asking.test_journeys import answered, begin
 from tests.support import people
@@ -24,7 +25,6 @@ from tests.support.model import Model, error
 from tests.support.site import Site, ok
 from tests.support.temporal import Temporal, run
 from tests.support.waiting import until
-from workflows import names
 
 OPENAPI = Path(__file__).parent / "openapi.json"
 RECORDED = Path(__file__).parent / "recorded"
@@ -92,7 +92,7 @@ def play_threads(site):
 
 def play_the_rest(site):
     with site.database.read() as tx:
-        schedule_id = names.schedule_id(rows.installation(tx).name, "developer")
+        schedule_id = subjects.schedule_id(installation.row(tx).name, "developer")
     run(site.temporal.client.get_schedule_handle(schedule_id).trigger())
     until(lambda: site.mailbox.of(kind="digest"))
     for slug, keep_for in [("kept", "6mo"), ("erased", "2s")]:

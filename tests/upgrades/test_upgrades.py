@@ -12,9 +12,9 @@ from temporalio.workflow import NondeterminismError
 
 from cli.temporal import CONVERTER
 from cli.worker.work import EVERY_WORKFLOW
-from shortlist.operations import roles
-from shortlist.screening import role_file
-from shortlist.screening.stages import Stage
+from shortlist.hiring.role_changes import editing
+from shortlist.hiring.roles import role_file
+from shortlist.hiring.threads.stages import Stage
 from tests.support.site import ok
 from tests.support.temporal import run
 from tests.upgrades.record import OPENAPI, RECORDED, SECRET_KEY, openapi
@@ -81,7 +81,7 @@ def test_a_stored_database_opens_whole_and_its_threads_and_links_go_on(
         assert ok(site.api.get(f"/applications/{one['id']}/timeline"))["mails"][0]["text"]
     stored = role_file.from_toml((release / "role.toml").read_bytes())
     with site.database.read() as tx:
-        assert roles.preview(tx, stored).changes == [
+        assert editing.preview(tx, stored).changes == [
             "Drops the criterion “Security”.",
             "Changes timing.",
         ]

@@ -1,0 +1,50 @@
+"""A conversation's steps. Each answers with what the conversation then waits for."""
+
+from typing import Any
+
+from anthropic import AsyncAnthropic
+from temporalio import activity
+
+from activities.engine.base import Activities, to_the_end
+from shortlist.engine.conversation import model
+from shortlist.engine.conversation.turns import Conversations, ConversationState
+from shortlist.engine.store.database import Database
+
+
+class Conversing(Activities):
+    def __init__(
+        self, database: Database, claude: AsyncAnthropic | None, side: Conversations
+    ) -> None:
+        super().__init__(database)
+        self._claude, self._side = claude, side
+
+    @activity.defn
+    async def load_conversation(self, conversation_id: str) -> ConversationState:
+        return await self._database.ask(self._side.state, conversation_id)
+
+    @activity.defn
+    async def ask_model(self, conversation_id: str) -> ConversationState:
+        """One call. The turn's row counts steps, failures and cost, and ends it at a limit."""
+        if call := await self._do(self._side.begin_call, conversation_id):
+            await to_the_end(self._make(call))
+        return await self.load_conversation(conversation_id)
+
+    @activity.defn
+    async def use_tools(self, conversation_id: str) -> ConversationState:
+        if results := await self._database.ask(self._side.use_tools, conversation_id):
+            await self._do(self._side.keep_results, results)
+        return await self.load_conversation(conversation_id)
+
+    @activity.defn
+    async def expire_proposal(self, conversation_id: str) -> ConversationState:
+        await self._do(self._side.expire_proposal, conversation_id)
+        return await self.load_conversation(conversation_id)
+
+    @activity.defn
+    async def forget_conversation(self, conversation_id: str) -> ConversationState:
+        await self._do(self._side.forget, conversation_id)
+        return await self.load_conversation(conversation_id)
+
+    async def _make(self, call: Any) -> None:
+        reply = await model.reply_to(call.prompt, self._claude, self._database.settings)
+        await self._do(self._side.finish_call, call, reply)

@@ -1,0 +1,1 @@
+"""The recruiting screen's activities."""

@@ -1,0 +1,19 @@
+"""The engine's activities, each given the screen's part in it."""
+
+from anthropic import AsyncAnthropic
+
+from activities.engine.conversation import Conversing
+from activities.engine.erasure import Sweeping
+from shortlist.engine.store.database import Database
+from shortlist.hiring.asking.turns import CONVERSATIONS
+from shortlist.hiring.privacy.erasure import sign_off
+
+
+class Asking(Conversing):
+    def __init__(self, database: Database, claude: AsyncAnthropic | None) -> None:
+        super().__init__(database, claude, CONVERSATIONS)
+
+
+class Erasing(Sweeping):
+    def __init__(self, database: Database) -> None:
+        super().__init__(database, sign_off)

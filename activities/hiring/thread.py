@@ -1,0 +1,45 @@
+"""Reading a thread, and what its timers set off. Each step answers with the row as it then is."""
+
+from collections.abc import Callable
+
+from temporalio import activity
+
+from activities.engine.base import Activities
+from shortlist.engine.store.database import Tx
+from shortlist.hiring.interviews import reminders
+from shortlist.hiring.review import delays, verdicts
+from shortlist.hiring.threads.state import ThreadState, after_a_timer, thread_state
+
+
+class Threads(Activities):
+    @activity.defn
+    async def load_thread(self, application_id: str) -> ThreadState:
+        return await self._database.ask(thread_state, application_id)
+
+    @activity.defn
+    async def note_delay(self, application_id: str) -> ThreadState:
+        return await self._at_deadline(delays.note_delay, application_id)
+
+    @activity.defn
+    async def expire(self, application_id: str) -> ThreadState:
+        return await self._at_deadline(delays.expire, application_id)
+
+    @activity.defn
+    async def release_verdict(self, application_id: str) -> ThreadState:
+        return await self._at_deadline(verdicts.end_undo_window, application_id)
+
+    @activity.defn
+    async def remind(self, application_id: str) -> ThreadState:
+        return await self._at_deadline(reminders.remind, application_id)
+
+    @activity.defn
+    async def lapse(self, application_id: str) -> ThreadState:
+        return await self._at_deadline(reminders.lapse, application_id)
+
+    async def _at_deadline(self, operation: Callable[[Tx, str], object], id: str) -> ThreadState:
+        def act_and_look(tx: Tx) -> ThreadState:
+            before = thread_state(tx, id)
+            operation(tx, id)
+            return after_a_timer(before, thread_state(tx, id))
+
+        return await self._do(act_and_look)

@@ -1,0 +1,1 @@
+"""HTTP that both sides share: access, errors, health, and the frame of every page."""

@@ -1,0 +1,34 @@
+"""For load balancers and uptime monitors."""
+
+from contextlib import suppress
+
+from fastapi import APIRouter, HTTPException
+from sqlalchemy.exc import DatabaseError
+
+from api.engine.access import Store
+from shortlist.engine import installation
+from shortlist.engine.health import can_store, is_working
+
+router = APIRouter(tags=["Health"])
+
+
+@router.get("/healthz")
+def health(store: Store) -> dict[str, str]:
+    """200 once requests can be stored, whether or not Temporal is up."""
+    with store.read() as tx:
+        installation.row(tx)
+    return {"status": "ok"}
+
+
+@router.get("/readyz")
+def readiness(store: Store, work: bool = False) -> dict[str, str]:
+    """200 if the database takes writes and has this release's schema, or else 503.
+
+    With `work`, a worker must also be keeping up, with nothing held. That is for an uptime monitor:
+    a load balancer should go on sending applications while workers are down.
+    """
+    with suppress(DatabaseError), store.read() as tx:
+        if can_store(tx) and (not work or is_working(tx)):
+            return {"status": "ok"}
+    # Anyone may ask, so the reason is left to `shortlist doctor`.
+    raise HTTPException(503, "Not ready.")

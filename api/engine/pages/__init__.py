@@ -1,0 +1,1 @@
+"""What every page needs: forms, sessions, rendering and signing in."""

@@ -1,0 +1,44 @@
+"""A problem, shown as a page."""
+
+from contextlib import suppress
+from pathlib import PurePosixPath
+from urllib.parse import quote
+
+from fastapi import Request, Response
+from sqlalchemy.exc import OperationalError
+from starlette.routing import Match
+
+from api.engine.access import own_path
+from api.engine.pages import cookies
+from api.engine.pages.render import go, render
+from api.engine.pages.session import READS, NotSignedIn
+from api.engine.problems import Problem
+from shortlist.engine.errors import Refused
+
+# The form is worth sending again, with a change or a little later.
+_ON_THE_FORM = (400, 409, 413, 422, 429)
+
+
+def error_page(request: Request, error: Exception, problem: Problem) -> Response:
+    if isinstance(error, NotSignedIn) and request.method in READS:
+        response = go(request, "/sign-in")
+        cookies.WANTED_PAGE.write(request, response, own_path(request))
+        return response
+    if problem.status == 405 and request.method in READS:
+        return go(request, _page_of_form(request))
+    request.state.problem = problem
+    if problem.status in _ON_THE_FORM and hasattr(request.state, "show_again"):
+        with suppress(Refused, OperationalError):
+            again: Response = request.state.show_again()
+            return again
+    # Without the frame, which needs the database, and that may be what has failed.
+    return render(request, "error.html", frame=None)
+
+
+def _page_of_form(request: Request) -> str:
+    """A refused form leaves its own address in the browser. Opening that leads to its page."""
+    for above in PurePosixPath(own_path(request)).parents:
+        scope = {**request.scope, "path": str(above), "root_path": ""}
+        if any(route.matches(scope)[0] is Match.FULL for route in request.app.routes):
+            return quote(str(above))
+    return "/"

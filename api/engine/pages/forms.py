@@ -1,0 +1,113 @@
+"""A posted form: reading its fields, and keeping them to show again after a refusal."""
+
+from collections.abc import AsyncIterator
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Annotated, Any
+
+from fastapi import Depends, Query, Request
+from pydantic import AfterValidator, TypeAdapter, ValidationError
+from starlette.datastructures import FormData, UploadFile
+from starlette.types import Message
+
+from api.engine.files import MAX_FORM_BYTES
+from shortlist.cv.reading import MAX_BYTES
+from shortlist.cv.upload import CV_TOO_LARGE, Upload
+from shortlist.engine.errors import Invalid, TooLarge, explain
+from shortlist.engine.text import scrubbed
+
+# As a route's `max_body_size`, for a form that ends with a CV. Reading still stops at the limit,
+# but the fields that came before the file are kept, where a plain refusal would lose them.
+ENDS_WITH_A_CV = 2**40
+# Filling a role posts a field for each applicant.
+_MOST_FIELDS = 25_000
+
+
+@dataclass
+class Form:
+    fields: FormData = field(default_factory=FormData)
+    was_cut: bool = False
+
+    def text(self, name: str, default: str = "") -> str:
+        """As typed. Use `read` for a value that no operation checks."""
+        value = self.fields.get(name)
+        return value if isinstance(value, str) else default
+
+    def texts(self, name: str) -> list[str]:
+        return [value for value in self.fields.getlist(name) if isinstance(value, str)]
+
+    def read(self, name: str, shape: Any, message: str | None = None) -> Any:
+        try:
+            return _adapter(shape).validate_python(self.text(name).strip())
+        except ValidationError as error:
+            raise Invalid({name: message or explain(error.errors()).fields["body"]}) from None
+
+    def optional(self, name: str, shape: Any, message: str | None = None) -> Any:
+        return self.read(name, shape, message) if self.text(name).strip() else None
+
+    def under(self, prefix: str) -> dict[str, str]:
+        named = (name for name in self.fields if name.startswith(f"{prefix}."))
+        return {name.removeprefix(f"{prefix}."): self.text(name) for name in named}
+
+    def edited_answers(self) -> dict[str, str]:
+        """Only these, or a page that was opened earlier would undo a correction made since."""
+        shown = self.under("shown")
+        return {
+            key: typed for key, typed in self.under("answers").items() if typed != shown.get(key)
+        }
+
+    def revisions(self) -> dict[str, int]:
+        """The applications that were chosen, each with the revision that its page showed."""
+        unticked = self.unticked()
+        return {id: revision for id, revision in self._seen().items() if id not in unticked}
+
+    def unticked(self) -> set[str]:
+        """Those that a list with a box for each person showed, and whose box was left empty."""
+        return self._seen().keys() - self.under("tick") if self.text("has_ticks") else set()
+
+    def _seen(self) -> dict[str, int]:
+        pairs = (scrubbed(seen).rpartition(":") for seen in self.texts("seen"))
+        return {id: int(n) for id, _, n in pairs if n.isdecimal()}
+
+    @property
+    def meant_a_cv(self) -> bool:
+        """A browser forgets a file when its form is refused, so the form must remember."""
+        return bool(getattr(self.fields.get("cv"), "filename", "") or self.text("with_cv"))
+
+    def cv(self) -> Upload | None:
+        if self.was_cut:
+            raise TooLarge({"cv": CV_TOO_LARGE})
+        file = self.fields.get("cv")
+        if not isinstance(file, UploadFile) or not file.filename:
+            if self.meant_a_cv:
+                raise Invalid(
+                    {"cv": "Choose the file again, or untick the box to keep the old CV."}
+                )
+            return None
+        return Upload(file.filename, file.file.read(MAX_BYTES + 1))
+
+
+async def _posted(request: Request) -> AsyncIterator[Form]:
+    form, received = Form(), 0
+
+    async def up_to_the_limit() -> Message:
+        nonlocal received
+        message = await request.receive()
+        received += len(message.get("body", b""))
+        form.was_cut = received > MAX_FORM_BYTES
+        return {**message, "more_body": False} if form.was_cut else message
+
+    source = request
+    if request.scope["route"].max_body_size == ENDS_WITH_A_CV:
+        source = Request(request.scope, up_to_the_limit)
+    async with source.form(max_fields=_MOST_FIELDS) as form.fields:
+        request.state.form = form
+        yield form
+
+
+Posted = Annotated[Form, Depends(_posted)]
+
+_adapter = cache(TypeAdapter[Any])
+
+Word = Annotated[str, AfterValidator(scrubbed)]
+PageNumber = Annotated[int, Query(ge=1, le=100_000)]

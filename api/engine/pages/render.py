@@ -1,0 +1,106 @@
+"""Turning a template into an answer, and leading on to the next page."""
+
+import re
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from fastapi import Request, Response
+from fastapi.responses import HTMLResponse, RedirectResponse
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
+
+from api.engine.access import own_path
+from api.engine.pages import assets, cookies, words
+from api.engine.pages.forms import Form
+
+HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; style-src 'self'; script-src 'self'; "
+    "img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; "
+    "frame-ancestors 'none'",
+    # The address of a page can be a signed link.
+    "Referrer-Policy": "no-referrer",
+    "Cross-Origin-Opener-Policy": "same-origin",
+}
+
+_ADDRESS = re.compile(r' (?:href|src|action|formaction)="(?=/)')
+
+
+def templates(package: str, filters: Mapping[str, Any], names: Mapping[str, Any]) -> Environment:
+    """A side's templates, filters and names, with the engine's behind them."""
+    found = Environment(
+        loader=ChoiceLoader([PackageLoader(package), PackageLoader(__package__)]),
+        autoescape=True,
+        undefined=StrictUndefined,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    found.filters.update({**words.FILTERS, **filters})
+    found.globals.update({**words.NAMES, **names}, asset=assets.address)
+    return found
+
+
+def render(request: Request, template: str, /, **values: Any) -> Response:
+    """After a refusal, the page has its status, `problem`, `errors` by field, and what was `typed`.
+
+    A reviewer's page also gets `me`, and the `frame` that `app.html` shows around it.
+    """
+    state, store = request.state, request.app.state.database
+    site = request.app.state.site
+    problem, flash = getattr(state, "problem", None), cookies.FLASH.read(request)
+    errors = (problem.errors or {}) if problem else {}
+    shared = {
+        "path": own_path(request),
+        "labels": {},
+        "public_url": store.settings.public_url,
+        "now": store.clock(),
+        "problem": problem,
+        "errors": {
+            name: site.templates.filters["plain"](message) for name, message in errors.items()
+        },
+        "typed": getattr(state, "form", Form()),
+        "flash": flash,
+        "me": getattr(state, "reviewer", None),
+        "csrf_token": getattr(state, "csrf", ""),
+    }
+    if shared["me"] and "frame" not in values:
+        with store.read() as tx:
+            shared["frame"] = site.frame(tx, flash["about"] if flash else None)
+    page = site.templates.get_template(template).render(shared | values)
+    # Templates write addresses from the root. What people typed is escaped, so it cannot match.
+    page = _ADDRESS.sub(lambda found: found[0] + store.settings.public_path, page)
+    response = HTMLResponse(page, problem.status if problem else 200, HEADERS)
+    if flash:
+        cookies.FLASH.clear(request, response)
+    return response
+
+
+def go(
+    request: Request,
+    to: str,
+    message: str = "",
+    *,
+    about: str | None = None,
+    undo: int | None = None,
+) -> Response:
+    """Leads on after a change, so that a reload repeats nothing.
+
+    `about` is an application's id, and `undo` its revision after a verdict that can be undone.
+    """
+    response = RedirectResponse(public_address(request, to), 303, HEADERS)
+    if message:
+        cookies.FLASH.write(request, response, {"message": message, "about": about, "undo": undo})
+    return response
+
+
+def public_address(request: Request, to: str) -> str:
+    """One of our own addresses under the public URL's path, or another site's as it is."""
+    return cookies.settings(request).public_path + to if to.startswith("/") else to
+
+
+def inside(path: str, otherwise: str) -> str:
+    """A page to go back to, as long as it is one of a reviewer's own."""
+    return path if re.fullmatch(r"/app([/?][\w/?&=.%-]*)?", path, re.ASCII) else otherwise
+
+
+def if_refused(request: Request, show_again: Callable[[], Response]) -> None:
+    """Names the page on which a refusal of this request is shown, with all that was typed."""
+    request.state.show_again = show_again

@@ -1,0 +1,76 @@
+"""Who is signed in, and whether a form came from one of our own pages."""
+
+import hmac
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, HTTPException, Request, Response
+from fastapi.routing import APIRoute
+
+from api.engine.access import Store
+from api.engine.pages import cookies
+from api.engine.pages.forms import Posted
+from shortlist.engine import signing
+from shortlist.engine.reviewers import Reviewer
+from shortlist.engine.store.columns import new_id
+
+READS = ("GET", "HEAD")
+_FORGED = "This form is out of date, or came from another site. Go back, reload it and try again."
+
+
+class NotSignedIn(HTTPException):
+    def __init__(self) -> None:
+        super().__init__(403, "You are not signed in, so nothing was done.")
+
+
+def begin(request: Request, response: Response, reviewer: Reviewer) -> None:
+    cookies.SESSION.write(request, response, [reviewer.id, reviewer.session_nonce, new_id()])
+
+
+def renew(request: Request, response: Response, reviewer: Reviewer) -> None:
+    """Keeps this one session, and the forms that it has open, when all the others end."""
+    *_, session_id = cookies.SESSION.read(request)
+    cookies.SESSION.write(request, response, [reviewer.id, reviewer.session_nonce, session_id])
+
+
+def signed_in(request: Request, store: Store) -> Reviewer:
+    reviewer_id, nonce, session_id = cookies.SESSION.read(request) or ("", "", "")
+    with store.read() as tx:
+        reviewer = tx.get(Reviewer, reviewer_id)
+    if reviewer is None or reviewer.removed_at or reviewer.session_nonce != nonce:
+        raise NotSignedIn
+    request.state.reviewer = reviewer
+    request.state.csrf = signing.keyed_hash(store.settings, f"csrf/{session_id}")
+    return reviewer
+
+
+SignedIn = Annotated[Reviewer, Depends(signed_in)]
+
+
+async def from_this_site(request: Request) -> None:
+    """Browsers say where a request comes from, and a page cannot change what they say."""
+    origin = request.headers.get("sec-fetch-site", "none")
+    if request.method not in READS and origin not in ("same-origin", "none"):
+        raise HTTPException(403, _FORGED)
+
+
+async def has_csrf_token(request: Request, _: SignedIn, form: Posted) -> None:
+    given = form.text("csrf").encode(errors="replace")
+    if request.method not in READS and not hmac.compare_digest(given, request.state.csrf.encode()):
+        raise HTTPException(403, _FORGED)
+
+
+class _PageRoute(APIRoute):
+    """Mail scanners try links with HEAD."""
+
+    def __init__(self, *args: Any, methods: Any, **kwargs: Any) -> None:
+        super().__init__(*args, methods=list(READS) if "GET" in methods else methods, **kwargs)
+
+
+def public_router(*guards: Any) -> APIRouter:
+    dependencies = [Depends(guard) for guard in guards]
+    return APIRouter(include_in_schema=False, route_class=_PageRoute, dependencies=dependencies)
+
+
+def reviewer_router() -> APIRouter:
+    """Each of its routes needs a signed-in reviewer, and each POST the field from `ui.csrf()`."""
+    return public_router(from_this_site, has_csrf_token)

@@ -1,0 +1,31 @@
+"""Putting one side on the web, with everything that the engine gives it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from fastapi import FastAPI
+from jinja2 import Environment
+
+from api.engine import health, problems
+from api.engine.access import RateLimits
+from api.engine.envelope import Envelope
+from api.engine.pages import assets, errors, sign_in
+from api.engine.problems import Problem
+from shortlist.engine.errors import Conflict
+from shortlist.engine.store.database import Database, Tx
+
+
+@dataclass(frozen=True)
+class Site:
+    templates: Environment  # The side supplies `error.html` and `sign_in.html`.
+    # What surrounds each signed-in page. It is given the id of whatever was just changed.
+    frame: Callable[[Tx, str | None], object]
+    explain_conflict: Callable[[Tx, Problem, Conflict], Problem] = lambda tx, problem, _: problem
+
+    def install(self, app: FastAPI, database: Database) -> None:
+        app.state.site, app.state.database = self, database
+        app.state.rate_limits, app.state.error_page = RateLimits(), errors.error_page
+        problems.install(app)
+        for routes in (health, assets, sign_in):
+            app.include_router(routes.router)
+        app.add_middleware(Envelope)

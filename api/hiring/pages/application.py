@@ -1,0 +1,249 @@
+"""One application: its card and timeline, and all that a reviewer can do about it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import Depends, Request, Response
+from pydantic import NaiveDatetime, TypeAdapter, ValidationError
+
+from api.engine import files
+from api.engine.access import Store
+from api.engine.pages import session
+from api.engine.pages.forms import ENDS_WITH_A_CV, Posted, Word
+from api.engine.pages.render import go, if_refused, inside, render
+from api.engine.pages.session import SignedIn
+from shortlist.engine.durations import Duration
+from shortlist.engine.errors import Conflict, Invalid
+from shortlist.engine.mail.tables import Mail
+from shortlist.engine.store.database import Tx
+from shortlist.engine.text import Line, Prose
+from shortlist.engine.times import Instant, when
+from shortlist.hiring.intake import amendments
+from shortlist.hiring.interviews import bookings
+from shortlist.hiring.letters import resending
+from shortlist.hiring.retention import holds
+from shortlist.hiring.review import interventions, timeline, verdicts
+from shortlist.hiring.review.application import application
+from shortlist.hiring.review.queue import card
+from shortlist.hiring.threads import ledger, moves, rows
+from shortlist.hiring.threads.flags import Flag
+from shortlist.hiring.threads.mail_kinds import details_of
+from shortlist.hiring.threads.stages import Decision
+
+router = session.reviewer_router()
+
+_DECIDED = {
+    Decision.INVITE: "Invited. The mail goes in {}.",
+    Decision.DECLINE: "Declined. The mail goes in {}.",
+    Decision.HIRE: "Marked as hired. You can undo this for {}.",
+}
+_INSTANT = TypeAdapter(Instant)
+
+
+@router.get("/app/applications/{id}")
+def application_page(request: Request, store: Store, id: str) -> Response:
+    with store.read() as tx:
+        shown, story = card(tx, application(tx, id)), timeline.timeline(tx, id)
+        thread = rows.thread(tx, id)
+    return render(request, "application.html", card=shown, timeline=story, thread=thread)
+
+
+@router.get("/app/applications/{id}/cv")
+def original_cv(store: Store, id: str, cv_id: Word = "") -> Response:
+    with store.read() as tx:
+        cv, data = timeline.cv_file(tx, id, cv_id or None)
+    return files.download(cv.filename, data)
+
+
+@dataclass
+class _Change:
+    """A reviewer's change to one application. A refusal shows the application as it now is."""
+
+    request: Request
+    store: Store
+    me: SignedIn
+    form: Posted
+    id: str
+
+    @contextmanager
+    def writing(self) -> Iterator[Tx]:
+        if_refused(self.request, lambda: application_page(self.request, self.store, self.id))
+        with self.store.write() as tx:
+            yield tx
+
+    @contextmanager
+    def writing_as_seen(self) -> Iterator[Tx]:
+        """For a change that would mean something else had the application moved on."""
+        with self.writing() as tx:
+            thread, _ = rows.lock_thread_and_role(tx, self.id)
+            moves.require_revision(thread, self.form.read("revision", int))
+            yield tx
+
+    def done(self, message: str, to: str = "back", undo: int | None = None) -> Response:
+        page = inside(self.form.text(to), f"/app/applications/{self.id}")
+        return go(self.request, page, message, about=self.id, undo=undo)
+
+
+Change = Annotated[_Change, Depends()]
+
+
+@router.post("/app/applications/{id}/verdict")
+def verdict(change: Change, me: SignedIn, form: Posted, id: str) -> Response:
+    with change.writing() as tx:
+        decision = form.read("decision", Decision, "Choose a verdict.")
+        thread = verdicts.decide(
+            tx,
+            id,
+            by=me,
+            decision=decision,
+            revision=form.read("revision", int),
+            note=form.read("note", Prose),
+            total=form.optional("total", int, "Give the total as a whole number."),
+        )
+        window = rows.role(tx, thread.role).file.timing.undo_window
+    return change.done(_DECIDED[decision].format(window.in_words), "next", undo=thread.revision)
+
+
+@router.post("/app/applications/{id}/undo")
+def undo(change: Change, me: SignedIn, id: str) -> Response:
+    with change.writing() as tx:
+        verdicts.undo(tx, id, by=me, revision=change.form.read("revision", int))
+    return change.done("The verdict is undone, and no mail went.")
+
+
+@router.post("/app/applications/{id}/notes")
+def note(change: Change, me: SignedIn, form: Posted, id: str) -> Response:
+    with change.writing() as tx:
+        if form.text("total").strip():
+            raise Invalid({"total": "Your own total goes with a verdict. Give one, or clear this."})
+        interventions.add_note(tx, id, form.read("note", Prose), by=me.name)
+    return change.done("Your note is saved.")
+
+
+@router.post("/app/applications/{id}/extend")
+def extend(change: Change, me: SignedIn, form: Posted, id: str) -> Response:
+    with change.writing_as_seen() as tx:
+        length = form.read("length", Duration)
+        interventions.extend(tx, id, length, by=me.name)
+    return change.done(f"The deadline is extended by {length.in_words}.")
+
+
+@router.post("/app/applications/{id}/withdraw")
+def withdraw(change: Change, me: SignedIn, id: str) -> Response:
+    with change.writing_as_seen() as tx:
+        interventions.withdraw(tx, id, by=me.name)
+    return change.done("Marked as withdrawn.")
+
+
+@router.post("/app/applications/{id}/reopen")
+def reopen(change: Change, me: SignedIn, id: str) -> Response:
+    with change.writing_as_seen() as tx:
+        interventions.reopen(tx, id, by=me.name)
+    return change.done("Reopened.")
+
+
+@router.post("/app/applications/{id}/retry")
+def retry(change: Change, me: SignedIn, id: str) -> Response:
+    with change.writing() as tx:
+        interventions.retry_scoring(tx, id, by=me.name)
+    return change.done("Scoring is being tried again.")
+
+
+@router.post("/app/applications/{id}/name")
+def correct_name(change: Change, me: SignedIn, form: Posted, id: str) -> Response:
+    with change.writing() as tx:
+        differed = amendments.correct_name(tx, id, form.text("name"), by=me.name)
+    return change.done("The name is corrected." if differed else "Nothing differed.")
+
+
+@router.post("/app/applications/{id}/address")
+def address(change: Change, me: SignedIn, form: Posted, id: str) -> Response:
+    with change.writing() as tx:
+        rows.lock_role(tx, rows.thread(tx, id).role)
+        moves.require_revision(rows.lock_thread(tx, id), seen := form.read("revision", int))
+        thread = amendments.correct_address(tx, id, form.text("email"), by=me.name)
+        if thread.revision == seen:
+            raise Invalid({"email": "They already have this address, so nothing was sent."})
+        resent = [mail.kind for mail in ledger.unsettled(tx, thread) if details_of(mail).resent]
+    goes = f"The {resent[0]} mail is being sent to it." if resent else "No mail goes."
+    return change.done(f"The address is saved. {goes} Links to the earlier one no longer work.")
+
+
+@router.post("/app/applications/{id}/amend", max_body_size=ENDS_WITH_A_CV)
+def amend(change: Change, me: SignedIn, form: Posted, id: str) -> Response:
+    with change.writing_as_seen() as tx:
+        seen = form.read("revision", int)
+        thread = amendments.amend(
+            tx,
+            id,
+            answers=form.edited_answers(),
+            cv=form.cv(),
+            person_only=bool(form.text("person_only")),
+            by=me.name,
+        )
+    changed = thread.revision != seen
+    return change.done("Changed, and being screened again." if changed else "Nothing differed.")
+
+
+@router.post("/app/applications/{id}/flags/{flag}/clear")
+def clear_flag(change: Change, me: SignedIn, id: str, flag: Flag) -> Response:
+    with change.writing() as tx:
+        interventions.clear_flag(tx, id, flag, by=me.name)
+    return change.done("Marked as seen to.")
+
+
+@router.post("/app/applications/{id}/booking")
+def book_by_hand(change: Change, me: SignedIn, form: Posted, id: str) -> Response:
+    with change.writing() as tx:
+        rows.lock_diary(tx)
+        moves.require_revision(rows.lock_thread(tx, id), form.read("revision", int))
+        zone = rows.role(tx, rows.thread(tx, id).role).file.zone
+        local = form.read("start", NaiveDatetime, "Give the date and the time.")
+        try:
+            start = _INSTANT.validate_python(local.replace(tzinfo=zone))
+        except ValidationError:
+            raise Invalid({"start": "Check the year."}) from None
+        bookings.book_by_hand(tx, id, start, by=me.name)
+        has_passed = start <= tx.now
+    if has_passed:
+        return change.done(f"Recorded for {when(start, zone)}. That has passed, so no mail goes.")
+    return change.done(f"Booked for {when(start, zone)}. A calendar invitation goes to both sides.")
+
+
+@router.post("/app/applications/{id}/booking/cancel")
+def cancel_booking(change: Change, me: SignedIn, id: str) -> Response:
+    with change.writing_as_seen() as tx:
+        bookings.cancel(tx, id, by=me.name)
+    return change.done("The interview is cancelled, and they are asked to choose again.")
+
+
+@router.post("/app/applications/{id}/mails/{mail_id}/resend")
+def resend(change: Change, me: SignedIn, mail_id: str) -> Response:
+    with change.writing() as tx:
+        resending.resend(tx, mail_id, by=me.name)
+    return change.done("The mail is being sent again.")
+
+
+@router.post("/app/applications/{id}/mails/{mail_id}/dismiss")
+def dismiss(change: Change, me: SignedIn, mail_id: str) -> Response:
+    with change.writing() as tx:
+        if (mail := tx.get(Mail, mail_id)) and mail.dealt_with:
+            raise Conflict("That mail had already been resent or dismissed, so nothing was done.")
+        resending.dismiss(tx, mail_id, by=me.name)
+    return change.done("That mail will not be sent again.")
+
+
+@router.post("/app/applications/{id}/hold")
+def hold(change: Change, me: SignedIn, form: Posted, id: str) -> Response:
+    with change.writing() as tx:
+        holds.hold(tx, id, form.read("reason", Line), by=me.name)
+    return change.done("Held. It is not erased until the hold is lifted.")
+
+
+@router.post("/app/applications/{id}/hold/lift")
+def lift_hold(change: Change, me: SignedIn, id: str) -> Response:
+    with change.writing() as tx:
+        holds.lift_hold(tx, id, by=me.name)
+    return change.done("The hold is lifted.")

@@ -1,0 +1,87 @@
+"""Asking in plain words."""
+
+from fastapi import Request, Response
+
+from api.engine.access import Store
+from api.engine.pages.forms import Posted
+from api.engine.pages.render import go, if_refused, public_address, render
+from api.engine.pages.session import SignedIn, reviewer_router
+from shortlist.hiring.asking import conversations, proposals, questions
+from shortlist.hiring.asking.state import has_a_model
+from shortlist.hiring.asking.transcript import headings, transcript
+
+router = reviewer_router()
+
+
+@router.get("/app/ask")
+def ask_page(request: Request, store: Store, me: SignedIn) -> Response:
+    with store.read() as tx:
+        earlier, can_ask = headings(tx, me), has_a_model(tx)
+    lasts = store.settings.conversation_lasts
+    return render(request, "ask.html", earlier=earlier, can_ask=can_ask, lasts=lasts)
+
+
+@router.post("/app/ask")
+def begin_conversation(request: Request, store: Store, me: SignedIn, form: Posted) -> Response:
+    if_refused(request, lambda: ask_page(request, store, me))
+    with store.write() as tx:
+        id = conversations.begin(tx, form.text("role"), by=me).id
+        questions.ask(tx, id, form.text("example") or form.text("question"), by=me)
+    return go(request, _latest(id))
+
+
+@router.get("/app/ask/{id}")
+def conversation_page(
+    request: Request, store: Store, me: SignedIn, id: str, look: int = 0
+) -> Response:
+    with store.read() as tx:
+        talk = transcript(tx, id, me)
+    # A browser would only scroll to an address that differs by its fragment alone.
+    again = f"/app/ask/{id}?look={look + 1}#latest"
+    response = render(request, "conversation.html", talk=talk, again=again)
+    if talk.is_working:
+        seconds = 5 if talk.is_unattended else 1
+        response.headers["Refresh"] = f"{seconds}; url={public_address(request, again)}"
+    return response
+
+
+@router.post("/app/ask/{id}/questions")
+def ask_again(request: Request, store: Store, me: SignedIn, form: Posted, id: str) -> Response:
+    if_refused(request, lambda: conversation_page(request, store, me, id))
+    with store.write() as tx:
+        questions.ask(tx, id, form.text("question"), by=me, after=form.read("after", int))
+    return go(request, _latest(id))
+
+
+@router.post("/app/ask/{id}/confirm")
+def confirm(request: Request, store: Store, me: SignedIn, form: Posted, id: str) -> Response:
+    if_refused(request, lambda: conversation_page(request, store, me, id))
+    with store.write() as tx:
+        turn = proposals.confirm(tx, id, form.read("turn", int), by=me)
+    return go(request, f"/app/ask/{id}#outcome-{turn.number}")
+
+
+@router.post("/app/ask/{id}/dismiss")
+def dismiss(request: Request, store: Store, me: SignedIn, form: Posted, id: str) -> Response:
+    if_refused(request, lambda: conversation_page(request, store, me, id))
+    with store.write() as tx:
+        proposals.dismiss(tx, id, form.read("turn", int), by=me)
+    return go(request, _latest(id))
+
+
+@router.post("/app/ask/{id}/stop")
+def stop(request: Request, store: Store, me: SignedIn, id: str) -> Response:
+    with store.write() as tx:
+        conversations.stop(tx, id, by=me)
+    return go(request, _latest(id))
+
+
+@router.post("/app/ask/{id}/delete")
+def discard(request: Request, store: Store, me: SignedIn, id: str) -> Response:
+    with store.write() as tx:
+        conversations.discard(tx, id, by=me)
+    return go(request, "/app/ask", "The conversation is deleted.")
+
+
+def _latest(id: str) -> str:
+    return f"/app/ask/{id}#latest"

@@ -1,0 +1,98 @@
+"""The named people who decide."""
+
+from datetime import timedelta
+
+from fastapi import Request, Response
+
+from api.engine.access import Store
+from api.engine.pages import cookies, session
+from api.engine.pages.forms import Posted
+from api.engine.pages.render import go, if_refused, render
+from api.engine.pages.session import SignedIn
+from shortlist.engine import installation, reviewers
+from shortlist.engine.errors import Conflict
+from shortlist.engine.mail import notices
+from shortlist.engine.reviewers import Reviewer
+
+router = session.reviewer_router()
+
+# Carries a secret from the change that made it to the page that follows, so that a reload of that
+# page repeats nothing.
+_SHOWN_ONCE = cookies.Cookie("shown_once", timedelta(minutes=1))
+
+
+def _show(request: Request, store: Store, **shown_once: str) -> Response:
+    with store.read() as tx:
+        everyone = reviewers.present(tx)
+    return render(request, "reviewers.html", reviewers=everyone, shown_once=shown_once)
+
+
+def _show_once(request: Request, to: Reviewer, **secret: str) -> Response:
+    response = go(request, "/app/reviewers")
+    _SHOWN_ONCE.write(request, response, {to.id: secret})
+    return response
+
+
+@router.get("/app/reviewers")
+def reviewers_page(request: Request, store: Store) -> Response:
+    me: Reviewer = request.state.reviewer
+    carried = _SHOWN_ONCE.read(request) or {}
+    response = _show(request, store, **carried.get(me.id, {}))
+    if carried:
+        _SHOWN_ONCE.clear(request, response)
+    return response
+
+
+@router.post("/app/reviewers")
+def add_reviewer(request: Request, store: Store, form: Posted) -> Response:
+    me: Reviewer = request.state.reviewer
+    if_refused(request, lambda: _show(request, store))
+    with store.write() as tx:
+        added, _ = reviewers.add(tx, form.text("name"), form.text("email"))
+        if not installation.sends_mail(tx):
+            return _show_once(request, me, link=reviewers.sign_in_link(tx, added), of=added.id)
+        notices.mail_sign_in_link(tx, added.email)
+    return go(request, "/app/reviewers", "Added. A sign-in link is on its way to them.")
+
+
+@router.post("/app/reviewers/link")
+def show_link(request: Request, store: Store, me: SignedIn, form: Posted) -> Response:
+    """Only with no mail server, when adding someone already hands over a link in their name."""
+    if_refused(request, lambda: _show(request, store))
+    with store.read() as tx:
+        if installation.sends_mail(tx):
+            raise Conflict("Mail is being sent, so they can ask for a link on the sign-in page.")
+        reviewer = reviewers.by_address(tx, form.text("reviewer"))
+        return _show_once(request, me, link=reviewers.sign_in_link(tx, reviewer), of=reviewer.id)
+
+
+@router.post("/app/reviewers/remove")
+def remove_reviewer(request: Request, store: Store, me: SignedIn, form: Posted) -> Response:
+    if_refused(request, lambda: _show(request, store))
+    with store.write() as tx:
+        if reviewers.remove(tx, form.text("reviewer")).id == me.id:
+            raise Conflict("Only another reviewer can remove you, so that one always remains.")
+    return go(request, "/app/reviewers", "Removed. Their verdicts keep their name.")
+
+
+@router.post("/app/reviewers/token")
+def replace_token(request: Request, store: Store, me: SignedIn, form: Posted) -> Response:
+    """Only its owner sees the new token: with it, anyone could decide under their name."""
+    with store.write() as tx:
+        reviewer = reviewers.by_address(tx, form.text("reviewer"))
+        token = reviewers.replace_token(reviewer)
+    if reviewer.id != me.id:
+        message = "Their token no longer works. They can sign in again and make a new one."
+        return go(request, "/app/reviewers", message)
+    response = _show_once(request, me, token=token)
+    session.renew(request, response, reviewer)
+    return response
+
+
+@router.post("/app/sign-out")
+def sign_out(request: Request, store: Store, me: SignedIn) -> Response:
+    with store.write() as tx:
+        reviewers.sign_out(tx, me)
+    response = go(request, "/sign-in", "You are signed out on every device.")
+    cookies.SESSION.clear(request, response)
+    return response

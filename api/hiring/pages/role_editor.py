@@ -1,0 +1,161 @@
+"""Creating and changing a role. A change that screens anyone again is priced first."""
+
+import hashlib
+from datetime import timedelta
+from typing import Any
+
+from fastapi import Request, Response
+from starlette.datastructures import FormData
+
+from api.engine.access import Store
+from api.engine.pages import cookies, session
+from api.engine.pages.forms import Form, Posted, Word
+from api.engine.pages.render import go, if_refused, render
+from api.engine.pages.session import SignedIn
+from api.hiring.pages import role_draft
+from api.hiring.pages.role_draft import LISTS, Draft, rows, with_rows
+from shortlist.engine.errors import Conflict, Invalid
+from shortlist.engine.store.columns import new_id
+from shortlist.engine.store.database import Tx
+from shortlist.engine.text import scrubbed
+from shortlist.hiring.role_changes import editing
+from shortlist.hiring.roles.role_file import RoleFile
+from shortlist.hiring.roles.tables import Role
+from shortlist.hiring.threads import rows as stored
+
+router = session.reviewer_router()
+
+_BUTTONS = ("csrf", "add", "remove", "edit", "agreed")
+_EXISTS = "This role is there already, just as you typed it. No second one was made."
+# Which opening of the editor saved last, and the digest of what it saved. Back leads to a page of
+# that opening, whose own save is no conflict. A second tab is another opening.
+_LAST_SAVE = cookies.Cookie("last_save", timedelta(days=1))
+
+
+@router.get("/app/new-role")
+def new_role_page(request: Request, store: Store, like: Word = "", example: Word = "") -> Response:
+    """Starts empty, or as a copy of the role `like`, or of the example."""
+    chosen = {"like": like, "example": example}
+    with store.read() as tx:
+        template = _template(tx, chosen)
+    draft = role_draft.copy_of(template) if template else role_draft.empty()
+    if not like:
+        draft |= dict.fromkeys(("title", "employer", "description"), "")
+    return _editor(request, None, draft | chosen, guess_zone=not like)
+
+
+@router.get("/app/roles/{slug}/edit")
+def edit_role_page(request: Request, store: Store, slug: str) -> Response:
+    with store.read() as tx:
+        file = stored.role(tx, slug).file
+    opened = {"based_on": _digest(file), "opening": new_id()}
+    return _editor(request, slug, role_draft.draft_of(file) | opened)
+
+
+@router.post("/app/new-role")
+def create_role(request: Request, store: Store, me: SignedIn, form: Posted) -> Response:
+    return _submit(request, store, me.name, form, None)
+
+
+@router.post("/app/roles/{slug}/edit")
+def change_role(request: Request, store: Store, me: SignedIn, form: Posted, slug: str) -> Response:
+    with store.read() as tx:
+        stored.role(tx, slug)
+    return _submit(request, store, me.name, form, slug)
+
+
+def _submit(request: Request, store: Store, by: str, form: Form, slug: str | None) -> Response:
+    draft = {name: form.text(name) for name in form.fields if name not in _BUTTONS}
+    if any(button in form.fields for button in ("add", "remove", "edit")):
+        return _with_row_changed(request, slug, draft, form)
+    draft = role_draft.without_empty_rows(draft)
+    if_refused(request, lambda: _editor(request, slug, draft))
+    agreed = form.optional("agreed", float)
+    with store.read() as tx:
+        if slug and (current := _digest(stored.role(tx, slug).file)) != draft.get("based_on"):
+            # Whatever was agreed to was a change to the role as it stood before.
+            agreed = None
+            if _LAST_SAVE.read(request) == [draft.get("opening"), current]:
+                draft["based_on"] = current
+        file = _file(tx, slug, draft)
+        preview = editing.preview(tx, file)
+
+    def show_preview(shown: editing.Preview) -> Response:
+        values = {"file": file, "draft": draft, "slug": slug}
+        return _kept_for_back(
+            request, render(request, "role_preview.html", preview=shown, **values)
+        )
+
+    if not preview.is_new and not preview.changes:
+        message = "Nothing differed, so nothing was changed." if slug else _EXISTS
+        return go(request, f"/app/roles/{file.slug}", message)
+    if agreed is None and (preview.needs_confirming or preview.warnings):
+        return show_preview(preview)
+    with store.write() as tx:
+        made = editing.apply(tx, _file(tx, slug, draft, lock=True), by=by)
+        if not made.max_cost_usd <= (agreed or 0):
+            if_refused(request, lambda: show_preview(made))
+            raise Conflict("More people are now affected, so the price has risen. Check it again.")
+    message = "The role is open, and on the job list." if made.is_new else "Saved."
+    response = go(request, f"/app/roles/{file.slug}", message)
+    if slug:
+        _LAST_SAVE.write(request, response, [draft.get("opening"), _digest(file)])
+    return response
+
+
+def _template(tx: Tx, draft: Draft) -> RoleFile | None:
+    if like := draft.get("like"):
+        return stored.role(tx, scrubbed(like)).file
+    return role_draft.example() if draft.get("example") else None
+
+
+def _file(tx: Tx, slug: str | None, draft: Draft, *, lock: bool = False) -> RoleFile:
+    if slug is None:
+        file = role_draft.file_of(draft, None, _template(tx, draft))
+        if (there := tx.get(Role, file.slug)) and there.file != file:
+            cause = (
+                f"A role is already at /jobs/{file.slug}. To change it, edit it under Roles. "
+                "To make a second, give this one its own name."
+            )
+            raise Invalid({"slug": cause})
+        return file
+    before = (stored.lock_role if lock else stored.role)(tx, slug).file
+    file = role_draft.file_of(draft, before)
+    if file != before and draft.get("based_on") != _digest(before):
+        draft["based_on"] = _digest(before)
+        raise Conflict(
+            "This role was changed elsewhere since you opened it. What you typed is below. "
+            "Saving it again replaces that change."
+        )
+    return file
+
+
+def _with_row_changed(request: Request, slug: str | None, draft: Draft, form: Form) -> Response:
+    focus = None
+    for name in LISTS:
+        numbered = enumerate(rows(draft, name), 1)
+        kept = [row for n, row in numbered if form.text("remove") != f"{name}[{n}]"]
+        if form.text("add") == name:
+            kept.append({"key": ""})
+            focus = f"{name}[{len(kept)}]"
+        draft = with_rows(draft, name, kept)
+    return _editor(request, slug, draft, focus=focus)
+
+
+def _editor(request: Request, slug: str | None, draft: Draft, **more: Any) -> Response:
+    request.state.form = Form(FormData(draft))
+    counts = {name: len(rows(draft, name)) for name in LISTS}
+    values = {"focus": None, "guess_zone": False} | more
+    page = render(request, "role_editor.html", slug=slug, counts=counts, **values)
+    return _kept_for_back(request, page)
+
+
+def _kept_for_back(request: Request, page: Response) -> Response:
+    """A browser cannot go Back to the answer to a post unless it may keep that answer."""
+    if request.method == "POST":
+        page.headers["Cache-Control"] = "private, no-cache"
+    return page
+
+
+def _digest(file: RoleFile) -> str:
+    return hashlib.sha256(file.model_dump_json().encode()).hexdigest()

@@ -1,0 +1,31 @@
+"""Puts the pages on the application."""
+
+from fastapi import FastAPI
+
+from api.engine.pages.render import templates
+from api.engine.site import Site
+from api.hiring.pages import (
+    application,
+    ask,
+    booking,
+    importing,
+    jobs,
+    privacy,
+    queue,
+    reviewers,
+    role_editor,
+    roles,
+    status,
+    words,
+)
+from api.hiring.problems import with_application
+from shortlist.hiring.review.frame import frame
+
+SITE = Site(templates(__package__, words.FILTERS, words.NAMES), frame, with_application)
+
+
+def install(app: FastAPI) -> None:
+    public = (jobs, status, booking)
+    for_reviewers = (queue, application, roles, role_editor, importing, privacy, reviewers, ask)
+    for pages in (*public, *for_reviewers):
+        app.include_router(pages.router)

@@ -1,0 +1,89 @@
+"""The applicant's own page, behind a signed link."""
+
+from fastapi import Request, Response
+
+from api.engine.access import Store
+from api.engine.pages import limits, session
+from api.engine.pages.forms import ENDS_WITH_A_CV, Posted
+from api.engine.pages.render import go, if_refused, render
+from shortlist.engine import erasures
+from shortlist.engine.errors import Conflict, NotFound
+from shortlist.hiring.intake import amendments
+from shortlist.hiring.interviews.bookings import APPLICANT
+from shortlist.hiring.self_service import self_service
+from shortlist.hiring.self_service.own_view import own_view
+from shortlist.hiring.threads import rows
+
+router = session.public_router(limits.reading)
+
+
+def _show(request: Request, store: Store, token: str, template: str = "status.html") -> Response:
+    with store.read() as tx:
+        seen = own_view(tx, rows.thread_by_link(tx, "status", token))
+    return render(request, template, seen=seen, role=seen.role, token=token)
+
+
+def _may_change(request: Request, store: Store, token: str) -> None:
+    if_refused(request, lambda: _show(request, store, token))
+    limits.changing(request)
+
+
+@router.get("/status/{token}")
+def status_page(request: Request, store: Store, token: str) -> Response:
+    return _show(request, store, token)
+
+
+@router.post("/status/{token}/amend", max_body_size=ENDS_WITH_A_CV)
+def amend_own(request: Request, store: Store, form: Posted, token: str) -> Response:
+    _may_change(request, store, token)
+    cv, person_only = form.cv(), bool(form.text("person_only"))
+    with store.write() as tx:
+        thread = rows.thread_by_link(tx, "status", token)
+        changed = self_service.amend(tx, thread.id, form.edited_answers(), cv, person_only)
+    message = "Your changes are saved." if changed else "That is what we already have."
+    return go(request, f"/status/{token}", message)
+
+
+@router.post("/status/{token}/name")
+def correct_own_name(request: Request, store: Store, form: Posted, token: str) -> Response:
+    _may_change(request, store, token)
+    with store.write() as tx:
+        thread = rows.thread_by_link(tx, "status", token)
+        differed = amendments.correct_name(tx, thread.id, form.text("name"))
+    message = "Your name is corrected." if differed else "That is what we already have."
+    return go(request, f"/status/{token}", message)
+
+
+@router.post("/status/{token}/withdraw")
+def withdraw_own(request: Request, store: Store, token: str) -> Response:
+    _may_change(request, store, token)
+    with store.write() as tx:
+        self_service.withdraw(tx, rows.thread_by_link(tx, "status", token).id)
+    return go(request, f"/status/{token}")
+
+
+@router.get("/status/{token}/erase")
+def erase_own_page(request: Request, store: Store, token: str) -> Response:
+    return _show(request, store, token, "erase_own.html")
+
+
+@router.post("/status/{token}/erase")
+def erase_own(request: Request, store: Store, token: str) -> Response:
+    _may_change(request, store, token)
+    with store.write() as tx:
+        done = self_service.erase(tx, rows.thread_by_link(tx, "status", token).id)
+    if done is None:
+        raise Conflict(
+            "We have a reason to keep this application for now, so it was not erased. "
+            "Your request is on its record. Write to us to ask why."
+        )
+    return go(request, f"/erased/{done.id}")
+
+
+@router.get("/erased/{id}")
+def own_receipt_page(request: Request, store: Store, id: str) -> Response:
+    with store.read() as tx:
+        receipt = erasures.receipt(tx, id)
+    if receipt.by != APPLICANT:
+        raise NotFound("There is no such receipt.")
+    return render(request, "erased.html", receipt=receipt)

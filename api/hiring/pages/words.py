@@ -1,0 +1,95 @@
+"""How stages, routes and a role file's keys read on a page."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from api.engine.pages import words
+from api.engine.pages.words import (
+    label,
+)
+from shortlist.hiring.roles.role_file import WEEKDAYS
+from shortlist.hiring.roles.rubric import Route
+from shortlist.hiring.threads.flags import CAN_BE_CLEARED, Flag
+from shortlist.hiring.threads.labels import ROUTE_LABELS, STAGE_LABELS
+from shortlist.hiring.threads.stages import MOVES, UNDECIDED, Stage, decisions_at
+
+_STAGE_TONES = {
+    Stage.REVIEW: "accent",
+    Stage.DECLINING: "bad",
+    **dict.fromkeys((Stage.INVITING, Stage.INVITED, Stage.BOOKED, Stage.HIRED), "good"),
+    **dict.fromkeys((Stage.LAPSED, Stage.EXPIRED), "warn"),
+}
+_ROUTE_TONES = {Route.INVITE: "good", Route.REVIEW: "accent", Route.DECLINE: "bad"}
+# Each with the tone of its badge.
+STAGES = {stage: (text, _STAGE_TONES.get(stage, "plain")) for stage, text in STAGE_LABELS.items()}
+ROUTES = {route: (text, _ROUTE_TONES[route]) for route, text in ROUTE_LABELS.items()}
+EVENTS = {
+    "invite": "Verdict: invite",
+    "decline": "Verdict: decline",
+    "hire": "Verdict: hire",
+    "undo": "Verdict undone",
+    "held": "Hold placed",
+    "released": "Import released",
+    "resumed": "Work resumed",
+    "flag_cleared": "Seen to",
+    "status_link_asked_for": "Applied again, so the status link goes again",
+}
+# The operations speak of a role file's keys, where the pages have labels.
+_PLAIN_WORDS = {
+    r"starts must be .*": "Interviews must start earlier in the day than they end.",
+    r", with a key of its own| For months, write \S+": "",
+    r"\binvite_at\b": "“Invite from”",
+    r"\breview_at\b": "“Review from”",
+    r"\banswer_within\b": "“Everyone hears within”",
+    r"\breview_expires_after\b": "“An undecided wait ends after”",
+    r"\bremind_after\b": "“Remind after”",
+    r"\blapse_after\b": "“Close the invite after”",
+    r"\bat_least\b": "“At least”",
+    r"\bat_most\b": "“At most”",
+    r"\bkeep_for\b": "retention period",
+    r"\bspend_cap_usd\b": "the spending cap",
+    r"\bconfirm_(invites|within)\b": "which invites wait for you",
+    r"\breply_to\b": "the address for replies",
+    r"\bbooking_url\b": "the booking link",
+    r"\b(working|away)_(days|dates)\b": r"\1 \2",
+    r", by keywords\b": ", by the keyword scorer",
+    **{rf"\bRoute: {route}\.": f"{text}." for route, text in ROUTE_LABELS.items()},
+}
+
+
+def plain(message: str) -> str:
+    return words.plain(message, _PLAIN_WORDS)
+
+
+def field_name(path: str, shown: str | None = None) -> str:
+    """How a summary of errors names a field: by its row, if it has one, and the label `shown`.
+
+    “rubric.criteria[2].title” is “Criterion 2, What you look for:”.
+    """
+    path = re.sub(r"^(rubric|answers|timing)\.|^whose-.*", "", path)
+    path = path.replace("criteria[", "criterion[").replace("rules[", "rule[")
+    if shown is None:
+        parts = plain(path.replace("[", " ").replace("]", "").replace(".", ", "))
+        name = label(parts.replace("“", "").replace("”", "")).replace("Cv", "CV")
+    elif row := re.match(r"(\w+)\[(\d+)\]", path):
+        name = f"{label(row[1])} {row[2]}, {shown}"
+    else:
+        name = shown
+    return words.field_name(path, name)
+
+
+FILTERS: dict[str, Callable[..., Any]] = {"plain": plain, "field_name": field_name}
+NAMES: dict[str, Any] = {
+    "STAGES": STAGES,
+    "ROUTES": ROUTES,
+    "EVENTS": EVENTS,
+    "CAN_BE_CLEARED": CAN_BE_CLEARED,
+    "ROUTINE_FLAGS": (Flag.KEYWORD_SCORER, Flag.RESCORED, Flag.IMPORTED),
+    # The timeline shows the mail itself in their place.
+    "MAIL_EVENTS": [f"mail_{status}" for status in words.MAIL_STATUSES],
+    "WEEKDAYS": WEEKDAYS,
+    "MOVES": MOVES,
+    "UNDECIDED": UNDECIDED,
+    "decisions_at": decisions_at,
+}

@@ -1,0 +1,177 @@
+"""Applying, reading applications, and the verdict."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, File, Form, Query, Request, Response, UploadFile
+from pydantic import BaseModel, BeforeValidator, Field, TypeAdapter, ValidationError
+
+from api.engine import files
+from api.engine.access import REVIEWERS_ONLY, ByReviewer, MaybeReviewer, Store
+from api.hiring.routes.roles import AllSeen
+from shortlist.engine.errors import Invalid
+from shortlist.engine.text import Line, Prose, scrubbed
+from shortlist.hiring.intake import applying
+from shortlist.hiring.review import listing, timeline, verdicts
+from shortlist.hiring.review.application import Application, application
+from shortlist.hiring.threads import rows
+from shortlist.hiring.threads.stages import Decision, Stage
+
+public_router = APIRouter(prefix="/api/v1", tags=["Applications"])
+router = APIRouter(prefix="/api/v1", tags=["Applications"], dependencies=REVIEWERS_ONLY)
+
+Limit = Annotated[int, Query(ge=1, le=200)]
+Answers = Annotated[
+    str,
+    Form(
+        description="A JSON object by rule key.",
+        examples=['{"right_to_work": true, "years": 4, "salary": 55000}'],
+    ),
+]
+_ANSWERS = TypeAdapter(dict[str, Any])
+_FORM_FIELDS = {"name", "email", "cv", "answers", "person_only"}
+
+
+class Accepted(BaseModel):
+    id: str = Field(examples=["5f0c1e9a7b3d42c8e6a1"])
+    ignored: list[str] = Field(
+        default=[], description="The first 20 fields that the role does not ask for, if any."
+    )
+
+
+class NewVerdict(BaseModel, extra="forbid"):
+    decision: Decision
+    revision: int = Field(examples=[2], description="The revision that the reviewer saw.")
+    note: Prose | None = Field(default=None, examples=["Strong on data."])
+    total: int | None = Field(default=None, examples=[19], description="Overrides the total.")
+
+
+async def limit_applications(request: Request, store: Store, holder: MaybeReviewer) -> None:
+    if holder is None:
+        request.app.state.rate_limits.hit(request, "apply", store.settings.applications_per_hour)
+
+
+async def _field_names(request: Request) -> list[str]:
+    return list(await request.form())
+
+
+@public_router.post(
+    "/roles/{slug}/applications",
+    status_code=202,
+    dependencies=[Depends(limit_applications)],
+    max_body_size=files.MAX_FORM_BYTES,
+    response_model_exclude_defaults=True,
+)
+def apply(
+    store: Store,
+    slug: str,
+    name: Annotated[str, Form(examples=["Ada Okafor"])],
+    email: Annotated[str, Form(examples=["ada@example.org"])],
+    cv: Annotated[UploadFile, File(description="PDF, DOCX, ODT, RTF or text, up to 10 MB.")],
+    answers: Answers = "{}",
+    person_only: Annotated[bool, Form(description="No model sees the CV.")] = False,
+    sent: Annotated[Sequence[str], Depends(_field_names)] = (),
+) -> Accepted:
+    """Public. A repeat from the same address gets the same id, and never replaces the first."""
+    upload, typed = files.upload(cv), read_answers(answers)
+    with store.write() as tx:
+        thread, _ = applying.apply(
+            tx, slug, name=name, email=email, answers=typed, cv=upload, person_only=person_only
+        )
+        asked = {rule.key for rule in rows.role(tx, slug).file.rules}
+    ignored = [name for name in sent if name not in _FORM_FIELDS]
+    ignored += [f"answers.{key}" for key in typed if key not in asked]
+    return Accepted(id=thread.id, ignored=list(map(scrubbed, ignored[:20])))
+
+
+@router.get("/roles/{slug}/applications")
+def list_applications(
+    store: Store,
+    slug: str,
+    stage: Annotated[Stage | None, BeforeValidator(lambda given: given or None)] = None,
+    limit: Limit = 50,
+    cursor: str | None = None,
+) -> listing.Page:
+    """Oldest first."""
+    with store.read() as tx:
+        return listing.page(tx, slug, stage, limit, cursor)
+
+
+@router.get("/queue")
+def queue(store: Store, role: Line | None = None, limit: Limit = 50) -> listing.Page:
+    """Who waits for a verdict, most urgent first."""
+    with store.read() as tx:
+        return listing.Page(items=listing.queue(tx, role, limit))
+
+
+@router.get("/applications")
+def search(store: Store, q: Line, limit: Limit = 50) -> listing.Page:
+    """By name or address, across roles."""
+    with store.read() as tx:
+        return listing.Page(items=listing.search(tx, q, limit))
+
+
+@router.get("/applications/{id}")
+def get_application(store: Store, id: str) -> Application:
+    with store.read() as tx:
+        return application(tx, id)
+
+
+@router.get("/applications/{id}/timeline")
+def get_timeline(store: Store, id: str) -> timeline.Timeline:
+    """What happened, who did it and when, and every mail as it was sent."""
+    with store.read() as tx:
+        return timeline.timeline(tx, id)
+
+
+@router.get("/applications/{id}/cv", response_class=Response)
+def get_cv(store: Store, id: str, cv_id: Line | None = None) -> Response:
+    """The original, byte for byte. `cv_id` picks the file of a repeat or an earlier version."""
+    with store.read() as tx:
+        cv, data = timeline.cv_file(tx, id, cv_id)
+    return files.download(cv.filename, data)
+
+
+@router.post("/applications/{id}/verdict", status_code=202)
+def give_verdict(store: Store, reviewer: ByReviewer, id: str, verdict: NewVerdict) -> Application:
+    """Its mail goes after the role's undo window. A stale revision gets 409."""
+    with store.write() as tx:
+        verdicts.decide(
+            tx,
+            id,
+            by=reviewer,
+            decision=verdict.decision,
+            revision=verdict.revision,
+            note=verdict.note or "",
+            total=verdict.total,
+        )
+        return application(tx, id)
+
+
+@router.post("/applications/{id}/undo", status_code=202)
+def undo_verdict(store: Store, reviewer: ByReviewer, id: str) -> Application:
+    """Takes back a verdict whose mail has not gone."""
+    with store.write() as tx:
+        verdicts.undo(tx, id, by=reviewer)
+        return application(tx, id)
+
+
+@router.post("/declines", status_code=202)
+def decline_together(store: Store, reviewer: ByReviewer, seen: AllSeen) -> verdicts.Batch:
+    """Each is recorded as the reviewer's verdict. Any that has changed since is left out."""
+    with store.write() as tx:
+        return verdicts.decline_all(tx, seen.revisions, by=reviewer)
+
+
+@router.post("/declines/undo", status_code=202)
+def undo_together(store: Store, reviewer: ByReviewer, seen: AllSeen) -> verdicts.Batch:
+    """Takes back each verdict whose mail has not gone. Any that has changed since is left out."""
+    with store.write() as tx:
+        return verdicts.undo_all(tx, seen.revisions, by=reviewer)
+
+
+def read_answers(typed: str) -> dict[str, Any]:
+    try:
+        return _ANSWERS.validate_json(typed)
+    except ValidationError:
+        raise Invalid({"answers": 'Send a JSON object by rule key, like {"years": 4}.'}) from None

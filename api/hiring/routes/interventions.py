@@ -1,0 +1,161 @@
+"""Off the straight path. Each is recorded on the timeline under the reviewer's name."""
+
+from collections.abc import Callable
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Body, File, Form, UploadFile
+
+from api.engine import files
+from api.engine.access import REVIEWERS_ONLY, ByReviewer, Store
+from api.hiring.routes.applications import Answers, read_answers
+from shortlist.engine.durations import Duration
+from shortlist.engine.reviewers import Reviewer
+from shortlist.engine.text import Address, Line, Name, Prose
+from shortlist.engine.times import Instant
+from shortlist.hiring.intake import amendments
+from shortlist.hiring.interviews import booking_events, bookings
+from shortlist.hiring.letters import resending
+from shortlist.hiring.review import interventions
+from shortlist.hiring.review.application import Application, application
+from shortlist.hiring.threads.flags import Flag
+
+router = APIRouter(prefix="/api/v1", tags=["Exceptions"], dependencies=REVIEWERS_ONLY)
+
+
+def intervene(
+    store: Store, by: Reviewer, operation: Callable[..., object], id: str, *args: Any, **kwargs: Any
+) -> Application:
+    with store.write() as tx:
+        operation(tx, id, *args, by=by.name, **kwargs)
+        return application(tx, id)
+
+
+@router.post("/applications/{id}/extend", status_code=202)
+def extend(
+    store: Store,
+    reviewer: ByReviewer,
+    id: str,
+    length: Annotated[Duration, Body(embed=True, examples=["3d"])],
+) -> Application:
+    """Moves the invite's deadlines, or the promised date, of which the applicant is then told."""
+    return intervene(store, reviewer, interventions.extend, id, length)
+
+
+@router.post("/applications/{id}/withdraw", status_code=202)
+def withdraw(store: Store, reviewer: ByReviewer, id: str) -> Application:
+    return intervene(store, reviewer, interventions.withdraw, id)
+
+
+@router.post("/applications/{id}/reopen", status_code=202)
+def reopen(store: Store, reviewer: ByReviewer, id: str) -> Application:
+    """A lapsed thread is invited again, and a booked hire is booked. Any other goes to review."""
+    return intervene(store, reviewer, interventions.reopen, id)
+
+
+@router.post("/applications/{id}/notes", status_code=202)
+def add_note(
+    store: Store,
+    reviewer: ByReviewer,
+    id: str,
+    note: Annotated[Prose, Body(embed=True, examples=["Rang to ask about remote work."])],
+) -> Application:
+    return intervene(store, reviewer, interventions.add_note, id, note)
+
+
+@router.post("/applications/{id}/retry", status_code=202)
+def retry_scoring(store: Store, reviewer: ByReviewer, id: str) -> Application:
+    """Tries scoring again after it gave up."""
+    return intervene(store, reviewer, interventions.retry_scoring, id)
+
+
+@router.post("/applications/{id}/name", status_code=202)
+def correct_name(
+    store: Store,
+    reviewer: ByReviewer,
+    id: str,
+    name: Annotated[Name, Body(embed=True, examples=["Ada Okafor"])],
+) -> Application:
+    return intervene(store, reviewer, amendments.correct_name, id, name)
+
+
+@router.post("/applications/{id}/address", status_code=202)
+def correct_address(
+    store: Store,
+    reviewer: ByReviewer,
+    id: str,
+    email: Annotated[Address, Body(embed=True, examples=["ada@example.org"])],
+) -> Application:
+    """Ends the links that went to the old address, and sends the latest mail to the new one."""
+    return intervene(store, reviewer, amendments.correct_address, id, email)
+
+
+@router.post("/applications/{id}/amend", status_code=202, max_body_size=files.MAX_FORM_BYTES)
+def amend(
+    store: Store,
+    reviewer: ByReviewer,
+    id: str,
+    answers: Answers = "{}",
+    cv: Annotated[UploadFile | None, File()] = None,
+    person_only: Annotated[bool, Form(description="They now ask for review by a person.")] = False,
+) -> Application:
+    """Corrects answers or replaces the CV on the applicant's word, and screens the thread again."""
+    upload = files.upload(cv) if cv else None
+    changes = {"answers": read_answers(answers), "cv": upload, "person_only": person_only}
+    return intervene(store, reviewer, amendments.amend, id, **changes)
+
+
+@router.delete("/applications/{id}/flags/{flag}", status_code=202)
+def clear_flag(store: Store, reviewer: ByReviewer, id: str, flag: Flag) -> Application:
+    """Says that a booking, a repeat or a request that was pointed out has been seen to."""
+    return intervene(store, reviewer, interventions.clear_flag, id, flag)
+
+
+@router.post("/applications/{id}/booking", status_code=202)
+def book_by_hand(
+    store: Store,
+    reviewer: ByReviewer,
+    id: str,
+    start: Annotated[Instant, Body(examples=["2027-01-08T10:00:00Z"])],
+    end: Annotated[Instant | None, Body(examples=["2027-01-08T10:30:00Z"])] = None,
+) -> Application:
+    return intervene(store, reviewer, bookings.book_by_hand, id, start, end)
+
+
+@router.delete("/applications/{id}/booking", status_code=202)
+def cancel_booking(store: Store, reviewer: ByReviewer, id: str) -> Application:
+    """Returns the thread to `invited`, with fresh deadlines."""
+    return intervene(store, reviewer, bookings.cancel, id)
+
+
+@router.post("/mails/{id}/resend", status_code=202)
+def resend(store: Store, reviewer: ByReviewer, id: str) -> Application:
+    """For a mail that failed, is unknown or was captured."""
+    with store.write() as tx:
+        return application(tx, resending.resend(tx, id, by=reviewer.name).id)
+
+
+@router.post("/mails/{id}/dismiss", status_code=202)
+def dismiss(store: Store, reviewer: ByReviewer, id: str) -> Application:
+    """Says that there is no need to resend it."""
+    with store.write() as tx:
+        return application(tx, resending.dismiss(tx, id, by=reviewer.name).id)
+
+
+@router.post("/bookings/{id}/match", status_code=202)
+def match_booking(
+    store: Store,
+    reviewer: ByReviewer,
+    id: str,
+    application_id: Annotated[Line, Body(embed=True)],
+) -> Application:
+    """Says whose an unmatched booking is."""
+    with store.write() as tx:
+        booking_events.match(tx, id, application_id, by=reviewer.name)
+        return application(tx, application_id)
+
+
+@router.delete("/bookings/{id}", status_code=204)
+def discard_booking(store: Store, id: str) -> None:
+    """Forgets a booking that matched nobody."""
+    with store.write() as tx:
+        booking_events.discard(tx, id)

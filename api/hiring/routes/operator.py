@@ -1,0 +1,41 @@
+"""The installation as a whole."""
+
+from fastapi import APIRouter, Response
+from prometheus_client import CONTENT_TYPE_LATEST
+
+from api.engine.access import REVIEWERS_ONLY, ByReviewer, Store
+from api.hiring.metrics import exposition
+from api.hiring.routes.roles import Count
+from shortlist.engine.text import Line
+from shortlist.hiring.operating.status import Status, status
+from shortlist.hiring.review.attention import Item, attention
+from shortlist.hiring.threads import faults
+
+router = APIRouter(prefix="/api/v1", tags=["Operating"], dependencies=REVIEWERS_ONLY)
+metrics_router = APIRouter(tags=["Health"], dependencies=REVIEWERS_ONLY)
+
+
+@router.get("/status")
+def get_status(store: Store) -> Status:
+    with store.read() as tx:
+        return status(tx)
+
+
+@router.get("/attention")
+def needs_attention(store: Store, role: Line | None = None) -> list[Item]:
+    with store.read() as tx:
+        return attention(tx, role)
+
+
+@router.post("/resume", status_code=202)
+def resume(store: Store, reviewer: ByReviewer) -> Count:
+    """Clears every fault of the installation, and wakes the threads that were held."""
+    with store.write() as tx:
+        return Count(count=faults.resume(tx, by=reviewer.name))
+
+
+@metrics_router.get("/metrics", response_class=Response)
+def metrics(store: Store) -> Response:
+    """Prometheus's text format. It is read from the database, so any one API process will do."""
+    with store.read() as tx:
+        return Response(exposition(status(tx), tx.now), media_type=CONTENT_TYPE_LATEST)

@@ -1,1 +1,0 @@
-"""Interview slots, calendar invitations and the booking services."""

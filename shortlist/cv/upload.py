@@ -1,0 +1,26 @@
+"""A CV's file as it was sent."""
+
+import hashlib
+from dataclasses import dataclass
+
+from shortlist.cv.reading import MAX_BYTES
+from shortlist.engine.errors import Invalid, TooLarge
+
+CV_TOO_LARGE = f"The file is over {MAX_BYTES // 2**20} MB. Send a smaller one."
+CV_EMPTY = "The file is empty. Save the CV again, and choose that file."
+
+
+@dataclass(frozen=True)
+class Upload:
+    filename: str
+    data: bytes
+
+    def __post_init__(self) -> None:
+        if len(self.data) > MAX_BYTES:
+            raise TooLarge({"cv": CV_TOO_LARGE})
+        if not self.data:
+            raise Invalid({"cv": CV_EMPTY})
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(self.data).hexdigest()

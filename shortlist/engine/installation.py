@@ -1,0 +1,76 @@
+"""The one row about this installation as a whole."""
+
+from datetime import datetime
+
+from sqlmodel import Field, SQLModel
+
+from shortlist.engine import signing
+from shortlist.engine.errors import Refused
+from shortlist.engine.settings import Settings
+from shortlist.engine.store.database import Tx
+
+
+class Installation(SQLModel, table=True):
+    """One row, about this installation as a whole."""
+
+    id: int = Field(default=1, primary_key=True)
+    # Random. It names the task queues, so that two installations can share a Temporal namespace.
+    name: str
+    # A worker says how it is set up, since other processes may lack its keys.
+    scorer: str | None = None
+    sends_mail: bool | None = None
+    worker_seen_at: datetime | None = None
+    # A hash of the secret key, so that a host with another key is noticed.
+    key_check: str | None = None
+
+
+KEYWORD_SCORER = "keywords"
+
+
+def scorer_name(settings: Settings) -> str:
+    return settings.model if settings.anthropic_api_key else KEYWORD_SCORER
+
+
+def row(tx: Tx) -> Installation:
+    return tx.get_one(Installation, 1)
+
+
+def lock(tx: Tx) -> None:
+    """For changes that must take turns across the whole installation. Take it before any other."""
+    tx.get(Installation, 1, with_for_update=True)
+
+
+def scorer(tx: Tx) -> str:
+    """The scorer that the worker uses, which this process's own settings may not show."""
+    return row(tx).scorer or scorer_name(tx.settings)
+
+
+def sends_mail(tx: Tx) -> bool:
+    recorded = row(tx).sends_mail
+    return tx.settings.smtp_url is not None if recorded is None else recorded
+
+
+def sign_on(tx: Tx) -> str:
+    """Records how the worker is set up. Returns the installation's name."""
+    installation = row(tx)
+    installation.scorer = scorer_name(tx.settings)
+    installation.sends_mail = tx.settings.smtp_url is not None
+    return installation.name
+
+
+def note_round(tx: Tx) -> None:
+    """A worker has reached both Temporal and the database."""
+    row(tx).worker_seen_at = tx.now
+
+
+def check_key(tx: Tx, *, adopt: bool = False) -> None:
+    """Hosts share the database but no folder, so each could make a secret key of its own."""
+    lock(tx)
+    installation, own = row(tx), signing.key_check(tx.settings)
+    if installation.key_check not in (None, own) and not adopt:
+        raise Refused(
+            "This database is used with another secret key, so links in mail would not work here. "
+            "Set SHORTLIST_SECRET_KEY to the same value on every host: a generated one is in the "
+            "first host's data folder, as secret_key. To change it, run `shortlist adopt-key`."
+        )
+    installation.key_check = own

@@ -1,0 +1,142 @@
+"""The ledger's side of sending one mail: freeze it, claim it, and settle it."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from email_validator import validate_email
+
+from shortlist.engine import faults, once, reviewers, signing
+from shortlist.engine.failures import Failure, Kind
+from shortlist.engine.mail import message
+from shortlist.engine.mail.message import Letter
+from shortlist.engine.mail.notices import SIGN_IN
+from shortlist.engine.mail.smtp import idempotency_header
+from shortlist.engine.mail.tables import Mail
+from shortlist.engine.once import SendStatus
+from shortlist.engine.reviewers import Reviewer
+from shortlist.engine.store.database import Tx
+from shortlist.engine.text import looks_like_a_name
+
+# Resend keeps a key for 24 hours.
+_KEY_IS_KEPT = timedelta(hours=23)
+
+
+@dataclass(frozen=True)
+class Claim:
+    token: str
+    message: bytes
+
+
+class Post:
+    """Sends mail to reviewers. A side extends the protected methods for its own kinds of mail."""
+
+    def address_for(self, tx: Tx, mail_id: str) -> str | None:
+        """Where a mail is to be sent now. None means that `settle_unsent` should look at it."""
+        mail = tx.get(Mail, mail_id)
+        if mail is None or not _may_go(tx, mail) or self._needs_no_server(tx, mail):
+            return None
+        return mail.recipient or self.recipient(tx, mail)[1]
+
+    def settle_unsent(self, tx: Tx, mail_id: str) -> None:
+        """Deals with a mail that needs no server: one whose sender died, or one to capture."""
+        if (mail := self._lock(tx, mail_id)) is None:
+            return
+        if once.is_abandoned(tx, mail):
+            died = Failure(Kind.IN_DOUBT, "The worker stopped while the mail was leaving.")
+            self._fail(tx, mail, died)
+        elif _may_go(tx, mail) and self._needs_no_server(tx, mail):
+            self._keep_unsent(tx, mail)
+
+    def claim(self, tx: Tx, mail_id: str, address: str) -> Claim | None:
+        """The one conditional write that stands between a retry and a second copy."""
+        mail = self._lock(tx, mail_id)
+        if mail is None or not _may_go(tx, mail):
+            return None
+        if address != (mail.recipient or self.recipient(tx, mail)[1]) or not self._freeze(tx, mail):
+            return None
+        assert mail.message is not None
+        return Claim(once.claim(tx, mail, tx.settings.smtp_timeout.span), mail.message)
+
+    def report(self, tx: Tx, mail_id: str, held: Claim | None, failure: Failure | None) -> None:
+        """What the server answered. `held` is None if the try failed before it made a claim."""
+        mail = self._lock(tx, mail_id)
+        if mail and (once.is_news(mail, held.token, failure) if held else _may_go(tx, mail)):
+            if failure:
+                self._fail(tx, mail, failure)
+            elif held:
+                self._settle(tx, mail, SendStatus.SENT)
+
+    def recipient(self, tx: Tx, mail: Mail) -> tuple[str, str]:
+        name, address = self._person(tx, mail)
+        if address.isascii():
+            return name, address
+        parts = validate_email(address, check_deliverability=False, test_environment=True)
+        return name, parts.ascii_email or parts.normalized
+
+    def write(self, tx: Tx, mail: Mail) -> Letter:
+        name, address = self.recipient(tx, mail)
+        # Anyone can type any words beside any address, and we must not mail them in our own voice.
+        name = name if looks_like_a_name(name) else ""
+        letter = Letter(name, address, "Shortlist", {"details": mail.details})
+        letter.values["greeting"] = f"Dear {name}" if name else "Hello"
+        if mail.reviewer_id:
+            letter.values["app"] = lambda path="": signing.reviewer_link(tx.settings, path)
+        if mail.kind == SIGN_IN:
+            letter.values["link"] = reviewers.sign_in_link(
+                tx, tx.get_one(Reviewer, mail.reviewer_id)
+            )
+        return letter
+
+    def _person(self, tx: Tx, mail: Mail) -> tuple[str, str]:
+        reviewer = tx.get_one(Reviewer, mail.reviewer_id)
+        return reviewer.name, reviewer.email
+
+    def _lock(self, tx: Tx, mail_id: str) -> Mail | None:
+        return tx.get(Mail, mail_id, with_for_update=True, populate_existing=True)
+
+    def _needs_no_server(self, tx: Tx, mail: Mail) -> bool:
+        return tx.settings.smtp_url is None
+
+    def _keep_unsent(self, tx: Tx, mail: Mail) -> None:
+        if self._freeze(tx, mail):
+            self._settle(tx, mail, SendStatus.CAPTURED)
+
+    def _is_out_of_date(self, tx: Tx, mail: Mail) -> bool:
+        return bool(mail.in_doubt_since and tx.now - mail.in_doubt_since > _KEY_IS_KEPT)
+
+    def _freeze(self, tx: Tx, mail: Mail) -> bool:
+        """Fixes the message, as late as can be so that its dates are true. False cancels it."""
+        if self._is_out_of_date(tx, mail):
+            once.cancel(tx, mail)
+            return False
+        if mail.message is None:
+            letter = self.write(tx, mail)
+            mail.recipient = letter.to_address
+            mail.message = message.render(tx.settings, mail, letter, tx.now)
+        return True
+
+    def _has_budget(self, tx: Tx, mail: Mail) -> bool:
+        """Charges a passing failure to whatever the mail is about. False if that has no more."""
+        return True
+
+    def _fail(self, tx: Tx, mail: Mail, failure: Failure) -> None:
+        drops_repeats = idempotency_header(tx.settings) is not None
+        has_budget = failure.kind is not Kind.PASSING or self._has_budget(tx, mail)
+        tries = tx.settings.mail_tries if has_budget else 0
+        goes_on = once.fail(tx, mail, failure, tries=tries, drops_repeats=drops_repeats)
+        if not (mail.in_doubt_since or drops_repeats):
+            # The server certainly does not have it, so a later try may state later dates.
+            mail.message = mail.recipient = None
+        if failure.kind is Kind.FAULT:
+            faults.begin(tx, faults.MAIL, failure.reason)
+        if not goes_on:
+            self._settle(tx, mail, SendStatus.FAILED)
+
+    def _settle(self, tx: Tx, mail: Mail, status: SendStatus) -> None:
+        once.settle(tx, mail, status)
+        if mail.kind == SIGN_IN:
+            mail.message = None  # Whoever could read it could sign in as its recipient.
+
+
+def _may_go(tx: Tx, mail: Mail) -> bool:
+    return once.is_due(tx, mail) and not faults.mail_must_wait(tx)

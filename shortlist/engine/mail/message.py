@@ -1,0 +1,121 @@
+"""From a template to the bytes of a message, and back again for people to read."""
+
+import re
+from dataclasses import dataclass, field
+from datetime import datetime
+from email import message_from_bytes, policy
+from email.charset import Charset
+from email.headerregistry import HeaderRegistry
+from email.message import EmailMessage
+from email.utils import format_datetime, formataddr, parseaddr
+from functools import cache
+from typing import Any
+
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined, select_autoescape
+
+from shortlist.engine.mail.smtp import idempotency_header
+from shortlist.engine.mail.tables import Mail
+from shortlist.engine.settings import Settings
+from shortlist.engine.text import counted
+from shortlist.engine.times import when
+
+
+class _Headers(HeaderRegistry):
+    """The library's own makes a new class for each header of each message."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._kind_of = cache(super().__getitem__)
+
+    def __getitem__(self, name: str) -> Any:
+        return self._kind_of(name)
+
+
+# Addresses are encoded here and left alone: the library's refolding can split a name at a comma.
+_POLICY = policy.SMTP.clone(cte_type="7bit", refold_source="none", header_factory=_Headers())
+
+
+@cache
+def _templates(package: str) -> Environment:
+    templates = Environment(
+        loader=ChoiceLoader([PackageLoader(package), PackageLoader(__package__)]),
+        autoescape=select_autoescape(["html"]),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    templates.filters.update(when=when, counted=counted)
+    return templates
+
+
+@dataclass
+class Letter:
+    """What one mail says, before it is put in an envelope."""
+
+    to_name: str
+    to_address: str
+    from_name: str
+    values: dict[str, Any]
+    reply_to: str | None = None
+    calendar: tuple[str, bytes] | None = None  # The method, and the iCalendar text.
+    mentions: list[str] = field(default_factory=list)
+    templates: str = __package__  # The package in which its template is looked for first.
+
+
+def render(settings: Settings, mail: Mail, letter: Letter, now: datetime) -> bytes:
+    """A template's first line is the subject. The HTML part is made from the same paragraphs."""
+    written = _templates(letter.templates).get_template(f"{mail.kind}.txt").render(letter.values)
+    subject, _, text = re.sub(r"\n{3,}", "\n\n", written).strip().partition("\n\n")
+    paragraphs = [_paragraph(settings, paragraph) for paragraph in text.split("\n\n")]
+    html = (
+        _templates(letter.templates)
+        .get_template("layout.html")
+        .render(subject=subject, paragraphs=paragraphs)
+    )
+
+    sender_name, sender = parseaddr(settings.mail_from)
+    message = EmailMessage(_POLICY.clone(utf8=not letter.to_address.isascii()))
+    message.set_raw("From", _mailbox(sender_name or letter.from_name, sender))
+    message.set_raw("To", _mailbox(letter.to_name, letter.to_address))
+    message["Subject"] = subject
+    headers = {
+        "Reply-To": letter.reply_to,
+        "Date": format_datetime(now),
+        "Message-ID": f"<{mail.id}@{sender.partition('@')[2]}>",
+        "Auto-Submitted": "auto-generated",
+        "X-Shortlist-Kind": mail.kind,
+    }
+    if header := idempotency_header(settings):
+        headers[header] = mail.key
+    for name, value in headers.items():
+        if value:
+            message.set_raw(name, str(value))
+    message.set_content(text + "\n", cte="quoted-printable")
+    message.add_alternative(html, subtype="html", cte="quoted-printable")
+    if letter.calendar:
+        method, calendar = letter.calendar
+        parameters = {"method": method, "charset": "UTF-8"}
+        message.add_alternative(calendar, "text", "calendar", params=parameters)
+    return message.as_bytes()
+
+
+def read(frozen: bytes) -> tuple[str, str]:
+    """The subject and the text of a message as it was sent."""
+    message = message_from_bytes(frozen, policy=policy.default)
+    body = message.get_body(("plain",))
+    return str(message["Subject"]), body.get_content().replace("\r\n", "\n") if body else ""
+
+
+def _paragraph(settings: Settings, text: str) -> dict[str, str]:
+    """Only a link of our own becomes a button."""
+    link = re.fullmatch(rf"([^\n]+):\n({re.escape(settings.public_url)}/\S*)", text)
+    return {"text": link[1], "link": link[2]} if link else {"text": text, "link": ""}
+
+
+def _mailbox(name: str, address: str) -> str:
+    if not name:
+        return address
+    if name.isascii() and "=?" not in name and address.isascii():
+        return formataddr((name, address))
+    return f"{Charset('utf-8').header_encode(name)} <{address}>"

@@ -1,0 +1,87 @@
+"""A notice is a mail to a reviewer that belongs to no application, and has its own workflow."""
+
+from contextlib import suppress
+from datetime import datetime
+from typing import Any
+
+from sqlmodel import col
+
+from shortlist.engine import reviewers
+from shortlist.engine.errors import NotFound
+from shortlist.engine.faults import mail_must_wait
+from shortlist.engine.mail.tables import Mail
+from shortlist.engine.once import UNSETTLED, SendStatus
+from shortlist.engine.reviewers import Reviewer, by_address, hashed
+from shortlist.engine.store import transaction
+from shortlist.engine.store.database import Tx
+from shortlist.engine.subjects import Finding, SubjectKind
+
+SIGN_IN = "sign_in"
+SUBJECT = SubjectKind(
+    "notice",
+    "notice",
+    Mail.id,
+    col(Mail.status).in_(UNSETTLED) & col(Mail.application_id).is_(None),
+)
+
+
+class NextMail(Finding):
+    id: str
+    kind: str
+    due_at: datetime | None  # None while a fault stops all mail.
+
+
+def notify(
+    tx: Tx,
+    kind: str,
+    occasion: str,
+    *,
+    role: str | None = None,
+    to: Reviewer | None = None,
+    **details: Any,
+) -> int:
+    """Queues a mail to each reviewer, once for each occasion. Returns how many are new."""
+    queued = 0
+    for reviewer in [to] if to else reviewers.present(tx):
+        mail = Mail(
+            key=f"{kind}/{occasion}/{reviewer.id}",
+            reviewer_id=reviewer.id,
+            role=role,
+            kind=kind,
+            details=details,
+            queued_at=tx.now,
+            due_at=tx.now,
+        )
+        if transaction.add_if_new(tx, mail):
+            SUBJECT.wake(tx, mail.id, kind)
+            queued += 1
+    return queued
+
+
+def mail_sign_in_link(tx: Tx, email: str) -> None:
+    """Says nothing of whether the address is a reviewer's. Sends one a minute at most.
+
+    A link that has been used or ended does not count. A stranger can bring about neither.
+    """
+    with suppress(NotFound):
+        reviewer = by_address(tx, email)
+        occasion = f"{tx.now:%Y-%m-%dT%H:%M}/{hashed(reviewer.sign_in_nonce)[:16]}"
+        notify(tx, SIGN_IN, occasion, to=reviewer)
+
+
+def notice_state(tx: Tx, mail_id: str) -> NextMail | None:
+    mail = tx.get(Mail, mail_id)
+    return next_try(tx, mail) if mail and mail.status in UNSETTLED else None
+
+
+def next_try(tx: Tx, mail: Mail) -> NextMail:
+    must_wait = mail.status is SendStatus.PENDING and mail_must_wait(tx)
+    return NextMail(id=mail.id, kind=mail.kind, due_at=None if must_wait else mail.due_at)
+
+
+def outcome(tx: Tx, mail_id: str) -> str:
+    """What has come of a mail, for its workflow's history. A problem is in our own words."""
+    if (mail := tx.get(Mail, mail_id)) is None:
+        return "The mail has been erased."
+    fate = "put off" if mail.status is SendStatus.PENDING else mail.status
+    return f"The {mail.kind} is {fate}. {mail.problem or ''}".strip()

@@ -1,0 +1,131 @@
+"""One SMTP conversation, in two halves, so that a claim can be written between them."""
+
+import asyncio
+import socket
+import ssl
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from email.utils import parseaddr
+from functools import cache
+from urllib.parse import unquote, urlsplit
+
+import aiosmtplib
+from aiosmtplib import SMTP, SMTPException, SMTPResponseException
+
+from shortlist.engine.failures import Failure, Kind
+from shortlist.engine.settings import Settings
+
+_SET_UP = "Correct SHORTLIST_SMTP_URL and restart the worker."
+_RESEND_HOST = "smtp.resend.com"
+
+
+def idempotency_header(settings: Settings) -> str | None:
+    """The header by which this provider drops a repeat, if it has one."""
+    host = urlsplit(settings.smtp_url.get_secret_value()).hostname if settings.smtp_url else None
+    known = "Resend-Idempotency-Key" if host == _RESEND_HOST else None
+    return settings.smtp_idempotency_header or known
+
+
+@asynccontextmanager
+async def connect(settings: Settings) -> AsyncIterator[SMTP]:
+    """A signed-in connection. Nothing that fails here can have delivered anything."""
+    assert settings.smtp_url is not None
+    url = urlsplit(settings.smtp_url.get_secret_value())
+    implicit_tls = url.scheme == "smtps"
+    # Credentials travel only over TLS. Without them, TLS is used when the server offers it.
+    start_tls = False if implicit_tls else (True if url.username else None)
+    server = SMTP(
+        hostname=url.hostname,
+        port=url.port or (465 if implicit_tls else 587 if url.username else 25),
+        username=unquote(url.username) if url.username else None,
+        password=unquote(url.password or "") if url.username else None,
+        use_tls=implicit_tls,
+        start_tls=start_tls,
+        tls_context=_tls(),
+        local_hostname=_own_name(),
+        timeout=settings.smtp_timeout.span.total_seconds(),
+    )
+    try:
+        try:
+            await server.connect()
+        except (SMTPException, OSError) as error:
+            raise _before_any_mail(error) from None
+        yield server
+    finally:
+        # The mail's fate is settled by now, so a rude goodbye changes nothing.
+        with suppress(SMTPException, OSError):
+            await server.quit(timeout=1)
+        server.close()
+
+
+async def address(server: SMTP, settings: Settings, recipient: str) -> None:
+    """Names the sender and the recipient. The server still has no mail."""
+    wide = not recipient.isascii()
+    try:
+        if wide and server.is_ehlo_or_helo_needed:
+            await server.ehlo()
+        if wide and not server.supports_extension("smtputf8"):
+            raise Failure(
+                Kind.PERMANENT, "The mail server cannot send to an address in this script."
+            )
+        await server.mail(parseaddr(settings.mail_from)[1], options=["SMTPUTF8"] if wide else [])
+        await server.rcpt(recipient, encoding="utf-8")
+    except aiosmtplib.SMTPRecipientRefused as error:
+        # Some servers wait until now to say that they want a login.
+        if error.code in (530, 535):
+            raise Failure(Kind.FAULT, f"The mail server wants a login. {_SET_UP}") from None
+        raise _refusal(error, "the address") from None
+    except (SMTPException, OSError) as error:
+        raise _before_any_mail(error) from None
+
+
+async def hand_over(server: SMTP, message: bytes, deadline: float) -> None:
+    """Sends the body. `deadline` is on the loop's clock, and lies inside the claim's lease."""
+    if asyncio.get_running_loop().time() >= deadline:
+        raise Failure(Kind.PASSING, "The worker stalled before the mail left.")
+    try:
+        async with asyncio.timeout_at(deadline):
+            await server.data(message)
+    except SMTPResponseException as error:
+        if 400 <= error.code < 600:
+            raise _refusal(error, "the mail") from None
+        raise _in_doubt() from None
+    except (SMTPException, OSError):
+        server.close()
+        raise _in_doubt() from None
+
+
+def _in_doubt() -> Failure:
+    return Failure(Kind.IN_DOUBT, "The mail server never said whether it took the mail.")
+
+
+def _refusal(error: SMTPResponseException, what: str) -> Failure:
+    if error.code >= 500:
+        return Failure(Kind.PERMANENT, f"The mail server refused {what} ({error.code}).")
+    return Failure(Kind.PASSING, f"The mail server put off {what} ({error.code}).")
+
+
+def _before_any_mail(error: Exception) -> Failure:
+    if isinstance(error, ssl.SSLError) or isinstance(error.__cause__, ssl.SSLError):
+        return Failure(Kind.FAULT, f"No trusted TLS connection to the mail server. {_SET_UP}")
+    if isinstance(error, SMTPResponseException) and error.code >= 500:
+        if isinstance(error, aiosmtplib.SMTPSenderRefused):
+            return Failure(
+                Kind.FAULT,
+                f"The mail server refused the sender ({error.code}). Check SHORTLIST_MAIL_FROM "
+                "and the login in SHORTLIST_SMTP_URL, then restart the worker.",
+            )
+        return Failure(Kind.FAULT, f"The mail server refused the login ({error.code}). {_SET_UP}")
+    if isinstance(error, SMTPResponseException | OSError):
+        return Failure(Kind.PASSING, "The mail server could not be reached.")
+    return Failure(Kind.FAULT, f"The mail server offers no login over TLS. {_SET_UP}")
+
+
+@cache
+def _tls() -> ssl.SSLContext:
+    return ssl.create_default_context()
+
+
+@cache
+def _own_name() -> str:
+    return socket.gethostname()

@@ -1,0 +1,1 @@
+"""Calling the model, and what a call may cost."""

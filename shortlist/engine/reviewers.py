@@ -1,0 +1,124 @@
+"""Named reviewers, their API tokens and their sign-in links."""
+
+import hashlib
+import secrets
+from contextlib import suppress
+from datetime import datetime, timedelta
+
+from itsdangerous import BadData, URLSafeTimedSerializer
+from pydantic import ValidationError
+from sqlmodel import Field, SQLModel, col, select
+
+from shortlist.engine import installation
+from shortlist.engine.errors import Conflict, NotFound, explain
+from shortlist.engine.store.columns import new_id, random_id
+from shortlist.engine.store.database import Tx
+from shortlist.engine.text import Person
+
+SIGN_IN_LINK_LASTS = timedelta(minutes=30)
+
+
+class Reviewer(SQLModel, table=True):
+    id: str = random_id()
+    name: str
+    email: str = Field(unique=True)
+    token_hash: str = Field(unique=True)
+    # Each is signed into cookies or sign-in links, so replacing it ends all those in use.
+    session_nonce: str = Field(default_factory=new_id)
+    sign_in_nonce: str = Field(default_factory=new_id)
+    added_at: datetime
+    removed_at: datetime | None = None
+
+
+def add(tx: Tx, name: str, email: str) -> tuple[Reviewer, str]:
+    """Returns the reviewer and their token, which is stored only as a hash."""
+    try:
+        person = Person(name=name, email=email)
+    except ValidationError as error:
+        raise explain(error.errors()) from None
+    installation.lock(tx)  # So that two requests at once add one person.
+    reviewer = tx.exec(select(Reviewer).where(Reviewer.email == person.email.lower())).first()
+    if reviewer is None:
+        reviewer = Reviewer(
+            name=person.name, email=person.email.lower(), token_hash="", added_at=tx.now
+        )
+    elif reviewer.removed_at is None:
+        raise Conflict("That address already belongs to a reviewer. You can replace their token.")
+    reviewer.name, reviewer.removed_at = person.name, None
+    token = replace_token(reviewer)
+    tx.add(reviewer)
+    return reviewer, token
+
+
+def remove(tx: Tx, email: str) -> Reviewer:
+    """Their verdicts keep their name."""
+    reviewer = by_address(tx, email)
+    reviewer.removed_at = tx.now
+    replace_token(reviewer)
+    return reviewer
+
+
+def replace_token(reviewer: Reviewer) -> str:
+    """Also ends their sessions and sign-in links, since whoever had the token may have those."""
+    token = f"sl_{secrets.token_urlsafe(32)}"
+    reviewer.token_hash = hashed(token)
+    reviewer.session_nonce, reviewer.sign_in_nonce = new_id(), new_id()
+    return token
+
+
+def by_address(tx: Tx, email: str) -> Reviewer:
+    for reviewer in present(tx):
+        if reviewer.email == email.strip().lower():
+            return reviewer
+    raise NotFound("No reviewer has that address.")
+
+
+def by_token(tx: Tx, token: str) -> Reviewer | None:
+    holder = select(Reviewer).where(
+        Reviewer.token_hash == hashed(token), col(Reviewer.removed_at).is_(None)
+    )
+    return tx.exec(holder).first()
+
+
+def sign_in_link(tx: Tx, reviewer: Reviewer) -> str:
+    token = _links(tx).dumps([reviewer.id, reviewer.sign_in_nonce])
+    return f"{tx.settings.public_url}/sign-in/{token}"
+
+
+def by_sign_in_link(tx: Tx, token: str) -> Reviewer:
+    """Leaves the link usable, since mail scanners open links before people do."""
+    with suppress(BadData):
+        reviewer_id, nonce = _links(tx).loads(
+            token, max_age=int(SIGN_IN_LINK_LASTS.total_seconds())
+        )
+        reviewer = tx.get(Reviewer, reviewer_id)
+        if reviewer and reviewer.removed_at is None and reviewer.sign_in_nonce == nonce:
+            return reviewer
+    raise NotFound("This link has been used or is too old. Ask for a new one.")
+
+
+def sign_in(tx: Tx, token: str) -> Reviewer:
+    # Looked at again under a lock, so that two uses at once are not both the first.
+    tx.refresh(by_sign_in_link(tx, token), with_for_update={"key_share": True})
+    reviewer = by_sign_in_link(tx, token)
+    reviewer.sign_in_nonce = new_id()
+    return reviewer
+
+
+def sign_out(tx: Tx, reviewer: Reviewer) -> None:
+    """On every device, since a cookie that is only deleted would still work for a copy."""
+    tx.get_one(Reviewer, reviewer.id).session_nonce = new_id()
+
+
+def _links(tx: Tx) -> URLSafeTimedSerializer:
+    return URLSafeTimedSerializer(tx.settings.signing_key, salt="sign-in")
+
+
+def hashed(token: str) -> str:
+    # The token is random and long, so a slow hash would add nothing.
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+
+
+def present(tx: Tx) -> list[Reviewer]:
+    found = select(Reviewer).where(col(Reviewer.removed_at).is_(None))
+    return list(tx.exec(found.order_by(col(Reviewer.added_at), col(Reviewer.id))))

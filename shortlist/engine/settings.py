@@ -1,0 +1,134 @@
+"""Settings of the installation, from the environment."""
+
+import re
+import secrets
+from contextlib import suppress
+from email.headerregistry import Address
+from email.utils import unquote
+from functools import cached_property
+from pathlib import Path
+from typing import Literal
+from urllib.parse import urlsplit
+
+from filelock import FileLock
+from pydantic import AnyHttpUrl, Field, SecretStr, field_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from shortlist.engine.durations import Duration
+from shortlist.engine.prices import Price
+from shortlist.engine.text import sendable
+
+_ADDRESS = r"[^\s<>@,;]+@[^\s<>@,;]+"
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="SHORTLIST_", env_ignore_empty=True, populate_by_name=True
+    )
+
+    data_dir: Path = Path("shortlist-data")
+    database_url: SecretStr | None = None
+    secret_key: SecretStr | None = None
+    erasure_list: Path | None = None
+    public_url: str = "http://localhost:8000"
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
+
+    smtp_url: SecretStr | None = None
+    mail_from: str = "shortlist@localhost"
+    smtp_timeout: Duration = Duration("18s")
+    smtp_concurrency: int = Field(default=8, ge=1)
+    smtp_idempotency_header: str | None = None
+
+    webhook_secret: SecretStr | None = None
+    calendly_tolerance: Duration = Duration("3m")
+    applications_per_hour: int = Field(default=20, ge=1)
+    trusted_proxies: str = "127.0.0.1,::1"
+
+    anthropic_api_key: SecretStr | None = Field(default=None, validation_alias="ANTHROPIC_API_KEY")
+    anthropic_base_url: str | None = Field(default=None, validation_alias="ANTHROPIC_BASE_URL")
+    model: str = "claude-sonnet-5-6"
+    model_effort: Literal["low", "medium", "high", "xhigh", "max"] | None = None
+    model_concurrency: int = Field(default=4, ge=1)
+    model_timeout: Duration = Duration("2m")
+    model_prices: dict[str, Price] = {}
+
+    question_cap_usd: float = Field(default=1, gt=0)
+    proposal_lasts: Duration = Duration("10m")
+    conversation_lasts: Duration = Duration("7d")
+
+    first_retry_after: Duration = Duration("1s")
+    model_tries: int = Field(default=5, ge=1)
+    mail_tries: int = Field(default=8, ge=1)
+    retry_budget: int = Field(default=12, ge=1)
+
+    temporal_ui_url: str | None = None
+    watch_every: Duration = Duration("1m")
+
+    @field_validator("data_dir", "erasure_list")
+    @classmethod
+    def _may_start_at_home(cls, path: Path | None) -> Path | None:
+        """No shell reads `.env`, so `~` would become a folder of that name."""
+        return path and path.expanduser()
+
+    @field_validator("public_url")
+    @classmethod
+    def _is_a_web_address(cls, url: str) -> str:
+        url = str(AnyHttpUrl(url)).rstrip("/")
+        if not re.fullmatch(r"https?://[^/]+(/[\w.~-]+)*", url):
+            raise ValueError("Use only letters, digits and - in its path, with no ? or # after it.")
+        return url
+
+    @field_validator("anthropic_base_url")
+    @classmethod
+    def _is_a_web_address_if_set(cls, url: str | None) -> str | None:
+        return str(AnyHttpUrl(url)).rstrip("/") if url else None
+
+    @field_validator("smtp_url")
+    @classmethod
+    def _is_an_smtp_address(cls, url: SecretStr | None) -> SecretStr | None:
+        if url is not None:
+            # The parser's own message would quote the password, taken for a port.
+            with suppress(ValueError):
+                parts = urlsplit(url.get_secret_value())
+                is_whole = "@" not in parts.path + parts.query + parts.fragment and parts.port != 0
+                host = (parts.hostname or "").encode("idna")
+                if parts.scheme in ("smtp", "smtps") and host and is_whole:
+                    return url
+            raise ValueError(
+                "Write it like smtp://user:password@host:587, or with smtps://. In the password, "
+                "write / as %2F, # as %23 and ? as %3F."
+            )
+        return url
+
+    @field_validator("mail_from")
+    @classmethod
+    def _is_a_sender(cls, sender: str) -> str:
+        """Quotes the name, since a parser reads “Example, Inc. <…>” as two addresses."""
+        found = re.fullmatch(rf"([^<>\r\n]*)<({_ADDRESS})>|({_ADDRESS})", sender.strip())
+        if not found:
+            raise ValueError("Write it like jobs@example.com or Example <jobs@example.com>.")
+        user, _, domain = sendable(found[2] or found[3]).partition("@")
+        return str(Address(unquote((found[1] or "").strip()), user, domain))
+
+    @property
+    def public_path(self) -> str:
+        """The path under which everything is served, such as /careers. Usually it is empty."""
+        return urlsplit(self.public_url).path
+
+    @cached_property
+    def folder(self) -> Path:
+        """The data folder, which only its owner may read."""
+        self.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return self.data_dir.resolve()
+
+    @cached_property
+    def signing_key(self) -> str:
+        if self.secret_key:
+            return self.secret_key.get_secret_value()
+        path = self.folder / "secret_key"
+        # The API and a worker may start at the same moment, and must end up with one key.
+        with FileLock(self.folder / "secret_key.lock"):
+            path.touch(mode=0o600)
+            if not path.read_text():
+                path.write_text(secrets.token_urlsafe(48))
+            return path.read_text().strip()

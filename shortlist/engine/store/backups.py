@@ -1,0 +1,104 @@
+"""A backup is one SQLite file, whichever engine it came from, so it restores to either."""
+
+import shutil
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import astuple, dataclass
+from datetime import datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from pydantic import SecretStr
+from sqlalchemy import Connection, LargeBinary, delete, func, insert, inspect, select
+
+from shortlist.engine import signing
+from shortlist.engine.errors import Refused
+from shortlist.engine.settings import Settings
+from shortlist.engine.store import schema
+from shortlist.engine.store.database import Database
+
+_ROWS_AT_ONCE = 200
+_FILES_AT_ONCE = 5
+
+
+@dataclass(frozen=True)
+class Label:
+    taken_at: datetime
+    key_check: str
+    generated_key: str | None  # A key from the environment is the operator's to keep.
+
+
+def take(database: Database, file: Path) -> None:
+    """One moment's rows, while the installation runs. The file appears only once it is whole."""
+    settings = database.settings
+    with TemporaryDirectory(prefix=".backup-", dir=file.parent) as folder:
+        draft = Path(folder) / "backup.db"
+        draft.touch(mode=0o600)
+        with closing(_open(settings, draft)) as copy:
+            copy.migrate()
+            with database.read() as source, copy.write() as target:
+                replace_rows(source.connection(), target.connection())
+                generated_key = None if settings.secret_key else settings.signing_key
+                label = Label(source.now, signing.key_check(settings), generated_key)
+        with closing(sqlite3.connect(draft, isolation_level=None)) as connection:
+            connection.execute("PRAGMA journal_mode=DELETE")
+            connection.execute("CREATE TABLE backup (taken_at, key_check, generated_key)")
+            values = (label.taken_at.isoformat(), *astuple(label)[1:])
+            connection.execute("INSERT INTO backup VALUES (?, ?, ?)", values)
+        draft.replace(file)
+
+
+@contextmanager
+def opened(settings: Settings, file: Path) -> Iterator[tuple[Database, Label]]:
+    """A copy of the backup, checked and brought up to this release's schema."""
+    with TemporaryDirectory(prefix=".restore-", dir=settings.folder) as folder:
+        copy = shutil.copyfile(file, Path(folder) / "backup.db")
+        label = _read_label(copy)
+        with closing(_open(settings, copy)) as database:
+            try:
+                database.migrate()
+            except schema.NewerSchema:
+                raise Refused("A newer release made this backup. Upgrade, then restore.") from None
+            yield database, label
+
+
+def refuse_as_database(database: Database) -> None:
+    """A backup that was copied into place would run, and skip all that a restore does."""
+    if database.is_sqlite and inspect(database.engine).has_table("backup"):
+        raise Refused(
+            f"{database.url.database} is a backup, which could repeat mail and revive people who "
+            "were erased. Move it aside, and run `shortlist restore` on it."
+        )
+
+
+def replace_rows(source: Connection, target: Connection) -> None:
+    parents_first = schema.every_table()
+    for table in reversed(parents_first):
+        target.execute(delete(table))
+    for table in parents_first:
+        has_files = any(isinstance(one.type, LargeBinary) and not one.nullable for one in table.c)
+        at_once = _FILES_AT_ONCE if has_files else _ROWS_AT_ONCE
+        found = source.execute(select(table).execution_options(yield_per=at_once))
+        for some in found.mappings().partitions():
+            target.execute(insert(table), [dict(row) for row in some])
+        if target.dialect.name == "postgresql" and (id := table.autoincrement_column) is not None:
+            sequence = func.pg_get_serial_sequence(table.name, id.name)
+            target.execute(select(func.setval(sequence, func.max(id))))
+
+
+def _read_label(file: Path) -> Label:
+    try:
+        with closing(sqlite3.connect(file)) as connection:
+            is_whole = connection.execute("PRAGMA integrity_check").fetchone() == ("ok",)
+            label = connection.execute("SELECT * FROM backup").fetchone()
+    except sqlite3.DatabaseError:
+        is_whole = False
+    if not is_whole or label is None:
+        raise Refused("This file is damaged, or `shortlist backup` did not make it.")
+    return Label(datetime.fromisoformat(label[0]), *label[1:])
+
+
+def _open(settings: Settings, file: Path) -> Database:
+    url = SecretStr(f"sqlite:///{file.resolve()}".replace("%", "%25").replace("?", "%3F"))
+    return Database(settings.model_copy(update={"database_url": url}))

@@ -1,0 +1,157 @@
+"""Opening the database, and the transactions that operations run in."""
+
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from datetime import UTC, datetime
+from functools import partial
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from anyio import to_thread
+from filelock import FileLock
+from sqlalchemy import URL, Engine, create_engine, event, make_url, text
+from sqlalchemy.engine import ExceptionContext
+from sqlalchemy.exc import ArgumentError, DataError, OperationalError
+from sqlalchemy.exc import TimeoutError as PoolTimeout
+
+from shortlist.engine.errors import Invalid
+from shortlist.engine.settings import Settings
+from shortlist.engine.store import erasure_list, schema, sqlite
+from shortlist.engine.store.transaction import Tx as Tx
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_MIGRATION_LOCK = 0x53484F52  # Any number, as long as every process uses the same.
+
+
+class Database:
+    def __init__(
+        self, settings: Settings, clock: Callable[[], datetime] = lambda: datetime.now(UTC)
+    ) -> None:
+        self.settings = settings
+        self.clock = clock
+        self.url = database_url(settings)
+        self.is_sqlite = self.url.get_backend_name() == "sqlite"
+        self.engine = sqlite.engine_for(self.url) if self.is_sqlite else _postgresql(self.url)
+        self._writing = self.engine.execution_options(writes=True)
+        # A view makes several queries, and they must all see the same moment.
+        snapshot = {} if self.is_sqlite else {"isolation_level": "REPEATABLE READ"}
+        self._reading = self.engine.execution_options(**snapshot)
+        self._writers = sqlite.Writers()
+        # Lets a relay in this process deliver a fact without waiting for its next poll.
+        self.on_new_facts: Callable[[], object] = lambda: None
+
+    @contextmanager
+    def read(self) -> Iterator[Tx]:
+        with self._begin(self._reading) as tx:
+            yield tx
+
+    @contextmanager
+    def write(self, *, first: bool = False) -> Iterator[Tx]:
+        """Commits when the block ends, and rolls back if it raises. Do no other I/O inside."""
+        turn = self._writers.turn(first=first) if self.is_sqlite else nullcontext()
+        with turn, self._begin(self._writing) as tx:
+            yield tx
+            if tx.erased:
+                erasure_list.append(self.settings, tx.erased)
+            tx.commit()
+        if tx.owes_signals:
+            self.on_new_facts()
+
+    async def ask(self, view: Callable[Concatenate[Tx, P], T], *args: P.args, **kw: P.kwargs) -> T:
+        """Reads from async code, off the loop that heartbeats."""
+        return await _in_thread(self.read, lambda tx: view(tx, *args, **kw))
+
+    async def do(
+        self, operation: Callable[Concatenate[Tx, P], T], *args: P.args, **kw: P.kwargs
+    ) -> T:
+        """Writes from async code, off the loop that heartbeats."""
+        return await _in_thread(self.write, lambda tx: operation(tx, *args, **kw))
+
+    async def do_first(self, operation: Callable[[Tx], T]) -> T:
+        """As `do`, ahead of the writes that are waiting."""
+        return await _in_thread(partial(self.write, first=True), operation)
+
+    def migrate(self) -> None:
+        with self.engine.connect() as connection:
+            if schema.is_latest(connection):
+                return
+        with FileLock(self.settings.folder / "migrate.lock"), self._writing.begin() as connection:
+            if not self.is_sqlite:
+                connection.execute(text(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})"))
+            schema.upgrade(connection)
+
+    def empty_journal(self) -> bool:
+        """Deleted bytes stay in SQLite's journal until it is truncated. False if it was in use."""
+        if not self.is_sqlite:
+            return True
+        with self._writers.turn(), self.engine.connect() as connection:
+            return sqlite.empty_journal(connection)
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+    @contextmanager
+    def _begin(self, engine: Engine) -> Iterator[Tx]:
+        with (sqlite.SqliteTx if self.is_sqlite else Tx)(engine, expire_on_commit=False) as tx:
+            try:
+                tx.connection()
+                tx.now, tx.settings = self.clock(), self.settings
+                yield tx
+            except PoolTimeout as error:
+                raise OperationalError(None, None, error) from None
+            except DataError as error:
+                # PostgreSQL takes no NUL in text and no huge number, even to look for one.
+                raise Invalid({"request": "This holds a value that cannot be stored."}) from error
+
+
+def database_url(settings: Settings) -> URL:
+    if settings.database_url is None:
+        return URL.create("sqlite", database=str(settings.folder / "shortlist.db"))
+    with suppress(ArgumentError, ValueError):
+        url = make_url(settings.database_url.get_secret_value())
+        if url.get_backend_name() in ("postgres", "postgresql"):
+            return url.set(drivername="postgresql+psycopg")
+        if url.get_backend_name() == "sqlite":
+            return url.set(drivername="sqlite")
+    how = "Write it like postgresql://user:password@host/name, or leave it out to use SQLite."
+    raise Invalid({"SHORTLIST_DATABASE_URL": how})
+
+
+async def _in_thread(begin: Callable[[], AbstractContextManager[Tx]], work: Callable[[Tx], T]) -> T:
+    def run() -> T:
+        with begin() as tx:
+            return work(tx)
+
+    return await to_thread.run_sync(run)
+
+
+LONGEST_FREEZE = "30s"
+_NOTICE_A_LOST_HOST = {"keepalives_idle": 10, "keepalives_interval": 5, "tcp_user_timeout": 30_000}
+
+
+def _postgresql(url: URL) -> Engine:
+    engine = create_engine(
+        url,
+        hide_parameters=True,
+        pool_pre_ping=True,
+        # Six processes fit in the server's default of 100 connections. A busy one queues.
+        pool_size=15,
+        max_overflow=0,
+        connect_args={"connect_timeout": 5, "client_encoding": "utf8", **_NOTICE_A_LOST_HOST},
+    )
+
+    @event.listens_for(engine, "connect")
+    def set_up(connection: Any, _: object) -> None:
+        # Or a process that froze would keep its locks, and stop all the others.
+        connection.execute(f"SET idle_in_transaction_session_timeout = '{LONGEST_FREEZE}'")
+        connection.commit()
+
+    @event.listens_for(engine, "handle_error")
+    def as_outage(context: ExceptionContext) -> Exception | None:
+        """A lost connection has several names. Whatever waits out an outage knows one."""
+        if context.is_disconnect and not context.is_pre_ping:
+            return OperationalError(None, None, context.original_exception)
+        return None
+
+    return engine

@@ -1,0 +1,45 @@
+"""Which schema a database has, and bringing it up to this release's."""
+
+from importlib import import_module
+from pathlib import Path
+
+from sqlalchemy import Connection, Table, inspect, text
+from sqlmodel import SQLModel
+
+from shortlist.engine.errors import Refused
+
+_MIGRATIONS = Path(__file__).parents[2] / "migrations"
+# A migration's file name starts with its revision.
+LATEST = max(file.name.partition("_")[0] for file in _MIGRATIONS.glob("versions/[0-9]*.py"))
+
+
+class NewerSchema(Refused):
+    pass
+
+
+def every_table() -> list[Table]:
+    """Parents first. Both sides share one schema, and the migrations know all of it."""
+    import_module("shortlist.migrations")
+    return SQLModel.metadata.sorted_tables
+
+
+def is_latest(connection: Connection) -> bool:
+    if not inspect(connection).has_table("alembic_version"):
+        return False
+    return bool(connection.scalar(text("SELECT version_num FROM alembic_version")) == LATEST)
+
+
+def upgrade(connection: Connection) -> None:
+    # Imported here, since Alembic would cost every process 10 MB and is seldom needed.
+    from alembic import command
+    from alembic.config import Config
+    from alembic.util import CommandError
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", "shortlist:migrations")
+    try:
+        command.upgrade(config, "head")
+    except CommandError:
+        raise NewerSchema(
+            "A newer release has migrated this database. Upgrade Shortlist."
+        ) from None

@@ -1,0 +1,97 @@
+"""A conversation's life: beginning it, keeping its state, ending a turn, and forgetting it."""
+
+from collections.abc import Sequence
+
+from sqlmodel import col, delete, select
+
+from shortlist.engine import outbox
+from shortlist.engine.conversation.tables import Ending
+from shortlist.engine.conversation.turns import end_turn
+from shortlist.engine.errors import Conflict
+from shortlist.engine.model.reply import NEEDS_A_KEY
+from shortlist.engine.outbox import Event, Signal
+from shortlist.engine.reviewers import Reviewer
+from shortlist.engine.store.database import Tx
+from shortlist.hiring.asking import words
+from shortlist.hiring.asking.focus import References
+from shortlist.hiring.asking.names import Applicant, Directory
+from shortlist.hiring.asking.state import has_a_model, owned, running_turn
+from shortlist.hiring.asking.tables import Conversation, ConversationMention, Turn
+from shortlist.hiring.threads import rows
+from shortlist.hiring.threads.events import Subject
+from shortlist.hiring.threads.tables import Thread
+
+
+def begin(tx: Tx, slug: str, *, by: Reviewer) -> Conversation:
+    require_a_model(tx)
+    forget_at = tx.settings.conversation_lasts.after(tx.now)
+    conversation = Conversation(
+        reviewer_id=by.id, role=rows.role(tx, slug).slug, forget_at=forget_at
+    )
+    tx.add(conversation)
+    tx.flush()
+    return conversation
+
+
+def require_a_model(tx: Tx) -> None:
+    if not has_a_model(tx):
+        raise Conflict(NEEDS_A_KEY)
+
+
+def stop(tx: Tx, conversation_id: str, *, by: Reviewer) -> None:
+    """Gives up the question that is being answered, if there is one."""
+    conversation = owned(tx, conversation_id, by, lock=True)
+    if turn := running_turn(tx, conversation):
+        end_turn(turn, Ending.STOPPED, "Stopped before there was an answer.")
+        outbox.announce(tx, Subject.CONVERSATION, conversation.id, "stopped", signal=Signal.STOP)
+
+
+def discard(tx: Tx, conversation_id: str, *, by: Reviewer) -> None:
+    _delete(tx, [owned(tx, conversation_id, by, lock=True).id])
+    outbox.announce(tx, Subject.CONVERSATION, conversation_id, "discarded")
+
+
+def forget(tx: Tx, conversation_id: str) -> None:
+    """Unless a question has come since the timer was set."""
+    conversation = lock(tx, conversation_id)
+    if conversation and conversation.forget_at <= tx.now:
+        _delete(tx, [conversation.id])
+
+
+def erase_about(tx: Tx, threads: Sequence[Thread]) -> int:
+    """Whole conversations go, since the model's words may restate any part of what it was shown."""
+    ids = [thread.id for thread in threads]
+    mentions = select(ConversationMention.conversation_id)
+    found = set(tx.exec(mentions.where(col(ConversationMention.application_id).in_(ids))))
+    # A name that was typed before its owner applied could not be recognised then.
+    directory = Directory([Applicant(t.id, t.role, t.name, t.email) for t in threads])
+    addresses = [thread.email_key for thread in threads]
+    for one, typed, masked in tx.exec(select(Turn.conversation_id, Turn.typed, Turn.masked)):
+        # Where other applicants were recognised, a shared first name is theirs and is masked.
+        text = masked if words.refs_in(masked) and words.UNCLEAR_NAME not in masked else typed
+        is_named = one not in found and any(n.fits and n.is_exact for n in directory.namings(text))
+        if is_named or any(address in typed.lower() for address in addresses):
+            found.add(one)
+    _delete(tx, sorted(found))
+    for one in found:
+        outbox.announce(tx, Subject.CONVERSATION, one, "erased")
+    return len(found)
+
+
+def lock(tx: Tx, conversation_id: str) -> Conversation | None:
+    tx.flush()
+    return tx.get(Conversation, conversation_id, with_for_update=True, populate_existing=True)
+
+
+def keep_focus(tx: Tx, conversation: Conversation, references: References) -> None:
+    conversation.focus = references.focus
+    tx.add_all(
+        ConversationMention(conversation_id=conversation.id, application_id=one, ref=ref)
+        for ref, one in references.given.items()
+    )
+
+
+def _delete(tx: Tx, ids: Sequence[str]) -> None:
+    """Turns and mentions go with their conversation."""
+    tx.exec(delete(Conversation).where(col(Conversation.id).in_(ids)))
+    tx.exec(delete(Event).where(col(Event.subject_id).in_(ids)))

@@ -1,0 +1,93 @@
+"""A proposal, from its making to its one ending. Only `confirm` acts, and no tool leads to it."""
+
+from shortlist.engine import outbox
+from shortlist.engine.errors import Conflict
+from shortlist.engine.outbox import Signal
+from shortlist.engine.reviewers import Reviewer
+from shortlist.engine.store.database import Tx
+from shortlist.hiring.asking import conversations, staleness, words
+from shortlist.hiring.asking.focus import Proposal, References
+from shortlist.hiring.asking.state import EXPIRED, owned, people_in
+from shortlist.hiring.asking.tables import Conversation, Turn
+from shortlist.hiring.review import interventions, verdicts
+from shortlist.hiring.threads import rows
+from shortlist.hiring.threads.events import Subject
+
+
+def make(tx: Tx, conversation: Conversation, proposal: Proposal) -> None:
+    _end(tx, conversation, "A later proposal replaced it. Nothing was done.")
+    conversation.focus = conversation.focus.model_copy(update={"proposal": proposal})
+
+
+def confirm(tx: Tx, conversation_id: str, turn: int, *, by: Reviewer) -> Turn:
+    """The turn says whether it was carried out. Raising instead would roll back its ending."""
+    about = _waiting(owned(tx, conversation_id, by), turn).seen.id
+    thread, role = rows.lock_thread_and_role(tx, about)
+    conversation = owned(tx, conversation_id, by, lock=True)
+    proposal = _waiting(conversation, turn)
+    if proposal.expires_at <= tx.now:
+        return _answer(tx, conversation, turn, "expired", EXPIRED)
+    if changes := staleness.changes(tx, proposal.seen, staleness.seen_now(thread, role)):
+        what, outcome = "stale", f"Nothing was done. {' '.join(changes)}"
+    else:
+        _carry_out(tx, conversation, proposal, by)
+        what, outcome = "confirmed", f"Confirmed by {by.name}."
+    references = References(conversation.focus)
+    references.refresh(staleness.seen_now(thread, role))
+    conversation.focus = references.focus
+    answered = _answer(tx, conversation, turn, what, outcome)
+    answered.carried_out = not changes
+    return answered
+
+
+def dismiss(tx: Tx, conversation_id: str, turn: int, *, by: Reviewer) -> Turn:
+    conversation = owned(tx, conversation_id, by, lock=True)
+    _waiting(conversation, turn)
+    return _answer(tx, conversation, turn, "dismissed", "Dismissed. Nothing was done.")
+
+
+def pass_over(tx: Tx, conversation: Conversation) -> None:
+    """For a later question. A Confirm button under its answer would seem to belong to that."""
+    if proposal := conversation.focus.proposal:
+        passed = "You asked something else without confirming it. Nothing was done."
+        _end(tx, conversation, EXPIRED if proposal.expires_at <= tx.now else passed)
+
+
+def expire(tx: Tx, conversation_id: str) -> None:
+    conversation = conversations.lock(tx, conversation_id)
+    proposal = conversation.focus.proposal if conversation else None
+    if conversation and proposal and proposal.expires_at <= tx.now:
+        _end(tx, conversation, EXPIRED)
+
+
+def _waiting(conversation: Conversation, turn: int) -> Proposal:
+    proposal = conversation.focus.proposal
+    if proposal is None or proposal.turn != turn:
+        raise Conflict("That proposal is no longer waiting, so this changed nothing.")
+    return proposal
+
+
+def _carry_out(tx: Tx, conversation: Conversation, proposal: Proposal, by: Reviewer) -> None:
+    seen = proposal.seen
+    people = people_in(tx, conversation.id, words.refs_in(proposal.note))
+    note = words.with_names(proposal.note, {ref: one.name for ref, one in people.items()})
+    if proposal.decision:
+        verdicts.decide(
+            tx, seen.id, by=by, decision=proposal.decision, revision=seen.revision, note=note
+        )
+    elif proposal.length:
+        interventions.extend(tx, seen.id, proposal.length, by=by.name)
+    else:
+        interventions.add_note(tx, seen.id, note, by=by.name)
+
+
+def _answer(tx: Tx, conversation: Conversation, turn: int, what: str, outcome: str) -> Turn:
+    _end(tx, conversation, outcome)
+    outbox.announce(tx, Subject.CONVERSATION, conversation.id, what, signal=Signal.CONFIRMATION)
+    return tx.get_one(Turn, (conversation.id, turn))
+
+
+def _end(tx: Tx, conversation: Conversation, outcome: str) -> None:
+    if proposal := conversation.focus.proposal:
+        tx.get_one(Turn, (conversation.id, proposal.turn)).outcome = outcome
+        conversation.focus = conversation.focus.model_copy(update={"proposal": None})

@@ -1,0 +1,1 @@
+"""Taking applications in, from the form or a spreadsheet, and correcting them."""

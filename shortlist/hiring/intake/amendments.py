@@ -1,0 +1,144 @@
+"""Correcting an application: the applicant's answers or CV, or a mistyped address."""
+
+from collections.abc import Mapping
+
+from pydantic import ValidationError
+from sqlmodel import col, select
+
+from shortlist.cv.upload import Upload
+from shortlist.engine import once
+from shortlist.engine.errors import Conflict, Invalid, explain
+from shortlist.engine.once import SendStatus
+from shortlist.engine.outbox import Event, Signal
+from shortlist.engine.store.database import Tx
+from shortlist.engine.text import Person, mail_address, name_key
+from shortlist.hiring.intake import applying
+from shortlist.hiring.interviews.bookings import APPLICANT
+from shortlist.hiring.letters import resending
+from shortlist.hiring.roles.rules import read_answers
+from shortlist.hiring.scoring import recall
+from shortlist.hiring.threads import events, ledger, moves, rows
+from shortlist.hiring.threads.flags import Flag
+from shortlist.hiring.threads.stages import UNDECIDED, Move
+from shortlist.hiring.threads.tables import Cv, Submission, Thread
+
+# Each amendment can cost a call to the model.
+MOST_AMENDMENTS = 10
+
+
+def amend(
+    tx: Tx,
+    application_id: str,
+    *,
+    answers: Mapping[str, object] | None = None,
+    cv: Upload | None = None,
+    person_only: bool = False,
+    by: str = APPLICANT,
+) -> Thread:
+    """Screens the thread again. What it replaces stays on record, scores included."""
+    thread, role = rows.lock_thread_and_role(tx, application_id)
+    if thread.stage not in UNDECIDED:
+        raise Conflict("This application can no longer be changed.", application_id=thread.id)
+    answered = [rule for rule in role.file.rules if rule.key in (answers or {})]
+    read = thread.answers | read_answers(answered, answers or {})
+    cv_id = applying.store_cv_once(tx, thread, cv) if cv else thread.cv_id
+    differs = {
+        "Changed the answers.": read != thread.answers,
+        "Changed the CV.": cv_id != thread.cv_id,
+        "Asked for review by a person only.": person_only and Flag.PERSON_ONLY not in thread.flags,
+    }
+    changed = [what for what, is_new in differs.items() if is_new]
+    if not changed:
+        return thread
+    earlier = select(Submission.is_repeat).where(Submission.application_id == thread.id)
+    if tx.exec(earlier).all().count(False) >= MOST_AMENDMENTS:
+        raise Conflict(f"An application can be changed {MOST_AMENDMENTS} times at most.")
+
+    tx.add(
+        Submission(
+            application_id=thread.id,
+            is_repeat=False,
+            name=thread.name,
+            answers=thread.answers,
+            cv_id=thread.cv_id,
+            at=tx.now,
+        )
+    )
+    thread.answers, thread.cv_id = read, cv_id
+    thread.route = thread.score_id = thread.total = thread.rubric_version = None
+    moves.begin_screening(thread)
+    thread.revision += 1
+    moves.flag(thread, Flag.AMENDED)
+    if person_only:
+        moves.flag(thread, Flag.PERSON_ONLY)
+        moves.flag(thread, Flag.REPEAT_PERSON_ONLY, False)
+    if moves.allows(thread, Move.SCREEN_AGAIN):
+        moves.make(tx, thread, Move.SCREEN_AGAIN)
+    _update_recall(tx, thread)
+    events.record(tx, thread, "amended", " ".join(changed), by=by, signal=Signal.CHANGE)
+    return thread
+
+
+def correct_name(tx: Tx, application_id: str, name: str, *, by: str = APPLICANT) -> bool:
+    """Whether it differed. The score does not rest on the name, so nothing is screened again."""
+    thread = rows.lock_thread(tx, application_id)
+    try:
+        name = Person(name=name, email=thread.email).name
+    except ValidationError as error:
+        raise explain(error.errors()) from None
+    if name == thread.name:
+        return False
+    events.record(tx, thread, "name_corrected", f"From {thread.name} to {name}.", by=by)
+    thread.name, thread.name_key = name, name_key(name)
+    return True
+
+
+def correct_address(tx: Tx, application_id: str, email: str, *, by: str) -> Thread:
+    """Ends every link that went to the old address, and sends the latest mail to the new one."""
+    # Keeps out an application that would take the new address between the look and the write.
+    rows.lock_role(tx, rows.thread(tx, application_id).role)
+    thread = rows.lock_thread(tx, application_id)
+    try:
+        email = mail_address(email)
+    except ValueError as error:
+        raise Invalid({"email": str(error)}) from None
+    if email == thread.email:
+        return thread
+    same = select(Thread.id).where(Thread.role == thread.role, Thread.email_key == email.lower())
+    if tx.exec(same).first() not in (None, thread.id):
+        raise Conflict(
+            "Another application to this role has that address.", application_id=thread.id
+        )
+
+    detail = f"{_corrected_from(thread.email)}{email}."
+    thread.email, thread.email_key = email, email.lower()
+    thread.link_round += 1
+    thread.revision += 1
+    _update_recall(tx, thread)
+    thread.earlier = recall.recall(tx, thread)
+    mails = [m for m in ledger.to_applicant(tx, thread) if m.status is not SendStatus.CANCELLED]
+    latest = resending.most_worth_resending(thread, mails)
+    for mail in mails:
+        once.cancel(tx, mail)
+        mail.dealt_with = True
+    if latest:
+        resending.queue_again(tx, thread, latest)
+    events.record(tx, thread, "address_corrected", detail, by=by, signal=Signal.CHANGE)
+    return thread
+
+
+def was_corrected(tx: Tx, slug: str, email: str) -> bool:
+    """Whether an application to this role once had this address."""
+    corrections = select(Event.id).join(Thread).where(Thread.role == slug)
+    corrections = corrections.where(Event.kind == "address_corrected")
+    from_it = col(Event.detail).istartswith(_corrected_from(email), autoescape=True)
+    return tx.exec(corrections.where(from_it)).first() is not None
+
+
+def _corrected_from(email: str) -> str:
+    """Stored events are searched for these words, so changing them needs a migration."""
+    return f"From {email} to "
+
+
+def _update_recall(tx: Tx, thread: Thread) -> None:
+    tx.merge(recall.recall_entry(tx, thread, tx.get_one(Cv, thread.cv_id).digest))

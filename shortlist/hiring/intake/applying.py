@@ -1,0 +1,176 @@
+"""Taking an application in."""
+
+from collections.abc import Mapping
+from datetime import datetime, timedelta
+
+from pydantic import ValidationError
+from sqlmodel import col, select
+
+from shortlist.cv.upload import Upload
+from shortlist.engine.errors import Conflict, Invalid, explain
+from shortlist.engine.once import UNSETTLED
+from shortlist.engine.outbox import Signal
+from shortlist.engine.store import transaction
+from shortlist.engine.store.columns import new_id
+from shortlist.engine.store.database import Tx
+from shortlist.engine.text import Person, name_key, scrubbed
+from shortlist.hiring.roles.role_file import RoleFile
+from shortlist.hiring.roles.rules import Answer, read_answers
+from shortlist.hiring.scoring.recall import recall_entry
+from shortlist.hiring.threads import clocks, events, ledger, moves, rows
+from shortlist.hiring.threads.flags import Flag
+from shortlist.hiring.threads.mail_kinds import MailKind
+from shortlist.hiring.threads.stages import AWAITING_VERDICT, Stage
+from shortlist.hiring.threads.tables import Cv, CvFile, Submission, Thread
+
+_A_PROGRAM_RETRIES_WITHIN = timedelta(minutes=10)
+_BETWEEN_STATUS_LINKS = timedelta(days=1)
+
+
+def apply(
+    tx: Tx,
+    slug: str,
+    *,
+    name: str,
+    email: str,
+    answers: Mapping[str, object],
+    cv: Upload,
+    person_only: bool = False,
+    imported_by: str | None = None,
+    applied_at: datetime | None = None,
+    retry_within: timedelta = _A_PROGRAM_RETRIES_WITHIN,
+) -> tuple[Thread, bool]:
+    """Returns the thread, and whether it is new. An import's clocks and mail wait for release.
+
+    A repeat gets its status link again, unless it follows the first within `retry_within`.
+    """
+    role = rows.share_role(tx, slug)
+    if role.closed_at:
+        raise Conflict("This role is closed to new applications.")
+    applicant, read = read_form(role.file, name, email, answers)
+    thread = Thread(
+        role=slug,
+        name=applicant.name,
+        name_key=name_key(applicant.name),
+        email=applicant.email,
+        email_key=applicant.email.lower(),
+        answers=read,
+        cv_id=new_id(),
+        applied_at=applied_at or tx.now,
+    )
+    moves.flag(thread, Flag.PERSON_ONLY, person_only)
+    moves.flag(thread, Flag.NOT_RELEASED, imported_by is not None)
+    if imported_by is None:
+        clocks.start_promise(thread, role.file, tx.now)
+    # The unique key, not a look beforehand, settles two copies that arrive together.
+    if not transaction.add_if_new(tx, thread):
+        same = select(Thread).where(Thread.role == slug, Thread.email_key == thread.email_key)
+        first = tx.exec(same.with_for_update()).one()
+        _keep_repeat(tx, first, applicant.name, read, cv)
+        if person_only and Flag.PERSON_ONLY not in first.flags:
+            moves.flag(first, Flag.REPEAT_PERSON_ONLY)
+        # The form has promised them a receipt and an answer.
+        if imported_by is None and first.promised_at is None and first.stage in AWAITING_VERDICT:
+            release(tx, first, role.file, by="an application from this address")
+        elif imported_by is None and tx.now - first.applied_at >= retry_within:
+            _send_status_link(tx, first)
+        return first, False
+
+    if imported_by is None:
+        ledger.queue(tx, thread, MailKind.RECEIPT)
+    store_cv(tx, thread, cv, thread.cv_id)
+    tx.add(recall_entry(tx, thread, cv.digest))
+    kind = "imported" if imported_by else "applied"
+    events.record(tx, thread, kind, by=imported_by, signal=Signal.CHANGE)
+    return thread, True
+
+
+def release(tx: Tx, imported: Thread, role: RoleFile, *, by: str) -> None:
+    moves.flag(imported, Flag.NOT_RELEASED, False)
+    clocks.start_promise(imported, role, tx.now)
+    ledger.queue(tx, imported, MailKind.RECEIPT)
+    events.record(tx, imported, "released", by=by, signal=Signal.CHANGE)
+
+
+def read_form(
+    role: RoleFile, name: str, email: str, answers: Mapping[str, object]
+) -> tuple[Person, dict[str, Answer]]:
+    """Reports every field at fault at once."""
+    problems: dict[str, str] = {}
+    try:
+        applicant = Person(name=name, email=email)
+    except ValidationError as error:
+        problems |= explain(error.errors()).fields
+    try:
+        read = read_answers(role.rules, answers)
+    except Invalid as error:
+        problems |= error.fields
+    if problems:
+        raise Invalid(problems)
+    return applicant, read
+
+
+def store_cv(tx: Tx, thread: Thread, cv: Upload, cv_id: str) -> str:
+    filename = scrubbed(cv.filename.replace("\\", "/").rpartition("/")[2]) or "cv"
+    tx.add(Cv(id=cv_id, application_id=thread.id, filename=filename, digest=cv.digest))
+    tx.add(CvFile(id=cv_id, application_id=thread.id, data=cv.data))
+    return cv_id
+
+
+def store_cv_once(tx: Tx, thread: Thread, cv: Upload) -> str:
+    same = select(Cv.id).where(Cv.application_id == thread.id, Cv.digest == cv.digest)
+    return tx.exec(same).first() or store_cv(tx, thread, cv, new_id())
+
+
+def _send_status_link(tx: Tx, thread: Thread) -> None:
+    """For someone who has lost their receipt. Anyone can type an address, so it goes seldom."""
+    for mail in ledger.to_applicant(tx, thread):
+        is_recent = tx.now - mail.queued_at < _BETWEEN_STATUS_LINKS
+        # Every mail to an applicant holds the link, so one that is still to go will do.
+        if mail.status in UNSETTLED or (mail.kind is MailKind.STATUS_LINK and is_recent):
+            return
+    ledger.queue(tx, thread, MailKind.STATUS_LINK)
+    events.record(tx, thread, "status_link_asked_for", signal=Signal.CHANGE)
+
+
+def _keep_repeat(tx: Tx, thread: Thread, name: str, answers: dict[str, Answer], cv: Upload) -> None:
+    """Anyone can type an address, so a repeat is kept beside the first and never replaces it."""
+    cv_id = store_cv_once(tx, thread, cv)
+    kept = tx.exec(select(Submission).where(Submission.application_id == thread.id)).all()
+    seen = [(thread.answers, thread.cv_id), *((s.answers, s.cv_id) for s in kept)]
+    # After a withdrawal even the same application is news: its sender expects an answer again.
+    is_back = thread.stage is Stage.WITHDRAWN and Flag.REPEAT_DIFFERS not in thread.flags
+    if (answers, cv_id) in seen and not is_back:
+        return
+    tx.add(
+        Submission(
+            application_id=thread.id,
+            is_repeat=True,
+            name=name,
+            answers=answers,
+            cv_id=cv_id,
+            at=tx.now,
+        )
+    )
+    moves.flag(thread, Flag.REPEAT_DIFFERS)
+    events.record(tx, thread, "applied_again", "Kept beside the first application.")
+
+
+def release_import(tx: Tx, slug: str, *, by: str) -> int:
+    """Starts the clocks and the mail of everyone who was imported. Returns how many.
+
+    Each gets a receipt and nothing else: an invite that the score proposes waits for a verdict.
+    """
+    role = rows.share_role(tx, slug)
+    if role.filled_at:
+        raise Conflict("This role is filled, so no answer can be promised. Reopen it first.")
+    held = select(Thread).where(
+        Thread.role == slug,
+        col(Thread.promised_at).is_(None),
+        col(Thread.stage).in_(AWAITING_VERDICT),
+    )
+    threads = tx.exec(held.order_by(col(Thread.id)).with_for_update()).all()
+    for thread in threads:
+        release(tx, thread, role.file, by=by)
+        moves.flag(thread, Flag.IMPORTED)
+    return len(threads)

@@ -1,0 +1,1 @@
+"""Slots, bookings, calendar invitations, and reminding whoever has not booked."""

@@ -1,0 +1,161 @@
+"""Events from booking services, and finding whose they are.
+
+Each is kept as a row whose status only ever moves forward, and the thread then follows its rows.
+So a repeat changes nothing, and the order of arrival does not matter.
+"""
+
+from collections.abc import Sequence
+
+from sqlmodel import col, or_, select
+
+from shortlist.engine import signing
+from shortlist.engine.erasures import Tombstone
+from shortlist.engine.errors import Invalid, NotFound
+from shortlist.engine.store.database import Tx
+from shortlist.hiring.interviews import bookings
+from shortlist.hiring.interviews.facts import LIVE, BookingFact, BookingStatus, Source
+from shortlist.hiring.interviews.tables import Booking
+from shortlist.hiring.threads import events, links, moves, rows
+from shortlist.hiring.threads.flags import Flag
+from shortlist.hiring.threads.stages import Stage
+from shortlist.hiring.threads.tables import Thread
+
+
+def record(tx: Tx, fact: BookingFact) -> None:
+    """A service's event. One that matches nobody is kept for a person."""
+    rows.lock_diary(tx)
+    signed = links.read_token(tx.settings, "book", fact.token or "")
+    # Any program may call the generic webhook, and its ids need be unique only to one applicant.
+    named = tx.get(Thread, signed[0]) if signed and fact.source is Source.WEBHOOK else None
+    if named is None and _is_about_someone_erased(tx, fact, signed):
+        return
+    chain = _chain(tx, fact.source, {fact.reference, fact.replaces or fact.reference})
+    if named:
+        chain = [booking for booking in chain if booking.application_id in (None, named.id)]
+    thread = _owner(tx, fact, signed, chain)
+    # A reviewer may have cancelled one while this waited for the thread.
+    for booking in chain:
+        tx.refresh(booking)
+    before = [(booking.id, booking.status, booking.application_id) for booking in chain]
+    if (new := _merge(tx, fact, chain)) is not None:
+        chain.append(new)
+    replaced = {booking.replaces for booking in chain if booking.replaces != booking.reference}
+    for booking in chain:
+        if booking.reference in replaced and booking.status in LIVE:
+            booking.status = BookingStatus.REPLACED
+        booking.application_id = thread.id if thread else None
+    if thread and before != [(b.id, b.status, b.application_id) for b in chain]:
+        if fact.status is BookingStatus.REQUESTED:
+            events.record(tx, thread, "booking_requested", "It awaits the host.", by=fact.source)
+        if fact.status is BookingStatus.CANCELLED:
+            moves.flag(thread, Flag.CANCEL_OUTSIDE_BOOKING, False)
+        bookings.follow(tx, thread, by=fact.source)
+
+
+def match(tx: Tx, booking_id: str, application_id: str, *, by: str) -> None:
+    """A reviewer says whose an unmatched booking is."""
+    rows.lock_diary(tx)
+    booking = _unmatched(tx, booking_id)
+    thread = bookings.lock_bookable(tx, application_id)
+    for linked in _chain(tx, booking.source, {booking.reference}):
+        linked.application_id = thread.id
+    bookings.follow(tx, thread, by=by)
+
+
+def discard(tx: Tx, booking_id: str) -> None:
+    rows.lock_diary(tx)
+    booking = _unmatched(tx, booking_id)
+    for linked in _chain(tx, booking.source, {booking.reference}):
+        tx.delete(linked)
+
+
+def tombstone_key(tx: Tx, source: Source, reference: str) -> str:
+    return f"booking/{signing.keyed_hash(tx.settings, f'{source}/{reference}')}"
+
+
+def _unmatched(tx: Tx, booking_id: str) -> Booking:
+    booking = tx.get(Booking, booking_id)
+    if booking is None or booking.application_id:
+        raise NotFound("There is no such unmatched booking.")
+    return booking
+
+
+def _is_about_someone_erased(tx: Tx, fact: BookingFact, signed: tuple[str, int] | None) -> bool:
+    """Later events carry no token, so each booking of an erased person leaves a tombstone."""
+    own = tombstone_key(tx, fact.source, fact.reference)
+    known = [own, tombstone_key(tx, fact.source, fact.replaces or "")]
+    graves = or_(col(Tombstone.key).in_(known))
+    if signed and tx.get(Thread, signed[0]) is None:
+        graves = or_(graves, col(Tombstone.key).endswith(f"/{signed[0]}"))
+    found = tx.exec(select(Tombstone).where(graves)).all()
+    if found and own not in {grave.key for grave in found}:
+        tx.add(Tombstone(key=own, erasure_id=found[0].erasure_id))
+    return bool(found)
+
+
+def _chain(tx: Tx, source: Source, references: set[str]) -> list[Booking]:
+    """Every booking that is joined to these by moves, in either direction."""
+    while True:
+        joined = or_(col(Booking.reference).in_(references), col(Booking.replaces).in_(references))
+        chain = list(tx.exec(select(Booking).where(Booking.source == source, joined)))
+        found = {r for booking in chain for r in (booking.reference, booking.replaces) if r}
+        if found <= references:
+            return chain
+        references |= found
+
+
+def _owner(
+    tx: Tx, fact: BookingFact, signed: tuple[str, int] | None, chain: Sequence[Booking]
+) -> Thread | None:
+    """By an earlier event, else by the token, else by the address of one invited applicant."""
+    if known := next((b.application_id for b in chain if b.application_id), None):
+        return rows.lock_thread(tx, known)
+    if signed:
+        by_token = select(Thread).where(Thread.id == signed[0], Thread.link_round == signed[1])
+        return tx.exec(by_token.with_for_update()).first()
+    invited = select(Thread).where(
+        Thread.email_key == fact.email.lower(), col(Thread.stage).in_((Stage.INVITED, Stage.LAPSED))
+    )
+    found = tx.exec(invited.order_by(col(Thread.id)).with_for_update()).all()
+    return found[0] if len(found) == 1 else None
+
+
+def _merge(tx: Tx, fact: BookingFact, chain: Sequence[Booking]) -> Booking | None:
+    """Applies a fact to the rows that it is about. Returns a new row if it needs one."""
+    same = [booking for booking in chain if booking.reference == fact.reference]
+    for booking in same:
+        booking.replaces = booking.replaces or fact.replaces
+    if fact.status is BookingStatus.CANCELLED:
+        for booking in same:
+            booking.status = BookingStatus.CANCELLED
+        if same:
+            return None
+    elif any(booking.status is BookingStatus.CANCELLED for booking in same):
+        return None
+    elif seen := next((booking for booking in same if booking.start == fact.start), None):
+        if seen.status is BookingStatus.REQUESTED:
+            seen.status = fact.status
+        return None
+    elif fact.start is None:
+        raise Invalid({"start": "A booking needs its start time."})
+    # The same id at a new time is a move. The old row stays, so that its repeats are known.
+    for booking in same:
+        booking.status = BookingStatus.REPLACED
+    new = Booking(
+        source=fact.source,
+        reference=fact.reference,
+        replaces=fact.replaces,
+        status=fact.status,
+        start=fact.start,
+        end=fact.end,
+        name=fact.name,
+        email=fact.email.lower(),
+        at=tx.now,
+    )
+    tx.add(new)
+    return new
+
+
+def unmatched_bookings(tx: Tx, addresses: Sequence[str]) -> Sequence[Booking]:
+    nobodys = select(Booking).where(col(Booking.application_id).is_(None))
+    return tx.exec(nobodys.where(col(Booking.email).in_(addresses))).all()

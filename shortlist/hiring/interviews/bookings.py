@@ -1,0 +1,187 @@
+"""Booking an interview, and keeping a thread in line with its bookings."""
+
+from datetime import datetime, timedelta
+
+from sqlmodel import col, select
+
+from shortlist.engine.errors import Conflict, Invalid
+from shortlist.engine.mail.tables import Mail
+from shortlist.engine.outbox import Signal
+from shortlist.engine.store.columns import new_id
+from shortlist.engine.store.database import Tx
+from shortlist.engine.times import when, zone_named
+from shortlist.hiring.interviews import diary
+from shortlist.hiring.interviews.facts import LIVE, BookingStatus, Source
+from shortlist.hiring.interviews.tables import Booking
+from shortlist.hiring.roles.tables import Role
+from shortlist.hiring.threads import clocks, events, ledger, moves, rows
+from shortlist.hiring.threads.flags import Flag
+from shortlist.hiring.threads.mail_kinds import MailKind, details_of
+from shortlist.hiring.threads.stages import IN_UNDO_WINDOW, Move, Stage
+from shortlist.hiring.threads.tables import Thread
+
+APPLICANT = "the applicant"
+_LONGEST_AGO = timedelta(days=180)
+
+
+def take_slot(tx: Tx, thread: Thread, start: datetime, timezone: str | None) -> None:
+    """The built-in picker: books a slot, or moves the booking to it. Lock the diary first."""
+    role = rows.role(tx, thread.role)
+    if any(booking.start == start for booking in diary.live_bookings(tx, thread)):
+        return
+    if role.file.booking_url or start not in diary.free_slots(tx, role):
+        raise Conflict("That time is no longer free. Please choose another.")
+    zone = zone_named(timezone)
+    _add_own(tx, thread, Source.BUILT_IN, start, start + role.file.interviews.length.span, zone)
+    follow(tx, thread, by=APPLICANT)
+
+
+def book_by_hand(
+    tx: Tx, application_id: str, start: datetime, end: datetime | None = None, *, by: str
+) -> None:
+    rows.lock_diary(tx)
+    thread = lock_bookable(tx, application_id)
+    end = end or start + rows.role(tx, thread.role).file.interviews.length.span
+    if end <= start:
+        raise Invalid({"end": "Give an end that is after the start."})
+    if start < tx.now - _LONGEST_AGO:
+        raise Invalid({"start": "That is long past. Check the year."})
+    live = diary.live_bookings(tx, thread)
+    if any((b.start, b.end) == (start, end) for b in live):
+        return
+    # No mail goes for a past time, so the one that it replaced would stay in both calendars.
+    if start <= tx.now and any(b.start and b.start > tx.now for b in live):
+        raise Invalid({"start": "That time has passed, and their interview is still to come."})
+    if _is_taken(tx, thread, start, end):
+        raise Conflict("Someone else is booked at that time.", application_id=thread.id)
+    _add_own(tx, thread, Source.BY_HAND, start, end, live[-1].timezone if live else None)
+    follow(tx, thread, by=by)
+
+
+def tell_of_new_place(tx: Tx, role: Role, *, by: str) -> None:
+    for booking in diary.coming_bookings(tx, role):
+        thread = rows.lock_thread(tx, booking.application_id or "")
+        still_stands = thread.stage is Stage.BOOKED and thread.booking_id == booking.id
+        if booking.source.is_ours and still_stands:
+            details = diary.tell_of(tx, thread, booking, moved=True)
+            ledger.queue(tx, thread, MailKind.CONFIRMATION, new_place=True, **details)
+            events.record(tx, thread, "place_changed", by=by, signal=Signal.BOOKING)
+
+
+def cancel(tx: Tx, application_id: str, *, by: str) -> None:
+    thread = rows.lock_thread(tx, application_id)
+    if not moves.allows(thread, Move.CANCEL_BOOKING):
+        raise Conflict("There is no booking to cancel.", application_id=thread.id)
+    give_up_slot(tx, thread, by=by)
+
+
+def give_up_slot(tx: Tx, thread: Thread, *, by: str) -> None:
+    for booking in diary.live_bookings(tx, thread):
+        booking.status = BookingStatus.CANCELLED
+        if not booking.source.is_ours:
+            moves.flag(thread, Flag.CANCEL_OUTSIDE_BOOKING)
+    follow(tx, thread, by=by)
+
+
+def put_back(tx: Tx, thread: Thread, unsent: Mail | None) -> None:
+    """After an undo, and before `follow`: the applicant knows nothing of what the verdict did."""
+    if thread.stage is Stage.BOOKED and thread.booking_id is None:
+        told = [m for m in ledger.to_applicant(tx, thread) if m.kind is MailKind.CONFIRMATION]
+        thread.booking_id = details_of(told[-1]).booking_id if told else None
+    called_off = tx.get(Booking, details_of(unsent).booking_id) if unsent else None
+    if called_off is None:
+        return
+    if not called_off.source.is_ours:
+        moves.flag(thread, Flag.CANCEL_OUTSIDE_BOOKING, False)
+    elif not _is_taken(tx, thread, called_off.start, called_off.end):
+        called_off.status = BookingStatus.CONFIRMED
+        if called_off.id == thread.booking_id:
+            diary.tell_of(tx, thread, called_off)
+
+
+def follow(tx: Tx, thread: Thread, *, by: str) -> None:
+    """Brings a locked thread into line with its bookings, of which the newest counts."""
+    confirmed = [b for b in diary.live_bookings(tx, thread) if b.status is BookingStatus.CONFIRMED]
+    for older in confirmed[:-1]:
+        older.status = BookingStatus.REPLACED
+        if older.source in (Source.CALCOM, Source.CALENDLY):
+            moves.flag(thread, Flag.CANCEL_OUTSIDE_BOOKING)
+    booking = confirmed[-1] if confirmed else None
+    # A verdict can still be undone. Its undo or its release looks at the bookings again.
+    if thread.stage in IN_UNDO_WINDOW or thread.booking_id == (booking.id if booking else None):
+        return
+    if booking and moves.allows(thread, Move.BOOK):
+        _confirm(tx, thread, booking, by)
+    elif booking:
+        moves.flag(thread, Flag.CANCEL_OUTSIDE_BOOKING)
+        events.record(tx, thread, "booking_not_accepted", f"It came at “{thread.stage}”.", by=by)
+    elif moves.allows(thread, Move.CANCEL_BOOKING):
+        _invite_again(tx, thread, by)
+    else:
+        thread.booking_id = None
+
+
+def _confirm(tx: Tx, thread: Thread, booking: Booking, by: str) -> None:
+    moved = thread.stage is Stage.BOOKED
+    if thread.stage is Stage.LAPSED:
+        moves.flag(thread, Flag.LATE_BOOKING)
+    moves.make(tx, thread, Move.BOOK)
+    thread.booking_id = booking.id
+    # An interview that is recorded afterwards, so as to give its outcome, is news to nobody.
+    if not (booking.source is Source.BY_HAND and booking.start and booking.start <= tx.now):
+        details = diary.tell_of(tx, thread, booking, moved=moved)
+        ledger.queue(tx, thread, MailKind.CONFIRMATION, **details)
+    kind = "booking_moved" if moved else "booked"
+    events.record(tx, thread, kind, _time_of(tx, thread, booking), by=by, signal=Signal.BOOKING)
+
+
+def _invite_again(tx: Tx, thread: Thread, by: str) -> None:
+    booking = tx.get_one(Booking, thread.booking_id)
+    moves.make(tx, thread, Move.CANCEL_BOOKING)
+    moves.flag(thread, Flag.LATE_BOOKING, False)
+    thread.booking_id = None
+    clocks.start_invite(thread, rows.role(tx, thread.role).file, tx.now)
+    details = diary.tell_of(tx, thread, booking, cancelled=True)
+    # A move that awaits the host is no reason to ask for another time.
+    if not diary.awaits_host(tx, thread):
+        ledger.queue(tx, thread, MailKind.CANCELLATION, **details)
+    detail = _time_of(tx, thread, booking)
+    events.record(tx, thread, "booking_cancelled", detail, by=by, signal=Signal.BOOKING)
+
+
+def _is_taken(tx: Tx, thread: Thread, start: datetime | None, end: datetime | None) -> bool:
+    overlapping = select(Booking.id).where(
+        col(Booking.status).in_(LIVE),
+        Booking.application_id != thread.id,
+        col(Booking.start) < end,
+        col(Booking.end) > start,
+    )
+    return tx.exec(overlapping).first() is not None
+
+
+def _time_of(tx: Tx, thread: Thread, booking: Booking) -> str:
+    return when(booking.start, rows.role(tx, thread.role).file.zone) if booking.start else ""
+
+
+def lock_bookable(tx: Tx, application_id: str) -> Thread:
+    thread = rows.lock_thread(tx, application_id)
+    if not moves.allows(thread, Move.BOOK):
+        raise Conflict("This application has no open invitation.", application_id=thread.id)
+    return thread
+
+
+def _add_own(
+    tx: Tx, thread: Thread, source: Source, start: datetime, end: datetime, timezone: str | None
+) -> None:
+    tx.add(
+        Booking(
+            application_id=thread.id,
+            source=source,
+            reference=new_id(),
+            status=BookingStatus.CONFIRMED,
+            start=start,
+            end=end,
+            timezone=timezone,
+            at=tx.now,
+        )
+    )

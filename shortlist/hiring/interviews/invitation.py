@@ -1,0 +1,63 @@
+"""Calendar invitations. One event for each application, which later mail moves or cancels."""
+
+from datetime import datetime
+from email.utils import parseaddr
+
+from icalendar import Calendar, Event
+
+from shortlist.engine.mail.tables import Mail
+from shortlist.engine.store.database import Tx
+from shortlist.hiring.interviews.tables import Booking
+from shortlist.hiring.roles.role_file import RoleFile
+from shortlist.hiring.threads.mail_kinds import details_of
+from shortlist.hiring.threads.tables import Thread
+
+
+def invitation(
+    tx: Tx, mail: Mail, thread: Thread, role: RoleFile, booking: Booking, attendee: str
+) -> tuple[str, bytes]:
+    details = details_of(mail)
+    with_whom = thread.name if mail.reviewer_id else role.employer
+    event = _event(tx, thread.id, details.sequence, booking.start, booking.end, attendee)
+    event.add("summary", f"{role.title}: interview with {with_whom}")
+    if role.interviews.place:
+        event.add("location", role.interviews.place)
+    return _calendar(event, cancelled=details.cancelled)
+
+
+def nameless_cancellation(tx: Tx, mail: Mail, role: RoleFile, attendee: str) -> tuple[str, bytes]:
+    """Cancels the event of an application that has been erased."""
+    details = details_of(mail)
+    event = _event(tx, details.event_id, details.sequence, details.start, details.end, attendee)
+    event.add("summary", f"{role.title}: interview")
+    return _calendar(event, cancelled=True)
+
+
+def _event(
+    tx: Tx,
+    id: str,
+    sequence: int | None,
+    start: datetime | None,
+    end: datetime | None,
+    attendee: str,
+) -> Event:
+    event = Event()
+    event.add("uid", f"{id}@shortlist")
+    event.add("sequence", sequence)
+    event.add("dtstamp", tx.now)
+    event.add("dtstart", start)
+    event.add("dtend", end)
+    event.add("organizer", f"mailto:{parseaddr(tx.settings.mail_from)[1]}")
+    event.add("attendee", f"mailto:{attendee}", {"PARTSTAT": "ACCEPTED", "RSVP": "FALSE"})
+    return event
+
+
+def _calendar(event: Event, *, cancelled: bool) -> tuple[str, bytes]:
+    method = "CANCEL" if cancelled else "REQUEST"
+    event.add("status", "CANCELLED" if cancelled else "CONFIRMED")
+    calendar = Calendar()
+    calendar.add("version", "2.0")
+    calendar.add("prodid", "-//Shortlist//EN")
+    calendar.add("method", method)
+    calendar.add_component(event)
+    return method, calendar.to_ical()

@@ -1,0 +1,54 @@
+"""An invite's clocks: they start when it leaves, and bring a reminder and then the close."""
+
+from shortlist.engine.mail.tables import Mail
+from shortlist.engine.once import HANDED_OVER
+from shortlist.engine.store.database import Tx
+from shortlist.hiring.interviews import diary
+from shortlist.hiring.threads import clocks, events, ledger, moves, rows
+from shortlist.hiring.threads.clocks import Clock, is_due
+from shortlist.hiring.threads.mail_kinds import MailKind
+from shortlist.hiring.threads.stages import Move, Stage
+from shortlist.hiring.threads.tables import Thread
+
+
+def start_clocks(tx: Tx, thread: Thread, settled: Mail) -> None:
+    # A verdict may have moved the thread while the mail was leaving, and may yet be undone.
+    if thread.stage not in (Stage.INVITED, Stage.DECLINING):
+        return
+    role = rows.role(tx, thread.role)
+    if settled.kind is MailKind.INVITE and settled.status in HANDED_OVER:
+        diary.check_for_room(tx, thread, role)
+        clocks.start_invite(thread, role.file, tx.now)
+    elif settled.kind is MailKind.REMINDER and thread.reminded:
+        thread.lapse_at = clocks.lapse_after_reminder(thread, role.file, tx.now)
+
+
+def remind(tx: Tx, application_id: str) -> Thread:
+    thread = rows.lock_thread(tx, application_id)
+    if is_due(tx, thread, Clock.REMINDER) and not _restart_if_the_wait_is_ours(tx, thread):
+        thread.remind_at, thread.reminded = None, True
+        ledger.queue(tx, thread, MailKind.REMINDER)
+    return thread
+
+
+def lapse(tx: Tx, application_id: str) -> Thread:
+    thread = rows.lock_thread(tx, application_id)
+    if not is_due(tx, thread, Clock.LAPSE):
+        return thread
+    # After an outage both timers are overdue. The reminder goes first, and moves the close.
+    if thread.remind_at:
+        return remind(tx, application_id)
+    if not ledger.unsettled(tx, thread) and not _restart_if_the_wait_is_ours(tx, thread):
+        moves.make(tx, thread, Move.LAPSE)
+        ledger.queue(tx, thread, MailKind.LAPSE)
+        events.record(tx, thread, "lapsed", "No time was booked.")
+    return thread
+
+
+def _restart_if_the_wait_is_ours(tx: Tx, thread: Thread) -> bool:
+    """With no slot to choose, or a request that awaits the host, their time starts again."""
+    role = rows.role(tx, thread.role)
+    if diary.check_for_room(tx, thread, role) and not diary.awaits_host(tx, thread):
+        return False
+    clocks.start_invite(thread, role.file, tx.now)
+    return True

@@ -1,0 +1,120 @@
+"""What the screen adds to the engine's sending of mail: a thread's lock, budget and clocks."""
+
+from sqlmodel import col, delete, select
+
+from shortlist.engine.mail.delivery import Post
+from shortlist.engine.mail.message import Letter
+from shortlist.engine.mail.tables import Mail
+from shortlist.engine.once import HANDED_OVER, SendStatus
+from shortlist.engine.store.database import Tx
+from shortlist.hiring.interviews import reminders
+from shortlist.hiring.letters import writing
+from shortlist.hiring.review import digest
+from shortlist.hiring.threads import events, ledger, rows
+from shortlist.hiring.threads.mail_kinds import MailKind, details_of, fits
+from shortlist.hiring.threads.tables import MailMention, Thread
+
+_ANSWERS = (MailKind.INVITE, MailKind.DECLINE, MailKind.DELAY, MailKind.EXPIRY)
+_FOLLOWS_UP: dict[str, MailKind] = {
+    MailKind.REMINDER: MailKind.INVITE,
+    MailKind.LAPSE: MailKind.INVITE,
+    MailKind.DELAY: MailKind.RECEIPT,
+    MailKind.EXPIRY: MailKind.RECEIPT,
+}
+
+
+class HiringPost(Post):
+    def next_for(self, tx: Tx, application_id: str) -> tuple[str, str | None] | None:
+        """A thread's mail goes in order: the id of the first that waits, and its `address_for`."""
+        waiting = ledger.unsettled(tx, rows.thread(tx, application_id))
+        return (waiting[0].id, self.address_for(tx, waiting[0].id)) if waiting else None
+
+    def settle_as_maybe_sent(self, tx: Tx, mail: Mail) -> None:
+        mail.problem = "It may have gone after the backup that was restored."
+        self._settle(tx, mail, SendStatus.UNKNOWN)
+
+    def write(self, tx: Tx, mail: Mail) -> Letter:
+        letter = writing.fill_in(tx, mail, super().write(tx, mail))
+        if named := set(letter.mentions):
+            if rows.hold_off_erasure(tx, named) != named:
+                return self.write(tx, mail)  # Someone in it has just been erased.
+            tx.exec(delete(MailMention).where(col(MailMention.mail_id) == mail.id))
+            tx.add_all(MailMention(mail_id=mail.id, application_id=one) for one in named)
+        return letter
+
+    def _person(self, tx: Tx, mail: Mail) -> tuple[str, str]:
+        if mail.reviewer_id:
+            return super()._person(tx, mail)
+        thread = tx.get_one(Thread, mail.application_id)
+        return thread.name, thread.email
+
+    def _lock(self, tx: Tx, mail_id: str) -> Mail | None:
+        if (mail := tx.get(Mail, mail_id)) and mail.application_id:
+            rows.lock_thread(tx, mail.application_id)
+        return super()._lock(tx, mail_id)
+
+    def _needs_no_server(self, tx: Tx, mail: Mail) -> bool:
+        if super()._needs_no_server(tx, mail):
+            return True
+        return _may_have_gone(tx, mail) is not None or _follows_up_a_trial(tx, mail)
+
+    def _keep_unsent(self, tx: Tx, mail: Mail) -> None:
+        if (thread := _may_have_gone(tx, mail)) is None:
+            super()._keep_unsent(tx, mail)
+            return
+        left = list(thread.maybe_sent)
+        left.remove(MailKind(mail.kind))
+        thread.maybe_sent = left
+        self.settle_as_maybe_sent(tx, mail)
+
+    def _is_out_of_date(self, tx: Tx, mail: Mail) -> bool:
+        if super()._is_out_of_date(tx, mail):
+            return True
+        if mail.kind is MailKind.DIGEST and mail.role:
+            return digest.digest(tx, rows.role(tx, mail.role)).is_empty
+        return bool(
+            mail.application_id and not fits(mail.kind, rows.thread(tx, mail.application_id).stage)
+        )
+
+    def _has_budget(self, tx: Tx, mail: Mail) -> bool:
+        if mail.application_id is None:
+            return True
+        thread = rows.thread(tx, mail.application_id)
+        thread.failures += 1
+        return thread.failures < tx.settings.retry_budget
+
+    def _settle(self, tx: Tx, mail: Mail, status: SendStatus) -> None:
+        was_settled = mail.settled_at is not None
+        super()._settle(tx, mail, status)
+        if mail.application_id is None or mail.reviewer_id:
+            return
+        thread = rows.thread(tx, mail.application_id)
+        events.record(tx, thread, f"mail_{mail.status}", mail.kind)
+        if was_settled:
+            return
+        if mail.status in HANDED_OVER and mail.kind in _ANSWERS:
+            thread.answered_at = thread.answered_at or tx.now
+        reminders.start_clocks(tx, thread, mail)
+
+
+POST = HiringPost()
+
+
+def _may_have_gone(tx: Tx, mail: Mail) -> Thread | None:
+    """Its thread, if a restore has left this mail in doubt and no person has asked for it."""
+    if mail.application_id is None:
+        return None
+    thread = rows.thread(tx, mail.application_id)
+    return thread if mail.kind in thread.maybe_sent and not details_of(mail).resent else None
+
+
+def _follows_up_a_trial(tx: Tx, mail: Mail) -> bool:
+    """Someone whose invite was captured in a trial must not get a real reminder of it."""
+    if mail.kind not in _FOLLOWS_UP or details_of(mail).resent:
+        return False
+    first = (
+        select(Mail.status)
+        .where(Mail.application_id == mail.application_id, Mail.kind == _FOLLOWS_UP[mail.kind])
+        .order_by(col(Mail.position).desc())
+    )
+    return tx.exec(first).first() is SendStatus.CAPTURED

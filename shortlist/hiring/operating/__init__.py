@@ -1,0 +1,1 @@
+"""The installation as a whole: its workflows, its status, and restoring a backup."""

@@ -1,0 +1,65 @@
+"""The installation at a glance, for its operator."""
+
+from datetime import datetime, timedelta
+
+from pydantic import BaseModel, Field
+from sqlmodel import col, func, select
+
+from shortlist.engine import installation
+from shortlist.engine.faults import FaultSeen, current
+from shortlist.engine.mail.tables import Mail
+from shortlist.engine.once import UNSETTLED, SendStatus
+from shortlist.engine.outbox import Event
+from shortlist.engine.store.database import Tx
+from shortlist.hiring.retention.dates import idle_notice
+from shortlist.hiring.roles.tables import Role
+from shortlist.hiring.scoring.tables import ScoringCall
+from shortlist.hiring.threads.stages import AWAITING_VERDICT, ScreeningStep, Stage
+from shortlist.hiring.threads.tables import Thread
+
+AT_RISK_WITHIN = timedelta(hours=24)
+
+
+class Status(BaseModel):
+    scorer: str
+    sends_mail: bool
+    stages: dict[Stage, int]
+    awaiting_score: int
+    awaiting_send: int
+    promises_at_risk: int = Field(description="Undecided, and due within 24 hours.")
+    unknown_mail: int
+    failed_mail: int
+    undelivered_events: int
+    oldest_undelivered_at: datetime | None
+    worker_seen_at: datetime | None
+    faults: list[FaultSeen]
+    notices: list[str]
+    cost_usd: float
+
+
+def status(tx: Tx) -> Status:
+    def count(*conditions: object) -> int:
+        return tx.exec(select(func.count()).where(*conditions)).one()  # type: ignore[arg-type]
+
+    roles = tx.exec(select(Role)).all()
+    undelivered = col(Event.deliver_at).is_not(None)
+    open_question = col(Mail.dealt_with).is_(False) & col(Mail.application_id).is_not(None)
+    cost = tx.exec(select(func.sum(ScoringCall.cost_usd))).one() or 0
+    return Status(
+        scorer=installation.scorer(tx),
+        sends_mail=installation.sends_mail(tx),
+        stages=dict(tx.exec(select(Thread.stage, func.count()).group_by(Thread.stage)).all()),
+        awaiting_score=count(Thread.step == ScreeningStep.SCORE),
+        awaiting_send=count(col(Mail.status).in_(UNSETTLED)),
+        promises_at_risk=count(
+            col(Thread.stage).in_(AWAITING_VERDICT), col(Thread.due_at) < tx.now + AT_RISK_WITHIN
+        ),
+        unknown_mail=count(Mail.status == SendStatus.UNKNOWN, open_question),
+        failed_mail=count(Mail.status == SendStatus.FAILED, open_question),
+        undelivered_events=count(undelivered),
+        oldest_undelivered_at=tx.exec(select(func.min(Event.at)).where(undelivered)).one(),
+        worker_seen_at=installation.row(tx).worker_seen_at,
+        faults=current(tx),
+        notices=[notice for role in roles if (notice := idle_notice(tx, role))],
+        cost_usd=round(cost + sum(r.erased_cost_usd + r.asking_cost_usd for r in roles), 6),
+    )

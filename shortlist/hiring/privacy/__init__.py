@@ -1,0 +1,1 @@
+"""Erasing people, and exporting what is held on them."""

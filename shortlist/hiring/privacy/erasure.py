@@ -1,0 +1,133 @@
+"""Erasing people from the database, and checking that they are gone.
+
+The rows go in the caller's transaction. The erasure's workflow then deletes Temporal's histories
+and takes the second look, so neither a crash nor an outage can leave the job half done.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import Table
+from sqlmodel import SQLModel, col, delete, select
+
+from shortlist.engine import erasures, outbox
+from shortlist.engine.erasures import Erasure, Tombstone, workflow_ids
+from shortlist.engine.errors import Conflict, NotFound
+from shortlist.engine.mail.tables import Mail
+from shortlist.engine.store.database import Tx
+from shortlist.engine.text import email_key
+from shortlist.hiring.asking import conversations
+from shortlist.hiring.interviews import diary
+from shortlist.hiring.interviews.booking_events import tombstone_key, unmatched_bookings
+from shortlist.hiring.interviews.tables import Booking
+from shortlist.hiring.roles.tables import Role, RubricVersion
+from shortlist.hiring.scoring.tables import ScoringCall
+from shortlist.hiring.threads import rows
+from shortlist.hiring.threads.events import Subject
+from shortlist.hiring.threads.tables import MailMention, Thread
+
+# Every table is in one of these three, and a test fails for one that is in none.
+# Rows of these go by their application_id, children before parents.
+ERASED_BY_APPLICATION = (
+    "event",
+    "conversation_mention",
+    "mail_mention",
+    "mail",
+    "booking",
+    "verdict",
+    "score",
+    "scoring_call",
+    "recall",
+    "submission",
+    "cv_file",
+    "cv",
+)
+# These go whole, when a mention of theirs does.
+ERASED_BY_MENTION = ("conversation", "turn")
+HOLDS_NOTHING_OF_APPLICANTS = (
+    "installation",
+    "reviewer",
+    "role",
+    "rubric_version",
+    "fault",
+    "erasure",
+    "tombstone",
+)
+
+
+def erase_application(tx: Tx, application_id: str, *, by: str) -> Erasure:
+    return erase(tx, [rows.thread(tx, application_id)], by=by)
+
+
+def erase_address(tx: Tx, email: str, *, by: str) -> Erasure:
+    """Every application under an address, to any role, and any unmatched booking under it."""
+    address = email_key(email)
+    threads = tx.exec(select(Thread).where(Thread.email_key == address)).all()
+    if not threads and not (address and unmatched_bookings(tx, [address])):
+        raise NotFound("Nothing is held under that address.")
+    return erase(tx, threads, by=by, addresses=[address])
+
+
+def erase(tx: Tx, threads: Sequence[Thread], *, by: str, addresses: Sequence[str] = ()) -> Erasure:
+    rows.lock_diary(tx)
+    roles = {slug: rows.lock_role(tx, slug) for slug in sorted({t.role for t in threads})}
+    threads = [rows.lock_thread(tx, one) for one in sorted(thread.id for thread in threads)]
+    if held := next((thread for thread in threads if thread.held_at), None):
+        raise Conflict("A hold keeps this application. Lift it first.", application_id=held.id)
+    ids = [thread.id for thread in threads]
+    erasure = Erasure(by=by, requested_at=tx.now)
+    tx.add(erasure)
+
+    for thread in threads:
+        _keep_totals(tx, thread, roles[thread.role])
+        diary.call_off_before_erasure(tx, thread)
+
+    unmatched = unmatched_bookings(tx, [*addresses, *(thread.email_key for thread in threads)])
+    bookings = [*unmatched, *tx.exec(select(Booking).where(col(Booking.application_id).in_(ids)))]
+    graves = {thread.workflow_id for thread in threads}
+    graves |= {tombstone_key(tx, b.source, b.reference) for b in bookings if not b.source.is_ours}
+    tx.flush()
+    for key in sorted(graves):
+        tx.merge(Tombstone(key=key, erasure_id=erasure.id))
+    tx.erased += tuple(graves)
+
+    naming = select(MailMention.mail_id).where(col(MailMention.application_id).in_(ids))
+    counts = {
+        "unmatched_booking": _delete(tx, Booking, col(Booking.id).in_([b.id for b in unmatched])),
+        "mail_to_reviewers": _delete(tx, Mail, col(Mail.id).in_(tx.exec(naming).all())),
+        "conversation": conversations.erase_about(tx, threads),
+    }
+    for name in ERASED_BY_APPLICATION:
+        counts[name] = _delete(tx, _table(name), _table(name).c.application_id.in_(ids))
+    counts["thread"] = _delete(tx, Thread, col(Thread.id).in_(ids))
+    erasure.rows = {name: count for name, count in counts.items() if count}
+    outbox.announce(tx, Subject.ERASURE, erasure.id, "erasure_requested")
+    return erasure
+
+
+def sign_off(tx: Tx, erasure_id: str) -> bool:
+    """The second look at the database. Only if it finds nothing is the receipt complete."""
+    ids = [key.rpartition("/")[2] for key in workflow_ids(tx, erasure_id)]
+    columns = [col(Thread.id), *(_table(name).c.application_id for name in ERASED_BY_APPLICATION)]
+    if any(tx.exec(select(column).where(column.in_(ids)).limit(1)).first() for column in columns):
+        return False
+    erasures.lock(tx, erasure_id).checked_at = tx.now
+    return True
+
+
+def _keep_totals(tx: Tx, thread: Thread, role: Role) -> None:
+    """They identify nobody, and keep the report and the limits on spending true."""
+    role.erased_count += 1
+    costs = select(ScoringCall.paid_by_version, ScoringCall.cost_usd)
+    for version, cost in tx.exec(costs.where(ScoringCall.application_id == thread.id)).all():
+        role.erased_cost_usd += cost
+        if version:
+            tx.get_one(RubricVersion, (role.slug, version)).erased_cost_usd += cost
+
+
+def _table(name: str) -> Table:
+    return SQLModel.metadata.tables[name]
+
+
+def _delete(tx: Tx, table: Any, condition: Any) -> int:
+    return tx.exec(delete(table).where(condition)).rowcount

@@ -1,0 +1,102 @@
+"""Everything held on one person, to answer a request for access."""
+
+import io
+import re
+import zipfile
+from collections.abc import Sequence
+from datetime import datetime
+
+from pydantic import BaseModel
+from sqlmodel import col, select
+
+from shortlist.engine.errors import NotFound
+from shortlist.engine.store.database import Tx
+from shortlist.engine.text import email_key
+from shortlist.hiring.asking.transcript import Remark, remarks_on
+from shortlist.hiring.interviews.booking_events import unmatched_bookings
+from shortlist.hiring.interviews.facts import BookingStatus, Source
+from shortlist.hiring.interviews.tables import Booking
+from shortlist.hiring.review.application import Application, describe
+from shortlist.hiring.review.timeline import Timeline, timeline
+from shortlist.hiring.threads import rows
+from shortlist.hiring.threads.tables import Cv, CvFile, Thread
+
+
+class _File(BaseModel):
+    id: str
+    filename: str
+    path: str
+    text: list[str]
+    hidden: str
+
+
+class _Booking(BaseModel, from_attributes=True):
+    source: Source
+    reference: str
+    status: BookingStatus
+    start: datetime | None
+    end: datetime | None
+    timezone: str | None
+    name: str
+    email: str
+
+
+class _Record(Application):
+    timeline: Timeline
+    bookings: list[_Booking]
+    files: list[_File]
+    conversations: list[Remark]
+
+
+class _Export(BaseModel):
+    exported_at: datetime
+    applications: list[_Record]
+    unmatched_bookings: list[_Booking]
+
+
+def export_application(tx: Tx, application_id: str) -> bytes:
+    return _zipped(tx, [rows.thread(tx, application_id)], [])
+
+
+def export_address(tx: Tx, email: str) -> bytes:
+    address = email_key(email)
+    theirs = select(Thread).where(Thread.email_key == address).order_by(col(Thread.applied_at))
+    threads, unmatched = tx.exec(theirs).all(), unmatched_bookings(tx, [address])
+    if not address or not (threads or unmatched):
+        raise NotFound("Nothing is held under that address.")
+    return _zipped(tx, threads, unmatched)
+
+
+def _zipped(tx: Tx, threads: Sequence[Thread], unmatched: Sequence[Booking]) -> bytes:
+    """A ZIP of `data.json` and the files that it names."""
+    export = _Export(
+        exported_at=tx.now,
+        applications=[_record(tx, seen) for seen in describe(tx, threads)],
+        unmatched_bookings=[_Booking.model_validate(booking) for booking in unmatched],
+    )
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("data.json", export.model_dump_json(indent=2))
+        for file in (file for record in export.applications for file in record.files):
+            archive.writestr(file.path, tx.get_one(CvFile, file.id).data)
+    return buffer.getvalue()
+
+
+def _record(tx: Tx, seen: Application) -> _Record:
+    # The same file under another address may be another person's application.
+    seen.earlier = [earlier for earlier in seen.earlier if earlier.match == "address"]
+    bookings = select(Booking).where(Booking.application_id == seen.id).order_by(col(Booking.at))
+    return _Record(
+        **dict(seen),
+        timeline=timeline(tx, seen.id),
+        bookings=[_Booking.model_validate(booking) for booking in tx.exec(bookings)],
+        conversations=remarks_on(tx, seen.id),
+        files=[
+            _File(id=cv.id, filename=cv.filename, path=_path(cv), text=cv.lines, hidden=cv.hidden)
+            for cv in tx.exec(select(Cv).where(Cv.application_id == seen.id))
+        ],
+    )
+
+
+def _path(cv: Cv) -> str:
+    return f"files/{cv.id[:8]}-" + re.sub(r"[^\w. -]", "_", cv.filename)[-80:]

@@ -1,0 +1,45 @@
+"""Keeping applications no longer than the privacy notice says, unless a person holds one."""
+
+from datetime import timedelta
+
+from sqlmodel import col, delete, select
+
+from shortlist.engine.mail.notices import notify
+from shortlist.engine.store.database import Tx
+from shortlist.hiring.interviews.tables import Booking
+from shortlist.hiring.privacy import erasure
+from shortlist.hiring.retention.dates import erase_time
+from shortlist.hiring.threads import rows
+from shortlist.hiring.threads.mail_kinds import MailKind
+from shortlist.hiring.threads.tables import Thread
+
+BY_RETENTION = "the retention period"
+UNMATCHED_BOOKINGS_LAST = timedelta(days=30)
+# Small enough that one transaction never keeps applicants waiting for long.
+_BATCH = 200
+
+
+def warn(tx: Tx, slug: str) -> None:
+    role = rows.lock_role(tx, slug)
+    if (erase_at := erase_time(role)) and role.warned_of != erase_at:
+        role.warned_of = erase_at
+        notify(tx, MailKind.RETENTION, f"{slug}/{erase_at.isoformat()}", role=slug)
+
+
+def erase_some(tx: Tx, slug: str) -> None:
+    """Erases the next batch, if the date has come and the role has not been reopened meanwhile."""
+    rows.lock_diary(tx)
+    role = rows.lock_role(tx, slug)
+    if role.closed_at is None or (erase_time(role) or tx.now) > tx.now:
+        return
+    due = select(Thread).where(Thread.role == slug, col(Thread.held_at).is_(None))
+    if threads := tx.exec(due.order_by(col(Thread.id)).limit(_BATCH).with_for_update()).all():
+        erasure.erase(tx, threads, by=BY_RETENTION)
+    # Nobody knows which role these were for, so they go with any that was open when they came.
+    unmatched = delete(Booking).where(col(Booking.application_id).is_(None))
+    tx.exec(unmatched.where(col(Booking.at).between(role.created_at, role.closed_at)))
+
+
+def forget_old_unmatched_bookings(tx: Tx) -> None:
+    unmatched = delete(Booking).where(col(Booking.application_id).is_(None))
+    tx.exec(unmatched.where(col(Booking.at) < tx.now - UNMATCHED_BOOKINGS_LAST))

@@ -1,0 +1,1 @@
+"""How a role has gone: its figures, its history and its spreadsheet."""

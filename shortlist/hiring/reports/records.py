@@ -1,0 +1,86 @@
+"""Short lists for pages: open roles, a role's history, recent mail, and one address's records."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlmodel import col, func, or_, select
+
+from shortlist.engine.errors import NotFound
+from shortlist.engine.mail.tables import Mail
+from shortlist.engine.once import SendStatus
+from shortlist.engine.outbox import Event
+from shortlist.engine.store.database import Tx
+from shortlist.engine.text import email_key
+from shortlist.hiring.intake.importing import ROW_DIFFERED, SHEET_IMPORTED
+from shortlist.hiring.interviews.booking_events import unmatched_bookings
+from shortlist.hiring.letters.delivery import POST
+from shortlist.hiring.review.frame import NEVER_SENT
+from shortlist.hiring.review.timeline import Entry, SentMail, as_sent
+from shortlist.hiring.roles.tables import Role
+from shortlist.hiring.threads.events import Subject
+from shortlist.hiring.threads.mail_kinds import MailKind
+from shortlist.hiring.threads.tables import Thread
+
+
+@dataclass(frozen=True)
+class Imported:
+    summary: str
+    differing: Sequence[tuple[Thread, str]]  # Each with what became of its row.
+
+
+def open_roles(tx: Tx) -> Sequence[Role]:
+    taking = select(Role).where(col(Role.closed_at).is_(None))
+    return tx.exec(taking.order_by(col(Role.created_at).desc())).all()
+
+
+def role_history(tx: Tx, slug: str) -> list[Entry]:
+    own = select(Event).where(Event.subject == Subject.ROLE, Event.subject_id == slug)
+    return [Entry.model_validate(e) for e in tx.exec(own.order_by(col(Event.id).desc()).limit(30))]
+
+
+def imported(tx: Tx, slug: str, event_id: int) -> Imported | None:
+    """How the import went that this line of the role's history records."""
+    done = tx.get(Event, event_id)
+    if done is None or (done.kind, done.subject_id) != (SHEET_IMPORTED, slug):
+        return None
+    differing = select(Thread, Event.detail).join(Event).where(Thread.role == slug)
+    with_it = Event.kind == ROW_DIFFERED, Event.at == done.at, col(Event.id) > event_id
+    return Imported(done.detail, tx.exec(differing.where(*with_it).order_by(col(Event.id))).all())
+
+
+def recent_mail(tx: Tx, limit: int, offset: int) -> list[tuple[SentMail, str | None]]:
+    """Each with its application's id. A sign-in link is for its own reviewer's eyes only."""
+    tried = select(Mail.id).where(
+        or_(col(Mail.message).is_not(None), col(Mail.problem).is_not(None)),
+        # A sign-in mail has lost its text by the time that it has failed.
+        or_(Mail.kind != MailKind.SIGN_IN, Mail.status == SendStatus.FAILED),
+    )
+    ids = tx.exec(tried.order_by(col(Mail.queued_at).desc()).limit(limit).offset(offset)).all()
+    mails = select(Mail).where(col(Mail.id).in_(ids)).order_by(col(Mail.queued_at).desc())
+    return [(_addressed(tx, mail), mail.application_id) for mail in tx.exec(mails).all()]
+
+
+def _addressed(tx: Tx, mail: Mail) -> SentMail:
+    """A mail that did not leave keeps no address, so this says whom it was for."""
+    sent = as_sent(mail)
+    if sent.to is None:
+        name, address = POST.recipient(tx, mail)
+        # Dealing with it may have meant correcting the address that it failed at.
+        sent.to = name if mail.dealt_with else f"{name}, {address}"
+    return sent
+
+
+def captured_by_role(tx: Tx) -> dict[str | None, int]:
+    """How many applicants have mail that was captured and never sent."""
+    people = select(Mail.role, func.count(col(Mail.application_id).distinct())).where(*NEVER_SENT)
+    return dict(tx.exec(people.group_by(col(Mail.role))).all())
+
+
+def under_address(tx: Tx, email: str) -> tuple[Sequence[Thread], int]:
+    """Its applications, and the number of its unmatched bookings."""
+    address = email_key(email)
+    threads = tx.exec(select(Thread).where(Thread.email_key == address)).all()
+    unmatched = len(unmatched_bookings(tx, [address]))
+    if not threads and not unmatched:
+        raise NotFound("Nothing is held under that address.")
+    return threads, unmatched

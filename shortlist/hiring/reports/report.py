@@ -1,0 +1,177 @@
+"""How a role has gone: its funnel, its totals, its time to answer and its cost."""
+
+import math
+import statistics
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from sqlmodel import col, func, select
+
+from shortlist.engine.mail.tables import Mail
+from shortlist.engine.once import HANDED_OVER
+from shortlist.engine.outbox import Event
+from shortlist.engine.store.database import Tx
+from shortlist.hiring.reports.role import Agreement, agreement
+from shortlist.hiring.roles.rubric import Rubric
+from shortlist.hiring.roles.tables import Role
+from shortlist.hiring.scoring.tables import Score, ScoringCall
+from shortlist.hiring.threads import rows
+from shortlist.hiring.threads.mail_kinds import MailKind
+from shortlist.hiring.threads.stages import OWED_AN_ANSWER, UNDECIDED, Stage
+from shortlist.hiring.threads.tables import Thread
+
+# The picture's bars are thirds of the promised time, and a last one takes all that is later.
+_BARS = 7
+
+
+@dataclass(frozen=True)
+class Totals:
+    """Of one rubric version by one scorer: only those compare."""
+
+    rubric_version: int
+    scorer: str
+    rubric: Rubric
+    counts: dict[int, int]  # Applicants, by total.
+
+
+@dataclass(frozen=True)
+class Bar:
+    up_to: timedelta
+    in_time: int
+    late: int
+
+    @property
+    def people(self) -> int:
+        return self.in_time + self.late
+
+
+@dataclass(frozen=True)
+class Answers:
+    bars: list[Bar]
+    median: timedelta | None
+    in_time: int
+    told_of_delay: int  # No decision by the promised time, but a note that said so.
+    missed: int
+    not_yet_due: int
+    # Imported people have no promise until their release, so they are neither late nor in time.
+    decided_before_release: int = 0
+    not_released: int = 0
+
+
+@dataclass(frozen=True)
+class Spend:
+    scorer: str
+    calls: int
+    tokens_in: int
+    tokens_out: int
+    cost_usd: float
+    rescore_of: int | None  # The rubric version whose change it paid for.
+
+
+@dataclass(frozen=True)
+class Report:
+    funnel: dict[str, int]
+    totals: list[Totals]
+    answers: Answers
+    spend: list[Spend]
+    agreement: list[Agreement]
+    erased_count: int
+    erased_cost_usd: float
+
+
+def report(tx: Tx, slug: str) -> Report:
+    role, versions = rows.role(tx, slug), agreement(tx, slug)
+    threads = tx.exec(select(Thread).where(Thread.role == slug)).all()
+    return Report(
+        funnel=_funnel(tx, slug, threads),
+        totals=_totals(tx, slug, {one.rubric_version: one.rubric for one in versions}),
+        answers=_answers(tx, role, threads),
+        spend=_spend(tx, slug),
+        agreement=versions,
+        erased_count=role.erased_count,
+        erased_cost_usd=role.erased_cost_usd,
+    )
+
+
+def _funnel(tx: Tx, slug: str, threads: Sequence[Thread]) -> dict[str, int]:
+    """Everyone who ever got that far, wherever they are now."""
+    booked = set(_events(tx, slug, "booked"))
+    invited = booked | set(_mails(tx, slug, MailKind.INVITE))
+    return {
+        "Applied": len(threads),
+        "Met the rules": sum(bool(t.route) and all(r.passed for r in t.rules) for t in threads),
+        "Invited": len(invited),
+        "Booked": len(booked),
+        "Hired": sum(thread.stage is Stage.HIRED for thread in threads),
+    }
+
+
+def _totals(tx: Tx, slug: str, rubrics: dict[int, Rubric]) -> list[Totals]:
+    keys = col(Score.rubric_version), col(Score.scorer), col(Score.total)
+    in_force = select(*keys, func.count()).join(Thread, col(Thread.score_id) == Score.id)
+    counts: defaultdict[tuple[int, str], dict[int, int]] = defaultdict(dict)
+    for version, scorer, total, people in tx.exec(
+        in_force.where(Thread.role == slug).group_by(*keys)
+    ):
+        counts[version, scorer][total] = people
+    return [Totals(*key, rubrics[key[0]], counts[key]) for key in sorted(counts, reverse=True)]
+
+
+def _answers(tx: Tx, role: Role, threads: Sequence[Thread]) -> Answers:
+    """An import's wait starts at its release, and a reopened thread's at its reopening."""
+    restarts = _events(tx, role.slug, "released", "reopened")
+    decisions = _mails(tx, role.slug, MailKind.INVITE, MailKind.DECLINE)
+    third = role.file.timing.answer_within.span / 3
+    waits, bars, kept = [], Counter[tuple[int, bool]](), Counter[str]()
+    for thread in threads:
+        promised, heard = thread.promised_at, thread.answered_at
+        if promised is None and (heard or thread.stage is not Stage.WITHDRAWN):
+            kept["not_released" if thread.stage in UNDECIDED else "decided_before_release"] += 1
+        if promised is None or (heard is None and thread.stage not in OWED_AN_ANSWER):
+            continue
+        since = [at for at in restarts[thread.id] if at <= (heard or tx.now)]
+        began = max([thread.applied_at, *since])
+        decided = min((at for at in decisions[thread.id] if at >= began), default=None)
+        if decided:
+            waits.append(decided - began)
+            bars[min(max(math.ceil(waits[-1] / third), 1), _BARS), decided <= promised] += 1
+        if decided and decided <= promised:
+            kept["in_time"] += 1
+        elif heard and heard <= promised:
+            kept["told_of_delay"] += 1
+        else:
+            kept["not_yet_due" if tx.now <= promised else "missed"] += 1
+    seconds = [wait.total_seconds() for wait in waits]
+    return Answers(
+        bars=[Bar(third * n, bars[n, True], bars[n, False]) for n in range(1, _BARS + 1)],
+        median=timedelta(seconds=statistics.median(seconds)) if seconds else None,
+        **{key: kept[key] for key in ("in_time", "told_of_delay", "missed", "not_yet_due")},
+        decided_before_release=kept["decided_before_release"],
+        not_released=kept["not_released"],
+    )
+
+
+def _spend(tx: Tx, slug: str) -> list[Spend]:
+    keys = col(ScoringCall.scorer), col(ScoringCall.paid_by_version)
+    sums = map(func.sum, (ScoringCall.tokens_in, ScoringCall.tokens_out, ScoringCall.cost_usd))
+    calls = select(keys[0], func.count()).add_columns(*sums, keys[1])
+    calls = calls.where(col(ScoringCall.role) == slug).group_by(*keys)
+    return [Spend(*row) for row in tx.connection().execute(calls.order_by(keys[1].nulls_first()))]
+
+
+def _events(tx: Tx, slug: str, *kinds: str) -> defaultdict[str | None, list[datetime]]:
+    found = defaultdict(list)
+    of_role = select(Event.application_id, Event.at).join(Thread).where(Thread.role == slug)
+    for application_id, at in tx.exec(of_role.where(col(Event.kind).in_(kinds))):
+        found[application_id].append(at)
+    return found
+
+
+def _mails(tx: Tx, slug: str, *kinds: MailKind) -> defaultdict[str | None, list[datetime]]:
+    found = defaultdict(list)
+    gone = select(Mail.application_id, Mail.settled_at).where(col(Mail.status).in_(HANDED_OVER))
+    for application_id, at in tx.exec(gone.where(Mail.role == slug, col(Mail.kind).in_(kinds))):
+        found[application_id].append(at or tx.now)
+    return found

@@ -1,0 +1,162 @@
+"""A role: its file, its rubric versions, and how each version has worked out."""
+
+from collections import Counter
+from datetime import datetime
+
+from pydantic import BaseModel, Field
+from sqlmodel import case, col, func, select
+
+from shortlist.engine.faults import MODEL, scopes
+from shortlist.engine.outbox import Event
+from shortlist.engine.store.database import Tx
+from shortlist.hiring.retention.dates import Retention, retention_of
+from shortlist.hiring.review.tables import Verdict
+from shortlist.hiring.roles.role_file import RoleFile
+from shortlist.hiring.roles.rubric import Route, Rubric
+from shortlist.hiring.roles.tables import Role, RubricVersion
+from shortlist.hiring.scoring.tables import ScoringCall
+from shortlist.hiring.threads import faults, rows
+from shortlist.hiring.threads.stages import UNDECIDED, Decision, Stage
+from shortlist.hiring.threads.tables import Thread
+
+
+class Progress(BaseModel):
+    """The re-score that the current rubric version set off."""
+
+    count: int
+    remaining: int
+    max_cost_usd: float
+    cost_usd: float
+    done: int = Field(default=0, description="Those who really were screened again.")
+    failed: int = Field(
+        default=0, description="Those whose scoring failed. They wait as they were."
+    )
+    held: int = Field(default=0, description="Those of `remaining` who wait for a resume.")
+
+    @property
+    def shortfall(self) -> str:
+        """Accounts for everyone who is neither done nor under way."""
+        gone = self.count - self.done - self.failed - self.remaining
+        sentences = (
+            (self.failed, f"Scoring failed for {self.failed}, whose totals stay as they were."),
+            (self.held, f"Scoring is held for {self.held}, until work is resumed."),
+            (gone, f"Decided first, withdrawn or erased: {gone}."),
+        )
+        return " ".join(sentence for people, sentence in sentences if people)
+
+
+class RoleSeen(RoleFile):
+    rubric_version: int
+    created_at: datetime
+    closed_at: datetime | None
+    filled_at: datetime | None
+    stages: dict[Stage, int]
+    cost_usd: float
+    rescore: Progress
+    retention: Retention
+
+
+class Agreement(BaseModel):
+    """How reviewers' first verdicts on scored threads compare with the routes of one version."""
+
+    rubric_version: int
+    rubric: Rubric
+    at: datetime
+    by: str
+    verdicts: int = Field(description="Verdicts on threads that this version scored.")
+    proposals: int = Field(description="Those of them where code proposed invite or decline.")
+    invited_against_route: int
+    declined_against_route: int
+    overrides: int
+    mean_override: float | None = Field(description="The reviewer's total minus the scored one.")
+
+
+def role(tx: Tx, slug: str) -> RoleSeen:
+    found = rows.role(tx, slug)
+    stages = select(Thread.stage, func.count()).where(Thread.role == slug).group_by(Thread.stage)
+    return RoleSeen(
+        **dict(found.file),
+        rubric_version=found.rubric_version,
+        created_at=found.created_at,
+        closed_at=found.closed_at,
+        filled_at=found.filled_at,
+        stages=dict(tx.exec(stages).all()),
+        cost_usd=round(_cost(tx, found) + found.erased_cost_usd, 6),
+        rescore=progress(tx, found),
+        retention=retention_of(tx, found),
+    )
+
+
+def roles(tx: Tx) -> list[RoleSeen]:
+    return [role(tx, slug) for slug in tx.exec(select(Role.slug).order_by(Role.slug)).all()]
+
+
+def progress(tx: Tx, role: Role) -> Progress:
+    version = tx.get_one(RubricVersion, (role.slug, role.rubric_version))
+    outcomes = _outcomes(tx, role, version.at)
+    is_held = scopes(tx) & {MODEL, faults.cap_of(role.slug)}
+    cost = _cost(tx, role, ScoringCall.paid_by_version == version.version)
+    return Progress(
+        # A change of rules adds people under the version that stands.
+        count=max(version.rescore_count, outcomes.total()),
+        remaining=outcomes["remaining"],
+        done=outcomes["done"],
+        failed=outcomes["failed"],
+        held=outcomes["remaining"] if is_held else 0,
+        max_cost_usd=version.max_cost_usd,
+        cost_usd=round(cost + version.erased_cost_usd, 6),
+    )
+
+
+def agreement(tx: Tx, slug: str) -> list[Agreement]:
+    """A decline after an interview, or because the role is filled, is no judgement of a score."""
+    rows.role(tx, slug)
+    judged = select(Verdict).join(Thread).where(Thread.role == slug)
+    judged = judged.where(col(Verdict.undone_at).is_(None), col(Verdict.role_filled).is_(False))
+    judged = judged.where(col(Verdict.stage_before).in_(UNDECIDED))
+    given = tx.exec(judged.where(col(Verdict.scored_total).is_not(None))).all()
+    versions = select(RubricVersion).where(RubricVersion.role == slug)
+    return [
+        _agreement(version, [v for v in given if v.rubric_version == version.version])
+        for version in tx.exec(versions.order_by(col(RubricVersion.version)))
+    ]
+
+
+def _outcomes(tx: Tx, role: Role, since: datetime) -> Counter[str]:
+    """What has come of each thread that a change to the role has sent to be screened again."""
+    changed, screened, failed = (
+        func.coalesce(func.max(Event.id).filter(col(Event.kind) == kind), 0)
+        for kind in ("role_changed", "screened", "scoring_failed")
+    )
+    is_waiting = col(Thread.stage).in_(UNDECIDED) & col(Thread.step).is_not(None)
+    outcome = case(
+        (screened > changed, "done"),
+        (is_waiting, "remaining"),
+        (failed > changed, "failed"),
+        else_="gone",
+    )
+    each = select(outcome).select_from(Thread).join(Event)
+    each = each.where(Thread.role == role.slug, Event.at >= since)
+    return Counter(tx.exec(each.group_by(col(Thread.id)).having(changed > 0)))
+
+
+def _agreement(version: RubricVersion, given: list[Verdict]) -> Agreement:
+    pairs = Counter((verdict.route, verdict.decision) for verdict in given)
+    moved = [v.total - (v.scored_total or 0) for v in given if v.total is not None]
+    return Agreement(
+        rubric_version=version.version,
+        rubric=version.rubric,
+        at=version.at,
+        by=version.by,
+        verdicts=len(given),
+        proposals=sum(verdict.route is not Route.REVIEW for verdict in given),
+        invited_against_route=pairs[Route.DECLINE, Decision.INVITE],
+        declined_against_route=pairs[Route.INVITE, Decision.DECLINE],
+        overrides=len(moved),
+        mean_override=round(sum(moved) / len(moved), 2) if moved else None,
+    )
+
+
+def _cost(tx: Tx, role: Role, *only: bool) -> float:
+    cost = select(func.sum(ScoringCall.cost_usd)).where(ScoringCall.role == role.slug, *only)
+    return tx.exec(cost).one() or 0

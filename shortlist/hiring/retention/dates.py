@@ -1,0 +1,50 @@
+"""When a role's people will be erased, who is held past that, and the receipts."""
+
+from datetime import datetime, timedelta
+
+from pydantic import BaseModel, Field
+from sqlmodel import col, func, select
+
+from shortlist.engine.store.database import Tx
+from shortlist.hiring.roles.tables import Role
+from shortlist.hiring.threads.stages import OWED_AN_ANSWER
+from shortlist.hiring.threads.tables import Thread
+
+WARNING_LEAD = timedelta(days=7)
+IDLE_AFTER = timedelta(days=60)
+
+
+class Retention(BaseModel):
+    erase_at: datetime | None = Field(default=None, description="Null while the role is open.")
+    warn_at: datetime | None = Field(default=None, description="Null once reviewers were warned.")
+    to_erase: int = 0
+    owed_an_answer: int = 0
+
+
+def erase_time(role: Role) -> datetime | None:
+    if role.closed_at is None:
+        return None
+    return role.file.timing.keep_for.after(role.closed_at, role.file.zone)
+
+
+def retention_of(tx: Tx, role: Role) -> Retention:
+    if (erase_at := erase_time(role)) is None:
+        return Retention()
+    unheld = select(func.count()).where(Thread.role == role.slug, col(Thread.held_at).is_(None))
+    return Retention(
+        erase_at=erase_at,
+        warn_at=None if role.warned_of == erase_at else erase_at - WARNING_LEAD,
+        to_erase=tx.exec(unheld).one(),
+        owed_an_answer=tx.exec(unheld.where(col(Thread.stage).in_(OWED_AN_ANSWER))).one(),
+    )
+
+
+def idle_notice(tx: Tx, role: Role) -> str | None:
+    """An open role's clock never starts, so one that was forgotten keeps its people for ever."""
+    latest = tx.exec(select(func.max(Thread.applied_at)).where(Thread.role == role.slug)).one()
+    if role.closed_at or latest is None or tx.now - max(latest, role.created_at) < IDLE_AFTER:
+        return None
+    return (
+        f"Nobody has applied for {role.file.title} in {(tx.now - latest).days} days. Close the "
+        "role if it is over: its applications are erased only after it closes."
+    )

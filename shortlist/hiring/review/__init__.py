@@ -1,0 +1,1 @@
+"""What a reviewer reads and decides: the queue, verdicts, and what needs attention."""

@@ -1,0 +1,247 @@
+"""An application, as reviewers and their programs see it."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any, Literal, TypeVar
+
+from pydantic import BaseModel, Field
+from sqlalchemy.orm import defer
+from sqlmodel import col, func, select
+
+from shortlist.engine.mail.tables import Mail
+from shortlist.engine.once import SendStatus
+from shortlist.engine.store.database import Tx
+from shortlist.hiring.interviews.facts import Source
+from shortlist.hiring.interviews.tables import Booking
+from shortlist.hiring.retention.holds import Hold, hold_on
+from shortlist.hiring.review import verdicts
+from shortlist.hiring.review.tables import Verdict
+from shortlist.hiring.roles.rubric import Route
+from shortlist.hiring.roles.rules import Answer, RuleResult
+from shortlist.hiring.scoring.request import CriterionScore
+from shortlist.hiring.scoring.tables import Score, ScoringCall
+from shortlist.hiring.threads import clocks, rows
+from shortlist.hiring.threads.flags import Flag
+from shortlist.hiring.threads.mail_kinds import MailKind
+from shortlist.hiring.threads.stages import AWAITING_VERDICT, Decision, Stage
+from shortlist.hiring.threads.tables import Cv, Submission, Thread
+
+Row = TypeVar("Row", Cv, Mail, Score, Submission, Verdict)
+
+
+class FromRow(BaseModel, from_attributes=True):
+    pass
+
+
+class CvSeen(FromRow):
+    id: str
+    filename: str
+    hidden: str = Field(description="Text that does not show on the page. It is never scored.")
+    problem: str | None
+
+
+class ScoreSeen(FromRow):
+    rubric_version: int
+    scorer: str
+    total: int
+    out_of: int
+    route: Route
+    criteria: list[CriterionScore]
+    at: datetime
+
+
+class VerdictSeen(FromRow):
+    decision: Decision
+    by: str
+    at: datetime
+    note: str
+    total: int | None = Field(description="The reviewer's override of the total.")
+    rubric_version: int | None
+    undone_by: str | None
+    undone_at: datetime | None
+
+
+class MailSeen(FromRow):
+    id: str
+    kind: MailKind
+    status: SendStatus
+    problem: str | None
+    settled_at: datetime | None
+
+
+class BookingSeen(FromRow):
+    start: datetime
+    end: datetime | None
+    source: Source
+
+
+class SubmissionSeen(FromRow):
+    is_repeat: bool = Field(description="False for what an amendment replaced.")
+    name: str
+    answers: dict[str, Answer]
+    cv_id: str
+    at: datetime
+
+
+class Override(BaseModel):
+    total: int
+    rubric_version: int | None
+    by: str
+
+
+class Earlier(BaseModel):
+    id: str
+    role: str
+    match: Literal["address", "possible"] = Field(
+        description="“possible” is the same CV file under another address."
+    )
+    applied_at: datetime
+    stage: Stage
+    total: int | None
+    rubric_version: int | None
+    overrides: list[Override]
+
+
+class Application(BaseModel):
+    id: str
+    role: str
+    name: str
+    email: str
+    applied_at: datetime
+    stage: Stage
+    revision: int = Field(description="Name this in a verdict.")
+    route: Route | None = Field(description="Code's proposal. Null until screening has one.")
+    flags: list[Flag]
+    problem: str | None = Field(description="Why it waits for a person without a score.")
+    answers: dict[str, Answer]
+    rules: list[RuleResult]
+    cv: CvSeen
+    rubric_version: int | None
+    scorer: str | None
+    scores: list[CriterionScore]
+    total: int | None
+    out_of: int | None
+    rescoring: bool = Field(description="A newer total is on its way.")
+    earlier_scores: list[ScoreSeen]
+    tokens_in: int
+    tokens_out: int
+    cost_usd: float
+    verdicts: list[VerdictSeen]
+    can_undo: bool
+    mails: list[MailSeen]
+    booking: BookingSeen | None
+    earlier: list[Earlier]
+    submissions: list[SubmissionSeen]
+    promised_at: datetime | None
+    answered_at: datetime | None
+    next_deadline: datetime | None
+    hold: Hold | None
+    workflow_id: str
+
+    @property
+    def reason(self) -> str:
+        """Why code proposes what it does, in a line."""
+        if failed := [rule for rule in self.rules if not rule.passed]:
+            return " ".join(f"“{rule.question}” {rule.answer_in_words}." for rule in failed)
+        if self.total is None:
+            return self.problem or next((flag.meaning for flag in self.flags), "Not yet scored.")
+        named = f"rubric version {self.rubric_version}, by {self.scorer}"
+        return f"{self.total} of {self.out_of} under {named}."
+
+
+def application(tx: Tx, application_id: str) -> Application:
+    return describe(tx, [rows.thread(tx, application_id)])[0]
+
+
+def describe(tx: Tx, threads: Sequence[Thread]) -> list[Application]:
+    """A fixed number of queries, however many threads."""
+    ids = [thread.id for thread in threads]
+    recalled = list({one for thread in threads for one in thread.earlier})
+    scores, submissions = _by_thread(tx, Score, ids), _by_thread(tx, Submission, ids)
+    given = _by_thread(tx, Verdict, ids + recalled)
+    mails = _by_thread(tx, Mail, ids, without=Mail.message)
+    cvs = {cv.id: cv for own in _by_thread(tx, Cv, ids, without=Cv.lines).values() for cv in own}
+    others = {t.id: t for t in tx.exec(select(Thread).where(col(Thread.id).in_(recalled)))}
+    bookings = {
+        b.id: b for b in tx.exec(select(Booking).where(col(Booking.application_id).in_(ids)))
+    }
+    spent = _spent(tx, ids)
+
+    def one(thread: Thread) -> Application:
+        score = next((s for s in scores[thread.id] if s.id == thread.score_id), None)
+        own = given[thread.id]
+        tokens_in, tokens_out, cost = spent.get(thread.id, (0, 0, 0))
+        to_applicant = (mail for mail in mails[thread.id] if mail.reviewer_id is None)
+        seen = {
+            "cv": cvs[thread.cv_id],
+            "scorer": score.scorer if score else None,
+            "scores": score.criteria if score else [],
+            "out_of": score.out_of if score else None,
+            "rescoring": thread.step is not None and thread.total is not None,
+            "earlier_scores": [s for s in scores[thread.id] if s is not score],
+            "tokens_in": tokens_in,
+            "tokens_out": tokens_out,
+            "cost_usd": round(cost, 6),
+            "verdicts": own,
+            "can_undo": bool(own) and verdicts.can_undo(tx, thread, own[-1]),
+            "mails": sorted(to_applicant, key=lambda mail: mail.position),
+            "booking": bookings.get(thread.booking_id or ""),
+            "earlier": [
+                _earlier(thread, others[e], given[e]) for e in thread.earlier if e in others
+            ],
+            "submissions": submissions[thread.id],
+            "next_deadline": next_deadline(thread),
+            "hold": hold_on(thread),
+        }
+        from_row = {f: getattr(thread, f) for f in Application.model_fields if f not in seen}
+        return Application.model_validate(from_row | seen)
+
+    return [one(thread) for thread in threads]
+
+
+def next_deadline(thread: Thread) -> datetime | None:
+    """Before a verdict that is the promised date, of which the delay note comes a little ahead."""
+    if thread.stage in AWAITING_VERDICT:
+        return thread.due_at
+    return next(iter(clocks.running(thread).values()), None)
+
+
+def _by_thread(
+    tx: Tx, table: type[Row], ids: list[str], without: Any = None
+) -> defaultdict[str, list[Row]]:
+    theirs = select(table).where(col(table.application_id).in_(ids)).order_by(col(table.id))
+    grouped = defaultdict(list)
+    for row in tx.exec(theirs if without is None else theirs.options(defer(without))):
+        grouped[row.application_id or ""].append(row)
+    return grouped
+
+
+def _spent(tx: Tx, ids: list[str]) -> dict[str, tuple[int, int, float]]:
+    sums = select(
+        ScoringCall.application_id,
+        func.sum(ScoringCall.tokens_in),
+        func.sum(ScoringCall.tokens_out),
+        func.sum(ScoringCall.cost_usd),
+    ).where(col(ScoringCall.application_id).in_(ids))
+    return {
+        row[0]: (row[1], row[2], row[3])
+        for row in tx.exec(sums.group_by(ScoringCall.application_id))
+    }
+
+
+def _earlier(thread: Thread, other: Thread, given: list[Verdict]) -> Earlier:
+    return Earlier(
+        id=other.id,
+        role=other.role,
+        match="address" if other.email_key == thread.email_key else "possible",
+        applied_at=other.applied_at,
+        stage=other.stage,
+        total=other.total,
+        rubric_version=other.rubric_version,
+        overrides=[
+            Override(total=verdict.total, rubric_version=verdict.rubric_version, by=verdict.by)
+            for verdict in given
+            if verdict.total is not None and verdict.undone_at is None
+        ],
+    )

@@ -1,0 +1,120 @@
+"""What needs a person for a reason other than an ordinary verdict, each with its one action."""
+
+from collections.abc import Iterator
+from enum import StrEnum
+from itertools import chain, islice
+from typing import Any
+
+from pydantic import BaseModel
+from sqlmodel import Text, cast, col, select
+
+from shortlist.engine.mail.tables import Mail
+from shortlist.engine.once import SendStatus
+from shortlist.engine.store.database import Tx
+from shortlist.engine.times import when
+from shortlist.hiring.interviews.facts import LIVE
+from shortlist.hiring.interviews.tables import Booking
+from shortlist.hiring.threads import rows
+from shortlist.hiring.threads.flags import Flag
+from shortlist.hiring.threads.ledger import can_resend
+from shortlist.hiring.threads.mail_kinds import MailKind
+from shortlist.hiring.threads.stages import UNDECIDED, Stage
+from shortlist.hiring.threads.tables import HAS_FLAG_TO_SEE_TO, Thread
+
+_SEE_TO = (
+    Flag.NO_FREE_SLOT,
+    Flag.LATE_BOOKING,
+    Flag.CANCEL_OUTSIDE_BOOKING,
+    Flag.ERASURE_ASKED_FOR,
+)
+
+
+class Action(StrEnum):
+    READ_CV = "read_cv"
+    RETRY_SCORING = "retry_scoring"
+    RESEND = "resend"
+    DISMISS = "dismiss"
+    DECIDE = "decide"
+    ADD_SLOTS = "add_slots"
+    CLEAR_FLAG = "clear_flag"
+    MATCH_BOOKING = "match_booking"
+
+
+class Item(BaseModel):
+    action: Action
+    name: str
+    why: str
+    role: str | None = None
+    application_id: str | None = None
+    mail_id: str | None = None
+    booking_id: str | None = None
+    flag: Flag | None = None
+
+
+def attention(tx: Tx, slug: str | None = None, limit: int | None = None) -> list[Item]:
+    of_role = [Thread.role == slug] if slug else []
+    kinds = (kind(tx, of_role, limit) for kind in (_mail, _screening, _unanswered, _flagged))
+    return list(islice(chain(*kinds, _unmatched(tx, limit)), limit))
+
+
+def _about(thread: Thread, action: Action, why: str, **more: Any) -> Item:
+    return Item(
+        action=action, name=thread.name, why=why, role=thread.role, application_id=thread.id, **more
+    )
+
+
+def _mail(tx: Tx, of_role: list[bool], limit: int | None) -> Iterator[Item]:
+    troubled = select(Mail, Thread).join(Thread).order_by(col(Mail.queued_at)).limit(limit)
+    troubled = troubled.where(col(Mail.status).in_((SendStatus.FAILED, SendStatus.UNKNOWN)))
+    for mail, thread in tx.exec(troubled.where(col(Mail.dealt_with).is_(False), *of_role)):
+        what = "calendar invitation" if mail.kind is MailKind.INTERVIEW else f"{mail.kind} mail"
+        fate = "was not sent" if mail.status is SendStatus.FAILED else "may not have arrived"
+        to = "" if mail.reviewer_id else f" to {mail.recipient or thread.email}"
+        why = f"The {what.replace('_', ' ')}{to} {fate}. {mail.problem or ''}".strip()
+        action = Action.RESEND if can_resend(thread, mail) else Action.DISMISS
+        yield _about(thread, action, why, mail_id=mail.id)
+
+
+def _screening(tx: Tx, of_role: list[bool], limit: int | None) -> Iterator[Item]:
+    stopped = select(Thread).where(col(Thread.stage).in_(UNDECIDED), *of_role)
+    stopped = stopped.where(col(Thread.problem).is_not(None), col(Thread.step).is_(None))
+    for thread in tx.exec(stopped.order_by(col(Thread.applied_at)).limit(limit)):
+        failed = Flag.SCORING_FAILED in thread.flags
+        yield _about(
+            thread, Action.RETRY_SCORING if failed else Action.READ_CV, thread.problem or ""
+        )
+
+
+def _unanswered(tx: Tx, of_role: list[bool], limit: int | None) -> Iterator[Item]:
+    expired = select(Thread).where(Thread.stage == Stage.EXPIRED, *of_role)
+    for thread in tx.exec(expired.order_by(col(Thread.applied_at)).limit(limit)):
+        yield _about(thread, Action.DECIDE, "Nobody gave a verdict in time. One is still owed.")
+    interviewed = select(Thread).join(Booking, col(Booking.id) == Thread.booking_id)
+    interviewed = interviewed.where(Thread.stage == Stage.BOOKED, col(Booking.end) <= tx.now)
+    for thread in tx.exec(interviewed.where(*of_role).order_by(col(Booking.end)).limit(limit)):
+        yield _about(thread, Action.DECIDE, "The interview has passed, with no outcome yet.")
+    again = cast(Thread.flags, Text).contains(Flag.REPEAT_DIFFERS.value)
+    back = select(Thread).where(Thread.stage == Stage.WITHDRAWN, again, *of_role)
+    for thread in tx.exec(back.order_by(col(Thread.applied_at)).limit(limit)):
+        why = "Withdrew, but has applied more than once. Reopen it if they want an answer."
+        yield _about(thread, Action.CLEAR_FLAG, why, flag=Flag.REPEAT_DIFFERS)
+
+
+def _flagged(tx: Tx, of_role: list[bool], limit: int | None) -> Iterator[Item]:
+    flagged = select(Thread).where(HAS_FLAG_TO_SEE_TO, *of_role).limit(limit)
+    for thread in tx.exec(flagged.order_by(col(Thread.applied_at))):
+        for flag in (flag for flag in _SEE_TO if flag in thread.flags):
+            action = Action.ADD_SLOTS if flag is Flag.NO_FREE_SLOT else Action.CLEAR_FLAG
+            yield _about(thread, action, flag.meaning, flag=flag)
+
+
+def _unmatched(tx: Tx, limit: int | None) -> Iterator[Item]:
+    nobodys = select(Booking).where(col(Booking.application_id).is_(None)).limit(limit)
+    for booking in tx.exec(nobodys.where(col(Booking.status).in_(LIVE)).order_by(col(Booking.at))):
+        start = when(booking.start, rows.usual_zone(tx)) if booking.start else "an unknown time"
+        yield Item(
+            action=Action.MATCH_BOOKING,
+            name=" ".join(filter(None, [booking.name, booking.email])) or "Someone",
+            why=f"A booking for {start} matches no application.",
+            booking_id=booking.id,
+        )

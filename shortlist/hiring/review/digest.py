@@ -1,0 +1,121 @@
+"""What a role's digest says."""
+
+from dataclasses import dataclass, field
+
+from sqlmodel import col, select
+
+from shortlist.engine.faults import Fault
+from shortlist.engine.mail.notices import notify
+from shortlist.engine.mail.tables import Mail
+from shortlist.engine.once import SendStatus
+from shortlist.engine.store.database import Tx
+from shortlist.engine.times import when
+from shortlist.hiring.retention.dates import idle_notice
+from shortlist.hiring.review.attention import attention
+from shortlist.hiring.roles.rubric import Route
+from shortlist.hiring.roles.tables import Role
+from shortlist.hiring.roles.workdays import is_working_day, last_review_time, next_digest_time
+from shortlist.hiring.scoring.tables import Score
+from shortlist.hiring.threads import rows
+from shortlist.hiring.threads.mail_kinds import MailKind
+from shortlist.hiring.threads.stages import AWAITING_VERDICT, Stage
+from shortlist.hiring.threads.tables import Thread
+
+_PROPOSALS = {Route.INVITE: "Proposed invite", Route.DECLINE: "Proposed decline"}
+
+
+@dataclass(frozen=True)
+class Line:
+    application_id: str | None
+    name: str
+    why: str
+
+
+@dataclass
+class Digest:
+    at_risk: list[Line] = field(default_factory=list)
+    waiting: list[Line] = field(default_factory=list)
+    attention: list[Line] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+    most_lines: int = 40
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.at_risk or self.waiting or self.attention or self.notices)
+
+    @property
+    def headline(self) -> str:
+        counts = {
+            "waiting": len(self.at_risk) + len(self.waiting),
+            "urgent": len(self.at_risk),
+            "to see to": len(self.attention),
+        }
+        return ", ".join(f"{n} {what}" for what, n in counts.items() if n) or "is it still open?"
+
+    @property
+    def mentions(self) -> list[str]:
+        sections = (self.at_risk, self.waiting, self.attention)
+        shown = (line for section in sections for line in section[: self.most_lines])
+        return sorted({line.application_id for line in shown if line.application_id})
+
+
+def digest(tx: Tx, role: Role) -> Digest:
+    found = Digest()
+    next_digest = next_digest_time(role.file, tx.now)
+    undecided = (
+        select(Thread, Score)
+        .outerjoin(Score, col(Score.id) == Thread.score_id)
+        .where(Thread.role == role.slug, col(Thread.stage).in_(AWAITING_VERDICT))
+        .order_by(col(Thread.due_at).nulls_last(), col(Thread.id))
+    )
+    for thread, score in tx.exec(undecided):
+        line = Line(thread.id, thread.name, _why(thread, score, role))
+        if thread.due_at and next_digest and thread.due_at <= next_digest:
+            found.at_risk.append(line)
+        elif thread.stage is Stage.REVIEW:
+            found.waiting.append(line)
+    found.attention = [
+        # Erasure could not find an unmatched booking's name in a mail, so none is given.
+        Line(item.application_id, item.name if item.application_id else "Unmatched", item.why)
+        for item in attention(tx, role.slug)
+        if item.application_id or role.closed_at is None
+    ]
+    if idle := idle_notice(tx, role):
+        found.notices.append(idle)
+    if not found.is_empty:
+        found.notices += [f"Work is held. {reason}" for reason in tx.exec(select(Fault.reason))]
+    return found
+
+
+def _why(thread: Thread, score: Score | None, role: Role) -> str:
+    why = _PROPOSALS.get(thread.route or Route.REVIEW, "Your call")
+    if thread.stage is Stage.SCREENING:
+        why = "Not scored yet"
+    if score:
+        why += f", {score.total} of {score.out_of} under rubric version {score.rubric_version}"
+        why += f", by {score.scorer}"
+    if thread.due_at is None:
+        return f"{why}. Imported, and not yet released."
+    return f"{why}. Promised by {when(thread.due_at, role.file.zone)}."
+
+
+def queue_digest(tx: Tx, slug: str) -> int:
+    """Keyed by the latest review time, so an outage or a repeated hour gives one digest."""
+    role = rows.lock_role(tx, slug)
+    review_time = last_review_time(role.file, tx.now)
+    today = tx.now.astimezone(role.file.zone).date()
+    if review_time is None or not is_working_day(role.file, today):
+        return 0
+    if (summary := digest(tx, role)).is_empty:
+        return 0
+    # While mail is held, digests must not pile up behind the fault.
+    waiting = select(Mail).where(
+        Mail.role == slug, Mail.kind == MailKind.DIGEST, Mail.status == SendStatus.PENDING
+    )
+    if tx.exec(waiting).first():
+        return 0
+    # A role that only stands idle is worth one mail a month.
+    occasion = (
+        review_time.isoformat() if summary.mentions or summary.attention else f"{today:%Y-%m}"
+    )
+    return notify(tx, MailKind.DIGEST, f"{slug}/{occasion}", role=slug)

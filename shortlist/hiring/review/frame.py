@@ -1,0 +1,93 @@
+"""What surrounds each of a reviewer's pages. No query here grows with the number of threads."""
+
+from dataclasses import dataclass, field
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from sqlmodel import col, func, select
+
+from shortlist.engine import installation
+from shortlist.engine.faults import FaultSeen, current
+from shortlist.engine.mail.tables import Mail
+from shortlist.engine.once import SendStatus
+from shortlist.engine.store.database import Tx
+from shortlist.hiring.retention.dates import idle_notice
+from shortlist.hiring.review import verdicts
+from shortlist.hiring.review.attention import attention
+from shortlist.hiring.roles.tables import Role
+from shortlist.hiring.threads import rows
+from shortlist.hiring.threads.stages import AWAITING_VERDICT, Stage
+from shortlist.hiring.threads.tables import Thread
+
+NEVER_SENT = (
+    Mail.status == SendStatus.CAPTURED,
+    col(Mail.dealt_with).is_(False),
+    col(Mail.reviewer_id).is_(None),
+)
+
+
+@dataclass(frozen=True)
+class Capped:
+    """A count that stopped early."""
+
+    found: int
+    cap: int
+
+    def __bool__(self) -> bool:
+        return self.found > 0
+
+    def __str__(self) -> str:
+        return f"{self.cap}+" if self.found > self.cap else str(self.found)
+
+
+@dataclass(frozen=True)
+class Frame:
+    roles: dict[str, Role]
+    zone: ZoneInfo
+    waiting: Capped
+    attention: Capped
+    faults: list[FaultSeen]
+    sends_mail: bool
+    has_captured_mail: bool
+    just_changed: Thread | None
+    can_undo: bool
+    role_names: dict[str, str] = field(default_factory=dict)
+
+
+def frame(tx: Tx, just_changed: str | None = None) -> Frame:
+    thread = tx.get(Thread, just_changed) if just_changed else None
+    roles = tx.exec(select(Role).order_by(col(Role.created_at).desc())).all()
+    return Frame(
+        roles={role.slug: role for role in roles},
+        role_names=rows.role_names(tx),
+        zone=roles[0].file.zone if roles else ZoneInfo("UTC"),
+        waiting=count(tx, Thread.stage == Stage.REVIEW),
+        attention=Capped(len(attention(tx, limit=10)), 9),
+        faults=current(tx),
+        sends_mail=installation.sends_mail(tx),
+        has_captured_mail=bool(tx.exec(select(Mail.id).where(*NEVER_SENT).limit(1)).first()),
+        just_changed=thread,
+        can_undo=bool(thread and verdicts.undoable(tx, thread)),
+    )
+
+
+def notices(tx: Tx) -> list[tuple[str, str]]:
+    """Roles that need a word from a person, each with the reason."""
+    found = []
+    for role in tx.exec(select(Role).order_by(Role.slug)).all():
+        if idle := idle_notice(tx, role):
+            found.append((role.slug, idle))
+        if waiting := unreleased(tx, role.slug):
+            why = f"Imported applicants for {role.file.title} wait to be released: {waiting}."
+            found.append((role.slug, why))
+    return found
+
+
+def unreleased(tx: Tx, slug: str) -> Capped:
+    undated = col(Thread.stage).in_(AWAITING_VERDICT), col(Thread.due_at).is_(None)
+    return count(tx, Thread.role == slug, *undated)
+
+
+def count(tx: Tx, *conditions: Any, cap: int = 999) -> Capped:
+    some = select(Thread.id).where(*conditions).limit(cap + 1).subquery()
+    return Capped(tx.exec(select(func.count()).select_from(some)).one(), cap)

@@ -1,0 +1,30 @@
+"""The table of verdicts."""
+
+from datetime import datetime
+
+from sqlmodel import Field, SQLModel
+
+from shortlist.engine.store.columns import word
+from shortlist.hiring.roles.rubric import Route
+from shortlist.hiring.threads.stages import Decision, Stage
+from shortlist.hiring.threads.tables import of_thread
+
+
+class Verdict(SQLModel, table=True):
+    id: int | None = Field(default=None, primary_key=True)
+    application_id: str = of_thread()
+    decision: Decision = word(Decision)
+    reviewer_id: str = Field(foreign_key="reviewer.id")
+    by: str
+    at: datetime
+    note: str = ""
+    total: int | None = None  # The reviewer's override.
+    role_filled: bool = False  # A decline that filling the role gave, or an invite that it undid.
+    # What the reviewer was looking at.
+    stage_before: Stage = word(Stage)
+    route: Route | None = word(Route, default=None)
+    rubric_version: int | None = None
+    scored_total: int | None = None
+    mail_id: str | None = None
+    undone_by: str | None = None
+    undone_at: datetime | None = None

@@ -1,0 +1,78 @@
+"""One thread's history as people read it, its mail as it was sent, and its files."""
+
+from datetime import datetime
+
+from pydantic import BaseModel
+from sqlmodel import col, select
+
+from shortlist.engine.errors import NotFound
+from shortlist.engine.mail import message
+from shortlist.engine.mail.tables import Mail
+from shortlist.engine.once import SendStatus
+from shortlist.engine.outbox import Event
+from shortlist.engine.store.database import Tx
+from shortlist.hiring.threads import rows
+from shortlist.hiring.threads.ledger import can_resend
+from shortlist.hiring.threads.mail_kinds import MailKind
+from shortlist.hiring.threads.tables import Cv, CvFile
+
+
+class Entry(BaseModel, from_attributes=True):
+    at: datetime
+    kind: str
+    detail: str
+    by: str | None
+
+
+class SentMail(BaseModel):
+    id: str
+    kind: MailKind
+    status: SendStatus
+    problem: str | None
+    to: str | None
+    to_reviewer: bool
+    at: datetime
+    subject: str | None  # Null until the first try, when a mail is written.
+    text: str | None
+    can_resend: bool
+
+
+class Timeline(BaseModel):
+    events: list[Entry]
+    mails: list[SentMail]
+
+
+def timeline(tx: Tx, application_id: str) -> Timeline:
+    thread = rows.thread(tx, application_id)
+    events = select(Event).where(Event.application_id == thread.id)
+    mails = select(Mail).where(Mail.application_id == thread.id).order_by(col(Mail.position))
+    return Timeline(
+        events=[
+            Entry.model_validate(e) for e in tx.exec(events.order_by(col(Event.at), col(Event.id)))
+        ],
+        mails=[as_sent(mail, can_resend(thread, mail)) for mail in tx.exec(mails)],
+    )
+
+
+def as_sent(mail: Mail, resendable: bool = False) -> SentMail:
+    subject, text = message.read(mail.message) if mail.message else (None, None)
+    return SentMail(
+        id=mail.id,
+        kind=mail.kind,
+        status=mail.status,
+        problem=mail.problem,
+        to=mail.recipient,
+        to_reviewer=mail.reviewer_id is not None,
+        at=mail.settled_at or mail.queued_at,
+        subject=subject,
+        text=text,
+        can_resend=resendable,
+    )
+
+
+def cv_file(tx: Tx, application_id: str, cv_id: str | None = None) -> tuple[Cv, bytes]:
+    """The CV in force, or another of this application's."""
+    cv = tx.get(Cv, cv_id or rows.thread(tx, application_id).cv_id)
+    if cv is None or cv.application_id != application_id:
+        raise NotFound("There is no such file.")
+    return cv, tx.get_one(CvFile, cv.id).data

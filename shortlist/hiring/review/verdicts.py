@@ -1,0 +1,229 @@
+"""A named person's verdict: giving it, taking it back, and ending its undo window."""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from sqlmodel import col, select
+
+from shortlist.engine.errors import Conflict, Invalid, NotFound
+from shortlist.engine.mail.tables import Mail
+from shortlist.engine.once import SendStatus
+from shortlist.engine.outbox import Signal
+from shortlist.engine.reviewers import Reviewer
+from shortlist.engine.store.database import Tx
+from shortlist.hiring.interviews import bookings, diary
+from shortlist.hiring.interviews.tables import Booking
+from shortlist.hiring.review.tables import Verdict
+from shortlist.hiring.scoring import rescoring
+from shortlist.hiring.scoring.tables import Score
+from shortlist.hiring.threads import clocks, events, ledger, moves, rows
+from shortlist.hiring.threads.clocks import Clock, is_due
+from shortlist.hiring.threads.flags import Flag
+from shortlist.hiring.threads.mail_kinds import MailKind
+from shortlist.hiring.threads.stages import IN_UNDO_WINDOW, UNDECIDED, Decision, Move, Stage, undoes
+from shortlist.hiring.threads.tables import Thread
+
+
+def decide(
+    tx: Tx,
+    application_id: str,
+    *,
+    by: Reviewer,
+    decision: Decision,
+    revision: int,
+    note: str = "",
+    total: int | None = None,
+    role_filled: bool = False,
+) -> Thread:
+    thread, role = rows.lock_thread_and_role(tx, application_id)
+    moves.require_revision(thread, revision)
+    if decision is Decision.HIRE and thread.stage in IN_UNDO_WINDOW:
+        take_back(tx, thread.id, by=by.name)
+    if total is not None:
+        out_of = (tx.get(Score, thread.score_id or 0) or role.file.rubric).out_of
+        if not 0 <= total <= out_of:
+            raise Invalid({"total": f"Give a total from 0 to {out_of}."})
+    verdict = Verdict(
+        application_id=thread.id,
+        decision=decision,
+        reviewer_id=by.id,
+        by=by.name,
+        at=tx.now,
+        note=note,
+        total=total,
+        role_filled=role_filled,
+        stage_before=thread.stage,
+        route=thread.route,
+        rubric_version=thread.rubric_version or (None if total is None else role.rubric_version),
+        scored_total=thread.total,
+    )
+    moves.make(tx, thread, Move(decision))
+    tx.add(verdict)
+    thread.undo_until = role.file.timing.undo_window.after(tx.now)
+    events.record(tx, thread, decision, note, by=by.name, signal=Signal.VERDICT)
+    return thread
+
+
+@dataclass
+class Batch:
+    decided: list[str] = field(default_factory=list)
+    left_out: list[str] = field(default_factory=list)  # Changed or erased since they were seen.
+
+
+def decline_all(
+    tx: Tx, seen: Mapping[str, int], *, by: Reviewer, role_filled: bool = False
+) -> Batch:
+    """`seen` maps each application's id to the revision that the reviewer saw."""
+
+    def decline(id: str, revision: int) -> Thread:
+        return decide(
+            tx, id, by=by, decision=Decision.DECLINE, revision=revision, role_filled=role_filled
+        )
+
+    return _each(tx, seen, decline)
+
+
+def keep_unticked(tx: Tx, application_ids: Collection[str]) -> None:
+    """No later list of proposed declines ticks these people by itself."""
+    waiting = select(Thread).where(
+        col(Thread.id).in_(application_ids), Thread.stage == Stage.REVIEW
+    )
+    # Someone who is locked is being decided or changed just now, and waiting could deadlock.
+    for thread in tx.exec(waiting.with_for_update(skip_locked=True)):
+        moves.flag(thread, Flag.UNTICKED)
+
+
+def give_again(tx: Tx, verdict: Verdict) -> Thread:
+    """Restores a verdict that was taken back only to make way for something else."""
+    return decide(
+        tx,
+        verdict.application_id,
+        by=tx.get_one(Reviewer, verdict.reviewer_id),
+        decision=verdict.decision,
+        revision=rows.lock_thread(tx, verdict.application_id).revision,
+        note=verdict.note,
+        total=verdict.total,
+    )
+
+
+def undo(tx: Tx, application_id: str, *, by: Reviewer, revision: int | None = None) -> Thread:
+    """With the `revision` that the reviewer saw, a verdict that was given since is left alone."""
+    rows.lock_diary(tx)  # An interview that the verdict called off may come back.
+    thread, _ = rows.lock_thread_and_role(tx, application_id)
+    # Where no verdict can be undone at all, `take_back` has the more useful refusal.
+    if revision is not None and undoable(tx, thread):
+        moves.require_revision(thread, revision)
+    return take_back(tx, application_id, by=by.name)
+
+
+def undo_all(tx: Tx, seen: Mapping[str, int], *, by: Reviewer) -> Batch:
+    rows.lock_diary(tx)
+    return _each(tx, seen, lambda id, revision: undo(tx, id, by=by, revision=revision))
+
+
+def take_back(tx: Tx, application_id: str, *, by: str) -> Thread:
+    thread, role = rows.lock_thread_and_role(tx, application_id)
+    if (verdict := undoable(tx, thread)) is None:
+        raise Conflict(_why_no_undo(tx, thread), application_id=thread.id)
+    verdict.undone_by, verdict.undone_at = by, tx.now
+    thread.undo_until = None
+    moves.take_back(tx, thread, verdict)
+    if unsent := tx.get(Mail, verdict.mail_id or ""):
+        unsent.dealt_with = True
+    bookings.put_back(tx, thread, unsent)
+    ledger.revive(tx, thread, cancelled_since=verdict.at)
+    if thread.stage in UNDECIDED:
+        rescoring.catch_up(tx, thread, role)
+    events.record(
+        tx, thread, "undo", f"Took back “{verdict.decision}”.", by=by, signal=Signal.VERDICT
+    )
+    bookings.follow(tx, thread, by=by)
+    return thread
+
+
+def end_undo_window(tx: Tx, application_id: str) -> Thread:
+    """Queues the verdict's mail. This is the only place where a decline is first queued."""
+    thread = rows.lock_thread(tx, application_id)
+    verdict = latest(tx, thread)
+    if verdict is None or not is_due(tx, thread, Clock.UNDO):
+        return thread
+    details: dict[str, Any] = {"by": verdict.by}
+    wording = _wording(tx, thread, verdict)
+    moves.make(tx, thread, Move.END_UNDO_WINDOW)
+    # A verdict on one imported person is as deliberate as releasing them all.
+    moves.flag(thread, Flag.NOT_RELEASED, False)
+    if verdict.decision is Decision.INVITE:
+        clocks.stop_invite(thread)
+        mail = ledger.queue(tx, thread, MailKind.INVITE, **details)
+    else:
+        details |= diary.call_off(tx, thread) | {"wording": wording}
+        if verdict.stage_before is Stage.LAPSED:
+            details["lapsed"] = True
+        mail = ledger.queue(tx, thread, MailKind.DECLINE, **details)
+    verdict.mail_id = mail.id
+    return thread
+
+
+def latest(tx: Tx, thread: Thread) -> Verdict | None:
+    given = select(Verdict).where(Verdict.application_id == thread.id)
+    return tx.exec(given.order_by(col(Verdict.id).desc()).limit(1)).first()
+
+
+def undoable(tx: Tx, thread: Thread) -> Verdict | None:
+    """The verdict, if any, of which the applicant has not been told."""
+    verdict = latest(tx, thread)
+    return verdict if verdict and can_undo(tx, thread, verdict) else None
+
+
+def can_undo(tx: Tx, thread: Thread, verdict: Verdict) -> bool:
+    if verdict.undone_at or not undoes(verdict.decision, verdict.stage_before, thread.stage):
+        return False
+    if verdict.decision is Decision.HIRE:
+        return thread.undo_until is not None and tx.now < thread.undo_until
+    if thread.stage in IN_UNDO_WINDOW:
+        return True
+    mail = tx.get(Mail, verdict.mail_id or "")
+    if mail is None or mail.in_doubt_since or mail.dealt_with:
+        return False
+    return mail.status in (SendStatus.PENDING, SendStatus.FAILED)
+
+
+def _each(tx: Tx, seen: Mapping[str, int], act: Callable[[str, int], object]) -> Batch:
+    batch = Batch()
+    rows.share_roles_of(tx, list(seen))
+    for application_id, revision in sorted(seen.items()):
+        try:
+            act(application_id, revision)
+        except (Conflict, NotFound):
+            batch.left_out.append(application_id)
+        else:
+            batch.decided.append(application_id)
+    return batch
+
+
+def _why_no_undo(tx: Tx, thread: Thread) -> str:
+    verdict = latest(tx, thread)
+    if verdict is None or verdict.undone_at:
+        return "There is no verdict to undo."
+    mail = tx.get(Mail, verdict.mail_id or "")
+    if mail and mail.status is SendStatus.SENT:
+        return f"It is too late to undo: the {mail.kind} mail has already gone."
+    if mail and mail.status is SendStatus.CAPTURED:
+        return f"It is too late to undo: the {mail.kind} mail has already been captured."
+    if mail and mail.status is not SendStatus.CANCELLED:
+        return f"It is too late to undo: the {mail.kind} mail may already have gone."
+    if thread.stage is Stage.HIRED:
+        return "It is too late to undo the hire. You can reopen the application."
+    return "That verdict can no longer be undone, since the application has moved on."
+
+
+def _wording(tx: Tx, thread: Thread, verdict: Verdict) -> str:
+    """Fits a decline to how far the person got."""
+    booking = tx.get(Booking, thread.booking_id or "")
+    if verdict.role_filled:
+        return "role_filled"
+    if booking and booking.start and booking.start <= tx.now:
+        return "decline_after_interview"
+    was_invited = verdict.stage_before in (Stage.INVITED, Stage.BOOKED) and thread.invited_at
+    return "decline_after_invite" if was_invited else "decline"

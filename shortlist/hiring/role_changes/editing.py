@@ -1,0 +1,93 @@
+"""Creating, changing, closing and filling a role."""
+
+from shortlist.engine import outbox
+from shortlist.engine.store import transaction
+from shortlist.engine.store.database import Tx
+from shortlist.hiring.interviews import bookings
+from shortlist.hiring.role_changes import role_warnings
+from shortlist.hiring.roles import rubric, rules
+from shortlist.hiring.roles.role_file import RoleFile
+from shortlist.hiring.roles.tables import Role, RubricVersion
+from shortlist.hiring.scoring import rescoring
+from shortlist.hiring.threads import faults, rows
+from shortlist.hiring.threads.events import Subject
+from shortlist.hiring.threads.tables import Thread
+
+
+class Preview(rescoring.Estimate):
+    is_new: bool
+    rubric_version: int  # As it will be.
+    changes: list[str]
+    warnings: list[str]
+    needs_confirming: bool  # It makes a rubric version, screens someone again, mails or erases.
+
+
+def preview(tx: Tx, file: RoleFile) -> Preview:
+    role = tx.get(Role, file.slug)
+    return _preview(tx, role, file, rescoring.touched_by(tx, role, file) if role else [])
+
+
+def apply(tx: Tx, file: RoleFile, *, by: str) -> Preview:
+    """Makes the change, and returns what it set in motion."""
+    if transaction.add_if_new(tx, Role(slug=file.slug, file=file, created_at=tx.now)):
+        made = _preview(tx, None, file, [])
+        tx.add(RubricVersion(role=file.slug, version=1, rubric=file.rubric, at=tx.now, by=by))
+        outbox.announce(tx, Subject.ROLE, file.slug, "role_created", by=by)
+        return made
+
+    role = rows.lock_role(tx, file.slug)
+    if file.spend_cap_usd != role.file.spend_cap_usd:
+        faults.resume(tx, by=by, scope=faults.cap_of(role.slug))
+    touched = rescoring.touched_by(tx, role, file, lock=True)
+    made = _preview(tx, role, file, touched)
+    if not made.changes:
+        return made
+    is_new_version = made.rubric_version != role.rubric_version
+    if is_new_version:
+        tx.add(
+            RubricVersion(
+                role=role.slug,
+                version=made.rubric_version,
+                rubric=file.rubric,
+                at=tx.now,
+                by=by,
+                rescore_count=made.rescore_count,
+                max_cost_usd=made.max_cost_usd,
+            )
+        )
+    else:
+        # New rules can bring people to a first score under the version that stands.
+        tx.get_one(
+            RubricVersion, (role.slug, role.rubric_version)
+        ).max_cost_usd += made.max_cost_usd
+    if file.interviews.place != role.file.interviews.place:
+        bookings.tell_of_new_place(tx, role, by=by)
+    role.file, role.rubric_version = file, made.rubric_version
+    for thread in touched:
+        rescoring.start(
+            tx, thread, by=by, paid_by_version=made.rubric_version if made.max_cost_usd else None
+        )
+    outbox.announce(tx, Subject.ROLE, role.slug, "role_changed", " ".join(made.changes), by=by)
+    return made
+
+
+def _preview(tx: Tx, role: Role | None, file: RoleFile, touched: list[Thread]) -> Preview:
+    is_new_version = role is not None and role.file.rubric != file.rubric
+    warnings, reaches_applicants = role_warnings.warnings(tx, role, file)
+    return Preview(
+        **dict(rescoring.estimate(tx, touched, file)),
+        is_new=role is None,
+        rubric_version=role.rubric_version + is_new_version if role else 1,
+        changes=_changes(role.file, file) if role else [],
+        warnings=warnings,
+        needs_confirming=is_new_version or bool(touched) or reaches_applicants,
+    )
+
+
+def _changes(old: RoleFile, new: RoleFile) -> list[str]:
+    others = [k for k, value in new if k not in ("rubric", "rules") and value != getattr(old, k)]
+    return [
+        *rubric.differences(old.rubric, new.rubric),
+        *rules.differences(old.rules, new.rules),
+        *(f"Changes {key}." for key in others),
+    ]

@@ -1,0 +1,98 @@
+"""What a person should know before they save a role: likely slips, and whom it reaches."""
+
+from collections.abc import Iterator
+
+from sqlmodel import select
+
+from shortlist.engine import installation
+from shortlist.engine.installation import KEYWORD_SCORER
+from shortlist.engine.prices import is_priced
+from shortlist.engine.store.database import Tx
+from shortlist.engine.text import counted
+from shortlist.hiring.interviews import diary, slots
+from shortlist.hiring.retention.dates import WARNING_LEAD
+from shortlist.hiring.roles import rubric
+from shortlist.hiring.roles.protected import protected_characteristic
+from shortlist.hiring.roles.role_file import RoleFile
+from shortlist.hiring.roles.tables import Role
+from shortlist.hiring.roles.workdays import is_working_day, undo_window_is_too_long
+from shortlist.hiring.threads.tables import Thread
+
+
+def warnings(tx: Tx, role: Role | None, file: RoleFile) -> tuple[list[str], bool]:
+    """The warnings, and whether any is about people who have already applied."""
+    of_file = [*_of_timing(tx, file), *_of_fairness(file), *_of_scorer(tx, file)]
+    if role is None:
+        return of_file, False
+    thresholds = rubric.threshold_warning(role.file.rubric, file.rubric)
+    of_applicants = list(_of_applicants(tx, role, file))
+    return [*filter(None, [thresholds]), *of_applicants, *of_file], bool(of_applicants)
+
+
+def _of_applicants(tx: Tx, role: Role, file: RoleFile) -> Iterator[str]:
+    if role.closed_at and file.timing.keep_for.after(role.closed_at, file.zone) <= tx.now:
+        yield "With this keep_for, the role's applications are erased at once."
+
+    asked = {rule.key: rule.question for rule in role.file.rules}
+    has_answers = tx.exec(select(Thread.id).where(Thread.role == role.slug).limit(1)).first()
+    for rule in file.rules:
+        if has_answers and asked.get(rule.key, rule.question) != rule.question:
+            yield (
+                f"Answers already given to “{asked[rule.key]}” will count as answers to "
+                f"“{rule.question}” If that is another question, remove this rule and add a new "
+                "one, with a key of its own."
+            )
+
+    coming = diary.coming_bookings(tx, role)
+    ours = [booking for booking in coming if booking.source.is_ours]
+    if ours and file.interviews.place != role.file.interviews.place:
+        yield f"The new place is mailed to both sides of {counted(len(ours), 'booked interview')}."
+    days = [booking.start.astimezone(file.zone).date() for booking in coming if booking.start]
+    if off := [d for d in days if is_working_day(role.file, d) and not is_working_day(file, d)]:
+        yield (
+            f"{counted(len(off), 'interview stays', 'interviews stay')} booked for days that you "
+            f"would no longer work, from {min(off).day} {min(off):%B}. Move or cancel each."
+        )
+
+
+def _of_timing(tx: Tx, file: RoleFile) -> Iterator[str]:
+    if (keep_for := file.timing.keep_for).span < WARNING_LEAD:
+        months = f' For months, write "{keep_for.amount}mo".' if keep_for.unit == "m" else ""
+        yield (
+            f"With this keep_for, applications are erased {keep_for.in_words} after the role "
+            f"closes, answered or not.{months}"
+        )
+    if undo_window_is_too_long(file):
+        yield (
+            "undo_window is over half of answer_within, so a verdict's mail can miss the promised "
+            "time. Shorten it."
+        )
+    if not any(slots.free_slots(file, tx.now, [])) and not file.booking_url:
+        yield "These interview hours leave no slot to book."
+
+
+def _of_fairness(file: RoleFile) -> Iterator[str]:
+    asked = {f"The rule '{rule.key}'": f"{rule.key}. {rule.question}" for rule in file.rules}
+    for c in file.rubric.criteria:
+        asked[f"The criterion '{c.key}'"] = ". ".join([c.title, *c.levels.values(), *c.keywords])
+    for what, text in asked.items():
+        if found := protected_characteristic(text):
+            yield (
+                f"{what} seems to ask about {found}, a protected characteristic. "
+                "That may be unlawful."
+            )
+
+
+def _of_scorer(tx: Tx, file: RoleFile) -> Iterator[str]:
+    scorer = installation.scorer(tx)
+    if scorer == KEYWORD_SCORER:
+        yield from (
+            f"The criterion '{c.key}' has no keywords, so without an API key it always scores 0."
+            for c in file.rubric.criteria
+            if not c.keywords
+        )
+    elif not is_priced(scorer, tx.settings.model_prices):
+        yield (
+            f"No price is known for {scorer}, so costs assume the dearest model. "
+            "Set SHORTLIST_MODEL_PRICES."
+        )

@@ -1,0 +1,192 @@
+"""The shape of a role, as a TOML file or as JSON."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from datetime import date, time
+from importlib.resources import files
+from typing import Annotated, Any, Literal, Self, get_args
+from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
+
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
+
+from shortlist.engine.durations import Duration
+from shortlist.engine.errors import Invalid, explain
+from shortlist.engine.section import Section, refuse_repeats
+from shortlist.engine.text import Address, Line, Prose, Title, sendable, visible
+from shortlist.engine.times import TimeOfDay, known_zone
+from shortlist.hiring.roles.rubric import Criterion, Rubric
+from shortlist.hiring.roles.rules import Rule
+
+Weekday = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
+WEEKDAYS: tuple[Weekday, ...] = get_args(Weekday)
+PLACEHOLDERS = ("{name}", "{role}", "{employer}")
+
+
+def _slug(value: str) -> str:
+    if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,59}", value):
+        raise ValueError('Use up to 60 small letters, digits and hyphens, like "web-developer".')
+    return value
+
+
+def _web_address(value: str) -> str:
+    parts = urlsplit(value)
+    if parts.scheme not in ("http", "https") or not parts.hostname:
+        raise ValueError("Give a full address that starts with https://.")
+    return value
+
+
+def _wording(value: str) -> str:
+    for placeholder in re.findall(r"\{[^{}]*\}", value):
+        if placeholder not in PLACEHOLDERS:
+            raise ValueError(f"{placeholder} is unknown. Use {', '.join(PLACEHOLDERS)}.")
+    return value
+
+
+Day = Annotated[Weekday, BeforeValidator(lambda day: str(day).strip().lower()[:3])]
+Paragraphs = Annotated[Prose, AfterValidator(_wording)]
+
+
+class Timing(Section):
+    answer_within: Duration = Duration("3d")
+    review_times: list[TimeOfDay] = Field(default=["09:00", "16:00"], max_length=24)
+    review_expires_after: Duration = Duration("14d")
+    undo_window: Duration = Duration("15m")
+    remind_after: Duration = Duration("24h")
+    lapse_after: Duration = Duration("48h")
+    keep_for: Duration = Duration("6mo")
+
+    @model_validator(mode="after")
+    def _reminder_comes_first(self) -> Self:
+        if self.remind_after.span >= self.lapse_after.span:
+            raise ValueError(
+                f"remind_after ({self.remind_after}) must be shorter than lapse_after "
+                f"({self.lapse_after}). Change one of them."
+            )
+        return self
+
+
+class Interviews(Section):
+    """The built-in slot picker."""
+
+    starts: TimeOfDay = "09:00"
+    ends: TimeOfDay = "17:00"
+    length: Duration = Duration("30m")
+    notice: Duration = Duration("24h")
+    days_ahead: int = Field(default=14, ge=1, le=90)
+    place: Line | None = None
+
+    @property
+    def hours(self) -> tuple[time, time]:
+        return time.fromisoformat(self.starts), time.fromisoformat(self.ends)
+
+    @model_validator(mode="after")
+    def _hours_are_in_order(self) -> Self:
+        if self.starts >= self.ends:
+            raise ValueError("starts must be earlier in the day than ends.")
+        return self
+
+
+class Wording(Section):
+    """Replaces the opening of a mail. Dates and links are always added by code."""
+
+    receipt: Paragraphs = ""
+    invite: Paragraphs = ""
+    reminder: Paragraphs = ""
+    lapse: Paragraphs = ""
+    confirmation: Paragraphs = ""
+    delay: Paragraphs = ""
+    expiry: Paragraphs = ""
+    decline: Paragraphs = ""
+    decline_after_invite: Paragraphs = ""
+    decline_after_interview: Paragraphs = ""
+    role_filled: Paragraphs = ""
+
+
+class RoleFile(Section):
+    slug: Annotated[str, AfterValidator(_slug)]
+    title: Title
+    employer: Title
+    description: Prose = ""
+    location: Line | None = None
+    timezone: Annotated[str, AfterValidator(known_zone)] = "UTC"
+    reply_to: Annotated[Address, AfterValidator(sendable)] | None = None
+    confirm_invites: bool = False
+    confirm_within: int | None = Field(default=None, ge=0)
+    spend_cap_usd: float | None = Field(default=None, ge=0)
+    booking_url: Annotated[Line, AfterValidator(_web_address)] | None = None
+    working_days: list[Day] = Field(default=[])
+    away_dates: list[date] = Field(default=[], max_length=366)
+    rules: list[Rule] = Field(default=[], max_length=20)
+    rubric: Rubric
+    timing: Timing = Timing()
+    interviews: Interviews = Interviews()
+    wording: Wording = Wording()
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.timezone)
+
+    @field_validator("rules")
+    @classmethod
+    def _keys_differ(cls, rules: list[Rule]) -> list[Rule]:
+        refuse_repeats((rule.key for rule in rules), "rule")
+        return rules
+
+
+def from_fields(fields: Mapping[str, Any]) -> RoleFile:
+    """A role that is to be saved. A stored one has to open even if it fails these checks."""
+    role, problems = as_stored(fields), {}
+    for key in ("title", "employer"):
+        try:
+            visible(getattr(role, key))
+        except ValueError as error:
+            problems[key] = str(error)
+    promise, expiry = role.timing.answer_within, role.timing.review_expires_after
+    if promise.span > expiry.span:
+        problems["timing.answer_within"] = (
+            f"answer_within ({promise}) must not be longer than review_expires_after ({expiry}), "
+            "or an application could expire before its promised date. Change one of them."
+        )
+    if problems:
+        raise Invalid(problems)
+    return role
+
+
+def as_stored(fields: Mapping[str, Any]) -> RoleFile:
+    """Checks only what is also checked when a stored role is read."""
+    try:
+        return RoleFile.model_validate(fields)
+    except ValidationError as error:
+        tables: dict[str, type[Section]] = {
+            "": RoleFile,
+            "rules": Rule,
+            "rubric": Rubric,
+            "rubric.criteria": Criterion,
+            "timing": Timing,
+            "interviews": Interviews,
+            "wording": Wording,
+        }
+        keys = {name: list(table.model_fields) for name, table in tables.items()}
+        raise explain(error.errors(), keys) from None
+
+
+def from_toml(data: bytes) -> RoleFile:
+    try:
+        return from_fields(tomllib.loads(data.decode("utf-8-sig")))
+    except UnicodeDecodeError:
+        raise Invalid({"file": "This is not UTF-8 text. Save it as UTF-8."}) from None
+    except tomllib.TOMLDecodeError as error:
+        raise Invalid({"file": f"This is not valid TOML: {error}."}) from None
+
+
+def example() -> str:
+    return files(__package__).joinpath("example_role.toml").read_text("utf-8")

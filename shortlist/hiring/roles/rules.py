@@ -1,0 +1,194 @@
+"""A role's rules, and reading an applicant's answers to them."""
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from typing import Literal, Self
+
+from pydantic import BaseModel, field_validator, model_validator
+
+from shortlist.engine.errors import Invalid
+from shortlist.engine.section import Key, Section
+from shortlist.engine.text import Line, fold, one_line
+
+Answer = bool | int | float | str
+
+# An import has a column for each rule, beside these.
+_TAKEN = {"name", "email", "cv", "applied_at"}
+_YES_NO = dict.fromkeys(("yes", "y", "true", "1"), True) | dict.fromkeys(
+    ("no", "n", "false", "0"), False
+)
+_UNIT = r"[£$€¥₹]|gbp|usd|eur|chf|years?|yrs?|p\.?a\.?"
+_ROUGHLY = (
+    r"^(?:about|around|roughly|approx(?:imately|\.)?|circa|at least|[~≈])|\+(?!\s*\d)|or more$"
+)
+_OVER = r"^(?:over|more than|>)"
+
+
+class Rule(Section):
+    key: Key
+    question: Line
+    equals: bool | int | float | Line | None = None
+    at_least: int | float | None = None
+    at_most: int | float | None = None
+
+    @property
+    def kind(self) -> Literal["yes_no", "number", "text"]:
+        if isinstance(self.equals, bool):
+            return "yes_no"
+        return "text" if isinstance(self.equals, str) else "number"
+
+    @property
+    def passing_answer(self) -> str:
+        if self.equals is not None:
+            return _in_words(self.equals)
+        limits = {"at least": self.at_least, "at most": self.at_most}
+        return " and ".join(f"{name} {n:,}" for name, n in limits.items() if n is not None)
+
+    def is_wrongly_negative(self, answer: Answer) -> bool:
+        """Only a rule with a negative limit of its own asks for something that can be negative."""
+        limits = (self.equals, self.at_least, self.at_most)
+        return _is_negative(answer) and not any(map(_is_negative, limits))
+
+    def passes(self, answer: Answer) -> bool:
+        if self.is_wrongly_negative(answer):
+            return False
+        if isinstance(answer, str):
+            return fold(answer) == fold(str(self.equals))
+        if self.equals is not None:
+            return answer == self.equals
+        return (self.at_least is None or answer >= self.at_least) and (
+            self.at_most is None or answer <= self.at_most
+        )
+
+    @field_validator("equals")
+    @classmethod
+    def _yes_in_quotes_is_yes(cls, equals: Answer | None) -> Answer | None:
+        """As a word to be matched, "true" would fail everyone who answered Yes."""
+        word = str(equals).lower()
+        return _YES_NO[word] if word in ("yes", "no", "true", "false") else equals
+
+    @field_validator("at_least", "at_most", mode="before")
+    @classmethod
+    def _limit_is_a_number(cls, limit: object) -> object:
+        return _as_number(limit) if isinstance(limit, str) else limit
+
+    @model_validator(mode="after")
+    def _has_one_test(self) -> Self:
+        if self.key in _TAKEN:
+            raise ValueError(f"The key '{self.key}' is taken by the form. Choose another.")
+        if (self.equals is None) == (self.at_least is None and self.at_most is None):
+            raise ValueError("Give either equals, or at_least, at_most or both of those.")
+        if self.at_least is not None and self.at_most is not None and self.at_least > self.at_most:
+            raise ValueError("at_least is above at_most, so nobody could pass. Swap them.")
+        return self
+
+
+class RuleResult(BaseModel):
+    key: str
+    question: str
+    answer: Answer
+    passed: bool
+
+    @property
+    def answer_in_words(self) -> str:
+        return _in_words(self.answer)
+
+
+def differences(old: Sequence[Rule], new: Sequence[Rule]) -> list[str]:
+    before, after = ({rule.key: rule for rule in rules} for rules in (old, new))
+    found = [f"Adds the rule “{r.question}”" for key, r in after.items() if key not in before]
+    found += [f"Drops the rule “{r.question}”" for key, r in before.items() if key not in after]
+    for was, now in ((before[key], rule) for key, rule in after.items() if key in before):
+        if was.question != now.question:
+            found.append(f"Rewords “{was.question}” as “{now.question}”")
+        if was.passing_answer != now.passing_answer:
+            found.append(
+                f"Changes what passes “{now.question}” from {was.passing_answer} to "
+                f"{now.passing_answer}."
+            )
+    return found or (["Changes the rules."] if old != new else [])
+
+
+def check(rules: Sequence[Rule], answers: Mapping[str, Answer]) -> list[RuleResult]:
+    """A rule that was added or reshaped after someone applied is not held against them."""
+    results = []
+    for rule in rules:
+        try:
+            answer = read_answer(rule, answers.get(rule.key))
+        except ValueError:
+            continue
+        passed = rule.passes(answer)
+        results.append(
+            RuleResult(key=rule.key, question=rule.question, answer=answer, passed=passed)
+        )
+    return results
+
+
+def read_answers(rules: Sequence[Rule], typed: Mapping[str, object]) -> dict[str, Answer]:
+    answers, problems = {}, {}
+    for rule in rules:
+        try:
+            answers[rule.key] = read_answer(rule, typed.get(rule.key))
+            if rule.is_wrongly_negative(answers[rule.key]):
+                raise ValueError("Answer with a number that is 0 or more.")
+        except ValueError as error:
+            problems[f"answers.{rule.key}"] = str(error)
+    if problems:
+        raise Invalid(problems)
+    return answers
+
+
+def read_answer(rule: Rule, typed: object) -> Answer:
+    if typed is None or not str(typed).strip():
+        raise ValueError("Answer this question.")
+    if not isinstance(typed, Answer) or len(str(typed)) > 500:
+        raise ValueError("Give one short answer.")
+    if rule.kind == "text":
+        return one_line(str(typed))
+    if rule.kind == "yes_no":
+        if (word := str(typed).strip().lower()) not in _YES_NO:
+            raise ValueError("Answer yes or no.")
+        return _YES_NO[word]
+    return _as_number(_without_hedges(rule, typed) if isinstance(typed, str) else typed)
+
+
+def _without_hedges(rule: Rule, typed: str) -> str:
+    """Reads "5+" and "about 5" as 5. "Over 5" is not read so where 5 could be the most allowed."""
+    has_no_ceiling = rule.at_most is None and rule.equals is None
+    return re.sub(f"{_ROUGHLY}|{_OVER}" if has_no_ceiling else _ROUGHLY, "", typed.strip().lower())
+
+
+def _is_negative(value: Answer | None) -> bool:
+    return isinstance(value, int | float) and value < 0
+
+
+def _in_words(answer: Answer) -> str:
+    if isinstance(answer, bool):
+        return "Yes" if answer else "No"
+    return answer if isinstance(answer, str) else f"{answer:,}"
+
+
+def _as_number(typed: Answer) -> int | float:
+    number = _read_number(typed) if isinstance(typed, str) else typed
+    if isinstance(number, bool) or not abs(number) < 1e15 or math.isnan(number):
+        raise ValueError("Answer with a number.")
+    return int(number) if number == int(number) else number
+
+
+def _read_number(typed: str) -> float:
+    text = re.sub(_UNIT, "", typed.lower()).strip()
+    text, scale = (text[:-1].strip(), 1000) if text.endswith("k") else (text, 1)
+    if re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", text):
+        raise ValueError(
+            f"{text} could mean {text.replace('.', '')} or about {round(float(text))}. "
+            "Write it without the dot."
+        )
+    grouped = re.fullmatch(
+        r"(-?[1-9]\d{0,2}([,.'’\s])(?:\d{2,3}\2)*\d{3})(?:(?!\2)[.,](\d+))?", text
+    )
+    if grouped:
+        return float(f"{grouped[1].replace(grouped[2], '')}.{grouped[3] or 0}") * scale
+    if re.fullmatch(r"-?\d+([.,]\d+)?", text):
+        return float(text.replace(",", ".")) * scale
+    raise ValueError("Answer with one number, such as 3 or 55000.")

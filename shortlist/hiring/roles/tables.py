@@ -1,0 +1,35 @@
+"""The tables of roles and their rubric versions."""
+
+from datetime import datetime
+
+from sqlmodel import Field, SQLModel
+
+from shortlist.engine.store.columns import document
+from shortlist.hiring.roles.role_file import RoleFile
+from shortlist.hiring.roles.rubric import Rubric
+
+
+class Role(SQLModel, table=True):
+    slug: str = Field(primary_key=True)
+    file: RoleFile = document(RoleFile)
+    rubric_version: int = 1
+    created_at: datetime
+    closed_at: datetime | None = None
+    filled_at: datetime | None = None
+    warned_of: datetime | None = None  # The erasure date of which reviewers were warned.
+    erased_count: int = 0
+    erased_cost_usd: float = 0
+    asking_cost_usd: float = 0
+
+
+class RubricVersion(SQLModel, table=True):
+    __tablename__ = "rubric_version"
+
+    role: str = Field(foreign_key="role.slug", primary_key=True)
+    version: int = Field(primary_key=True)
+    rubric: Rubric = document(Rubric)
+    at: datetime
+    by: str
+    rescore_count: int = 0
+    max_cost_usd: float = 0
+    erased_cost_usd: float = 0  # What its re-score cost for people who have since been erased.

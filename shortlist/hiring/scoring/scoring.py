@@ -1,0 +1,180 @@
+"""The bookkeeping around one call to a scorer: what to ask, what it may cost, how it ended."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import timedelta
+
+from sqlalchemy import bindparam
+from sqlmodel import col, select
+
+from shortlist.cv.masking import mask
+from shortlist.engine.failures import Kind, backoff
+from shortlist.engine.faults import MODEL
+from shortlist.engine.installation import KEYWORD_SCORER
+from shortlist.engine.model.cost import MAX_TOKENS_AFTER_CUT_OFF, Room, room_for, spending
+from shortlist.engine.prices import Price, price_of
+from shortlist.engine.settings import Settings
+from shortlist.engine.store.database import Tx
+from shortlist.hiring.roles.rubric import Criterion, Route, Rubric
+from shortlist.hiring.roles.tables import Role, RubricVersion
+from shortlist.hiring.scoring.request import Level, Request, fingerprint
+from shortlist.hiring.scoring.scorer import Outcome
+from shortlist.hiring.scoring.tables import ScoringCall
+from shortlist.hiring.threads import events, faults, moves, rows
+from shortlist.hiring.threads.flags import Flag
+from shortlist.hiring.threads.stages import Move, ScreeningStep, Stage
+from shortlist.hiring.threads.tables import Cv, Thread
+
+_UNTIL_OTHERS_FINISH = timedelta(seconds=2)
+_CALLS = (
+    select(ScoringCall)
+    .where(ScoringCall.application_id == bindparam("thread"), ScoringCall.cv_id == bindparam("cv"))
+    .order_by(col(ScoringCall.at).desc())
+)
+
+
+@dataclass(frozen=True)
+class Call:
+    id: str
+    application_id: str
+    request: Request
+
+
+def begin(tx: Tx, application_id: str, scorer: str) -> Call | timedelta | None:
+    """The call to make, or how long to wait before asking again, or None if none is to be made."""
+    known = rows.thread(tx, application_id)
+    # Reserving against a limit takes turns, or calls made together could pass it together.
+    if known.paid_by_version or rows.role(tx, known.role).file.spend_cap_usd is not None:
+        rows.lock_role(tx, known.role)
+    thread, role = rows.lock_thread_and_role(tx, application_id)
+    if thread.step is not ScreeningStep.SCORE or faults.scoring_must_wait(tx, thread):
+        return None
+    calls = _calls(tx, thread)
+    if _complete(calls, role.file.rubric):
+        return None
+    request = _request(tx, thread, calls, role.file.rubric, scorer)
+    most = request.most_cost(price(tx.settings, scorer))
+    under_cap, under_preview = _room(tx, thread, role, most)
+    if under_cap is Room.NEVER:
+        faults.reach_cap(tx, role)
+        return None
+    if under_preview is Room.NEVER:
+        _give_up(tx, thread, "Another try could cost more than the preview allowed.")
+        return None
+    if Room.WHEN_OTHERS_FINISH in (under_cap, under_preview):
+        return _UNTIL_OTHERS_FINISH
+    call = ScoringCall(
+        application_id=thread.id,
+        role=thread.role,
+        cv_id=thread.cv_id,
+        scorer=scorer,
+        paid_by_version=thread.paid_by_version,
+        at=tx.now,
+        unaccounted_usd=most,
+    )
+    tx.add(call)
+    return Call(call.id, thread.id, request)
+
+
+def finish(tx: Tx, made: Call, outcome: Outcome) -> timedelta | None:
+    """Keeps what was paid for, even if the thread has moved on. Returns any wait for a retry."""
+    thread = rows.lock_thread(tx, made.application_id)
+    call = tx.get_one(ScoringCall, made.id)
+    call.cut_off, tokens = outcome.cut_off, (outcome.tokens_in, outcome.tokens_out)
+    call.settle(price(tx.settings, call.scorer), *tokens, unanswered=outcome.unanswered)
+    if (failure := outcome.failure) is None:
+        asked = made.request.criteria
+        call.levels = {fingerprint(c, call.scorer): outcome.levels[c.key] for c in asked}
+        thread.scoring_failures = 0
+        return None
+    if failure.kind is Kind.FAULT:
+        faults.raise_fault(tx, MODEL, failure.reason)
+        return None
+    if thread.step is not ScreeningStep.SCORE or thread.cv_id != call.cv_id:
+        return None
+
+    thread.scoring_failures += 1
+    thread.failures += 1
+    settings = tx.settings
+    if failure.kind is Kind.PERMANENT:
+        _give_up(tx, thread, failure.reason)
+    elif (
+        thread.scoring_failures >= settings.model_tries or thread.failures >= settings.retry_budget
+    ):
+        _give_up(tx, thread, f"{failure.reason} Its tries are used up.")
+    else:
+        pause = backoff(settings.first_retry_after.span, thread.scoring_failures)
+        return max(pause, failure.retry_after or pause)
+    return None
+
+
+def complete_levels(tx: Tx, thread: Thread, rubric: Rubric) -> tuple[str, dict[str, Level]] | None:
+    """A scorer that has already answered for every criterion, and its levels by criterion key."""
+    return _complete(_calls(tx, thread), rubric)
+
+
+def request_for(tx: Tx, thread: Thread, rubric: Rubric, scorer: str) -> Request:
+    return _request(tx, thread, _calls(tx, thread), rubric, scorer)
+
+
+def price(settings: Settings, scorer: str) -> Price:
+    free = Price(input=0, output=0)
+    return free if scorer == KEYWORD_SCORER else price_of(scorer, settings.model_prices)
+
+
+def _calls(tx: Tx, thread: Thread) -> Sequence[ScoringCall]:
+    return tx.exec(_CALLS, params={"thread": thread.id, "cv": thread.cv_id}).all()
+
+
+def _known(
+    calls: Sequence[ScoringCall], criteria: list[Criterion], scorer: str
+) -> dict[str, Level]:
+    kept = {k: level for c in calls if c.scorer == scorer for k, level in c.levels.items()}
+    return {c.key: kept[mark] for c in criteria if (mark := fingerprint(c, scorer)) in kept}
+
+
+def _complete(calls: Sequence[ScoringCall], rubric: Rubric) -> tuple[str, dict[str, Level]] | None:
+    # A total names one scorer, so the levels of two are never added together.
+    for scorer in dict.fromkeys(call.scorer for call in calls):
+        if len(levels := _known(calls, rubric.criteria, scorer)) == len(rubric.criteria):
+            return scorer, levels
+    return None
+
+
+def _request(
+    tx: Tx, thread: Thread, calls: Sequence[ScoringCall], rubric: Rubric, scorer: str
+) -> Request:
+    known = _known(calls, rubric.criteria, scorer)
+    lines = mask(tx.get_one(Cv, thread.cv_id).lines, name=thread.name, email=thread.email)
+    request = Request([c for c in rubric.criteria if c.key not in known], lines)
+    was_cut_off = any(call.cut_off for call in calls)
+    return replace(request, max_tokens=MAX_TOKENS_AFTER_CUT_OFF) if was_cut_off else request
+
+
+def _room(tx: Tx, thread: Thread, role: Role, most: float) -> tuple[Room, Room]:
+    """The room for this call under the role's cap, and under the price that a preview gave."""
+
+    def under(limit: float, *which: bool) -> Room:
+        spent = spending(tx, ScoringCall, ScoringCall.role == role.slug, *which)
+        return room_for(most, limit, *spent)
+
+    under_cap = under_preview = Room.NOW
+    if (cap := role.file.spend_cap_usd) is not None:
+        under_cap = under(cap - role.erased_cost_usd)
+    if version := thread.paid_by_version:
+        previewed = tx.get_one(RubricVersion, (role.slug, version))
+        left = previewed.max_cost_usd - previewed.erased_cost_usd
+        under_preview = under(left, ScoringCall.paid_by_version == version)
+    return under_cap, under_preview
+
+
+def _give_up(tx: Tx, thread: Thread, reason: str) -> None:
+    """A failure is never a score: the thread waits for a person, with whatever total it had."""
+    moves.end_screening(thread)
+    thread.problem = reason
+    moves.flag(thread, Flag.SCORING_FAILED)
+    events.record(tx, thread, "scoring_failed", reason)
+    if thread.total is None:
+        thread.route = Route.REVIEW
+    if thread.stage is Stage.SCREENING:
+        moves.make(tx, thread, Move.ROUTE_TO_REVIEW)

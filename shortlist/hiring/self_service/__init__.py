@@ -1,0 +1,1 @@
+"""What applicants see and do from their own links."""

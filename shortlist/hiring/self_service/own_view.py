@@ -1,0 +1,110 @@
+"""An application as its applicant may see it: no score, and no verdict that can be undone."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from sqlmodel import select
+
+from shortlist.cv.reading import Problem
+from shortlist.engine.mail.tables import Mail
+from shortlist.engine.store.database import Tx
+from shortlist.hiring.interviews import diary
+from shortlist.hiring.interviews.facts import BookingStatus
+from shortlist.hiring.interviews.tables import Booking
+from shortlist.hiring.retention.dates import erase_time
+from shortlist.hiring.review import verdicts
+from shortlist.hiring.roles.role_file import RoleFile
+from shortlist.hiring.roles.rules import Answer
+from shortlist.hiring.threads import links, rows
+from shortlist.hiring.threads.flags import Flag
+from shortlist.hiring.threads.mail_kinds import details_of
+from shortlist.hiring.threads.stages import MOVES, UNDECIDED, Move, Stage
+from shortlist.hiring.threads.tables import Cv, Thread
+
+
+@dataclass(frozen=True)
+class OwnView:
+    role: RoleFile
+    name: str
+    email: str
+    applied_at: datetime
+    answers: dict[str, Answer]
+    filename: str
+    cv_advice: str | None
+    person_only: bool
+    stage: Stage
+    hear_by: datetime | None
+    book_by: datetime | None
+    booking: Booking | None
+    is_past: bool  # The interview has begun.
+    awaits_host: bool
+    book_token: str
+    erase_at: datetime | None
+    status_token: str = ""
+
+    @property
+    def zone(self) -> ZoneInfo:
+        """The one in which they booked, if they have."""
+        own = self.booking.timezone if self.booking else None
+        return ZoneInfo(own) if own else self.role.zone
+
+    @property
+    def can_amend(self) -> bool:
+        return self.stage in UNDECIDED
+
+    @property
+    def can_withdraw(self) -> bool:
+        return self.stage in MOVES[Move.WITHDRAW]
+
+    @property
+    def can_cancel(self) -> bool:
+        return self.booking is not None and self.booking.source.is_ours and not self.is_past
+
+    @property
+    def can_book(self) -> bool:
+        return self.can_cancel if self.booking else self.stage in MOVES[Move.BOOK]
+
+
+def own_view(tx: Tx, thread: Thread) -> OwnView:
+    role = rows.role(tx, thread.role)
+    stage, booking = _as_last_told(tx, thread)
+    filename, problem = tx.exec(select(Cv.filename, Cv.problem).where(Cv.id == thread.cv_id)).one()
+
+    def ahead(instant: datetime | None) -> datetime | None:
+        return instant if instant and instant > tx.now else None
+
+    return OwnView(
+        role=role.file,
+        name=thread.name,
+        email=thread.email,
+        applied_at=thread.applied_at,
+        answers=thread.answers,
+        filename=filename,
+        cv_advice=Problem(problem).advice if problem else None,
+        person_only=Flag.PERSON_ONLY in thread.flags,
+        stage=stage,
+        hear_by=ahead(thread.due_at),
+        book_by=ahead(thread.lapse_at),
+        booking=booking,
+        is_past=booking is not None and not ahead(booking.start),
+        awaits_host=diary.awaits_host(tx, thread),
+        book_token=links.token(tx.settings, "book", thread),
+        status_token=links.token(tx.settings, "status", thread),
+        erase_at=erase_time(role),
+    )
+
+
+def _as_last_told(tx: Tx, thread: Thread) -> tuple[Stage, Booking | None]:
+    verdict = verdicts.undoable(tx, thread)
+    stage = verdict.stage_before if verdict else thread.stage
+    if stage not in MOVES[Move.BOOK]:
+        # A missed rule ends screening at once, so the end of screening would give it away.
+        return Stage.REVIEW if stage is Stage.SCREENING else stage, None
+    confirmed = [b for b in diary.live_bookings(tx, thread) if b.status is BookingStatus.CONFIRMED]
+    booking = confirmed[-1] if confirmed else None
+    if booking is None and verdict and (unsent := tx.get(Mail, verdict.mail_id or "")):
+        booking = tx.get(Booking, details_of(unsent).booking_id)
+    if booking:
+        return Stage.BOOKED, booking
+    return Stage.INVITED if stage is Stage.BOOKED else stage, None

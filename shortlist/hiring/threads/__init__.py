@@ -1,0 +1,1 @@
+"""One application's row: its stages, flags, deadlines, timeline and queued mail."""

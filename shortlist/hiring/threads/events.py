@@ -1,0 +1,35 @@
+"""A thread's timeline, and the names under which the screen's workflows are signalled."""
+
+from enum import StrEnum
+
+from shortlist.engine import outbox
+from shortlist.engine.outbox import Signal
+from shortlist.engine.store.database import Tx
+from shortlist.hiring.threads.tables import Thread
+
+
+class Subject(StrEnum):
+    """Each is described in `operating/subjects.py`."""
+
+    THREAD = "thread"
+    ROLE = "role"
+    NOTICE = "notice"
+    ERASURE = "erasure"
+    CONVERSATION = "conversation"
+
+
+outbox.SUBJECT_NAMES.learn(Subject)
+
+
+def record(
+    tx: Tx,
+    thread: Thread,
+    kind: str,
+    detail: str = "",
+    *,
+    by: str | None = None,
+    signal: Signal | None = None,
+) -> None:
+    """Adds a line to the timeline. With `signal`, it also wakes the thread's run."""
+    id = thread.id
+    outbox.announce(tx, Subject.THREAD, id, kind, detail, by, signal=signal, application_id=id)

@@ -1,0 +1,80 @@
+"""Faults of the installation: one row holds all the work that would fail, until one resume."""
+
+from datetime import datetime
+
+from sqlmodel import col, delete, or_, select
+
+from shortlist.engine import outbox
+from shortlist.engine.faults import MAIL, MODEL, RESTORE, Fault, begin, scopes
+from shortlist.engine.mail.notices import notify
+from shortlist.engine.mail.tables import Mail
+from shortlist.engine.once import SendStatus
+from shortlist.engine.outbox import Signal
+from shortlist.engine.store.database import Tx
+from shortlist.hiring.roles.tables import Role
+from shortlist.hiring.threads import events, ledger, rows
+from shortlist.hiring.threads.events import Subject
+from shortlist.hiring.threads.mail_kinds import MailKind, details_of
+from shortlist.hiring.threads.stages import ScreeningStep, Stage
+from shortlist.hiring.threads.tables import Thread
+
+
+def cap_of(slug: str) -> str:
+    return f"cap/{slug}"
+
+
+def scoring_must_wait(tx: Tx, thread: Thread) -> bool:
+    return bool({MODEL, cap_of(thread.role)} & scopes(tx))
+
+
+def raise_fault(tx: Tx, scope: str, reason: str) -> None:
+    """Tells the operator once, however many steps run into it: in the log, on pages and by mail."""
+    if begin(tx, scope, reason) and scope != MAIL:
+        notify(tx, MailKind.FAULT, f"{scope}/{tx.now.isoformat()}", reason=reason)
+
+
+def reach_cap(tx: Tx, role: Role) -> None:
+    raise_fault(
+        tx,
+        cap_of(role.slug),
+        f"Another score could take the role “{role.slug}” past its spending cap of "
+        f"${role.file.spend_cap_usd:.2f}. Raise spend_cap_usd.",
+    )
+
+
+def resume(tx: Tx, *, by: str, scope: str | None = None) -> int:
+    """Clears one fault or all of them, and wakes what was held. Returns how many threads."""
+    if not (ended := scopes(tx) & {scope} if scope else scopes(tx)):
+        return 0
+    # A step under way could see the fault, and yet not be seen here. Nothing would wake it.
+    rows.lock_every_thread(tx)
+    if restore := tx.get(Fault, RESTORE) if RESTORE in ended else None:
+        _doubt_what_was_entered_again(tx, restore.since)
+    tx.exec(delete(Fault).where(col(Fault.scope).in_(ended)))
+    pending = select(Mail.application_id).where(Mail.status == SendStatus.PENDING)
+    held = select(Thread).where(
+        or_(Thread.step == ScreeningStep.SCORE, col(Thread.id).in_(pending))
+    )
+    threads = tx.exec(held).all()
+    for thread in threads:
+        events.record(tx, thread, "resumed", by=by, signal=Signal.CHANGE)
+    notices = select(Mail.id).where(
+        Mail.status == SendStatus.PENDING, col(Mail.application_id).is_(None)
+    )
+    for mail_id in tx.exec(notices).all():
+        outbox.announce(tx, Subject.NOTICE, mail_id, "resumed")
+    return len(threads)
+
+
+def _doubt_what_was_entered_again(tx: Tx, restored_at: datetime) -> None:
+    """The first time that it was entered, its mail probably went, and what follows an invite."""
+    verdicts = {Stage.INVITING: [MailKind.INVITE], Stage.DECLINING: [MailKind.DECLINE]}
+    for thread in tx.exec(select(Thread).where(Thread.applied_at < restored_at)).all():
+        waiting = [
+            MailKind(m.kind) for m in ledger.unsettled(tx, thread) if not details_of(m).resent
+        ]
+        kinds = waiting + verdicts.get(thread.stage, [])
+        if MailKind.INVITE in kinds and MailKind.INVITE not in thread.maybe_sent:
+            kinds += [MailKind.REMINDER, MailKind.LAPSE]
+        if new := [kind for kind in kinds if kind not in thread.maybe_sent]:
+            thread.maybe_sent = [*thread.maybe_sent, *new]

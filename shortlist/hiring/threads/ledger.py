@@ -1,0 +1,100 @@
+"""Queuing a thread's mail, and cancelling it. `letters/` words it, and the engine sends it."""
+
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import bindparam
+from sqlmodel import col, or_, select
+
+from shortlist.engine.mail.tables import Mail
+from shortlist.engine.once import UNSETTLED, SendStatus, cancel
+from shortlist.engine.reviewers import Reviewer
+from shortlist.engine.store.database import Tx
+from shortlist.hiring.threads.mail_kinds import Details, MailKind, details_of, fits
+from shortlist.hiring.threads.stages import Stage
+from shortlist.hiring.threads.tables import Thread
+
+_OF_THREAD = Mail.application_id == bindparam("thread")
+_KINDS = select(Mail.kind).where(_OF_THREAD)
+_UNSETTLED = (
+    select(Mail)
+    .where(_OF_THREAD, or_(*(Mail.status == status for status in UNSETTLED)))
+    .order_by(col(Mail.position))
+)
+
+
+def queue(
+    tx: Tx, thread: Thread, kind: MailKind, *, to: Reviewer | None = None, **details: Any
+) -> Mail:
+    """Queues a mail about a locked thread: to the applicant, unless `to` names a reviewer."""
+    earlier = tx.exec(_KINDS, params={"thread": thread.id}).all()
+    if kind in earlier:
+        _replace_earlier(tx, thread, kind, to)
+    mail = Mail(
+        key=f"{thread.id}/{kind}/{earlier.count(kind) + 1}",
+        application_id=thread.id,
+        reviewer_id=to.id if to else None,
+        role=thread.role,
+        kind=kind,
+        position=len(earlier),
+        details=Details(**details).model_dump(mode="json", exclude_unset=True),
+        queued_at=tx.now,
+        due_at=tx.now,
+    )
+    tx.add(mail)
+    return mail
+
+
+def unsettled(tx: Tx, thread: Thread) -> list[Mail]:
+    return list(tx.exec(_UNSETTLED, params={"thread": thread.id}))
+
+
+def to_applicant(tx: Tx, thread: Thread) -> list[Mail]:
+    theirs = select(Mail).where(Mail.application_id == thread.id, col(Mail.reviewer_id).is_(None))
+    return list(tx.exec(theirs.order_by(col(Mail.position))))
+
+
+def cancel_kinds(tx: Tx, thread: Thread, *kinds: MailKind) -> None:
+    for mail in unsettled(tx, thread):
+        if mail.kind in kinds:
+            cancel(tx, mail)
+
+
+def cancel_what_is_no_longer_true(tx: Tx, thread: Thread) -> None:
+    for mail in unsettled(tx, thread):
+        if not fits(mail.kind, thread.stage):
+            cancel(tx, mail)
+
+
+def revive(tx: Tx, thread: Thread, cancelled_since: datetime) -> None:
+    """After an undo: mail that the verdict cancelled goes after all, unless another replaced it."""
+    for mail in to_applicant(tx, thread):
+        is_cancelled = mail.status is SendStatus.CANCELLED and not mail.dealt_with
+        is_recent = (mail.settled_at or tx.now) >= cancelled_since
+        if is_cancelled and is_recent and fits(mail.kind, thread.stage):
+            mail.status, mail.settled_at = SendStatus.PENDING, None
+            # It is written afresh, since the address may have been corrected meanwhile.
+            mail.message = mail.recipient = None
+
+
+def _replace_earlier(tx: Tx, thread: Thread, kind: MailKind, to: Reviewer | None) -> None:
+    """Beside a new mail, an earlier one of its kind would be a second copy, whoever sent it."""
+    same = select(Mail).where(Mail.application_id == thread.id, Mail.kind == kind)
+    for mail in tx.exec(same.where(Mail.reviewer_id == (to.id if to else None))):
+        cancel(tx, mail)
+        mail.dealt_with = True
+
+
+NOT_KNOWN_TO_HAVE_GONE = (SendStatus.FAILED, SendStatus.UNKNOWN, SendStatus.CAPTURED)
+
+
+def can_resend(thread: Thread, mail: Mail) -> bool:
+    if mail.status not in NOT_KNOWN_TO_HAVE_GONE or mail.dealt_with:
+        return False
+    if mail.kind is MailKind.CONFIRMATION:
+        return thread.stage is Stage.BOOKED and details_of(mail).booking_id == thread.booking_id
+    return fits(mail.kind, thread.stage) or has_lapsed_on(thread, mail)
+
+
+def has_lapsed_on(thread: Thread, mail: Mail) -> bool:
+    return mail.kind is MailKind.INVITE and thread.stage is Stage.LAPSED

@@ -1,0 +1,77 @@
+"""The kinds of mail, what each is written from, and at which stages it is true."""
+
+from datetime import datetime
+from enum import StrEnum
+
+from pydantic import BaseModel
+
+from shortlist.engine.mail.tables import KINDS, Mail
+from shortlist.hiring.threads.stages import AWAITING_VERDICT, Stage
+
+
+class MailKind(StrEnum):
+    RECEIPT = "receipt"
+    INVITE = "invite"
+    REMINDER = "reminder"
+    LAPSE = "lapse"
+    DECLINE = "decline"
+    DELAY = "delay"
+    EXPIRY = "expiry"
+    CONFIRMATION = "confirmation"
+    CANCELLATION = "cancellation"
+    NEW_CV_NEEDED = "new_cv_needed"
+    STATUS_LINK = "status_link"
+    # The rest go to reviewers.
+    INTERVIEW = "interview"
+    INTERVIEW_OFF = "interview_off"
+    DIGEST = "digest"
+    NO_FREE_SLOT = "no_free_slot"
+    FAULT = "fault"
+    RETENTION = "retention"
+    SIGN_IN = "sign_in"
+
+
+KINDS.learn(MailKind)
+
+
+class Details(BaseModel, extra="allow"):
+    """What a mail says that its thread's row does not, fixed when the mail is queued."""
+
+    by: str = ""  # The reviewer who signs it.
+    resent: bool = False  # A person asked for it again.
+    reopened: bool = False
+    extended: bool = False
+    lapsed: bool = False
+    wording: str = "decline"  # Which of a role's wordings a decline uses.
+    booking_id: str = ""
+    moved: bool = False
+    cancelled: bool = False
+    new_place: bool = False
+    sequence: int | None = None  # Of its calendar event. None if it carries no event.
+    # The event of an application that has been erased, and so has no booking left.
+    event_id: str = ""
+    start: datetime | None = None
+    end: datetime | None = None
+
+
+def details_of(mail: Mail) -> Details:
+    return Details.model_validate(mail.details)
+
+
+_TRUE_AT: dict[str, tuple[Stage, ...]] = {
+    MailKind.RECEIPT: tuple(stage for stage in Stage if stage is not Stage.WITHDRAWN),
+    MailKind.INVITE: (Stage.INVITED,),
+    MailKind.REMINDER: (Stage.INVITED,),
+    MailKind.LAPSE: (Stage.LAPSED,),
+    MailKind.DECLINE: (Stage.DECLINED,),
+    MailKind.DELAY: AWAITING_VERDICT,
+    MailKind.EXPIRY: (Stage.EXPIRED,),
+    MailKind.CONFIRMATION: (Stage.BOOKED, Stage.HIRED),
+    MailKind.CANCELLATION: (Stage.INVITED, Stage.WITHDRAWN, Stage.HIRED),
+    MailKind.NEW_CV_NEEDED: AWAITING_VERDICT,
+}
+
+
+def fits(kind: str, stage: Stage) -> bool:
+    """Whether what this mail says is true of a thread at this stage."""
+    return stage in _TRUE_AT.get(kind, tuple(Stage))

@@ -1,0 +1,105 @@
+"""What a thread's workflow is told about its row: ids, stages, numbers and instants only."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlmodel import col, or_, select
+
+from shortlist.engine.mail.notices import NextMail, next_try
+from shortlist.engine.mail.tables import Mail
+from shortlist.engine.once import UNSETTLED
+from shortlist.engine.store.database import Tx
+from shortlist.engine.subjects import Finding
+from shortlist.hiring.roles.rubric import Route
+from shortlist.hiring.threads import clocks, faults, ledger, rows
+from shortlist.hiring.threads.clocks import Clock
+from shortlist.hiring.threads.stages import OPEN, ScreeningStep, Stage
+from shortlist.hiring.threads.tables import Thread
+
+
+@dataclass(frozen=True)
+class Start:
+    application_id: str
+    stage: Stage
+
+
+class ThreadState(Finding):
+    stage: Stage
+    step: ScreeningStep | None = None
+    mail: NextMail | None = None
+    # A fault keeps a score or a mail waiting, which is then left out above. Its end is signalled.
+    is_stopped: bool = False
+    delay_note_at: datetime | None = None
+    expires_at: datetime | None = None
+    undo_until: datetime | None = None
+    remind_at: datetime | None = None
+    lapse_at: datetime | None = None
+    # Only the steps of screening give these.
+    route: Route | None = None
+    total: int | None = None
+    rubric_version: int | None = None
+
+    @property
+    def has_work(self) -> bool:
+        return self.step is not None or self.mail is not None or self.is_stopped
+
+    @property
+    def needs_a_run(self) -> bool:
+        return self.stage in OPEN or self.has_work
+
+
+# The property above, for the watchdog to ask of every thread at once.
+NEEDS_A_RUN = or_(
+    col(Thread.stage).in_(OPEN),
+    col(Thread.step).is_not(None),
+    col(Thread.id).in_(select(Mail.application_id).where(col(Mail.status).in_(UNSETTLED))),
+)
+
+
+def thread_state(tx: Tx, application_id: str) -> ThreadState:
+    thread = rows.thread(tx, application_id)
+    state, deadlines = ThreadState(stage=thread.stage), clocks.running(thread)
+    if thread.step is ScreeningStep.SCORE and faults.scoring_must_wait(tx, thread):
+        state.is_stopped = True
+    elif thread.step:
+        state.step = thread.step
+    if unsettled := ledger.unsettled(tx, thread):
+        if (mail := next_try(tx, unsettled[0])).due_at:
+            state.mail = mail
+        else:
+            state.is_stopped = True
+        # Nobody is reminded of a mail that has not left, or lapses while one is waiting to.
+        deadlines.pop(Clock.REMINDER, None)
+        deadlines.pop(Clock.LAPSE, None)
+    if {Clock.DELAY_NOTE, Clock.EXPIRY} <= deadlines.keys():
+        # One timer is enough. A note that would come after the expiry never goes.
+        is_ahead = deadlines[Clock.DELAY_NOTE] < deadlines[Clock.EXPIRY]
+        del deadlines[Clock.EXPIRY if is_ahead else Clock.DELAY_NOTE]
+    return state.model_copy(update={clock.value: at for clock, at in deadlines.items()})
+
+
+def after_screening(tx: Tx, thread: Thread) -> ThreadState:
+    """The state, with what screening has found so far."""
+    state = thread_state(tx, thread.id)
+    if thread.step is ScreeningStep.SCORE:
+        state.found = "The rules are met, and a score is still to come."
+    elif thread.step or thread.route is None:
+        state.found = "The application changed meanwhile."
+    else:
+        state.route, state.total = thread.route, thread.total
+        state.rubric_version = thread.rubric_version
+        missed = [rule.key for rule in thread.rules if not rule.passed]
+        why = f"Missed the rule {', '.join(missed)}." if missed else thread.problem
+        state.found = " ".join(filter(None, [why, f"Route: {thread.route}."]))
+    return state
+
+
+def after_a_timer(before: ThreadState, after: ThreadState) -> ThreadState:
+    """`after`, with what the timer's step did."""
+    if after == before:
+        after.found = "The thread had moved on, so there was nothing to do."
+    elif after.mail and after.mail != before.mail:
+        after.found = f"The {after.mail.kind} is queued."
+    else:
+        after.found = "No mail can go yet." if after.has_work else "The deadlines start again."
+    return after

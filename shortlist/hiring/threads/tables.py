@@ -1,0 +1,147 @@
+"""The tables of threads and their CVs. `privacy/erasure.py` must account for every table."""
+
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import ForeignKeyConstraint, Index, UniqueConstraint, text
+from sqlmodel import Field, SQLModel
+
+from shortlist.engine.mail.tables import Mail
+from shortlist.engine.outbox import Event
+from shortlist.engine.store.columns import document, index_where, random_id, word
+from shortlist.hiring.roles.rubric import Route
+from shortlist.hiring.roles.rules import Answer, RuleResult
+from shortlist.hiring.threads.flags import Flag
+from shortlist.hiring.threads.mail_kinds import MailKind
+from shortlist.hiring.threads.stages import ScreeningStep, Stage
+
+HAS_FLAG_TO_SEE_TO = text(
+    "(CAST(flags AS TEXT) LIKE '%booking%' OR CAST(flags AS TEXT) LIKE '%no_free_slot%'"
+    " OR CAST(flags AS TEXT) LIKE '%erasure%')"
+)
+
+
+def of_thread(**options: Any) -> Any:
+    """The foreign key stops a late activity from writing about someone who has been erased."""
+    return Field(foreign_key="thread.id", ondelete="CASCADE", index=True, **options)
+
+
+# The engine's rows about an application get the same foreign key.
+for shared in (Event, Mail):
+    SQLModel.metadata.tables[str(shared.__tablename__)].append_constraint(
+        ForeignKeyConstraint(["application_id"], ["thread.id"], ondelete="CASCADE")
+    )
+
+
+class Thread(SQLModel, table=True):
+    """One application to one role."""
+
+    __table_args__ = (
+        UniqueConstraint("role", "email_key"),
+        Index("ix_thread_listing", "role", "applied_at", "id"),
+        Index("ix_thread_queue", "stage", "due_at", "id"),
+        Index("ix_thread_role_queue", "role", "stage", "due_at", "id"),
+        Index("ix_thread_route", "stage", "route", "role"),
+        index_where(
+            "ix_thread_problem", text("problem IS NOT NULL"), "stage", "step", "applied_at"
+        ),
+        index_where("ix_thread_to_see_to", HAS_FLAG_TO_SEE_TO, "applied_at"),
+    )
+
+    id: str = random_id()
+    role: str = Field(foreign_key="role.slug")
+    name: str
+    name_key: str  # Folded, for search.
+    email: str
+    email_key: str = Field(index=True)  # In small letters.
+    answers: dict[str, Answer] = document(dict[str, Answer])
+    cv_id: str
+    applied_at: datetime
+    link_round: int = 1  # Raised to end the links that were mailed so far.
+
+    stage: Stage = word(Stage, default=Stage.SCREENING)
+    revision: int = 1
+    step: ScreeningStep | None = word(ScreeningStep, default=ScreeningStep.CHECK)
+    flags: list[Flag] = document(list[Flag], default_factory=list)
+    problem: str | None = None
+    rules: list[RuleResult] = document(list[RuleResult], default_factory=list)
+    earlier: list[str] = document(list[str], default_factory=list)  # What recall found.
+    route: Route | None = word(Route, default=None)
+    score_id: int | None = None
+    rubric_version: int | None = None
+    total: int | None = None
+
+    # The provider's failures. Temporal's attempt number would count our own restarts too.
+    scoring_failures: int = 0
+    failures: int = 0
+    # The rubric version whose previewed price bounds the scoring that is still to do.
+    paid_by_version: int | None = None
+
+    promised_at: datetime | None = None
+    due_at: datetime | None = None  # The latest date that the applicant was given.
+    delay_note_at: datetime | None = None
+    expires_at: datetime | None = None
+    answered_at: datetime | None = None
+    undo_until: datetime | None = None
+    invited_at: datetime | None = None
+    remind_at: datetime | None = None
+    reminded: bool = False
+    lapse_at: datetime | None = None
+    booking_id: str | None = None
+    calendar_sequence: int = 0
+    # Mail that may have gone after a backup was taken, and so waits for a person once restored.
+    maybe_sent: list[MailKind] = document(list[MailKind], default_factory=list)
+
+    held_by: str | None = None
+    held_at: datetime | None = None
+    hold_reason: str | None = None
+
+    @property
+    def workflow_id(self) -> str:
+        return workflow_id(self.role, self.id)
+
+
+def workflow_id(role: str, application_id: str) -> str:
+    return f"applicant/{role}/{application_id}"
+
+
+class Cv(SQLModel, table=True):
+    id: str = random_id()
+    application_id: str = of_thread()
+    filename: str
+    digest: str
+    read: bool = False
+    lines: list[str] = document(list[str], default_factory=list)
+    hidden: str = ""
+    problem: str | None = None
+
+
+class CvFile(SQLModel, table=True):
+    """Apart from `cv`, so that nothing loads or rewrites megabytes by accident."""
+
+    __tablename__ = "cv_file"
+
+    id: str = Field(primary_key=True)
+    application_id: str = of_thread()
+    data: bytes
+
+
+class Submission(SQLModel, table=True):
+    """Answers and a CV that are kept but not in force: a repeat, or what an amendment replaced."""
+
+    id: int | None = Field(default=None, primary_key=True)
+    application_id: str = of_thread()
+    is_repeat: bool
+    name: str
+    answers: dict[str, Answer] = document(dict[str, Answer])
+    cv_id: str
+    at: datetime
+
+
+class MailMention(SQLModel, table=True):
+    """Whom a mail to a reviewer names, so that erasure can find it."""
+
+    __tablename__ = "mail_mention"
+
+    mail_id: str = Field(foreign_key="mail.id", ondelete="CASCADE", primary_key=True)
+    application_id: str = of_thread(primary_key=True)

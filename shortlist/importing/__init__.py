@@ -1,1 +1,0 @@
-"""Reading a spreadsheet of applicants, as people really save one."""

@@ -1,1 +1,0 @@
-"""Mail: its kinds, its wording, its ledger and the SMTP conversation."""

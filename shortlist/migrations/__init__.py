@@ -1,0 +1,9 @@
+"""The migrations. Importing this package declares every table, of the engine and of each side."""
+
+import shortlist.engine.erasures
+import shortlist.engine.faults
+import shortlist.hiring.asking.tables
+import shortlist.hiring.interviews.tables
+import shortlist.hiring.review.tables
+import shortlist.hiring.roles.tables
+import shortlist.hiring.scoring.tables  # noqa: F401

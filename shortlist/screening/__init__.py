@@ -1,1 +1,0 @@
-"""The rules of the screen, as pure functions: no clock, no database, no network."""

@@ -1,1 +1,0 @@
-"""The one database that holds personal data."""

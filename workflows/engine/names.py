@@ -1,0 +1,22 @@
+"""Task queues and search attributes. Neither holds anything personal."""
+
+from enum import StrEnum
+
+from temporalio.common import SearchAttributeKey
+
+ROLE = SearchAttributeKey.for_keyword("Role")
+STAGE = SearchAttributeKey.for_keyword("Stage")
+
+
+class Lane(StrEnum):
+    """Slow work has task queues of its own, so that a backlog of one kind delays no other."""
+
+    MAIN = ""
+    CV = "-cv"
+    MODEL = "-model"
+    MAIL = "-mail"
+    ASK = "-ask"
+
+
+def task_queue(installation: str, lane: Lane = Lane.MAIN) -> str:
+    return f"shortlist-{installation}{lane}"

@@ -1,0 +1,17 @@
+"""One digest. The role's Schedule starts this at each review time."""
+
+from temporalio import workflow
+
+with workflow.unsafe.imports_passed_through():
+    from activities.hiring.roles import Roles
+    from workflows.engine.options import activity_options
+
+
+@workflow.defn(name="digest")
+class DigestWorkflow:
+    @workflow.run
+    async def run(self, slug: str) -> int:
+        """Returns how many reviewers get one: none, if nothing waits."""
+        return await workflow.execute_activity_method(
+            Roles.queue_digest, slug, **activity_options("Queue the digest")
+        )
