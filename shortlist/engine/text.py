@@ -17,6 +17,7 @@ _MARKS_IN_A_NAME = " .,'’‘`-‐–()\"“”·・\u200c\u200d\u200e\u200f"
 _NOT_IN_A_NAME = re.compile(
     r"""
     \.[^\w\ ]*\w[^\w\ .]*\w                           # a domain
+    | \ [-‐–.,]\ \w                                   # a mark that stands alone
     | \w{5}\.\ \w                                     # a full stop after more than "Prof"
     | \b\d(?!(?:st|nd|rd|th)\b) | (?:\d\D*){5}        # a number to ring, or a house's
     | (?:[\u3040-\u309f\u3400-\u9fff][^a-z]*?){11}    # a sentence that needs no spaces

@@ -146,6 +146,9 @@ def test_a_company_school_or_place_is_not_the_applicant_who_shares_its_name(ques
     [
         ("Has Young worked at Brown & Co?", "Young"),
         ("Look at Young", "Young"),
+        ("Compare Young and Co-founder candidates", "Young"),
+        ("Is Young, Bank of England aside, any good?", "Young"),
+        ("How does the experience in Young compare?", "Young"),
         ("I am interested in Young", "Young"),
         ("Any word from Young?", "Young"),
         ("Who has worked with Young?", "Young"),

@@ -195,3 +195,13 @@ def test_an_undo_after_a_corrected_address_revives_no_second_receipt(desk):
     desk.do(verdicts.undo, id, by=desk.reviewer)
     desk.wait("1h")
     assert [(mail.to, mail.kind) for mail in desk.sent] == [("right@example.org", "receipt")]
+
+
+@pytest.mark.parametrize("decision", ["invite", "decline"])
+def test_undoing_a_hire_gives_back_the_verdict_that_it_took_back(desk, decision):
+    id = desk.apply()
+    desk.decide(id, decision)
+    desk.decide(id, "hire")
+    desk.do(verdicts.undo, id, by=desk.reviewer)
+    desk.wait("1h")
+    assert desk.kinds(id) == ["receipt", decision]

@@ -34,6 +34,7 @@ def stages(served, ids):
 
 def tap_twice(tab, button):
     """The second tap lands where the first did, on the page that the first led to."""
+    tab.evaluate("document.getAnimations().forEach(a => a.finish())")
     box = button.bounding_box()
     spot = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
     with tab.expect_navigation():
@@ -199,3 +200,29 @@ def test_with_large_text_no_step_of_the_status_page_breaks_in_mid_word(chromium,
         return range.getClientRects().length;
     })"""
     assert tab.locator(".steps li").evaluate_all(lines) == [1, 1, 1, 1]
+
+
+def test_a_second_tap_after_a_link_or_a_batch_changes_nothing(chromium, served):
+    ids = in_turn(served, people.DECLINE, 2)
+    tab = reviewer(chromium, served)
+    for path, target in (
+        (f"/app/applications/{ids[0]}", ".bar button"),
+        ("/app/roles/developer/fill", ".bar button"),
+        ("/app/declines", ".ticks li label"),
+    ):
+        tab.goto(path)
+        tab.evaluate("document.getAnimations().forEach(a => { a.pause(); a.currentTime = 500; })")
+        box = tab.locator(target).last.bounding_box()
+        tab.touchscreen.tap(box["x"] + 10, box["y"] + box["height"] / 2)
+    expect(tab.locator("[data-ticked]")).to_have_text("2")
+    assert stages(served, ids) == ["review", "review"]
+
+
+def test_back_to_a_refused_form_shows_its_page(chromium, served):
+    id = served.apply()
+    tab = reviewer(chromium, served)
+    served.decide(id, "invite")
+    press(tab, "Decline")
+    tab.goto("/app/roles")
+    tab.go_back()
+    expect(tab.get_by_text("Rita Reviewer chose to invite")).to_be_visible()

@@ -44,7 +44,14 @@ def test_a_rough_number_is_read_as_that_number(typed):
 
 @pytest.mark.parametrize(
     ("rule", "typed"),
-    [(YEARS, "5+2"), (YEARS, "3-5"), (YEARS, "under 3"), (YEARS, "+"), (SALARY, "over 70k")],
+    [
+        (YEARS, "5+2"),
+        (YEARS, "3-5"),
+        (YEARS, "under 3"),
+        (YEARS, "+"),
+        (SALARY, "over 70k"),
+        (SALARY, "70000+"),
+    ],
 )
 def test_a_number_that_could_fall_on_either_side_of_the_limit_is_refused(rule, typed):
     with pytest.raises(Invalid, match="one number"):
@@ -109,6 +116,8 @@ def test_a_real_name_looks_like_one(name):
         "您的账户已被冻结请立即联系我们",
         "\u200b",
         "...",
+        "Account suspended - ring support",
+        "See evil . com",
     ],
 )
 def test_a_link_an_address_or_a_sentence_does_not_look_like_a_name(name):

@@ -38,10 +38,13 @@ def templates(package: str, filters: Mapping[str, Any], names: Mapping[str, Any]
     return found
 
 
-def render(request: Request, template: str, /, **values: Any) -> Response:
+def render(
+    request: Request, template: str, /, *, may_be_kept: bool = False, **values: Any
+) -> Response:
     """After a refusal, the page has its status, `problem`, `errors` by field, and what was `typed`.
 
     A reviewer's page also gets `me`, and the `frame` that `app.html` shows around it.
+    A browser can go Back to the answer to a form only if it `may_be_kept`: if it names nobody.
     """
     state, store = request.state, request.app.state.database
     site = request.app.state.site
@@ -50,6 +53,7 @@ def render(request: Request, template: str, /, **values: Any) -> Response:
     shared = {
         "path": own_path(request),
         "labels": {},
+        "answers_a_form": request.method == "POST" and not may_be_kept,
         "public_url": store.settings.public_url,
         "now": store.clock(),
         "problem": problem,
@@ -68,6 +72,8 @@ def render(request: Request, template: str, /, **values: Any) -> Response:
     # Templates write addresses from the root. What people typed is escaped, so it cannot match.
     page = _ADDRESS.sub(lambda found: found[0] + store.settings.public_path, page)
     response = HTMLResponse(page, problem.status if problem else 200, HEADERS)
+    if may_be_kept and request.method == "POST":
+        response.headers["Cache-Control"] = "private, no-cache"
     if flash:
         cookies.FLASH.clear(request, response)
     return response

@@ -37,7 +37,7 @@ router = session.reviewer_router()
 _DECIDED = {
     Decision.INVITE: "Invited. The mail goes in {}.",
     Decision.DECLINE: "Declined. The mail goes in {}.",
-    Decision.HIRE: "Marked as hired. You can undo this for {}.",
+    Decision.HIRE: "Marked as hired. No mail goes: tell them yourself. You can undo this for {}.",
 }
 _INSTANT = TypeAdapter(Instant)
 

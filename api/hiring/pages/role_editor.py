@@ -82,8 +82,12 @@ def _submit(request: Request, store: Store, by: str, form: Form, slug: str | Non
 
     def show_preview(shown: editing.Preview) -> Response:
         values = {"file": file, "draft": draft, "slug": slug}
-        return _kept_for_back(
-            request, render(request, "role_preview.html", preview=shown, **values)
+        return render(
+            request,
+            "role_preview.html",
+            may_be_kept=not shown.route_changes,
+            preview=shown,
+            **values,
         )
 
     if not preview.is_new and not preview.changes:
@@ -146,15 +150,7 @@ def _editor(request: Request, slug: str | None, draft: Draft, **more: Any) -> Re
     request.state.form = Form(FormData(draft))
     counts = {name: len(rows(draft, name)) for name in LISTS}
     values = {"focus": None, "guess_zone": False} | more
-    page = render(request, "role_editor.html", slug=slug, counts=counts, **values)
-    return _kept_for_back(request, page)
-
-
-def _kept_for_back(request: Request, page: Response) -> Response:
-    """A browser cannot go Back to the answer to a post unless it may keep that answer."""
-    if request.method == "POST":
-        page.headers["Cache-Control"] = "private, no-cache"
-    return page
+    return render(request, "role_editor.html", may_be_kept=True, slug=slug, counts=counts, **values)
 
 
 def _digest(file: RoleFile) -> str:

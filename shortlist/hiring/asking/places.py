@@ -7,7 +7,7 @@ import re
 
 _LEADS_TO_A_PLACE = (
     r"(?:work(?:s|ed|ing)?|stud(?:y|ies|ied|ying)|intern(?:s|ed|ship)?|employed|trained|taught"
-    r"|job|experience|years?|degree|was|were|been|anyone|anybody) (?:at|in)"
+    r"|job|years?|degree|was|were|been|anyone|anybody) (?:at|in)|experience at"
     r"|(?:live[sd]?|living|based|born|grew up) (?:in|near)"
     r"|(?:graduated?|graduates|anyone|anybody|people|who is|who comes) from"
     r"|who (?:went to|attended)|who(?: has)? (?:ever )?worked for|relocate to"
@@ -18,7 +18,8 @@ _BEFORE = re.compile(
     rf"\b(?i:{_LEADS_TO_A_PLACE}) (?:the )?(?:St\.? |\w+ & |[A-Z]\w+ ){{0,2}}$",
 )
 _AFTER = re.compile(
-    r"(?:['’]s)?,? (?:(?i:(?:&|and) (?:co|sons|partners|associates)|ltd|inc|llc|llp|plc|gmbh)"
+    r"(?:['’]s)?(?:,(?= (?i:ltd|inc|ll[cp])\b))?"
+    r" (?:(?i:(?:&|and) (?:co(?!-)|sons|partners|associates)|ltd|inc|llc|llp|plc|gmbh)"
     r"|University|College|Limited|Group|Bank|Labs|School|Academy|Institute|Hospital|Foundation"
     r"|Consulting|Street|Road|County)\b"
 )

@@ -19,7 +19,10 @@ class Verdict(SQLModel, table=True):
     at: datetime
     note: str = ""
     total: int | None = None  # The reviewer's override.
-    role_filled: bool = False  # A decline that filling the role gave, or an invite that it undid.
+    role_filled: bool = False
+    displaced_id: int | None = (
+        None  # A verdict that this one took back, and that its undo restores.
+    )
     # What the reviewer was looking at.
     stage_before: Stage = word(Stage)
     route: Route | None = word(Route, default=None)

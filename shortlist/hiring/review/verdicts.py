@@ -38,7 +38,10 @@ def decide(
 ) -> Thread:
     thread, role = rows.lock_thread_and_role(tx, application_id)
     moves.require_revision(thread, revision)
-    if decision is Decision.HIRE and thread.stage in IN_UNDO_WINDOW:
+    # Left in its undo window, this verdict's mail would go to a hire, or for a role that is filled.
+    must_yield = decision is Decision.HIRE or (role_filled and thread.stage is Stage.INVITING)
+    displaced = latest(tx, thread) if must_yield and thread.stage in IN_UNDO_WINDOW else None
+    if displaced:
         take_back(tx, thread.id, by=by.name)
     if total is not None:
         out_of = (tx.get(Score, thread.score_id or 0) or role.file.rubric).out_of
@@ -57,6 +60,7 @@ def decide(
         route=thread.route,
         rubric_version=thread.rubric_version or (None if total is None else role.rubric_version),
         scored_total=thread.total,
+        displaced_id=displaced.id if displaced else None,
     )
     moves.make(tx, thread, Move(decision))
     tx.add(verdict)
@@ -91,6 +95,8 @@ def keep_unticked(tx: Tx, application_ids: Collection[str]) -> None:
     )
     # Someone who is locked is being decided or changed just now, and waiting could deadlock.
     for thread in tx.exec(waiting.with_for_update(skip_locked=True)):
+        # A new revision makes a tick in any other open list out of date.
+        thread.revision += Flag.UNTICKED not in thread.flags
         moves.flag(thread, Flag.UNTICKED)
 
 
@@ -114,7 +120,11 @@ def undo(tx: Tx, application_id: str, *, by: Reviewer, revision: int | None = No
     # Where no verdict can be undone at all, `take_back` has the more useful refusal.
     if revision is not None and undoable(tx, thread):
         moves.require_revision(thread, revision)
-    return take_back(tx, application_id, by=by.name)
+    verdict = latest(tx, thread)
+    take_back(tx, application_id, by=by.name)
+    if verdict and verdict.displaced_id:
+        give_again(tx, tx.get_one(Verdict, verdict.displaced_id))
+    return thread
 
 
 def undo_all(tx: Tx, seen: Mapping[str, int], *, by: Reviewer) -> Batch:

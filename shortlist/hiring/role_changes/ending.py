@@ -7,7 +7,6 @@ from sqlmodel import col, select
 
 from shortlist.engine import outbox
 from shortlist.engine.errors import Conflict, Stale
-from shortlist.engine.outbox import Event
 from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.store.database import Tx
 from shortlist.hiring.retention import holds
@@ -16,7 +15,7 @@ from shortlist.hiring.review.tables import Verdict
 from shortlist.hiring.roles.tables import Role
 from shortlist.hiring.threads import rows
 from shortlist.hiring.threads.events import Subject
-from shortlist.hiring.threads.stages import OWED_AN_ANSWER, Decision, Stage
+from shortlist.hiring.threads.stages import OWED_AN_ANSWER, Stage
 from shortlist.hiring.threads.tables import Thread
 
 
@@ -33,6 +32,7 @@ def reopen(tx: Tx, slug: str, *, by: str) -> Role:
     role = rows.lock_role(tx, slug)
     if role.closed_at is not None:
         role.closed_at = role.filled_at = role.warned_of = None
+        role.earlier_fills = []
         outbox.announce(tx, Subject.ROLE, slug, "role_reopened", by=by)
     return role
 
@@ -53,16 +53,10 @@ def fill(
     """
     rows.lock_diary(tx)  # An undo needs it, and it comes before the role.
     role = close(tx, slug, by=by.name)
+    role.earlier_fills = [*role.earlier_fills, *filter(None, [role.filled_at])]
     role.filled_at = tx.now
-    listed = select(Thread).where(Thread.role == slug, col(Thread.id).in_(seen))
-    own = {}
-    for thread in tx.exec(listed.order_by(col(Thread.id)).with_for_update()).all():
-        own[thread.id] = seen[thread.id]
-        # Left in its undo window, this invite would go for a role that is filled.
-        if thread.stage is Stage.INVITING and thread.revision == seen[thread.id]:
-            if invite := verdicts.latest(tx, thread):
-                invite.role_filled = True
-            own[thread.id] = verdicts.undo(tx, thread.id, by=by).revision
+    listed = select(Thread.id).where(Thread.role == slug, col(Thread.id).in_(seen))
+    own = {id: seen[id] for id in tx.exec(listed)}
     batch = verdicts.decline_all(tx, own, by=by, role_filled=True)
     batch.left_out += [one for one in seen if one not in own]
     hired = select(Thread.id).where(Thread.role == slug, Thread.stage == Stage.HIRED)
@@ -86,41 +80,21 @@ def undo_fill(
         raise Conflict("This role is not marked as filled.")
     if filled_at not in (None, role.filled_at):
         raise Stale("The role has changed since you looked. Nothing was done.")
-    of_a_fill = select(Verdict).join(Thread).where(Thread.role == slug, Verdict.role_filled)
-    taken_back = of_a_fill.where(Verdict.decision == Decision.INVITE)
-    invites = {
-        invite.application_id: invite
-        for invite in tx.exec(taken_back.where(Verdict.undone_at == role.filled_at))
-    }
-    declined = of_a_fill.where(Verdict.at == role.filled_at, col(Verdict.undone_at).is_(None))
+    declined = select(Verdict).join(Thread).where(Thread.role == slug, Verdict.role_filled)
+    declined = declined.where(Verdict.at == role.filled_at, col(Verdict.undone_at).is_(None))
     batch = verdicts.Batch()
     for verdict in tx.exec(declined.order_by(col(Thread.id))).all():
         thread = rows.lock_thread(tx, verdict.application_id)
-        if verdicts.undoable(tx, thread) is not verdict:
+        if verdicts.undoable(tx, thread) is verdict:
+            batch.decided.append(verdicts.undo(tx, thread.id, by=by).id)
+        else:
             batch.left_out.append(thread.id)
-            continue
-        batch.decided.append(verdicts.undo(tx, thread.id, by=by).id)
-        if invite := invites.get(thread.id):
-            verdicts.give_again(tx, invite)
     if batch.left_out and not batch.decided:
         raise Conflict("The declines have already gone. You can still reopen the role.")
     outbox.announce(tx, Subject.ROLE, slug, "fill_undone", by=by.name)
-    undone_at, role.filled_at = role.filled_at, _fill_in_force(tx, slug)
+    undone_at, role.filled_at = role.filled_at, max(role.earlier_fills, default=None)
+    role.earlier_fills = role.earlier_fills[:-1]
     # A role that was closed or filled before this fill goes back to that.
     if role.filled_at is None and role.closed_at == undone_at:
         reopen(tx, slug, by=by.name)
     return batch
-
-
-def _fill_in_force(tx: Tx, slug: str) -> datetime | None:
-    history = select(Event).where(Event.subject == Subject.ROLE, Event.subject_id == slug)
-    fills: list[datetime] = []
-    for event in tx.exec(history.order_by(col(Event.id))):
-        match event.kind:
-            case "role_filled":
-                fills.append(event.at)
-            case "fill_undone":
-                fills = fills[:-1]
-            case "role_reopened":
-                fills = []
-    return fills[-1] if fills else None

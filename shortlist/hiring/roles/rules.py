@@ -19,10 +19,8 @@ _YES_NO = dict.fromkeys(("yes", "y", "true", "1"), True) | dict.fromkeys(
     ("no", "n", "false", "0"), False
 )
 _UNIT = r"[£$€¥₹]|gbp|usd|eur|chf|years?|yrs?|p\.?a\.?"
-_ROUGHLY = (
-    r"^(?:about|around|roughly|approx(?:imately|\.)?|circa|at least|[~≈])|\+(?!\s*\d)|or more$"
-)
-_OVER = r"^(?:over|more than|>)"
+_ROUGHLY = r"^(?:about|around|roughly|approx(?:imately|\.)?|circa|[~≈])"
+_OVER = r"^(?:over|more than|at least|>)|\+(?!\s*\d)|or more$"
 
 
 class Rule(Section):

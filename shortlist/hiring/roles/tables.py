@@ -16,6 +16,8 @@ class Role(SQLModel, table=True):
     created_at: datetime
     closed_at: datetime | None = None
     filled_at: datetime | None = None
+    # When it was filled before, each time. Undoing a fill goes back to the last of these.
+    earlier_fills: list[datetime] = document(list[datetime], default_factory=list)
     warned_of: datetime | None = None  # The erasure date of which reviewers were warned.
     erased_count: int = 0
     erased_cost_usd: float = 0

@@ -116,6 +116,8 @@ function keepCurrent(part) {
 }
 
 sendEachFormOnce();
+// The browser may not keep this answer to a form, so Back must ask for the form's page instead.
+if (document.querySelector("meta[name=answers-a-form]")) history.replaceState(null, "", location.href);
 // These forms show what is stored, so Back must not bring one out of the browser's memory.
 addEventListener("pageshow", (event) => {
   if (event.persisted && document.querySelector("form[autocomplete=off]")) location.reload();
