@@ -10,7 +10,7 @@ from difflib import get_close_matches
 from email.message import EmailMessage
 from email.utils import formatdate, make_msgid, parseaddr
 from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Any, get_args
 from urllib.parse import urlsplit
 
 import typer
@@ -22,7 +22,7 @@ from shortlist.engine import faults, health, installation, reviewers
 from shortlist.engine.errors import Invalid, Refused
 from shortlist.engine.failures import Failure
 from shortlist.engine.mail import smtp
-from shortlist.engine.settings import Settings
+from shortlist.engine.settings import Effort, Settings
 from shortlist.engine.store import erasure_list
 from shortlist.engine.store.database import Database
 from shortlist.engine.text import counted, mail_address
@@ -179,7 +179,8 @@ class _Installation:
             raise Refused(failure.reason + fix) from None
         if not hasattr(found, "id"):
             raise Refused(f"{claude.NOT_A_REPLY.reason} Check ANTHROPIC_BASE_URL.")
-        return f"The key works, and {self._settings.model} exists. Credit is not checked."
+        able = _abilities(self._settings, found.to_dict().get("capabilities"))
+        return f"The key works, and {self._settings.model} {able}. Credit is not checked."
 
     async def mail(self) -> str:
         settings = self._settings
@@ -221,6 +222,25 @@ class _Installation:
                 "SHORTLIST_WEBHOOK_SECRET, and give the booking service the same."
             )
         return "No role needs them."
+
+
+def _abilities(settings: Settings, listed: Any) -> str:
+    model, effort = settings.model, settings.model_effort
+    if not listed:
+        return "exists, but the service does not say what it supports"
+
+    def has(parent: Any, name: str) -> bool:
+        return bool(((parent or {}).get(name) or {}).get("supported"))
+
+    if not has(listed, "structured_outputs"):
+        raise Refused(f"{model} lacks the structured output for scores. Change SHORTLIST_MODEL.")
+    if effort and not has(listed.get("effort"), effort):
+        others = [level for level in get_args(Effort) if has(listed.get("effort"), level)]
+        instead = f", or set it to one of: {', '.join(others)}" if others else ""
+        raise Refused(
+            f"{model} lacks the effort “{effort}”. Unset SHORTLIST_MODEL_EFFORT{instead}."
+        )
+    return "supports structured output" + (f" and the effort “{effort}”" if effort else "")
 
 
 async def reach(url: str) -> str:

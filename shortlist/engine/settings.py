@@ -18,6 +18,8 @@ from shortlist.engine.durations import Duration
 from shortlist.engine.prices import Price
 from shortlist.engine.text import sendable
 
+Effort = Literal["low", "medium", "high", "xhigh", "max"]
+
 _ADDRESS = r"[^\s<>@,;]+@[^\s<>@,;]+"
 
 
@@ -47,7 +49,7 @@ class Settings(BaseSettings):
     anthropic_api_key: SecretStr | None = Field(default=None, validation_alias="ANTHROPIC_API_KEY")
     anthropic_base_url: str | None = Field(default=None, validation_alias="ANTHROPIC_BASE_URL")
     model: str = "claude-sonnet-5-6"
-    model_effort: Literal["low", "medium", "high", "xhigh", "max"] | None = None
+    model_effort: Effort | None = None
     model_concurrency: int = Field(default=4, ge=1)
     model_timeout: Duration = Duration("2m")
     model_prices: dict[str, Price] = {}

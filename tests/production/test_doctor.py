@@ -17,7 +17,7 @@ from shortlist.engine.mail import smtp
 from shortlist.engine.settings import Settings
 from shortlist.hiring.threads import faults
 from tests.support.mailbox import Mailbox
-from tests.support.model import KEY
+from tests.support.model import KEY, capabilities
 from tests.support.waiting import until
 
 
@@ -155,6 +155,28 @@ async def test_a_wrong_key_or_model_name_is_found_at_no_cost(examine, model):
     assert "SHORTLIST_MODEL" in await examine(Check.MODEL, **right, model="cluade")
     assert "BASE_URL" in await examine(Check.MODEL, **right | {"anthropic_base_url": nowhere})
     assert model.requests == []
+
+
+async def test_the_model_must_support_structured_output_and_the_chosen_effort(examine, model):
+    def with_(listed, effort=None):
+        model.capabilities = listed
+        where = {"anthropic_api_key": KEY, "anthropic_base_url": model.url}
+        return examine(Check.MODEL, **where, model_effort=effort)
+
+    assert await with_(capabilities(), "xhigh") == await with_(capabilities(efforts=())) == "ok"
+    assert "structured output" in await with_(capabilities(structured_outputs=False))
+    assert (await with_(capabilities(efforts=()), "low")).endswith("Unset SHORTLIST_MODEL_EFFORT.")
+    for lacking in ("xhigh", "max"):
+        assert "one of: low, high." in await with_(capabilities(efforts=("low", "high")), lacking)
+
+
+async def test_a_gateway_that_lists_no_capabilities_passes_and_says_so(tmp_path, model):
+    model.capabilities = None
+    chosen = Settings(data_dir=tmp_path, anthropic_api_key=KEY, anthropic_base_url=model.url)
+
+    (result,) = await doctor.examine(chosen, [Check.MODEL], None)
+
+    assert result.ok and "does not say what it supports" in result.detail
 
 
 async def test_the_mail_login_is_tried_and_nothing_is_sent_unasked(examine, authority, monkeypatch):

@@ -38,6 +38,16 @@ def error(status, text="No.", code=None, headers=None):
     return Reply(body, status, headers or {})
 
 
+def capabilities(efforts=("low", "medium", "high", "xhigh", "max"), structured_outputs=True):
+    """As the Models API lists them. It gives null for `xhigh` on a model that predates it."""
+    levels = {level: {"supported": level in efforts} for level in ("low", "medium", "high", "max")}
+    xhigh = {"supported": True} if "xhigh" in efforts else None
+    return {
+        "effort": {"supported": bool(efforts), "xhigh": xhigh, **levels},
+        "structured_outputs": {"supported": structured_outputs},
+    }
+
+
 def criteria_of(request):
     return list(request["output_config"]["format"]["schema"]["properties"])
 
@@ -62,6 +72,7 @@ class Model:
         self.requests = []
         self.script = deque()
         self.answer = score_as_the_cv_says
+        self.capabilities = capabilities()
         self.gate = threading.Event()
         self.gate.set()
         self._server = _Server(("127.0.0.1", 0), _Handler)
@@ -101,7 +112,8 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_GET(self):
         name = self.path.rpartition("/")[2]
-        known = Reply({"type": "model", "id": name, "display_name": name})
+        can = self.server.model.capabilities
+        known = Reply({"type": "model", "id": name, "display_name": name, "capabilities": can})
         self._send(self._refusal() or (known if name.startswith("claude-") else error(404)))
 
     def _refusal(self):
