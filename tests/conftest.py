@@ -32,11 +32,11 @@ def pytest_collection_modifyitems(items):
 
 
 def pytest_generate_tests(metafunc):
-    """The store's tests run on both engines, and a test marked `postgresql` on that alone."""
+    """A test marked `both_engines` runs on each, unless it is also marked with one of them."""
     if "database_url" not in metafunc.fixturenames:
         return
     marks = {mark.name for mark in metafunc.definition.iter_markers()}
-    if "both_engines" in marks or metafunc.definition.path.parent.name == "store":
+    if "both_engines" in marks:
         engines = [engine for engine in ENGINES if engine in marks] or ENGINES
         metafunc.parametrize("engine", engines)
 

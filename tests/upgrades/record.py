@@ -17,8 +17,8 @@ from api.app import create_app
 from shortlist.engine import installation
 from shortlist.hiring.operating import subjects
 from shortlist.hiring.roles import role_file
-from tests.asking.script import Script, at_place, use
-from tests.asking.test_journeys import answered, begin
+from tests.hiring.asking.script import Script, at_place, use
+from tests.hiring.asking.test_journeys import answered, begin
 from tests.support import people
 from tests.support.mailbox import Mailbox
 from tests.support.model import Model, error

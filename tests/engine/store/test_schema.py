@@ -1,0 +1,105 @@
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from sqlmodel import SQLModel, text
+
+from cli import wiring
+from shortlist.engine import outbox
+from shortlist.engine.errors import Conflict, Refused
+from shortlist.engine.store import schema
+from shortlist.hiring.privacy import erasure
+from shortlist.hiring.review import listing, verdicts
+from shortlist.hiring.threads.stages import Decision
+
+pytestmark = pytest.mark.both_engines
+
+
+def test_the_migrations_build_exactly_the_models(desk):
+    with desk.database.engine.connect() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), SQLModel.metadata) == []
+        assert schema.is_latest(connection)
+
+
+def test_erasure_accounts_for_every_table():
+    accounted = {"thread", *erasure.ERASED_BY_APPLICATION, *erasure.HOLDS_NOTHING_OF_APPLICANTS}
+
+    assert {*accounted, *erasure.ERASED_BY_MENTION} == set(SQLModel.metadata.tables)
+    for name in erasure.HOLDS_NOTHING_OF_APPLICANTS:
+        assert "application_id" not in SQLModel.metadata.tables[name].columns
+    for name in set(erasure.ERASED_BY_MENTION) - {"conversation"}:
+        keys = SQLModel.metadata.tables[name].foreign_keys
+        assert ("conversation.id", "CASCADE") in {(k.target_fullname, k.ondelete) for k in keys}
+
+
+def test_the_same_application_at_the_same_moment_is_one_thread(desk):
+    emails = ["ada@example.org", "ADA@example.org", "Ada@Example.Org"] * 3
+
+    with ThreadPoolExecutor(9) as pool:
+        ids = set(pool.map(lambda email: desk.apply(email=email, settle=False), emails))
+
+    desk.settle()
+    assert len(ids) == 1 and [mail.kind for mail in desk.sent] == ["receipt"]
+
+
+def test_of_two_verdicts_on_one_revision_exactly_one_wins(desk):
+    seen = desk.get(desk.apply())
+
+    def give(decision):
+        try:
+            desk.do(
+                verdicts.decide,
+                seen.id,
+                by=desk.reviewer,
+                decision=decision,
+                revision=seen.revision,
+            )
+        except Conflict:
+            return False
+        return True
+
+    with ThreadPoolExecutor(2) as pool:
+        assert sorted(pool.map(give, [Decision.INVITE, Decision.DECLINE])) == [False, True]
+    assert len(desk.get(seen.id).verdicts) == 1
+
+
+def test_an_event_comes_round_again_until_it_is_marked_delivered(desk):
+    desk.apply(settle=False)
+    taken = desk.do(outbox.lease_due, 10)
+    assert [fact.kind for fact in taken] == ["role_created", "applied"]
+    assert desk.do(outbox.lease_due, 10) == []
+
+    desk.do(outbox.mark_delivered, [taken[1].id])
+    desk.now += timedelta(minutes=1)
+
+    assert [fact.kind for fact in desk.do(outbox.lease_due, 10)] == ["role_created"]
+
+
+def test_paging_misses_nobody_when_rows_share_an_instant_or_go(desk):
+    ids = sorted(desk.apply(settle=False) for _ in range(5))
+    first = desk.ask(listing.page, "developer", None, 2, None)
+    desk.do(erasure.erase_application, ids[1], by="Rita Reviewer")
+
+    rest = desk.ask(listing.page, "developer", None, 3, first.next_cursor)
+
+    assert ([a.id for a in first.items + rest.items], rest.next_cursor) == (ids, None)
+
+
+def test_search_ignores_case_and_accents_and_takes_wildcards_as_text(desk):
+    id = desk.apply(name="José García", email="jg_1@example.org", settle=False)
+    desk.apply(email="jgx1@example.org", settle=False)
+
+    def found(text):
+        return [a.id for a in desk.ask(listing.search, text)]
+
+    assert found("garcia JOSE") == found("JG_1@") == [id]
+    assert found("%") == found("' OR 1=1 --") == found("\0") == []
+
+
+def test_a_database_of_a_newer_release_is_refused_with_the_fix(desk):
+    desk.do(lambda tx: tx.exec(text("UPDATE alembic_version SET version_num = '9999'")))
+
+    with pytest.raises(Refused, match="Upgrade Shortlist"):
+        wiring.prepare(desk.database)
