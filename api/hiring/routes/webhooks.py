@@ -71,10 +71,11 @@ def _record(store: Store, shape: Shape, body: bytes, is_signed: bool) -> dict[st
     if not is_signed:
         raise HTTPException(401, "The signature does not match.")
     try:
-        fact = shape.model_validate_json(body).fact()
+        event = shape.model_validate_json(body)
+        facts = event.facts() if isinstance(event, CalcomEvent) else [event.fact()]
     except ValidationError as error:
         raise explain(error.errors()) from None
-    if fact:
+    for fact in filter(None, facts):
         with store.write() as tx:
             booking_events.record(tx, fact)
     return {"accepted": True}

@@ -5,6 +5,7 @@ So a repeat changes nothing, and the order of arrival does not matter.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from sqlmodel import col, or_, select
 
@@ -12,7 +13,7 @@ from shortlist.engine import signing
 from shortlist.engine.erasures import Tombstone
 from shortlist.engine.errors import Invalid, NotFound
 from shortlist.engine.store.database import Tx
-from shortlist.hiring.interviews import bookings
+from shortlist.hiring.interviews import belonging, bookings, diary
 from shortlist.hiring.interviews.facts import LIVE, BookingFact, BookingStatus, Source
 from shortlist.hiring.interviews.tables import Booking
 from shortlist.hiring.threads import events, links, moves, rows
@@ -22,9 +23,14 @@ from shortlist.hiring.threads.tables import Thread
 
 
 def record(tx: Tx, fact: BookingFact) -> None:
-    """A service's event. One that matches nobody is kept for a person."""
+    """A service's event. One that matches nobody is kept for a person, unless it is foreign."""
     rows.lock_diary(tx)
+    as_sent = fact
+    if fact.is_a_seat:
+        fact = belonging.as_one_seat(tx, fact)
     signed = links.read_token(tx.settings, "book", fact.token or "")
+    if fact.may_be_a_move:
+        fact = replace(fact, replaces=_moved_from(tx, fact, signed))
     # Any program may call the generic webhook, and its ids need be unique only to one applicant.
     named = tx.get(Thread, signed[0]) if signed and fact.source is Source.WEBHOOK else None
     if named is None and _is_about_someone_erased(tx, fact, signed):
@@ -36,20 +42,33 @@ def record(tx: Tx, fact: BookingFact) -> None:
     # A reviewer may have cancelled one while this waited for the thread.
     for booking in chain:
         tx.refresh(booking)
+    if thread is None:
+        # Release 0.1.0 left the tombstone of an erased seat under the id of its whole slot.
+        if fact.is_a_seat and _is_about_someone_erased(tx, as_sent, None):
+            return
+        is_foreign = not signed and belonging.is_foreign(tx, fact)
+        # Only a move or a cancellation can be waiting for an earlier event that has the token.
+        if not is_foreign or chain or fact.replaces or fact.status is BookingStatus.CANCELLED:
+            _apply(tx, fact, chain)
+        if is_foreign:
+            _make_foreign(chain)
+        return
+
     before = [(booking.id, booking.status, booking.application_id) for booking in chain]
-    if (new := _merge(tx, fact, chain)) is not None:
-        chain.append(new)
-    replaced = {booking.replaces for booking in chain if booking.replaces != booking.reference}
+    was_waiting = thread.stage is Stage.INVITED and diary.awaits_host(tx, thread)
+    _apply(tx, fact, chain)
     for booking in chain:
-        if booking.reference in replaced and booking.status in LIVE:
-            booking.status = BookingStatus.REPLACED
-        booking.application_id = thread.id if thread else None
-    if thread and before != [(b.id, b.status, b.application_id) for b in chain]:
-        if fact.status is BookingStatus.REQUESTED:
-            events.record(tx, thread, "booking_requested", "It awaits the host.", by=fact.source)
-        if fact.status is BookingStatus.CANCELLED:
-            moves.flag(thread, Flag.CANCEL_OUTSIDE_BOOKING, False)
-        bookings.follow(tx, thread, by=fact.source)
+        booking.application_id = thread.id
+    if before == [(b.id, b.status, b.application_id) for b in chain]:
+        return
+    if fact.status is BookingStatus.REQUESTED:
+        events.record(tx, thread, "booking_requested", "It awaits the host.", by=fact.source)
+    if fact.status is BookingStatus.CANCELLED:
+        moves.flag(thread, Flag.CANCEL_OUTSIDE_BOOKING, False)
+    bookings.follow(tx, thread, by=fact.source)
+    if was_waiting and thread.stage is Stage.INVITED and not diary.awaits_host(tx, thread):
+        rejected = next(booking for booking in chain if booking.reference == fact.reference)
+        bookings.ask_for_another_time(tx, thread, rejected, by=fact.source)
 
 
 def match(tx: Tx, booking_id: str, application_id: str, *, by: str) -> None:
@@ -104,6 +123,26 @@ def _chain(tx: Tx, source: Source, references: set[str]) -> list[Booking]:
         references |= found
 
 
+def _moved_from(tx: Tx, fact: BookingFact, signed: tuple[str, int] | None) -> str:
+    """The booking that a request has ended, or else its own id. A repeat gets the same answer."""
+    chain = _chain(tx, fact.source, {fact.reference, fact.replaces or fact.reference})
+    if known := [b.replaces for b in chain if b.reference == fact.reference and b.replaces]:
+        return known[0]
+    if fact.replaces:
+        related = col(Booking.id).in_([booking.id for booking in chain])
+    elif signed:
+        related = col(Booking.application_id).in_([signed[0]])
+    elif fact.email and belonging.is_on_a_role_s_page(tx, fact):
+        related = col(Booking.email).in_([fact.email.lower()])
+    else:
+        return fact.reference
+    others = select(Booking.reference).where(
+        Booking.source == fact.source, Booking.reference != fact.reference, related
+    )
+    live = tx.exec(others.where(col(Booking.status).in_(LIVE))).all()
+    return live[0] if len(live) == 1 else fact.replaces or fact.reference
+
+
 def _owner(
     tx: Tx, fact: BookingFact, signed: tuple[str, int] | None, chain: Sequence[Booking]
 ) -> Thread | None:
@@ -114,46 +153,82 @@ def _owner(
         by_token = select(Thread).where(Thread.id == signed[0], Thread.link_round == signed[1])
         return tx.exec(by_token.with_for_update()).first()
     invited = select(Thread).where(
-        Thread.email_key == fact.email.lower(), col(Thread.stage).in_((Stage.INVITED, Stage.LAPSED))
+        Thread.email_key == fact.email.lower(),
+        col(Thread.stage).in_((Stage.INVITING, Stage.INVITED, Stage.LAPSED)),
     )
     found = tx.exec(invited.order_by(col(Thread.id)).with_for_update()).all()
     return found[0] if len(found) == 1 else None
 
 
-def _merge(tx: Tx, fact: BookingFact, chain: Sequence[Booking]) -> Booking | None:
-    """Applies a fact to the rows that it is about. Returns a new row if it needs one."""
+def _apply(tx: Tx, fact: BookingFact, chain: list[Booking]) -> None:
+    """Brings the chain up to date, with a new row if the fact needs one."""
+    for booking in chain:
+        if booking.status is BookingStatus.FOREIGN:
+            booking.status = BookingStatus.CONFIRMED
+    if _is_news_of_a_seat(fact, chain) if fact.at else _merge(fact, chain):
+        if fact.start is None and fact.status is not BookingStatus.CANCELLED:
+            raise Invalid({"start": "A booking needs its start time."})
+        new = Booking(
+            source=fact.source,
+            reference=fact.reference,
+            replaces=fact.replaces,
+            status=fact.status,
+            start=fact.start,
+            end=fact.end,
+            name=fact.name,
+            email=fact.email.lower(),
+            at=fact.at or tx.now,
+        )
+        tx.add(new)
+        chain.append(new)
+    for old in (booking for booking in chain if booking.status in LIVE):
+        if fact.at:
+            is_over = any(
+                b.at > old.at and old.reference in (b.reference, b.replaces) for b in chain
+            )
+        else:
+            is_over = any(b.replaces == old.reference != b.reference for b in chain)
+        if is_over:
+            old.status = BookingStatus.REPLACED
+
+
+def _make_foreign(chain: Sequence[Booking]) -> None:
+    for booking in chain:
+        booking.name = booking.email = ""
+        if booking.status is BookingStatus.CONFIRMED:
+            booking.status = BookingStatus.FOREIGN
+        elif booking.status is BookingStatus.REQUESTED:
+            booking.status = BookingStatus.REPLACED
+
+
+def _is_news_of_a_seat(fact: BookingFact, chain: Sequence[Booking]) -> bool:
+    """Each event of a seat is a row. A move also lists those who were in the slot already."""
+    return not any(
+        b.at == fact.at or (fact.replaces and b.status in LIVE and b.start == fact.start)
+        for b in chain
+        if b.reference == fact.reference
+    )
+
+
+def _merge(fact: BookingFact, chain: Sequence[Booking]) -> bool:
+    """Applies a fact to the rows that it is about. True if it needs a new one."""
     same = [booking for booking in chain if booking.reference == fact.reference]
     for booking in same:
         booking.replaces = booking.replaces or fact.replaces
     if fact.status is BookingStatus.CANCELLED:
         for booking in same:
             booking.status = BookingStatus.CANCELLED
-        if same:
-            return None
-    elif any(booking.status is BookingStatus.CANCELLED for booking in same):
-        return None
-    elif seen := next((booking for booking in same if booking.start == fact.start), None):
+        return not same
+    if any(booking.status is BookingStatus.CANCELLED for booking in same):
+        return False
+    if seen := next((booking for booking in same if booking.start == fact.start), None):
         if seen.status is BookingStatus.REQUESTED:
             seen.status = fact.status
-        return None
-    elif fact.start is None:
-        raise Invalid({"start": "A booking needs its start time."})
+        return False
     # The same id at a new time is a move. The old row stays, so that its repeats are known.
     for booking in same:
         booking.status = BookingStatus.REPLACED
-    new = Booking(
-        source=fact.source,
-        reference=fact.reference,
-        replaces=fact.replaces,
-        status=fact.status,
-        start=fact.start,
-        end=fact.end,
-        name=fact.name,
-        email=fact.email.lower(),
-        at=tx.now,
-    )
-    tx.add(new)
-    return new
+    return True
 
 
 def unmatched_bookings(tx: Tx, addresses: Sequence[str]) -> Sequence[Booking]:

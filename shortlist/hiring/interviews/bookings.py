@@ -17,7 +17,7 @@ from shortlist.hiring.roles.tables import Role
 from shortlist.hiring.threads import clocks, events, ledger, moves, rows
 from shortlist.hiring.threads.flags import Flag
 from shortlist.hiring.threads.mail_kinds import MailKind, details_of
-from shortlist.hiring.threads.stages import IN_UNDO_WINDOW, Move, Stage
+from shortlist.hiring.threads.stages import IN_UNDO_WINDOW, UNDECIDED, Move, Stage
 from shortlist.hiring.threads.tables import Thread
 
 APPLICANT = "the applicant"
@@ -115,6 +115,9 @@ def follow(tx: Tx, thread: Thread, *, by: str) -> None:
     elif booking:
         moves.flag(thread, Flag.CANCEL_OUTSIDE_BOOKING)
         events.record(tx, thread, "booking_not_accepted", f"It came at “{thread.stage}”.", by=by)
+        # Left standing, it would hide the choice of times from them if an invite follows.
+        if thread.stage in UNDECIDED:
+            booking.status = BookingStatus.REPLACED
     elif moves.allows(thread, Move.CANCEL_BOOKING):
         _invite_again(tx, thread, by)
     else:
@@ -140,6 +143,11 @@ def _invite_again(tx: Tx, thread: Thread, by: str) -> None:
     moves.make(tx, thread, Move.CANCEL_BOOKING)
     moves.flag(thread, Flag.LATE_BOOKING, False)
     thread.booking_id = None
+    ask_for_another_time(tx, thread, booking, by=by)
+
+
+def ask_for_another_time(tx: Tx, thread: Thread, booking: Booking, *, by: str) -> None:
+    """For an invited thread whose booking was cancelled, or whose request the host rejected."""
     clocks.start_invite(thread, rows.role(tx, thread.role).file, tx.now)
     details = diary.tell_of(tx, thread, booking, cancelled=True)
     # A move that awaits the host is no reason to ask for another time.

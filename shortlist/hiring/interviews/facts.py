@@ -23,6 +23,8 @@ class BookingStatus(StrEnum):
     CONFIRMED = "confirmed"
     CANCELLED = "cancelled"
     REPLACED = "replaced"
+    # A move of what seems to be someone else's meeting. The event with the token may yet come.
+    FOREIGN = "foreign"
 
 
 LIVE = (BookingStatus.REQUESTED, BookingStatus.CONFIRMED)
@@ -39,3 +41,11 @@ class BookingFact:
     replaces: str | None = None
     name: str = ""
     email: str = ""
+    event_type: str = ""  # Its name, or its part of the link. Empty if the service does not say.
+    hosts: tuple[str, ...] = ()  # Every name and address under which its host is given.
+    # It may be a move, though the service does not say of what. `replaces` is then at best the
+    # first booking of the series.
+    may_be_a_move: bool = False
+    is_a_seat: bool = False
+    # When it happened. Only a seat needs this, since it can be left and taken again under one id.
+    at: datetime | None = None

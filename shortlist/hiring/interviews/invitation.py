@@ -47,9 +47,16 @@ def _event(
     event.add("dtstamp", tx.now)
     event.add("dtstart", start)
     event.add("dtend", end)
-    event.add("organizer", f"mailto:{parseaddr(tx.settings.mail_from)[1]}")
+    event.add("organizer", f"mailto:{_organiser(tx.settings.mail_from, attendee)}")
     event.add("attendee", f"mailto:{attendee}", {"PARTSTAT": "ACCEPTED", "RSVP": "FALSE"})
     return event
+
+
+def _organiser(mail_from: str, attendee: str) -> str:
+    """An invitation goes from an organiser to someone else. No reply is asked for."""
+    sender = parseaddr(mail_from)[1]
+    is_own = sender.lower() == attendee.lower()
+    return f"shortlist-calendar@{sender.rpartition('@')[2]}" if is_own else sender
 
 
 def _calendar(event: Event, *, cancelled: bool) -> tuple[str, bytes]:

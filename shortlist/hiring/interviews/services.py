@@ -65,6 +65,11 @@ class _Person(BaseModel):
     email: Text | None = None
 
 
+class _CalcomHost(_Person, alias_generator=to_camel):
+    username: str | None = None
+    username_in_org: str | None = None
+
+
 class _CalcomBooking(BaseModel, alias_generator=to_camel):
     uid: Line
     reschedule_uid: Text | None = None
@@ -73,6 +78,32 @@ class _CalcomBooking(BaseModel, alias_generator=to_camel):
     end_time: Instant | None = None
     attendees: list[_Person] = []
     metadata: dict[str, Any] | None = None
+    type: str | None = None
+    organizer: _CalcomHost | None = None
+    team: _Person | None = None
+    seats_per_time_slot: int | None = None
+    attendee_seat_id: str | None = None
+    calendar_id: Text | None = Field(default=None, alias="iCalUID")
+    times_moved: int | None = Field(default=None, alias="iCalSequence")
+
+    @property
+    def hosts(self) -> tuple[str, ...]:
+        host, team = self.organizer or _CalcomHost(), self.team or _Person()
+        return tuple(filter(None, [host.username, host.username_in_org, host.email, team.name]))
+
+    @property
+    def first_uid(self) -> str | None:
+        """Moves keep the calendar's id, which Cal.com makes from the first booking's."""
+        uid, _, maker = (self.calendar_id or "").partition("@")
+        return uid if maker.lower() in ("cal.com", "cal.diy") else None
+
+    def concerns(self, trigger: str) -> list[_Person]:
+        """Without seats, the others are guests. With them, the list may hold the whole slot."""
+        is_own_move = trigger == "BOOKING_RESCHEDULED" and self.attendee_seat_id
+        if not self.seats_per_time_slot or is_own_move:
+            return self.attendees[:1] or [_Person()]
+        is_new = trigger in ("BOOKING_CREATED", "BOOKING_REQUESTED")
+        return self.attendees[-1:] if is_new else self.attendees
 
 
 _CALCOM_TRIGGERS = {
@@ -86,31 +117,55 @@ _CALCOM_TRIGGERS = {
 
 class CalcomEvent(BaseModel, alias_generator=to_camel):
     trigger_event: str = Field(examples=["BOOKING_CREATED"])
+    created_at: Instant | None = None
     payload: dict[str, Any] | None = None
 
     def fact(self) -> BookingFact | None:
-        """None for a ping, or for a trigger that says nothing about who is booked when."""
+        """The first of `facts`, which is all of them unless the event type has seats."""
+        return next(iter(self.facts()), None)
+
+    def facts(self) -> list[BookingFact]:
+        """Empty for a ping, or for a trigger that says nothing about who is booked when."""
         if (status := _CALCOM_TRIGGERS.get(self.trigger_event)) is None:
-            return None
+            return []
         booking = _CalcomBooking.model_validate(self.payload)
         if status is BookingStatus.CONFIRMED and (booking.status or "").upper() == "PENDING":
             status = BookingStatus.REQUESTED
-        attendee = booking.attendees[0] if booking.attendees else _Person()
-        token = (booking.metadata or {}).get("ref")
-        return BookingFact(
-            Source.CALCOM,
-            booking.uid,
-            status,
-            booking.start_time,
-            booking.end_time,
-            token if isinstance(token, str) else None,
-            booking.reschedule_uid or None,
-            attendee.name or "",
-            attendee.email or "",
+        people, has_seats = booking.concerns(self.trigger_event), bool(booking.seats_per_time_slot)
+        token = (booking.metadata or {}).get("ref") if len(people) == 1 else None
+        # A move that awaits the host ends the old booking at once, and no event says so.
+        may_be_a_move = status is BookingStatus.REQUESTED and not (
+            booking.reschedule_uid or has_seats or booking.times_moved == 0
         )
+        return [
+            BookingFact(
+                Source.CALCOM,
+                booking.uid,
+                status,
+                booking.start_time,
+                booking.end_time,
+                token if isinstance(token, str) else None,
+                booking.first_uid if may_be_a_move else booking.reschedule_uid or None,
+                person.name or "",
+                person.email or "",
+                event_type=booking.type or "",
+                hosts=booking.hosts,
+                may_be_a_move=may_be_a_move,
+                is_a_seat=has_seats,
+                at=self.created_at if has_seats else None,
+            )
+            for person in people
+        ]
+
+
+class _CalendlyHost(BaseModel):
+    user_name: str | None = None
+    user_email: str | None = None
 
 
 class _CalendlyMeeting(BaseModel):
+    name: str | None = None  # The event type's. Its link is not in the event.
+    event_memberships: list[_CalendlyHost] = []
     start_time: Instant | None = None
     end_time: Instant | None = None
 
@@ -135,15 +190,18 @@ class CalendlyEvent(BaseModel):
         if cancelled and invitee.rescheduled:
             # Half of a move. The other half names this booking as the one that it replaces.
             return None
-        token = (invitee.tracking or {}).get("utm_content")
+        token, meeting = (invitee.tracking or {}).get("utm_content"), invitee.scheduled_event
+        hosts = (h for one in meeting.event_memberships for h in (one.user_name, one.user_email))
         return BookingFact(
             Source.CALENDLY,
             invitee.uri,
             BookingStatus.CANCELLED if cancelled else BookingStatus.CONFIRMED,
-            invitee.scheduled_event.start_time,
-            invitee.scheduled_event.end_time,
+            meeting.start_time,
+            meeting.end_time,
             token if isinstance(token, str) else None,
             invitee.old_invitee,
             invitee.name or "",
             invitee.email or "",
+            event_type=meeting.name or "",
+            hosts=tuple(filter(None, hosts)),
         )

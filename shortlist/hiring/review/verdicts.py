@@ -172,6 +172,9 @@ def end_undo_window(tx: Tx, application_id: str) -> Thread:
             details["lapsed"] = True
         mail = ledger.queue(tx, thread, MailKind.DECLINE, **details)
     verdict.mail_id = mail.id
+    if verdict.decision is Decision.INVITE:
+        # A booking may have come during the window. Its confirmation then replaces the invite.
+        bookings.follow(tx, thread, by=verdict.by)
     return thread
 
 
@@ -193,6 +196,9 @@ def can_undo(tx: Tx, thread: Thread, verdict: Verdict) -> bool:
         return thread.undo_until is not None and tx.now < thread.undo_until
     if thread.stage in IN_UNDO_WINDOW:
         return True
+    # Though the invite itself never left, a booking and its cancellation have told them.
+    if verdict.decision is Decision.INVITE and thread.invited_at:
+        return False
     mail = tx.get(Mail, verdict.mail_id or "")
     if mail is None or mail.in_doubt_since or mail.dealt_with:
         return False
@@ -221,7 +227,8 @@ def _why_no_undo(tx: Tx, thread: Thread) -> str:
         return f"It is too late to undo: the {mail.kind} mail has already gone."
     if mail and mail.status is SendStatus.CAPTURED:
         return f"It is too late to undo: the {mail.kind} mail has already been captured."
-    if mail and mail.status is not SendStatus.CANCELLED:
+    never_left = mail and mail.status is SendStatus.FAILED and not mail.in_doubt_since
+    if mail and mail.status is not SendStatus.CANCELLED and (mail.dealt_with or not never_left):
         return f"It is too late to undo: the {mail.kind} mail may already have gone."
     if thread.stage is Stage.HIRED:
         return "It is too late to undo the hire. You can reopen the application."

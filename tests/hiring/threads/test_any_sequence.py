@@ -26,6 +26,7 @@ from shortlist.hiring.review import interventions, verdicts
 from shortlist.hiring.review.attention import attention
 from shortlist.hiring.role_changes import ending
 from shortlist.hiring.self_service import self_service
+from shortlist.hiring.self_service.own_view import own_view
 from shortlist.hiring.threads import links, rows
 from shortlist.hiring.threads.mail_kinds import MailKind
 from shortlist.hiring.threads.stages import AWAITING_VERDICT, IN_UNDO_WINDOW, Stage
@@ -226,6 +227,10 @@ class Threads(RuleBasedStateMachine):
                 assert all(c.quote.endswith(f"level {c.score}") for c in now.scores)
             if now.stage is Stage.BOOKED:
                 assert now.booking is not None
+            if now.stage in (Stage.INVITED, Stage.LAPSED):
+                thread = self.desk.thread(now.id)
+                seen = self.desk.ask(own_view, thread)
+                assert seen.booking is None and (seen.can_book or not thread.invited_at)
             if now.stage in (Stage.DECLINING, Stage.DECLINED):
                 assert (now.verdicts[-1].decision, now.verdicts[-1].undone_at) == ("decline", None)
 
