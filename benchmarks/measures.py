@@ -108,7 +108,7 @@ def size(_: Sequence[bytes]) -> Iterator[Figure]:
         handle = site.temporal.client.get_workflow_handle(invited["workflow_id"])
         (state,) = run(CONVERTER.encode([run(handle.query("state"))]))
         site.book(invited["id"])
-        until(lambda: site.temporal.has_ended(invited["workflow_id"]))
+        site.at(invited["id"], "booked")
         info = site.temporal.describe(invited["workflow_id"]).raw_info
     yield Figure("Workflow state, bytes", state.ByteSize(), 2048)
     detail = f"{info.history_length} events"

@@ -7,7 +7,8 @@ import typer
 
 from cli import wiring
 from cli.output import AsJson, instant, say, say_json, total
-from shortlist.engine import installation
+from shortlist.engine import installation, outages
+from shortlist.engine.faults import PROVIDERS
 from shortlist.engine.settings import Settings
 from shortlist.engine.text import counted
 from shortlist.hiring.operating import status as view
@@ -80,16 +81,19 @@ def status(as_json: AsJson = False) -> None:
     for label, value in lines.items():
         say(f"{label + ':':22}{value}")
     for fault in now.faults:
-        say(f"Held since {instant(fault.since)}. {fault.reason} Then run `shortlist resume`.")
+        say(f"Held since {instant(fault.since)}. {fault.reason} {fault.way_out}")
     for notice in now.notices:
         say(notice)
 
 
 def resume() -> None:
-    """Resume all held work, once its cause is mended."""
+    """Resume all held work. A provider that is down is probed at once."""
     with wiring.writing() as tx:
         count = faults.resume(tx, by=wiring.OPERATOR)
+        is_probed = any(outages.is_down(tx, name) for name in PROVIDERS)
     say(f"Resumed {counted(count, 'thread')}.")
+    if is_probed:
+        say("One item tries the provider first. If that fails, the work is held again.")
 
 
 async def workers_polling(settings: Settings, installation: str) -> int | None:

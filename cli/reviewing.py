@@ -6,9 +6,10 @@ import typer
 
 from cli import wiring
 from cli.output import AsJson, instant, say, say_json, table
-from shortlist.engine.errors import Conflict
+from shortlist.engine.errors import Conflict, Refused
 from shortlist.engine.once import SendStatus
 from shortlist.hiring.letters import resending
+from shortlist.hiring.operating import recovery
 from shortlist.hiring.review import interventions, listing, verdicts
 from shortlist.hiring.review.application import Application, application
 from shortlist.hiring.review.timeline import timeline
@@ -73,14 +74,26 @@ def undo(application_id: Id, reviewer: wiring.As = None, as_json: AsJson = False
 
 
 def retry(
-    application_id: Id,
+    application_id: Annotated[
+        str | None, typer.Argument(metavar="ID", help="The application's id.")
+    ] = None,
     unknown: Annotated[
         bool, typer.Option("--unknown", help="Also resend mail that may already have arrived.")
     ] = False,
     reviewer: wiring.As = None,
     as_json: AsJson = False,
+    everything: Annotated[
+        bool, typer.Option("--all", help="Every score and mail that gave up, for everyone.")
+    ] = False,
 ) -> None:
-    """Try again what gave up for one application: its scoring, or its mail."""
+    """Try again the scoring or the mail that gave up, for one application or for all."""
+    if everything == bool(application_id) or (everything and unknown):
+        raise Refused("Give an application's ID, or else --all. --unknown needs an ID.")
+    if application_id is None:
+        with wiring.writing() as tx:
+            retried = recovery.retry_all(tx, by=wiring.acting(tx, reviewer).name)
+        say_json(retried) if as_json else say(retried.in_words)
+        return
     wanted = (SendStatus.FAILED, SendStatus.UNKNOWN) if unknown else (SendStatus.FAILED,)
     with wiring.writing() as tx:
         by = wiring.acting(tx, reviewer).name

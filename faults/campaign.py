@@ -133,7 +133,8 @@ def _let_settle(installation, temporal, say):
     """Waits for as long as runs keep ending. Returns those that did not."""
 
     async def running():
-        query = "WorkflowType = 'applicant' AND ExecutionStatus = 'Running'"
+        # A run stays open through the interview, which no campaign reaches.
+        query = "WorkflowType = 'applicant' AND ExecutionStatus = 'Running' AND Stage != 'booked'"
         return {one.id async for one in temporal.client.list_workflows(query)}
 
     before, give_up = None, 0

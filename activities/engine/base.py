@@ -11,7 +11,7 @@ from temporalio import activity
 from temporalio.exceptions import ApplicationError, ApplicationErrorCategory
 from temporalio.worker import ActivityInboundInterceptor, ExecuteActivityInput, Interceptor
 
-from shortlist.engine import erasures, logs
+from shortlist.engine import erasures, logs, outages
 from shortlist.engine.errors import NotFound
 from shortlist.engine.store.database import Database, Tx
 
@@ -20,6 +20,7 @@ T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 _BEAT = timedelta(seconds=2)
+_LOOK_AGAIN = timedelta(milliseconds=500)
 _LONGEST_AFTER_CANCEL = timedelta(minutes=5)
 
 
@@ -32,6 +33,17 @@ class Activities:
     ) -> T:
         """One transaction, tried until the database takes it, so that no result is lost."""
         return await self._write(lambda tx: operation(tx, *args, **kwargs))
+
+    async def _sat_out_a_hiccup(self, provider: str) -> bool:
+        """Waits a moment, if the provider has only just begun to fail. False if there is no use.
+
+        The step keeps its place in the lane meanwhile, so the backlog behind it is not disturbed.
+        """
+        if activity.is_worker_shutdown():
+            return False
+        if is_a_hiccup := await self._database.ask(outages.is_a_hiccup, provider):
+            await asyncio.sleep(_LOOK_AGAIN.total_seconds())
+        return is_a_hiccup
 
     async def _write(self, operation: Callable[[Tx], T], *, first: bool = False) -> T:
         scheduled_at = activity.info().scheduled_time

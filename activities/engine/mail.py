@@ -5,7 +5,9 @@ import asyncio
 from temporalio import activity
 
 from activities.engine.base import Activities, to_the_end
+from shortlist.engine import outages
 from shortlist.engine.failures import Failure
+from shortlist.engine.faults import MAIL
 from shortlist.engine.mail import notices, smtp
 from shortlist.engine.mail.delivery import Post
 from shortlist.engine.mail.notices import NextMail
@@ -35,6 +37,11 @@ class Sending(Activities):
         if address is None:
             await self._do(post.settle_unsent, mail_id)
             return
+        while await self._database.ask(outages.is_down, MAIL):
+            if await self._do(outages.take_turn, MAIL):
+                break
+            if not await self._sat_out_a_hiccup(MAIL):
+                return
         try:
             async with smtp.connect(settings) as server:
                 await smtp.address(server, settings, address)

@@ -8,6 +8,7 @@ from temporalio import activity
 
 from activities.engine.base import Activities, to_the_end, try_again
 from shortlist.cv.reader import Reader
+from shortlist.engine.faults import MODEL
 from shortlist.engine.store.database import Database
 from shortlist.hiring.scoring import scoring, screening
 from shortlist.hiring.scoring.scorer import Scorer
@@ -36,10 +37,9 @@ class Screening(Activities):
         """One call. The row counts the provider's failures, and says whether to try again."""
         async with AsyncExitStack() as turn:
             await turn.enter_async_context(self._turns)
-            # This write skips the queue, since one of the model's few places stands idle meanwhile.
-            call = await self._write(
-                lambda tx: scoring.begin(tx, application_id, self._scorer.name), first=True
-            )
+            call = await self._begin(application_id)
+            while call is None and await self._sat_out_a_hiccup(MODEL):
+                call = await self._begin(application_id)
             pause = (
                 await to_the_end(self._make(call, turn)) if isinstance(call, scoring.Call) else call
             )
@@ -49,6 +49,12 @@ class Screening(Activities):
     @activity.defn
     async def route(self, application_id: str) -> ThreadState:
         return await self._do(lambda tx: after_screening(tx, screening.route(tx, application_id)))
+
+    async def _begin(self, application_id: str) -> scoring.Call | timedelta | None:
+        # This write skips the queue, since one of the model's few places stands idle meanwhile.
+        return await self._write(
+            lambda tx: scoring.begin(tx, application_id, self._scorer.name), first=True
+        )
 
     async def _make(self, call: scoring.Call, turn: AsyncExitStack) -> timedelta | None:
         outcome = await self._scorer.score(call.request)

@@ -4,6 +4,7 @@ from contextlib import AsyncExitStack
 
 from temporalio.client import Client
 
+from activities.engine.outage import Tending
 from activities.hiring.mail import Mailing
 from activities.hiring.roles import Roles
 from activities.hiring.screening import Screening
@@ -13,6 +14,7 @@ from cli.worker.lanes import Lanes, activities_of, run_lanes
 from shortlist.cv.reader import MAX_CHILDREN, Reader
 from shortlist.engine.model import claude
 from shortlist.engine.store.database import Database
+from shortlist.hiring.operating.recovery import HiringWork
 from shortlist.hiring.operating.subjects import SUBJECTS
 from shortlist.hiring.privacy.purge import forget_old_unmatched_bookings
 from shortlist.hiring.scoring.model import open_scorer
@@ -20,6 +22,7 @@ from workflows.engine.conversation import ConversationWorkflow
 from workflows.engine.erasure import ErasureWorkflow
 from workflows.engine.names import Lane
 from workflows.engine.notice import NoticeWorkflow
+from workflows.engine.outage import OutageWorkflow
 from workflows.hiring.applicant import ApplicantWorkflow
 from workflows.hiring.digest import DigestWorkflow
 from workflows.hiring.retention import RetentionWorkflow
@@ -31,6 +34,7 @@ EVERY_WORKFLOW = [
     NoticeWorkflow,
     ErasureWorkflow,
     ConversationWorkflow,
+    OutageWorkflow,
 ]
 
 
@@ -43,7 +47,9 @@ async def work(database: Database, client: Client) -> None:
         if model := claude.client(settings):
             await stack.enter_async_context(model)
         screening = Screening(database, reader, scorer)
-        short = activities_of(Threads(database), Roles(database), Erasing(database))
+        short = activities_of(
+            Threads(database), Roles(database), Erasing(database), Tending(database, HiringWork())
+        )
         lanes: Lanes = {
             Lane.MAIN: (16, [screening.route, *short]),
             Lane.CV: (2 * MAX_CHILDREN, [screening.check_application]),

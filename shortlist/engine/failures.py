@@ -1,27 +1,48 @@
 """How a provider can fail, and what each kind of failure is allowed to cost."""
 
 from datetime import timedelta
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 
-_LONGEST_BACKOFF = timedelta(minutes=15)
+LONGEST_BACKOFF = timedelta(minutes=15)
 
 
 class Kind(StrEnum):
     PASSING = "passing"  # Worth another try.
+    PUT_OFF = "put_off"  # The recipient cannot take it yet, which can last for hours.
     PERMANENT = "permanent"  # This input will never pass.
-    FAULT = "fault"  # The installation is at fault, so every thread would fail alike.
+    FAULT = "fault"  # The installation or its account is at fault, and a person should know.
     IN_DOUBT = "in_doubt"  # A mail may or may not have been taken.
+
+
+class Blame(Enum):
+    """Whose trouble it is, as far as the error itself says."""
+
+    ITEM = auto()  # That of one CV, or one recipient.
+    PROVIDER = auto()
+    UNCLEAR = auto()
 
 
 class Failure(Exception):
     """`reason` is in our own words, never the provider's, which may quote personal data."""
 
-    def __init__(self, kind: Kind, reason: str, retry_after: timedelta | None = None) -> None:
+    def __init__(
+        self,
+        kind: Kind,
+        reason: str,
+        retry_after: timedelta | None = None,
+        *,
+        blame: Blame = Blame.ITEM,
+        code: str = "",
+        request_id: str | None = None,
+    ) -> None:
         super().__init__(reason)
         self.kind = kind
         self.reason = reason
         self.retry_after = retry_after
+        self.blame = Blame.PROVIDER if kind is Kind.FAULT else blame
+        self.code = code
+        self.request_id = request_id
 
 
 def backoff(first: timedelta, failures: int) -> timedelta:
-    return min(first * int(3 ** min(failures - 1, 12)), _LONGEST_BACKOFF)
+    return min(first * int(3 ** min(failures - 1, 12)), LONGEST_BACKOFF)

@@ -7,10 +7,16 @@ from pydantic import BaseModel
 from sqlmodel import Field, SQLModel, col, select
 
 from shortlist.engine import logs
+from shortlist.engine.store.columns import document
 from shortlist.engine.store.database import Tx
 from shortlist.engine.store.transaction import add_if_new
 
 log = logging.getLogger(__name__)
+
+MODEL = "model"
+MAIL = "mail"
+RESTORE = "restore"
+PROVIDERS = (MODEL, MAIL)
 
 
 class Fault(SQLModel, table=True):
@@ -19,11 +25,27 @@ class Fault(SQLModel, table=True):
     scope: str = Field(primary_key=True)
     reason: str
     since: datetime
+    shown_from: datetime | None = None  # Set for an outage, which usually ends by itself.
 
 
-MODEL = "model"
-MAIL = "mail"
-RESTORE = "restore"
+class Provider(SQLModel, table=True):
+    """How an outside service has been answering. `outages.py` keeps it."""
+
+    name: str = Field(primary_key=True)  # Also the scope of its fault.
+    # The latest failure.
+    code: str = ""
+    reason: str = ""
+    request_id: str | None = None
+    # The items that have failed alike since the last success, and those that did so before it.
+    streak: list[str] = document(list[str], default_factory=list)
+    suspects: list[str] = document(list[str], default_factory=list)
+    down_since: datetime | None = None
+    probe_at: datetime | None = None  # Before this, nothing may try it.
+    probes: int = 0
+    # Runs were told to wait for a signal, and have not had it yet.
+    owes_waking: bool = False
+
+
 _SCOPES = select(Fault.scope)
 
 
@@ -39,8 +61,17 @@ def scopes(tx: Tx) -> set[str]:
     return set(tx.exec(_SCOPES))
 
 
+def must_wait(tx: Tx, *of: str) -> bool:
+    """Whether one of these faults holds work. A provider's does not when a probe is due."""
+    for scope in scopes(tx).intersection(of):
+        probe_at = tx.get_one(Provider, scope).probe_at if scope in PROVIDERS else None
+        if probe_at is None or probe_at > tx.now:
+            return True
+    return False
+
+
 def mail_must_wait(tx: Tx) -> bool:
-    return bool({MAIL, RESTORE} & scopes(tx))
+    return must_wait(tx, MAIL, RESTORE)
 
 
 def stop_mail_after_restore(tx: Tx, taken_at: datetime) -> None:
@@ -55,7 +86,34 @@ class FaultSeen(BaseModel, from_attributes=True):
     scope: str
     reason: str
     since: datetime
+    code: str | None = Field(default=None, description="The provider's own, for its support.")
+    request_id: str | None = None
+    probe_at: datetime | None = Field(
+        default=None, description="When the provider is next tried. Null if it takes a resume."
+    )
+
+    @property
+    def way_out(self) -> str:
+        if self.probe_at is None:
+            return "Then run `shortlist resume`."
+        said = ", ".join(filter(None, [self.code, self.request_id]))
+        return (f"The provider's error: {said}. " if said else "") + (
+            "Shortlist keeps trying, and work goes on by itself when a try passes. "
+            "`shortlist resume` tries at once."
+        )
 
 
 def current(tx: Tx) -> list[FaultSeen]:
-    return [FaultSeen.model_validate(f) for f in tx.exec(select(Fault).order_by(col(Fault.since)))]
+    """The faults that people are told of."""
+    shown = (
+        select(Fault, Provider)
+        .outerjoin(Provider, col(Provider.name) == Fault.scope)
+        .where(col(Fault.shown_from).is_(None) | (col(Fault.shown_from) <= tx.now))
+    )
+    return [
+        FaultSeen(**fault.model_dump(), **(provider.model_dump(include=_SEEN) if provider else {}))
+        for fault, provider in tx.exec(shown.order_by(col(Fault.since)))
+    ]
+
+
+_SEEN = {"code", "request_id", "probe_at"}

@@ -1,6 +1,6 @@
 """The one row about this installation as a whole."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from sqlmodel import Field, SQLModel
 
@@ -20,11 +20,15 @@ class Installation(SQLModel, table=True):
     scorer: str | None = None
     sends_mail: bool | None = None
     worker_seen_at: datetime | None = None
+    # The latest stretch in which no worker was seen.
+    down_from: datetime | None = None
+    down_until: datetime | None = None
     # A hash of the secret key, so that a host with another key is noticed.
     key_check: str | None = None
 
 
 KEYWORD_SCORER = "keywords"
+LONGEST_LAG = timedelta(minutes=2)
 
 
 def scorer_name(settings: Settings) -> str:
@@ -55,12 +59,39 @@ def sign_on(tx: Tx) -> str:
     installation = row(tx)
     installation.scorer = scorer_name(tx.settings)
     installation.sends_mail = tx.settings.smtp_url is not None
+    _note_return(tx, installation)
     return installation.name
 
 
 def note_round(tx: Tx) -> None:
     """A worker has reached both Temporal and the database."""
-    row(tx).worker_seen_at = tx.now
+    installation = row(tx)
+    if not has_a_worker(tx):
+        _note_return(tx, installation)
+    installation.worker_seen_at = tx.now
+
+
+def has_a_worker(tx: Tx) -> bool:
+    seen_at = row(tx).worker_seen_at
+    return seen_at is not None and tx.now - seen_at <= tx.settings.watch_every.span + LONGEST_LAG
+
+
+def latest_downtime(tx: Tx) -> tuple[datetime, timedelta] | None:
+    """When we came back, and how long we had been down."""
+    installation = row(tx)
+    # A timer's step can run before the worker's first round after a silence.
+    if installation.worker_seen_at and not has_a_worker(tx):
+        return tx.now, tx.now - installation.worker_seen_at
+    since, until = installation.down_from, installation.down_until
+    return (until, until - since) if since and until else None
+
+
+def _note_return(tx: Tx, installation: Installation) -> None:
+    since, until = installation.down_from, installation.down_until
+    # Two stretches count as one until we have been back for as long as the first lasted.
+    if not (since and until and tx.now - until < until - since):
+        installation.down_from = installation.worker_seen_at
+    installation.down_until = tx.now
 
 
 def check_key(tx: Tx, *, adopt: bool = False) -> None:

@@ -11,12 +11,13 @@ from typing import Any
 
 from sqlmodel import SQLModel
 
-from shortlist.engine.failures import Failure, Kind, backoff
+from shortlist.engine.failures import LONGEST_BACKOFF, Failure, Kind, backoff
 from shortlist.engine.store.columns import new_id, word
 from shortlist.engine.store.database import Tx
 
 # A claim outlasts its holder's own deadline, so the holder has stopped before anyone doubts it.
 _LEASE_PAST_DEADLINE = timedelta(seconds=2)
+_LONGEST_PUT_OFF = timedelta(days=1)
 
 
 class SendStatus(StrEnum):
@@ -46,6 +47,7 @@ class Once(SQLModel):
     due_at: datetime  # The next try or, while `sending`, the end of the claim's lease.
     claim: str | None = None
     in_doubt_since: datetime | None = None
+    put_off_since: datetime | None = None
     failures: int = 0
     settled_at: datetime | None = None
 
@@ -71,21 +73,31 @@ def is_news(row: Once, token: str, failure: Failure | None) -> bool:
     return row.claim == token and (failure is None or row.status is SendStatus.SENDING)
 
 
-def fail(tx: Tx, row: Once, failure: Failure, *, tries: int, drops_repeats: bool) -> bool:
-    """Notes a failed try, and sets the time of the next. False if there is to be no other."""
-    row.problem = failure.reason
+def fail(
+    tx: Tx, row: Once, failure: Failure, *, tries: int, drops_repeats: bool, spared: bool = False
+) -> bool:
+    """Notes a failed try, and sets the time of the next. False if there is to be no other.
+
+    A row is `spared` when the failure is its provider's: it waits, and uses none of its tries.
+    """
+    row.problem, first = failure.reason, tx.settings.first_retry_after.span
     if failure.kind is Kind.IN_DOUBT:
         row.in_doubt_since = row.in_doubt_since or tx.now
-    if failure.kind is Kind.FAULT:
-        # Everything would fail alike, so this row is not charged for it.
-        row.status, row.due_at = SendStatus.PENDING, tx.now
-        return True
-    row.failures += 1
-    could_repeat = row.in_doubt_since and not drops_repeats
-    if could_repeat or row.failures >= tries or failure.kind is Kind.PERMANENT:
+    if row.in_doubt_since and not drops_repeats:
         return False
-    row.status = SendStatus.PENDING
-    row.due_at = tx.now + backoff(tx.settings.first_retry_after.span, row.failures)
+    if spared:
+        pause = timedelta(0)
+    elif failure.kind is Kind.PUT_OFF:
+        row.put_off_since = row.put_off_since or tx.now
+        if (so_far := tx.now - row.put_off_since) >= _LONGEST_PUT_OFF:
+            return False
+        pause = min(first + so_far, LONGEST_BACKOFF)
+    else:
+        row.failures += 1
+        if row.failures >= tries or failure.kind is Kind.PERMANENT:
+            return False
+        pause = backoff(first, row.failures)
+    row.status, row.due_at = SendStatus.PENDING, tx.now + pause
     return True
 
 

@@ -6,19 +6,22 @@
 import itertools
 from datetime import UTC, datetime
 
-from sqlmodel import col, select
+from sqlmodel import col, select, update
 
 from shortlist.cv.reading import Reading
 from shortlist.cv.upload import Upload
-from shortlist.engine import reviewers
+from shortlist.engine import outages, reviewers
 from shortlist.engine.durations import Duration
+from shortlist.engine.faults import MAIL, MODEL, Provider
 from shortlist.engine.mail.tables import Mail
 from shortlist.engine.once import UNSETTLED
+from shortlist.engine.outbox import Event
 from shortlist.engine.settings import Settings
 from shortlist.engine.store.database import Database
 from shortlist.hiring.intake import applying
 from shortlist.hiring.interviews import reminders
 from shortlist.hiring.letters.delivery import POST
+from shortlist.hiring.operating.recovery import HiringWork
 from shortlist.hiring.review import delays, verdicts
 from shortlist.hiring.review.application import application
 from shortlist.hiring.role_changes import editing
@@ -47,6 +50,7 @@ TIMERS = {
 _AT_A_DEADLINE = {step.__name__: step for step in TIMERS.values()} | {
     "release_verdict": verdicts.end_undo_window
 }
+_UNSETTLED_NOTICE = col(Mail.application_id).is_(None) & col(Mail.status).in_(UNSETTLED)
 
 
 class Desk:
@@ -63,6 +67,10 @@ class Desk:
         self.reviewer, _ = self.do(reviewers.add, *people.REVIEWER)
         self.sent = []
         self.asked = []
+        # Each is given a recipient's address or a thread's id, and may answer with a `Failure`.
+        self.on_send = self.on_score = lambda _: None
+        self.tries = []  # The provider and the instant of every call and send.
+        self._scores_at = {}
         self._numbers = itertools.count(1)
         self.put_role()
 
@@ -129,19 +137,36 @@ class Desk:
         self.now = end
         self.settle()
 
+    def deliver(self):
+        """As the relay would."""
+        self.do(lambda tx: tx.exec(update(Event).values(deliver_at=None)))
+
     def outage(self, length):
         self.now = Duration(length).after(self.now)
 
     def settle(self):
-        for id in self._ids():
+        for _ in range(50):
+            for provider in self._failing():
+                self.do(outages.tend, provider.name, HiringWork())
+            tried = len(self.tries)
+            # The item that an outage's workflow has just woken is the last of its streak.
+            self._work(first=[item for one in self._failing() for item in one.streak[-1:]])
+            if len(self.tries) == tried or not self._failing():
+                return
+        raise AssertionError("An outage's workflow would spin.")
+
+    def _failing(self):
+        failing = col(Provider.down_since).is_not(None) | col(Provider.owes_waking)
+        return self.ask(lambda tx: tx.exec(select(Provider).where(failing)).all())
+
+    def _work(self, first):
+        for id in sorted(self._ids(), key=lambda id: id not in first):
             for _ in range(50):
                 if not self.step(id):
                     break
             else:
                 raise AssertionError(f"A workflow would spin at {self.ask(thread_state, id)}")
-        notices = select(Mail.id).where(
-            col(Mail.application_id).is_(None), col(Mail.status).in_(UNSETTLED)
-        )
+        notices = select(Mail.id).where(_UNSETTLED_NOTICE)
         for mail_id in self.ask(lambda tx: tx.exec(notices).all()):
             self.send(mail_id)
 
@@ -152,11 +177,9 @@ class Desk:
         if chosen == "check_application":
             self.check(id)
         elif chosen == "send_mail":
-            self.send(state.mail.id)
+            return self.send(state.mail.id)
         elif chosen == "score_cv":
-            if call := self.begin_score(id):
-                self.finish_score(call)
-            self.do(screening.route, id)
+            return self.score(id)
         elif chosen:
             self.do(_AT_A_DEADLINE[chosen], id)
         return chosen is not None
@@ -165,6 +188,22 @@ class Desk:
         unread = self.ask(screening.unread_cv, id)
         read = unread and (unread[0], Reading(tuple(unread[1].decode().splitlines())))
         self.do(screening.check, id, read)
+
+    def score(self, id):
+        """False while the step waits, for its next try or for its turn at the provider."""
+        if self._scores_at.get(id, self.now) > self.now:
+            return False
+        if call := self.begin_score(id):
+            self.tries.append((MODEL, self.now))
+            if (failure := self.on_score(id)) is None:
+                self.finish_score(call)
+            elif pause := self.do(scoring.finish, call, Outcome(failure=failure)):
+                self._scores_at[id] = self.now + pause
+                return False
+        elif self.ask(outages.is_a_hiccup, MODEL):
+            return False
+        self.do(screening.route, id)
+        return True
 
     def begin_score(self, id):
         return self.do(scoring.begin, id, self.database.settings.model)
@@ -180,12 +219,18 @@ class Desk:
         self.do(scoring.finish, call, Outcome(levels, None, 3700, 250))
 
     def send(self, mail_id, failure=None):
+        """False if it is not this mail's turn at the provider."""
         if (address := self.ask(POST.address_for, mail_id)) is None:
             self.do(POST.settle_unsent, mail_id)
+        elif not self.do(outages.take_turn, MAIL):
+            return False
         elif held := self.do(POST.claim, mail_id, address):
+            self.tries.append((MAIL, self.now))
+            failure = failure or self.on_send(address)
             self.do(POST.report, mail_id, held, failure)
             if failure is None:
                 self.sent.append(Received(address, held.message, self.now))
+        return True
 
     def _ids(self):
         return self.ask(lambda tx: tx.exec(select(Thread.id).order_by(Thread.name)).all())
@@ -193,3 +238,7 @@ class Desk:
     def _coming(self):
         for state in (self.ask(thread_state, id) for id in self._ids()):
             yield from next_step(state, self.now).later
+        probes = [provider.probe_at for provider in self._failing()]
+        notices = select(Mail.due_at).where(_UNSETTLED_NOTICE)
+        others = [*probes, *self._scores_at.values(), *self.ask(lambda tx: tx.exec(notices).all())]
+        yield from (at for at in others if at and at > self.now)

@@ -11,8 +11,10 @@ from api.engine.pages.forms import PageNumber, Posted, Word
 from api.engine.pages.render import go, if_refused, render
 from api.engine.pages.session import SignedIn
 from shortlist.engine.errors import Refused
+from shortlist.engine.mail import notices as mail_notices
 from shortlist.engine.text import Line, counted
 from shortlist.hiring.interviews import booking_events
+from shortlist.hiring.operating import recovery
 from shortlist.hiring.review import listing, verdicts
 from shortlist.hiring.review import queue as view
 from shortlist.hiring.review.attention import attention
@@ -119,6 +121,29 @@ def discard_booking(request: Request, store: Store, id: str) -> Response:
     with store.write() as tx:
         booking_events.discard(tx, id)
     return go(request, "/app/attention", "Discarded. Cancel it in the booking service too.")
+
+
+@router.post("/app/retry")
+def retry_all(request: Request, store: Store, me: SignedIn) -> Response:
+    with store.write() as tx:
+        retried = recovery.retry_all(tx, by=me.name)
+    return go(request, "/app/attention", retried.in_words)
+
+
+@router.post("/app/notices/{id}/resend")
+def resend_notice(request: Request, store: Store, id: str) -> Response:
+    if_refused(request, lambda: attention_page(request, store))
+    with store.write() as tx:
+        mail_notices.resend(tx, id)
+    return go(request, "/app/attention", "The mail is queued again.")
+
+
+@router.post("/app/notices/{id}/dismiss")
+def dismiss_notice(request: Request, store: Store, id: str) -> Response:
+    if_refused(request, lambda: attention_page(request, store))
+    with store.write() as tx:
+        mail_notices.dismiss(tx, id)
+    return go(request, "/app/attention", "The mail will not be sent again.")
 
 
 @router.post("/app/resume")

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from email_validator import validate_email
 
-from shortlist.engine import faults, once, reviewers, signing
+from shortlist.engine import faults, once, outages, reviewers, signing
 from shortlist.engine.failures import Failure, Kind
 from shortlist.engine.mail import message
 from shortlist.engine.mail.message import Letter
@@ -33,7 +33,9 @@ class Post:
     def address_for(self, tx: Tx, mail_id: str) -> str | None:
         """Where a mail is to be sent now. None means that `settle_unsent` should look at it."""
         mail = tx.get(Mail, mail_id)
-        if mail is None or not _may_go(tx, mail) or self._needs_no_server(tx, mail):
+        if mail is None or not once.is_due(tx, mail) or faults.mail_must_wait(tx):
+            return None
+        if self._needs_no_server(tx, mail):
             return None
         return mail.recipient or self.recipient(tx, mail)[1]
 
@@ -46,6 +48,8 @@ class Post:
             self._fail(tx, mail, died)
         elif _may_go(tx, mail) and self._needs_no_server(tx, mail):
             self._keep_unsent(tx, mail)
+            if tx.settings.smtp_url is None:
+                outages.end(tx, faults.MAIL)
 
     def claim(self, tx: Tx, mail_id: str, address: str) -> Claim | None:
         """The one conditional write that stands between a retry and a second copy."""
@@ -65,6 +69,7 @@ class Post:
                 self._fail(tx, mail, failure)
             elif held:
                 self._settle(tx, mail, SendStatus.SENT)
+                outages.succeeded(tx, faults.MAIL, mail.item)
 
     def recipient(self, tx: Tx, mail: Mail) -> tuple[str, str]:
         name, address = self._person(tx, mail)
@@ -121,14 +126,15 @@ class Post:
 
     def _fail(self, tx: Tx, mail: Mail, failure: Failure) -> None:
         drops_repeats = idempotency_header(tx.settings) is not None
-        has_budget = failure.kind is not Kind.PASSING or self._has_budget(tx, mail)
+        spared = outages.failed(tx, faults.MAIL, mail.item, failure)
+        has_budget = spared or failure.kind is not Kind.PASSING or self._has_budget(tx, mail)
         tries = tx.settings.mail_tries if has_budget else 0
-        goes_on = once.fail(tx, mail, failure, tries=tries, drops_repeats=drops_repeats)
+        goes_on = once.fail(
+            tx, mail, failure, tries=tries, drops_repeats=drops_repeats, spared=spared
+        )
         if not (mail.in_doubt_since or drops_repeats):
             # The server certainly does not have it, so a later try may state later dates.
             mail.message = mail.recipient = None
-        if failure.kind is Kind.FAULT:
-            faults.begin(tx, faults.MAIL, failure.reason)
         if not goes_on:
             self._settle(tx, mail, SendStatus.FAILED)
 
@@ -139,4 +145,5 @@ class Post:
 
 
 def _may_go(tx: Tx, mail: Mail) -> bool:
-    return once.is_due(tx, mail) and not faults.mail_must_wait(tx)
+    """An outage does not count here, since a try that has got this far has had its turn."""
+    return once.is_due(tx, mail) and not faults.must_wait(tx, faults.RESTORE)

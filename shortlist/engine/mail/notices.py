@@ -4,10 +4,10 @@ from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
-from sqlmodel import col
+from sqlmodel import and_, col, select, update
 
 from shortlist.engine import reviewers
-from shortlist.engine.errors import NotFound
+from shortlist.engine.errors import Conflict, NotFound
 from shortlist.engine.faults import mail_must_wait
 from shortlist.engine.mail.tables import Mail
 from shortlist.engine.once import UNSETTLED, SendStatus
@@ -17,11 +17,18 @@ from shortlist.engine.store.database import Tx
 from shortlist.engine.subjects import Finding, SubjectKind
 
 SIGN_IN = "sign_in"
+FAULT = "fault"
 SUBJECT = SubjectKind(
     "notice",
     "notice",
     Mail.id,
     col(Mail.status).in_(UNSETTLED) & col(Mail.application_id).is_(None),
+)
+IN_TROUBLE = and_(
+    col(Mail.status).in_((SendStatus.FAILED, SendStatus.UNKNOWN)),
+    col(Mail.dealt_with).is_(False),
+    col(Mail.application_id).is_(None),
+    col(Mail.reviewer_id).in_(select(Reviewer.id).where(col(Reviewer.removed_at).is_(None))),
 )
 
 
@@ -53,6 +60,9 @@ def notify(
             due_at=tx.now,
         )
         if transaction.add_if_new(tx, mail):
+            # It takes the place of any of its kind that this reviewer did not get.
+            missed = update(Mail).filter_by(kind=kind, reviewer_id=reviewer.id, role=role)
+            tx.exec(missed.where(IN_TROUBLE).values(dealt_with=True))
             SUBJECT.wake(tx, mail.id, kind)
             queued += 1
     return queued
@@ -67,6 +77,25 @@ def mail_sign_in_link(tx: Tx, email: str) -> None:
         reviewer = by_address(tx, email)
         occasion = f"{tx.now:%Y-%m-%dT%H:%M}/{hashed(reviewer.sign_in_nonce)[:16]}"
         notify(tx, SIGN_IN, occasion, to=reviewer)
+
+
+def resend(tx: Tx, mail_id: str) -> None:
+    mail = _in_trouble(tx, mail_id)
+    occasion = mail.key.partition("/")[2].rpartition("/")[0]
+    to = tx.get_one(Reviewer, mail.reviewer_id)
+    notify(tx, mail.kind, f"{occasion}/again", role=mail.role, to=to, **mail.details)
+
+
+def dismiss(tx: Tx, mail_id: str) -> None:
+    _in_trouble(tx, mail_id).dealt_with = True
+
+
+def _in_trouble(tx: Tx, mail_id: str) -> Mail:
+    if mail := tx.exec(
+        select(Mail).where(Mail.id == mail_id, IN_TROUBLE).with_for_update()
+    ).first():
+        return mail
+    raise Conflict("This notice has been dealt with, or has not failed.")
 
 
 def notice_state(tx: Tx, mail_id: str) -> NextMail | None:

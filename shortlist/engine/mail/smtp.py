@@ -13,9 +13,10 @@ import aiosmtplib
 from aiosmtplib import SMTP, SMTPException, SMTPResponseException
 
 from shortlist.engine.failures import Failure, Kind
+from shortlist.engine.mail import refusals
+from shortlist.engine.mail.refusals import SET_UP
 from shortlist.engine.settings import Settings
 
-_SET_UP = "Correct SHORTLIST_SMTP_URL and restart the worker."
 _RESEND_HOST = "smtp.resend.com"
 
 
@@ -49,7 +50,7 @@ async def connect(settings: Settings) -> AsyncIterator[SMTP]:
         try:
             await server.connect()
         except (SMTPException, OSError) as error:
-            raise _before_any_mail(error) from None
+            raise refusals.before_any_mail(error) from None
         yield server
     finally:
         # The mail's fate is settled by now, so a rude goodbye changes nothing.
@@ -73,10 +74,12 @@ async def address(server: SMTP, settings: Settings, recipient: str) -> None:
     except aiosmtplib.SMTPRecipientRefused as error:
         # Some servers wait until now to say that they want a login.
         if error.code in (530, 535):
-            raise Failure(Kind.FAULT, f"The mail server wants a login. {_SET_UP}") from None
-        raise _refusal(error, "the address") from None
-    except (SMTPException, OSError) as error:
-        raise _before_any_mail(error) from None
+            raise refusals.fault(error, f"The mail server wants a login. {SET_UP}") from None
+        raise refusals.of_the_address(error) from None
+    except SMTPResponseException as error:
+        raise refusals.before_any_mail(error) from None
+    except (SMTPException, OSError):
+        raise refusals.broken_off(Kind.PASSING, "The mail server hung up.") from None
 
 
 async def hand_over(server: SMTP, message: bytes, deadline: float) -> None:
@@ -88,7 +91,7 @@ async def hand_over(server: SMTP, message: bytes, deadline: float) -> None:
             await server.data(message)
     except SMTPResponseException as error:
         if 400 <= error.code < 600:
-            raise _refusal(error, "the mail") from None
+            raise refusals.of_the_mail(error) from None
         raise _in_doubt() from None
     except (SMTPException, OSError):
         server.close()
@@ -96,29 +99,9 @@ async def hand_over(server: SMTP, message: bytes, deadline: float) -> None:
 
 
 def _in_doubt() -> Failure:
-    return Failure(Kind.IN_DOUBT, "The mail server never said whether it took the mail.")
-
-
-def _refusal(error: SMTPResponseException, what: str) -> Failure:
-    if error.code >= 500:
-        return Failure(Kind.PERMANENT, f"The mail server refused {what} ({error.code}).")
-    return Failure(Kind.PASSING, f"The mail server put off {what} ({error.code}).")
-
-
-def _before_any_mail(error: Exception) -> Failure:
-    if isinstance(error, ssl.SSLError) or isinstance(error.__cause__, ssl.SSLError):
-        return Failure(Kind.FAULT, f"No trusted TLS connection to the mail server. {_SET_UP}")
-    if isinstance(error, SMTPResponseException) and error.code >= 500:
-        if isinstance(error, aiosmtplib.SMTPSenderRefused):
-            return Failure(
-                Kind.FAULT,
-                f"The mail server refused the sender ({error.code}). Check SHORTLIST_MAIL_FROM "
-                "and the login in SHORTLIST_SMTP_URL, then restart the worker.",
-            )
-        return Failure(Kind.FAULT, f"The mail server refused the login ({error.code}). {_SET_UP}")
-    if isinstance(error, SMTPResponseException | OSError):
-        return Failure(Kind.PASSING, "The mail server could not be reached.")
-    return Failure(Kind.FAULT, f"The mail server offers no login over TLS. {_SET_UP}")
+    return refusals.broken_off(
+        Kind.IN_DOUBT, "The mail server never said whether it took the mail."
+    )
 
 
 @cache

@@ -27,3 +27,8 @@ class Mail(Once, table=True):
     recipient: str | None = None
     message: bytes | None = None
     queued_at: datetime
+
+    @property
+    def item(self) -> str:
+        """Its recipient's id. Many mails that fail to one address are one item's trouble."""
+        return self.reviewer_id or self.application_id or self.id

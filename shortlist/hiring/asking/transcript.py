@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 from sqlmodel import and_, col, select
 
 from shortlist.engine.conversation.tables import Ending
-from shortlist.engine.health import has_a_worker
+from shortlist.engine.installation import has_a_worker
 from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.store.database import Tx
 from shortlist.hiring.asking import words

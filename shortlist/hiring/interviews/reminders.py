@@ -1,8 +1,10 @@
 """An invite's clocks: they start when it leaves, and bring a reminder and then the close."""
 
+from shortlist.engine import installation
 from shortlist.engine.mail.tables import Mail
 from shortlist.engine.once import HANDED_OVER
 from shortlist.engine.store.database import Tx
+from shortlist.engine.times import when
 from shortlist.hiring.interviews import diary
 from shortlist.hiring.threads import clocks, events, ledger, moves, rows
 from shortlist.hiring.threads.clocks import Clock, is_due
@@ -20,7 +22,10 @@ def start_clocks(tx: Tx, thread: Thread, settled: Mail) -> None:
         diary.check_for_room(tx, thread, role)
         clocks.start_invite(thread, role.file, tx.now)
     elif settled.kind is MailKind.REMINDER and thread.reminded:
-        thread.lapse_at = clocks.lapse_after_reminder(thread, role.file, tx.now)
+        # Nobody lapses on a reminder that did not leave. A person resends it, or dismisses it.
+        has_left = settled.status in HANDED_OVER
+        closes_at = clocks.lapse_after_reminder(thread, role.file, tx.now)
+        thread.lapse_at = closes_at if has_left else None
 
 
 def remind(tx: Tx, application_id: str) -> Thread:
@@ -38,10 +43,18 @@ def lapse(tx: Tx, application_id: str) -> Thread:
     # After an outage both timers are overdue. The reminder goes first, and moves the close.
     if thread.remind_at:
         return remind(tx, application_id)
-    if not ledger.unsettled(tx, thread) and not _restart_if_the_wait_is_ours(tx, thread):
-        moves.make(tx, thread, Move.LAPSE)
-        ledger.queue(tx, thread, MailKind.LAPSE)
-        events.record(tx, thread, "lapsed", "No time was booked.")
+    is_owed_mail = ledger.owes_the_applicant(ledger.unsettled(tx, thread))
+    if is_owed_mail or _restart_if_the_wait_is_ours(tx, thread):
+        return thread
+    role, downtime = rows.role(tx, thread.role).file, installation.latest_downtime(tx)
+    if (later := clocks.lapse_after_downtime(thread, role, tx.now, downtime)) > tx.now:
+        thread.lapse_at = later
+        detail = f"To {when(later, role.zone)}, since Shortlist was down near the deadline."
+        events.record(tx, thread, "extended", detail)
+        return thread
+    moves.make(tx, thread, Move.LAPSE)
+    ledger.queue(tx, thread, MailKind.LAPSE)
+    events.record(tx, thread, "lapsed", "No time was booked.")
     return thread
 
 

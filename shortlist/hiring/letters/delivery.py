@@ -2,6 +2,7 @@
 
 from sqlmodel import col, delete, select
 
+from shortlist.engine import outbox
 from shortlist.engine.mail.delivery import Post
 from shortlist.engine.mail.message import Letter
 from shortlist.engine.mail.tables import Mail
@@ -11,6 +12,7 @@ from shortlist.hiring.interviews import reminders
 from shortlist.hiring.letters import writing
 from shortlist.hiring.review import digest
 from shortlist.hiring.threads import events, ledger, rows
+from shortlist.hiring.threads.events import Subject
 from shortlist.hiring.threads.mail_kinds import MailKind, details_of, fits
 from shortlist.hiring.threads.tables import MailMention, Thread
 
@@ -25,9 +27,9 @@ _FOLLOWS_UP: dict[str, MailKind] = {
 
 class HiringPost(Post):
     def next_for(self, tx: Tx, application_id: str) -> tuple[str, str | None] | None:
-        """A thread's mail goes in order: the id of the first that waits, and its `address_for`."""
-        waiting = ledger.unsettled(tx, rows.thread(tx, application_id))
-        return (waiting[0].id, self.address_for(tx, waiting[0].id)) if waiting else None
+        """The id of the thread's mail whose turn it is, and its `address_for`."""
+        mail = ledger.next_mail(tx, ledger.unsettled(tx, rows.thread(tx, application_id)))
+        return (mail.id, self.address_for(tx, mail.id)) if mail else None
 
     def settle_as_maybe_sent(self, tx: Tx, mail: Mail) -> None:
         mail.problem = "It may have gone after the backup that was restored."
@@ -77,7 +79,7 @@ class HiringPost(Post):
         )
 
     def _has_budget(self, tx: Tx, mail: Mail) -> bool:
-        if mail.application_id is None:
+        if mail.application_id is None or mail.reviewer_id:
             return True
         thread = rows.thread(tx, mail.application_id)
         thread.failures += 1
@@ -86,6 +88,8 @@ class HiringPost(Post):
     def _settle(self, tx: Tx, mail: Mail, status: SendStatus) -> None:
         was_settled = mail.settled_at is not None
         super()._settle(tx, mail, status)
+        if mail.kind is MailKind.RETENTION and mail.role and mail.status is SendStatus.FAILED:
+            outbox.announce(tx, Subject.ROLE, mail.role, "warning_failed")
         if mail.application_id is None or mail.reviewer_id:
             return
         thread = rows.thread(tx, mail.application_id)

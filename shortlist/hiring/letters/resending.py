@@ -39,8 +39,11 @@ def dismiss(tx: Tx, mail_id: str, *, by: str) -> Thread:
     thread, mail = _lock(tx, mail_id)
     if mail.status in NOT_KNOWN_TO_HAVE_GONE and not mail.dealt_with:
         mail.dealt_with = True
-        if mail.kind is MailKind.INVITE and thread.stage is Stage.INVITED and not thread.invited_at:
-            clocks.start_invite(thread, rows.role(tx, thread.role).file, tx.now)
+        role, is_invited = rows.role(tx, thread.role).file, thread.stage is Stage.INVITED
+        if mail.kind is MailKind.INVITE and is_invited and not thread.invited_at:
+            clocks.start_invite(thread, role, tx.now)
+        elif mail.kind is MailKind.REMINDER and thread.reminded and not thread.lapse_at:
+            thread.lapse_at = clocks.lapse_after_reminder(thread, role, tx.now)
         events.record(tx, thread, "mail_dismissed", mail.kind, by=by, signal=Signal.CHANGE)
     return thread
 

@@ -7,6 +7,7 @@ from sqlmodel import col, func, select
 
 from shortlist.engine import installation
 from shortlist.engine.faults import FaultSeen, current
+from shortlist.engine.mail.notices import IN_TROUBLE
 from shortlist.engine.mail.tables import Mail
 from shortlist.engine.once import UNSETTLED, SendStatus
 from shortlist.engine.outbox import Event
@@ -44,6 +45,7 @@ def status(tx: Tx) -> Status:
     roles = tx.exec(select(Role)).all()
     undelivered = col(Event.deliver_at).is_not(None)
     open_question = col(Mail.dealt_with).is_(False) & col(Mail.application_id).is_not(None)
+    open_question |= IN_TROUBLE
     cost = tx.exec(select(func.sum(ScoringCall.cost_usd))).one() or 0
     return Status(
         scorer=installation.scorer(tx),

@@ -3,7 +3,7 @@
 from sqlalchemy import true
 from sqlmodel import col, select
 
-from shortlist.engine import erasures
+from shortlist.engine import erasures, outages
 from shortlist.engine.mail import notices
 from shortlist.engine.store.database import Tx
 from shortlist.engine.subjects import Run, SubjectKind, Timetable
@@ -56,4 +56,5 @@ SUBJECTS = (
     SubjectKind(Subject.CONVERSATION, "conversation", Conversation.id, true()),
     notices.SUBJECT,
     erasures.SUBJECT,
+    outages.SUBJECT,
 )

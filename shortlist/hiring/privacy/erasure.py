@@ -50,6 +50,7 @@ HOLDS_NOTHING_OF_APPLICANTS = (
     "role",
     "rubric_version",
     "fault",
+    "provider",
     "erasure",
     "tombstone",
 )

@@ -8,7 +8,7 @@ from shortlist.engine.mail.notices import notify
 from shortlist.engine.store.database import Tx
 from shortlist.hiring.interviews.tables import Booking
 from shortlist.hiring.privacy import erasure
-from shortlist.hiring.retention.dates import erase_time
+from shortlist.hiring.retention.dates import erase_time, warn_time, warning_occasion
 from shortlist.hiring.threads import rows
 from shortlist.hiring.threads.mail_kinds import MailKind
 from shortlist.hiring.threads.tables import Thread
@@ -21,9 +21,14 @@ _BATCH = 200
 
 def warn(tx: Tx, slug: str) -> None:
     role = rows.lock_role(tx, slug)
-    if (erase_at := erase_time(role)) and role.warned_of != erase_at:
+    if (erase_at := erase_time(role)) is None:
+        return
+    occasion = warning_occasion(role, erase_at)
+    if role.warned_of != erase_at:
         role.warned_of = erase_at
-        notify(tx, MailKind.RETENTION, f"{slug}/{erase_at.isoformat()}", role=slug)
+        notify(tx, MailKind.RETENTION, occasion, role=slug)
+    elif (again_at := warn_time(tx, role, erase_at)) and again_at <= tx.now:
+        notify(tx, MailKind.RETENTION, f"{occasion}/{again_at.isoformat()}", role=slug)
 
 
 def erase_some(tx: Tx, slug: str) -> None:

@@ -5,8 +5,12 @@ from datetime import datetime, timedelta
 from pydantic import BaseModel, Field
 from sqlmodel import col, func, select
 
+from shortlist.engine.mail.tables import Mail
+from shortlist.engine.once import SendStatus
+from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.store.database import Tx
 from shortlist.hiring.roles.tables import Role
+from shortlist.hiring.threads.mail_kinds import MailKind
 from shortlist.hiring.threads.stages import OWED_AN_ANSWER
 from shortlist.hiring.threads.tables import Thread
 
@@ -27,13 +31,30 @@ def erase_time(role: Role) -> datetime | None:
     return role.file.timing.keep_for.after(role.closed_at, role.file.zone)
 
 
+def warning_occasion(role: Role, erase_at: datetime) -> str:
+    return f"{role.slug}/{erase_at.isoformat()}"
+
+
+def warn_time(tx: Tx, role: Role, erase_at: datetime) -> datetime | None:
+    """A warning that reached no reviewer does not count, and goes again each day."""
+    if role.warned_of != erase_at:
+        return erase_at - WARNING_LEAD
+    key = f"{MailKind.RETENTION}/{warning_occasion(role, erase_at)}/"
+    present = select(Mail).join(Reviewer).where(col(Reviewer.removed_at).is_(None))
+    of_role = present.where(Mail.role == role.slug, Mail.kind == MailKind.RETENTION)
+    warnings = [mail for mail in tx.exec(of_role) if mail.key.startswith(key)]
+    if not warnings or any(mail.status is not SendStatus.FAILED for mail in warnings):
+        return None
+    return min(erase_at, max(mail.queued_at for mail in warnings) + timedelta(days=1))
+
+
 def retention_of(tx: Tx, role: Role) -> Retention:
     if (erase_at := erase_time(role)) is None:
         return Retention()
     unheld = select(func.count()).where(Thread.role == role.slug, col(Thread.held_at).is_(None))
     return Retention(
         erase_at=erase_at,
-        warn_at=None if role.warned_of == erase_at else erase_at - WARNING_LEAD,
+        warn_at=warn_time(tx, role, erase_at),
         to_erase=tx.exec(unheld).one(),
         owed_an_answer=tx.exec(unheld.where(col(Thread.stage).in_(OWED_AN_ANSWER))).one(),
     )

@@ -8,8 +8,10 @@ from typing import Any
 from pydantic import BaseModel
 from sqlmodel import Text, cast, col, select
 
+from shortlist.engine.mail.notices import IN_TROUBLE
 from shortlist.engine.mail.tables import Mail
 from shortlist.engine.once import SendStatus
+from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.store.database import Tx
 from shortlist.engine.times import when
 from shortlist.hiring.interviews.facts import LIVE
@@ -27,6 +29,10 @@ _SEE_TO = (
     Flag.CANCEL_OUTSIDE_BOOKING,
     Flag.ERASURE_ASKED_FOR,
 )
+_IN_WORDS: dict[str, str] = {
+    MailKind.INTERVIEW: "calendar invitation",
+    MailKind.RETENTION: "warning of erasure",
+}
 
 
 class Action(StrEnum):
@@ -38,6 +44,7 @@ class Action(StrEnum):
     ADD_SLOTS = "add_slots"
     CLEAR_FLAG = "clear_flag"
     MATCH_BOOKING = "match_booking"
+    RESEND_NOTICE = "resend_notice"
 
 
 class Item(BaseModel):
@@ -54,7 +61,7 @@ class Item(BaseModel):
 def attention(tx: Tx, slug: str | None = None, limit: int | None = None) -> list[Item]:
     of_role = [Thread.role == slug] if slug else []
     kinds = (kind(tx, of_role, limit) for kind in (_mail, _screening, _unanswered, _flagged))
-    return list(islice(chain(*kinds, _unmatched(tx, limit)), limit))
+    return list(islice(chain(*kinds, _unmatched(tx, limit), _notices(tx, slug, limit)), limit))
 
 
 def _about(thread: Thread, action: Action, why: str, **more: Any) -> Item:
@@ -67,12 +74,9 @@ def _mail(tx: Tx, of_role: list[bool], limit: int | None) -> Iterator[Item]:
     troubled = select(Mail, Thread).join(Thread).order_by(col(Mail.queued_at)).limit(limit)
     troubled = troubled.where(col(Mail.status).in_((SendStatus.FAILED, SendStatus.UNKNOWN)))
     for mail, thread in tx.exec(troubled.where(col(Mail.dealt_with).is_(False), *of_role)):
-        what = "calendar invitation" if mail.kind is MailKind.INTERVIEW else f"{mail.kind} mail"
-        fate = "was not sent" if mail.status is SendStatus.FAILED else "may not have arrived"
         to = "" if mail.reviewer_id else f" to {mail.recipient or thread.email}"
-        why = f"The {what.replace('_', ' ')}{to} {fate}. {mail.problem or ''}".strip()
         action = Action.RESEND if can_resend(thread, mail) else Action.DISMISS
-        yield _about(thread, action, why, mail_id=mail.id)
+        yield _about(thread, action, _what_happened(mail, to), mail_id=mail.id)
 
 
 def _screening(tx: Tx, of_role: list[bool], limit: int | None) -> Iterator[Item]:
@@ -118,3 +122,22 @@ def _unmatched(tx: Tx, limit: int | None) -> Iterator[Item]:
             why=f"A booking for {start} matches no application.",
             booking_id=booking.id,
         )
+
+
+def _notices(tx: Tx, slug: str | None, limit: int | None) -> Iterator[Item]:
+    troubled = select(Mail, Reviewer).join(Reviewer).where(IN_TROUBLE)
+    troubled = troubled.where(Mail.role == slug) if slug else troubled
+    for mail, reviewer in tx.exec(troubled.order_by(col(Mail.queued_at)).limit(limit)):
+        yield Item(
+            action=Action.RESEND_NOTICE,
+            name=reviewer.name,
+            why=_what_happened(mail, f" to {reviewer.email}"),
+            role=mail.role,
+            mail_id=mail.id,
+        )
+
+
+def _what_happened(mail: Mail, to: str) -> str:
+    what = _IN_WORDS.get(mail.kind, f"{mail.kind.replace('_', ' ')} mail")
+    fate = "was not sent" if mail.status is SendStatus.FAILED else "may not have arrived"
+    return f"The {what}{to} {fate}. {mail.problem or ''}".strip()

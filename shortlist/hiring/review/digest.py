@@ -78,7 +78,7 @@ def digest(tx: Tx, role: Role) -> Digest:
         # Erasure could not find an unmatched booking's name in a mail, so none is given.
         Line(item.application_id, item.name if item.application_id else "Unmatched", item.why)
         for item in attention(tx, role.slug)
-        if item.application_id or role.closed_at is None
+        if item.application_id or (item.booking_id and role.closed_at is None)
     ]
     if idle := idle_notice(tx, role):
         found.notices.append(idle)

@@ -9,6 +9,7 @@ from shortlist.engine.errors import NotFound
 from shortlist.engine.mail import message
 from shortlist.engine.mail.tables import Mail
 from shortlist.engine.once import SendStatus
+from shortlist.engine.outages import PROBE
 from shortlist.engine.outbox import Event
 from shortlist.engine.store.database import Tx
 from shortlist.hiring.threads import rows
@@ -44,7 +45,7 @@ class Timeline(BaseModel):
 
 def timeline(tx: Tx, application_id: str) -> Timeline:
     thread = rows.thread(tx, application_id)
-    events = select(Event).where(Event.application_id == thread.id)
+    events = select(Event).where(Event.application_id == thread.id, Event.kind != PROBE)
     mails = select(Mail).where(Mail.application_id == thread.id).order_by(col(Mail.position))
     return Timeline(
         events=[

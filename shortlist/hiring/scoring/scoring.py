@@ -8,6 +8,7 @@ from sqlalchemy import bindparam
 from sqlmodel import col, select
 
 from shortlist.cv.masking import mask
+from shortlist.engine import outages
 from shortlist.engine.failures import Kind, backoff
 from shortlist.engine.faults import MODEL
 from shortlist.engine.installation import KEYWORD_SCORER
@@ -63,6 +64,8 @@ def begin(tx: Tx, application_id: str, scorer: str) -> Call | timedelta | None:
         return None
     if Room.WHEN_OTHERS_FINISH in (under_cap, under_preview):
         return _UNTIL_OTHERS_FINISH
+    if not outages.take_turn(tx, MODEL):
+        return None
     call = ScoringCall(
         application_id=thread.id,
         role=thread.role,
@@ -86,9 +89,9 @@ def finish(tx: Tx, made: Call, outcome: Outcome) -> timedelta | None:
         asked = made.request.criteria
         call.levels = {fingerprint(c, call.scorer): outcome.levels[c.key] for c in asked}
         thread.scoring_failures = 0
+        outages.succeeded(tx, MODEL, thread.id)
         return None
-    if failure.kind is Kind.FAULT:
-        faults.raise_fault(tx, MODEL, failure.reason)
+    if outages.failed(tx, MODEL, thread.id, failure):
         return None
     if thread.step is not ScreeningStep.SCORE or thread.cv_id != call.cv_id:
         return None

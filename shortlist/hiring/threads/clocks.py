@@ -1,6 +1,6 @@
 """Setting a thread's deadlines. They are stored as instants, and every timer derives from them."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from enum import StrEnum
 
 from shortlist.engine.store.database import Tx
@@ -8,6 +8,9 @@ from shortlist.hiring.roles import workdays
 from shortlist.hiring.roles.role_file import RoleFile
 from shortlist.hiring.threads.stages import AWAITING_VERDICT, IN_UNDO_WINDOW, Stage
 from shortlist.hiring.threads.tables import Thread
+
+# A timer that fires later than this was kept waiting by us.
+_ON_TIME = timedelta(minutes=1)
 
 
 class Clock(StrEnum):
@@ -77,3 +80,20 @@ def lapse_after_reminder(thread: Thread, role: RoleFile, reminded_at: datetime) 
     gap = role.timing.lapse_after.span - role.timing.remind_after.span
     at_the_earliest = workdays.skipping_days_off(role, reminded_at, reminded_at + gap)
     return max(thread.lapse_at or reminded_at, at_the_earliest)
+
+
+def lapse_after_downtime(
+    thread: Thread, role: RoleFile, now: datetime, downtime: tuple[datetime, timedelta] | None
+) -> datetime:
+    """Nobody could book while we were down, so they get that time again.
+
+    If the deadline itself passed meanwhile, they get as long as a reminder would give them.
+    """
+    lapse_at = thread.lapse_at or now
+    if now - lapse_at > _ON_TIME:
+        return lapse_after_reminder(thread, role, now)
+    if downtime is None:
+        return lapse_at
+    back_at, length = downtime
+    in_full = lapse_after_reminder(thread, role, back_at)
+    return in_full if lapse_at <= back_at else min(in_full, max(lapse_at, back_at + length))

@@ -16,6 +16,7 @@ class Subject(StrEnum):
     NOTICE = "notice"
     ERASURE = "erasure"
     CONVERSATION = "conversation"
+    OUTAGE = "outage"
 
 
 outbox.SUBJECT_NAMES.learn(Subject)

@@ -4,8 +4,8 @@ from datetime import datetime
 
 from sqlmodel import col, delete, or_, select
 
-from shortlist.engine import outbox
-from shortlist.engine.faults import MAIL, MODEL, RESTORE, Fault, begin, scopes
+from shortlist.engine import outages, outbox
+from shortlist.engine.faults import MAIL, MODEL, PROVIDERS, RESTORE, Fault, begin, must_wait, scopes
 from shortlist.engine.mail.notices import notify
 from shortlist.engine.mail.tables import Mail
 from shortlist.engine.once import SendStatus
@@ -24,7 +24,7 @@ def cap_of(slug: str) -> str:
 
 
 def scoring_must_wait(tx: Tx, thread: Thread) -> bool:
-    return bool({MODEL, cap_of(thread.role)} & scopes(tx))
+    return must_wait(tx, MODEL, cap_of(thread.role))
 
 
 def raise_fault(tx: Tx, scope: str, reason: str) -> None:
@@ -43,13 +43,19 @@ def reach_cap(tx: Tx, role: Role) -> None:
 
 
 def resume(tx: Tx, *, by: str, scope: str | None = None) -> int:
-    """Clears one fault or all of them, and wakes what was held. Returns how many threads."""
-    if not (ended := scopes(tx) & {scope} if scope else scopes(tx)):
+    """Clears one fault or all of them, and wakes what was held. Returns how many threads.
+
+    For a provider that is down, one of them probes at once, and a failure holds the work again.
+    """
+    down = [name for name in PROVIDERS if scope in (None, name) and outages.is_down(tx, name)]
+    if not (ended := scopes(tx) & {scope} if scope else scopes(tx)) and not down:
         return 0
     # A step under way could see the fault, and yet not be seen here. Nothing would wake it.
     rows.lock_every_thread(tx)
     if restore := tx.get(Fault, RESTORE) if RESTORE in ended else None:
         _doubt_what_was_entered_again(tx, restore.since)
+    for provider in down:
+        outages.probe_now(tx, provider)
     tx.exec(delete(Fault).where(col(Fault.scope).in_(ended)))
     pending = select(Mail.application_id).where(Mail.status == SendStatus.PENDING)
     held = select(Thread).where(

@@ -1,5 +1,6 @@
 """Queuing a thread's mail, and cancelling it. `letters/` words it, and the engine sends it."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
@@ -47,6 +48,16 @@ def queue(
 
 def unsettled(tx: Tx, thread: Thread) -> list[Mail]:
     return list(tx.exec(_UNSETTLED, params={"thread": thread.id}))
+
+
+def next_mail(tx: Tx, waiting: Sequence[Mail]) -> Mail | None:
+    """Each recipient's mail goes in order, and none of them waits for another's."""
+    first_for_each = {mail.reviewer_id: mail for mail in reversed(waiting)}.values()
+    return min(first_for_each, key=lambda m: (max(m.due_at, tx.now), m.position), default=None)
+
+
+def owes_the_applicant(waiting: Sequence[Mail]) -> bool:
+    return any(mail.reviewer_id is None for mail in waiting)
 
 
 def to_applicant(tx: Tx, thread: Thread) -> list[Mail]:

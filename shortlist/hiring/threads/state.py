@@ -63,11 +63,13 @@ def thread_state(tx: Tx, application_id: str) -> ThreadState:
         state.is_stopped = True
     elif thread.step:
         state.step = thread.step
-    if unsettled := ledger.unsettled(tx, thread):
-        if (mail := next_try(tx, unsettled[0])).due_at:
+    unsettled = ledger.unsettled(tx, thread)
+    if first := ledger.next_mail(tx, unsettled):
+        if (mail := next_try(tx, first)).due_at:
             state.mail = mail
         else:
             state.is_stopped = True
+    if ledger.owes_the_applicant(unsettled):
         # Nobody is reminded of a mail that has not left, or lapses while one is waiting to.
         deadlines.pop(Clock.REMINDER, None)
         deadlines.pop(Clock.LAPSE, None)

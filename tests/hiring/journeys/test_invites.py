@@ -30,6 +30,7 @@ def test_booking_before_the_reminder_ends_booked(site):
     booked = site.at(id, "booked")
     assert booked["booking"]["start"] == "2099-01-08T10:00:00Z"
     assert site.kinds(id) == ["receipt", "invite", "confirmation"]
+    site.decide(id, "hire")
     until(lambda: site.temporal.has_ended(booked["workflow_id"]))
 
 
@@ -63,19 +64,19 @@ def test_a_default_roles_history_holds_the_24_and_48_hour_timers(site):
         assert timedelta(hours=hours, minutes=-1) < found[summary] <= timedelta(hours=hours)
 
 
-def test_a_cancelled_booking_starts_a_new_run_with_fresh_deadlines(site):
+def test_a_cancelled_booking_goes_on_in_the_same_run_with_fresh_deadlines(site):
     id = site.apply(people.INVITE)
     first_deadline = site.at(id, "invited")["next_deadline"]
     site.book(id)
     workflow_id = site.at(id, "booked")["workflow_id"]
-    until(lambda: site.temporal.has_ended(workflow_id))
 
     site.book(id, cancelled=True)
 
     invited = site.at(id, "invited")
     assert invited["booking"] is None
     assert datetime.fromisoformat(invited["next_deadline"]) > datetime.fromisoformat(first_deadline)
-    until(lambda: len(site.temporal.runs(workflow_id)) == 2)
+    until(lambda: site.temporal.describe(workflow_id).search_attributes["Stage"] == ["invited"])
+    assert len(site.temporal.runs(workflow_id)) == 1
     assert not site.temporal.has_ended(workflow_id)
 
 

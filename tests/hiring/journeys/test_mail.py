@@ -38,14 +38,18 @@ def test_names_arrive_intact_in_the_header_the_text_and_the_html(site):
         'Smith, John "Jack" (Jr.)',
         "李小龍",
         "Ольга, Петровна Иванова-Достоевская-Рождественская Младшая",
-        "=?utf-8?q?Eve?= <eve@example.net>",
     ]
     for name, id in [(name, site.apply(name=name)) for name in names]:
         receipt = site.mail(id, "receipt")
         (to,) = receipt.message["To"].addresses
         assert (to.display_name, to.addr_spec) == (name, site.get(id)["email"])
         assert f"Dear {name}," in receipt.text
-        assert "<eve@" not in receipt.html and name.split()[0].strip("=") in receipt.html
+        assert name.split()[0] in receipt.html
+
+    unlike_a_name = site.mail(id := site.apply(name="=?utf-8?q?Eve?= <eve@example.net>"), "receipt")
+    (to,) = unlike_a_name.message["To"].addresses
+    assert (to.display_name, to.addr_spec) == ("", site.get(id)["email"])
+    assert "eve@" not in unlike_a_name.html
 
 
 @pytest.mark.parametrize(

@@ -112,7 +112,7 @@ def test_tries_are_bounded_for_each_step_and_across_the_run(make_site):
     assert len(site.model.requests) == 2
 
     site.change_settings(model_tries=50, retry_budget=3)
-    site.mailbox.on_rcpt = lambda _: "450 Later"
+    site.mailbox.on_data = lambda _: "451 Later"
     spent = site.at(site.apply(), "review")
 
     assert spent["flags"] == ["scoring_failed"] and spent["mails"][0]["status"] == "failed"

@@ -1,0 +1,224 @@
+"""Telling a provider's trouble from one item's, and waiting it out.
+
+While a provider is down, one item at a time probes it, and no item is charged for a failure. For
+the first half minute the steps wait where they are, so that a hiccup costs a backlog nothing.
+After that a `Fault` holds the work, and the outage's own workflow wakes an item for each probe,
+and all of them at the end.
+"""
+
+import logging
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from sqlmodel import col, delete
+
+from shortlist.engine import logs, outbox
+from shortlist.engine.failures import Blame, Failure, Kind
+from shortlist.engine.faults import MAIL, MODEL, Fault, Provider, scopes
+from shortlist.engine.mail.notices import FAULT, notify
+from shortlist.engine.store.database import Tx
+from shortlist.engine.subjects import Finding, Run, SubjectKind
+
+log = logging.getLogger(__name__)
+
+# An unclear failure is the provider's once this many different items have had it in a row.
+STREAK = 3
+PROBE_EVERY = timedelta(minutes=1)
+SHOWN_AFTER = timedelta(minutes=5)
+PROBE = "probe"  # The kind of the event that wakes an item to probe.
+_HICCUP = timedelta(seconds=30)
+_UNTIL_ANOTHER_IS_WOKEN = timedelta(seconds=10)
+_MOST_REMEMBERED = 100
+_NAMES = {MODEL: "The model's service", MAIL: "The mail server"}
+
+SUBJECT = SubjectKind(
+    "outage",
+    "outage",
+    Provider.name,
+    col(Provider.owes_waking).is_(True),
+    lambda installation, name: Run(f"outage/{name}/{installation}", name),
+)
+
+
+@dataclass(frozen=True)
+class Waiting:
+    """An item that waits for a provider, and the run that would try it."""
+
+    item: str
+    subject: str
+    subject_id: str
+    application_id: str | None = None
+
+
+class Work(ABC):
+    """A side's work that depends on providers."""
+
+    @abstractmethod
+    def lock(self, tx: Tx) -> None:
+        """Waits for the steps that are under way, so that none starts to wait unseen."""
+
+    @abstractmethod
+    def waiting(self, tx: Tx, provider: str) -> Sequence[Waiting]:
+        """Oldest first."""
+
+    @abstractmethod
+    def forgive(self, tx: Tx, provider: Provider) -> None:
+        """Puts back the items of the streak that gave up before it was known as an outage."""
+
+
+class NextProbe(Finding):
+    at: datetime | None = None  # None once the outage's workflow has no more to do.
+
+
+def take_turn(tx: Tx, name: str) -> bool:
+    """Whether an item may try the provider now. If it is down, that try is the probe."""
+    if not is_down(tx, name):
+        return True
+    provider = _lock(tx, name)
+    if provider.probe_at:
+        if provider.probe_at > tx.now:
+            return False
+        provider.probe_at, provider.probes = tx.now + PROBE_EVERY, provider.probes + 1
+    return True
+
+
+def is_down(tx: Tx, name: str) -> bool:
+    return tx.get_one(Provider, name).down_since is not None
+
+
+def is_a_hiccup(tx: Tx, name: str) -> bool:
+    """Whether a step that was refused its turn should stay where it is, and ask again."""
+    probe_at = tx.get_one(Provider, name).probe_at
+    return probe_at is not None and probe_at > tx.now and name not in scopes(tx)
+
+
+def succeeded(tx: Tx, name: str, item: str) -> None:
+    provider = tx.get_one(Provider, name)
+    if not (provider.down_since or provider.streak or item in provider.suspects):
+        return
+    provider = _lock(tx, name)
+    # A call that left before the outage began says nothing of its end.
+    if provider.probes or not provider.down_since:
+        failed_meanwhile = dict.fromkeys([*provider.suspects, *provider.streak])
+        provider.suspects = [one for one in failed_meanwhile if one != item][-_MOST_REMEMBERED:]
+        provider.streak = []
+        end(tx, name)
+
+
+def failed(tx: Tx, name: str, item: str, failure: Failure) -> bool:
+    """Notes a failure. True if it is the provider's, so that the item must not be charged."""
+    if failure.blame is Blame.ITEM:
+        if is_down(tx, name) and (provider := _lock(tx, name)).probes:
+            provider.probe_at = tx.now  # This probe has shown nothing.
+            _tell_its_workflow(tx, provider, "failed")
+        return False
+    provider = _lock(tx, name)
+    is_in_question = failure.blame is Blame.UNCLEAR and not provider.down_since
+    if is_in_question and item in provider.suspects:
+        return False  # Others have passed since it last failed.
+    if failure.code != provider.code and not provider.down_since:
+        provider.streak = []
+    _put_last(provider, item)
+    provider.code, provider.request_id = failure.code, failure.request_id
+    provider.reason = failure.reason
+    if is_in_question and len(provider.streak) < STREAK:
+        return False
+
+    if provider.down_since is None:
+        provider.down_since = tx.now
+        if failure.kind is not Kind.FAULT:
+            told = "%s is failing, so its work waits. %s"
+            log.warning(told, _NAMES[name], failure.reason, extra=_for_the_log(provider))
+    provider.probe_at = tx.now + _pause(tx, provider, failure)
+    # Only the outage's workflow can put back the items that were blamed for an unclear failure.
+    if is_in_question or provider.owes_waking or provider.probe_at > provider.down_since + _HICCUP:
+        _hold(tx, provider, needs_a_person=failure.kind is Kind.FAULT)
+    return True
+
+
+def probe_now(tx: Tx, name: str) -> None:
+    """For a caller that ends the fault and wakes the work itself. One item then probes."""
+    if (provider := _lock(tx, name)).down_since:
+        provider.probe_at, provider.owes_waking = tx.now, False
+
+
+def end(tx: Tx, name: str) -> None:
+    if (provider := _lock(tx, name)).down_since is None:
+        return
+    told = "%s is back after %d seconds, so its work goes on."
+    seconds = (tx.now - provider.down_since).total_seconds()
+    log.warning(told, _NAMES[name], seconds, extra=_for_the_log(provider))
+    provider.down_since, provider.probe_at, provider.probes = None, None, 0
+    tx.exec(delete(Fault).where(col(Fault.scope) == name))
+    _tell_its_workflow(tx, provider, "ended")
+
+
+def tend(tx: Tx, name: str, work: Work) -> NextProbe:
+    """The step of the outage's workflow: wakes one item to probe or, at the end, all of them."""
+    work.lock(tx)
+    if not (provider := _lock(tx, name)).owes_waking:
+        return NextProbe(found="A person has resumed the work.")
+    work.forgive(tx, provider)
+    waiting = work.waiting(tx, name)
+    if name not in scopes(tx):
+        provider.owes_waking = False
+        for one in {one.subject_id: one for one in waiting}.values():
+            _wake(tx, one, "resumed")
+        return NextProbe(found=f"Work is no longer held. Items woken: {len(waiting)}.")
+    if provider.probe_at and provider.probe_at > tx.now:
+        found = f"{provider.reason} Code: {provider.code}. Items waiting: {len(waiting)}."
+        return NextProbe(at=provider.probe_at, found=found)
+    if not waiting:
+        return NextProbe(at=tx.now + PROBE_EVERY, found="Nothing waits. The next item will probe.")
+    # They take turns, those that have not failed first, so that a bad one cannot stop the rest.
+    tried = {item: position for position, item in enumerate(provider.streak)}
+    chosen = min(waiting, key=lambda one: tried.get(one.item, -1))
+    _put_last(provider, chosen.item)
+    _wake(tx, chosen, PROBE)
+    return NextProbe(at=tx.now + _UNTIL_ANOTHER_IS_WOKEN, found="Woke one item to probe.")
+
+
+def _pause(tx: Tx, provider: Provider, failure: Failure) -> timedelta:
+    doubled = tx.settings.first_retry_after.span * int(2 ** min(provider.probes, 20))
+    usual = PROBE_EVERY if failure.kind is Kind.FAULT else min(doubled, PROBE_EVERY)
+    return max(usual, failure.retry_after or usual)
+
+
+def _hold(tx: Tx, provider: Provider, *, needs_a_person: bool) -> None:
+    assert provider.down_since
+    name, since = provider.name, provider.down_since
+    fault = tx.get(Fault, name, populate_existing=True)
+    if fault is None:
+        fault = Fault(scope=name, reason="", since=since, shown_from=since + SHOWN_AFTER)
+        tx.add(fault)
+    if needs_a_person and fault.shown_from:
+        fault.shown_from = None
+        log.error("Work is held. %s", provider.reason, extra=_for_the_log(provider))
+        if name != MAIL:
+            notify(tx, FAULT, f"{name}/{tx.now.isoformat()}", reason=provider.reason, heals=True)
+    fault.reason, provider.owes_waking = provider.reason, True
+    _tell_its_workflow(tx, provider, "failed")
+
+
+def _tell_its_workflow(tx: Tx, provider: Provider, what: str) -> None:
+    if provider.owes_waking:
+        SUBJECT.wake(tx, provider.name, what)
+
+
+def _put_last(provider: Provider, item: str) -> None:
+    provider.streak = [*(one for one in provider.streak if one != item), item][-_MOST_REMEMBERED:]
+
+
+def _wake(tx: Tx, one: Waiting, why: str) -> None:
+    outbox.announce(tx, one.subject, one.subject_id, why, application_id=one.application_id)
+
+
+def _lock(tx: Tx, name: str) -> Provider:
+    """Take it after any other lock."""
+    return tx.get_one(Provider, name, with_for_update=True, populate_existing=True)
+
+
+def _for_the_log(provider: Provider) -> dict[str, object]:
+    return logs.fields(scope=provider.name, code=provider.code, request_id=provider.request_id)

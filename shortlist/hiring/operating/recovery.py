@@ -1,0 +1,100 @@
+"""Getting work going again: after an outage by itself, and on a person's word all together."""
+
+from collections.abc import Sequence
+
+from pydantic import BaseModel, Field
+from sqlalchemy import ColumnElement
+from sqlmodel import col, select
+
+from shortlist.engine import outages
+from shortlist.engine.faults import MODEL, Provider, scopes
+from shortlist.engine.mail import notices
+from shortlist.engine.mail.tables import Mail
+from shortlist.engine.once import SendStatus
+from shortlist.engine.outages import Waiting
+from shortlist.engine.store.database import Tx
+from shortlist.engine.text import counted
+from shortlist.hiring.letters import resending
+from shortlist.hiring.review.interventions import retry_scoring
+from shortlist.hiring.threads import faults, ledger, rows
+from shortlist.hiring.threads.events import Subject
+from shortlist.hiring.threads.flags import Flag
+from shortlist.hiring.threads.stages import UNDECIDED, ScreeningStep
+from shortlist.hiring.threads.tables import Thread
+
+BY_ITSELF = "Shortlist"
+
+
+class Retried(BaseModel):
+    scores: int = Field(description="Applications whose scoring starts again.")
+    mails: int = Field(description="Mails that are queued again.")
+
+    @property
+    def in_words(self) -> str:
+        if not (self.scores or self.mails):
+            return "Nothing had given up."
+        return f"Queued {counted(self.scores, 'score')} and {counted(self.mails, 'mail')} again."
+
+
+def retry_all(tx: Tx, *, by: str) -> Retried:
+    """Everything that gave up. A mail in doubt is left out, since it may have arrived."""
+    rows.lock_every_thread(tx)
+    return Retried(scores=_score_again(tx, by=by), mails=_send_again(tx, _failed_mail(tx), by=by))
+
+
+class HiringWork(outages.Work):
+    def lock(self, tx: Tx) -> None:
+        rows.lock_every_thread(tx)
+
+    def waiting(self, tx: Tx, provider: str) -> Sequence[Waiting]:
+        if provider == MODEL:
+            unscored = select(Thread.id, Thread.role).where(Thread.step == ScreeningStep.SCORE)
+            held = scopes(tx)
+            return [
+                Waiting(id, Subject.THREAD, id, id)
+                for id, role in tx.exec(unscored.order_by(col(Thread.applied_at)))
+                if faults.cap_of(role) not in held
+            ]
+        pending = select(Mail).where(Mail.status == SendStatus.PENDING).order_by(col(Mail.due_at))
+        return [
+            Waiting(mail.item, Subject.THREAD, mail.application_id, mail.application_id)
+            if mail.application_id
+            else Waiting(mail.item, Subject.NOTICE, mail.id)
+            for mail in tx.exec(pending)
+        ]
+
+    def forgive(self, tx: Tx, provider: Provider) -> None:
+        if provider.name == MODEL:
+            alike = col(Thread.problem).startswith(provider.reason, autoescape=True)
+            _score_again(tx, col(Thread.id).in_(provider.streak), alike, by=BY_ITSELF)
+        else:
+            alike = col(Mail.problem) == provider.reason
+            mails = [mail for mail in _failed_mail(tx, alike) if mail.item in provider.streak]
+            _send_again(tx, mails, by=BY_ITSELF)
+
+
+def _score_again(tx: Tx, *which: ColumnElement[bool], by: str) -> int:
+    stopped = select(Thread).where(col(Thread.problem).is_not(None), *which)
+    undecided = tx.exec(stopped.where(col(Thread.stage).in_(UNDECIDED))).all()
+    failed = [thread for thread in undecided if Flag.SCORING_FAILED in thread.flags]
+    for thread in failed:
+        retry_scoring(tx, thread.id, by=by)
+    return len(failed)
+
+
+def _failed_mail(tx: Tx, *which: ColumnElement[bool]) -> Sequence[Mail]:
+    failed = select(Mail).where(Mail.status == SendStatus.FAILED, col(Mail.dealt_with).is_(False))
+    failed = failed.where(col(Mail.application_id).is_not(None) | notices.IN_TROUBLE, *which)
+    return tx.exec(failed.order_by(col(Mail.position), col(Mail.queued_at))).all()
+
+
+def _send_again(tx: Tx, mails: Sequence[Mail], *, by: str) -> int:
+    queued = 0
+    for mail in mails:
+        if mail.application_id is None and not mail.dealt_with:
+            notices.resend(tx, mail.id)
+            queued += 1
+        elif mail.application_id and ledger.can_resend(rows.thread(tx, mail.application_id), mail):
+            resending.resend(tx, mail.id, by=by)
+            queued += 1
+    return queued

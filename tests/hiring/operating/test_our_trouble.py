@@ -1,0 +1,122 @@
+"""Our trouble never costs an applicant, and a reviewer's is never hidden."""
+
+from datetime import timedelta
+
+import pytest
+
+from shortlist.engine import installation
+from shortlist.engine.errors import Conflict
+from shortlist.engine.failures import Failure, Kind
+from shortlist.engine.mail import notices
+from shortlist.hiring.letters import resending
+from shortlist.hiring.operating.status import status
+from shortlist.hiring.privacy import purge
+from shortlist.hiring.retention.dates import retention_of
+from shortlist.hiring.review import digest
+from shortlist.hiring.review.attention import attention
+from shortlist.hiring.role_changes import ending
+from shortlist.hiring.threads import rows
+from tests.hiring.threads.test_exceptions import booked
+from tests.support import people
+
+REFUSED = Failure(Kind.PERMANENT, "Refused.")
+DAY = timedelta(days=1)
+
+
+def invited(desk):
+    id = desk.apply(people.INVITE)
+    desk.wait("15m")
+    return id
+
+
+def refuse_the_reviewer(desk, failure=REFUSED):
+    desk.on_send = lambda to: failure if to == people.REVIEWER[1] else None
+
+
+@pytest.mark.parametrize("word", [resending.resend, resending.dismiss])
+def test_nobody_lapses_on_a_reminder_that_did_not_leave(desk, word):
+    id = invited(desk)
+    desk.on_send = lambda _: REFUSED
+
+    desk.wait("9d")
+
+    assert desk.get(id).stage == "invited"
+    desk.on_send = lambda _: None
+    desk.do(word, desk.ask(attention)[0].mail_id, by="Rita")
+    desk.settle()
+    assert desk.thread(id).lapse_at == desk.now + DAY
+
+
+def test_someone_whose_deadline_passed_while_we_were_down_gets_their_time_again(desk):
+    id = invited(desk)
+    desk.wait("30h")
+
+    desk.outage("20h")
+    desk.settle()
+
+    assert (desk.get(id).stage, desk.thread(id).lapse_at) == ("invited", desk.now + DAY)
+    desk.wait("1d")
+    assert desk.kinds(id) == ["receipt", "invite", "reminder", "lapse"]
+
+
+def test_nobody_lapses_until_we_have_been_back_for_as_long_as_we_were_down(desk):
+    id = invited(desk)
+    desk.wait("45h")
+    desk.do(installation.note_round)
+    desk.now = desk.thread(id).lapse_at - timedelta(seconds=3)
+    back_at, down_for = desk.now, desk.now - desk.ask(installation.row).worker_seen_at
+    desk.do(installation.sign_on), desk.do(installation.note_round)
+
+    desk.wait("3s")
+
+    assert (desk.get(id).stage, desk.thread(id).lapse_at) == ("invited", back_at + down_for)
+
+
+def test_a_reviewers_full_mailbox_delays_none_of_the_applicants_mail(desk):
+    refuse_the_reviewer(desk, Failure(Kind.PUT_OFF, "The mailbox is full."))
+
+    id = booked(desk)
+
+    assert desk.kinds(id) == ["receipt", "invite", "confirmation"]
+    assert (desk.mails(kind="interview"), desk.ask(status).awaiting_send) == ([], 1)
+
+
+def test_a_failed_notice_needs_attention_until_it_is_resent_or_another_follows(desk):
+    desk.apply()
+    refuse_the_reviewer(desk)
+    for _ in range(2):
+        desk.do(digest.queue_digest, "developer")
+        desk.wait("1d")
+
+    (item,) = desk.ask(attention)
+    assert (item.action, desk.ask(status).failed_mail) == ("resend_notice", 1)
+    assert item.why == f"The digest mail to {people.REVIEWER[1]} was not sent. Refused."
+
+    refuse_the_reviewer(desk, None)
+    desk.do(notices.resend, item.mail_id)
+    with pytest.raises(Conflict):
+        desk.do(notices.resend, item.mail_id)
+    desk.settle()
+    assert (len(desk.mails(kind="digest")), desk.ask(attention)) == (1, [])
+
+
+def test_a_role_does_not_count_as_warned_of_erasure_until_a_warning_has_left(desk):
+    def warn_at():
+        return desk.ask(lambda tx: retention_of(tx, rows.role(tx, "developer"))).warn_at
+
+    desk.decide(desk.apply(), "decline")
+    desk.wait("1h")
+    desk.do(ending.close, "developer", by="Rita")
+    desk.now = warn_at()
+    refuse_the_reviewer(desk)
+
+    desk.do(purge.warn, "developer")
+    desk.settle()
+
+    assert "warning of erasure" in desk.ask(attention)[0].why
+    assert warn_at() == desk.now + DAY
+    refuse_the_reviewer(desk, None)
+    desk.now = warn_at()
+    desk.do(purge.warn, "developer")
+    desk.settle()
+    assert (warn_at(), len(desk.mails(kind="retention")), desk.ask(attention)) == (None, 1, [])

@@ -1,0 +1,166 @@
+"""Hours of a provider's trouble, on a moved clock."""
+
+from datetime import timedelta
+from itertools import pairwise
+
+import pytest
+
+from shortlist.engine import installation
+from shortlist.engine.failures import Blame, Failure, Kind
+from shortlist.engine.faults import MAIL, MODEL
+from shortlist.engine.health import is_working
+from shortlist.hiring.operating.recovery import retry_all
+from shortlist.hiring.operating.status import status
+from shortlist.hiring.review.attention import attention
+from shortlist.hiring.threads import faults
+from tests.support import people
+
+MINUTE = timedelta(minutes=1)
+DOWN = Failure(Kind.PASSING, "Down.", blame=Blame.PROVIDER, code="529", request_id="req_1")
+QUOTA = Failure(Kind.FAULT, "No quota.", code="550 5.4.5")
+UNFORESEEN = Failure(Kind.PERMANENT, "Refused.", blame=Blame.UNCLEAR, code="554")
+OWN = Failure(Kind.PERMANENT, "No such address.")
+FULL = Failure(Kind.PUT_OFF, "The mailbox is full.")
+
+
+def answer(desk, failure):
+    desk.on_send = desk.on_score = lambda _: failure
+
+
+def tries(desk, provider):
+    return [at for name, at in desk.tries if name == provider]
+
+
+def works(desk):
+    desk.do(installation.note_round)
+    desk.deliver()
+    return desk.ask(is_working)
+
+
+@pytest.mark.parametrize("failure", [DOWN, QUOTA, UNFORESEEN], ids=lambda one: one.code)
+def test_after_an_outage_longer_than_any_budget_everyone_hears_once_by_itself(desk, failure):
+    answer(desk, failure)
+    ids = [desk.apply() for _ in range(4)]
+
+    desk.wait("20m")
+
+    for provider in (MODEL, MAIL):
+        gaps = [later - earlier for earlier, later in pairwise(tries(desk, provider))]
+        assert max(gaps) == MINUTE and len(gaps) < 20 + 10
+    answer(desk, None)
+    desk.wait("1m")
+    assert [(desk.get(id).total, desk.kinds(id)) for id in ids] == [(15, ["receipt"])] * 4
+    assert [desk.thread(id).failures for id in ids] == [0] * 4
+    assert desk.ask(attention) == [] and works(desk)
+
+
+def test_a_probe_waits_as_long_as_the_provider_asks(desk):
+    desk.on_score = lambda _: Failure(Kind.PASSING, "Busy.", 3 * MINUTE, blame=Blame.PROVIDER)
+    desk.apply(), desk.apply()
+
+    desk.wait("7m")
+
+    assert [b - a for a, b in pairwise(tries(desk, MODEL))] == [3 * MINUTE] * 2
+
+
+def test_an_outage_is_logged_at_its_start_and_end_and_shown_after_five_minutes(desk, caplog):
+    desk.on_score = lambda _: DOWN
+    desk.apply(), desk.apply()
+
+    desk.wait("299s")
+    assert desk.ask(status).faults == [] and works(desk)
+    desk.wait("1s")
+    (fault,) = desk.ask(status).faults
+    assert (fault.code, fault.request_id) == ("529", "req_1") and not works(desk)
+
+    answer(desk, None)
+    desk.wait("1m")
+    assert desk.ask(status).faults == [] and works(desk)
+    start, end = caplog.records
+    assert "is failing" in start.message and "is back" in end.message
+    assert start.fields == end.fields == {"scope": "model", "code": "529", "request_id": "req_1"}
+
+
+def test_a_fault_of_the_account_is_told_at_once_and_only_once(desk, caplog):
+    desk.on_score = lambda _: QUOTA
+    desk.apply()
+
+    assert [fault.reason for fault in desk.ask(status).faults] == ["No quota."]
+    desk.wait("10m")
+    (told,) = desk.mails(kind="fault")
+    assert "by itself" in told.text and caplog.text.count("Work is held") == 1
+
+
+def test_resume_sends_one_probe_at_once_and_holds_the_rest_again(desk):
+    desk.on_send = lambda _: QUOTA
+    for _ in range(3):
+        desk.apply()
+
+    assert desk.do(faults.resume, by="Rita") == 3
+    desk.settle()
+
+    assert tries(desk, MAIL) == [desk.now] * 2
+    assert len(desk.ask(status).faults) == 1
+
+
+def test_bad_cvs_in_a_row_stop_nobody_and_give_up_once_another_passes(desk):
+    desk.on_score = lambda _: UNFORESEEN
+    bad = [desk.apply() for _ in range(5)]
+    desk.on_score = lambda id: UNFORESEEN if id in bad else None
+    good = desk.apply()
+
+    desk.wait("1m")
+
+    assert desk.get(good).total == 15
+    desk.wait("2m")
+    assert [desk.get(id).flags for id in bad] == [["scoring_failed"]] * 5
+    assert desk.ask(status).faults == []
+
+
+def test_many_mails_that_fail_to_one_address_are_no_outage(desk):
+    desk.on_send = lambda _: UNFORESEEN
+    id = desk.apply(people.INVITE)
+    desk.wait("16m")
+
+    assert desk.do(retry_all, by="Rita").mails == 2
+    desk.wait("10m")
+
+    assert [mail.status for mail in desk.get(id).mails] == ["failed"] * 4
+    assert desk.ask(status).faults == []
+
+
+def test_a_call_that_left_before_an_outage_does_not_end_it(desk):
+    early = desk.apply(settle=False)
+    desk.check(early)
+    in_flight = desk.begin_score(early)
+    desk.on_score = lambda _: QUOTA
+    desk.apply(name="Aa First")
+
+    desk.finish_score(in_flight)
+
+    assert len(desk.ask(status).faults) == 1
+
+
+def test_a_mail_that_its_recipient_puts_off_is_tried_for_a_day_on_no_budget(desk):
+    desk.on_send = lambda _: FULL
+    id = desk.apply()
+
+    desk.wait("23h")
+    assert (desk.get(id).mails[0].status, desk.thread(id).failures) == ("pending", 0)
+    desk.wait("2h")
+    assert desk.get(id).mails[0].status == "failed"
+
+
+def test_all_that_gave_up_is_retried_together_but_not_what_may_have_arrived(desk):
+    answer(desk, OWN)
+    failed = [desk.apply(), desk.apply()]
+    desk.on_send = lambda _: Failure(Kind.IN_DOUBT, "No answer.")
+    in_doubt = desk.apply()
+    answer(desk, None)
+
+    assert desk.do(retry_all, by="Rita").in_words == "Queued 3 scores and 2 mails again."
+    assert desk.do(retry_all, by="Rita").in_words == "Nothing had given up."
+
+    desk.settle()
+    assert [(desk.get(id).total, desk.kinds(id)) for id in failed] == [(15, ["receipt"])] * 2
+    assert [item.application_id for item in desk.ask(attention)] == [in_doubt]
