@@ -26,6 +26,7 @@ from cli import (
 )
 from cli.demo.command import demo
 from shortlist.engine.errors import Refused
+from shortlist.engine.store import trouble
 
 app = typer.Typer(
     help="A recruiting screen in which everyone hears within three days.",
@@ -57,8 +58,8 @@ def main() -> None:
         app(prog_name="shortlist")
     except Refused as error:
         sys.exit(str(error))
-    except OperationalError:
-        sys.exit("The database does not answer. Check SHORTLIST_DATABASE_URL.")
+    except OperationalError as error:
+        sys.exit(trouble.advice(error))
     except DatabaseError as error:
         if not getattr(error.orig, "sqlite_errorname", "").startswith("SQLITE_CORRUPT"):
             raise

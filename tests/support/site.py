@@ -15,7 +15,7 @@ import httpx2
 
 from api.app import create_app
 from api.engine.access import RateLimits
-from cli import running
+from cli import embedded, running
 from cli.worker.work import work
 from shortlist.engine import reviewers
 from shortlist.engine.settings import Settings
@@ -86,6 +86,21 @@ class Site:
     def spawn_worker(self):
         self.worker_process = self.spawn("worker")
         return self.worker_process
+
+    def spawn_api(self):
+        """An API in a process of its own, which `api` and `outsider` then talk to."""
+        port = embedded.free_port()
+        process = self.spawn("api", "--port", port)
+        self.outsider.base_url = f"http://127.0.0.1:{port}"
+        self.api.base_url = f"http://127.0.0.1:{port}/api/v1"
+
+        def answers():
+            with suppress(httpx2.TransportError):
+                return self.outsider.get("/healthz").is_success
+            return False
+
+        until(answers, 120, self.log.read_text)
+        return process
 
     def kill_worker(self):
         self.worker_process.kill()

@@ -1,5 +1,6 @@
 """Opening the database, and the transactions that operations run in."""
 
+import logging
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from datetime import UTC, datetime
@@ -10,16 +11,17 @@ from anyio import to_thread
 from filelock import FileLock
 from sqlalchemy import URL, Engine, create_engine, event, make_url, text
 from sqlalchemy.engine import ExceptionContext
-from sqlalchemy.exc import ArgumentError, DataError, OperationalError
+from sqlalchemy.exc import ArgumentError, DatabaseError, DataError, IntegrityError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 
 from shortlist.engine.errors import Invalid
 from shortlist.engine.settings import Settings
-from shortlist.engine.store import erasure_list, schema, sqlite
+from shortlist.engine.store import erasure_list, schema, sqlite, trouble
 from shortlist.engine.store.transaction import Tx as Tx
 
 P = ParamSpec("P")
 T = TypeVar("T")
+log = logging.getLogger(__name__)
 
 _MIGRATION_LOCK = 0x53484F52  # Any number, as long as every process uses the same.
 
@@ -38,19 +40,21 @@ class Database:
         snapshot = {} if self.is_sqlite else {"isolation_level": "REPEATABLE READ"}
         self._reading = self.engine.execution_options(**snapshot)
         self._writers = sqlite.Writers()
+        # True from a failure until readiness has seen a large write pass.
+        self.has_failed = False
         # Lets a relay in this process deliver a fact without waiting for its next poll.
         self.on_new_facts: Callable[[], object] = lambda: None
 
     @contextmanager
     def read(self) -> Iterator[Tx]:
-        with self._begin(self._reading) as tx:
+        with self._noting_failure(), self._begin(self._reading) as tx:
             yield tx
 
     @contextmanager
     def write(self, *, first: bool = False) -> Iterator[Tx]:
         """Commits when the block ends, and rolls back if it raises. Do no other I/O inside."""
         turn = self._writers.turn(first=first) if self.is_sqlite else nullcontext()
-        with turn, self._begin(self._writing) as tx:
+        with self._noting_failure(), turn, self._begin(self._writing) as tx:
             yield tx
             if tx.erased:
                 erasure_list.append(self.settings, tx.erased)
@@ -90,6 +94,17 @@ class Database:
 
     def close(self) -> None:
         self.engine.dispose()
+
+    @contextmanager
+    def _noting_failure(self) -> Iterator[None]:
+        """The cause is logged here, so that whoever waits the failure out need not know it."""
+        try:
+            yield
+        except DatabaseError as error:
+            if not isinstance(error, IntegrityError):
+                self.has_failed = True
+                log.error("%s", trouble.advice(error))
+            raise
 
     @contextmanager
     def _begin(self, engine: Engine) -> Iterator[Tx]:
