@@ -12,7 +12,7 @@ from pathlib import Path
 
 import platformdirs
 import psutil
-from filelock import FileLock, Timeout
+from filelock import BaseFileLock, FileLock, Timeout
 from pydantic import BaseModel
 
 from shortlist.engine.errors import Refused
@@ -66,27 +66,33 @@ def running(settings: Settings) -> Server | None:
 
 @asynccontextmanager
 async def provided(settings: Settings) -> AsyncIterator[Server]:
-    """Keeps a server up while the block runs, or shares the one that another process keeps up."""
+    """Keeps a server up while the block runs, or shares another process's until that one ends."""
     lock = FileLock(settings.folder / "temporal.lock", thread_local=False)
+    server = None
+    while not _holds(lock) and (server := running(settings)) is None:
+        await asyncio.sleep(0.1)
     try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        while (shared := running(settings)) is None:
-            await asyncio.sleep(0.1)
-        yield shared
-        return
-    try:
-        # Whoever started this one no longer holds the lock, so was killed.
-        await _stop(running(settings))
-        server = Server(port=free_port(7233), ui_port=free_port(8233))
-        keeper = asyncio.create_task(_keep_up(settings, await program(), server))
+        if server is None:
+            # Whoever started this one does not hold the lock, so was killed.
+            await _stop(running(settings))
+            server = Server(port=free_port(7233), ui_port=free_port(8233))
+        keeper = asyncio.create_task(_keep_up(settings, await program(), server, lock))
         try:
             yield server
         finally:
             keeper.cancel()
-            await _stop(server)
+            if lock.is_locked:
+                await _stop(server)
     finally:
         lock.release()
+
+
+def _holds(lock: BaseFileLock) -> bool:
+    """Takes the lock if it is free."""
+    if not lock.is_locked:
+        with suppress(Timeout):
+            lock.acquire(blocking=False)
+    return lock.is_locked
 
 
 def command(program: str, database: Path, server: Server) -> list[str]:
@@ -139,7 +145,10 @@ async def _fetch(folder: Path) -> None:
         ) from None
 
 
-async def _keep_up(settings: Settings, program: str, server: Server) -> None:
+async def _keep_up(settings: Settings, program: str, server: Server, lock: BaseFileLock) -> None:
+    while not _holds(lock):
+        await asyncio.sleep(0.5)
+    await _stop(running(settings))
     while True:
         with (settings.folder / "temporal.log").open("w") as output:
             child = subprocess.Popen(
@@ -151,8 +160,13 @@ async def _keep_up(settings: Settings, program: str, server: Server) -> None:
                 start_new_session=True,
             )
         server.pid, server.started_at = child.pid, psutil.Process(child.pid).create_time()
-        _record(settings).write_text(server.model_dump_json())
+        is_recorded = False
         while child.poll() is None:
+            # A full disk can stop the server, and must not end the loop that starts it again.
+            with suppress(OSError):
+                is_recorded = (
+                    is_recorded or _record(settings).write_text(server.model_dump_json()) > 0
+                )
             await asyncio.sleep(0.5)
         log.error("The embedded Temporal server stopped. See temporal.log in the data folder.")
         await asyncio.sleep(1)

@@ -1,6 +1,7 @@
 """`serve`, `api` and `worker`: the long-running processes."""
 
 import asyncio
+import ctypes
 import logging
 import signal
 import socket
@@ -9,6 +10,7 @@ from contextlib import AsyncExitStack, contextmanager
 from typing import Annotated, Any
 
 import typer
+from sqlalchemy.exc import OperationalError
 
 from cli import wiring
 from cli.output import say
@@ -20,13 +22,16 @@ from shortlist.engine.store.database import Database
 
 log = logging.getLogger(__name__)
 
+_M_MMAP_THRESHOLD = -3
+
 Port = Annotated[int, typer.Option(min=1, max=65535)]
 Host = Annotated[str, typer.Option(help="The address to listen on. 0.0.0.0 is every interface.")]
 
 
 def serve(port: Port = 8000, host: Host = "127.0.0.1") -> None:
     """Run the API and a worker, with an embedded Temporal unless TEMPORAL_ADDRESS is set."""
-    with listen(host, port) as listener, _database(port) as database:
+    # The lock comes first, since starting records the port that links in mail lead to.
+    with wiring.serving(), listen(host, port) as listener, _database(port) as database:
         _greet(database)
         until_stopped(run_api(database, listener), run_worker(database))
 
@@ -72,19 +77,30 @@ def until_stopped(*parts: Coroutine[Any, Any, None]) -> None:
 
     try:
         asyncio.run(run())
-    except* Refused as refusals:
-        raise refusals.exceptions[0] from None
+    except* (Refused, OperationalError) as failures:
+        raise failures.exceptions[0] from None
 
 
 async def run_api(database: Database, listener: socket.socket) -> None:
     # Imported here and below, so that the short commands start without them.
     from api.app import create_app
 
+    _hand_back_large_blocks()
     await serve_app(create_app(database), database.settings, listener)
+
+
+def _hand_back_large_blocks() -> None:
+    """Left to itself, glibc keeps the memory of an upload for each thread that has handled one."""
+    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
+        mallopt(_M_MMAP_THRESHOLD, 2**20)
 
 
 async def serve_app(app: Callable[..., Any], settings: Settings, listener: socket.socket) -> None:
     import uvicorn
+
+    from cli import connections
+
+    connections.allow_many()
 
     class Server(uvicorn.Server):
         @contextmanager
@@ -94,6 +110,7 @@ async def serve_app(app: Callable[..., Any], settings: Settings, listener: socke
     server = Server(
         uvicorn.Config(
             app,
+            http=connections.Impatient,
             log_config=None,
             access_log=False,
             server_header=False,

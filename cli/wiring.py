@@ -65,6 +65,22 @@ def in_use(chosen: Settings, *, alone: bool = False) -> Iterator[None]:
         yield
 
 
+@contextmanager
+def serving() -> Iterator[None]:
+    """One `serve` has a data folder at a time. The lock ends with its process, even at a kill."""
+    folder = settings().folder
+    with (folder / "serve.lock").open("a") as file:
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise Refused(
+                f"Another `shortlist serve` is running on {folder}. Stop it first, or set "
+                "SHORTLIST_DATA_DIR to another folder. To add to it, run `shortlist api` or "
+                "`shortlist worker`."
+            ) from None
+        yield
+
+
 def prepare(database: Database) -> None:
     try:
         backups.refuse_as_database(database)

@@ -2,21 +2,22 @@
 
 import ipaddress
 import math
+import threading
 import time
+from collections import defaultdict, deque
 from contextlib import suppress
 from typing import Annotated
 
 from fastapi import Depends, HTTPException, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
-from limits import RateLimitItemPerHour
-from limits.storage import MemoryStorage
-from limits.strategies import MovingWindowRateLimiter
 from starlette.routing import get_route_path  # type: ignore[attr-defined]
 
 from shortlist.engine import reviewers
 from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.store.database import Database
+from shortlist.engine.text import counted
 
+_HOUR = 3600
 _BEARER = HTTPBearer(auto_error=False, description="A reviewer's token.")
 
 
@@ -60,17 +61,41 @@ class RateLimits:
     """Counted in each API process, by the client's address as a trusted proxy reports it."""
 
     def __init__(self) -> None:
-        self._limiter = MovingWindowRateLimiter(MemoryStorage())
+        self._lock, self._swept_at = threading.Lock(), time.monotonic()
+        # For each kind of use and each network: when each use stops counting, soonest first.
+        self._ends: defaultdict[tuple[str, str], deque[float]] = defaultdict(deque)
 
-    def hit(self, request: Request, what: str, per_hour: int) -> None:
-        limit, who = RateLimitItemPerHour(per_hour), _network(request)
-        if not self._limiter.hit(limit, what, who):
-            wait = self._limiter.get_window_stats(limit, what, who).reset_time - time.time()
-            raise HTTPException(
-                429,
-                "Too many requests have come from your network. Please try again later.",
-                {"Retry-After": str(max(1, math.ceil(wait)))},
-            )
+    def hit(self, request: Request, what: str, per_hour: int, *, if_done: bool = False) -> None:
+        """With `if_done`, a request that ends in a problem gets its use back."""
+        with self._lock:
+            now = time.monotonic()
+            self._forget_idle_networks(now)
+            ends = self._ends[what, _network(request)]
+            while ends and ends[0] <= now:
+                ends.popleft()
+            if len(ends) >= per_hour:
+                wait = math.ceil(ends[0] - now)
+                raise HTTPException(
+                    429,
+                    "Too many requests have come from your network. Please try again in "
+                    f"{counted(math.ceil(wait / 60), 'minute')}, or from another network.",
+                    {"Retry-After": str(wait)},
+                )
+            ends.append(now + _HOUR)
+            if if_done:
+                request.state.use = ends, ends[-1]
+
+    def give_back(self, request: Request) -> None:
+        if use := getattr(request.state, "use", None):
+            ends, end = use
+            with self._lock, suppress(ValueError):
+                ends.remove(end)
+
+    def _forget_idle_networks(self, now: float) -> None:
+        if now - self._swept_at > _HOUR:
+            self._swept_at = now
+            for key in [key for key, ends in self._ends.items() if not ends or ends[-1] <= now]:
+                del self._ends[key]
 
 
 def _network(request: Request) -> str:

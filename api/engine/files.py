@@ -1,15 +1,35 @@
 """Files coming in and going out."""
 
+from collections.abc import AsyncIterator
+from contextlib import AbstractAsyncContextManager, nullcontext
 from urllib.parse import quote
 
-from fastapi import Response
-from starlette.datastructures import UploadFile
+from fastapi import Depends, Request, Response
+from starlette.datastructures import FormData, UploadFile
 
 from shortlist.cv.reading import MAX_BYTES
 from shortlist.cv.upload import Upload
 
 # Room for the form's other fields.
 MAX_FORM_BYTES = MAX_BYTES + 2**20
+_SMALL = 2**20
+
+
+def turn(request: Request, form: FormData) -> AbstractAsyncContextManager[object]:
+    """A large file waits on disk for its turn, since storing it takes several copies in memory.
+
+    The form has arrived whole by then, so a slow sender keeps nobody waiting.
+    """
+    sizes = (file.size or 0 for file in form.values() if isinstance(file, UploadFile))
+    return request.app.state.large_upload if sum(sizes) > _SMALL else nullcontext()
+
+
+async def _in_turn(request: Request) -> AsyncIterator[None]:
+    async with turn(request, await request.form()):
+        yield
+
+
+IN_TURN = Depends(_in_turn, scope="function")
 
 
 def upload(file: UploadFile) -> Upload:

@@ -1,5 +1,8 @@
 """The one place where an error becomes an answer: an RFC 9457 problem document, or a page."""
 
+import errno
+import logging
+import os
 from contextlib import suppress
 from http import HTTPStatus
 
@@ -8,12 +11,16 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, Field
 from sqlalchemy.exc import OperationalError
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 
 from api.engine.access import own_path
 from api.engine.files import MAX_FORM_BYTES
 from shortlist.cv.upload import CV_TOO_LARGE
 from shortlist.engine.errors import Conflict, Invalid, NotFound, Refused, TooLarge, explain
 
+log = logging.getLogger(__name__)
+
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _STATUSES = {TooLarge: 413, Invalid: 422, Conflict: 409, NotFound: 404, Refused: 400}
 _FOR_PROGRAMS = ("api", "webhooks", "healthz", "readyz", "metrics", "openapi.json", "jobs.json")
 
@@ -27,11 +34,18 @@ class Problem(BaseModel):
 
 
 def install(app: FastAPI) -> None:
-    for kind in (Refused, RequestValidationError, HTTPException, OperationalError):
+    for kind in (
+        Refused,
+        RequestValidationError,
+        HTTPException,
+        OperationalError,
+        ClientDisconnect,
+    ):
         app.add_exception_handler(kind, respond)
 
 
 def respond(request: Request, error: Exception) -> Response:
+    request.app.state.rate_limits.give_back(request)
     problem = describe(request, error)
     if own_path(request).lstrip("/").partition("/")[0] not in _FOR_PROGRAMS:
         page: Response = request.app.state.error_page(request, error, problem)
@@ -58,6 +72,13 @@ def describe(request: Request, error: Exception) -> Problem:
         )
     if isinstance(error, HTTPException) and error.status_code == 413:
         error = TooLarge({"cv": CV_TOO_LARGE} if takes_a_cv else {"body": "This is too large."})
+    # A large upload is kept in a temporary file, and FastAPI blames the sender if that fails.
+    cause = error.__cause__ or error
+    if isinstance(cause, OSError) and cause.errno in _NO_ROOM:
+        log.error("A file cannot be written: %s. Make room on the disk.", os.strerror(cause.errno))
+        return _problem(503, "We have no room to store this just now. Please try again later.")
+    if isinstance(error, ClientDisconnect):
+        return _problem(400, "The request was cut short.")
     if isinstance(error, HTTPException):
         return _problem(error.status_code, error.detail)
     if isinstance(error, OperationalError):

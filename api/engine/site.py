@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from anyio import Semaphore
 from fastapi import FastAPI
 from jinja2 import Environment
 
@@ -25,6 +26,7 @@ class Site:
     def install(self, app: FastAPI, database: Database) -> None:
         app.state.site, app.state.database = self, database
         app.state.rate_limits, app.state.error_page = RateLimits(), errors.error_page
+        app.state.large_upload = Semaphore(1)
         problems.install(app)
         for routes in (health, assets, sign_in):
             app.include_router(routes.router)

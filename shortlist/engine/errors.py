@@ -2,7 +2,11 @@
 
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
+from itertools import islice
 from typing import Any
+
+# An answer stays short, whatever was sent.
+_MOST_PROBLEMS, _LONGEST_KEY = 30, 100
 
 
 class Refused(Exception):
@@ -39,8 +43,8 @@ class TooLarge(Invalid):
 
 def explain(errors: Iterable[Mapping[str, Any]], keys: Mapping[str, list[str]] = {}) -> Invalid:
     """Pydantic's errors, as the key at fault and its fix. `keys` are those of each table."""
-    fields = {}
-    for error in errors:
+    fields, rest = {}, iter(errors)
+    for error in islice(rest, _MOST_PROBLEMS):
         parts = [part for part in error["loc"] if part != "[key]"]
         path = "".join(f"[{p + 1}]" if isinstance(p, int) else f".{p}" for p in parts)
         message = error["msg"].removeprefix("Value error, ")
@@ -51,7 +55,9 @@ def explain(errors: Iterable[Mapping[str, Any]], keys: Mapping[str, list[str]] =
             message = _unknown(key.lower(), ".".join(table), keys)
         elif message.startswith("Expected UploadFile"):
             message = "This is text. Send the file itself: with curl, put @ before its path."
-        fields[path.lstrip(".") or "body"] = message
+        fields[path.lstrip(".")[:_LONGEST_KEY] or "body"] = message
+    if more := sum(1 for _ in rest):
+        fields["and more"] = f"Not listed: {more:,}."
     return Invalid(fields)
 
 

@@ -43,7 +43,7 @@ class Settings(BaseSettings):
 
     webhook_secret: SecretStr | None = None
     calendly_tolerance: Duration = Duration("3m")
-    applications_per_hour: int = Field(default=20, ge=1)
+    applications_per_hour: int = Field(default=150, ge=1)
     trusted_proxies: str = "127.0.0.1,::1"
 
     anthropic_api_key: SecretStr | None = Field(default=None, validation_alias="ANTHROPIC_API_KEY")

@@ -1,15 +1,18 @@
 """`serve` and `demo`, with the embedded Temporal server."""
 
+import asyncio
 import json
 import subprocess
 import sys
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
 
 import httpx2
 import psutil
 import pytest
 
+from cli import embedded, temporal
 from cli.embedded import free_port
+from shortlist.engine.settings import Settings
 from shortlist.hiring.roles import role_file
 from tests.support import people
 from tests.support.site import clean_environment
@@ -81,3 +84,37 @@ def test_the_demo_plays_a_whole_role_and_touches_nothing_of_the_users(tmp_path, 
         "Invited twice: 0" in shown and "keyword scorer" in shown and "played the reviewer" in shown
     )
     assert mailbox.received == model.requests == list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.sqlite
+def test_a_second_serve_on_one_data_folder_is_refused_and_changes_nothing(make_site):
+    site, port = make_site(), free_port()
+    del site._chosen["public_url"]  # Links then lead to the port that was recorded at the start.
+    first = site.spawn("serve", "--port", port)
+    until(lambda: site.log.exists() and "worker is running" in site.log.read_text(), 120)
+
+    for its_port in (port, free_port()):
+        second = site.command("serve", "--port", its_port)
+        assert second.returncode == 1 and "Another `shortlist serve` is running" in second.stderr
+    assert (site.folder / "data" / "port").read_text() == str(port)
+    assert site.command("backup", "copy.db").returncode == 0
+    assert "Shortlist is running" in site.command("restore", "copy.db", "--yes").stderr
+
+    first.kill()
+    first.wait()
+    site.spawn("serve", "--port", free_port())
+    until(lambda: site.log.read_text().count("worker is running") == 2, 120, site.log.read_text)
+
+
+async def test_whoever_shares_the_embedded_temporal_takes_it_over_when_its_owner_stops(tmp_path):
+    settings = Settings(data_dir=tmp_path)
+
+    async with AsyncExitStack() as second:
+        async with embedded.provided(settings) as own:
+            shared = await second.enter_async_context(embedded.provided(settings))
+            assert shared.pid == (first_pid := own.pid)
+        client = await asyncio.wait_for(temporal.connect_when_up(settings), 90)
+        assert client.service_client.config.target_host == own.address
+        assert embedded.running(settings).pid != first_pid
+
+    assert embedded.running(settings) is None

@@ -16,7 +16,7 @@ from api.engine.problems import Problem
 from shortlist.engine.errors import Refused
 
 # The form is worth sending again, with a change or a little later.
-_ON_THE_FORM = (400, 409, 413, 422, 429)
+_ON_THE_FORM = (400, 409, 413, 422, 429, 503)
 
 
 def error_page(request: Request, error: Exception, problem: Problem) -> Response:

@@ -1,6 +1,7 @@
 """A posted form: reading its fields, and keeping them to show again after a refusal."""
 
 from collections.abc import AsyncIterator
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Annotated, Any
@@ -10,7 +11,7 @@ from pydantic import AfterValidator, TypeAdapter, ValidationError
 from starlette.datastructures import FormData, UploadFile
 from starlette.types import Message
 
-from api.engine.files import MAX_FORM_BYTES
+from api.engine.files import MAX_FORM_BYTES, turn
 from shortlist.cv.reading import MAX_BYTES
 from shortlist.cv.upload import CV_TOO_LARGE, Upload
 from shortlist.engine.errors import Invalid, TooLarge, explain
@@ -97,12 +98,12 @@ async def _posted(request: Request) -> AsyncIterator[Form]:
         form.was_cut = received > MAX_FORM_BYTES
         return {**message, "more_body": False} if form.was_cut else message
 
-    source = request
-    if request.scope["route"].max_body_size == ENDS_WITH_A_CV:
-        source = Request(request.scope, up_to_the_limit)
+    takes_a_cv = request.scope["route"].max_body_size == ENDS_WITH_A_CV
+    source = Request(request.scope, up_to_the_limit) if takes_a_cv else request
     async with source.form(max_fields=_MOST_FIELDS) as form.fields:
         request.state.form = form
-        yield form
+        async with turn(request, form.fields) if takes_a_cv else nullcontext():
+            yield form
 
 
 Posted = Annotated[Form, Depends(_posted)]

@@ -16,6 +16,12 @@ def changing(request: Request) -> None:
     spend(request, "changes", _CHANGES)
 
 
+def mailing(request: Request, what: str) -> None:
+    """For a form that anyone can use to have a mail sent. One that is refused does not count."""
+    per_hour = settings(request).applications_per_hour
+    request.app.state.rate_limits.hit(request, what, per_hour, if_done=True)
+
+
 def spend(request: Request, what: str, multiple: int = 1) -> None:
     per_hour = settings(request).applications_per_hour * multiple
     request.app.state.rate_limits.hit(request, what, per_hour)

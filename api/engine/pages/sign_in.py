@@ -25,7 +25,7 @@ def sign_in_page(request: Request, store: Store) -> Response:
 @router.post("/sign-in")
 def ask_for_link(request: Request, store: Store, form: Posted) -> Response:
     if_refused(request, lambda: sign_in_page(request, store))
-    limits.spend(request, "sign-in")
+    limits.mailing(request, "sign-in")
     with store.write() as tx:
         if not installation.sends_mail(tx) or mail_must_wait(tx):
             raise Conflict("No link was mailed.")

@@ -65,7 +65,7 @@ def job_page(request: Request, store: Store, slug: str) -> Response:
 @router.post("/jobs/{slug}", max_body_size=ENDS_WITH_A_CV)
 def send_application(request: Request, store: Store, form: Posted, slug: str) -> Response:
     if_refused(request, lambda: job_page(request, store, slug))
-    limits.spend(request, "apply")
+    limits.mailing(request, "apply")
     typed: dict[str, Any] = {"name": form.text("name"), "email": form.text("email")}
     typed["answers"], cv = form.under("answers"), form.cv()
     with store.write() as tx:

@@ -8,6 +8,7 @@ from pydantic import BaseModel, BeforeValidator, Field, TypeAdapter, ValidationE
 
 from api.engine import files
 from api.engine.access import REVIEWERS_ONLY, ByReviewer, MaybeReviewer, Store
+from api.engine.pages import limits
 from api.hiring.routes.roles import AllSeen
 from shortlist.engine.errors import Invalid
 from shortlist.engine.text import Line, Prose, scrubbed
@@ -48,7 +49,8 @@ class NewVerdict(BaseModel, extra="forbid"):
 
 async def limit_applications(request: Request, store: Store, holder: MaybeReviewer) -> None:
     if holder is None:
-        request.app.state.rate_limits.hit(request, "apply", store.settings.applications_per_hour)
+        await limits.reading(request)
+        limits.mailing(request, "apply")
 
 
 async def _field_names(request: Request) -> list[str]:
@@ -58,7 +60,7 @@ async def _field_names(request: Request) -> list[str]:
 @public_router.post(
     "/roles/{slug}/applications",
     status_code=202,
-    dependencies=[Depends(limit_applications)],
+    dependencies=[Depends(limit_applications), files.IN_TURN],
     max_body_size=files.MAX_FORM_BYTES,
     response_model_exclude_defaults=True,
 )

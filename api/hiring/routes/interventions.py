@@ -89,7 +89,12 @@ def correct_address(
     return intervene(store, reviewer, amendments.correct_address, id, email)
 
 
-@router.post("/applications/{id}/amend", status_code=202, max_body_size=files.MAX_FORM_BYTES)
+@router.post(
+    "/applications/{id}/amend",
+    status_code=202,
+    dependencies=[files.IN_TURN],
+    max_body_size=files.MAX_FORM_BYTES,
+)
 def amend(
     store: Store,
     reviewer: ByReviewer,

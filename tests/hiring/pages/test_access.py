@@ -8,6 +8,7 @@ from sqlmodel import SQLModel
 
 from shortlist.engine import reviewers
 from tests.hiring.pages import scene
+from tests.support import people
 from tests.support.visitor import Page, Visitor, shared_app, sign_in_link
 
 # Each of these needs no sign-in on purpose. A new route is closed until it is listed here.
@@ -189,11 +190,18 @@ def test_one_network_cannot_flood_the_public_pages(make_desk):
 
 def test_behind_a_proxy_each_client_has_a_limit_of_its_own(served):
     served.database.settings.applications_per_hour = 1
+    form = {"name": "Ada", "email": "ada@example.org"}
+    form |= {f"answers.{key}": str(answer) for key, answer in people.ANSWERS.items()}
     with httpx2.Client(
         base_url=served.database.settings.public_url, trust_env=False, timeout=60
     ) as proxy:
         answers = [
-            proxy.post("/jobs/developer", headers={"X-Forwarded-For": clients}).status_code
+            proxy.post(
+                "/jobs/developer",
+                data=form,
+                files={"cv": b"Text"},
+                headers={"X-Forwarded-For": clients},
+            ).status_code
             for clients in ("192.0.2.1", "192.0.2.2", "198.51.100.9, 192.0.2.1")
         ]
-    assert answers == [422, 422, 429]
+    assert answers == [303, 303, 429]
