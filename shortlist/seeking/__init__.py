@@ -1,0 +1,1 @@
+"""The job search: one person's side of a hire."""

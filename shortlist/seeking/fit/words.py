@@ -1,0 +1,37 @@
+"""Words as the limits, the ranking and the keyword fit compare them."""
+
+import re
+
+from shortlist.engine.text import fold
+
+# Chinese and Japanese run words together, so each of their characters stands alone.
+_CJK = "\u3040-\u30ff\u3400-\u9fff"
+_WORD = re.compile(rf"[{_CJK}]|[^\W_{_CJK}]+(?:\+\+|#)?")
+# Words that any posting might use, and that therefore show nothing about her.
+FILLER = frozenset(
+    """
+    a ability able about across advantage all also an and any are as at background be been bonus
+    both build building but by can candidate commercial degree deep demonstrated desirable do e
+    eg environment equivalent essential etc excellent experience experienced expertise familiar
+    familiarity field for from g good great hands has have how ideal ideally in including into is
+    it its job join knowledge least like ll looking minimum more must need needed new nice not of
+    on one or other our plus preferred professional proficiency proficient proven re record related
+    relevant require required requirement role s should similar skill skills solid some strong such
+    team that the their them they this to track understanding us use using ve we well what who
+    will with within work working would year years you your
+    """.split()  # noqa: SIM905
+)
+
+
+def words(text: str) -> list[str]:
+    """Without case or accents. "C++" and "C#" stay apart from "C"."""
+    return _WORD.findall(text.lower() if text.isascii() else fold(text))
+
+
+def quick_words(text: str) -> list[str]:
+    """Keeps accents, since taking them off costs more than all the rest of a ranking."""
+    return _WORD.findall(text.lower())
+
+
+def has_phrase(text: str, phrase: str) -> bool:
+    return f" {' '.join(words(phrase))} " in f" {' '.join(words(text))} "

@@ -1,0 +1,1 @@
+"""Postings, and reading them from wherever they are published."""

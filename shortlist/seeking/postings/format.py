@@ -1,0 +1,93 @@
+"""What a kind of source has to say about itself. Each file in `sources` holds one of these."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+from shortlist.seeking.postings.document import Document
+from shortlist.seeking.postings.posting import Posting
+from shortlist.seeking.web.fetcher import Terms
+
+# What reading raises when someone else's data is not in the shape that it should have.
+MISSHAPEN = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError)
+UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
+# A customer's part of a vendor's domain, which is any but the vendor's own.
+TENANT = r"(?!(?:www|app|api|apply|jobs|cdn|assets|scripts|static|support|help|docs)\.)([\w-]+)"
+
+
+@dataclass(frozen=True)
+class Listing:
+    items: Sequence[Any]
+    total: int | None = None  # On all pages together, if the source says.
+    partial: bool = False  # There is more, which cannot be reached.
+
+
+class Format:
+    """Its methods may assume the right shape: whatever they raise is counted as malformed."""
+
+    name: str
+    terms = Terms()
+    # Patterns for a board's addresses from the host on, each with its listing's address.
+    boards: Sequence[tuple[str, str]] = ()
+    # Patterns whose groups are a posting's id. It must be unique among all boards of the kind.
+    ids: Sequence[str] = ()
+    # Where the listing is, on a site that runs this software under its own name.
+    usual_path: str | None = None
+    # The parameters for a page's offset and size, if the listing has pages.
+    paging: tuple[str, str] | None = None
+    aggregator = ""  # The name to credit, if it lists many employers' postings.
+    latest_only = False  # A posting that it omits may still be open.
+    text_in_detail = False  # A posting's text costs a request of its own.
+
+    def listing_url(self, url: str) -> str | None:
+        for pattern, listing in self.boards:
+            if found := re.match(rf"(?:https?:)?//(?:{pattern})", url, re.I):
+                return found.expand(listing)
+        return None
+
+    def id_in(self, url: str) -> str | None:
+        for pattern in self.ids:
+            if found := re.match(rf"https?://(?:{pattern})(?![\w-])", url, re.I):
+                return "/".join(found.groups()).lower()
+        return None
+
+    def fits(self, document: Document) -> bool:
+        """Whether a document of no stated kind is of this one."""
+        raise NotImplementedError
+
+    def listing(self, document: Document) -> Listing:
+        raise NotImplementedError
+
+    def posting(self, item: Any, document: Document) -> Posting | None:
+        """None for an item that is not meant to be read as a posting."""
+        raise NotImplementedError
+
+    def detail_url(self, posting: Posting, listing_url: str) -> str | None:
+        return None
+
+    def with_detail(self, posting: Posting, document: Document) -> Posting | None:
+        """None if the detail shows that there is no open posting."""
+        raise NotImplementedError
+
+
+def at(value: Any, *keys: str) -> Any:
+    """What is under these keys, or None if any of them is missing."""
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def many(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value] if value else []
+
+
+def first_folder(url: str) -> str:
+    """A board's name in a posting's address, for the sources that name no company."""
+    return unquote(urlsplit(url).path.strip("/").partition("/")[0])
+
+
+def beneath(listing_url: str, posting: Posting) -> str:
+    """The address at which most interfaces give one posting."""
+    return f"{listing_url.partition('?')[0].rstrip('/')}/{posting.detail_id}"

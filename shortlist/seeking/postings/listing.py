@@ -1,0 +1,92 @@
+"""The postings in one document. One that is malformed does not lose the others."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from xml.etree.ElementTree import Element
+
+from shortlist.engine.errors import Refused
+from shortlist.engine.failures import Failure, Kind
+from shortlist.seeking.postings.document import Document
+from shortlist.seeking.postings.format import MISSHAPEN, Format
+from shortlist.seeking.postings.identity import finished, identity_of, stamped
+from shortlist.seeking.postings.posting import Posting
+from shortlist.seeking.postings.source import NO_POSTING, format_of, known_kind
+from shortlist.seeking.postings.sources import FORMATS, PAGE
+from shortlist.seeking.web.fetcher import MAX_BYTES
+
+
+@dataclass(frozen=True)
+class Contents:
+    postings: list[Posting]
+    listed: set[str]  # Every identity that it names, a malformed posting's included.
+    malformed: int
+    items: int
+    total: int | None
+    partial: bool
+
+
+def contents(format: Format, document: Document) -> Contents:
+    try:
+        listing = format.listing(document)
+        if not isinstance(listing.items, list) or not isinstance(listing.total, int | None):
+            raise TypeError
+    except MISSHAPEN:
+        raise _unreadable(format, document) from None
+    postings: dict[str, Posting] = {}
+    listed, malformed = set(), 0
+    for item in listing.items:
+        try:
+            if posting := format.posting(item, document):
+                if document.url and not posting.url:
+                    raise ValueError
+                _add(finished(posting), postings)
+        except MISSHAPEN:
+            malformed += 1
+            listed |= _identities_in(item)
+    listed |= postings.keys()
+    read = [stamped(posting) for posting in postings.values()]
+    return Contents(read, listed, malformed, len(listing.items), listing.total, listing.partial)
+
+
+def read_file(path: Path, kind: str | None = None) -> Contents:
+    """A saved reply, as far as it goes. Raises `Refused`."""
+    try:
+        with path.open("rb") as file:
+            document = Document(file.read(MAX_BYTES + 1))
+        if len(document.body) > MAX_BYTES:
+            raise Refused(f"The file is larger than {MAX_BYTES // 2**20} MB.")
+        if not (format := FORMATS[known_kind(kind)] if kind else format_of(document)):
+            raise Refused(NO_POSTING)
+        return contents(format, document)
+    except OSError as error:
+        raise Refused(f"The file cannot be opened: {error.strerror}.") from None
+    except (ValueError, Failure) as error:
+        raise Refused(str(error)) from None
+
+
+def _add(posting: Posting, postings: dict[str, Posting]) -> None:
+    """Some boards repeat a posting for each of its places."""
+    if first := postings.get(posting.identity):
+        locations = list(dict.fromkeys(first.locations + posting.locations))
+        posting = first.model_copy(update={"locations": locations})
+    postings[posting.identity] = posting
+
+
+def _identities_in(item: object) -> set[str]:
+    """A posting that turns malformed is still listed, and must not be taken for closed."""
+    text = " ".join(item.itertext()) if isinstance(item, Element) else str(item)
+    identities = set()
+    for url in re.findall(r"https?://[^\s'\"]+", text):
+        with suppress(ValueError):
+            identities.add(identity_of(url))
+    return identities
+
+
+def _unreadable(format: Format, document: Document) -> Failure:
+    if format is PAGE:
+        return Failure(Kind.PERMANENT, NO_POSTING)
+    if re.match(rb"\s*<(?:!doctype html|html)", document.body, re.IGNORECASE):
+        return Failure(Kind.PASSING, "The source sent a web page in place of its listing.")
+    return Failure(Kind.PASSING, f"This is not in the {format.name} format, or is cut short.")

@@ -1,0 +1,46 @@
+"""Her CV as numbered lines, with what she wants: all that a fit depends on."""
+
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from shortlist.cv.masking import mask
+from shortlist.cv.reader import Reader
+from shortlist.cv.reading import MAX_BYTES
+from shortlist.engine.errors import Invalid
+from shortlist.seeking.postings.posting import digest
+from shortlist.seeking.profile.search_file import SearchFile, Wants
+
+
+class Profile(BaseModel, frozen=True):
+    lines: list[str]
+    masked: list[str]  # The same lines without who she is. The model sees only these.
+    wants: Wants
+
+    @property
+    def cv_version(self) -> str:
+        """A fit holds for as long as this does, since her wants play no part in one."""
+        return digest(*self.lines, *self.masked)
+
+    @property
+    def version(self) -> str:
+        return digest(self.cv_version, self.wants.model_dump_json())
+
+
+def cv_file(search: SearchFile, folder: Path) -> bytes:
+    """The CV that a search file in this folder names."""
+    path = folder / Path(search.person.cv).expanduser()
+    try:
+        with path.open("rb") as file:
+            return file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise Invalid({"person.cv": f"{path} cannot be opened: {error.strerror}."}) from None
+
+
+def resolve(search: SearchFile, cv: bytes, reader: Reader) -> Profile:
+    """Blocks while the CV is read. Raises `Invalid`, with the cause, if it cannot be."""
+    reading = reader.read(cv)
+    if reading.problem:
+        raise Invalid({"person.cv": reading.problem.message})
+    masked = mask(reading.lines, name=search.person.name, email=search.person.email)
+    return Profile(lines=list(reading.lines), masked=masked, wants=search.wants)

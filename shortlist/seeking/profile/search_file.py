@@ -1,0 +1,146 @@
+"""The shape of a search, as a TOML file or as JSON."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from importlib.resources import files
+from typing import Annotated, Any
+from zoneinfo import ZoneInfo, available_timezones
+
+import pycountry
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
+
+from shortlist.engine.durations import Duration
+from shortlist.engine.errors import Invalid, explain
+from shortlist.engine.section import Section
+from shortlist.engine.text import Address, Line, Name, printable
+from shortlist.seeking.postings.posting import Workplace
+from shortlist.seeking.postings.source import known_kind, readable_address
+
+Answer = bool | int | float | str | list[str]
+
+
+def _time_of_day(value: object) -> str:
+    found = re.fullmatch(r"([01]?\d|2[0-3])[:.]([0-5]\d)(:00)?", str(value).strip())
+    if not found:
+        raise ValueError('Write a time on the 24-hour clock, like "07:00" or "18:30".')
+    return f"{int(found[1]):02}:{found[2]}"
+
+
+def _zone(value: str) -> str:
+    for name in available_timezones():
+        if name.lower() == value.strip().lower():
+            return name
+    raise ValueError('Name a time zone from the tz database, like "Europe/London".')
+
+
+def _currency(value: str) -> str:
+    if not pycountry.currencies.get(alpha_3=value.strip()):
+        raise ValueError('Use a currency\'s three letters, like "GBP", "EUR" or "USD".')
+    return value.strip().upper()
+
+
+def _amount(value: object) -> object:
+    # TOML reads 55.000 as 55, and nobody means that for a year.
+    if isinstance(value, bool) or not re.fullmatch(r"0|\d{4,12}(\.\d\d?)?", str(value).strip()):
+        raise ValueError("Write a year's pay in plain digits, like 55000.")
+    return value
+
+
+def _answer(value: object) -> object:
+    if isinstance(value, list) and all(isinstance(choice, str) for choice in value):
+        return list(map(printable, value))
+    if not isinstance(value, bool | int | float | str):
+        raise ValueError("Give true or false, a number, words in quotes, or a list of words.")
+    return printable(value) if isinstance(value, str) else value
+
+
+def _has_a_word(value: str) -> str:
+    if not re.search(r"[^\W_]", value):
+        raise ValueError("Write at least one word.")
+    return value
+
+
+_ONE_OR_MORE = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
+_PLAINLY = BeforeValidator(lambda word: re.sub(r"[\s_-]", "", str(word).lower()))
+Phrases = Annotated[list[Annotated[Name, AfterValidator(_has_a_word)]], _ONE_OR_MORE]
+
+
+class Person(Section):
+    name: Name
+    email: Address
+    cv: Line
+
+
+class Wants(Section):
+    titles: Phrases = Field(default=[])
+    not_titles: Phrases = Field(default=[])
+    places: Phrases = Field(default=[])
+    workplace: Annotated[list[Annotated[Workplace, _PLAINLY]], _ONE_OR_MORE] = Field(default=[])
+    pay_at_least: Annotated[float, BeforeValidator(_amount)] | None = None
+    currency: Annotated[str, AfterValidator(_currency)] | None = None
+    not_companies: Phrases = Field(default=[])
+    posted_within: Duration | None = None
+
+
+class Timing(Section):
+    timezone: Annotated[str, AfterValidator(_zone)] = "UTC"
+    sweep_at: Annotated[str, BeforeValidator(_time_of_day)] = "07:00"
+    approval_lasts: Duration = Duration("3d")
+    follow_up_after: Duration = Duration("7d")
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.timezone)
+
+
+class Limits(Section):
+    score_a_sweep: int = Field(default=30, ge=0)
+    propose_a_sweep: int = Field(default=5, ge=0)
+    propose_from: int = Field(default=60, ge=0, le=100)
+    spend_cap_usd: float = Field(default=10, ge=0)
+
+
+class NamedSource(Section):
+    url: Annotated[str, AfterValidator(readable_address)]
+    kind: Annotated[str, AfterValidator(known_kind)] | None = None
+
+
+class SearchFile(Section):
+    person: Person
+    wants: Wants = Wants()
+    answers: dict[Line, Annotated[Answer, BeforeValidator(_answer)]] = Field(default={})
+    timing: Timing = Timing()
+    limits: Limits = Limits()
+    sources: list[NamedSource] = Field(default=[], max_length=1000)
+
+
+_TABLES: dict[str, type[Section]] = {
+    "": SearchFile,
+    "person": Person,
+    "wants": Wants,
+    "timing": Timing,
+    "limits": Limits,
+    "sources": NamedSource,
+}
+
+
+def from_fields(fields: Mapping[str, Any]) -> SearchFile:
+    try:
+        return SearchFile.model_validate(fields)
+    except ValidationError as error:
+        keys = {name: list(table.model_fields) for name, table in _TABLES.items()}
+        raise explain(error.errors(), keys) from None
+
+
+def from_toml(data: bytes) -> SearchFile:
+    try:
+        return from_fields(tomllib.loads(data.decode("utf-8-sig")))
+    except UnicodeDecodeError:
+        raise Invalid({"file": "This is not UTF-8 text. Save it as UTF-8."}) from None
+    except tomllib.TOMLDecodeError as error:
+        raise Invalid({"file": f"This is not valid TOML: {error}."}) from None
+
+
+def example() -> str:
+    return files("shortlist.seeking.profile").joinpath("example_search.toml").read_text("utf-8")

@@ -1,0 +1,1 @@
+"""Reading the public web politely, and never her own network by accident."""
