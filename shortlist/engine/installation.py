@@ -25,6 +25,7 @@ class Installation(SQLModel, table=True):
     down_until: datetime | None = None
     # A hash of the secret key, so that a host with another key is noticed.
     key_check: str | None = None
+    is_a_search: bool | None = None  # Or else it is a screen. Neither opens the other's database.
 
 
 KEYWORD_SCORER = "keywords"

@@ -6,4 +6,5 @@ import shortlist.hiring.asking.tables
 import shortlist.hiring.interviews.tables
 import shortlist.hiring.review.tables
 import shortlist.hiring.roles.tables
-import shortlist.hiring.scoring.tables  # noqa: F401
+import shortlist.hiring.scoring.tables
+import shortlist.seeking.search.tables  # noqa: F401

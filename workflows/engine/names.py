@@ -16,6 +16,7 @@ class Lane(StrEnum):
     MODEL = "-model"
     MAIL = "-mail"
     ASK = "-ask"
+    WEB = "-web"
 
 
 def task_queue(installation: str, lane: Lane = Lane.MAIN) -> str:

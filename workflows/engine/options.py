@@ -18,6 +18,7 @@ _LONGEST_ATTEMPT = {
     Lane.MODEL: timedelta(minutes=30),
     Lane.MAIL: timedelta(minutes=5),
     Lane.ASK: timedelta(minutes=30),
+    Lane.WEB: timedelta(minutes=30),
 }
 
 

@@ -5,9 +5,8 @@ from contextlib import asynccontextmanager
 
 from anthropic import AsyncAnthropic
 
-from shortlist.engine.failures import Failure, Kind
+from shortlist.engine.failures import Failure
 from shortlist.engine.model import claude
-from shortlist.engine.model.cost import MAX_TOKENS
 from shortlist.engine.model.reply import Reply
 from shortlist.engine.settings import Settings
 from shortlist.hiring.scoring.keywords import KeywordScorer
@@ -50,19 +49,9 @@ class ModelScorer:
 
 
 def _finished_text(reply: Reply, request: Request) -> str:
-    match reply.stop_reason:
-        case "end_turn":
-            return reply.text
-        case "refusal":
-            raise Failure(
-                Kind.PERMANENT,
-                "The model would not read this CV. Harmless work in security, biology or AI can "
-                "cause that, and it says nothing about the applicant.",
-            )
-        case "model_context_window_exceeded":
-            raise Failure(Kind.PERMANENT, "The CV is too long for this model.")
-        case "max_tokens":
-            kind = Kind.PASSING if request.max_tokens == MAX_TOKENS else Kind.PERMANENT
-            raise Failure(kind, "The model's reply was cut off.")
-        case _:
-            raise Failure(Kind.PASSING, "The model did not finish its reply.")
+    return reply.finished_text(
+        request.max_tokens,
+        refused="The model would not read this CV. Harmless work in security, biology or AI can "
+        "cause that, and it says nothing about the applicant.",
+        too_long="The CV is too long for this model.",
+    )

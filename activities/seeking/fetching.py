@@ -1,0 +1,63 @@
+"""One try at one page of one source. Its row says whether, and when, there is another."""
+
+import asyncio
+import logging
+
+from temporalio import activity
+
+from activities.engine.base import Activities, try_again
+from shortlist.engine import logs
+from shortlist.engine.errors import NotFound, Refused
+from shortlist.engine.failures import Failure, Kind
+from shortlist.engine.store.database import Database
+from shortlist.seeking.postings.paging import fetch_page
+from shortlist.seeking.postings.source import NO_POSTING, find_source
+from shortlist.seeking.search import fetching
+from shortlist.seeking.search.fetching import Errand, Fetched
+from shortlist.seeking.web.fetcher import Fetcher
+
+log = logging.getLogger(__name__)
+
+# Less than Temporal allows the step, since Temporal would try it again without end.
+_LONGEST_PAGE_SECONDS = 25 * 60
+
+
+class Fetching(Activities):
+    def __init__(self, database: Database, fetcher: Fetcher) -> None:
+        super().__init__(database)
+        self._fetcher = fetcher
+
+    @activity.defn
+    async def fetch_source(self, source_id: str) -> Fetched:
+        if (errand := await self._database.ask(fetching.errand, source_id)) is None:
+            return Fetched(found="It is not due.")
+        try:
+            return await self._fetch(errand)
+        except NotFound:
+            raise
+        except Exception as error:
+            failure = _as_failure(error, source_id)
+        if (pause := await self._do(fetching.fail, errand, failure)) is not None:
+            raise try_again(failure.reason, pause)
+        return Fetched(found=failure.reason)
+
+    async def _fetch(self, errand: Errand) -> Fetched:
+        async with asyncio.timeout(_LONGEST_PAGE_SECONDS):
+            source = errand.source or await find_source(self._fetcher, errand.url)
+            page = await fetch_page(
+                self._fetcher, source, errand.cursor, since=errand.since, known=errand.known
+            )
+        return await self._do(fetching.keep_page, errand, source, page)
+
+
+def _as_failure(error: Exception, source_id: str) -> Failure:
+    """Whatever a stranger's data sets off must not hold up the other sources."""
+    if isinstance(error, Failure):
+        return error
+    if isinstance(error, Refused):
+        # Its own words can name addresses, which would then enter the history.
+        return Failure(Kind.PERMANENT, f"It leads to no single board. {NO_POSTING}")
+    if isinstance(error, TimeoutError):
+        return Failure(Kind.PERMANENT, "The site took too long to read.")
+    log.error("A source could not be read.", exc_info=error, extra=logs.fields(source=source_id))
+    return Failure(Kind.PERMANENT, "Shortlist could not read this source. Its log says where.")

@@ -1,0 +1,52 @@
+"""Ranking what is within her limits, and choosing the few that a sweep is to score."""
+
+from sqlalchemy import ColumnElement
+from sqlmodel import col, select, update
+
+from shortlist.engine import installation
+from shortlist.engine.installation import KEYWORD_SCORER
+from shortlist.engine.store.database import Tx
+from shortlist.seeking.fit.ranking import rank
+from shortlist.seeking.search import rows
+from shortlist.seeking.search.tables import Search, Stage, StoredPosting, Sweep
+
+IS_FOUND = col(StoredPosting.stage) == Stage.FOUND
+WAS_SCORED = col(StoredPosting.scored_at).is_not(None)
+
+
+def ranks(tx: Tx) -> dict[str, float]:
+    """By id. It only reads, since it takes seconds. Empty if the stored ranks still hold."""
+    unranked = select(StoredPosting.id).where(IS_FOUND, col(StoredPosting.rank).is_(None))
+    if tx.exec(unranked.limit(1)).first() is None:
+        return {}
+    found = rows.with_text(tx, IS_FOUND)
+    by_id = (posting.model_copy(update={"identity": id}) for id, posting in found)
+    return rank(rows.search(tx).profile, by_id)
+
+
+def choose(tx: Tx, search: Search, sweep: Sweep, new_ranks: dict[str, float]) -> None:
+    for some in rows.in_batches(list(new_ranks.items())):
+        tx.exec(update(StoredPosting), params=[{"id": id, "rank": rank} for id, rank in some])
+    if sweep.whole:
+        chosen = next_to_score(tx, search)
+    else:
+        # A score that costs money is made again only in a whole sweep, after she has seen its cost.
+        is_free = installation.scorer(tx) == KEYWORD_SCORER
+        by_hand = col(StoredPosting.by_hand).is_(True)
+        chosen = _best(tx, search, None, by_hand | WAS_SCORED if is_free else by_hand & ~WAS_SCORED)
+    for some in rows.in_batches(chosen):
+        marking = update(StoredPosting).where(col(StoredPosting.id).in_(some))
+        tx.exec(marking.values(chosen_in=sweep.id, failures=0))
+    sweep.chosen = len(chosen)
+
+
+def next_to_score(tx: Tx, search: Search) -> list[str]:
+    return _best(tx, search, search.file.limits.score_a_sweep)
+
+
+def _best(tx: Tx, search: Search, limit: int | None, *which: ColumnElement[bool]) -> list[str]:
+    hopeless = col(StoredPosting.version) + search.profile.cv_version
+    may_pass = col(StoredPosting.unscorable_for).is_distinct_from(hopeless)
+    order = col(StoredPosting.by_hand).desc(), col(StoredPosting.rank).desc().nulls_last()
+    best = select(StoredPosting.id).where(IS_FOUND, may_pass, *which)
+    return list(tx.exec(best.order_by(*order, col(StoredPosting.id)).limit(limit)))

@@ -1,0 +1,65 @@
+"""What scoring has cost, and what it is about to."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from statistics import fmean
+
+from sqlmodel import col, func, select
+
+from shortlist.engine import installation
+from shortlist.engine.installation import KEYWORD_SCORER
+from shortlist.engine.model.cost import spending
+from shortlist.engine.prices import price_of
+from shortlist.engine.store.database import Tx
+from shortlist.engine.text import counted
+from shortlist.engine.times import when
+from shortlist.seeking.fit.request import Request
+from shortlist.seeking.search import choosing, rows
+from shortlist.seeking.search.choosing import IS_FOUND, WAS_SCORED
+from shortlist.seeking.search.tables import FitCall, StoredPosting
+
+_SAMPLE = 50
+
+
+@dataclass(frozen=True)
+class Preview:
+    again: int  # Postings whose fit no longer holds.
+    next_sweep: int  # How many the next sweep would score, of those and of the others that wait.
+    each_usd: float  # Likely.
+    left_usd: float  # Under her cap.
+    at: datetime | None
+    in_words: str
+
+
+def spent(tx: Tx) -> float:
+    return sum(spending(tx, FitCall))
+
+
+def preview(tx: Tx) -> Preview | None:
+    """None if nothing waits to be scored, or scoring is free."""
+    search, scorer = rows.search(tx), installation.scorer(tx)
+    if scorer == KEYWORD_SCORER or not (ids := choosing.next_to_score(tx, search)):
+        return None
+    price = price_of(scorer, tx.settings.model_prices)
+    each = fmean(
+        Request.of(posting, search.profile, tx.now.date()).likely_cost(price)
+        for _, posting in rows.with_text(tx, col(StoredPosting.id).in_(ids[:_SAMPLE]))
+    )
+    again = tx.exec(select(func.count()).where(IS_FOUND, WAS_SCORED)).one()
+    left = max(search.file.limits.spend_cap_usd - spent(tx), 0)
+    at = None if search.paused else search.due_at
+    words = (
+        f"The next sweep{f', on {when(at, search.file.timing.zone)},' if at else ''} scores "
+        f"{counted(len(ids), 'posting')} for about {_usd(len(ids) * each)}. "
+        f"Your cap has ${left:.2f} left, and is never passed."
+    )
+    if again:
+        words = (
+            f"{counted(again, 'fit')} no longer {'holds' if again == 1 else 'hold'}. Scoring "
+            f"again would cost about {_usd(again * each)} in all. {words}"
+        )
+    return Preview(again, len(ids), each, left, at, words)
+
+
+def _usd(amount: float) -> str:
+    return f"${max(amount, 0.01):.2f}"

@@ -1,0 +1,42 @@
+"""The morning's mail: one a day at most, and none when nothing is new."""
+
+from sqlmodel import col, func, select, update
+
+from shortlist.engine import installation
+from shortlist.engine.mail.delivery import Post
+from shortlist.engine.mail.message import Letter
+from shortlist.engine.mail.notices import notify
+from shortlist.engine.mail.tables import Mail
+from shortlist.engine.store.database import Tx
+from shortlist.seeking.search.tables import Search, Stage, StoredPosting, StoredSource
+from shortlist.seeking.search.views import BEST_FIRST
+
+DIGEST = "postings"
+_MOST_LINES = 5
+
+
+class SearchPost(Post):
+    def write(self, tx: Tx, mail: Mail) -> Letter:
+        letter = super().write(tx, mail)
+        letter.templates = __package__
+        return letter
+
+
+def queue(tx: Tx, search: Search, stopped: str | None) -> bool:
+    is_new = col(StoredPosting.stage) == Stage.SCORED, col(StoredPosting.in_a_digest).is_(False)
+    count = tx.exec(select(func.count()).where(*is_new)).one()
+    if not count or not installation.sends_mail(tx):
+        return False
+    best = tx.exec(select(StoredPosting).where(*is_new).order_by(*BEST_FIRST).limit(_MOST_LINES))
+    lines = [
+        one.summary.model_dump(include={"title", "company", "credit"})
+        | {"id": one.id, "total": one.total, "reason": one.reason}
+        | {"scorer": one.fit and one.fit.scorer}
+        for one in best
+    ]
+    failing = tx.exec(select(func.count()).where(col(StoredSource.trouble).is_not(None))).one()
+    today = tx.now.astimezone(search.file.timing.zone).date().isoformat()
+    if not notify(tx, DIGEST, today, count=count, lines=lines, failing=failing, stopped=stopped):
+        return False
+    tx.exec(update(StoredPosting).where(*is_new).values(in_a_digest=True))
+    return True

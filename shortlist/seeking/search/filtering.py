@@ -1,0 +1,85 @@
+"""The one place that works out an open posting's stage, from her limits and its fit."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Self
+
+from sqlmodel import col, select
+
+from shortlist.engine import installation
+from shortlist.engine.installation import KEYWORD_SCORER
+from shortlist.engine.store.database import Tx
+from shortlist.seeking.fit import limits
+from shortlist.seeking.postings.posting import digest
+from shortlist.seeking.profile.search_file import Wants
+from shortlist.seeking.search import rows
+from shortlist.seeking.search.tables import Search, Stage, StoredPosting
+
+FILTERED = (Stage.PASSED_OVER, Stage.FOUND, Stage.SCORED)
+NO_SOURCE = "source"  # In the place of a limit's key.
+
+
+@dataclass(frozen=True)
+class Filter:
+    wants: Wants
+    cv_version: str
+    propose_from: int
+    has_a_model: bool
+    version: str
+    now: datetime
+
+    @classmethod
+    def of(cls, tx: Tx, search: Search) -> Self:
+        profile, least = search.profile, search.file.limits.propose_from
+        has_a_model = installation.scorer(tx) != KEYWORD_SCORER
+        version = digest(search.profile_version, str(least), str(has_a_model))
+        return cls(profile.wants, profile.cv_version, least, has_a_model, version, tx.now)
+
+    def apply(self, stored: StoredPosting) -> None:
+        before, stored.filtered_for = stored.stage, self.version
+        stored.total = stored.fit.total if stored.fit and self._fit_holds(stored) else None
+        stored.ruled_out_by, stored.reason = self._ruled_out(stored)
+        if stored.ruled_out_by:
+            stored.stage = Stage.PASSED_OVER
+        elif stored.fit and stored.total is not None:
+            stored.stage, stored.reason = Stage.SCORED, stored.fit.held_back(self.propose_from)
+        else:
+            stored.stage, stored.rank = Stage.FOUND, None
+        if stored.stage is not Stage.FOUND:
+            stored.chosen_in = None
+        stored.revision += stored.stage is not before
+
+    def _ruled_out(self, stored: StoredPosting) -> tuple[str | None, str | None]:
+        """Her limits are for what the sources bring. What she added herself, she wants scored."""
+        if stored.by_hand:
+            return None, None
+        if stored.source_id is None:
+            return NO_SOURCE, "Its source is no longer one of yours."
+        checks = limits.check(stored.summary, self.wants, self.now)
+        first = next((check.limit for check in checks if check.answer == "no"), None)
+        return first, limits.passed_over(checks)
+
+    def _fit_holds(self, stored: StoredPosting) -> bool:
+        """Keywords only stand in for a model. One model's fit is never replaced by another's."""
+        assert stored.fit
+        if self.has_a_model and stored.fit.scorer == KEYWORD_SCORER:
+            return False
+        made_for = stored.fit.posting_version, stored.fit.cv_version
+        return made_for == (stored.version, self.cv_version)
+
+
+def catch_up(tx: Tx, search: Search) -> int:
+    """Looks again at what her changes, or the days, may have moved. Returns how many."""
+    filter = Filter.of(tx, search)
+    is_behind = col(StoredPosting.filtered_for) != filter.version
+    if within := filter.wants.posted_within:
+        is_old = col(StoredPosting.posted_at) < tx.now - within.span
+        is_in = col(StoredPosting.ruled_out_by).is_(None) & col(StoredPosting.by_hand).is_(False)
+        is_behind |= is_old & is_in
+    behind = select(StoredPosting.id).where(col(StoredPosting.stage).in_(FILTERED), is_behind)
+    ids = tx.exec(behind).all()
+    for some in rows.in_batches(ids):
+        for stored in tx.exec(select(StoredPosting).where(col(StoredPosting.id).in_(some))).all():
+            filter.apply(stored)
+        tx.flush()
+    return len(ids)

@@ -1,0 +1,181 @@
+"""Keeping postings: one row for each, however many sources and addresses lead to it."""
+
+from collections.abc import Collection, Sequence
+from datetime import timedelta
+
+from sqlmodel import col, delete, select, update
+
+from shortlist.engine.store.database import Tx
+from shortlist.engine.text import fold
+from shortlist.seeking.postings.posting import Posting, digest
+from shortlist.seeking.postings.source import Source
+from shortlist.seeking.search import rows
+from shortlist.seeking.search.filtering import FILTERED, Filter
+from shortlist.seeking.search.tables import (
+    Identity,
+    PostingText,
+    Search,
+    Sighting,
+    Stage,
+    StoredPosting,
+    StoredSource,
+)
+
+TEXT_IS_KEPT = timedelta(days=30)
+
+
+def keep_listed(tx: Tx, search: Search, lister: StoredSource, postings: Sequence[Posting]) -> int:
+    """Stores a page's new and changed postings. Returns how many were new."""
+    new = 0
+    for some in rows.in_batches(postings):
+        batch = _Batch(tx, search, some)
+        keys = [digest(posting.identity) for posting in some]
+        seen = select(Sighting).where(Sighting.source_id == lister.id, col(Sighting.key).in_(keys))
+        sightings = {sighting.key: sighting for sighting in tx.exec(seen)}
+        for key, posting in zip(keys, some, strict=True):
+            stored = batch.keep(posting, lister.source, lister.id)
+            if sighting := sightings.get(key):
+                sighting.stamp, sighting.posting_id = posting.stamp, stored.id
+            else:
+                batch.children.append(
+                    Sighting(
+                        source_id=lister.id,
+                        key=key,
+                        identity=posting.identity,
+                        stamp=posting.stamp,
+                        posting_id=stored.id,
+                    )
+                )
+        new += batch.write()
+    return new
+
+
+def add_by_hand(tx: Tx, posting: Posting, origin: Source | None = None) -> tuple[str, bool]:
+    """Returns the posting's id, and whether it is new. It is scored whatever her limits say."""
+    search = rows.lock_search(tx)
+    batch = _Batch(tx, search, [posting])
+    stored = batch.keep(posting, origin, None)
+    stored.by_hand = True
+    if stored.stage in FILTERED:
+        batch.filter.apply(stored)
+    search.has_changed = True
+    rows.SUBJECT.wake(tx, search.id, "posting_added")
+    return stored.id, bool(batch.write())
+
+
+def close_unlisted(tx: Tx, lister: StoredSource, listed: Collection[str]) -> int:
+    """For a listing that was read whole. Returns how many postings it closed."""
+    sighted = select(Sighting.identity, Sighting.key).where(Sighting.source_id == lister.id)
+    gone = [key for identity, key in tx.exec(sighted) if identity not in listed]
+    closed = 0
+    for stored in _lose_sight(tx, lister, gone):
+        # A feed lags behind the employer's own board, so it keeps no posting open against that.
+        others = [one for one in _listers(tx, stored) if not _is_a_feed(one.source)]
+        if stored.source_id not in (None, lister.id):
+            continue
+        if others:
+            stored.source_id, stored.origin = others[0].id, others[0].source
+        elif stored.stage in FILTERED:
+            stored.stage, stored.reason = Stage.CLOSED, "Its source no longer lists it."
+            stored.ruled_out_by = stored.chosen_in = None
+            stored.drop_text_at, stored.revision = tx.now + TEXT_IS_KEPT, stored.revision + 1
+            closed += 1
+    return closed
+
+
+def remove_source(tx: Tx, lister: StoredSource) -> None:
+    """Its postings stay, with their fits, so that naming it again costs nothing."""
+    keys = tx.exec(select(Sighting.key).where(Sighting.source_id == lister.id)).all()
+    for stored in _lose_sight(tx, lister, keys):
+        if stored.source_id == lister.id:
+            heir = next(iter(_listers(tx, stored)), None)
+            stored.source_id, stored.filtered_for = heir.id if heir else None, ""
+    own = update(StoredPosting).where(col(StoredPosting.source_id) == lister.id)
+    tx.exec(own.values(source_id=None))
+    tx.delete(lister)
+
+
+def drop_old_text(tx: Tx) -> None:
+    """A fit goes too, since it quotes the text."""
+    is_due = col(StoredPosting.drop_text_at) <= tx.now
+    old = select(StoredPosting.id).where(is_due)
+    tx.exec(delete(PostingText).where(col(PostingText.posting_id).in_(old)))
+    dropped = {"drop_text_at": None, "fit": None, "total": None, "version": ""}
+    tx.exec(update(StoredPosting).where(is_due).values(dropped))
+
+
+class _Batch:
+    """Looks several postings up at once, and writes them at once."""
+
+    def __init__(self, tx: Tx, search: Search, postings: Sequence[Posting]) -> None:
+        self._tx, self.filter = tx, Filter.of(tx, search)
+        keys = [key for posting in postings for key in _keys(posting)]
+        known = select(Identity.key, StoredPosting).join(StoredPosting)
+        self._known = dict(tx.exec(known.where(col(Identity.key).in_(keys))).all())
+        self._new: dict[str, StoredPosting] = {}
+        self.children: list[Identity | PostingText | Sighting] = []
+
+    def keep(self, posting: Posting, origin: Source | None, source_id: str | None) -> StoredPosting:
+        keys = _keys(posting)
+        stored = next((self._known[key] for key in keys if key in self._known), None)
+        if stored is None:
+            stored = StoredPosting(summary=posting, version="", words="", found_at=self._tx.now)
+            self.children.append(PostingText(posting_id=stored.id, text=posting.text))
+            self._take(stored, posting, origin, source_id)
+            self._new[stored.id], stored.revision = stored, 1
+        elif stored.id not in self._new and _speaks_for(stored, origin, source_id):
+            if stored.version != posting.version:
+                self._tx.merge(PostingText(posting_id=stored.id, text=posting.text))
+                stored.revision, stored.was_cut_off = stored.revision + 1, False
+            self._take(stored, posting, origin, source_id or stored.source_id)
+        for key in set(keys) - self._known.keys():
+            self._known[key] = stored
+            self.children.append(Identity(key=key, posting_id=stored.id))
+        return stored
+
+    def write(self) -> int:
+        for parents_first in (self._new.values(), self.children):
+            self._tx.add_all(parents_first)
+            self._tx.flush()
+        return len(self._new)
+
+    def _take(
+        self, stored: StoredPosting, posting: Posting, origin: Source | None, source_id: str | None
+    ) -> None:
+        stored.summary, stored.version = posting.model_copy(update={"text": ""}), posting.version
+        stored.words = fold(" ".join([posting.title, posting.company, *posting.locations]))
+        stored.posted_at, stored.origin, stored.source_id = posting.posted_at, origin, source_id
+        stored.drop_text_at = None
+        self.filter.apply(stored)
+
+
+def _speaks_for(stored: StoredPosting, origin: Source | None, source_id: str | None) -> bool:
+    """One source gives a posting its words, or two wordings would each be scored in turn."""
+    if stored.source_id is None:
+        return origin is not None or stored.origin is None
+    if source_id == stored.source_id:
+        return True
+    is_first_hand = origin is not None and not _is_a_feed(origin)
+    return is_first_hand and (stored.stage is Stage.CLOSED or _is_a_feed(stored.origin))
+
+
+def _lose_sight(tx: Tx, lister: StoredSource, keys: Sequence[str]) -> list[StoredPosting]:
+    lost: list[StoredPosting] = []
+    for some in rows.in_batches(keys):
+        which = col(Sighting.source_id) == lister.id, col(Sighting.key).in_(some)
+        lost += tx.exec(select(StoredPosting).join(Sighting).where(*which)).all()
+        tx.exec(delete(Sighting).where(*which))
+    return lost
+
+
+def _listers(tx: Tx, stored: StoredPosting) -> Sequence[StoredSource]:
+    listing = select(StoredSource).join(Sighting).where(Sighting.posting_id == stored.id)
+    return tx.exec(listing.order_by(col(StoredSource.id))).all()
+
+
+def _is_a_feed(source: Source | None) -> bool:
+    return bool(source and source.format.aggregator)
+
+
+def _keys(posting: Posting) -> list[str]:
+    return [digest(identity) for identity in (posting.identity, *posting.aliases)]

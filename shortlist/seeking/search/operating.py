@@ -1,0 +1,94 @@
+"""Sweeping now, pausing and resuming, and what the engine needs to know of this side."""
+
+from collections.abc import Sequence
+
+from sqlmodel import col, delete, select, update
+
+from shortlist.engine import erasures, installation, once, outages
+from shortlist.engine.errors import Conflict
+from shortlist.engine.faults import MODEL, PROVIDERS, Fault, Provider
+from shortlist.engine.mail import notices
+from shortlist.engine.mail.tables import Mail
+from shortlist.engine.once import UNSETTLED, SendStatus
+from shortlist.engine.outages import Waiting
+from shortlist.engine.store.database import Tx
+from shortlist.engine.subjects import restart_all
+from shortlist.seeking.search import choosing, rows, sweeps
+from shortlist.seeking.search.tables import Step, StoredPosting
+
+SUBJECTS = (rows.SUBJECT, notices.SUBJECT, erasures.SUBJECT, outages.SUBJECT)
+
+
+def sweep_now(tx: Tx) -> int:
+    """Returns the least number that the sweep can have. One that is under way will do."""
+    search, latest = rows.lock_search(tx), rows.latest_sweep(tx)
+    if search.paused:
+        raise Conflict("The search is paused. Resume it first.")
+    if latest and latest.whole and not latest.ended_at and not latest.waits_for:
+        return latest.id or 0
+    search.due_at = tx.now
+    _probe_now(tx)
+    rows.SUBJECT.wake(tx, search.id, "sweep_wanted")
+    return (latest.id or 0) + 1 if latest else 0
+
+
+def pause(tx: Tx) -> None:
+    search, sweep = rows.lock_search(tx), rows.open_sweep(tx)
+    if sweep and sweep.whole:
+        search.due_at = tx.now  # It is owed.
+    search.paused, search.has_changed = True, search.has_changed or sweep is not None
+    sweeps.abandon(tx, "You paused the search.")
+    rows.SUBJECT.wake(tx, search.id, "paused")
+
+
+def resume(tx: Tx) -> None:
+    """Ends a pause. A provider that is down is probed at once."""
+    search = rows.lock_search(tx)
+    search.paused = False
+    _probe_now(tx)
+    rows.SUBJECT.wake(tx, search.id, "resumed")
+
+
+def after_restore(tx: Tx) -> None:
+    """Mail that was waiting may have gone since, and Temporal may be ahead of the rows."""
+    for mail in tx.exec(select(Mail).where(col(Mail.status).in_(UNSETTLED))).all():
+        once.settle(tx, mail, SendStatus.CANCELLED)
+    installation.row(tx).worker_seen_at = None
+    installation.check_key(tx, adopt=True)
+    restart_all(tx, SUBJECTS, "restored", "From a backup. What happened after it is missing.")
+
+
+class SearchWork(outages.Work):
+    def lock(self, tx: Tx) -> None:
+        if rows.search_if_any(tx):
+            rows.lock_search(tx)
+
+    def waiting(self, tx: Tx, provider: str) -> Sequence[Waiting]:
+        if provider == MODEL:
+            search = rows.search_if_any(tx)
+            return [Waiting(id, rows.SUBJECT.name, search.id) for id in sweeps.chosen(tx) if search]
+        return [Waiting(mail.item, notices.SUBJECT.name, mail.id) for mail in _pending_mail(tx)]
+
+    def forgive(self, tx: Tx, provider: Provider) -> None:
+        """No mail needs it: all goes to one person, so its failures never make a streak."""
+        sweep = rows.open_sweep(tx)
+        blamed = update(StoredPosting).where(
+            col(StoredPosting.id).in_(provider.streak),
+            col(StoredPosting.reason) == provider.reason,
+            choosing.IS_FOUND,
+        )
+        again = sweep.id if sweep and sweep.step is Step.SCORE else None
+        tx.exec(blamed.values(unscorable_for=None, reason=None, failures=0, chosen_in=again))
+
+
+def _probe_now(tx: Tx) -> None:
+    for provider in PROVIDERS:
+        outages.probe_now(tx, provider)
+    tx.exec(delete(Fault))
+    for mail in _pending_mail(tx):
+        notices.SUBJECT.wake(tx, mail.id, "resumed")
+
+
+def _pending_mail(tx: Tx) -> Sequence[Mail]:
+    pending = select(Mail).where(Mail.status == SendStatus.PENDING)
+    return tx.exec(pending.order_by(col(Mail.due_at))).all()

@@ -1,0 +1,67 @@
+"""Finding the search's rows."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, TypeVar
+
+from sqlmodel import col, select
+
+from shortlist.engine.errors import NotFound
+from shortlist.engine.store.database import Tx
+from shortlist.engine.subjects import SubjectKind
+from shortlist.seeking.postings.posting import Posting
+from shortlist.seeking.search.tables import PostingText, Search, StoredPosting, Sweep
+
+T = TypeVar("T")
+
+SUBJECT = SubjectKind("search", "search", Search.id, col(Search.id).is_not(None))
+_NO_SEARCH = "No search has been started. Run `shortlist seek serve`, or `shortlist seek start`."
+_AT_ONCE = 500
+
+
+def search_if_any(tx: Tx) -> Search | None:
+    return tx.exec(select(Search)).first()
+
+
+def search(tx: Tx) -> Search:
+    if (found := search_if_any(tx)) is None:
+        raise NotFound(_NO_SEARCH)
+    return found
+
+
+def lock_search(tx: Tx, id: str | None = None) -> Search:
+    """A workflow gives its `id`, so that one from before a `forget` cannot run a later search."""
+    found = tx.exec(select(Search).with_for_update()).first()
+    if found is None or id not in (None, found.id):
+        raise NotFound(_NO_SEARCH)
+    return found
+
+
+def latest_sweep(tx: Tx, *which: Any) -> Sweep | None:
+    return tx.exec(select(Sweep).where(*which).order_by(col(Sweep.id).desc()).limit(1)).first()
+
+
+def open_sweep(tx: Tx) -> Sweep | None:
+    return latest_sweep(tx, col(Sweep.ended_at).is_(None))
+
+
+def posting(tx: Tx, id: str) -> StoredPosting:
+    if (found := tx.get(StoredPosting, id)) is None:
+        raise NotFound("There is no such posting.")
+    return found
+
+
+def whole(tx: Tx, stored: StoredPosting) -> Posting:
+    kept = tx.get(PostingText, stored.id)
+    return stored.summary.model_copy(update={"text": kept.text if kept else ""})
+
+
+def with_text(tx: Tx, *which: Any) -> Iterator[tuple[str, Posting]]:
+    """Ids and whole postings, a few at a time, so that any number fit in memory."""
+    query = select(StoredPosting.id, StoredPosting.summary, PostingText.text).join(PostingText)
+    for id, summary, text in tx.exec(query.where(*which).execution_options(yield_per=_AT_ONCE)):
+        yield id, summary.model_copy(update={"text": text})
+
+
+def in_batches(items: Sequence[T]) -> Iterator[Sequence[T]]:
+    """A statement takes only so many values."""
+    return (items[at : at + _AT_ONCE] for at in range(0, len(items), _AT_ONCE))

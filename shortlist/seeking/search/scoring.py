@@ -1,0 +1,125 @@
+"""The bookkeeping around one posting's fit: what to ask, what it may cost, and how it ended."""
+
+from dataclasses import dataclass, replace
+from datetime import timedelta
+
+from sqlmodel import col, update
+
+from shortlist.engine import outages
+from shortlist.engine.failures import Failure, Kind, backoff
+from shortlist.engine.faults import MODEL, must_wait
+from shortlist.engine.installation import KEYWORD_SCORER
+from shortlist.engine.model.cost import MAX_TOKENS_AFTER_CUT_OFF, Room, room_for, spending
+from shortlist.engine.model.reply import Reply
+from shortlist.engine.prices import price_of
+from shortlist.engine.store.database import Tx
+from shortlist.seeking.fit.fit import Fit, fit_from
+from shortlist.seeking.fit.keywords import keyword_fit
+from shortlist.seeking.fit.request import Request
+from shortlist.seeking.postings.posting import Posting
+from shortlist.seeking.profile.profile import Profile
+from shortlist.seeking.search import rows
+from shortlist.seeking.search.fetching import spend_a_retry
+from shortlist.seeking.search.filtering import FILTERED, Filter
+from shortlist.seeking.search.tables import FitCall, Search, StoredPosting, Sweep
+
+_UNTIL_OTHERS_FINISH = timedelta(seconds=2)
+
+
+@dataclass(frozen=True)
+class Call:
+    id: str
+    posting: Posting
+    profile: Profile
+    request: Request
+
+
+def begin(tx: Tx, posting_id: str, scorer: str) -> Call | timedelta | None:
+    """The call to make, or how long to wait before asking again, or None if none is to be made."""
+    search, sweep = rows.lock_search(tx), rows.open_sweep(tx)
+    stored = tx.get(StoredPosting, posting_id)
+    if sweep is None or stored is None or stored.chosen_in != sweep.id:
+        return None
+    posting, profile = rows.whole(tx, stored), search.profile
+    if scorer == KEYWORD_SCORER:
+        _keep(tx, search, stored, keyword_fit(posting, profile, tx.now.date()))
+        return None
+    if must_wait(tx, MODEL):
+        return None
+    request = Request.of(posting, profile, tx.now.date())
+    if stored.was_cut_off:
+        request = replace(request, max_tokens=MAX_TOKENS_AFTER_CUT_OFF)
+    most = request.most_cost(price_of(scorer, tx.settings.model_prices))
+    cap = search.file.limits.spend_cap_usd
+    room = room_for(most, cap, *spending(tx, FitCall))
+    if room is Room.NEVER:
+        stop(tx, sweep, f"Another score could pass your spending cap of ${cap:.2f}. Raise it.")
+        return None
+    if room is Room.WHEN_OTHERS_FINISH:
+        return _UNTIL_OTHERS_FINISH
+    if not outages.take_turn(tx, MODEL):
+        return None
+    call = FitCall(posting_id=stored.id, scorer=scorer, at=tx.now, unaccounted_usd=most)
+    tx.add(call)
+    return Call(call.id, posting, profile, request)
+
+
+def finish(tx: Tx, made: Call, reply: Reply) -> timedelta | None:
+    """Keeps what was paid for, even if the sweep has been stopped. Returns any wait for a retry."""
+    search = rows.lock_search(tx)
+    if (call := tx.get(FitCall, made.id)) is None:
+        return None
+    stored, price = (
+        rows.posting(tx, call.posting_id),
+        price_of(call.scorer, tx.settings.model_prices),
+    )
+    call.settle(price, reply.tokens_in, reply.tokens_out, unanswered=reply.unanswered)
+    try:
+        matches = made.request.read_reply(_text(reply, made.request))
+    except Failure as failure:
+        stored.was_cut_off |= reply.stop_reason == "max_tokens"
+        spared = outages.failed(tx, MODEL, stored.id, failure)
+        return None if spared else _charge(tx, stored, made, failure)
+    _keep(tx, search, stored, fit_from(matches, made.posting, made.profile, call.scorer))
+    outages.succeeded(tx, MODEL, stored.id)
+    return None
+
+
+def stop(tx: Tx, sweep: Sweep, reason: str) -> None:
+    """No more is scored in this sweep. What it had chosen competes again in the next."""
+    chosen = update(StoredPosting).where(col(StoredPosting.chosen_in) == sweep.id)
+    if tx.exec(chosen.values(chosen_in=None)).rowcount:
+        sweep.stopped = reason
+
+
+def _text(reply: Reply, request: Request) -> str:
+    if reply.failure:
+        raise reply.failure
+    return reply.finished_text(
+        request.max_tokens,
+        refused="The model would not read this posting with your CV.",
+        too_long="The posting and your CV are too long for this model.",
+    )
+
+
+def _keep(tx: Tx, search: Search, stored: StoredPosting, fit: Fit) -> None:
+    stored.fit, stored.scored_at, stored.chosen_in = fit, tx.now, None
+    if stored.stage in FILTERED:
+        Filter.of(tx, search).apply(stored)
+    if sweep := rows.open_sweep(tx):
+        sweep.scored += 1
+
+
+def _charge(tx: Tx, stored: StoredPosting, made: Call, failure: Failure) -> timedelta | None:
+    """A failure is never a fit. The posting stays as it was, and says what went wrong."""
+    sweep = rows.open_sweep(tx)
+    if sweep is None or stored.chosen_in != sweep.id:
+        return None
+    stored.failures += 1
+    if failure.kind is Kind.PERMANENT:
+        stored.unscorable_for = made.posting.version + made.profile.cv_version
+    elif stored.failures < tx.settings.model_tries and spend_a_retry(sweep):
+        pause = backoff(tx.settings.first_retry_after.span, stored.failures)
+        return max(pause, failure.retry_after or pause)
+    stored.chosen_in, stored.reason = None, failure.reason
+    return None

@@ -1,0 +1,149 @@
+"""Starting a search, and changing it."""
+
+import asyncio
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from sqlmodel import select
+
+from shortlist.cv.reader import Reader
+from shortlist.cv.upload import Upload
+from shortlist.engine import installation, reviewers
+from shortlist.engine.errors import Invalid, Refused, Stale
+from shortlist.engine.failures import Failure, Kind
+from shortlist.engine.reviewers import Reviewer
+from shortlist.engine.store.database import Database, Tx
+from shortlist.seeking.postings.posting import digest
+from shortlist.seeking.postings.source import Source, find_source
+from shortlist.seeking.profile.profile import Profile, resolve
+from shortlist.seeking.profile.search_file import NamedSource, SearchFile
+from shortlist.seeking.search import filtering, keeping, rows, sweeps
+from shortlist.seeking.search.tables import Search, SearchCv, StoredSource
+from shortlist.seeking.web.fetcher import Fetcher
+
+# She signs in before she has said who she is.
+NOBODY_YET = ("You", "nobody@shortlist.invalid")
+
+
+@dataclass(frozen=True)
+class Change:
+    is_new: bool
+    profile_changed: bool
+    sources: int
+    unreached: list[str]  # Addresses that could not be looked at, and will be in a sweep.
+
+
+def start(
+    database: Database,
+    file: SearchFile,
+    cv: Upload | None = None,
+    *,
+    seen: str | None = None,
+    fetcher: Callable[[], Fetcher] = Fetcher,
+) -> Change:
+    """Reads the CV, looks at each new address, and then stores all of it or nothing.
+
+    With no `cv`, she keeps the one that she has. `seen` is the `edition` that her page showed.
+    """
+    with database.read() as tx:
+        before, kept = rows.search_if_any(tx), tx.exec(select(SearchCv)).first()
+        known = {(one.url, one.kind): one.source for one in tx.exec(select(StoredSource))}
+    if before and kept and cv is None and before.file.person == file.person:
+        profile = before.profile.model_copy(update={"wants": file.wants})
+    elif chosen := cv or kept:
+        with Reader() as reader:
+            profile = resolve(file, chosen.data, reader)
+    else:
+        raise Invalid({"person.cv": "Choose your CV."})
+    sources = asyncio.run(_find_all(fetcher, file.sources, known))
+    with database.write() as tx:
+        return _store(tx, file, profile, cv, sources, seen)
+
+
+def edition(search: Search | None) -> str:
+    """Changes whenever she changes the search, so that an old page cannot undo a newer one."""
+    return digest(search.file.model_dump_json(), search.profile_version) if search else ""
+
+
+def owner(tx: Tx) -> Reviewer:
+    """The one person who may sign in."""
+    installation.lock(tx)
+    if present := reviewers.present(tx):
+        return present[0]
+    name, email = NOBODY_YET
+    reviewer = Reviewer(name=name, email=email, token_hash="", added_at=tx.now)
+    reviewers.replace_token(reviewer)
+    tx.add(reviewer)
+    return reviewer
+
+
+async def _find_all(
+    open_fetcher: Callable[[], Fetcher], named: list[NamedSource], known: Mapping[Any, Any]
+) -> dict[NamedSource, Source | None]:
+    """Of two addresses that lead to one listing, the first is kept."""
+    problems = {}
+
+    async def find(number: int, one: NamedSource) -> Source | None:
+        try:
+            if (one.url, one.kind) not in known:
+                return await find_source(fetcher, one.url, one.kind)
+        except (Refused, Failure) as error:
+            if isinstance(error, Refused) or error.kind is Kind.PERMANENT:
+                problems[f"sources[{number}].url"] = f"{one.url}: {error}"
+        source: Source | None = known.get((one.url, one.kind))
+        return source
+
+    async with open_fetcher() as fetcher:
+        found = await asyncio.gather(*(find(n, one) for n, one in enumerate(named, start=1)))
+    if problems:
+        raise Invalid(problems)
+    by_listing: dict[str, tuple[NamedSource, Source | None]] = {}
+    for one, source in zip(named, found, strict=True):
+        by_listing.setdefault(source.url if source else one.url, (one, source))
+    return dict(by_listing.values())
+
+
+def _store(
+    tx: Tx,
+    file: SearchFile,
+    profile: Profile,
+    cv: Upload | None,
+    sources: dict[NamedSource, Source | None],
+    seen: str | None,
+) -> Change:
+    her, before = owner(tx), rows.search_if_any(tx) and rows.lock_search(tx)
+    file = file.model_copy(update={"sources": list(sources)})
+    is_a_repeat = before and (before.file, before.profile_version) == (file, profile.version)
+    if seen not in (None, edition(before)) and not is_a_repeat:
+        raise Stale("Your search has changed since this page was opened. Open the page again.")
+    her.name, her.email = file.person.name, file.person.email.lower()
+    search = before or Search(
+        file=file, profile=profile, profile_version="", started_at=tx.now, due_at=tx.now
+    )
+    old, new = search.file.timing, file.timing
+    if (old.timezone, old.sweep_at) != (new.timezone, new.sweep_at) and search.due_at > tx.now:
+        search.due_at = sweeps.next_morning(new, tx.now)
+    profile_changed = search.profile_version != profile.version
+    search.file, search.profile, search.profile_version = file, profile, profile.version
+    search.has_changed |= not is_a_repeat
+    tx.add(search)
+    tx.flush()
+    if cv:
+        tx.merge(SearchCv(search_id=search.id, filename=cv.filename, data=cv.data))
+    _replace_sources(tx, sources)
+    filtering.catch_up(tx, search)
+    if profile_changed:
+        sweeps.stop_scoring(tx)
+    rows.SUBJECT.wake(tx, search.id, "changed" if before else "started")
+    unreached = [one.url for one, source in sources.items() if source is None]
+    return Change(before is None, profile_changed, len(sources), unreached)
+
+
+def _replace_sources(tx: Tx, sources: dict[NamedSource, Source | None]) -> None:
+    stored = {(one.url, one.kind): one for one in tx.exec(select(StoredSource))}
+    for named, source in sources.items():
+        if stored.pop((named.url, named.kind), None) is None:
+            tx.add(StoredSource(url=named.url, kind=named.kind, source=source))
+    for one in stored.values():
+        keeping.remove_source(tx, one)

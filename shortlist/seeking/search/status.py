@@ -1,0 +1,102 @@
+"""Where the search stands, and how far its sweep has got."""
+
+from datetime import datetime
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from pydantic import BaseModel
+from sqlmodel import col, func, select
+
+from shortlist.engine import faults, installation
+from shortlist.engine.faults import FaultSeen
+from shortlist.engine.mail.notices import IN_TROUBLE
+from shortlist.engine.mail.tables import Mail
+from shortlist.engine.store.database import Tx
+from shortlist.engine.text import counted
+from shortlist.seeking.search import costs, fetching, rows
+from shortlist.seeking.search.tables import Step, StoredSource, Sweep
+
+
+class Progress(BaseModel):
+    number: int
+    step: Step
+    done: int
+    of: int
+    in_words: str
+    began_at: datetime
+    ended_at: datetime | None
+    waits_for: str | None
+    stopped: str | None
+
+
+class Status(BaseModel):
+    workflow_id: str
+    profile_version: str
+    timezone: str
+    paused: bool
+    next_sweep_at: datetime | None
+    is_busy: bool  # A sweep is under way, or is about to be.
+    sweep: Progress | None  # The one under way, or else the latest whole one.
+    sources: int
+    failing_sources: int
+    scorer: str
+    spent_usd: float
+    spend_cap_usd: float
+    sends_mail: bool
+    mail_problem: str | None
+    faults: list[FaultSeen]
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.timezone)
+
+
+def status(tx: Tx) -> Status:
+    search, open = rows.search(tx), rows.open_sweep(tx)
+    sweep = open or rows.latest_sweep(tx, col(Sweep.whole).is_(True))
+    is_due = search.has_changed or search.due_at <= tx.now
+    return Status(
+        workflow_id=rows.SUBJECT.run("", search.id).workflow_id,
+        profile_version=search.profile_version,
+        timezone=search.file.timing.timezone,
+        paused=search.paused,
+        next_sweep_at=None if search.paused else search.due_at,
+        is_busy=open is not None or (is_due and not search.paused),
+        sweep=progress(tx, sweep) if sweep else None,
+        sources=_sources(tx),
+        failing_sources=_sources(tx, col(StoredSource.trouble).is_not(None)),
+        scorer=installation.scorer(tx),
+        spent_usd=costs.spent(tx),
+        spend_cap_usd=search.file.limits.spend_cap_usd,
+        sends_mail=installation.sends_mail(tx),
+        mail_problem=tx.exec(select(Mail.problem).where(IN_TROUBLE)).first(),
+        faults=faults.current(tx),
+    )
+
+
+def progress(tx: Tx, sweep: Sweep) -> Progress:
+    done, of, new = sweep.scored, sweep.chosen, counted(sweep.new, "new posting")
+    match sweep.step:
+        case Step.FETCH:
+            done = _sources(tx, col(StoredSource.finished_in) == sweep.id)
+            of = done + _sources(tx, fetching.unfinished(sweep))
+            words = f"Reading sources: {done} of {of}, with {new} so far."
+        case Step.FILTER | Step.RANK:
+            words = f"Checking your limits and ranking, with {new}."
+        case Step.SCORE:
+            words = f"Scoring the best: {done} of {of}."
+        case Step.DONE:
+            words = f"Found {new}, and scored {done}. {sweep.closed} closed."
+    counts = {"number": sweep.id, "done": done, "of": of, "in_words": words}
+    return Progress(**dict(sweep) | counts)
+
+
+def whole_sweep_from(tx: Tx, number: int) -> Progress | None:
+    """The sweep that answers a request for one, once it has begun."""
+    later = select(Sweep).where(col(Sweep.whole).is_(True), col(Sweep.id) >= number)
+    sweep = tx.exec(later.order_by(col(Sweep.id))).first()
+    return progress(tx, sweep) if sweep else None
+
+
+def _sources(tx: Tx, *which: Any) -> int:
+    return tx.exec(select(func.count()).select_from(StoredSource).where(*which)).one()

@@ -1,0 +1,157 @@
+"""What she sees, on the pages and in the terminal alike."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+
+from pydantic import BaseModel
+from sqlmodel import col, func, select
+
+from shortlist.engine.store.database import Tx
+from shortlist.engine.text import fold
+from shortlist.seeking.fit import limits
+from shortlist.seeking.fit.fit import Requirement
+from shortlist.seeking.fit.limits import Check
+from shortlist.seeking.postings.pay import Pay
+from shortlist.seeking.postings.posting import Apply, Credit, Workplace
+from shortlist.seeking.search import rows
+from shortlist.seeking.search.tables import PostingText, Stage, StoredPosting, StoredSource, Sweep
+
+PAGE_SIZE = 50
+_TODAY_AT_MOST = 30
+_MOST_WORDS = 10
+# Among those with a fit, one that is held back comes after all that are not.
+BEST_FIRST = (col(StoredPosting.reason).is_not(None), col(StoredPosting.total).desc())
+_ORDER = (
+    col(StoredPosting.stage) != Stage.SCORED,
+    col(StoredPosting.stage) != Stage.FOUND,
+    col(StoredPosting.stage) == Stage.CLOSED,
+    *BEST_FIRST,
+    col(StoredPosting.rank).desc().nulls_last(),
+    col(StoredPosting.found_at).desc(),
+    col(StoredPosting.id),
+)
+
+
+class Listed(BaseModel):
+    id: str
+    stage: Stage
+    reason: str | None
+    revision: int
+    fit: int | None
+    scorer: str | None
+    title: str
+    company: str
+    url: str
+    locations: list[str]
+    workplace: Workplace | None
+    pay: Pay | None
+    posted_at: datetime | None
+    found_at: datetime
+    scored_at: datetime | None
+    credit: Credit | None
+    apply: Apply
+    requirements: list[Requirement]
+    gaps: list[Requirement]
+    text: str = ""
+
+
+class Shown(Listed):
+    limits: list[Check]
+    code_word_requests: list[str]
+
+
+class Today(BaseModel):
+    best: list[Listed]
+    new_since: datetime | None
+
+
+class SourceSeen(BaseModel):
+    id: str
+    url: str
+    kind: str | None
+    count: int
+    succeeded_at: datetime | None
+    trouble: str | None
+    note: str | None
+    not_before: datetime | None
+
+
+def show(tx: Tx, id: str) -> Shown:
+    stored = rows.posting(tx, id)
+    posting = rows.whole(tx, stored)
+    return Shown(
+        **dict(_listed(stored, posting.text)),
+        limits=limits.check(posting, rows.search(tx).profile.wants, tx.now),
+        code_word_requests=posting.code_word_requests,
+    )
+
+
+def everything(tx: Tx, stage: Stage | None = None) -> list[Listed]:
+    query = select(StoredPosting, PostingText.text).outerjoin(PostingText).order_by(*_ORDER)
+    return [_listed(one, text or "") for one, text in tx.exec(query.where(*_which("", stage)))]
+
+
+def postings(
+    tx: Tx, words: str = "", stage: Stage | None = None, limit: str = "", page: int = 1
+) -> tuple[list[Listed], bool]:
+    """One page, without the texts, and whether there is another."""
+    query = select(StoredPosting).where(*_which(words, stage, limit)).order_by(*_ORDER)
+    found = tx.exec(query.offset((page - 1) * PAGE_SIZE).limit(PAGE_SIZE + 1)).all()
+    return [_listed(one) for one in found[:PAGE_SIZE]], len(found) > PAGE_SIZE
+
+
+def tally(tx: Tx, words: str = "") -> tuple[dict[Stage, int], dict[str, int]]:
+    """How many postings are at each stage, and how many each limit was the first to rule out."""
+    groups = col(StoredPosting.stage), col(StoredPosting.ruled_out_by)
+    counts = select(*groups, func.count()).where(*_which(words)).group_by(*groups)
+    stages, by_limit = dict.fromkeys(Stage, 0), {}
+    for stage, limit, count in tx.exec(counts.order_by(func.count().desc())):
+        stages[stage] += count
+        if limit:
+            by_limit[limit] = count
+    return stages, by_limit
+
+
+def today(tx: Tx) -> Today:
+    """What the latest sweep scored comes before what she may have seen already."""
+    scoring = rows.latest_sweep(tx, col(Sweep.whole).is_(True), col(Sweep.scored) > 0)
+    since = scoring.began_at if scoring else None
+    held_back, total = BEST_FIRST
+    is_old = col(StoredPosting.scored_at) < (since or tx.now)
+    scored = select(StoredPosting).where(StoredPosting.stage == Stage.SCORED)
+    best = scored.order_by(held_back, is_old, total, col(StoredPosting.id)).limit(_TODAY_AT_MOST)
+    return Today(best=[_listed(one) for one in tx.exec(best)], new_since=since)
+
+
+def sources(tx: Tx) -> list[SourceSeen]:
+    """Those that need her come first."""
+    seen = [
+        SourceSeen(**dict(one) | {"kind": one.source.kind if one.source else None})
+        for one in tx.exec(select(StoredSource))
+    ]
+    return sorted(seen, key=lambda one: (not one.trouble, not one.note, one.url))
+
+
+def _which(words: str, stage: Stage | None = None, limit: str = "") -> Sequence[Any]:
+    which: list[Any] = [StoredPosting.stage == stage] if stage else []
+    if limit:
+        which.append(StoredPosting.ruled_out_by == limit)
+    for word in words.split()[:_MOST_WORDS]:
+        in_text = col(PostingText.text).icontains(word, autoescape=True)
+        has_it = select(PostingText.posting_id).where(in_text)
+        in_summary = col(StoredPosting.words).contains(fold(word), autoescape=True)
+        which.append(in_summary | col(StoredPosting.id).in_(has_it))
+    return which
+
+
+def _listed(stored: StoredPosting, text: str = "") -> Listed:
+    fit = stored.fit if stored.total is not None else None
+    own = {
+        "fit": stored.total,
+        "scorer": fit and fit.scorer,
+        "requirements": fit.requirements if fit else [],
+        "gaps": fit.gaps if fit else [],
+        "text": text,
+    }
+    return Listed(**dict(stored) | dict(stored.summary) | own)

@@ -1,0 +1,81 @@
+"""One person's search. Each run is one sweep and the wait for the next, so none grows with age."""
+
+import asyncio
+
+from temporalio import workflow
+
+with workflow.unsafe.imports_passed_through():
+    from activities.seeking.fetching import Fetching
+    from activities.seeking.scoring import Scoring
+    from activities.seeking.sweep import Sweeps
+    from shortlist.seeking.search.sweeps import Due, SearchState
+    from shortlist.seeking.search.tables import Step
+    from workflows.engine import waking
+    from workflows.engine.names import Lane
+    from workflows.engine.options import activity_options
+
+SOURCES_AT_ONCE = 24
+
+
+@workflow.defn(name="search")
+class SearchWorkflow(waking.Woken):
+    """The rows hold the cursor, so a run that starts in mid-sweep goes on from where that is."""
+
+    def __init__(self) -> None:
+        self._state = SearchState()
+        self._pages: dict[str, int] = {}
+
+    @workflow.run
+    async def run(self, search_id: str) -> None:
+        self._id = search_id
+        await self._step(Sweeps.begin_sweep, "Take the profile, if a sweep is due")
+        if self._state.sweep:
+            await self._fetch_each_source()
+            await self._step(Sweeps.filter_postings, "Filter by her limits")
+            await self._step(Sweeps.rank_postings, "Rank, and choose the best")
+            await self._score_the_best()
+        await self.sleep_until(self._state.next_sweep_at, "Wait for tomorrow")
+        workflow.continue_as_new(search_id)
+
+    @workflow.query
+    def state(self) -> SearchState:
+        return self._state.model_copy(update={"pages": self._pages})
+
+    async def _fetch_each_source(self) -> None:
+        places = asyncio.Semaphore(SOURCES_AT_ONCE)
+
+        async def fetch(source_id: str) -> None:
+            async with places:
+                page: int | None = 0
+                while page is not None and not workflow.info().is_continue_as_new_suggested():
+                    self._pages[source_id] = page
+                    options = activity_options("Fetch a source's next page", Lane.WEB)
+                    fetched = await workflow.execute_activity_method(
+                        Fetching.fetch_source, source_id, **options
+                    )
+                    page = fetched.next_page
+                self._pages.pop(source_id, None)
+
+        while due := await self._due(Sweeps.sources_due, "Fetch each source"):
+            await asyncio.gather(*map(fetch, due))
+
+    async def _score_the_best(self) -> None:
+        async def score(posting_id: str) -> None:
+            options = activity_options("Score a posting", Lane.MODEL)
+            await workflow.execute_activity_method(Scoring.score_posting, posting_id, **options)
+
+        while self._state.step is Step.SCORE:
+            if due := await self._due(Sweeps.postings_due, "Score the best, and then report"):
+                await asyncio.gather(*map(score, due))
+            elif self._state.sweep:
+                await self.sleep_until(self._state.next_sweep_at, "Wait for the model")
+
+    async def _step(self, step: waking.Step[SearchState], summary: str) -> None:
+        self._state = await self.take(step, self._id, summary)
+
+    async def _due(self, step: waking.Step[Due], summary: str) -> list[str]:
+        if workflow.info().is_continue_as_new_suggested():
+            workflow.continue_as_new(self._id)
+        due = await self.take(step, self._id, summary)
+        self._state = due.state
+        return due.ids
