@@ -3,13 +3,17 @@ BIN := .venv/bin
 # Tests start many processes, and each would otherwise compile the project again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint constraints
+.PHONY: demo test test-long lint constraints
 
 demo: .venv/installed
 	$(BIN)/shortlist demo
 
 test: .venv/installed-dev browser
-	$(BIN)/pytest -n 3 --dist worksteal -q
+	$(BIN)/pytest -n 3 --dist worksteal -q -m "not long"
+
+# The campaigns, and other tests of a minute or more. Most of their time is spent waiting.
+test-long: .venv/installed-dev browser
+	$(BIN)/pytest -n 4 --dist worksteal -q -m long
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

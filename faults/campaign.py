@@ -72,7 +72,7 @@ def run(plan, folder, say=lambda line: None):
         stack.callback(installation.close)
         model_tricks = providers.unsettle_model(model, plan.seed, plan.one_round)
         mail_server = providers.UnsettledMailServer(mailbox, plan.seed, plan.one_round)
-        outages = Outages(plan.seed, installation, temporal, postgresql, mail_server)
+        outages = Outages(plan.seed, installation, temporal, postgresql, mail_server, model_tricks)
 
         stories, rubrics = _play(plan, installation, outages, say)
         still_running = _let_settle(installation, temporal, say)

@@ -86,14 +86,20 @@ class Installation:
         ]
         for part in self.parts:
             part.wait_until_up()
-        own = Settings(data_dir=folder / "data", database_url=database_url)
-        with closing(Database(own)) as database, database.write() as tx:
+        self._own = Settings(data_dir=folder / "data", database_url=database_url)
+        with closing(self.open_database()) as database, database.write() as tx:
             _, token = reviewers.add(tx, *people.REVIEWER)
         self._client.headers["Authorization"] = f"Bearer {token}"
 
     @property
     def parts(self):
         return [*self.apis, *self.workers]
+
+    def open_database(self):
+        return Database(self._own)
+
+    def is_refusing(self):
+        return all(self._client.get(f"{url}/readyz").status_code == 503 for url in self._urls)
 
     def ask(self, method, path, **request):
         """Asks each API in turn, as a load balancer would, until one has an answer."""

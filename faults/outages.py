@@ -1,22 +1,31 @@
-"""Killing and freezing the parts, and bringing them back."""
+"""Killing and freezing the parts, taking providers and disk space away, and bringing all back."""
 
+import math
 import random
 import signal
 import threading
 import time
 from collections import Counter
-from contextlib import suppress
+from contextlib import closing, suppress
+
+from tests.support.disk import full_disk
+from tests.support.waiting import until
 
 # Past the heartbeat's timeout, a workflow task's, and the lease on a mail.
 FREEZE_SECONDS = 12
 _ROUND = ("worker", "database", "API", "Temporal", "worker", "worker")
+# With the probes' pauses, work stops for a minute: longer than a score's tries would last.
+PROVIDER_DOWN_SECONDS = 35
+FULL_DISK_SECONDS = 5
+_KILLS_FOR_EACH_LONG_OUTAGE = 25
 
 
 class Outages:
-    def __init__(self, seed, installation, temporal, postgresql, mail_server):
+    def __init__(self, seed, installation, temporal, postgresql, mail_server, model_tricks):
         self._random = random.Random(seed)
         self._installation, self._mail_server = installation, mail_server
         self._servers = {"Temporal": temporal, "database": postgresql}
+        self._model_tricks = model_tricks
         self._thaw = None
         self._frozen = None
         self.counts = Counter()
@@ -28,11 +37,19 @@ class Outages:
         while (left := kills - len([kind for kind in planned if kind != "freeze"])) > 0:
             one_round = [*kinds[:left], "freeze"]
             planned += self._random.sample(one_round, len(one_round))
+        for _ in range(math.ceil(kills / _KILLS_FOR_EACH_LONG_OUTAGE)):
+            for kind in ("providers", "disk"):
+                planned.insert(self._random.randrange(len(planned)), kind)
         return planned
 
     def cause(self, kind):
-        if kind == "freeze":
-            self._freeze()
+        others = {
+            "freeze": self._freeze,
+            "providers": self._lose_providers,
+            "disk": self._fill_disk,
+        }
+        if kind in others:
+            others[kind]()
             return
         self.counts[f"kills of {kind}"] += 1
         if kind == "worker":
@@ -51,12 +68,28 @@ class Outages:
     @property
     def strikes(self):
         """How often a worker lost what it had in hand."""
-        per_worker = self.counts["kills of database"] * len(self._installation.workers)
+        per_worker = (self.counts["kills of database"] + self.counts["full disks"]) * len(
+            self._installation.workers
+        )
         return self.counts["kills of worker"] + self.counts["freezes of worker"] + per_worker
 
     def end(self):
         if self._thaw:
             self._thaw.join()
+
+    def _lose_providers(self):
+        """Both at once. Other outages go on meanwhile."""
+        self.counts["long outages of the model and the mail server"] += 1
+        back_at = time.monotonic() + PROVIDER_DOWN_SECONDS
+        self._model_tricks.down_until = self._mail_server.down_until = back_at
+
+    def _fill_disk(self):
+        self.end()  # A frozen worker may hold a lock that filling the disk needs.
+        self.counts["full disks"] += 1
+        pids = [part.process.pid for part in self._installation.parts]
+        with closing(self._installation.open_database()) as database, full_disk(database, pids):
+            until(self._installation.is_refusing, what=lambda: "/readyz hides a full disk")
+            time.sleep(FULL_DISK_SECONDS)
 
     def _freeze(self):
         """Other outages go on while it is frozen."""

@@ -22,6 +22,7 @@ class Deck:
         self._left = []
         self._lock = threading.Lock()
         self.dealt = Counter()
+        self.down_until = 0
 
     def deal(self):
         with self._lock:
@@ -60,7 +61,13 @@ _MODEL_TRICKS = {
 
 def unsettle_model(model, seed, one_round):
     deck = Deck(seed, _MODEL_TRICKS, one_round)
-    model.answer = lambda request: _MODEL_TRICKS.get(deck.deal(), score_as_the_cv_says)(request)
+
+    def answer(request):
+        if time.monotonic() < deck.down_until:
+            return error(529)
+        return _MODEL_TRICKS.get(deck.deal(), score_as_the_cv_says)(request)
+
+    model.answer = answer
     return deck
 
 
@@ -81,6 +88,7 @@ class UnsettledMailServer:
 
     def __init__(self, mailbox, seed, one_round):
         self.at_next_body = []
+        self.down_until = 0
         self._spared = set()
         self._decks = {
             stage: Deck(
@@ -107,6 +115,8 @@ class UnsettledMailServer:
 
     def _reply(self, stage, address):
         """A recipient's try after a trick goes through, so that no run waits out a long backoff."""
+        if stage == "sender" and time.monotonic() < self.down_until:
+            return "421 4.3.2 Closing"
         if address in self._spared:
             if stage == "body":
                 self._spared.remove(address)

@@ -19,7 +19,8 @@ def run(coroutine):
 
 
 class Temporal:
-    def __init__(self, folder):
+    def __init__(self, folder, **dynamic_config):
+        self._options = [f"--dynamic-config-value={k}={v}" for k, v in dynamic_config.items()]
         self.database = folder / "temporal.db"
         self._server = embedded.Server(port=embedded.free_port(), ui_port=embedded.free_port())
         self.address = self._server.address
@@ -28,7 +29,7 @@ class Temporal:
     def start(self):
         command = embedded.command(run(embedded.program()), self.database, self._server)
         self.process = subprocess.Popen(
-            [*embedded.TETHER, *command, "--headless"],
+            [*embedded.TETHER, *command, *self._options, "--headless"],
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
         )

@@ -22,7 +22,7 @@ from tests.hiring.asking.test_journeys import answered, begin
 from tests.support import people
 from tests.support.mailbox import Mailbox
 from tests.support.model import Model, error
-from tests.support.site import Site, ok
+from tests.support.site import Site, is_settled, ok
 from tests.support.temporal import Temporal, run
 from tests.support.waiting import until
 
@@ -38,7 +38,8 @@ def openapi():
 def record(into):
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        temporal = Temporal(folder)
+        # So low that one busy thread continues as new. Temporal's default is 4,096 events.
+        temporal = Temporal(folder, **{"limit.historyCount.suggestContinueAsNew": 200})
         stack.callback(temporal.kill)
         mailbox, model = (stack.enter_context(closing(part())) for part in (Mailbox, Model))
         site = Site(folder, temporal, mailbox, model, secret_key=SECRET_KEY)
@@ -81,6 +82,15 @@ def play_threads(site):
     put_off = iter(["450 Later"])
     site.mailbox.on_rcpt = lambda _: next(put_off, None)
     apply("retried", people.REVIEW, "review")
+    busy = site.get(apply("continued", people.REVIEW, "review"))
+    while len(site.temporal.runs(busy["workflow_id"])) < 2:
+        site.act(busy["id"], "extend", length="1h")
+        site.at(busy["id"], "review")
+    site.mailbox.on_data = lambda _: "550 5.4.5 Daily user sending limit exceeded."
+    held = threads["held"] = site.apply()
+    until(lambda: ok(site.api.get("/status"))["faults"])
+    site.mailbox.on_data = lambda _: None
+    site.until(held, is_settled, 90)
     site.put_role(timing={"undo_window": "1h"})
     decided("inviting", "invite", "inviting"), decided("declining", "decline", "declining")
     site.act(decided("undone", "decline", "declining"), "undo")

@@ -6,15 +6,22 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from alembic import command
+from alembic.config import Config
+from sqlalchemy import MetaData, create_engine, text
+from sqlmodel import col, update
 from temporalio.client import WorkflowHistory
 from temporalio.worker import Replayer
 from temporalio.workflow import NondeterminismError
 
 from cli.temporal import CONVERTER
 from cli.worker.work import EVERY_WORKFLOW
+from shortlist.engine.settings import Settings
+from shortlist.engine.store.database import Database
 from shortlist.hiring.role_changes import editing
 from shortlist.hiring.roles import role_file
 from shortlist.hiring.threads.stages import Stage
+from shortlist.hiring.threads.tables import Thread
 from tests.support.site import ok
 from tests.support.temporal import run
 from tests.upgrades.record import OPENAPI, RECORDED, SECRET_KEY, openapi
@@ -27,9 +34,9 @@ def unpacked(path):
     return gzip.decompress(path.read_bytes()).decode()
 
 
-def replay(text):
+def replay(history):
     replayer = Replayer(workflows=EVERY_WORKFLOW, data_converter=CONVERTER)
-    return run(replayer.replay_workflow(WorkflowHistory.from_json("recorded", text)))
+    return run(replayer.replay_workflow(WorkflowHistory.from_json("recorded", history)))
 
 
 def holds(now, then):
@@ -51,6 +58,7 @@ def test_every_workflow_and_every_stage_has_a_recorded_history():
     workflows = {each.__module__.rpartition(".")[2] for each in EVERY_WORKFLOW}
 
     assert {*Stage, *workflows} <= recorded
+    assert any("EXECUTION_CONTINUED_AS_NEW" in unpacked(path) for path in HISTORIES)
 
 
 def test_a_history_whose_steps_came_in_another_order_fails_to_replay():
@@ -60,17 +68,42 @@ def test_a_history_whose_steps_came_in_another_order_fails_to_replay():
         replay(lapsed.replace('"name": "remind"', '"name": "lapse"'))
 
 
-@pytest.mark.sqlite
-@pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
-def test_a_stored_database_opens_whole_and_its_threads_and_links_go_on(
-    release, tmp_path, make_site
-):
-    expected = json.loads(unpacked(release / "expected.json.gz"))
-    (tmp_path / "data").mkdir()
-    with closing(sqlite3.connect(tmp_path / "data" / "shortlist.db")) as database:
+def restore(release, folder, database_url):
+    """The dump is SQLite's. PostgreSQL is given the same revision, and then the same rows."""
+    (folder / "data").mkdir()
+    file = folder / "data" / "shortlist.db"
+    with closing(sqlite3.connect(file)) as database:
         database.executescript(unpacked(release / "database.sql.gz"))
         # So that the site can add its own reviewer.
         database.executescript("UPDATE reviewer SET email = 'earlier@example.com'")
+        (revision,) = database.execute("SELECT version_num FROM alembic_version").fetchone()
+    if database_url is None:
+        return
+    source, stored, copy = create_engine(f"sqlite:///{file}"), MetaData(), MetaData()
+    target = Database(Settings(data_dir=folder / "data", database_url=database_url))
+    with closing(target), source.connect() as reading, target.engine.begin() as writing:
+        config = Config(attributes={"connection": writing})
+        config.set_main_option("script_location", "shortlist:migrations")
+        command.upgrade(config, revision)
+        stored.reflect(reading), copy.reflect(writing)
+        writing.execute(text("SET LOCAL timezone = 'UTC'"))
+        for table in copy.sorted_tables:
+            writing.execute(table.delete())
+            for row in reading.execute(stored.tables[table.name].select()).mappings():
+                writing.execute(table.insert(), dict(row))
+            if table.autoincrement_column is not None and "id" in table.c:
+                next_id = f"pg_get_serial_sequence('{table.name}', 'id'), max(id)"
+                writing.execute(text(f"SELECT setval({next_id}) FROM {table.name}"))
+    source.dispose()
+
+
+@pytest.mark.both_engines
+@pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
+def test_a_stored_database_opens_whole_and_its_threads_and_links_go_on(
+    release, tmp_path, make_site, database_url
+):
+    expected = json.loads(unpacked(release / "expected.json.gz"))
+    restore(release, tmp_path, database_url)
 
     site = make_site(secret_key=SECRET_KEY)
 
@@ -85,6 +118,22 @@ def test_a_stored_database_opens_whole_and_its_threads_and_links_go_on(
             "Drops the criterion “Security”.",
             "Changes timing.",
         ]
+
+    # An undo window is an hour long, which has not passed if the release was recorded just now.
+    with site.database.write() as tx:
+        tx.exec(update(Thread).where(col(Thread.undo_until) > tx.now).values(undo_until=tx.now))
+    site.start_worker()
+
+    for one in expected["applications"]:
+        if mail := {"inviting": "invite", "declining": "decline"}.get(one["stage"]):
+            site.mail(one["id"], mail)
+        elif one["stage"] == "screening":
+            assert site.until(one["id"], lambda now: now["total"])["total"] == 15
+    token = expected["links"][0].rpartition("/")[2]
+    time = {"start": "2099-01-08T10:00:00Z", "end": "2099-01-08T10:30:00Z"}
+    ok(site.webhook({"token": token, "booking_id": "after-the-upgrade", **time}))
+    site.mail(expected["invited"], "confirmation")
+    assert site.mailbox.of(kind="receipt") == []
 
 
 def test_the_openapi_document_is_the_pinned_one():

@@ -7,6 +7,7 @@ from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
 
+import pytest
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
@@ -243,7 +244,7 @@ class Threads(RuleBasedStateMachine):
                 assert any(item.action == "resend" for item in self.desk.ask(attention))
 
 
-TestAnySequence = Threads.TestCase
+TestAnySequence = pytest.mark.long(Threads.TestCase)
 TestAnySequence.settings = settings(
     max_examples=int(os.environ.get("SEQUENCES", 60)),
     stateful_step_count=25,

@@ -1,0 +1,54 @@
+"""Whether each departure from a library's own behaviour pays, in processor time."""
+
+import gc
+import statistics
+import time
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
+
+import cli.worker.work  # noqa: F401  What a worker has loaded is what a collection must walk.
+from shortlist.engine.store.sqlite import SqliteTx
+from shortlist.engine.store.transaction import Tx
+from tests.support import people
+from tests.support.desk import Desk
+
+ROUNDS = 15
+
+
+def milliseconds(work):
+    began = time.process_time()
+    work()
+    return 1000 * (time.process_time() - began)
+
+
+def screen_one(desk):
+    id = desk.apply(people.INVITE, settle=False)
+    while desk.step(id):
+        pass
+
+
+def report(what, with_it, without):
+    with_it, without = statistics.median(with_it), statistics.median(without)
+    print(f"{what}: {with_it:.1f} ms with it, {without:.1f} ms without, {with_it / without:.2f}")
+
+
+def main():
+    with TemporaryDirectory() as folder, closing(Desk(Path(folder))) as desk:
+        own, plain, frozen, thawed = [], [], [], []
+        for _ in range(ROUNDS):
+            own.append(milliseconds(lambda: screen_one(desk)))
+            with patch.object(SqliteTx, "get", Tx.get):
+                plain.append(milliseconds(lambda: screen_one(desk)))
+        for _ in range(ROUNDS):
+            thawed.append(milliseconds(gc.collect))
+            gc.freeze()
+            frozen.append(milliseconds(gc.collect))
+            gc.unfreeze()
+    report("SqliteTx.get, for one applicant's transactions", own, plain)
+    report("gc.freeze, for one full collection", frozen, thawed)
+
+
+if __name__ == "__main__":
+    main()
