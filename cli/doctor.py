@@ -23,7 +23,7 @@ from shortlist.engine.errors import Invalid, Refused
 from shortlist.engine.failures import Failure
 from shortlist.engine.mail import smtp
 from shortlist.engine.settings import Effort, Settings
-from shortlist.engine.store import erasure_list
+from shortlist.engine.store import erasure_list, trouble
 from shortlist.engine.store.database import Database
 from shortlist.engine.text import counted, mail_address
 
@@ -85,6 +85,8 @@ async def examine(settings: Settings, checks: list[Check], send_to: str | None) 
                 return Result(check, True, await step())
             except Refused as failure:
                 return Result(check, False, str(failure))
+            except DatabaseError as error:
+                return Result(check, False, trouble.advice(error))
 
         # In turn: one check loads an SDK for seconds, which would use up another's time limit.
         return [await run(check) for check in checks]
@@ -108,8 +110,8 @@ class _Installation:
     def open(self) -> str | None:
         try:
             wiring.prepare(self._database)
-        except DatabaseError:
-            return "It does not answer, or takes no writes. Check SHORTLIST_DATABASE_URL."
+        except DatabaseError as error:
+            return trouble.advice(error)
         except Refused as refusal:
             return str(refusal)
         return None
@@ -127,7 +129,9 @@ class _Installation:
     async def database(self) -> str:
         if not await self._database.ask(health.can_store):
             raise Refused("It takes no writes. Point SHORTLIST_DATABASE_URL at the primary.")
-        return f"{'SQLite' if self._database.is_sqlite else 'PostgreSQL'}, and up to date."
+        health.try_a_write(self._database, large=True)
+        kind = "SQLite" if self._database.is_sqlite else "PostgreSQL"
+        return f"{kind}, up to date, and with room for an application."
 
     async def erasures(self) -> str:
         erasure_list.check_writable(self._settings)
@@ -160,7 +164,7 @@ class _Installation:
 
     async def held_work(self) -> str:
         if found := await self._database.ask(faults.current):
-            raise Refused(f"{' '.join(f.reason for f in found)} Then run `shortlist resume`.")
+            raise Refused(" ".join(f"{fault.reason} {fault.way_out}" for fault in found))
         return "None."
 
     async def model(self) -> str:

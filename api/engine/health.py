@@ -7,7 +7,7 @@ from sqlalchemy.exc import DatabaseError
 
 from api.engine.access import Store
 from shortlist.engine import installation
-from shortlist.engine.health import can_store, is_working
+from shortlist.engine.health import can_store, is_working, try_a_write
 
 router = APIRouter(tags=["Health"])
 
@@ -27,8 +27,11 @@ def readiness(store: Store, work: bool = False) -> dict[str, str]:
     With `work`, a worker must also be keeping up, with nothing held. That is for an uptime monitor:
     a load balancer should go on sending applications while workers are down.
     """
-    with suppress(DatabaseError), store.read() as tx:
-        if can_store(tx) and (not work or is_working(tx)):
+    with suppress(DatabaseError):
+        with store.read() as tx:
+            seems_ready = can_store(tx) and (not work or is_working(tx))
+        if seems_ready:
+            try_a_write(store)
             return {"status": "ok"}
     # Anyone may ask, so the reason is left to `shortlist doctor`.
     raise HTTPException(503, "Not ready.")

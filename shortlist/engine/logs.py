@@ -32,7 +32,9 @@ class _NoFlood(logging.Filter):
         general = [item for item in given.items() if item[0] not in _PARTICULARS]
         kind, _, trace = record.exc_info or (None, None, None)
         places = [number for _, number in traceback.walk_tb(trace)]
-        key, now = repr((record.name, _message(record), general, kind, places)), time.monotonic()
+        # Temporal's core puts a count of tries and the server's headers into each line.
+        said = "" if record.name.startswith("temporalio.core") else _message(record)
+        key, now = repr((record.name, said, general, kind, places)), time.monotonic()
         quiet_until, left_out = self._written.get(key, (now, 0))
         if now < quiet_until:
             self._written[key] = quiet_until, left_out + 1
