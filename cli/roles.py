@@ -20,6 +20,7 @@ from shortlist.hiring.threads import rows
 app = typer.Typer(help="Create, change and close roles.", no_args_is_help=True)
 
 RoleToml = Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="A role, in TOML.")]
+_GO_ON = "`shortlist role raise-ceiling {}` lets it go on."
 
 
 @app.command()
@@ -102,6 +103,8 @@ def show(slug: str, as_json: AsJson = False) -> None:
     say(f"Scoring has cost ${role.cost_usd:.2f}.")
     if role.rescore.count:
         say(_progress(role.rescore))
+    if role.rescore.stopped:
+        say(_GO_ON.format(slug))
     if role.retention.erase_at:
         say(f"Closed. Its applications are erased at {instant(role.retention.erase_at)}.")
     table(
@@ -155,6 +158,20 @@ def release(slug: str, reviewer: wiring.As = None) -> None:
     say(f"Released {counted(count, 'application')}.")
 
 
+@app.command()
+def raise_ceiling(slug: str, yes: Yes = False) -> None:
+    """Let a re-score that has stopped at its ceiling go on. It says what that adds first."""
+    with wiring.reading() as tx:
+        seen = view.progress(tx, rows.role(tx, slug))
+    if seen.stopped:
+        say(_progress(seen))
+        confirm(f"Allow ${seen.raise_by_usd:.2f} more?", yes=yes)
+    with wiring.writing() as tx:
+        rest = editing.raise_ceiling(tx, slug, by=wiring.OPERATOR, agreed_usd=seen.raise_by_usd)
+    count = counted(rest.rescore_count, "application")
+    say(f"Allowed ${rest.max_cost_usd:.2f} more. A worker scores {count}.")
+
+
 def show_preview(preview: editing.Preview) -> None:
     for change in preview.changes:
         say(f"- {change}")
@@ -180,6 +197,8 @@ def _follow(database: Database, slug: str) -> None:
             say(_progress(shown := progress))
         if progress.held:
             raise Refused("The change is made, but scoring is held. `shortlist status` says why.")
+    if shown.stopped:
+        raise Refused(f"The change is made, but the re-score has stopped. {_GO_ON.format(slug)}")
 
 
 def _progress(progress: view.Progress) -> str:

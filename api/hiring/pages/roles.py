@@ -21,7 +21,7 @@ from shortlist.hiring.reports.report import report
 from shortlist.hiring.reports.spreadsheet import spreadsheet
 from shortlist.hiring.retention.dates import idle_notice
 from shortlist.hiring.review import frame, listing, queue
-from shortlist.hiring.role_changes import ending
+from shortlist.hiring.role_changes import editing, ending
 from shortlist.hiring.threads import rows
 from shortlist.hiring.threads.stages import Stage
 
@@ -71,6 +71,17 @@ def report_page(request: Request, store: Store, slug: str) -> Response:
 def export_csv(store: Store, slug: str) -> Response:
     with store.read() as tx:
         return files.download(f"{slug}.csv", spreadsheet(tx, slug), "text/csv")
+
+
+@router.post("/app/roles/{slug}/raise-ceiling")
+def raise_ceiling(
+    request: Request, store: Store, me: SignedIn, form: Posted, slug: str
+) -> Response:
+    if_refused(request, lambda: role_page(request, store, slug, []))
+    with store.write() as tx:
+        rest = editing.raise_ceiling(tx, slug, by=me.name, agreed_usd=form.read("agreed", float))
+    message = f"Scoring goes on for {counted(rest.rescore_count, 'applicant')}."
+    return go(request, f"/app/roles/{slug}", message)
 
 
 @router.post("/app/roles/{slug}/close")

@@ -85,6 +85,16 @@ def put_role(
         return Applied(**dict(view.role(tx, slug)), change=change)
 
 
+@router.post("/{slug}/raise-ceiling", status_code=202)
+def raise_ceiling(
+    store: Store, reviewer: ByReviewer, slug: str, agreed_usd: float | None = None
+) -> view.RoleSeen:
+    """Lets a stopped re-score go on. With `agreed_usd`, refuses to add more than that."""
+    with store.write() as tx:
+        editing.raise_ceiling(tx, slug, by=reviewer.name, agreed_usd=agreed_usd)
+        return view.role(tx, slug)
+
+
 @router.post("/{slug}/close")
 def close_role(store: Store, reviewer: ByReviewer, slug: str) -> view.RoleSeen:
     """Stops intake and starts the retention clock. Declines nobody."""

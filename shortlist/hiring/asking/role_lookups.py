@@ -33,6 +33,9 @@ def figures(tx: Tx, role: Role) -> tuple[dict[str, Any], Card]:
         "Cost of scoring": f"${seen.cost_usd:.2f}",
         "Cost of questions": f"${role.asking_cost_usd:.2f}",
     }
+    if (rescore := seen.rescore).stopped:
+        told["Left to score at the re-score’s ceiling"] = rescore.stopped
+        told["The ceiling, which the role’s page can raise"] = f"${rescore.max_cost_usd:.2f}"
     if answers.median is not None:
         told["Median hours to an answer"] = round(answers.median.total_seconds() / 3600, 1)
     title = f"{rows.role_names(tx)[role.slug]}, {'closed' if role.closed_at else 'open'}"

@@ -14,6 +14,7 @@ from shortlist.hiring.review.tables import Verdict
 from shortlist.hiring.roles.role_file import RoleFile
 from shortlist.hiring.roles.rubric import Route, Rubric
 from shortlist.hiring.roles.tables import Role, RubricVersion
+from shortlist.hiring.scoring import rescoring
 from shortlist.hiring.scoring.tables import ScoringCall
 from shortlist.hiring.threads import faults, rows
 from shortlist.hiring.threads.stages import UNDECIDED, Decision, Stage
@@ -32,13 +33,19 @@ class Progress(BaseModel):
         default=0, description="Those whose scoring failed. They wait as they were."
     )
     held: int = Field(default=0, description="Those of `remaining` who wait for a resume.")
+    stopped: int = Field(
+        default=0, description="Those of `failed` who were not scored because of `max_cost_usd`."
+    )
+    raise_by_usd: float = Field(default=0, description="What raising the ceiling would add to it.")
 
     @property
     def shortfall(self) -> str:
         """Accounts for everyone who is neither done nor under way."""
         gone = self.count - self.done - self.failed - self.remaining
+        failed = max(self.failed - self.stopped, 0)
         sentences = (
-            (self.failed, f"Scoring failed for {self.failed}, whose totals stay as they were."),
+            (failed, f"Scoring failed for {failed}, whose totals stay as they were."),
+            (self.stopped, f"Scoring stopped at its ceiling, with {self.stopped} left to score."),
             (self.held, f"Scoring is held for {self.held}, until work is resumed."),
             (gone, f"Decided first, withdrawn or erased: {gone}."),
         )
@@ -96,6 +103,7 @@ def progress(tx: Tx, role: Role) -> Progress:
     outcomes = _outcomes(tx, role, version.at)
     is_held = scopes(tx) & {MODEL, faults.cap_of(role.slug)}
     cost = _cost(tx, role, ScoringCall.paid_by_version == version.version)
+    stopped = rescoring.stopped_at_ceiling(tx, role)
     return Progress(
         # A change of rules adds people under the version that stands.
         count=max(version.rescore_count, outcomes.total()),
@@ -103,6 +111,8 @@ def progress(tx: Tx, role: Role) -> Progress:
         done=outcomes["done"],
         failed=outcomes["failed"],
         held=outcomes["remaining"] if is_held else 0,
+        stopped=len(stopped),
+        raise_by_usd=rescoring.estimate(tx, stopped, role.file).max_cost_usd,
         max_cost_usd=version.max_cost_usd,
         cost_usd=round(cost + version.erased_cost_usd, 6),
     )

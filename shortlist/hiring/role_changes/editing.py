@@ -1,15 +1,17 @@
 """Creating, changing, closing and filling a role."""
 
 from shortlist.engine import outbox
+from shortlist.engine.errors import Conflict, Stale
 from shortlist.engine.store import transaction
 from shortlist.engine.store.database import Tx
 from shortlist.hiring.interviews import bookings
+from shortlist.hiring.review import interventions
 from shortlist.hiring.role_changes import role_warnings
 from shortlist.hiring.roles import rubric, rules
 from shortlist.hiring.roles.role_file import RoleFile
 from shortlist.hiring.roles.tables import Role, RubricVersion
 from shortlist.hiring.scoring import rescoring
-from shortlist.hiring.threads import faults, rows
+from shortlist.hiring.threads import faults, moves, rows
 from shortlist.hiring.threads.events import Subject
 from shortlist.hiring.threads.tables import Thread
 
@@ -69,6 +71,26 @@ def apply(tx: Tx, file: RoleFile, *, by: str) -> Preview:
         )
     outbox.announce(tx, Subject.ROLE, role.slug, "role_changed", " ".join(made.changes), by=by)
     return made
+
+
+def raise_ceiling(
+    tx: Tx, slug: str, *, by: str, agreed_usd: float | None = None
+) -> rescoring.Estimate:
+    """Lets a re-score go on that has reached its ceiling. `agreed_usd` is the rise they saw."""
+    role = rows.lock_role(tx, slug)
+    if not (stopped := rescoring.stopped_at_ceiling(tx, role, lock=True)):
+        raise Conflict("No re-score has stopped at its ceiling. Nothing was changed.")
+    rest = rescoring.estimate(tx, stopped, role.file)
+    if agreed_usd is not None and not rest.max_cost_usd <= agreed_usd:
+        raise Stale(f"Going on would add ${rest.max_cost_usd:.2f}, which is more than you saw.")
+    version = tx.get_one(RubricVersion, (slug, role.rubric_version))
+    version.max_cost_usd = round(version.max_cost_usd + rest.max_cost_usd, 2)
+    for thread in stopped:
+        interventions.retry_scoring(tx, thread.id, by=by)
+        moves.begin_screening(thread, version.version)
+    detail = f"Raised the re-score’s ceiling to ${version.max_cost_usd:.2f}."
+    outbox.announce(tx, Subject.ROLE, slug, "role_changed", detail, by=by)
+    return rest
 
 
 def _preview(tx: Tx, role: Role | None, file: RoleFile, touched: list[Thread]) -> Preview:

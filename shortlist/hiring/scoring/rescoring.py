@@ -4,12 +4,12 @@ import math
 from dataclasses import replace
 
 from pydantic import BaseModel
-from sqlmodel import col, select
+from sqlmodel import col, func, select
 
-from shortlist.cv.reading import MAX_CHARACTERS
 from shortlist.engine import installation
 from shortlist.engine.model.cost import MAX_TOKENS_AFTER_CUT_OFF
 from shortlist.engine.outbox import Signal
+from shortlist.engine.prices import Price
 from shortlist.engine.store.database import Tx
 from shortlist.hiring.roles import rules
 from shortlist.hiring.roles.role_file import RoleFile
@@ -17,14 +17,15 @@ from shortlist.hiring.roles.rubric import Route
 from shortlist.hiring.roles.tables import Role
 from shortlist.hiring.scoring import scoring
 from shortlist.hiring.scoring.request import Request
+from shortlist.hiring.scoring.tables import ScoringCall
 from shortlist.hiring.threads import events, moves
 from shortlist.hiring.threads.flags import Flag
 from shortlist.hiring.threads.stages import UNDECIDED, Stage
 from shortlist.hiring.threads.tables import Cv, Thread
 
-# Stand-ins for a CV that has not been read yet: the longest allowed, and an ordinary one.
-_LONGEST_CV = ["x" * 8 * MAX_CHARACTERS]
+# Stands in for a CV that has not been read yet.
 _ORDINARY_CV = ["x" * 6_000]
+_TIMES_THE_LIKELY_COST = 3
 
 
 class RouteChange(BaseModel):
@@ -57,13 +58,10 @@ def touched_by(tx: Tx, role: Role, new: RoleFile, *, lock: bool = False) -> list
 
 
 def estimate(tx: Tx, threads: list[Thread], new: RoleFile) -> Estimate:
-    """The maximum allows each thread one call and one longer retry, both at their very dearest.
-
-    Scoring reserves against it before each call, so it holds whatever fails or restarts.
-    """
+    """The maximum is a ceiling: scoring reserves against it, and stops rather than pass it."""
     found = Estimate(rescore_count=len(threads))
     scorer = installation.scorer(tx)
-    price = scoring.price(tx.settings, scorer)
+    requests = []
     for thread in threads:
         if not _gets_a_score(tx, thread, new):
             passes = all(result.passed for result in rules.check(new.rules, thread.answers))
@@ -71,21 +69,34 @@ def estimate(tx: Tx, threads: list[Thread], new: RoleFile) -> Estimate:
         elif scored := scoring.complete_levels(tx, thread, new.rubric):
             route = new.rubric.route(sum(level.score for level in scored[1].values()))
         else:
-            likely = dearest = scoring.request_for(tx, thread, new.rubric, scorer)
-            if not tx.get_one(Cv, thread.cv_id).read:
-                likely = Request(new.rubric.criteria, _ORDINARY_CV)
-                dearest = Request(new.rubric.criteria, _LONGEST_CV)
-            retry = replace(dearest, max_tokens=MAX_TOKENS_AFTER_CUT_OFF)
-            found.model_calls += 1
-            found.likely_cost_usd += likely.likely_cost(price)
-            found.max_cost_usd += dearest.most_cost(price) + retry.most_cost(price)
+            request = scoring.request_for(tx, thread, new.rubric, scorer)
+            is_read = tx.get_one(Cv, thread.cv_id).read
+            requests.append(request if is_read else Request(new.rubric.criteria, _ORDINARY_CV))
             continue
         if thread.route and route != thread.route:
             change = RouteChange(id=thread.id, name=thread.name, before=thread.route, after=route)
             found.route_changes.append(change)
-    found.likely_cost_usd = round(found.likely_cost_usd, 4)
-    found.max_cost_usd = math.ceil(found.max_cost_usd * 100) / 100
+    if requests:
+        price = scoring.price(tx.settings, scorer)
+        # Only real calls show how much this model thinks about this role's CVs.
+        usual = price.of(*_usual_tokens(tx, new.slug, scorer))
+        likely = sum(max(request.likely_cost(price), usual) for request in requests)
+        in_flight = _room_for_calls(requests, price, tx.settings.model_concurrency)
+        found.model_calls, found.likely_cost_usd = len(requests), round(likely, 4)
+        found.max_cost_usd = math.ceil((_TIMES_THE_LIKELY_COST * likely + in_flight) * 100) / 100
     return found
+
+
+def stopped_at_ceiling(tx: Tx, role: Role, *, lock: bool = False) -> list[Thread]:
+    """Those for whom another call could have cost more than the change's preview allowed."""
+    stopped = select(Thread).where(
+        Thread.role == role.slug,
+        col(Thread.stage).in_(UNDECIDED),
+        col(Thread.step).is_(None),
+        col(Thread.problem).contains("more than the preview allowed"),
+    )
+    stopped = stopped.order_by(col(Thread.id))
+    return list(tx.exec(stopped.with_for_update() if lock else stopped))
 
 
 def start(tx: Tx, thread: Thread, *, by: str, paid_by_version: int | None) -> None:
@@ -99,6 +110,21 @@ def catch_up(tx: Tx, thread: Thread, role: Role) -> None:
     rules_differ = rules.check(role.file.rules, thread.answers) != thread.rules
     if is_behind or rules_differ or thread.route is None or thread.stage is Stage.SCREENING:
         _screen_again(thread, None)
+
+
+def _usual_tokens(tx: Tx, slug: str, scorer: str) -> tuple[int, int]:
+    means = select(func.avg(ScoringCall.tokens_in), func.avg(ScoringCall.tokens_out))
+    answered = ScoringCall.role == slug, ScoringCall.scorer == scorer, ScoringCall.tokens_in > 0
+    tokens_in, tokens_out = tx.exec(means.where(*answered)).one()
+    return round(tokens_in or 0), round(tokens_out or 0)
+
+
+def _room_for_calls(requests: list[Request], price: Price, at_once: int) -> float:
+    """Each call reserves the most that it can cost. One that is cut off needs a longer retry."""
+    dearest = sorted(requests, key=lambda request: request.most_cost(price))[-at_once:]
+    most = [request.most_cost(price) for request in dearest]
+    retry = replace(dearest[-1], max_tokens=MAX_TOKENS_AFTER_CUT_OFF).most_cost(price)
+    return max(sum(most), most[-1] + retry)
 
 
 def _screen_again(thread: Thread, paid_by_version: int | None) -> None:
