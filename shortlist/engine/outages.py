@@ -8,7 +8,7 @@ and all of them at the end.
 
 import logging
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -17,7 +17,6 @@ from sqlmodel import col, delete
 from shortlist.engine import logs, outbox
 from shortlist.engine.failures import Blame, Failure, Kind
 from shortlist.engine.faults import MAIL, MODEL, Fault, Provider, scopes
-from shortlist.engine.mail.notices import FAULT, notify
 from shortlist.engine.store.database import Tx
 from shortlist.engine.subjects import Finding, Run, SubjectKind
 
@@ -32,6 +31,7 @@ _HICCUP = timedelta(seconds=30)
 _UNTIL_ANOTHER_IS_WOKEN = timedelta(seconds=10)
 _MOST_REMEMBERED = 100
 _NAMES = {MODEL: "The model's service", MAIL: "The mail server"}
+Tell = Callable[[Tx, Fault], None]
 
 SUBJECT = SubjectKind(
     "outage",
@@ -107,8 +107,11 @@ def succeeded(tx: Tx, name: str, item: str) -> None:
         end(tx, name)
 
 
-def failed(tx: Tx, name: str, item: str, failure: Failure) -> bool:
-    """Notes a failure. True if it is the provider's, so that the item must not be charged."""
+def failed(tx: Tx, name: str, item: str, failure: Failure, tell: Tell | None = None) -> bool:
+    """Notes a failure. True if it is the provider's, so that the item must not be charged.
+
+    `tell` is called once for a fault that may need a person.
+    """
     if failure.blame is Blame.ITEM:
         if is_down(tx, name) and (provider := _lock(tx, name)).probes:
             provider.probe_at = tx.now  # This probe has shown nothing.
@@ -134,7 +137,12 @@ def failed(tx: Tx, name: str, item: str, failure: Failure) -> bool:
     provider.probe_at = tx.now + _pause(tx, provider, failure)
     # Only the outage's workflow can put back the items that were blamed for an unclear failure.
     if is_in_question or provider.owes_waking or provider.probe_at > provider.down_since + _HICCUP:
-        _hold(tx, provider, needs_a_person=failure.kind is Kind.FAULT)
+        fault = _hold(tx, provider)
+        if failure.kind is Kind.FAULT and fault.shown_from:
+            fault.shown_from = None
+            log.error("Work is held. %s", fault.reason, extra=_for_the_log(provider))
+            if tell:
+                tell(tx, fault)
     return True
 
 
@@ -186,20 +194,16 @@ def _pause(tx: Tx, provider: Provider, failure: Failure) -> timedelta:
     return max(usual, failure.retry_after or usual)
 
 
-def _hold(tx: Tx, provider: Provider, *, needs_a_person: bool) -> None:
+def _hold(tx: Tx, provider: Provider) -> Fault:
     assert provider.down_since
     name, since = provider.name, provider.down_since
     fault = tx.get(Fault, name, populate_existing=True)
     if fault is None:
         fault = Fault(scope=name, reason="", since=since, shown_from=since + SHOWN_AFTER)
         tx.add(fault)
-    if needs_a_person and fault.shown_from:
-        fault.shown_from = None
-        log.error("Work is held. %s", provider.reason, extra=_for_the_log(provider))
-        if name != MAIL:
-            notify(tx, FAULT, f"{name}/{tx.now.isoformat()}", reason=provider.reason, heals=True)
     fault.reason, provider.owes_waking = provider.reason, True
     _tell_its_workflow(tx, provider, "failed")
+    return fault
 
 
 def _tell_its_workflow(tx: Tx, provider: Provider, what: str) -> None:

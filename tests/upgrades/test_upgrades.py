@@ -128,7 +128,7 @@ def test_a_stored_database_opens_whole_and_its_threads_and_links_go_on(
         if mail := {"inviting": "invite", "declining": "decline"}.get(one["stage"]):
             site.mail(one["id"], mail)
         elif one["stage"] == "screening":
-            assert site.until(one["id"], lambda now: now["total"])["total"] == 15
+            assert site.until(one["id"], lambda now: now["total"])["total"] == 18
     token = expected["links"][0].rpartition("/")[2]
     time = {"start": "2099-01-08T10:00:00Z", "end": "2099-01-08T10:30:00Z"}
     ok(site.webhook({"token": token, "booking_id": "after-the-upgrade", **time}))

@@ -38,16 +38,14 @@ def templates(package: str, filters: Mapping[str, Any], names: Mapping[str, Any]
     return found
 
 
-def render(
-    request: Request, template: str, /, *, may_be_kept: bool = False, **values: Any
-) -> Response:
+def render(request: Request, template: str, /, **values: Any) -> Response:
     """After a refusal, the page has its status, `problem`, `errors` by field, and what was `typed`.
 
     A reviewer's page also gets `me`, and the `frame` that `app.html` shows around it.
     A browser can go Back to the answer to a form only if it `may_be_kept`: if it names nobody.
     """
     state, store = request.state, request.app.state.database
-    site = request.app.state.site
+    site, may_be_kept = request.app.state.site, values.get("may_be_kept")
     problem, flash = getattr(state, "problem", None), cookies.FLASH.read(request)
     errors = (problem.errors or {}) if problem else {}
     shared = {

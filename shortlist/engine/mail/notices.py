@@ -8,7 +8,7 @@ from sqlmodel import and_, col, select, update
 
 from shortlist.engine import reviewers
 from shortlist.engine.errors import Conflict, NotFound
-from shortlist.engine.faults import mail_must_wait
+from shortlist.engine.faults import Fault, mail_must_wait
 from shortlist.engine.mail.tables import Mail
 from shortlist.engine.once import UNSETTLED, SendStatus
 from shortlist.engine.reviewers import Reviewer, by_address, hashed
@@ -66,6 +66,11 @@ def notify(
             SUBJECT.wake(tx, mail.id, kind)
             queued += 1
     return queued
+
+
+def tell_of_fault(tx: Tx, fault: Fault) -> None:
+    """For a provider's fault, which is probed and so needs no resume."""
+    notify(tx, FAULT, f"{fault.scope}/{tx.now.isoformat()}", reason=fault.reason, heals=True)
 
 
 def mail_sign_in_link(tx: Tx, email: str) -> None:

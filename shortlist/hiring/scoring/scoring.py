@@ -12,6 +12,7 @@ from shortlist.engine import outages
 from shortlist.engine.failures import Kind, backoff
 from shortlist.engine.faults import MODEL
 from shortlist.engine.installation import KEYWORD_SCORER
+from shortlist.engine.mail.notices import tell_of_fault
 from shortlist.engine.model.cost import MAX_TOKENS_AFTER_CUT_OFF, Room, room_for, spending
 from shortlist.engine.prices import Price, price_of
 from shortlist.engine.settings import Settings
@@ -91,7 +92,7 @@ def finish(tx: Tx, made: Call, outcome: Outcome) -> timedelta | None:
         thread.scoring_failures = 0
         outages.succeeded(tx, MODEL, thread.id)
         return None
-    if outages.failed(tx, MODEL, thread.id, failure):
+    if outages.failed(tx, MODEL, thread.id, failure, tell_of_fault):
         return None
     if thread.step is not ScreeningStep.SCORE or thread.cv_id != call.cv_id:
         return None
