@@ -5,7 +5,7 @@ from shortlist.engine.mail.tables import Mail
 from shortlist.engine.once import HANDED_OVER
 from shortlist.engine.store.database import Tx
 from shortlist.engine.times import when
-from shortlist.hiring.interviews import diary
+from shortlist.hiring.interviews import bookings, diary
 from shortlist.hiring.threads import clocks, events, ledger, moves, rows
 from shortlist.hiring.threads.clocks import Clock, is_due
 from shortlist.hiring.threads.mail_kinds import MailKind
@@ -29,7 +29,7 @@ def start_clocks(tx: Tx, thread: Thread, settled: Mail) -> None:
 
 
 def remind(tx: Tx, application_id: str) -> Thread:
-    thread = rows.lock_thread(tx, application_id)
+    thread = _lock(tx, application_id)
     if is_due(tx, thread, Clock.REMINDER) and not _restart_if_the_wait_is_ours(tx, thread):
         thread.remind_at, thread.reminded = None, True
         ledger.queue(tx, thread, MailKind.REMINDER)
@@ -37,7 +37,7 @@ def remind(tx: Tx, application_id: str) -> Thread:
 
 
 def lapse(tx: Tx, application_id: str) -> Thread:
-    thread = rows.lock_thread(tx, application_id)
+    thread = _lock(tx, application_id)
     if not is_due(tx, thread, Clock.LAPSE):
         return thread
     # After an outage both timers are overdue. The reminder goes first, and moves the close.
@@ -55,6 +55,14 @@ def lapse(tx: Tx, application_id: str) -> Thread:
     moves.make(tx, thread, Move.LAPSE)
     ledger.queue(tx, thread, MailKind.LAPSE)
     events.record(tx, thread, "lapsed", "No time was booked.")
+    return thread
+
+
+def _lock(tx: Tx, application_id: str) -> Thread:
+    thread = rows.lock_thread(tx, application_id)
+    # Release 0.1.0 could leave someone invited although their booking stood.
+    if thread.stage is Stage.INVITED:
+        bookings.follow(tx, thread, by=bookings.APPLICANT)
     return thread
 
 

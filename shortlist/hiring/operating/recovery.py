@@ -16,6 +16,7 @@ from shortlist.engine.store.database import Tx
 from shortlist.engine.text import counted
 from shortlist.hiring.letters import resending
 from shortlist.hiring.review.interventions import retry_scoring
+from shortlist.hiring.scoring import scoring
 from shortlist.hiring.threads import faults, ledger, rows
 from shortlist.hiring.threads.events import Subject
 from shortlist.hiring.threads.flags import Flag
@@ -37,9 +38,10 @@ class Retried(BaseModel):
 
 
 def retry_all(tx: Tx, *, by: str) -> Retried:
-    """Everything that gave up. A mail in doubt is left out, since it may have arrived."""
+    """Leaves out mail that may have arrived, and scores that a re-score's ceiling has stopped."""
     rows.lock_every_thread(tx)
-    return Retried(scores=_score_again(tx, by=by), mails=_send_again(tx, _failed_mail(tx), by=by))
+    scored_again = _score_again(tx, col(Thread.problem) != scoring.AT_THE_CEILING, by=by)
+    return Retried(scores=len(scored_again), mails=_send_again(tx, _failed_mail(tx), by=by))
 
 
 class HiringWork(outages.Work):
@@ -66,20 +68,24 @@ class HiringWork(outages.Work):
     def forgive(self, tx: Tx, provider: Provider) -> None:
         if provider.name == MODEL:
             alike = col(Thread.problem).startswith(provider.reason, autoescape=True)
-            _score_again(tx, col(Thread.id).in_(provider.streak), alike, by=BY_ITSELF)
+            for thread in _score_again(
+                tx, col(Thread.id).in_(provider.streak), alike, by=BY_ITSELF
+            ):
+                # Only a person may take a re-score out from under its ceiling.
+                thread.paid_by_version = scoring.last_paid_by(tx, thread)
         else:
             alike = col(Mail.problem) == provider.reason
             mails = [mail for mail in _failed_mail(tx, alike) if mail.item in provider.streak]
             _send_again(tx, mails, by=BY_ITSELF)
 
 
-def _score_again(tx: Tx, *which: ColumnElement[bool], by: str) -> int:
+def _score_again(tx: Tx, *which: ColumnElement[bool], by: str) -> list[Thread]:
     stopped = select(Thread).where(col(Thread.problem).is_not(None), *which)
     undecided = tx.exec(stopped.where(col(Thread.stage).in_(UNDECIDED))).all()
     failed = [thread for thread in undecided if Flag.SCORING_FAILED in thread.flags]
     for thread in failed:
         retry_scoring(tx, thread.id, by=by)
-    return len(failed)
+    return failed
 
 
 def _failed_mail(tx: Tx, *which: ColumnElement[bool]) -> Sequence[Mail]:

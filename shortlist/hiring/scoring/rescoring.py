@@ -93,7 +93,7 @@ def stopped_at_ceiling(tx: Tx, role: Role, *, lock: bool = False) -> list[Thread
         Thread.role == role.slug,
         col(Thread.stage).in_(UNDECIDED),
         col(Thread.step).is_(None),
-        col(Thread.problem).contains("more than the preview allowed"),
+        Thread.problem == scoring.AT_THE_CEILING,
     )
     stopped = stopped.order_by(col(Thread.id))
     return list(tx.exec(stopped.with_for_update() if lock else stopped))

@@ -27,6 +27,7 @@ from shortlist.hiring.threads.flags import Flag
 from shortlist.hiring.threads.stages import Move, ScreeningStep, Stage
 from shortlist.hiring.threads.tables import Cv, Thread
 
+AT_THE_CEILING = "Another try could cost more than the preview allowed."
 _UNTIL_OTHERS_FINISH = timedelta(seconds=2)
 _CALLS = (
     select(ScoringCall)
@@ -61,7 +62,7 @@ def begin(tx: Tx, application_id: str, scorer: str) -> Call | timedelta | None:
         faults.reach_cap(tx, role)
         return None
     if under_preview is Room.NEVER:
-        _give_up(tx, thread, "Another try could cost more than the preview allowed.")
+        _give_up(tx, thread, AT_THE_CEILING)
         return None
     if Room.WHEN_OTHERS_FINISH in (under_cap, under_preview):
         return _UNTIL_OTHERS_FINISH
@@ -115,6 +116,11 @@ def finish(tx: Tx, made: Call, outcome: Outcome) -> timedelta | None:
 def complete_levels(tx: Tx, thread: Thread, rubric: Rubric) -> tuple[str, dict[str, Level]] | None:
     """A scorer that has already answered for every criterion, and its levels by criterion key."""
     return _complete(_calls(tx, thread), rubric)
+
+
+def last_paid_by(tx: Tx, thread: Thread) -> int | None:
+    """The rubric version under whose ceiling its latest call was made, if any."""
+    return next((call.paid_by_version for call in _calls(tx, thread)), None)
 
 
 def request_for(tx: Tx, thread: Thread, rubric: Rubric, scorer: str) -> Request:

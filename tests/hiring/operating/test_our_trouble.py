@@ -16,6 +16,7 @@ from shortlist.hiring.review import digest
 from shortlist.hiring.review.attention import attention
 from shortlist.hiring.role_changes import ending
 from shortlist.hiring.threads import rows
+from shortlist.hiring.threads.stages import Stage
 from tests.hiring.threads.test_exceptions import booked
 from tests.support import people
 
@@ -120,3 +121,16 @@ def test_a_role_does_not_count_as_warned_of_erasure_until_a_warning_has_left(des
     desk.do(purge.warn, "developer")
     desk.settle()
     assert (warn_at(), len(desk.mails(kind="retention")), desk.ask(attention)) == (None, 1, [])
+
+
+def test_someone_left_invited_beside_a_standing_booking_is_confirmed_and_not_reminded(desk):
+    id = booked(desk)
+
+    def as_it_was_stored(tx):
+        thread = rows.thread(tx, id)
+        thread.stage, thread.booking_id, thread.remind_at = Stage.INVITED, None, tx.now
+
+    desk.do(as_it_was_stored)
+    desk.settle()
+
+    assert (desk.get(id).stage, desk.mails(id, "reminder")) == ("booked", [])

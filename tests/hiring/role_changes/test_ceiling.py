@@ -6,7 +6,9 @@ from typer.testing import CliRunner
 from cli import roles
 from shortlist.engine import reviewers
 from shortlist.engine.errors import Refused
+from shortlist.engine.failures import Blame, Failure, Kind
 from shortlist.hiring.asking.role_lookups import figures
+from shortlist.hiring.operating.recovery import retry_all
 from shortlist.hiring.reports import role as view
 from shortlist.hiring.scoring import scoring, screening
 from shortlist.hiring.scoring.scorer import Outcome
@@ -105,3 +107,18 @@ def test_the_command_names_the_rise_and_asks_first(desk, stopped, monkeypatch):
 
     assert f"Allowed ${stopped.raise_by_usd:.2f} more. A worker scores 2" in agreed.output
     assert (progress(desk).stopped, progress(desk).remaining) == (0, 2)
+
+
+def test_retrying_everything_does_not_pass_the_ceiling(desk, stopped):
+    assert desk.do(retry_all, by="Rita").scores == 0
+
+
+def test_a_rescore_that_an_outage_puts_back_stays_under_its_ceiling(desk):
+    ids = [desk.apply() for _ in range(3)]
+    desk.wait("1m")
+    desk.on_score = lambda _: Failure(Kind.PERMANENT, "Refused.", blame=Blame.UNCLEAR)
+
+    desk.put_role(sixth=True)
+    desk.settle()
+
+    assert [desk.thread(id).paid_by_version for id in ids] == [2] * 3
