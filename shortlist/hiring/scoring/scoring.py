@@ -12,6 +12,7 @@ from shortlist.engine import outages
 from shortlist.engine.failures import Kind, backoff
 from shortlist.engine.faults import MODEL
 from shortlist.engine.installation import KEYWORD_SCORER
+from shortlist.engine.mail.notices import tell_of_fault
 from shortlist.engine.model.cost import MAX_TOKENS_AFTER_CUT_OFF, Room, room_for, spending
 from shortlist.engine.prices import Price, price_of
 from shortlist.engine.settings import Settings
@@ -26,6 +27,7 @@ from shortlist.hiring.threads.flags import Flag
 from shortlist.hiring.threads.stages import Move, ScreeningStep, Stage
 from shortlist.hiring.threads.tables import Cv, Thread
 
+AT_THE_CEILING = "Another try could cost more than the preview allowed."
 _UNTIL_OTHERS_FINISH = timedelta(seconds=2)
 _CALLS = (
     select(ScoringCall)
@@ -60,7 +62,7 @@ def begin(tx: Tx, application_id: str, scorer: str) -> Call | timedelta | None:
         faults.reach_cap(tx, role)
         return None
     if under_preview is Room.NEVER:
-        _give_up(tx, thread, "Another try could cost more than the preview allowed.")
+        _give_up(tx, thread, AT_THE_CEILING)
         return None
     if Room.WHEN_OTHERS_FINISH in (under_cap, under_preview):
         return _UNTIL_OTHERS_FINISH
@@ -91,7 +93,7 @@ def finish(tx: Tx, made: Call, outcome: Outcome) -> timedelta | None:
         thread.scoring_failures = 0
         outages.succeeded(tx, MODEL, thread.id)
         return None
-    if outages.failed(tx, MODEL, thread.id, failure):
+    if outages.failed(tx, MODEL, thread.id, failure, tell_of_fault):
         return None
     if thread.step is not ScreeningStep.SCORE or thread.cv_id != call.cv_id:
         return None
@@ -114,6 +116,11 @@ def finish(tx: Tx, made: Call, outcome: Outcome) -> timedelta | None:
 def complete_levels(tx: Tx, thread: Thread, rubric: Rubric) -> tuple[str, dict[str, Level]] | None:
     """A scorer that has already answered for every criterion, and its levels by criterion key."""
     return _complete(_calls(tx, thread), rubric)
+
+
+def last_paid_by(tx: Tx, thread: Thread) -> int | None:
+    """The rubric version under whose ceiling its latest call was made, if any."""
+    return next((call.paid_by_version for call in _calls(tx, thread)), None)
 
 
 def request_for(tx: Tx, thread: Thread, rubric: Rubric, scorer: str) -> Request:
