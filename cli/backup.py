@@ -46,7 +46,7 @@ def backup(file: Annotated[Path, typer.Argument(dir_okay=False, help="A new file
                 f"{database.url.database} is empty, so there is nothing to back up. Run this in "
                 "the folder that has your .env."
             )
-        _take(database, file)
+        take(database, file)
         say(f"Wrote {file}. Erasure does not reach it, so delete old backups.")
         _complete_erasure_list(database)
         say(f"A restore also needs the latest {erasure_list.path(database.settings)}.")
@@ -83,11 +83,13 @@ def restore(
     ):
         restored = settings if new_key else _with_key(settings, label)
         with source.read() as tx:
+            wiring.check_side(tx, search=False, what="This backup")
             then = restoring.what_came_later(tx)
-        with _unless_damaged():
+        with unless_damaged():
             backups.refuse_as_database(target)
             target.migrate()
             with target.read() as tx:
+                wiring.check_side(tx, search=False)
                 later = restoring.what_came_later(tx)
         is_same = later.installation == then.installation
         has_list = erased or erasure_list.is_complete(settings, then.installation)
@@ -99,8 +101,8 @@ def restore(
         _describe(label, then, later)
         confirm(f"Is every host stopped, and shall it replace {target.url.database}?", yes=yes)
         listed = set[str]().union(*map(erasure_list.read, lists))
-        with _unless_damaged():
-            _keep_present(target)
+        with unless_damaged():
+            keep_present(target)
         target.settings = restored
         with source.read() as old, target.write() as tx:
             # Again, since another host may have run on while the question stood.
@@ -134,7 +136,7 @@ def adopt_key(yes: Yes = False) -> None:
     say("Done. Give every host this SHORTLIST_SECRET_KEY, and restart them.")
 
 
-def _take(database: Database, file: Path) -> None:
+def take(database: Database, file: Path) -> None:
     try:
         backups.take(database, file)
     except OSError as error:
@@ -173,7 +175,7 @@ def _describe(label: backups.Label, then: restoring.Later, later: restoring.Late
 
 
 @contextmanager
-def _unless_damaged() -> Iterator[None]:
+def unless_damaged() -> Iterator[None]:
     """For work on the database that is to be replaced."""
     try:
         yield
@@ -192,10 +194,10 @@ def _is_empty(database: Database) -> bool:
         return tx.exec(select(Role.slug)).first() is None and not reviewers.present(tx)
 
 
-def _keep_present(database: Database) -> None:
+def keep_present(database: Database) -> None:
     if not _is_empty(database):
         file = database.settings.folder / f"replaced-{database.clock():%Y%m%d-%H%M%S}.db"
-        _take(database, file)
+        take(database, file)
         say(f"The present database is kept as {file}. Erasure does not reach it: delete it soon.")
 
 

@@ -57,11 +57,17 @@ def doctor(
     as_json: AsJson = False,
 ) -> None:
     """Check everything that a real role needs. Exits 1 if any check fails."""
+    report(Patient, only or list(Check), send_to, as_json=as_json)
+
+
+def report(
+    side: "type[Patient]", checks: list[Check], send_to: str | None, *, as_json: bool
+) -> None:
     try:
         address = mail_address(send_to) if send_to else None
     except ValueError as error:
         raise Invalid({"--send-to": str(error)}) from None
-    results = asyncio.run(examine(wiring.settings(), only or list(Check), address))
+    results = asyncio.run(examine(wiring.settings(), checks, address, side))
     if as_json:
         say_json(results)
     else:
@@ -71,9 +77,14 @@ def doctor(
         raise typer.Exit(1)
 
 
-async def examine(settings: Settings, checks: list[Check], send_to: str | None) -> list[Result]:
+async def examine(
+    settings: Settings,
+    checks: list[Check],
+    send_to: str | None,
+    side: "type[Patient] | None" = None,
+) -> list[Result]:
     with closing(Database(settings)) as database:
-        patient = _Installation(database, send_to)
+        patient = (side or Patient)(database, send_to)
         problem = patient.open()
 
         async def run(check: Check) -> Result:
@@ -101,15 +112,17 @@ _NEED_THE_DATABASE = {
 }
 
 
-class _Installation:
+class Patient:
     """Each check says what it found, or raises `Refused` with the fix."""
+
+    is_a_search = False
 
     def __init__(self, database: Database, send_to: str | None) -> None:
         self._database, self._settings, self._send_to = database, database.settings, send_to
 
     def open(self) -> str | None:
         try:
-            wiring.prepare(self._database)
+            wiring.prepare(self._database, search=self.is_a_search)
         except DatabaseError as error:
             return trouble.advice(error)
         except Refused as refusal:

@@ -52,6 +52,19 @@ app.add_typer(roles.app, name="role", rich_help_panel="Set up")
 app.add_typer(reviewers.app, name="reviewer", rich_help_panel="Set up")
 
 
+@app.command(
+    rich_help_panel="The other side",
+    add_help_option=False,
+    context_settings={"allow_extra_args": True, "ignore_unknown_options": True},
+)
+def seek(context: typer.Context) -> None:
+    """Search for a job: find postings each morning, and score them against your CV."""
+    # Imported here, so that the screen's processes carry none of it.
+    from cli.seek.main import app
+
+    app(context.args, prog_name="shortlist seek")
+
+
 def main() -> None:
     try:
         load_env(Path(".env"))

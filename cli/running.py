@@ -5,9 +5,9 @@ import ctypes
 import logging
 import signal
 import socket
-from collections.abc import Callable, Coroutine, Iterator
-from contextlib import AsyncExitStack, contextmanager
-from typing import Annotated, Any
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from sqlalchemy.exc import OperationalError
@@ -19,6 +19,9 @@ from shortlist.engine.errors import Refused
 from shortlist.engine.installation import KEYWORD_SCORER, scorer_name
 from shortlist.engine.settings import Settings
 from shortlist.engine.store.database import Database
+
+if TYPE_CHECKING:
+    from temporalio.client import Client
 
 log = logging.getLogger(__name__)
 
@@ -126,11 +129,11 @@ async def serve_app(app: Callable[..., Any], settings: Settings, listener: socke
         await serving
 
 
-async def run_worker(database: Database) -> None:
+@asynccontextmanager
+async def temporal_client(settings: Settings) -> AsyncIterator["Client"]:
+    """Starts the embedded Temporal first, unless another is named."""
     from cli import embedded, temporal
-    from cli.worker.work import work
 
-    settings = database.settings
     async with AsyncExitStack() as stack:
         if temporal.is_embedded():
             server = await stack.enter_async_context(embedded.provided(settings))
@@ -140,6 +143,14 @@ async def run_worker(database: Database) -> None:
         else:
             say(f"Temporal:     {temporal.own_config()['target_host']}")
             client = await temporal.connect_when_up(settings)
+        yield client
+
+
+async def run_worker(database: Database) -> None:
+    from cli.worker.work import work
+
+    settings = database.settings
+    async with temporal_client(settings) as client:
         if scorer_name(settings) == KEYWORD_SCORER:
             say("No ANTHROPIC_API_KEY is set, so CVs are scored by keywords, and only proposed.")
         if settings.smtp_url is None:

@@ -9,6 +9,7 @@ import typer
 from pydantic import ValidationError
 from pydantic_settings import SettingsError
 from sqlalchemy.exc import DatabaseError, OperationalError
+from sqlmodel import select
 
 from shortlist.engine import installation, logs, reviewers
 from shortlist.engine.errors import Invalid, Refused, explain
@@ -16,6 +17,7 @@ from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.settings import Settings
 from shortlist.engine.store import backups
 from shortlist.engine.store.database import Database, Tx
+from shortlist.hiring.roles.tables import Role
 
 OPERATOR = "the operator"
 
@@ -47,10 +49,10 @@ def settings(port: int | None = None) -> Settings:
 
 
 @contextmanager
-def database(chosen: Settings | None = None) -> Iterator[Database]:
+def database(chosen: Settings | None = None, *, search: bool = False) -> Iterator[Database]:
     """Created or migrated first."""
     with closing(Database(chosen or settings())) as opened:
-        prepare(opened)
+        prepare(opened, search=search)
         yield opened
 
 
@@ -66,22 +68,31 @@ def in_use(chosen: Settings, *, alone: bool = False) -> Iterator[None]:
 
 
 @contextmanager
-def serving() -> Iterator[None]:
+def serving(*, search: bool = False) -> Iterator[None]:
     """One `serve` has a data folder at a time. The lock ends with its process, even at a kill."""
     folder = settings().folder
     with (folder / "serve.lock").open("a") as file:
         try:
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
+            more = "" if search else " To add to it, run `shortlist api` or `shortlist worker`."
             raise Refused(
-                f"Another `shortlist serve` is running on {folder}. Stop it first, or set "
-                "SHORTLIST_DATA_DIR to another folder. To add to it, run `shortlist api` or "
-                "`shortlist worker`."
+                f"Another `shortlist {'seek ' * search}serve` is running on {folder}. Stop it "
+                f"first, or set SHORTLIST_DATA_DIR to another folder.{more}"
             ) from None
         yield
 
 
-def prepare(database: Database) -> None:
+def is_served(chosen: Settings) -> bool:
+    with (chosen.folder / "serve.lock").open("a") as file:
+        try:
+            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return True
+    return False
+
+
+def prepare(database: Database, *, search: bool = False) -> None:
     try:
         backups.refuse_as_database(database)
         database.migrate()
@@ -100,6 +111,22 @@ def prepare(database: Database) -> None:
     if not database.is_sqlite:
         with database.write() as tx:
             installation.check_key(tx)
+    with database.read() as tx:
+        must_be_marked = check_side(tx, search=search)
+    if must_be_marked:
+        with database.write() as tx:
+            installation.row(tx).is_a_search = True
+
+
+def check_side(tx: Tx, *, search: bool, what: str = "This database") -> bool:
+    """Refuses the other side's data. True if the search is the first to use the database."""
+    is_a_search = installation.row(tx).is_a_search
+    fix = "or set SHORTLIST_DATA_DIR, and any SHORTLIST_DATABASE_URL, to another."
+    if is_a_search and not search:
+        raise Refused(f"{what} belongs to a job search. Use `shortlist seek`, {fix}")
+    if search and not is_a_search and (reviewers.present(tx) or tx.exec(select(Role)).first()):
+        raise Refused(f"{what} belongs to a recruiting screen. Leave out `seek`, {fix}")
+    return search and not is_a_search
 
 
 @contextmanager

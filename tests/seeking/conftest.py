@@ -1,10 +1,11 @@
 import socket
-from contextlib import closing
+from contextlib import ExitStack, closing
 
 import pytest
 
 from shortlist.seeking.web.fetcher import Fetcher
 from tests.seeking.boards import Boards
+from tests.seeking.seeker import Seeker
 
 
 @pytest.fixture(autouse=True)
@@ -38,3 +39,21 @@ async def direct():
     """The fetcher as it is installed, for addresses on loopback."""
     async with Fetcher() as fetcher:
         yield fetcher
+
+
+@pytest.fixture
+def make_seeker(request, tmp_path, boards, model, database_url):
+    """Makes a search's installation with these settings. It has no search and no worker yet."""
+    with ExitStack() as stack:
+
+        def make(temporal=None, **settings):
+            temporal = temporal or request.getfixturevalue("temporal")
+            made = Seeker(tmp_path, temporal, boards, model, database_url=database_url, **settings)
+            return stack.enter_context(closing(made))
+
+        yield make
+
+
+@pytest.fixture
+def seeker(make_seeker):
+    return make_seeker().start_worker()

@@ -210,7 +210,8 @@ async def test_checking_a_remotive_posting_spends_none_of_the_days_calls(boards,
     source = source_at("remotive.com")
     [posting] = (await fetch_page(web, source)).postings
     boards.serve(posting.url.removeprefix("https://"), "<html>Open")
-    assert await fetch_again(web, source, posting) == posting
+    async with boards.fetcher() as hours_later:
+        assert await fetch_again(hours_later, source, posting) == posting
     assert len(boards.asked("api/")) == 1
 
 

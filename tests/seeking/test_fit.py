@@ -260,3 +260,10 @@ def test_a_fit_holds_until_the_postings_words_or_the_cv_change():
     assert fit.holds_for(posting("Python", locations=["Hull"], posted_at=NOW), ADA)
     assert not fit.holds_for(posting("Python, Go"), ADA)
     assert not fit.holds_for(posting("Python"), ADA.model_copy(update={"lines": LINES[1:]}))
+
+
+def test_years_are_a_must_outside_a_list_unless_they_are_the_companys():
+    asks = posting("We are looking for someone with 10 years in Python.")
+    boasts = posting("We have 10 years of experience.", "You know Python.")
+    assert "10 years" in keyword_fit(asks, ADA, TODAY).held_back(0)
+    assert keyword_fit(boasts, ADA, TODAY).held_back(60) is None

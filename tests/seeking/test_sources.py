@@ -292,3 +292,9 @@ async def test_an_application_goes_to_the_shortlist_that_listed_the_role(boards,
     assert posting.apply.channel == "shortlist"
     assert posting.apply.to == url.replace("jobs.json", "api/v1/roles/role-1/applications")
     assert [(each.key, each.kind) for each in posting.questions] == [("years", "number")]
+
+
+def test_markup_that_nests_without_end_is_not_built(read):
+    deep = "<div>" * 200_000
+    assert len(read(page_with(job_posting("acme", Job(1))) + deep)) == 1
+    assert len(read(formats.ashby("a", [Job(1), Job(2, extra={"descriptionHtml": deep})], {}))) == 1

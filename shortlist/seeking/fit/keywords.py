@@ -4,24 +4,25 @@ import re
 from collections.abc import Iterator, Sequence
 from datetime import date
 
+from shortlist.engine.installation import KEYWORD_SCORER
 from shortlist.seeking.fit.fit import MOST_LINES, Fit, Match, Met, fit_from
 from shortlist.seeking.fit.words import FILLER, words
 from shortlist.seeking.fit.years import years_in, years_shown
 from shortlist.seeking.postings.posting import Posting
 from shortlist.seeking.profile.profile import Profile
 
-KEYWORD_SCORER = "keywords"
-
 
 def _any_of(alternatives: str) -> re.Pattern[str]:
     return re.compile(rf"\b(?:{alternatives})\b", re.IGNORECASE)
 
 
-_WISH = _any_of(r"nice[ -]to[ -]haves?|preferred|bonus|a plus|desirable|ideally|not required")
+_WISH = _any_of(
+    r"nice[ -]to[ -]haves?|preferred|bonus|a plus|desirable|ideally|not required|great if"
+)
 _ASKING = _any_of(
     r"requirements|qualifications|must[ -]haves?|about you|who you are|looking for|look forward to"
     r"|you(?:['’]ll| will)? (?:bring|have|need)|your (?:background|profile|experience|skills)"
-    r"|^skills|^experience"
+    r"|^skills(?: and experience)?$|^experience$"
 )
 _OTHER = _any_of(
     r"^about|benefits|perks|offer|responsibilities|you['’]ll (?:do|get)|why|compensation|salary"
@@ -30,7 +31,7 @@ _OTHER = _any_of(
 _MUST = _any_of(r"must|required|essential|at least|minimum")
 _CUE = _any_of(r"experience|knowledge|proficien\w+|familiar\w*|you (?:have|know|are)|needs?")
 _ABOUT_THEM = _any_of(
-    r"^(?:we(?: have| are|['’]ve)|our|founded|for (?:over|more))|,? (?:we have|our)"
+    r"we(?: have|['’]ve)|our \w+ (?:has|have)|founded|^for (?:over|more)|years\W+we"
 )
 # A CV does not answer these, so its silence must not hold a posting back.
 _NOT_FOR_A_CV = _any_of(
@@ -63,20 +64,22 @@ def _requirements(lines: Sequence[str]) -> Iterator[tuple[int, bool]]:
         wish = bool(_WISH.search(line))
         if _is_a_heading(line):
             asking, wishing = wish or bool(_ASKING.search(line)), wish
-        elif asking or wish or _MUST.search(line) or _CUE.search(line):
-            years = years_in(line) and (asking or not _ABOUT_THEM.match(line))
-            must = bool(years or (_MUST.search(line) and not _NOT_FOR_A_CV.search(line)))
+        elif asking or (_reads_as_asking(line) and not _ABOUT_THEM.search(line)):
+            must = bool(years_in(line) or (_MUST.search(line) and not _NOT_FOR_A_CV.search(line)))
             if must or not _NOT_FOR_A_CV.search(line):
                 yield number, must and not wish and not wishing
+
+
+def _reads_as_asking(line: str) -> bool:
+    return bool(years_in(line)) or any(cue.search(line) for cue in (_WISH, _MUST, _CUE))
 
 
 def _is_a_heading(line: str) -> bool:
     if len(line.split()) > _LONGEST_HEADING or re.search(r"\d|\.$|: ", line):
         return False
-    rest = _WISH.sub("", _ASKING.sub("", line))
-    return (
-        line.endswith(":") or bool(_OTHER.search(line)) or (rest != line and len(_terms(rest)) < 1)
-    )
+    if line.endswith(":") or _OTHER.search(line) or _ASKING.search(line):
+        return True
+    return bool(_WISH.search(line)) and not _terms(_WISH.sub("", line))
 
 
 def _match(number: int, line: str, must: bool, cv: Sequence[set[str]], years: int | None) -> Match:
@@ -98,6 +101,6 @@ def _match(number: int, line: str, must: bool, cv: Sequence[set[str]], years: in
 
 
 def _terms(line: str) -> set[str]:
-    line = re.sub(r"\w+\+? years?", " ", line, flags=re.IGNORECASE)
+    line = re.sub(r"\b\w+\+? years?", " ", line, flags=re.IGNORECASE)
     kept = (word for word in words(line) if word not in FILLER and not word.isdigit())
     return {re.sub(r"(?<=\w{4})(?:ing|ed|e?s|e)$|(?<=\w{3})s$", "", word) for word in kept}

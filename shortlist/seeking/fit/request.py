@@ -13,6 +13,7 @@ from typing import Any, Self, get_args
 from pydantic import BaseModel, ValidationError
 
 from shortlist.engine.failures import Failure, Kind
+from shortlist.engine.model.cost import MAX_TOKENS, most_cost
 from shortlist.engine.prices import Price
 from shortlist.seeking.fit.fit import MOST_LINES, Match, Met
 from shortlist.seeking.fit.years import years_in
@@ -20,11 +21,6 @@ from shortlist.seeking.postings.posting import Posting
 from shortlist.seeking.profile.profile import Profile
 
 MOST_REQUIREMENTS = 20
-# Thinking counts against the limit. A reply that was cut off is asked for again with more room.
-MAX_TOKENS = 4_000
-MAX_TOKENS_AFTER_CUT_OFF = 12_000
-# What the service wraps around a request, with room to spare.
-FRAMING_TOKENS = 1_000
 _LIKELY_BYTES_A_TOKEN = 3
 _LIKELY_TOKENS_OUT = 600
 # Several times the longest real posting, so that no stranger's text can use up her cap.
@@ -87,11 +83,10 @@ class Request:
         return _object(requirements={"type": "array", "items": match})
 
     def most_cost(self, price: Price) -> float:
-        """A true bound: no token is shorter than a byte, and output stops at `max_tokens`."""
-        return price.of(self._bytes + FRAMING_TOKENS, self.max_tokens)
+        return most_cost(price, self._sent, self.max_tokens)
 
     def likely_cost(self, price: Price) -> float:
-        return price.of(self._bytes // _LIKELY_BYTES_A_TOKEN, _LIKELY_TOKENS_OUT)
+        return price.of(len(self._sent.encode()) // _LIKELY_BYTES_A_TOKEN, _LIKELY_TOKENS_OUT)
 
     def read_reply(self, text: str) -> list[Match]:
         try:
@@ -118,8 +113,8 @@ class Request:
         return match.model_copy(update={"cv_lines": lines, "met": "no" if short else match.met})
 
     @property
-    def _bytes(self) -> int:
-        return len((self.system + self.message + json.dumps(self.schema)).encode())
+    def _sent(self) -> str:
+        return self.system + self.message + json.dumps(self.schema)
 
 
 def _numbered(letter: str, lines: Sequence[str]) -> str:

@@ -4,7 +4,7 @@ import re
 
 from shortlist.engine.text import mail_address
 
-_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[A-Za-z]\.)(?<!\betc\.)(?<!\b[JSMD]r\.) (?=[A-Z])")
+_SENTENCE_END = re.compile(r" (?=[A-Z])(?<=[.!?] )(?<!\b[A-Za-z]\. )(?<!\b[JSMD]r\. )")
 _TRICK = re.compile(
     r"""
     \b(?:mention|include|quote|use|write|add|put|type|insert|say|start|begin)\b .{0,60}?
@@ -18,8 +18,6 @@ _TRICK = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-# Every match holds one of these, and looking for them is far quicker than the pattern.
-_HINTS = ("word", "phrase", " read", "if you", "ignore", "disregard")
 _ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+")
 _INVITATION = re.compile(
     r"\b(?:send|e-?mail|mail|submit)\b.{0,60}\b(?:cv|r[eé]sum[eé]|applications?)\b"
@@ -38,12 +36,9 @@ def sentences(text: str) -> list[str]:
     return [sentence for line in text.splitlines() for sentence in _SENTENCE_END.split(line)]
 
 
-def code_word_requests(text: str) -> list[str]:
-    """The sentences that test whether a person is reading, or that give orders to a model."""
-    small = text.lower()
-    hints = [hint for hint in _HINTS if hint in small]
-    likely = {line: None for hint in hints for line in text.splitlines() if hint in line.lower()}
-    return [sentence for sentence in sentences("\n".join(likely)) if _TRICK.search(sentence)]
+def asks_for_a_code_word(sentence: str) -> bool:
+    """Whether it tests that a person is reading, or gives an order to a model."""
+    return _TRICK.search(sentence) is not None
 
 
 def invited_address(text: str) -> str | None:

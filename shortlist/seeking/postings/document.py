@@ -10,7 +10,10 @@ from xml.etree.ElementTree import Element, ParseError
 from defusedxml.ElementTree import fromstring
 from selectolax.lexbor import LexborHTMLParser
 
-_MOST_TAGS = 100_000
+_SCRIPT_OR_LINK = re.compile(
+    r"<!--.*?(?:-->|\Z)|<script\b[^<>]*>.*?(?:</script>|\Z)|<(?:a|link)\s[^<>]*>",
+    re.IGNORECASE | re.DOTALL,
+)
 # XML allows none of these, and one that was pasted into a posting would lose the whole feed.
 _CONTROLS = bytes(set(range(32)) - set(b"\t\n\r"))
 
@@ -47,4 +50,5 @@ class Document:
 
     @cached_property
     def html(self) -> LexborHTMLParser:
-        return LexborHTMLParser(self.text if self.body.count(b"<") <= _MOST_TAGS else "")
+        """Only its scripts and links, since a whole page can nest deeply enough to take hours."""
+        return LexborHTMLParser("".join(_SCRIPT_OR_LINK.findall(self.text)))

@@ -41,15 +41,19 @@ class Format:
     latest_only = False  # A posting that it omits may still be open.
     text_in_detail = False  # A posting's text costs a request of its own.
 
+    def __init__(self) -> None:
+        self._boards = [(re.compile(rf"(?:https?:)?//{p}", re.I), to) for p, to in self.boards]
+        self._ids = [re.compile(rf"https?://{pattern}(?![\w-])", re.I) for pattern in self.ids]
+
     def listing_url(self, url: str) -> str | None:
-        for pattern, listing in self.boards:
-            if found := re.match(rf"(?:https?:)?//(?:{pattern})", url, re.I):
+        for pattern, listing in self._boards:
+            if found := pattern.match(url):
                 return found.expand(listing)
         return None
 
     def id_in(self, url: str) -> str | None:
-        for pattern in self.ids:
-            if found := re.match(rf"https?://(?:{pattern})(?![\w-])", url, re.I):
+        for pattern in self._ids:
+            if found := pattern.match(url):
                 return "/".join(found.groups()).lower()
         return None
 

@@ -2,7 +2,7 @@
 
 from urllib.parse import unquote
 
-from shortlist.seeking.postings.asides import checked_address, code_word_requests, invited_address
+from shortlist.seeking.postings.asides import checked_address, invited_address
 from shortlist.seeking.postings.posting import Apply, Posting, digest
 from shortlist.seeking.postings.sources import FORMATS
 from shortlist.seeking.web.addresses import canonical, is_web
@@ -29,7 +29,6 @@ def finished(posting: Posting) -> Posting:
         "identity": identity,
         "aliases": aliases,
         "apply": _apply(posting),
-        "code_word_requests": code_word_requests(f"{posting.text}\n{posting.title}"),
     }
     return posting.model_copy(update=worked_out)
 

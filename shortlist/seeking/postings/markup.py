@@ -5,7 +5,7 @@ import re
 from selectolax.lexbor import LexborHTMLParser
 
 # Parsing takes time in the square of the depth, and no real posting comes near this.
-_MOST_TAGS = 20_000
+_MOST_TAGS = 10_000
 _BLOCK = re.compile(
     r"<(?=/?(?:p|li|div|br|ul|ol|h[1-6r]|tr|d[tdl]|table|section|article|blockquote|pre)[\s/>])",
     re.IGNORECASE,
@@ -24,6 +24,8 @@ def unescaped(markup: str) -> str:
 def _text(markup: str) -> str:
     if markup.count("<") > _MOST_TAGS:
         raise ValueError("This has too many tags.")
+    if "<" not in markup and "&" not in markup:
+        return markup
     broken, blocks = _BLOCK.subn("\n<", markup.replace("\n", " ").replace("\r", " "))
     # With no paragraphs in it, it is text whose own line breaks are meant.
     tree = LexborHTMLParser((broken if blocks else markup).replace("</td>", " </td>"))

@@ -7,11 +7,12 @@ import hashlib
 import re
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
+from itertools import filterfalse
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field
 
-from shortlist.seeking.postings.asides import sentences
+from shortlist.seeking.postings.asides import asks_for_a_code_word, sentences
 from shortlist.seeking.postings.pay import Pay
 
 Workplace = Literal["remote", "hybrid", "onsite"]
@@ -67,7 +68,10 @@ def _line(value: object) -> str:
 
 
 def _lines(value: object) -> str:
-    return "\n".join(filter(None, map(_line, str(value or "").splitlines())))
+    lines = filter(None, map(str.strip, str(value or "").splitlines()))
+    # Most lines are tidy already, and tidying them all would be a third of a sweep's work.
+    tidy = [line if line.isprintable() and "  " not in line else _line(line) for line in lines]
+    return "\n".join(filter(None, tidy))
 
 
 def _distinct(values: Any) -> list[str]:
@@ -127,10 +131,9 @@ class Posting(BaseModel, frozen=True):
     questions: list[Question] = []
     credit: Credit | None = None
     detail_id: Annotated[str, Field(pattern=r"^[\w-]*$")] = ""  # By which its source tells more.
-    # `identity.finished` fills in the rest.
+    # The rest is filled in as it is read.
     identity: str = ""
     aliases: list[str] = []  # Other identities that its addresses give. They are this posting too.
-    code_word_requests: list[str] = []  # For her to see, and never for the model.
     stamp: str = ""  # Changes when anything that the listing says about it does.
 
     @property
@@ -141,5 +144,9 @@ class Posting(BaseModel, frozen=True):
     @property
     def lines(self) -> list[str]:
         """The title and then each sentence, as they are scored."""
-        said = [self.title, *sentences(self.text)]
-        return [line for line in said if line not in self.code_word_requests]
+        return [self.title, *filterfalse(asks_for_a_code_word, sentences(self.text))]
+
+    @property
+    def code_word_requests(self) -> list[str]:
+        """The sentences that `lines` leaves out. They are for her, and never for the model."""
+        return list(filter(asks_for_a_code_word, sentences(self.text)))

@@ -38,7 +38,7 @@ class Source(BaseModel, frozen=True):
         """A board's terms are for its own hosts, and not for whatever else speaks its format."""
         if self.format is PAGE or self.format.listing_url(self.url):
             return self.format.terms
-        return Terms(well_known=False)
+        return Terms(pace=0.1, well_known=False)
 
     def trusts(self, url: str) -> bool:
         return self.typed and is_web(url) and origin(url) == origin(self.url)

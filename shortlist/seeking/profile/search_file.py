@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Mapping
 from importlib.resources import files
 from typing import Annotated, Any
-from zoneinfo import ZoneInfo, available_timezones
+from zoneinfo import ZoneInfo
 
 import pycountry
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
@@ -14,24 +14,11 @@ from shortlist.engine.durations import Duration
 from shortlist.engine.errors import Invalid, explain
 from shortlist.engine.section import Section
 from shortlist.engine.text import Address, Line, Name, printable
+from shortlist.engine.times import TimeOfDay, known_zone
 from shortlist.seeking.postings.posting import Workplace
 from shortlist.seeking.postings.source import known_kind, readable_address
 
 Answer = bool | int | float | str | list[str]
-
-
-def _time_of_day(value: object) -> str:
-    found = re.fullmatch(r"([01]?\d|2[0-3])[:.]([0-5]\d)(:00)?", str(value).strip())
-    if not found:
-        raise ValueError('Write a time on the 24-hour clock, like "07:00" or "18:30".')
-    return f"{int(found[1]):02}:{found[2]}"
-
-
-def _zone(value: str) -> str:
-    for name in available_timezones():
-        if name.lower() == value.strip().lower():
-            return name
-    raise ValueError('Name a time zone from the tz database, like "Europe/London".')
 
 
 def _currency(value: str) -> str:
@@ -84,8 +71,8 @@ class Wants(Section):
 
 
 class Timing(Section):
-    timezone: Annotated[str, AfterValidator(_zone)] = "UTC"
-    sweep_at: Annotated[str, BeforeValidator(_time_of_day)] = "07:00"
+    timezone: Annotated[str, AfterValidator(known_zone)] = "UTC"
+    sweep_at: TimeOfDay = "07:00"
     approval_lasts: Duration = Duration("3d")
     follow_up_after: Duration = Duration("7d")
 

@@ -9,6 +9,7 @@ from shortlist.engine import outages
 from shortlist.engine.failures import Failure, Kind, backoff
 from shortlist.engine.faults import MODEL, must_wait
 from shortlist.engine.installation import KEYWORD_SCORER
+from shortlist.engine.mail.notices import tell_of_fault
 from shortlist.engine.model.cost import MAX_TOKENS_AFTER_CUT_OFF, Room, room_for, spending
 from shortlist.engine.model.reply import Reply
 from shortlist.engine.prices import price_of
@@ -78,7 +79,7 @@ def finish(tx: Tx, made: Call, reply: Reply) -> timedelta | None:
         matches = made.request.read_reply(_text(reply, made.request))
     except Failure as failure:
         stored.was_cut_off |= reply.stop_reason == "max_tokens"
-        spared = outages.failed(tx, MODEL, stored.id, failure)
+        spared = outages.failed(tx, MODEL, stored.id, failure, tell_of_fault)
         return None if spared else _charge(tx, stored, made, failure)
     _keep(tx, search, stored, fit_from(matches, made.posting, made.profile, call.scorer))
     outages.succeeded(tx, MODEL, stored.id)

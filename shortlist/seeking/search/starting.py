@@ -3,14 +3,14 @@
 import asyncio
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
 
+from pydantic import ValidationError
 from sqlmodel import select
 
 from shortlist.cv.reader import Reader
 from shortlist.cv.upload import Upload
 from shortlist.engine import installation, reviewers
-from shortlist.engine.errors import Invalid, Refused, Stale
+from shortlist.engine.errors import Invalid, Refused, Stale, explain
 from shortlist.engine.failures import Failure, Kind
 from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.store.database import Database, Tx
@@ -29,7 +29,7 @@ NOBODY_YET = ("You", "nobody@shortlist.invalid")
 @dataclass(frozen=True)
 class Change:
     is_new: bool
-    profile_changed: bool
+    has_changed: bool
     sources: int
     unreached: list[str]  # Addresses that could not be looked at, and will be in a sweep.
 
@@ -48,7 +48,7 @@ def start(
     """
     with database.read() as tx:
         before, kept = rows.search_if_any(tx), tx.exec(select(SearchCv)).first()
-        known = {(one.url, one.kind): one.source for one in tx.exec(select(StoredSource))}
+        known = _sources(tx)
     if before and kept and cv is None and before.file.person == file.person:
         profile = before.profile.model_copy(update={"wants": file.wants})
     elif chosen := cv or kept:
@@ -61,9 +61,36 @@ def start(
         return _store(tx, file, profile, cv, sources, seen)
 
 
+def add_source(database: Database, url: str, fetcher: Callable[[], Fetcher] = Fetcher) -> bool:
+    """False if one of her sources leads to the same listing."""
+    try:
+        named = NamedSource(url=url)
+    except ValidationError as error:
+        raise explain(error.errors()) from None
+    found = asyncio.run(_find_all(fetcher, [named], {}))
+    with database.write() as tx:
+        owner(tx)  # Its lock comes before the search's.
+        search, sources = rows.lock_search(tx), _sources(tx)
+        if named in sources or (found[named] and found[named] in sources.values()):
+            return False
+        _store(tx, search.file, search.profile, None, sources | found, None)
+    return True
+
+
+def remove_source(tx: Tx, id: str) -> None:
+    owner(tx)
+    search = rows.lock_search(tx)
+    if gone := tx.get(StoredSource, id):
+        sources = _sources(tx)
+        del sources[NamedSource(url=gone.url, kind=gone.kind)]
+        _store(tx, search.file, search.profile, None, sources, None)
+
+
 def edition(search: Search | None) -> str:
-    """Changes whenever she changes the search, so that an old page cannot undo a newer one."""
-    return digest(search.file.model_dump_json(), search.profile_version) if search else ""
+    """Changes with all but her sources, so that an old page cannot undo a newer one."""
+    if search is None:
+        return ""
+    return digest(search.file.model_dump_json(exclude={"sources"}), search.profile_version)
 
 
 def owner(tx: Tx) -> Reviewer:
@@ -78,21 +105,28 @@ def owner(tx: Tx) -> Reviewer:
     return reviewer
 
 
+def _sources(tx: Tx) -> dict[NamedSource, Source | None]:
+    found = {(one.url, one.kind): one.source for one in tx.exec(select(StoredSource))}
+    search = rows.search_if_any(tx)
+    return {one: found[one.url, one.kind] for one in (search.file.sources if search else [])}
+
+
 async def _find_all(
-    open_fetcher: Callable[[], Fetcher], named: list[NamedSource], known: Mapping[Any, Any]
+    open_fetcher: Callable[[], Fetcher],
+    named: list[NamedSource],
+    known: Mapping[NamedSource, Source | None],
 ) -> dict[NamedSource, Source | None]:
     """Of two addresses that lead to one listing, the first is kept."""
     problems = {}
 
     async def find(number: int, one: NamedSource) -> Source | None:
         try:
-            if (one.url, one.kind) not in known:
+            if one not in known:
                 return await find_source(fetcher, one.url, one.kind)
         except (Refused, Failure) as error:
             if isinstance(error, Refused) or error.kind is Kind.PERMANENT:
                 problems[f"sources[{number}].url"] = f"{one.url}: {error}"
-        source: Source | None = known.get((one.url, one.kind))
-        return source
+        return known.get(one)
 
     async with open_fetcher() as fetcher:
         found = await asyncio.gather(*(find(n, one) for n, one in enumerate(named, start=1)))
@@ -137,7 +171,7 @@ def _store(
         sweeps.stop_scoring(tx)
     rows.SUBJECT.wake(tx, search.id, "changed" if before else "started")
     unreached = [one.url for one, source in sources.items() if source is None]
-    return Change(before is None, profile_changed, len(sources), unreached)
+    return Change(before is None, not is_a_repeat, len(sources), unreached)
 
 
 def _replace_sources(tx: Tx, sources: dict[NamedSource, Source | None]) -> None:

@@ -37,6 +37,7 @@ class Status(BaseModel):
     next_sweep_at: datetime | None
     is_busy: bool  # A sweep is under way, or is about to be.
     sweep: Progress | None  # The one under way, or else the latest whole one.
+    stopped: str | None  # Why it, or any catching up since, did less than it might have.
     sources: int
     failing_sources: int
     scorer: str
@@ -54,6 +55,8 @@ class Status(BaseModel):
 def status(tx: Tx) -> Status:
     search, open = rows.search(tx), rows.open_sweep(tx)
     sweep = open or rows.latest_sweep(tx, col(Sweep.whole).is_(True))
+    since = col(Sweep.id) >= (sweep.id if sweep else 0)
+    cut_short = rows.latest_sweep(tx, since, col(Sweep.stopped).is_not(None))
     is_due = search.has_changed or search.due_at <= tx.now
     return Status(
         workflow_id=rows.SUBJECT.run("", search.id).workflow_id,
@@ -63,6 +66,7 @@ def status(tx: Tx) -> Status:
         next_sweep_at=None if search.paused else search.due_at,
         is_busy=open is not None or (is_due and not search.paused),
         sweep=progress(tx, sweep) if sweep else None,
+        stopped=cut_short.stopped if cut_short else None,
         sources=_sources(tx),
         failing_sources=_sources(tx, col(StoredSource.trouble).is_not(None)),
         scorer=installation.scorer(tx),

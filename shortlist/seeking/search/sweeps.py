@@ -34,7 +34,7 @@ class Due(Finding):
     """The sources or postings that the present step has yet to deal with."""
 
     state: SearchState
-    ids: list[str] = []
+    ids: list[str] = Field(default=[])
 
 
 def next_morning(timing: Timing, now: datetime) -> datetime:

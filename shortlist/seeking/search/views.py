@@ -133,6 +133,15 @@ def sources(tx: Tx) -> list[SourceSeen]:
     return sorted(seen, key=lambda one: (not one.trouble, not one.note, one.url))
 
 
+def pay_in_words(pay: Pay | None) -> str:
+    if pay is None:
+        return ""
+    amounts = dict.fromkeys(f"{amount:,.10g}" for amount in (pay.min, pay.max) if amount)
+    bound = "" if pay.min and pay.max else "from" if pay.min else "up to"
+    parts = bound, "–".join(amounts), pay.currency, "per", pay.period
+    return " ".join(filter(None, parts))
+
+
 def _which(words: str, stage: Stage | None = None, limit: str = "") -> Sequence[Any]:
     which: list[Any] = [StoredPosting.stage == stage] if stage else []
     if limit:

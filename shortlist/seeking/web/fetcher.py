@@ -38,7 +38,7 @@ _HEADERS = {
 class Terms:
     """How a site may be read."""
 
-    pace: float = 0.1  # The seconds from one request's start to the next one's.
+    pace: float = 0.25  # The seconds from one request's start to the next one's.
     at_once: int = 8
     rest: timedelta = timedelta()  # The least time between sweeps, which the caller keeps.
     robots: bool = False  # It is for pages, and not for an interface that is made for programs.

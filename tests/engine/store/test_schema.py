@@ -13,6 +13,7 @@ from shortlist.engine.store import schema
 from shortlist.hiring.privacy import erasure
 from shortlist.hiring.review import listing, verdicts
 from shortlist.hiring.threads.stages import Decision
+from shortlist.seeking.search.tables import TABLES as forgotten_with_a_search
 
 pytestmark = pytest.mark.both_engines
 
@@ -25,6 +26,7 @@ def test_the_migrations_build_exactly_the_models(desk):
 
 def test_erasure_accounts_for_every_table():
     accounted = {"thread", *erasure.ERASED_BY_APPLICATION, *erasure.HOLDS_NOTHING_OF_APPLICANTS}
+    accounted |= {table.__tablename__ for table in forgotten_with_a_search}
 
     assert {*accounted, *erasure.ERASED_BY_MENTION} == set(SQLModel.metadata.tables)
     for name in erasure.HOLDS_NOTHING_OF_APPLICANTS:

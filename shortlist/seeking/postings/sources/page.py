@@ -2,6 +2,7 @@
 
 import re
 import zlib
+from collections import Counter
 from contextlib import suppress
 from typing import Any
 from urllib.parse import urldefrag, urljoin, urlsplit
@@ -15,7 +16,7 @@ from shortlist.seeking.web.fetcher import PAGES
 
 MAX_LINKS = 200
 _JOB_PATH = re.compile(
-    r"/(?:o|jobs?|careers?|positions?|openings?|offers?|roles?|vacanc(?:y|ies))/[^/.]+[^.]*"
+    r"/(?:o|jobs?|careers?|positions?|openings?|offers?|roles?|vacanc(?:y|ies))/[^/.][^.]{0,300}"
     r"(?:\.html?)?$",
     re.IGNORECASE,
 )
@@ -60,12 +61,13 @@ class Page(Format):
 def _addresses(jobs: list[dict[str, Any]], page_url: str) -> list[str]:
     """Postings that share an address are told apart by a fragment, or they would be merged."""
     urls = [urljoin(page_url, str(job.get("url") or "")) for job in jobs]
+    uses = Counter(urls)
     marks = [
         str(job.get("identifier") or (job.get("title"), job.get("jobLocation"))) for job in jobs
     ]
     return [
         f"{urldefrag(url).url or '/'}#job-{zlib.crc32(ascii(mark).encode())}"
-        if urls.count(url) > 1
+        if uses[url] > 1
         else url
         for url, mark in zip(urls, marks, strict=True)
     ]

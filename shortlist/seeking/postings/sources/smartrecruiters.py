@@ -6,7 +6,6 @@ from shortlist.seeking.postings.document import Document
 from shortlist.seeking.postings.format import Format, Listing, at, beneath
 from shortlist.seeking.postings.markup import text_of
 from shortlist.seeking.postings.posting import Apply, Posting, Workplace, place
-from shortlist.seeking.web.fetcher import Terms
 
 _HOST = r"(?:jobs|careers)\.smartrecruiters\.com"
 _API = r"api\.smartrecruiters\.com/v1/companies"
@@ -14,7 +13,6 @@ _API = r"api\.smartrecruiters\.com/v1/companies"
 
 class SmartRecruiters(Format):
     name = "smartrecruiters"
-    terms = Terms(pace=0.15)
     boards = (
         (
             rf"(?:{_HOST}|{_API})/(?!oneclick-ui)([\w-]+)",

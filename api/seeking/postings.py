@@ -1,0 +1,95 @@
+"""Today's best, all postings, one posting, and adding one."""
+
+import asyncio
+from urllib.parse import urlencode
+
+from fastapi import Request, Response
+
+from api.engine.access import Store
+from api.engine.pages import session
+from api.engine.pages.forms import PageNumber, Posted, Word
+from api.engine.pages.render import go, if_refused, render
+from shortlist.engine.errors import Invalid, Refused
+from shortlist.seeking.postings.pasted import from_text
+from shortlist.seeking.search import adding, costs, keeping, rows, views
+from shortlist.seeking.search.tables import Stage
+
+router = session.reviewer_router()
+
+
+@router.get("/app")
+def today(request: Request, store: Store, at: Word = "") -> Response:
+    with store.read() as tx:
+        if rows.search_if_any(tx) is None:
+            return go(request, "/app/search")
+        best, (stages, _) = views.today(tx), views.tally(tx)
+        ids = [one.id for one in best.best]
+        if at and at not in ids:
+            return go(request, f"/app/postings/{rows.posting(tx, at).id}")
+        place = ids.index(at) if at else 0
+        card = views.show(tx, ids[place]) if ids else None
+        preview = costs.preview(tx)
+    values = {"today": best, "card": card, "place": place, "stages": stages, "preview": preview}
+    return render(request, "today.html", **values)
+
+
+@router.get("/app/postings")
+def all_postings(
+    request: Request,
+    store: Store,
+    q: Word = "",
+    stage: Stage | None = None,
+    limit: Word = "",
+    page: PageNumber = 1,
+) -> Response:
+    with store.read() as tx:
+        if rows.search_if_any(tx) is None:
+            return go(request, "/app/search")
+        found, has_more = views.postings(tx, q, stage, limit, page)
+        stages, limits = views.tally(tx, q)
+
+    def link(**changes: object) -> str:
+        query = {"q": q, "stage": stage, "limit": limit} | changes
+        return f"/app/postings?{urlencode({k: v for k, v in query.items() if v})}"
+
+    asked = {"q": q, "stage": stage, "limit": limit, "page": page, "link": link}
+    values = {"found": found, "has_more": has_more, "stages": stages, "limits": limits}
+    return render(request, "postings.html", **asked, **values)
+
+
+@router.get("/app/postings/{id}")
+def one_posting(request: Request, store: Store, id: str) -> Response:
+    with store.read() as tx:
+        card = views.show(tx, id)
+    return render(request, "posting.html", card=card)
+
+
+@router.get("/app/add")
+def add_page(request: Request, store: Store) -> Response:
+    with store.read() as tx:
+        is_started = rows.search_if_any(tx) is not None
+    return render(request, "add.html") if is_started else go(request, "/app/search")
+
+
+@router.post("/app/add/address")
+def add_by_address(request: Request, store: Store, form: Posted) -> Response:
+    if_refused(request, lambda: add_page(request, store))
+    try:
+        added = asyncio.run(adding.add_at(store, form.text("address"), request.app.state.fetcher))
+    except Refused as refusal:
+        raise Invalid({"address": str(refusal)}) from None
+    return _show(request, *added)
+
+
+@router.post("/app/add/text")
+def add_by_text(request: Request, store: Store, form: Posted) -> Response:
+    if_refused(request, lambda: add_page(request, store))
+    given = {name: form.text(name) for name in ("title", "company", "url")}
+    posting = from_text(form.text("text"), **given)
+    with store.write() as tx:
+        added = keeping.add_by_hand(tx, posting)
+    return _show(request, *added)
+
+
+def _show(request: Request, id: str, is_new: bool) -> Response:
+    return go(request, f"/app/postings/{id}", "Added." if is_new else "You have this one already.")

@@ -1,0 +1,130 @@
+"""The first run, changing the search, and her data."""
+
+import re
+from io import BytesIO
+from typing import Any
+
+from fastapi import Request, Response
+
+from api.engine.access import Store
+from api.engine.pages import cookies, session
+from api.engine.pages.forms import ENDS_WITH_A_CV, Form, Posted
+from api.engine.pages.render import go, if_refused, render
+from api.engine.pages.session import SignedIn
+from shortlist.engine import erasures, reviewers
+from shortlist.engine.errors import Invalid
+from shortlist.seeking.profile.search_file import Limits, SearchFile, Timing, Wants, from_fields
+from shortlist.seeking.search import costs, privacy, rows, starting
+
+front_door, router = session.public_router(), session.reviewer_router()
+
+_LISTS = ("titles", "not_titles", "places", "not_companies")
+
+
+@front_door.get("/")
+def home(request: Request) -> Response:
+    return go(request, "/app")
+
+
+@router.get("/app/search")
+def search_page(request: Request, store: Store) -> Response:
+    with store.read() as tx:
+        search = rows.search_if_any(tx)
+        preview = search and costs.preview(tx)
+    file = search.file if search else None
+    parts = {
+        "person": file and file.person,
+        "wants": file.wants if file else Wants(),
+        "timing": file.timing if file else Timing(),
+        "limits": file.limits if file else Limits(),
+    }
+    values = {"search": search, "edition": starting.edition(search), "preview": preview}
+    return render(request, "search.html", **parts, **values)
+
+
+@router.post("/app/search", max_body_size=ENDS_WITH_A_CV)
+def save_search(request: Request, store: Store, form: Posted) -> Response:
+    if_refused(request, lambda: search_page(request, store))
+    with store.read() as tx:
+        before = rows.search_if_any(tx)
+    try:
+        cv = form.cv()
+        file = from_fields(_fields(form, before.file if before else None, cv and cv.filename))
+        change = starting.start(
+            store, file, cv, seen=form.text("edition"), fetcher=request.app.state.fetcher
+        )
+    except Invalid as invalid:
+        raise _by_field(invalid) from None
+    if not form.text("edition"):
+        return go(request, "/app", "Your search has started.")
+    return go(request, "/app/search", "Saved." if change.has_changed else "Nothing had changed.")
+
+
+@router.get("/app/data")
+def data_page(request: Request, store: Store) -> Response:
+    with store.read() as tx:
+        search, receipts = rows.search_if_any(tx), erasures.receipts(tx, 1)
+    return render(request, "data.html", search=search, receipts=receipts)
+
+
+@router.post("/app/data/export")
+def export(store: Store) -> Response:
+    archive = BytesIO()
+    with store.read() as tx:
+        privacy.export(tx, archive)
+    headers = {"Content-Disposition": 'attachment; filename="job-search.zip"'}
+    return Response(archive.getvalue(), headers=headers, media_type="application/zip")
+
+
+@router.post("/app/data/forget")
+def forget(request: Request, store: Store, form: Posted) -> Response:
+    if_refused(request, lambda: data_page(request, store))
+    if not form.text("sure"):
+        raise Invalid({"sure": "Tick the box to say that you mean it."})
+    with store.write() as tx:
+        search = rows.search_if_any(tx)
+        # An old page must not forget a search that was started after it was opened.
+        if search and search.id == form.text("search"):
+            privacy.forget(tx)
+    return go(request, "/app/data")
+
+
+@router.post("/app/sign-out")
+def sign_out(request: Request, store: Store, me: SignedIn) -> Response:
+    with store.write() as tx:
+        reviewers.sign_out(tx, me)
+    response = go(request, "/sign-in", "You are signed out on every device.")
+    cookies.SESSION.clear(request, response)
+    return response
+
+
+def _fields(form: Form, before: SearchFile | None, filename: str | None) -> dict[str, Any]:
+    """What the page has no field for stays as it was. An empty field takes its default."""
+
+    def filled(table: str) -> dict[str, Any]:
+        return {key: text.strip() for key, text in form.under(table).items() if text.strip()}
+
+    fields = before.model_dump() if before else {}
+    wants = filled("wants") | {"workplace": form.texts("wants.workplace")}
+    fields["wants"] = wants | {key: _lines(wants.get(key, "")) for key in _LISTS}
+    fields["person"] = filled("person") | {"cv": filename or (before.person.cv if before else "cv")}
+    fields["limits"] = filled("limits")
+    fields["timing"] = fields.get("timing", {}) | filled("timing")
+    if before is None:
+        fields["sources"] = [{"url": url} for url in form.text("sources").split()]
+    return fields
+
+
+def _lines(text: str) -> list[str]:
+    return [line.strip() for line in text.splitlines() if line.strip()]
+
+
+def _by_field(invalid: Invalid) -> Invalid:
+    """A list is one field on the page."""
+    fields: dict[str, list[str]] = {}
+    for key, message in invalid.fields.items():
+        name = "cv" if key == "person.cv" else re.sub(r"\[.*", "", key)
+        if number := re.search(r"\[(\d+)\]", key):
+            message = f"Number {number[1]}: {message}"
+        fields.setdefault(name, []).append(message)
+    return Invalid({name: " ".join(messages) for name, messages in fields.items()})

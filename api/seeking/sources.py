@@ -1,0 +1,59 @@
+"""Her sources, and sweeping them."""
+
+from fastapi import Request, Response
+
+from api.engine.access import Store
+from api.engine.pages import session
+from api.engine.pages.forms import Posted
+from api.engine.pages.render import go, if_refused, inside, render
+from shortlist.engine.errors import Invalid
+from shortlist.seeking.search import operating, rows, starting, views
+
+router = session.reviewer_router()
+
+
+@router.get("/app/sources")
+def sources_page(request: Request, store: Store) -> Response:
+    with store.read() as tx:
+        if rows.search_if_any(tx) is None:
+            return go(request, "/app/search")
+        sources = views.sources(tx)
+    return render(request, "sources.html", sources=sources)
+
+
+@router.post("/app/sources")
+def add_source(request: Request, store: Store, form: Posted) -> Response:
+    if_refused(request, lambda: sources_page(request, store))
+    try:
+        change = starting.add_source(store, form.text("url"), request.app.state.fetcher)
+    except Invalid as invalid:
+        raise Invalid({"url": " ".join(invalid.fields.values())}) from None
+    return go(request, "/app/sources", "Added." if change else "That is one of your sources.")
+
+
+@router.post("/app/sources/{id}/remove")
+def remove_source(request: Request, store: Store, id: str) -> Response:
+    with store.write() as tx:
+        starting.remove_source(tx, id)
+    return go(request, "/app/sources", "That source is removed. Its postings keep their fits.")
+
+
+@router.post("/app/sweep")
+def sweep(request: Request, store: Store, form: Posted) -> Response:
+    with store.write() as tx:
+        operating.sweep_now(tx)
+    return go(request, inside(form.text("back"), "/app"))
+
+
+@router.post("/app/pause")
+def pause(request: Request, store: Store, form: Posted) -> Response:
+    with store.write() as tx:
+        operating.pause(tx)
+    return go(request, inside(form.text("back"), "/app"))
+
+
+@router.post("/app/resume")
+def resume(request: Request, store: Store, form: Posted) -> Response:
+    with store.write() as tx:
+        operating.resume(tx)
+    return go(request, inside(form.text("back"), "/app"))

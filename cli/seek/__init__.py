@@ -1,0 +1,1 @@
+"""`shortlist seek`: the job search's commands."""

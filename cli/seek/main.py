@@ -1,0 +1,26 @@
+"""The `shortlist seek` command."""
+
+import os
+
+import typer
+
+from cli.seek import data, postings, running, searching
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+
+@app.callback()
+def seek() -> None:
+    """Search for a job: find postings each morning, and score them against your CV."""
+    if not os.environ.get("SHORTLIST_DATA_DIR"):
+        os.environ["SHORTLIST_DATA_DIR"] = "shortlist-seek-data"
+
+
+for panel, commands in {
+    "Start": (running.serve, running.link, searching.example, searching.start),
+    "Sweep": (searching.sweep, searching.status, searching.pause, searching.resume),
+    "Postings": (postings.list_, postings.show, postings.add, postings.read),
+    "Your data": (data.export, data.forget, data.backup, data.restore, data.doctor),
+}.items():
+    for command in commands:
+        app.command(command.__name__.rstrip("_"), rich_help_panel=panel)(command)

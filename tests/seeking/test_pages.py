@@ -1,0 +1,113 @@
+"""The job search's pages, by their own forms and links."""
+
+import pytest
+
+from shortlist.seeking.search import rows, views
+from tests.seeking.boards import Job, Reply, jobs
+from tests.seeking.seeker import CV
+
+HER = {"person.name": "Ada Okafor", "person.email": "ada@example.org"}
+FILE = ("cv.txt", CV.encode())
+
+
+def test_the_first_run_leads_to_todays_best_with_the_evidence_and_the_gaps(seeker):
+    listed = [Job(1, asks=("Docker", "Rust <script>alert(1)</script>")), Job(2, "Account Manager")]
+    seeker.boards.publish("lever", "acme", listed)
+    ada = seeker.visitor()
+    first_run = ada.open("/")
+    fields = HER | {"sources": "jobs.lever.co/acme", "wants.titles": "developer\r\nengineer"}
+
+    for _ in range(2):
+        assert "Your search has started" in first_run.press("Start", fields, cv=FILE).text
+    seeker.rest()
+
+    today = ada.open("/app")
+    assert "Gaps Not met:Rust <script>alert(1)</script> Must No line of your CV" in today.text
+    assert "Met:Docker Must Shipped them with Docker" in today.text
+    assert len(today.all("script")) == 1 and len(seeker.model.requests) == 1
+    too_tight = today.follow("Postings").follow("Passed over").follow("Title words")
+    assert "The title has none of your words: developer, engineer." in too_tight.text
+    assert "Account Manager" not in too_tight.follow("All").press("Search", q="rust").text
+    assert "No posting matches" in too_tight.press("Search", q="100%").text
+
+
+def test_a_refused_first_run_says_why_and_keeps_what_she_typed(make_seeker):
+    seeker = make_seeker()
+    first_run = seeker.visitor().open("/app")
+    fields = HER | {"wants.places": "Leeds", "sources": "https://uk.indeed.com/viewjob"}
+
+    refused = first_run.press("Start", fields, cv=FILE)
+    assert refused.status == 422 and "Indeed does not allow" in refused.text
+    assert refused.value("wants.places") == "Leeds"
+    refused = refused.press("Start", {"sources": ""}, cv=("cv.pdf", b"%PDF-1.7 and no more"))
+    assert "Your CV: The file is damaged" in refused.text
+    assert seeker.ask(rows.search_if_any) is None
+
+
+@pytest.mark.both_engines
+def test_a_new_cv_shows_its_cost_and_an_old_page_undoes_nothing(seeker):
+    seeker.start(seeker.source("acme", jobs(2)), answers={"years": 4})
+    ada = seeker.visitor()
+    page = ada.open("/app/search")
+    assert "Nothing had changed" in page.press("Save").text
+
+    saved = page.press("Save", {"wants.places": "London"}, cv=("new.txt", FILE[1] + b"Taught Rust"))
+
+    assert "2 fits no longer hold. Scoring again would cost about" in saved.text
+    assert page.press("Save", {"wants.places": "Leeds"}).status == 409
+    file = seeker.ask(rows.search).file
+    assert (file.wants.places, file.answers, len(file.sources)) == (["London"], {"years": 4}, 1)
+    seeker.rest()
+    assert len(seeker.model.requests) == 2
+    saved.press("Sweep now"), seeker.rest()
+    assert seeker.stages() == {"scored": 2}
+
+
+def test_sources_are_added_once_shown_with_their_trouble_and_removed(seeker):
+    seeker.start()
+    seeker.boards.publish("ashby", "acme", jobs(2))
+    seeker.boards.serve("api.lever.co/v0/postings/typo", Reply({}, 404))
+    ada = seeker.visitor()
+    page = ada.open("/app/sources")
+
+    page.press("Add", url="jobs.ashbyhq.com/acme"), page.press("Add", url="jobs.lever.co/typo")
+    assert "one of your sources" in page.press("Add", url="jobs.ashbyhq.com/acme?x=1").text
+    assert "LinkedIn does not allow" in page.press("Add", url="linkedin.com/jobs").text
+    seeker.rest()
+
+    page = ada.open("/app/sources")
+    assert "Failing lever · not read yet Nothing is at this address (404)" in page.text
+    assert "ashby · 2 postings · last read" in page.text
+    page.press("Remove"), page.press("Remove")
+    assert [one.kind for one in seeker.ask(views.sources)] == ["ashby"]
+
+
+def test_a_posting_is_added_by_its_address_or_its_text(seeker):
+    seeker.start()
+    seeker.boards.publish("greenhouse", "acme", jobs(1))
+    page = seeker.visitor().open("/app/add")
+
+    assert "paste" in page.press("Fetch", address="https://linkedin.com/jobs/view/1").text
+    assert "This is too short" in page.press("Add it", text="Developer").text
+    assert "Added." in page.press("Fetch", address="boards.greenhouse.io/acme/jobs/1").text
+    for said in ("Added.", "You have this one already."):
+        assert said in page.press("Add it", text=f"Pasted\n{Job(1).text}").text
+
+    seeker.rest()
+    assert seeker.stages() == {"scored": 2}
+
+
+@pytest.mark.both_engines
+def test_she_can_forget_from_a_page_and_nobody_else_can_see_one(seeker):
+    seeker.start(seeker.source("acme", jobs(1)))
+    ada = seeker.visitor()
+    page = ada.open("/app/data")
+    assert page.press("Export").response.content.startswith(b"PK")
+    assert page.press("Forget").status == 422
+
+    for _ in range(2):
+        assert "Start a search" in page.press("Forget", sure="yes").text
+
+    assert seeker.ask(rows.search_if_any) is None and not seeker.postings()
+    page.press("Sign out")
+    assert {ada.open(f"/app/{to}").path for to in ("search", "postings", "data")} == {"/sign-in"}
