@@ -23,10 +23,7 @@ def main() -> None:
     print(f"{os.cpu_count()} cores, load average {os.getloadavg()[0]:.1f} before the run")
     for name in options.measures or MEASURES:
         for figure in MEASURES[name](pdfs):
-            target = f"{'≥' if figure.at_least else '≤'} {figure.target:g}"
-            verdict = "met" if figure.is_met else "MISSED"
-            line = f"{figure.what:52}{round(figure.value, 2):8g}  {target:8} {verdict:7}"
-            print(line + figure.detail, flush=True)
+            print(figure.line, flush=True)
 
 
 def _that_can_be_invited(folder: Path) -> list[bytes]:

@@ -30,7 +30,7 @@ def today(request: Request, store: Store, at: Word = "") -> Response:
         card = views.show(tx, ids[place]) if ids else None
         preview = costs.preview(tx)
     values = {"today": best, "card": card, "place": place, "stages": stages, "preview": preview}
-    return render(request, "today.html", **values)
+    return render(request, "today.html", at=at, **values)
 
 
 @router.get("/app/postings")

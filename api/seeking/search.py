@@ -49,7 +49,9 @@ def save_search(request: Request, store: Store, form: Posted) -> Response:
         before = rows.search_if_any(tx)
     try:
         cv = form.cv()
-        file = from_fields(_fields(form, before.file if before else None, cv and cv.filename))
+        file = from_fields(
+            _fields(form, before.file if before else None, cv.filename if cv else "")
+        )
         change = starting.start(
             store, file, cv, seen=form.text("edition"), fetcher=request.app.state.fetcher
         )
@@ -98,14 +100,14 @@ def sign_out(request: Request, store: Store, me: SignedIn) -> Response:
     return response
 
 
-def _fields(form: Form, before: SearchFile | None, filename: str | None) -> dict[str, Any]:
+def _fields(form: Form, before: SearchFile | None, filename: str) -> dict[str, Any]:
     """What the page has no field for stays as it was. An empty field takes its default."""
 
     def filled(table: str) -> dict[str, Any]:
         return {key: text.strip() for key, text in form.under(table).items() if text.strip()}
 
     fields = before.model_dump() if before else {}
-    wants = filled("wants") | {"workplace": form.texts("wants.workplace")}
+    wants: dict[str, Any] = filled("wants") | {"workplace": form.texts("wants.workplace")}
     fields["wants"] = wants | {key: _lines(wants.get(key, "")) for key in _LISTS}
     fields["person"] = filled("person") | {"cv": filename or (before.person.cv if before else "cv")}
     fields["limits"] = filled("limits")

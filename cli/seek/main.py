@@ -1,6 +1,7 @@
 """The `shortlist seek` command."""
 
 import os
+from collections.abc import Callable
 
 import typer
 
@@ -16,11 +17,12 @@ def seek() -> None:
         os.environ["SHORTLIST_DATA_DIR"] = "shortlist-seek-data"
 
 
-for panel, commands in {
+_PANELS: dict[str, tuple[Callable[..., None], ...]] = {
     "Start": (running.serve, running.link, searching.example, searching.start),
     "Sweep": (searching.sweep, searching.status, searching.pause, searching.resume),
     "Postings": (postings.list_, postings.show, postings.add, postings.read),
     "Your data": (data.export, data.forget, data.backup, data.restore, data.doctor),
-}.items():
+}
+for panel, commands in _PANELS.items():
     for command in commands:
         app.command(command.__name__.rstrip("_"), rich_help_panel=panel)(command)

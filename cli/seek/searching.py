@@ -24,7 +24,7 @@ def example() -> None:
 
 
 def start(file: Annotated[Path, typer.Argument(exists=True, dir_okay=False)]) -> None:
-    """Start or change the search from a file. It says what scoring will cost, and spends nothing."""
+    """Start or change the search from a file. It says what scoring will cost."""
     search = search_file.from_toml(file.read_bytes())
     cv = Upload(Path(search.person.cv).name, cv_file(search, file.parent))
     with running.database() as database:

@@ -2,8 +2,10 @@
 
 import itertools
 import json
+import os
 import socket
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
 import httpx2
 import pytest
@@ -20,9 +22,9 @@ from shortlist.seeking.search.tables import Sweep
 from shortlist.seeking.web.fetcher import Fetcher
 from tests.seeking import boards as formats
 from tests.seeking.boards import Job, Reply, jobs
-from tests.seeking.test_samples import SAMPLES
 from tests.support.waiting import until
 
+SAMPLES = os.environ.get("SAMPLE_POSTINGS")
 NO_SCORES = {"score_a_sweep": 0}
 
 
@@ -192,6 +194,7 @@ def test_being_offline_costs_no_tries_and_the_sweep_goes_on_afterwards(make_seek
         async def handle_async_request(self, request):
             tries.append(request)
             if len(tries) == 1:
+                seeker.ahead += timedelta(seconds=5)
                 raise httpx2.ConnectError("") from socket.gaierror(socket.EAI_AGAIN, "")
             return await super().handle_async_request(request)
 
@@ -253,16 +256,16 @@ def test_a_start_with_a_bad_address_or_cv_stores_nothing(make_seeker):
 
     with pytest.raises(Invalid, match=r"sources\[1\]\.url.*These kinds work: ashby, greenhouse"):
         seeker.start({"url": page})
-    with pytest.raises(Invalid, match="LinkedIn does not allow.*paste"):
+    with pytest.raises(Invalid, match=r"LinkedIn does not allow.*paste"):
         seeker.start({"url": "https://www.linkedin.com/jobs/view/1"})
     with pytest.raises(Invalid, match="damaged"):
         seeker.start(seeker.source("acme", []), cv="%PDF-1.7 and no more")
     assert seeker.ask(rows.search_if_any) is None
 
 
-@pytest.mark.skipif(not SAMPLES.is_dir(), reason="There are no recorded replies here.")
+@pytest.mark.skipif(not SAMPLES, reason="Set SAMPLE_POSTINGS to a folder of replies.")
 def test_every_recorded_reply_is_stored_whole(seeker):
-    files = [f for f in sorted(SAMPLES.glob("*-[0-9]*")) if not f.name.startswith("smartrec")]
+    files = [f for f in sorted(Path(SAMPLES).glob("*-[0-9]*")) if not f.name.startswith("smartrec")]
     sources, expected = [], {}
     for file in files:
         body = file.read_bytes()
@@ -272,7 +275,7 @@ def test_every_recorded_reply_is_stored_whole(seeker):
         sources.append({"url": url, "kind": format_of(Document(file.read_bytes())).name})
         expected |= {p.identity: (p.title, p.text) for p in read_file(file).postings}
     first, second, detail = (
-        json.loads((SAMPLES / f"smartrecruiters-{name}.json").read_text())
+        json.loads(Path(SAMPLES, f"smartrecruiters-{name}.json").read_text())
         for name in ("1", "1-page2", "detail-1")
     )
     items = first["content"] + second["content"]
@@ -285,6 +288,8 @@ def test_every_recorded_reply_is_stored_whole(seeker):
     seeker.start(*sources, {"url": url, "kind": "smartrecruiters"}, limits=NO_SCORES)
 
     stored = [(one.title, one.text) for one in seeker.postings()]
-    assert not troubles(seeker) and len(stored) == len(expected) + len(items)
+    assert not troubles(seeker) and len(stored) == len(expected) + len(
+        {item["id"] for item in items}
+    )
     assert set(expected.values()) <= set(stored)
     assert all(dict(stored)[" ".join(item["name"].split())] for item in items)

@@ -25,8 +25,8 @@ def ranks(tx: Tx) -> dict[str, float]:
 
 
 def choose(tx: Tx, search: Search, sweep: Sweep, new_ranks: dict[str, float]) -> None:
-    for some in rows.in_batches(list(new_ranks.items())):
-        tx.exec(update(StoredPosting), params=[{"id": id, "rank": rank} for id, rank in some])
+    if ranked := [{"id": id, "rank": rank} for id, rank in new_ranks.items()]:
+        tx.exec(update(StoredPosting), params=ranked)
     if sweep.whole:
         chosen = next_to_score(tx, search)
     else:

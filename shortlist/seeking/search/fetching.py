@@ -24,6 +24,8 @@ SOURCE_TRIES = 3
 OUT_OF_RETRIES = "So much failed that this sweep ran out of retries. The next starts afresh."
 # A source that asks for a longer pause is left to a later sweep.
 _LONGEST_PAUSE = timedelta(minutes=1)
+# As a multiple of the usual first pause, since a laptop that wakes takes a while to connect.
+_FIRST_OFFLINE_PAUSE = 5
 
 
 @dataclass(frozen=True)
@@ -101,10 +103,12 @@ def fail(tx: Tx, sent: Errand, failure: Failure) -> timedelta | None:
     first = tx.settings.first_retry_after.span
     stored.trouble = failure.reason
     if is_offline := isinstance(failure, Offline):
-        pause = min(10 * first + (tx.now - sweep.began_at) / 4, _LONGEST_PAUSE)
+        pause = min(_FIRST_OFFLINE_PAUSE * first + (tx.now - sweep.began_at) / 4, _LONGEST_PAUSE)
         # If others answer, it is this source's name that cannot be found, and waiting is no use.
         if not _has_reached_any(tx, sweep) and search.due_at > tx.now:
-            sweep.waits_for = f"{failure.reason} The sweep goes on once it is back."
+            # At first, the others may only be slower to answer than this one was to fail.
+            if tx.now - sweep.began_at >= _FIRST_OFFLINE_PAUSE * first:
+                sweep.waits_for = f"{failure.reason} The sweep goes on once it is back."
             return pause
     else:
         pause = max(backoff(first, stored.failures + 1), failure.retry_after or first)

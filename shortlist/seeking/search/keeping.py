@@ -90,6 +90,7 @@ def remove_source(tx: Tx, lister: StoredSource) -> None:
         if stored.source_id == lister.id:
             heir = next(iter(_listers(tx, stored)), None)
             stored.source_id, stored.filtered_for = heir.id if heir else None, ""
+            stored.origin = heir.source if heir else stored.origin
     own = update(StoredPosting).where(col(StoredPosting.source_id) == lister.id)
     tx.exec(own.values(source_id=None))
     tx.delete(lister)

@@ -57,7 +57,7 @@ def whole(tx: Tx, stored: StoredPosting) -> Posting:
 
 def with_text(tx: Tx, *which: Any) -> Iterator[tuple[str, Posting]]:
     """Ids and whole postings, a few at a time, so that any number fit in memory."""
-    query = select(StoredPosting.id, StoredPosting.summary, PostingText.text).join(PostingText)
+    query = select(StoredPosting.id, col(StoredPosting.summary), PostingText.text).join(PostingText)
     for id, summary, text in tx.exec(query.where(*which).execution_options(yield_per=_AT_ONCE)):
         yield id, summary.model_copy(update={"text": text})
 

@@ -117,7 +117,7 @@ async def _find_all(
     known: Mapping[NamedSource, Source | None],
 ) -> dict[NamedSource, Source | None]:
     """Of two addresses that lead to one listing, the first is kept."""
-    problems = {}
+    problems: dict[str, str] = {}
 
     async def find(number: int, one: NamedSource) -> Source | None:
         try:
