@@ -88,10 +88,10 @@ def test_a_posting_is_added_by_its_address_or_its_text(seeker):
     page = seeker.visitor().open("/app/add")
 
     assert "paste" in page.press("Fetch", address="https://linkedin.com/jobs/view/1").text
-    assert "This is too short" in page.press("Add it", text="Developer").text
+    assert "This is too short" in page.press("Add it", {"text": "Developer"}).text
     assert "Added." in page.press("Fetch", address="boards.greenhouse.io/acme/jobs/1").text
     for said in ("Added.", "You have this one already."):
-        assert said in page.press("Add it", text=f"Pasted\n{Job(1).text}").text
+        assert said in page.press("Add it", {"text": f"Pasted\n{Job(1).text}"}).text
 
     seeker.rest()
     assert seeker.stages() == {"scored": 2}
