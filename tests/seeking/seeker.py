@@ -111,7 +111,7 @@ class Seeker:
         def look():
             return self.ask(status.status)
 
-        return until(lambda: holds(now := look()) and now, what=look)
+        return until(lambda: holds(now := look()) and now, 180, look)
 
     def ask(self, view, *arguments):
         with self.database.read() as tx:

@@ -4,7 +4,7 @@ import pytest
 
 from shortlist.seeking.search import rows, views
 from tests.seeking.boards import Job, Reply, jobs
-from tests.seeking.seeker import CV
+from tests.seeking.seeker import CV, fit_by_first_word
 
 HER = {"person.name": "Ada Okafor", "person.email": "ada@example.org"}
 FILE = ("cv.txt", CV.encode())
@@ -111,3 +111,18 @@ def test_she_can_forget_from_a_page_and_nobody_else_can_see_one(seeker):
     assert seeker.ask(rows.search_if_any) is None and not seeker.postings()
     page.press("Sign out")
     assert {ada.open(f"/app/{to}").path for to in ("search", "postings", "data")} == {"/sign-in"}
+
+
+def test_today_keeps_itself_current_until_the_last_score_is_in(make_seeker):
+    seeker = make_seeker(model_concurrency=1)
+    seeker.model.script.append(lambda asked: seeker.model.gate.clear() or fit_by_first_word(asked))
+    seeker.start(seeker.source("acme", jobs(2))), seeker.start_worker()
+    seeker.until(lambda now: now.sweep and now.sweep.step == "score" and now.sweep.done == 1)
+    ada = seeker.visitor()
+
+    page = ada.open("/app")
+
+    assert "Scoring the best: 1 of 2" in page.text and "100 of 100" in page.text
+    assert [e.attributes["id"] for e in page.elements if "data-live" in e.attributes] == ["today"]
+    seeker.model.gate.set(), seeker.rest()
+    assert "data-live" not in ada.open("/app").html

@@ -54,7 +54,7 @@ def test_a_sweep_passes_over_with_reasons_and_scores_the_best_few(seeker):
         "The title has none of your words: developer.",
         "Its place is Tokyo, Japan, and you want United Kingdom or London.",
     }
-    assert now.sweep.in_words == "Found 4 new postings, and scored 1. 0 closed."
+    assert now.sweep.in_words == "Found 4 new postings, and scored 1."
     assert until(lambda: seeker.state()["step"] == "done")
     assert datetime.fromisoformat(seeker.state()["next_sweep_at"]) == now.next_sweep_at
 

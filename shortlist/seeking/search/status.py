@@ -90,7 +90,8 @@ def progress(tx: Tx, sweep: Sweep) -> Progress:
         case Step.SCORE:
             words = f"Scoring the best: {done} of {of}."
         case Step.DONE:
-            words = f"Found {new}, and scored {done}. {sweep.closed} closed."
+            words = f"Found {new}, and scored {done}."
+            words += f" {sweep.closed} closed." if sweep.closed else ""
     counts = {"number": sweep.id, "done": done, "of": of, "in_words": words}
     return Progress(**dict(sweep) | counts)
 
