@@ -35,7 +35,7 @@ class Activities:
         return await self._write(lambda tx: operation(tx, *args, **kwargs))
 
     async def _sat_out_a_hiccup(self, provider: str) -> bool:
-        """Waits a moment, if the provider has only just begun to fail. False if there is no use.
+        """Waits a moment, if the provider has only just begun to fail. True if it waited.
 
         The step keeps its place in the lane meanwhile, so the backlog behind it is not disturbed.
         """

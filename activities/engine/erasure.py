@@ -20,7 +20,7 @@ _IDS_A_QUERY = 50
 
 class Sweeping(Activities):
     def __init__(self, database: Database, sign_off: Callable[[Tx, str], bool]) -> None:
-        """`sign_off` is the side's second look at its own tables."""
+        """`sign_off` checks that the side's own tables hold nothing of those who were erased."""
         super().__init__(database)
         self._sign_off = sign_off
 

@@ -36,9 +36,12 @@ class Provider(SQLModel, table=True):
     code: str = ""
     reason: str = ""
     request_id: str | None = None
-    # The items that have failed alike since the last success, and those that did so before it.
+    # The items that have failed with this code since the last success.
     streak: list[str] = document(list[str], default_factory=list)
+    # The items whose failures began an outage, once for each time, until they pass themselves.
     suspects: list[str] = document(list[str], default_factory=list)
+    # The items that have had a turn during this outage, in order.
+    tried: list[str] = document(list[str], default_factory=list)
     down_since: datetime | None = None
     probe_at: datetime | None = None  # Before this, nothing may try it.
     probes: int = 0

@@ -83,15 +83,16 @@ def latest_downtime(tx: Tx) -> tuple[datetime, timedelta] | None:
     if installation.worker_seen_at and not has_a_worker(tx):
         return tx.now, tx.now - installation.worker_seen_at
     since, until = installation.down_from, installation.down_until
-    return (until, until - since) if since and until else None
+    return (until, until - since) if since and until and since < until else None
 
 
 def _note_return(tx: Tx, installation: Installation) -> None:
-    since, until = installation.down_from, installation.down_until
-    # Two stretches count as one until we have been back for as long as the first lasted.
-    if not (since and until and tx.now - until < until - since):
-        installation.down_from = installation.worker_seen_at
-    installation.down_until = tx.now
+    """Each second that we are up makes good a second that we were down. The rest carries over."""
+    last_up, carried_over = installation.worker_seen_at or tx.now, timedelta(0)
+    if (since := installation.down_from) and (until := installation.down_until):
+        last_up = max(last_up, until)
+        carried_over = max(carried_over, (until - since) - (last_up - until))
+    installation.down_from, installation.down_until = last_up - carried_over, tx.now
 
 
 def check_key(tx: Tx, *, adopt: bool = False) -> None:

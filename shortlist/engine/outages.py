@@ -99,10 +99,9 @@ def succeeded(tx: Tx, name: str, item: str) -> None:
     if not (provider.down_since or provider.streak or item in provider.suspects):
         return
     provider = _lock(tx, name)
+    provider.suspects = [one for one in provider.suspects if one != item]
     # A call that left before the outage began says nothing of its end.
     if provider.probes or not provider.down_since:
-        failed_meanwhile = dict.fromkeys([*provider.suspects, *provider.streak])
-        provider.suspects = [one for one in failed_meanwhile if one != item][-_MOST_REMEMBERED:]
         provider.streak = []
         end(tx, name)
 
@@ -113,30 +112,35 @@ def failed(tx: Tx, name: str, item: str, failure: Failure, tell: Tell | None = N
     `tell` is called once for a fault that may need a person.
     """
     if failure.blame is Blame.ITEM:
+        # If this was a probe, it has not shown whether the provider is back, so another follows.
         if is_down(tx, name) and (provider := _lock(tx, name)).probes:
-            provider.probe_at = tx.now  # This probe has shown nothing.
+            provider.probe_at = tx.now
             _tell_its_workflow(tx, provider, "failed")
         return False
+
     provider = _lock(tx, name)
-    is_in_question = failure.blame is Blame.UNCLEAR and not provider.down_since
-    if is_in_question and item in provider.suspects:
-        return False  # Others have passed since it last failed.
-    if failure.code != provider.code and not provider.down_since:
-        provider.streak = []
-    _put_last(provider, item)
+    if failure.code != provider.code:
+        if provider.probes and failure.kind is Kind.PERMANENT:
+            end(tx, name)  # It answers again, and this refusal must make a streak of its own.
+        if not provider.down_since:
+            provider.streak = []
+    provider.streak = _with_last(provider.streak, item)
     provider.code, provider.request_id = failure.code, failure.request_id
     provider.reason = failure.reason
-    if is_in_question and len(provider.streak) < STREAK:
-        return False
-
-    if provider.down_since is None:
+    if not provider.down_since:
+        if not (witnesses := _witnesses(provider, item, failure.blame)):
+            return False
         provider.down_since = tx.now
+        provider.suspects = [*provider.suspects, *witnesses][-_MOST_REMEMBERED:]
         if failure.kind is not Kind.FAULT:
             told = "%s is failing, so its work waits. %s"
             log.warning(told, _NAMES[name], failure.reason, extra=_for_the_log(provider))
+
+    provider.tried = _with_last(provider.tried, item)
     provider.probe_at = tx.now + _pause(tx, provider, failure)
+    is_long = provider.probe_at > provider.down_since + _HICCUP
     # Only the outage's workflow can put back the items that were blamed for an unclear failure.
-    if is_in_question or provider.owes_waking or provider.probe_at > provider.down_since + _HICCUP:
+    if is_long or provider.owes_waking or failure.blame is Blame.UNCLEAR:
         fault = _hold(tx, provider)
         if failure.kind is Kind.FAULT and fault.shown_from:
             fault.shown_from = None
@@ -146,19 +150,30 @@ def failed(tx: Tx, name: str, item: str, failure: Failure, tell: Tell | None = N
     return True
 
 
+def _witnesses(provider: Provider, item: str, blame: Blame) -> list[str]:
+    """The items whose failures show that the provider is down, or none if they do not show it.
+
+    An item that began an earlier outage, and has not passed since, may itself be the cause.
+    """
+    if blame is Blame.PROVIDER:
+        return [item] if provider.suspects.count(item) < STREAK else []
+    believed = [one for one in provider.streak if one not in provider.suspects]
+    return believed if len(believed) >= STREAK else []
+
+
 def probe_now(tx: Tx, name: str) -> None:
     """For a caller that ends the fault and wakes the work itself. One item then probes."""
     if (provider := _lock(tx, name)).down_since:
         provider.probe_at, provider.owes_waking = tx.now, False
 
 
-def end(tx: Tx, name: str) -> None:
+def end(tx: Tx, name: str, why: str = "is back") -> None:
     if (provider := _lock(tx, name)).down_since is None:
         return
-    told = "%s is back after %d seconds, so its work goes on."
+    told = "%s %s after %d seconds, so its work is no longer held."
     seconds = (tx.now - provider.down_since).total_seconds()
-    log.warning(told, _NAMES[name], seconds, extra=_for_the_log(provider))
-    provider.down_since, provider.probe_at, provider.probes = None, None, 0
+    log.warning(told, _NAMES[name], why, seconds, extra=_for_the_log(provider))
+    provider.down_since, provider.probe_at, provider.probes, provider.tried = None, None, 0, []
     tx.exec(delete(Fault).where(col(Fault.scope) == name))
     _tell_its_workflow(tx, provider, "ended")
 
@@ -170,6 +185,9 @@ def tend(tx: Tx, name: str, work: Work) -> NextProbe:
         return NextProbe(found="A person has resumed the work.")
     work.forgive(tx, provider)
     waiting = work.waiting(tx, name)
+    # With nothing to probe with, we could never learn of its end. The next item will find out.
+    if not waiting and (fault := tx.get(Fault, name)) and fault.shown_from:
+        end(tx, name, "has no work waiting")
     if name not in scopes(tx):
         provider.owes_waking = False
         for one in {one.subject_id: one for one in waiting}.values():
@@ -181,9 +199,9 @@ def tend(tx: Tx, name: str, work: Work) -> NextProbe:
     if not waiting:
         return NextProbe(at=tx.now + PROBE_EVERY, found="Nothing waits. The next item will probe.")
     # They take turns, those that have not failed first, so that a bad one cannot stop the rest.
-    tried = {item: position for position, item in enumerate(provider.streak)}
+    tried = {item: position for position, item in enumerate(provider.tried)}
     chosen = min(waiting, key=lambda one: tried.get(one.item, -1))
-    _put_last(provider, chosen.item)
+    provider.tried = _with_last(provider.tried, chosen.item)
     _wake(tx, chosen, PROBE)
     return NextProbe(at=tx.now + _UNTIL_ANOTHER_IS_WOKEN, found="Woke one item to probe.")
 
@@ -211,8 +229,8 @@ def _tell_its_workflow(tx: Tx, provider: Provider, what: str) -> None:
         SUBJECT.wake(tx, provider.name, what)
 
 
-def _put_last(provider: Provider, item: str) -> None:
-    provider.streak = [*(one for one in provider.streak if one != item), item][-_MOST_REMEMBERED:]
+def _with_last(items: list[str], item: str) -> list[str]:
+    return [*(one for one in items if one != item), item][-_MOST_REMEMBERED:]
 
 
 def _wake(tx: Tx, one: Waiting, why: str) -> None:

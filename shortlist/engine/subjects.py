@@ -67,7 +67,7 @@ class SubjectKind:
         outbox.announce(tx, self.name, id, kind, detail, by, application_id=owner)
 
     def restart(self, tx: Tx, id: str) -> bool:
-        """Starts a workflow that is not running, unless it had its reasons to end."""
+        """Starts a lost workflow again. False if it needs no run, or a fact will start one."""
         on_its_way = select(Event.id).where(
             Event.subject_id == id, col(Event.deliver_at).is_not(None)
         )

@@ -15,6 +15,7 @@ from shortlist.cv.reading import Reading
 from shortlist.cv.upload import Upload
 from shortlist.engine import installation, outbox, reviewers
 from shortlist.engine.errors import Conflict, Invalid, NotFound, Refused, Stale
+from shortlist.engine.failures import Failure, Kind
 from shortlist.engine.faults import MODEL
 from shortlist.engine.installation import Installation
 from shortlist.engine.mail import notices
@@ -26,6 +27,7 @@ from shortlist.engine.store.database import Database
 from shortlist.hiring.intake import amendments, applying
 from shortlist.hiring.interviews import diary
 from shortlist.hiring.letters.delivery import POST
+from shortlist.hiring.operating.recovery import retry_all
 from shortlist.hiring.operating.status import status
 from shortlist.hiring.privacy import erasure
 from shortlist.hiring.review import digest, interventions, verdicts
@@ -339,3 +341,17 @@ def test_a_value_that_postgresql_cannot_hold_is_refused_as_bad_input(desk):
             desk.apply(answers={"years": years})
     cv = Upload("c\0v.txt", people.cv(15) + b"\nA NUL \0 in a line of a CV")
     assert desk.get(desk.apply(cv=cv, answers={"salary": 10**12})).stage == "review"
+
+
+def test_retrying_everything_and_a_score_that_holds_the_role_do_not_deadlock(desk):
+    desk.on_score = lambda _: Failure(Kind.PERMANENT, "Refused.")
+    id = desk.apply()
+
+    _, retried = overlap(
+        desk,
+        lambda tx: rows.lock_role(tx, "developer"),
+        lambda tx: retry_all(tx, by=BY),
+        then=lambda tx: rows.lock_thread(tx, id),
+    )
+
+    assert retried.scores == 1

@@ -149,8 +149,8 @@ class Desk:
             for provider in self._failing():
                 self.do(outages.tend, provider.name, HiringWork())
             tried = len(self.tries)
-            # The item that an outage's workflow has just woken is the last of its streak.
-            self._work(first=[item for one in self._failing() for item in one.streak[-1:]])
+            # The item that an outage's workflow has just woken is the last that it has tried.
+            self._work(first=[item for one in self._failing() for item in one.tried[-1:]])
             if len(self.tries) == tried or not self._failing():
                 return
         raise AssertionError("An outage's workflow would spin.")

@@ -24,6 +24,7 @@ from shortlist.hiring.threads.stages import Stage
 from shortlist.hiring.threads.tables import Thread
 from tests.support.site import ok
 from tests.support.temporal import run
+from tests.support.waiting import until
 from tests.upgrades.record import OPENAPI, RECORDED, SECRET_KEY, openapi
 
 RELEASES = sorted(RECORDED.iterdir())
@@ -68,7 +69,7 @@ def test_a_history_whose_steps_came_in_another_order_fails_to_replay():
         replay(lapsed.replace('"name": "remind"', '"name": "lapse"'))
 
 
-def restore(release, folder, database_url):
+def restore(release, folder, database_url, change=""):
     """The dump is SQLite's. PostgreSQL is given the same revision, and then the same rows."""
     (folder / "data").mkdir()
     file = folder / "data" / "shortlist.db"
@@ -76,6 +77,7 @@ def restore(release, folder, database_url):
         database.executescript(unpacked(release / "database.sql.gz"))
         # So that the site can add its own reviewer.
         database.executescript("UPDATE reviewer SET email = 'earlier@example.com'")
+        database.executescript(change)
         (revision,) = database.execute("SELECT version_num FROM alembic_version").fetchone()
     if database_url is None:
         return
@@ -134,6 +136,19 @@ def test_a_stored_database_opens_whole_and_its_threads_and_links_go_on(
     ok(site.webhook({"token": token, "booking_id": "after-the-upgrade", **time}))
     site.mail(expected["invited"], "confirmation")
     assert site.mailbox.of(kind="receipt") == []
+
+
+@pytest.mark.both_engines
+def test_mail_that_0_1_0_held_for_a_resume_goes_by_itself(tmp_path, make_site, database_url):
+    held = "INSERT INTO fault VALUES ('mail', 'A bad login.', '2026-12-25 21:00:00.000000')"
+    restore(RECORDED / "0.1.0", tmp_path, database_url, held)
+    site = make_site(secret_key=SECRET_KEY)
+    assert [fault["scope"] for fault in ok(site.api.get("/status"))["faults"]] == ["mail"]
+
+    site.start_worker()
+
+    until(lambda: site.mailbox.of(kind="decline"))
+    assert ok(site.api.get("/status"))["faults"] == []
 
 
 def test_the_openapi_document_is_the_pinned_one():

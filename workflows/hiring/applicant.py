@@ -47,6 +47,7 @@ class ApplicantWorkflow(Woken):
             await self._allow_an_undo()
             await self._invite()
             await self._wait_for_booking()
+            await self._remind()
             await self._wait_for_outcome()
             await self._close()
         return self._thread.stage
@@ -105,12 +106,20 @@ class ApplicantWorkflow(Woken):
             await self._wait("the mail server to take the invite")
 
     async def _wait_for_booking(self) -> None:
-        """Reminds them once, and then closes the invite."""
-        while self._thread.stage is Stage.INVITED and not self._has_an_invite_to_send():
+        while self._thread.stage is Stage.INVITED and self._thread.remind_at:
             await self._wait(
                 "a booking",
                 Deadline(self._thread.remind_at, Threads.remind, "Remind: no booking yet"),
                 Deadline(self._thread.lapse_at, Threads.lapse, "Lapse: no booking"),
+            )
+
+    async def _remind(self) -> None:
+        """Sends the one reminder. If no booking follows, the invite lapses."""
+        while self._thread.stage is Stage.INVITED and not (
+            self._thread.remind_at or self._has_an_invite_to_send()
+        ):
+            await self._wait(
+                "a booking", Deadline(self._thread.lapse_at, Threads.lapse, "Lapse: no booking")
             )
 
     async def _wait_for_outcome(self) -> None:

@@ -117,5 +117,5 @@ def outcome(tx: Tx, mail_id: str) -> str:
     """What has come of a mail, for its workflow's history. A problem is in our own words."""
     if (mail := tx.get(Mail, mail_id)) is None:
         return "The mail has been erased."
-    fate = "put off" if mail.status is SendStatus.PENDING else mail.status
+    fate = "to be tried again" if mail.status is SendStatus.PENDING else mail.status
     return f"The {mail.kind} is {fate}. {mail.problem or ''}".strip()

@@ -39,14 +39,14 @@ class Retried(BaseModel):
 
 def retry_all(tx: Tx, *, by: str) -> Retried:
     """Leaves out mail that may have arrived, and scores that a re-score's ceiling has stopped."""
-    rows.lock_every_thread(tx)
+    rows.lock_every_thread_and_share_roles(tx)
     scored_again = _score_again(tx, col(Thread.problem) != scoring.AT_THE_CEILING, by=by)
     return Retried(scores=len(scored_again), mails=_send_again(tx, _failed_mail(tx), by=by))
 
 
 class HiringWork(outages.Work):
     def lock(self, tx: Tx) -> None:
-        rows.lock_every_thread(tx)
+        rows.lock_every_thread_and_share_roles(tx)
 
     def waiting(self, tx: Tx, provider: str) -> Sequence[Waiting]:
         if provider == MODEL:

@@ -1,4 +1,4 @@
-"""Faults of the installation: one row holds all the work that would fail, until one resume."""
+"""The screen's part in faults: a role's spending cap, and a person's resume of held work."""
 
 from datetime import datetime
 
@@ -73,7 +73,10 @@ def resume(tx: Tx, *, by: str, scope: str | None = None) -> int:
 
 
 def _doubt_what_was_entered_again(tx: Tx, restored_at: datetime) -> None:
-    """The first time that it was entered, its mail probably went, and what follows an invite."""
+    """A fact that is entered again after a restore was probably mailed the first time round.
+
+    So was the reminder or the lapse that follows an invite.
+    """
     verdicts = {Stage.INVITING: [MailKind.INVITE], Stage.DECLINING: [MailKind.DECLINE]}
     for thread in tx.exec(select(Thread).where(Thread.applied_at < restored_at)).all():
         waiting = [

@@ -69,6 +69,12 @@ def lock_every_thread(tx: Tx) -> None:
         tx.connection().execute(text("LOCK TABLE thread IN EXCLUSIVE MODE"))
 
 
+def lock_every_thread_and_share_roles(tx: Tx) -> None:
+    for slug in sorted(tx.exec(select(Role.slug))):
+        share_role(tx, slug)
+    lock_every_thread(tx)
+
+
 def hold_off_erasure(tx: Tx, application_ids: Collection[str]) -> set[str]:
     """Returns those who are still there. Erasing one now waits, and so finds what mentions them."""
     theirs = select(Thread.id).where(col(Thread.id).in_(application_ids)).order_by(col(Thread.id))

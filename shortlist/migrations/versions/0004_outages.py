@@ -20,12 +20,13 @@ def upgrade() -> None:
         sa.Column("request_id", sa.String()),
         sa.Column("streak", sa.JSON(), nullable=False),
         sa.Column("suspects", sa.JSON(), nullable=False),
+        sa.Column("tried", sa.JSON(), nullable=False),
         sa.Column("down_since", sa.DateTime(timezone=True)),
         sa.Column("probe_at", sa.DateTime(timezone=True)),
         sa.Column("probes", sa.Integer(), nullable=False),
         sa.Column("owes_waking", sa.Boolean(), nullable=False),
     )
-    well = {"code": "", "reason": "", "streak": [], "suspects": [], "probes": 0}
+    well = {"code": "", "reason": "", "streak": [], "suspects": [], "tried": [], "probes": 0}
     op.bulk_insert(provider, [{"name": n, "owes_waking": False, **well} for n in ("model", "mail")])
     # A provider whose fault waits for a resume is probed from here on.
     op.execute(

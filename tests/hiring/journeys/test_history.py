@@ -43,7 +43,7 @@ def test_each_step_says_what_it_found_and_the_run_what_it_waits_for(site):
     assert (routed["total"], routed["route"]) == (invited["total"], "invite")
     assert routed["rubric_version"] == 1
     assert [result["found"] for step, result in steps if step == "Send the receipt"] == [
-        "The receipt is put off. The mail server put off the address (450).",
+        "The receipt is to be tried again. The mail server put off the address (450).",
         "The receipt is sent.",
     ]
 

@@ -134,3 +134,16 @@ def test_someone_left_invited_beside_a_standing_booking_is_confirmed_and_not_rem
     desk.settle()
 
     assert (desk.get(id).stage, desk.mails(id, "reminder")) == ("booked", [])
+
+
+def test_restarts_after_a_day_down_do_not_add_the_time_that_we_were_up(desk):
+    desk.do(installation.note_round)
+    desk.outage("1d")
+    desk.do(installation.sign_on), desk.do(installation.note_round)
+    desk.outage("20h")
+    desk.do(lambda tx: setattr(installation.row(tx), "worker_seen_at", tx.now))
+
+    desk.outage("1m")
+    desk.do(installation.sign_on), desk.do(installation.note_round)
+
+    assert desk.ask(installation.latest_downtime) == (desk.now, timedelta(hours=4, minutes=1))

@@ -11,6 +11,7 @@ from shortlist.engine.faults import MAIL, MODEL
 from shortlist.engine.health import is_working
 from shortlist.hiring.operating.recovery import retry_all
 from shortlist.hiring.operating.status import status
+from shortlist.hiring.review import interventions
 from shortlist.hiring.review.attention import attention
 from shortlist.hiring.threads import faults
 from tests.support import people
@@ -164,3 +165,51 @@ def test_all_that_gave_up_is_retried_together_but_not_what_may_have_arrived(desk
     desk.settle()
     assert [(desk.get(id).total, desk.kinds(id)) for id in failed] == [(15, ["receipt"])] * 2
     assert [item.application_id for item in desk.ask(attention)] == [in_doubt]
+
+
+@pytest.mark.parametrize("first", [DOWN, UNFORESEEN], ids=lambda one: one.code)
+def test_a_provider_that_returns_for_one_call_and_fails_again_costs_nobody(desk, first):
+    desk.on_score = lambda _: first
+    ids = [desk.apply() for _ in range(7)]
+    desk.wait("3m")
+
+    one_pass = iter([None])
+    desk.on_score = lambda _: next(one_pass, UNFORESEEN)
+    desk.wait("2m")
+    answer(desk, None)
+    desk.wait("1m")
+
+    assert [desk.get(id).total for id in ids] == [15] * 7
+
+
+def test_a_cvs_own_refusal_does_not_keep_an_earlier_outage_open(desk):
+    hiccup = iter([DOWN])
+    desk.on_score = lambda _: next(hiccup, UNFORESEEN)
+    id = desk.apply()
+
+    desk.wait("1m")
+
+    assert (desk.get(id).flags, len(tries(desk, MODEL))) == (["scoring_failed"], 2)
+
+
+def test_one_recipient_for_whom_the_provider_always_seems_down_is_blamed_in_the_end(desk):
+    desk.on_send = lambda to: DOWN if to == "odd@example.org" else None
+    odd = desk.apply(email="odd@example.org")
+    for _ in range(3):
+        desk.apply()
+        desk.wait("2m")
+
+    desk.wait("20m")
+
+    assert desk.get(odd).mails[0].status == "failed" and desk.ask(status).faults == []
+
+
+def test_an_outage_with_no_work_left_to_probe_it_is_no_longer_shown(desk):
+    desk.on_score = lambda _: DOWN
+    id = desk.apply()
+    desk.wait("5m")
+
+    desk.do(interventions.withdraw, id, by="Rita")
+    desk.wait("1m")
+
+    assert desk.ask(status).faults == []
