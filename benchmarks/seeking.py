@@ -97,7 +97,7 @@ def _first_sweep(seeker, count):
     cpu = time.process_time()
     seeker.do(operating.resume)
     while (at := seeker.ask(rows.latest_sweep)) is None or at.step not in (Step.SCORE, Step.DONE):
-        time.sleep(0.1)
+        time.sleep(0.3)
     cpu = time.process_time() - cpu
     done = seeker.rest().sweep
     assert sum(seeker.stages().values()) == count * EACH and seeker.stages()["scored"] == 30

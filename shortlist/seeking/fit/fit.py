@@ -50,10 +50,10 @@ class Fit(BaseModel, frozen=True):
 
     def held_back(self, propose_from: int) -> str | None:
         """Why it is not to be proposed, if it is not."""
-        if len(self.requirements) < (_FEWEST_FOR_KEYWORDS if self.scorer == KEYWORD_SCORER else 1):
-            return "The posting says too little of what it asks for."
         if missed := [f"“{gap.text}”" for gap in self.gaps if gap.must and gap.met == "no"]:
             return f"Your CV does not show what it must have: {'; '.join(missed)}"
+        if len(self.requirements) < (_FEWEST_FOR_KEYWORDS if self.scorer == KEYWORD_SCORER else 1):
+            return "The posting says too little of what it asks for."
         if self.total < propose_from:
             return f"Its fit is {self.total}, and you want at least {propose_from}."
         return None

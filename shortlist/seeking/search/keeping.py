@@ -1,10 +1,14 @@
 """Keeping postings: one row for each, however many sources and addresses lead to it."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from datetime import timedelta
+from types import SimpleNamespace
+from typing import cast
 
-from sqlmodel import col, delete, select, update
+from sqlmodel import SQLModel, col, delete, insert, select, update
 
+from shortlist.engine.store.columns import new_id
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import fold
 from shortlist.seeking.postings.posting import Posting, digest
@@ -37,15 +41,8 @@ def keep_listed(tx: Tx, search: Search, lister: StoredSource, postings: Sequence
             if sighting := sightings.get(key):
                 sighting.stamp, sighting.posting_id = posting.stamp, stored.id
             else:
-                batch.children.append(
-                    Sighting(
-                        source_id=lister.id,
-                        key=key,
-                        identity=posting.identity,
-                        stamp=posting.stamp,
-                        posting_id=stored.id,
-                    )
-                )
+                said = {"identity": posting.identity, "stamp": posting.stamp}
+                batch.add(Sighting, source_id=lister.id, key=key, posting_id=stored.id, **said)
         new += batch.write()
     return new
 
@@ -106,7 +103,10 @@ def drop_old_text(tx: Tx) -> None:
 
 
 class _Batch:
-    """Looks several postings up at once, and writes them at once."""
+    """Looks several postings up at once, and writes them at once.
+
+    New rows are plain values, since making a model of each would be half of a first sweep's work.
+    """
 
     def __init__(self, tx: Tx, search: Search, postings: Sequence[Posting]) -> None:
         self._tx, self.filter = tx, Filter.of(tx, search)
@@ -114,14 +114,20 @@ class _Batch:
         known = select(Identity.key, StoredPosting).join(StoredPosting)
         self._known = dict(tx.exec(known.where(col(Identity.key).in_(keys))).all())
         self._new: dict[str, StoredPosting] = {}
-        self.children: list[Identity | PostingText | Sighting] = []
+        self._children: defaultdict[type[SQLModel], list[dict[str, str]]] = defaultdict(list)
+        self._blank = dict(
+            StoredPosting(summary=postings[0], version="", words="", found_at=tx.now)
+        )
+
+    def add(self, table: type[SQLModel], **values: str) -> None:
+        self._children[table].append(values)
 
     def keep(self, posting: Posting, origin: Source | None, source_id: str | None) -> StoredPosting:
         keys = _keys(posting)
         stored = next((self._known[key] for key in keys if key in self._known), None)
         if stored is None:
-            stored = StoredPosting(summary=posting, version="", words="", found_at=self._tx.now)
-            self.children.append(PostingText(posting_id=stored.id, text=posting.text))
+            stored = cast(StoredPosting, SimpleNamespace(**self._blank | {"id": new_id()}))
+            self.add(PostingText, posting_id=stored.id, text=posting.text)
             self._take(stored, posting, origin, source_id)
             self._new[stored.id], stored.revision = stored, 1
         elif stored.id not in self._new and _speaks_for(stored, origin, source_id):
@@ -131,13 +137,14 @@ class _Batch:
             self._take(stored, posting, origin, source_id or stored.source_id)
         for key in set(keys) - self._known.keys():
             self._known[key] = stored
-            self.children.append(Identity(key=key, posting_id=stored.id))
+            self.add(Identity, key=key, posting_id=stored.id)
         return stored
 
     def write(self) -> int:
-        for parents_first in (self._new.values(), self.children):
-            self._tx.add_all(parents_first)
-            self._tx.flush()
+        self._tx.flush()
+        new = {StoredPosting: list(map(vars, self._new.values()))} if self._new else {}
+        for table, values in (*new.items(), *self._children.items()):
+            self._tx.connection().execute(insert(table), values)
         return len(self._new)
 
     def _take(

@@ -57,7 +57,7 @@ def forget(tx: Tx) -> str:
     erasure.rows = {name: count for name, count in counts.items() if count}
     her.name, her.email = starting.NOBODY_YET
     for provider in PROVIDERS:
-        outages.end(tx, provider)
+        outages.end(tx, provider, "has no work waiting")
     tx.exec(update(Provider).values(streak=[], suspects=[]))
     outbox.announce(tx, erasures.SUBJECT.name, erasure.id, "erasure_requested")
     return erasure.id

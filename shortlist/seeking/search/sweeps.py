@@ -102,7 +102,7 @@ def postings_due(tx: Tx, search_id: str) -> Due:
         return Due(state=_state(tx, search))
     provider, sweep.waits_for = tx.get_one(Provider, MODEL), None
     if installation.scorer(tx) == KEYWORD_SCORER:
-        outages.end(tx, MODEL)  # She has taken the key away, so nothing would ever probe.
+        outages.end(tx, MODEL, "has been given up for keywords")
     if sweep.profile_version != search.profile_version:
         stop_scoring(tx)
     elif (ids := chosen(tx)) and must_wait(tx, MODEL):
@@ -114,7 +114,7 @@ def postings_due(tx: Tx, search_id: str) -> Due:
         _end(tx, search, sweep)
     elif provider.down_since and provider.owes_waking:
         # One probes, and they take turns, so that a bad one cannot stop the rest.
-        tried = {id: place for place, id in enumerate(provider.streak)}
+        tried = {id: place for place, id in enumerate(provider.tried)}
         ids = [min(ids, key=lambda id: tried.get(id, -1))]
     return Due(state=_state(tx, search), ids=ids[:_SCORED_AT_ONCE])
 
