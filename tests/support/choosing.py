@@ -30,7 +30,7 @@ class _UpToItsFirstStep(applicant.ApplicantWorkflow):
         self.now, self.choice = now, Choice()
 
     def _start(self, step, *_):
-        """A step in the background is next unless a deadline has come."""
+        """A step in the background is next unless a mail is due, since the model is instant."""
         self.choice.name = step.__name__
         return step
 
@@ -40,7 +40,8 @@ class _UpToItsFirstStep(applicant.ApplicantWorkflow):
 
     async def first_of(self, deadlines, _):
         self.choice.later = [one.at for one in deadlines if one.at and one.at > self.now]
-        if due := overdue(deadlines, self.now):
+        due = overdue(deadlines, self.now)
+        if due and (self.choice.name is None or due.then.__name__ == "send_mail"):
             await self.take(due.then)
         raise _Chosen
 

@@ -70,7 +70,10 @@ def test_a_history_whose_steps_came_in_another_order_fails_to_replay():
 
 
 def restore(release, folder, database_url, change=""):
-    """The dump is SQLite's. PostgreSQL is given the same revision, and then the same rows."""
+    """The dump is SQLite's. PostgreSQL is given the same revision, and then the same rows.
+
+    Each copy has the same workflow ids, and so needs a Temporal of its own.
+    """
     (folder / "data").mkdir()
     file = folder / "data" / "shortlist.db"
     with closing(sqlite3.connect(file)) as database:
@@ -102,12 +105,12 @@ def restore(release, folder, database_url, change=""):
 @pytest.mark.both_engines
 @pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
 def test_a_stored_database_opens_whole_and_its_threads_and_links_go_on(
-    release, tmp_path, make_site, database_url
+    release, tmp_path, make_site, database_url, own_temporal
 ):
     expected = json.loads(unpacked(release / "expected.json.gz"))
     restore(release, tmp_path, database_url)
 
-    site = make_site(secret_key=SECRET_KEY)
+    site = make_site(own_temporal, secret_key=SECRET_KEY)
 
     assert holds(site.everyone(), expected["applications"])
     for link in expected["links"]:
@@ -139,10 +142,12 @@ def test_a_stored_database_opens_whole_and_its_threads_and_links_go_on(
 
 
 @pytest.mark.both_engines
-def test_mail_that_0_1_0_held_for_a_resume_goes_by_itself(tmp_path, make_site, database_url):
+def test_mail_that_0_1_0_held_for_a_resume_goes_by_itself(
+    tmp_path, make_site, database_url, own_temporal
+):
     held = "INSERT INTO fault VALUES ('mail', 'A bad login.', '2026-12-25 21:00:00.000000')"
     restore(RECORDED / "0.1.0", tmp_path, database_url, held)
-    site = make_site(secret_key=SECRET_KEY)
+    site = make_site(own_temporal, secret_key=SECRET_KEY)
     assert [fault["scope"] for fault in ok(site.api.get("/status"))["faults"]] == ["mail"]
 
     site.start_worker()

@@ -153,7 +153,7 @@ def test_a_rubric_change_is_previewed_with_its_price_and_is_not_made(desk, talk)
     assert lower.cards[0].table[1] == [desk.get(id).name, "Your call", "Proposed invite"]
     assert told(talk.last)["routes_known_to_change"] == {"review to invite": 1}
     talk.ask("Add security?", use("preview_rubric", add=["Security"]))
-    assert "1 applicant would be screened again, for about $0.00" in json.dumps(told(talk.last))
+    assert "1 applicant would be screened again, for about $0.01" in json.dumps(told(talk.last))
     talk.ask("And 99?", use("preview_rubric", invite_at=99))
     assert "the highest total is 25" in refusal(talk.last)
 

@@ -1,5 +1,7 @@
 """Every page, with markup in all that a person can type."""
 
+import pytest
+
 from tests.hiring.pages import scene
 from tests.hiring.pages.tour import tour
 from tests.support import browser
@@ -9,6 +11,7 @@ MARKUP = """"'></script></textarea></title><img src=x class=planted onerror=aler
 SCREENS = {"dark": PHONE, "light": DESK}
 
 
+@pytest.mark.long
 def test_every_page_is_accessible_fits_its_screen_and_keeps_markup_as_text(chromium, served):
     pages, url = scene.build(served, MARKUP), served.database.settings.public_url
     tab = browser.new_tab(chromium, url, PHONE)
