@@ -11,7 +11,7 @@ demo: .venv/installed
 test: .venv/installed-dev browser
 	$(BIN)/pytest -n 3 --dist worksteal -q -m "not long"
 
-# The campaigns, and other tests of a minute or more. Most of their time is spent waiting.
+# The campaigns, the crashes and the tours of every page. Much of their time is spent waiting.
 test-long: .venv/installed-dev browser
 	$(BIN)/pytest -n 4 --dist worksteal -q -m long
 

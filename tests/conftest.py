@@ -26,11 +26,6 @@ def pytest_addoption(parser):
     parser.addoption("--postgresql", action="store_true", help="Use PostgreSQL for every test.")
 
 
-def pytest_collection_modifyitems(items):
-    """A long test that starts last would leave the other cores idle while it runs."""
-    items.sort(key=lambda item: item.get_closest_marker("long") is None)
-
-
 def pytest_generate_tests(metafunc):
     """A test marked `both_engines` runs on each, unless it is also marked with one of them."""
     if "database_url" not in metafunc.fixturenames:

@@ -25,6 +25,7 @@ def lines(text):
 
 
 @pytest.mark.both_engines
+@pytest.mark.long
 def test_applications_and_work_go_on_by_themselves_when_room_returns(make_site, engine):
     site = make_site()
     site.put_role()

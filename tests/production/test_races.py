@@ -255,6 +255,7 @@ def test_a_view_sees_one_moment(desk):
         assert status(tx).stages == {"review": 1}
 
 
+@pytest.mark.long
 def test_no_mix_of_changes_deadlocks(desk):
     desk.put_role(slug="designer")
     slugs = ("developer", "designer")

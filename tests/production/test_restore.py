@@ -233,6 +233,7 @@ def test_the_database_that_a_restore_replaces_is_kept_and_can_be_put_back(desk, 
     ],
     ids=["with the data folder and Temporal's data gone", "with Temporal ahead of the rows"],
 )
+@pytest.mark.long
 def test_open_threads_resume_with_their_deadlines_and_links(request, site, everything_is_lost):
     invited, waiting, erased = (site.apply(total) for total in (20, 15, 15))
     before = {invited: site.at(invited, "invited"), waiting: site.at(waiting, "review")}

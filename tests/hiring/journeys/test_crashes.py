@@ -4,10 +4,14 @@ import os
 import signal
 from collections import Counter
 
+import pytest
+
 from tests.support import people
 from tests.support.site import is_settled, ok, statuses
 from tests.support.temporal import run
 from tests.support.waiting import until
+
+pytestmark = pytest.mark.long
 
 
 def test_a_worker_killed_during_the_invites_sends_none_twice(make_site):

@@ -83,6 +83,7 @@ def marked_threads_at_every_stage(site):
 
 @pytest.mark.sqlite
 @pytest.mark.parametrize("killed", [False, True], ids=["undisturbed", "worker killed"])
+@pytest.mark.long
 def test_when_retention_ends_no_marker_and_no_history_is_left(make_site, own_temporal, killed):
     site = make_site(own_temporal)
     site.spawn_worker()

@@ -39,6 +39,7 @@ def works(desk):
 
 
 @pytest.mark.parametrize("failure", [DOWN, QUOTA, UNFORESEEN], ids=lambda one: one.code)
+@pytest.mark.long
 def test_after_an_outage_longer_than_any_budget_everyone_hears_once_by_itself(desk, failure):
     answer(desk, failure)
     ids = [desk.apply() for _ in range(4)]

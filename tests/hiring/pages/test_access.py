@@ -80,6 +80,7 @@ def test_a_cookie_does_not_open_the_api(rita):
 
 
 @pytest.mark.both_engines
+@pytest.mark.long
 def test_looking_at_a_page_changes_nothing_and_leaks_no_link(desk, rita):
     pages = scene.build(desk)
     before = everything_stored(desk)

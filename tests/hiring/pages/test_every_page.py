@@ -7,11 +7,12 @@ from tests.hiring.pages.tour import tour
 from tests.support import browser
 from tests.support.browser import DESK, PHONE
 
+pytestmark = pytest.mark.long
+
 MARKUP = """"'></script></textarea></title><img src=x class=planted onerror=alert(1)>"""
 SCREENS = {"dark": PHONE, "light": DESK}
 
 
-@pytest.mark.long
 def test_every_page_is_accessible_fits_its_screen_and_keeps_markup_as_text(chromium, served):
     pages, url = scene.build(served, MARKUP), served.database.settings.public_url
     tab = browser.new_tab(chromium, url, PHONE)
