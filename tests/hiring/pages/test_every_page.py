@@ -1,9 +1,13 @@
 """Every page, with markup in all that a person can type."""
 
+import pytest
+
 from tests.hiring.pages import scene
 from tests.hiring.pages.tour import tour
 from tests.support import browser
 from tests.support.browser import DESK, PHONE
+
+pytestmark = pytest.mark.long
 
 MARKUP = """"'></script></textarea></title><img src=x class=planted onerror=alert(1)>"""
 SCREENS = {"dark": PHONE, "light": DESK}
