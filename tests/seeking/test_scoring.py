@@ -155,12 +155,3 @@ def test_one_digest_a_morning_and_none_when_nothing_is_new(make_seeker, mailbox)
     until(lambda: any("Second" in mail.text for mail in mailbox.received))
     assert len(mailbox.received) == 3
     assert sum("First" in mail.text for mail in mailbox.received) == 1
-
-
-def test_keywords_call_no_posting_a_good_fit_on_one_line(make_seeker):
-    seeker = make_seeker(anthropic_api_key=None).start_worker()
-
-    seeker.start(seeker.source("acme", [Job(1, asks=("Python",))]))
-
-    (thin,) = seeker.postings()
-    assert (thin.fit, thin.reason) == (100, "The posting says too little of what it asks for.")

@@ -5,7 +5,6 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from shortlist.engine.installation import KEYWORD_SCORER
 from shortlist.seeking.postings.posting import Posting
 from shortlist.seeking.profile.profile import Profile
 
@@ -14,8 +13,6 @@ Met = Literal["no", "partly", "yes"]
 MOST_LINES = 3
 _SHARE: dict[Met, float] = {"no": 0, "partly": 0.5, "yes": 1}
 _MUST_WEIGHT = 3
-# Any CV shares words with a title and one line more.
-_FEWEST_FOR_KEYWORDS = 3
 
 
 class Match(BaseModel, strict=True):
@@ -50,10 +47,10 @@ class Fit(BaseModel, frozen=True):
 
     def held_back(self, propose_from: int) -> str | None:
         """Why it is not to be proposed, if it is not."""
+        if not self.requirements:
+            return "The posting says too little of what it asks for."
         if missed := [f"“{gap.text}”" for gap in self.gaps if gap.must and gap.met == "no"]:
             return f"Your CV does not show what it must have: {'; '.join(missed)}"
-        if len(self.requirements) < (_FEWEST_FOR_KEYWORDS if self.scorer == KEYWORD_SCORER else 1):
-            return "The posting says too little of what it asks for."
         if self.total < propose_from:
             return f"Its fit is {self.total}, and you want at least {propose_from}."
         return None

@@ -142,8 +142,9 @@ class _Batch:
 
     def write(self) -> int:
         self._tx.flush()
-        new = {StoredPosting: list(map(vars, self._new.values()))} if self._new else {}
-        for table, values in (*new.items(), *self._children.items()):
+        if self._new:
+            self._tx.connection().execute(insert(StoredPosting), [*map(vars, self._new.values())])
+        for table, values in self._children.items():
             self._tx.connection().execute(insert(table), values)
         return len(self._new)
 
