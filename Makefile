@@ -30,6 +30,7 @@ faults: .venv/installed-dev
 .PHONY: bench
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.reading
+	$(BIN)/python -m benchmarks.overrides
 	$(BIN)/python -m benchmarks $(OPTIONS)
 
 # The page tests use the system's Chromium, or else one that Playwright fetches.

@@ -12,8 +12,11 @@ from shortlist.engine.installation import Installation
 from shortlist.engine.store import schema
 
 _ROOM_FOR_LOGS = 2 * 2**20
+# The error quotes the row, to show that we never log its text. A real one does not, so it is kept
+# out of the server's own log.
 _REFUSE = """
-CREATE OR REPLACE FUNCTION no_room() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+CREATE OR REPLACE FUNCTION no_room() RETURNS trigger LANGUAGE plpgsql
+SET log_min_messages = panic AS $$ BEGIN
     IF octet_length(NEW::text) > TG_ARGV[0]::int THEN
         RAISE disk_full USING MESSAGE = 'No space left on device for ' || left(NEW::text, 500);
     END IF;
