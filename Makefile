@@ -31,6 +31,7 @@ faults: .venv/installed-dev
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.reading
 	$(BIN)/python -m benchmarks.seeking
+	$(BIN)/python -m benchmarks.overrides
 	$(BIN)/python -m benchmarks $(OPTIONS)
 
 # The page tests use the system's Chromium, or else one that Playwright fetches.
