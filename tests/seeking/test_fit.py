@@ -267,3 +267,9 @@ def test_years_are_a_must_outside_a_list_unless_they_are_the_companys():
     boasts = posting("We have 10 years of experience.", "You know Python.")
     assert "10 years" in keyword_fit(asks, ADA, TODAY).held_back(0)
     assert keyword_fit(boasts, ADA, TODAY).held_back(60) is None
+
+
+def test_a_few_words_that_ask_for_nothing_earn_no_keyword_fit():
+    fit = keyword_fit(posting("Python."), ADA, TODAY)
+    assert fit.total == 0
+    assert "too little" in fit.held_back(0)

@@ -40,14 +40,17 @@ _NOT_FOR_A_CV = _any_of(
 )
 _LONGEST_HEADING = 6
 _ENOUGH_WORDS = 3
+_FEWEST_WORDS_OF_PROSE = 10
 
 
 def keyword_fit(posting: Posting, profile: Profile, today: date) -> Fit:
     cv = [_terms(re.sub(r"\[[a-z]+\]", " ", line)) for line in profile.masked]
     years = years_shown(profile.masked, today)
     lines = posting.lines
-    # With nothing that reads as a requirement, all that it says is compared.
-    asked = dict(_requirements(lines)) or dict.fromkeys(range(2, len(lines) + 1), False)
+    asked = dict(_requirements(lines))
+    # With nothing that reads as a requirement, all that it says is compared, if it says enough.
+    if not asked and len(_terms(" ".join(lines[1:]))) >= _FEWEST_WORDS_OF_PROSE:
+        asked = dict.fromkeys(range(2, len(lines) + 1), False)
     asked = {1: False} | asked if asked else {}
     matches = [
         _match(number, lines[number - 1], must, cv, years)

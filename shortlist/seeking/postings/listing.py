@@ -25,6 +25,7 @@ class Contents:
     items: int
     total: int | None
     partial: bool
+    has_unnamed: bool  # A malformed item does not show which posting it is.
 
 
 def contents(format: Format, document: Document) -> Contents:
@@ -35,7 +36,7 @@ def contents(format: Format, document: Document) -> Contents:
     except MISSHAPEN:
         raise _unreadable(format, document) from None
     postings: dict[str, Posting] = {}
-    listed, malformed = set(), 0
+    listed, malformed, has_unnamed = set(), 0, False
     for item in listing.items:
         try:
             if posting := format.posting(item, document):
@@ -44,10 +45,16 @@ def contents(format: Format, document: Document) -> Contents:
                 _add(finished(posting), postings)
         except MISSHAPEN:
             malformed += 1
-            listed |= _identities_in(item)
+            named = _identities_in(item)
+            listed |= named
+            # A link in a board's text is not the posting's own address.
+            own = f"{format.name}:" if format.ids and format is not PAGE else ""
+            has_unnamed |= not any(identity.startswith(own) for identity in named)
     listed |= postings.keys()
     read = [stamped(posting) for posting in postings.values()]
-    return Contents(read, listed, malformed, len(listing.items), listing.total, listing.partial)
+    return Contents(
+        read, listed, malformed, len(listing.items), listing.total, listing.partial, has_unnamed
+    )
 
 
 def read_file(path: Path, kind: str | None = None) -> Contents:

@@ -1,7 +1,7 @@
 """Reading a source one page at a time, so that a workflow can stop and resume between pages."""
 
 import asyncio
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Collection, Mapping
 from dataclasses import dataclass, field, replace
 
 import httpx2
@@ -10,17 +10,19 @@ from pydantic import BaseModel
 from shortlist.engine.failures import Failure, Kind
 from shortlist.seeking.postings.document import Document
 from shortlist.seeking.postings.format import MISSHAPEN
-from shortlist.seeking.postings.identity import finished
+from shortlist.seeking.postings.identity import finished, identity_of, stamped
 from shortlist.seeking.postings.listing import Contents, contents
 from shortlist.seeking.postings.posting import Posting, digest
 from shortlist.seeking.postings.source import NO_POSTING, Source
 from shortlist.seeking.postings.sources import PAGE
+from shortlist.seeking.postings.sources.page import links_in
 from shortlist.seeking.web.fetcher import Fetcher, Validators
 from shortlist.seeking.web.trouble import Gone, Offline
 
 PAGE_SIZE = 100
 MAX_PAGES = 100
 EMPTY = "This board lists nothing. If the company is hiring, check its spelling in the address."
+GONE = "This page is gone, so what it advertised is closed."
 PARTIAL = "This site has more pages of postings than were read. Add each page as a source."
 
 
@@ -31,7 +33,8 @@ class Cursor(BaseModel, frozen=True):
     offset: int = 0
     total: int | None = None
     last: str = ""  # The digest of the page before.
-    shifted: bool = False  # The listing changed under us, so a posting may have slipped past.
+    edge: str = ""  # The digest of that page's last posting, if this page is to repeat it.
+    shifted: bool = False  # A posting may have slipped past, unread or unnamed.
 
 
 @dataclass(frozen=True)
@@ -55,8 +58,15 @@ async def fetch_page(
     known: Mapping[str, str] = {},
 ) -> Page:
     """Raises `Failure`. `known` has the stamp of each of the source's postings, by identity."""
-    page = await fetch_summaries(fetcher, source, cursor, since)
-    fresh = [posting for posting in page.postings if known.get(posting.identity) != posting.stamp]
+    # An unchanged page may have expired, and says nothing about the pages that it links to.
+    is_a_page = source.format is PAGE
+    try:
+        page = await fetch_summaries(fetcher, source, cursor, None if is_a_page else since, known)
+    except Gone:
+        if is_a_page and {one.partition("#")[0] for one in known} == {identity_of(source.url)}:
+            return Page(whole=True, note=GONE)
+        raise
+    fresh = [p for p in page.postings if is_a_page or known.get(p.identity) != p.stamp]
     if not source.format.text_in_detail:
         return replace(page, postings=fresh)
     details = await asyncio.gather(
@@ -71,11 +81,11 @@ async def fetch_page(
     if fresh and not read and len(fresh) == len(page.postings):
         if failures:
             raise failures[0]
-        if source.format is PAGE:
+        if is_a_page and not known:
             raise Failure(Kind.PERMANENT, NO_POSTING)
     return replace(
         page,
-        postings=read,
+        postings=[posting for posting in read if known.get(posting.identity) != posting.stamp],
         listed=page.listed - gone,
         malformed=page.malformed + len(failures),
         validators=None if failures else page.validators,
@@ -92,7 +102,11 @@ async def fetch_pages(fetcher: Fetcher, source: Source) -> AsyncIterator[Page]:
 
 
 async def fetch_summaries(
-    fetcher: Fetcher, source: Source, cursor: Cursor | None, since: Validators | None = None
+    fetcher: Fetcher,
+    source: Source,
+    cursor: Cursor | None,
+    since: Validators | None = None,
+    known: Collection[str] = (),
 ) -> Page:
     """What the listing itself says, with no request for any one posting."""
     cursor, format, url = cursor or Cursor(), source.format, source.url
@@ -102,9 +116,10 @@ async def fetch_summaries(
     reply = await source.get(fetcher, url, None if cursor.page else since)
     if reply.unchanged:
         return Page(unchanged=True, validators=since)
-    found = await asyncio.to_thread(
-        contents, format, Document(reply.body, reply.url, reply.charset)
-    )
+    document = Document(reply.body, reply.url, reply.charset)
+    found = await asyncio.to_thread(contents, format, document)
+    if format is PAGE:
+        found = await asyncio.to_thread(_with_known_links, found, document, known)
     if found.malformed and not found.postings and not cursor.page:
         raise Failure(Kind.PERMANENT, "None of this source's postings could be read.")
     after = _after(cursor, found)
@@ -128,23 +143,44 @@ async def fetch_detail(fetcher: Fetcher, source: Source, posting: Posting) -> Po
     try:
         document = await source.document(fetcher, url)
         full = await asyncio.to_thread(source.format.with_detail, posting, document)
-        kept = {"identity": posting.identity, "stamp": posting.stamp}
-        return finished(full.model_copy(update=kept)) if full else None
+        if full is None:
+            return None
+        # A bare link does not change when the posting behind it does.
+        stamp = stamped(full).stamp if source.format is PAGE else posting.stamp
+        return finished(full.model_copy(update={"identity": posting.identity, "stamp": stamp}))
     except Gone:
         # A page's link may be dead, but a board that has just listed a posting has it open.
+        if source.format is PAGE:
+            return None
+        if source.format.text_in_detail:
+            raise Failure(Kind.PASSING, "A listed posting's own page is missing.") from None
         # With no stamp, its detail is asked for again next time.
-        return None if source.format is PAGE else posting.model_copy(update={"stamp": ""})
+        return posting.model_copy(update={"stamp": ""})
     except MISSHAPEN:
         raise Failure(Kind.PASSING, "A posting's own page could not be read.") from None
 
 
+def _with_known_links(found: Contents, document: Document, known: Collection[str]) -> Contents:
+    """A page that spells out some postings still lists the known ones that it only links to."""
+    links = {identity_of(link): link for link in links_in(document)}
+    still = [one for one in links if one in known and one not in found.listed]
+    unread = filter(None, (PAGE.posting((links[one], None), document) for one in still))
+    postings = [*found.postings, *map(finished, unread)]
+    return replace(found, postings=postings, listed=found.listed.union(still))
+
+
 def _after(cursor: Cursor, found: Contents) -> Cursor:
+    # With no total to compare, pages overlap by one posting, which shows whether they moved.
+    edge = found.postings[-1:] if found.total is None else []
+    has_moved = bool(cursor.edge) and cursor.edge not in map(digest, found.listed)
+    has_resized = cursor.page > 0 and found.total != cursor.total
     return Cursor(
         page=cursor.page + 1,
-        offset=cursor.offset + found.items,
+        offset=cursor.offset + found.items - len(edge),
         total=found.total,
         last=digest(*sorted(found.listed)),
-        shifted=cursor.shifted or (cursor.page > 0 and found.total != cursor.total),
+        edge=digest(edge[0].identity) if edge else "",
+        shifted=cursor.shifted or has_moved or has_resized or found.has_unnamed,
     )
 
 

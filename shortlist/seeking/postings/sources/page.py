@@ -20,6 +20,9 @@ _JOB_PATH = re.compile(
     r"(?:\.html?)?$",
     re.IGNORECASE,
 )
+_NO_JOBS = re.compile(
+    r"\bno (?:(?:current|open|job) )*(?:vacancies|openings|jobs|positions|roles)\b", re.IGNORECASE
+)
 
 
 class Page(Format):
@@ -30,14 +33,15 @@ class Page(Format):
     text_in_detail = True
 
     def fits(self, document: Document) -> bool:
-        return bool(job_postings(document) or _links(document))
+        return bool(job_postings(document) or links_in(document))
 
     def listing(self, document: Document) -> Listing:
         more = document.html.css_first('[rel~="next"]') is not None
         if jobs := job_postings(document):
             items = list(zip(_addresses(jobs, document.url), jobs, strict=True))
             return Listing(items, partial=more and len(jobs) > 1)
-        if not (links := _links(document)):
+        # A page that is merely blank may be a bot check, or down for repair.
+        if not (links := links_in(document)) and not _NO_JOBS.search(document.text):
             raise ValueError
         unread = [(link, None) for link in links[:MAX_LINKS]]
         return Listing(unread, partial=more or len(links) > MAX_LINKS)
@@ -46,7 +50,13 @@ class Page(Format):
         url, job = item
         if job is None:
             return Posting(title="Unread", url=url, detail_id="link")
-        return None if has_expired(job) else posting_from(job, url)
+        if has_expired(job):
+            return None
+        posting = posting_from(job, url)
+        if job.get("url") or not document.url or self.id_in(url):
+            return posting
+        # It is the same posting whether or not others share its page.
+        return posting.model_copy(update={"identity": f"web:{canonical(_marked(url, job))}"})
 
     def detail_url(self, posting: Posting, listing_url: str) -> str | None:
         return posting.url if posting.detail_id else None
@@ -62,18 +72,16 @@ def _addresses(jobs: list[dict[str, Any]], page_url: str) -> list[str]:
     """Postings that share an address are told apart by a fragment, or they would be merged."""
     urls = [urljoin(page_url, str(job.get("url") or "")) for job in jobs]
     uses = Counter(urls)
-    marks = [
-        str(job.get("identifier") or (job.get("title"), job.get("jobLocation"))) for job in jobs
-    ]
-    return [
-        f"{urldefrag(url).url or '/'}#job-{zlib.crc32(ascii(mark).encode())}"
-        if uses[url] > 1
-        else url
-        for url, mark in zip(urls, marks, strict=True)
-    ]
+    pairs = zip(urls, jobs, strict=True)
+    return [_marked(url, job) if uses[url] > 1 else url for url, job in pairs]
 
 
-def _links(document: Document) -> list[str]:
+def _marked(url: str, job: dict[str, Any]) -> str:
+    mark = str(job.get("identifier") or (job.get("title"), job.get("jobLocation")))
+    return f"{urldefrag(url).url or '/'}#job-{zlib.crc32(ascii(mark).encode())}"
+
+
+def links_in(document: Document) -> list[str]:
     links: dict[str, str] = {}
     for anchor in document.html.css("a[href]") if document.url else []:
         with suppress(ValueError):
