@@ -144,7 +144,7 @@ class Patient:
             raise Refused("It takes no writes. Point SHORTLIST_DATABASE_URL at the primary.")
         health.try_a_write(self._database, large=True)
         kind = "SQLite" if self._database.is_sqlite else "PostgreSQL"
-        return f"{kind}, up to date, and with room for an application."
+        return f"{kind}, up to date, and with room for the largest CV."
 
     async def erasures(self) -> str:
         erasure_list.check_writable(self._settings)

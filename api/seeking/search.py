@@ -112,7 +112,8 @@ def _fields(form: Form, before: SearchFile | None, filename: str) -> dict[str, A
     fields["person"] = filled("person") | {"cv": filename or (before.person.cv if before else "cv")}
     fields["limits"] = filled("limits")
     fields["timing"] = fields.get("timing", {}) | filled("timing")
-    if before is None:
+    # Only the first-run page has this field, and Back can bring that page up again.
+    if not form.text("edition"):
         fields["sources"] = [{"url": url} for url in form.text("sources").split()]
     return fields
 

@@ -11,7 +11,7 @@ from cli.running import Host, Port
 from shortlist.engine import reviewers
 from shortlist.engine.installation import KEYWORD_SCORER, scorer_name
 from shortlist.engine.store.database import Database
-from shortlist.seeking.search import starting
+from shortlist.seeking.search import costs, rows, starting
 
 _LOOK_AGAIN_SECONDS = 0.2
 
@@ -27,6 +27,9 @@ def serve(port: Port = 8001, host: Host = "127.0.0.1") -> None:
         say(f"Sign in:      {_link(opened)}")
         if scorer_name(opened.settings) == KEYWORD_SCORER:
             say("No ANTHROPIC_API_KEY is set, so postings are scored by keywords.")
+        with opened.read() as tx:
+            if preview := rows.search_if_any(tx) and costs.preview(tx):
+                say(preview.in_words)
         if opened.settings.smtp_url is None:
             say("No SHORTLIST_SMTP_URL is set, so there is no morning digest.")
         running.until_stopped(_run_pages(opened, listener), _run_worker(opened))

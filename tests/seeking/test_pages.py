@@ -126,3 +126,14 @@ def test_today_keeps_itself_current_until_the_last_score_is_in(make_seeker):
     assert [e.attributes["id"] for e in page.elements if "data-live" in e.attributes] == ["today"]
     seeker.model.gate.set(), seeker.rest()
     assert "data-live" not in ada.open("/app").html
+
+
+def test_the_first_run_page_sent_again_with_another_address_is_refused(seeker):
+    for name in ("acme", "bolt"):
+        seeker.boards.publish("lever", name, [])
+    first_run = seeker.visitor().open("/")
+    first_run.press("Start", HER | {"sources": "jobs.lever.co/acme"}, cv=FILE)
+
+    both = HER | {"sources": "jobs.lever.co/acme jobs.lever.co/bolt"}
+
+    assert first_run.press("Start", both, cv=FILE).status == 409

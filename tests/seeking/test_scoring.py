@@ -1,6 +1,7 @@
 """Scoring within her cap, through the model's failures, and the morning's digest."""
 
 import pytest
+from pydantic import SecretStr
 
 from shortlist.seeking.postings.pasted import from_text
 from shortlist.seeking.search import costs, keeping, operating, views
@@ -155,3 +156,17 @@ def test_one_digest_a_morning_and_none_when_nothing_is_new(make_seeker, mailbox)
     until(lambda: any("Second" in mail.text for mail in mailbox.received))
     assert len(mailbox.received) == 3
     assert sum("First" in mail.text for mail in mailbox.received) == 1
+
+
+def test_keywords_score_a_new_source_at_once_and_a_new_key_shows_its_cost(make_seeker):
+    seeker = make_seeker(anthropic_api_key=None).start_worker()
+    first = seeker.source("acme", jobs(1))
+    seeker.start(first)
+
+    seeker.start(first, seeker.source("bolt", jobs(2, first=2)))
+    assert seeker.stages() == {"scored": 3}
+
+    seeker.stop_worker()
+    seeker.database.settings.anthropic_api_key = SecretStr("sk-new")
+    seeker.start(cv=CV + "Taught Rust")
+    assert "3 fits no longer hold" in seeker.ask(costs.preview).in_words

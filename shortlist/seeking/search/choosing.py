@@ -27,13 +27,15 @@ def ranks(tx: Tx) -> dict[str, float]:
 def choose(tx: Tx, search: Search, sweep: Sweep, new_ranks: dict[str, float]) -> None:
     if ranked := [{"id": id, "rank": rank} for id, rank in new_ranks.items()]:
         tx.exec(update(StoredPosting), params=ranked)
+    by_hand = col(StoredPosting.by_hand).is_(True)
     if sweep.whole:
         chosen = next_to_score(tx, search)
+    elif installation.scorer(tx) == KEYWORD_SCORER:
+        again = _best(tx, search, None, by_hand | WAS_SCORED)
+        chosen = list(dict.fromkeys([*again, *next_to_score(tx, search)]))
     else:
         # A score that costs money is made again only in a whole sweep, after she has seen its cost.
-        is_free = installation.scorer(tx) == KEYWORD_SCORER
-        by_hand = col(StoredPosting.by_hand).is_(True)
-        chosen = _best(tx, search, None, by_hand | WAS_SCORED if is_free else by_hand & ~WAS_SCORED)
+        chosen = _best(tx, search, None, by_hand & ~WAS_SCORED)
     for some in rows.in_batches(chosen):
         marking = update(StoredPosting).where(col(StoredPosting.id).in_(some))
         tx.exec(marking.values(chosen_in=sweep.id, failures=0))

@@ -38,6 +38,8 @@ def spent(tx: Tx) -> float:
 def preview(tx: Tx) -> Preview | None:
     """None if nothing waits to be scored, or scoring is free."""
     search, scorer = rows.search(tx), installation.scorer(tx)
+    if scorer == KEYWORD_SCORER:
+        scorer = installation.scorer_name(tx.settings)  # She may have set a key since it last ran.
     if scorer == KEYWORD_SCORER or not (ids := choosing.next_to_score(tx, search)):
         return None
     price = price_of(scorer, tx.settings.model_prices)

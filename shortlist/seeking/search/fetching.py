@@ -105,7 +105,8 @@ def fail(tx: Tx, sent: Errand, failure: Failure) -> timedelta | None:
     if is_offline := isinstance(failure, Offline):
         pause = min(_FIRST_OFFLINE_PAUSE * first + (tx.now - sweep.began_at) / 4, _LONGEST_PAUSE)
         # If others answer, it is this source's name that cannot be found, and waiting is no use.
-        if not _has_reached_any(tx, sweep) and search.due_at > tx.now:
+        # A sweep of only the new sources has no others to go by, so it does not wait.
+        if sweep.whole and not _has_reached_any(tx, sweep) and search.due_at > tx.now:
             # At first, the others may only be slower to answer than this one was to fail.
             if tx.now - sweep.began_at >= _FIRST_OFFLINE_PAUSE * first:
                 sweep.waits_for = f"{failure.reason} The sweep goes on once it is back."
