@@ -38,8 +38,12 @@ class Outages:
             one_round = [*kinds[:left], "freeze"]
             planned += self._random.sample(one_round, len(one_round))
         for _ in range(math.ceil(kills / _KILLS_FOR_EACH_LONG_OUTAGE)):
-            for kind in ("providers", "disk"):
-                planned.insert(self._random.randrange(len(planned)), kind)
+            planned.insert(self._random.randrange(len(planned)), "disk")
+            planned.insert(self._random.randrange(len(planned)), "providers")
+        # One is moved to the end, since a short run that began with it would score almost nobody.
+        if "providers" in planned:
+            planned.remove("providers")
+            planned.append("providers")
         return planned
 
     def cause(self, kind):

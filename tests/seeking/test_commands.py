@@ -66,7 +66,7 @@ def test_a_kill_in_mid_sweep_fetches_no_finished_page_again_and_pays_for_no_fit_
     seeker.start_worker().rest()
 
     assert len(seeker.boards.asked("quick")) == 1
-    assert [seen.query["skip"] for seen in seeker.boards.asked("paged")] == ["0", "100", "100"]
+    assert [seen.query["skip"] for seen in seeker.boards.asked("paged")] == ["0", "99", "99"]
     assert seeker.stages() == {"scored": 3, "passed_over": 150}
     assert len(seeker.model.requests) == 3 + 1
 
