@@ -49,7 +49,7 @@ class Story:
         await self._restart_the_worker()
         await self._book()
         self._tell("The others who were invited stay silent: a reminder, then the close.")
-        self._sum_up(await self._until(lambda a: a.stage not in OPEN and _has_all_mail(a)))
+        self._sum_up(await self._until(lambda a: _is_played_out(a) and _has_all_mail(a)))
 
     async def leave_work_waiting(self) -> None:
         await self._call("PUT", _ROLE, json=self._role)
@@ -162,6 +162,11 @@ def _count(one: Application, kind: MailKind) -> int:
 
 def _has_heard(one: Application) -> bool:
     return one.answered_at is not None
+
+
+def _is_played_out(one: Application) -> bool:
+    """The demo ends before any interview, so those who booked stay open."""
+    return one.stage is ThreadStage.BOOKED or one.stage not in OPEN
 
 
 def _has_all_mail(one: Application) -> bool:
