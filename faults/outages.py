@@ -39,11 +39,9 @@ class Outages:
             planned += self._random.sample(one_round, len(one_round))
         for _ in range(math.ceil(kills / _KILLS_FOR_EACH_LONG_OUTAGE)):
             planned.insert(self._random.randrange(len(planned)), "disk")
+        # A run of a few kills is over in about the time that one of these lasts, so it has none.
+        for _ in range(kills // _KILLS_FOR_EACH_LONG_OUTAGE):
             planned.insert(self._random.randrange(len(planned)), "providers")
-        # One is moved to the end, since a short run that began with it would score almost nobody.
-        if "providers" in planned:
-            planned.remove("providers")
-            planned.append("providers")
         return planned
 
     def cause(self, kind):

@@ -17,7 +17,7 @@ def test_two_apis_and_two_workers_on_postgresql_keep_every_promise_while_each_pa
     assert {f"kills of {part}" for part in ("worker", "API", "Temporal", "database")} < set(
         done["outages"]
     )
-    assert {"full disks", "long outages of the model and the mail server"} < set(done["outages"])
+    assert done["outages"]["full disks"] == 1
     assert (len(done["the model"]), len(done["the mail server"])) == (9, 7)
     assert checker.figures(evidence)["endings"].keys() == checker.ENDINGS
     for log in tmp_path.glob("worker*.log"):
