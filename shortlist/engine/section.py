@@ -1,11 +1,14 @@
-"""What every section of a role file has in common."""
+"""What role files, search files and their sections have in common."""
 
 import re
+import tomllib
 from collections import Counter
 from collections.abc import Iterable
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, ConfigDict
+
+from shortlist.engine.errors import Invalid
 
 
 class Section(BaseModel):
@@ -26,3 +29,12 @@ def refuse_repeats(keys: Iterable[str], what: str) -> None:
     for key, count in Counter(keys).items():
         if count > 1:
             raise ValueError(f"The key '{key}' is repeated. Give each {what} its own key.")
+
+
+def toml_fields(data: bytes) -> dict[str, Any]:
+    try:
+        return tomllib.loads(data.decode("utf-8-sig"))
+    except UnicodeDecodeError:
+        raise Invalid({"file": "This is not UTF-8 text. Save it as UTF-8."}) from None
+    except tomllib.TOMLDecodeError as error:
+        raise Invalid({"file": f"This is not valid TOML: {error}."}) from None

@@ -1,7 +1,6 @@
 """The shape of a role, as a TOML file or as JSON."""
 
 import re
-import tomllib
 from collections.abc import Mapping
 from datetime import date, time
 from importlib.resources import files
@@ -20,7 +19,7 @@ from pydantic import (
 
 from shortlist.engine.durations import Duration
 from shortlist.engine.errors import Invalid, explain
-from shortlist.engine.section import Section, refuse_repeats
+from shortlist.engine.section import Section, refuse_repeats, toml_fields
 from shortlist.engine.text import Address, Line, Prose, Title, sendable, visible
 from shortlist.engine.times import TimeOfDay, known_zone
 from shortlist.hiring.roles.rubric import Criterion, Rubric
@@ -180,12 +179,7 @@ def as_stored(fields: Mapping[str, Any]) -> RoleFile:
 
 
 def from_toml(data: bytes) -> RoleFile:
-    try:
-        return from_fields(tomllib.loads(data.decode("utf-8-sig")))
-    except UnicodeDecodeError:
-        raise Invalid({"file": "This is not UTF-8 text. Save it as UTF-8."}) from None
-    except tomllib.TOMLDecodeError as error:
-        raise Invalid({"file": f"This is not valid TOML: {error}."}) from None
+    return from_fields(toml_fields(data))
 
 
 def example() -> str:

@@ -1,7 +1,6 @@
 """The shape of a search, as a TOML file or as JSON."""
 
 import re
-import tomllib
 from collections.abc import Mapping
 from importlib.resources import files
 from typing import Annotated, Any
@@ -11,8 +10,8 @@ import pycountry
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
 
 from shortlist.engine.durations import Duration
-from shortlist.engine.errors import Invalid, explain
-from shortlist.engine.section import Section
+from shortlist.engine.errors import explain
+from shortlist.engine.section import Section, toml_fields
 from shortlist.engine.text import Address, Line, Name, printable
 from shortlist.engine.times import TimeOfDay, known_zone
 from shortlist.seeking.postings.posting import Workplace
@@ -121,12 +120,7 @@ def from_fields(fields: Mapping[str, Any]) -> SearchFile:
 
 
 def from_toml(data: bytes) -> SearchFile:
-    try:
-        return from_fields(tomllib.loads(data.decode("utf-8-sig")))
-    except UnicodeDecodeError:
-        raise Invalid({"file": "This is not UTF-8 text. Save it as UTF-8."}) from None
-    except tomllib.TOMLDecodeError as error:
-        raise Invalid({"file": f"This is not valid TOML: {error}."}) from None
+    return from_fields(toml_fields(data))
 
 
 def example() -> str:
