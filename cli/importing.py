@@ -14,6 +14,7 @@ from cli import wiring
 from cli.output import AsJson, instant, say, say_json, table
 from shortlist.cv.reading import MAX_BYTES
 from shortlist.cv.upload import CV_EMPTY, CV_TOO_LARGE, Upload
+from shortlist.engine.sheets.table import MAX_SHEET_BYTES
 from shortlist.engine.text import counted, fold
 from shortlist.hiring.intake import importing, sheet
 from shortlist.hiring.intake.outcome import Known, ignored_in_words
@@ -38,7 +39,7 @@ def import_(
     with wiring.database() as database, file.open("rb") as opened:
         with database.read() as tx:
             wanted = importing.open_role(tx, role)
-        data = opened.read(sheet.MAX_SHEET_BYTES + 1)
+        data = opened.read(MAX_SHEET_BYTES + 1)
         read = sheet.read(data, wanted, find, day_first)
         ignored = sheet.ignored_columns(data, wanted)
         with database.read() as tx:

@@ -17,6 +17,7 @@ from api.engine.pages.session import SignedIn
 from shortlist.cv.reading import MAX_BYTES
 from shortlist.cv.upload import CV_EMPTY, CV_TOO_LARGE
 from shortlist.engine.errors import Invalid
+from shortlist.engine.sheets.table import MAX_SHEET_BYTES
 from shortlist.engine.text import fold
 from shortlist.hiring.intake import importing, sheet
 from shortlist.hiring.intake.outcome import ignored_in_words
@@ -54,7 +55,7 @@ def import_sheet(request: Request, store: Store, me: SignedIn, slug: str, form: 
     find = partial(_cv_file, by_name)
     with store.read() as tx:
         role = importing.open_role(tx, slug)
-    data = chosen.file.read(sheet.MAX_SHEET_BYTES + 1)
+    data = chosen.file.read(MAX_SHEET_BYTES + 1)
     read = sheet.read(data, role, find, _DAY_FIRST.get(form.text("first")))
     if not read:
         raise Invalid({"file": "There is nobody under the headings."})

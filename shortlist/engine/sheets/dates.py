@@ -22,7 +22,7 @@ def day_comes_first(column: Iterable[str]) -> bool | None:
 
 
 def read_date(typed: str, zone: tzinfo, day_first: bool | None) -> datetime:
-    """A time with no offset is in the role's zone."""
+    """A time with no offset is in `zone`."""
     if re.fullmatch(r"[3-6]\d{4}([.,]\d+)?", typed):
         days = timedelta(seconds=round(float(typed.replace(",", ".")) * 86_400))
         read = datetime.fromisoformat(_SPREADSHEET_DAY_ZERO) + days
