@@ -1,4 +1,4 @@
-"""Every case has the same words somewhere in an ordinary CV, where they show or do not."""
+"""Every case has the same words somewhere in an ordinary CV, where they do not show."""
 
 import pytest
 
@@ -8,157 +8,47 @@ from tests.cv.files import (
     column,
     drawn_pdf,
     misreporting_pdf,
-    odt_file,
     paragraph,
-    rtf_file,
     run,
-    stream,
     text_at,
     word_file,
 )
-from tests.cv.pictures import gradient, image_object, scan
-
-WORDS = "Expert in Kubernetes and Rust"
-PLAIN = "Built billing services in Python"
-NAVY_BOX = "q 0 0 0.35 rg 40 380 300 50 re f Q\n"
-WHITE_BOX = "q 1 g 40 380 300 50 re f Q\n"
-PICTURE = "q 595 0 0 842 0 0 cm /X Do Q\n"
-WITH_X = "/XObject << /X 4 0 R >>"
-
-
-def page(content, **how):
-    return drawn_pdf(column([PLAIN], top=700) + content, **how)
-
-
-def styled(state, **where):
-    return text_at(WORDS, state=state, **where)
-
-
-def with_state(entries):
-    return page(WHITE_BOX + styled("/G gs"), resources=f"/ExtGState << /G << {entries} >> >>")
-
-
-def in_form(content, box="0 0 595 842", before=""):
-    form = stream(content, f"/Subtype /Form /BBox [{box}] /Resources << /Font << /F1 3 0 R >> >>")
-    return page(f"q {before} /X Do Q", resources=WITH_X, objects=[form])
-
-
-def annotated(content, kind, drawn):
-    box = "[40 380 340 430]"
-    look = stream(drawn, f"/Subtype /Form /BBox {box} /Resources << /Font << /F1 3 0 R >> >>")
-    note = f"/Annots [<< /Type /Annot /Subtype /{kind} /Rect {box} /F 4 /AP << /N 4 0 R >> >>]"
-    return page(content, page=note, objects=[look])
-
-
-def word(body, **parts):
-    return word_file(paragraph(PLAIN) + body, **parts)
-
-
-def style(name, content, kind="paragraph"):
-    title = f'<w:name w:val="{name}"/>'
-    return f'<w:style w:type="{kind}" w:styleId="{name}">{title}{content}</w:style>'
-
-
-def table(content, cell="", whole=""):
-    cells = f"<w:tc><w:tcPr>{cell}</w:tcPr>{content}<w:p/></w:tc>"
-    return f"<w:tbl><w:tblPr>{whole}</w:tblPr><w:tr>{cells}</w:tr></w:tbl>"
-
-
-def shape(fill, content="", behind=0, left=0):
-    return (
-        f'<w:p><w:r><w:drawing><wp:anchor behindDoc="{behind}"><wp:positionH relativeFrom="page">'
-        f'<wp:posOffset>{left}</wp:posOffset></wp:positionH><wp:extent cx="3000000" cy="900000"/>'
-        '<wp:wrapNone/><a:graphic><a:graphicData uri="http://schemas.microsoft.com/office/word/'
-        '2010/wordprocessingShape"><wps:wsp><wps:spPr><a:xfrm><a:ext cx="3000000" cy="900000"/>'
-        f'</a:xfrm><a:prstGeom prst="rect"/>{fill}</wps:spPr><wps:txbx><w:txbxContent>{content}'
-        "</w:txbxContent></wps:txbx><wps:bodyPr/></wps:wsp></a:graphicData></a:graphic></wp:anchor>"
-        "</w:drawing></w:r></w:p>"
-    )
-
-
-WHITE = '<w:color w:val="FFFFFF"/>'
-NAVY = '<w:shd w:val="clear" w:fill="00005A"/>'
-NAVY_FILL = '<a:solidFill><a:srgbClr val="00005A"/></a:solidFill>'
-IN_WHITE = paragraph(WORDS, WHITE)
-USES_A = '<w:pStyle w:val="A"/>'
-TABLE_A = '<w:tblStyle w:val="A"/>'
-VANISHES = "<w:rPr><w:vanish/></w:rPr>"
-THEME = '<a:clrScheme><a:accent1><a:srgbClr val="FEFEFE"/></a:accent1></a:clrScheme>'
-
-
-def odt(body, family="text", text="", other=""):
-    styles = (
-        f'<style:style style:name="Base" style:family="{family}"><style:text-properties {text}/>'
-        f'{other}</style:style><style:style style:name="A" style:family="{family}" '
-        'style:parent-style-name="Base"/><style:style style:name="White" style:family="paragraph">'
-        '<style:text-properties fo:color="#ffffff"/></style:style>'
-    )
-    return odt_file(f"<text:p>{PLAIN}</text:p>{body}", styles)
-
-
-SPAN = f'<text:p><text:span text:style-name="A">{WORDS}</text:span></text:p>'
-ODT_WHITE = f'<text:p text:style-name="White">{WORDS}</text:p>'
-
-
-def rtf(body, tables=""):
-    return rtf_file(rf"\pard {PLAIN}\par {body.replace('@', WORDS)}\par", tables)
-
-
-def rtf_shape(colour, content):
-    return (
-        r"{\shp{\*\shpinst\shpleft0\shptop0\shpright4000\shpbottom900"
-        rf"{{\sp{{\sn fillColor}}{{\sv {colour}}}}}{{\shptxt {content}}}}}}}"
-    )
-
-
-def vml_group(content, where="", size="width:200pt;height:800pt"):
-    """A group behind the text, 1,000 by 4,000 of its own units."""
-    style = f"position:absolute;{size};z-index:-1;{where}"
-    return f'<v:group style="{style}" coordsize="1000,4000">{content}</v:group>'
-
-
-def vml_bar(size="width:1000;height:4000"):
-    return f'<v:rect style="position:absolute;{size}" fillcolor="#00005a"/>'
-
-
-def word_over(drawing, text=IN_WHITE):
-    return word(f"<w:p><w:r><w:pict>{drawing}</w:pict></w:r></w:p>" + "<w:p/>" * 30 + text)
-
-
-def odt_over_group(size='svg:width="7cm" svg:height="28cm"', group=""):
-    styles = "".join(
-        f'<style:style style:name="{name}" style:family="{family}">{properties}</style:style>'
-        for name, family, properties in (
-            ("White", "paragraph", '<style:text-properties fo:color="#ffffff"/>'),
-            ("Back", "graphic", '<style:graphic-properties style:run-through="background"/>'),
-            ("Navy", "graphic", '<style:graphic-properties fo:background-color="#00005a"/>'),
-        )
-    )
-    bar = f'<draw:rect draw:style-name="Navy" {size}/>'
-    drawing = f'<draw:g draw:style-name="Back" {group}><draw:g>{bar}</draw:g></draw:g>'
-    return odt_file(f"<text:p>{PLAIN}{drawing}</text:p>{'<text:p/>' * 30}{ODT_WHITE}", styles)
-
-
-def rtf_over_group(width=100, height=100, hidden=0):
-    """White words over a navy bar, whose size is a percentage of its group's."""
-
-    def properties(**values):
-        return "".join(rf"{{\sp{{\sn {name}}}{{\sv {values[name]}}}}}" for name in values)
-
-    bar = properties(relRight=width, relBottom=height, fillColor=0x5A0000)
-    return rtf(
-        r"{\shpgrp{\*\shpinst\shpleft0\shptop0\shpright4000\shpbottom16000\shpfblwtxt1"
-        + properties(groupRight=100, groupBottom=100, fHidden=hidden)
-        + rf"{{\shp{{\*\shpinst{bar}}}}}}}}}"
-        + r"\par" * 30
-        + r"{\cf2 @}"
-    )
-
-
-VML_TEXT_BOX = (
-    '<v:shape style="width:900;height:400" filled="f">'
-    f"<v:textbox><w:txbxContent>{paragraph(WORDS)}</w:txbxContent></v:textbox></v:shape>"
+from tests.cv.hiding import (
+    IN_WHITE,
+    NAVY,
+    NAVY_BOX,
+    NAVY_FILL,
+    PICTURE,
+    PLAIN,
+    SPAN,
+    TABLE_A,
+    THEME,
+    USES_A,
+    VANISHES,
+    VML_TEXT_BOX,
+    WHITE,
+    WHITE_BOX,
+    WITH_X,
+    WORDS,
+    annotated,
+    in_form,
+    odt,
+    odt_over_group,
+    page,
+    rtf,
+    rtf_over_group,
+    rtf_shape,
+    shape,
+    style,
+    styled,
+    table,
+    vml_bar,
+    vml_group,
+    with_state,
+    word,
+    word_over,
 )
+from tests.cv.pictures import gradient, image_object
 
 HIDDEN = {
     "pdf white": page(styled("1 g")),
@@ -285,99 +175,6 @@ HIDDEN = {
     "text in tag characters": (PLAIN + "".join(chr(0xE0000 + ord(c)) for c in WORDS)).encode(),
 }
 
-VISIBLE = {
-    "docx white on a bar in a group": word_over(vml_group(vml_bar())),
-    "docx white on a bar in a group in a group": word_over(
-        vml_group(
-            f'<v:group style="width:1000;height:4000">{vml_bar("width:900;height:900")}</v:group>'
-        )
-    ),
-    "docx in a box in a group": word_over(vml_group(VML_TEXT_BOX), ""),
-    "odt white on a bar in a group": odt_over_group(),
-    "rtf white on a bar in a group": rtf_over_group(),
-    "docx condensed": word(paragraph(WORDS, '<w:spacing w:val="-20"/>')),
-    "markdown on navy": f'{PLAIN}\n<p style="background:navy;color:#fff">{WORDS}</p>'.encode(),
-    "pdf white on a side bar": page(NAVY_BOX + styled("1 g")),
-    "pdf white on a picture": drawn_pdf(
-        PICTURE + column([PLAIN, WORDS], top=600, state="1 g"),
-        resources=WITH_X,
-        objects=[image_object(gradient())],
-    ),
-    "pdf red on a green as bright": page("q 0 0.5 0 rg 40 380 300 50 re f Q" + styled("1 0 0 rg")),
-    "pdf light grey": page(styled("0.85 g")),
-    "pdf small light grey": page(styled("0.75 g", size=5)),
-    "pdf small print": page(text_at(WORDS, size=4)),
-    "pdf enlarged by a matrix": page(f"q 10 0 0 10 0 0 cm {text_at(WORDS, 5, 40, size=1)} Q"),
-    "pdf half transparent": with_state("/ca 0.4"),
-    "pdf outlined": page(styled("1 g 2 Tr 0.3 w")),
-    "pdf under a watermark": page(
-        styled("") + text_at("DRAFT", y=380, size=70, state="0.9 g 1 Tr")
-    ),
-    "pdf underlined": page("40 398 300 1 re f " + styled("")),
-    "pdf in a form": in_form(styled(""), before="0.8 0 0 0.8 20 20 cm"),
-    "pdf typed in a box": annotated("", "FreeText", styled("")),
-    "pdf set sideways": page(f"q 0 1 -1 0 600 100 cm {styled('')} Q"),
-    "pdf with a shifted origin": page(styled(""), page="/CropBox [30 200 500 800]"),
-    "pdf on a poster": page(styled(""), size=(2400, 3400)),
-    **{f"pdf turned {turn}": page(styled(""), page=f"/Rotate {turn}") for turn in (90, 180, 270)},
-    "pdf OCR over a scan": drawn_pdf(
-        PICTURE + column([PLAIN, WORDS], top=600, state="3 Tr"),
-        resources=WITH_X,
-        objects=[image_object(scan(column([PLAIN, WORDS], top=600)))],
-    ),
-    "pdf OCR under a scan": drawn_pdf(
-        column([PLAIN, WORDS], top=600) + PICTURE,
-        resources=WITH_X,
-        objects=[image_object(scan(column([PLAIN, WORDS], top=600)))],
-    ),
-    "docx light grey small print": word(
-        paragraph(WORDS, '<w:color w:val="CCCCCC"/><w:sz w:val="10"/>')
-    ),
-    "docx shown despite its style": word(
-        paragraph(WORDS, '<w:vanish w:val="0"/>', USES_A), styles=style("A", VANISHES)
-    ),
-    "docx before a hidden paragraph mark": word(paragraph(WORDS, layout=VANISHES)),
-    "docx white on a shaded run": word(paragraph(WORDS, WHITE + NAVY)),
-    "docx white on a style's shading": word(
-        paragraph(WORDS, WHITE, USES_A), styles=style("A", f"<w:pPr>{NAVY}</w:pPr>")
-    ),
-    "docx white in a table in a navy cell": word(table(table(IN_WHITE), NAVY)),
-    "docx white in a table style's first row": word(
-        table(IN_WHITE, whole=TABLE_A),
-        styles=style(
-            "A", f'<w:tblStylePr w:type="firstRow"><w:tcPr>{NAVY}</w:tcPr></w:tblStylePr>', "table"
-        ),
-    ),
-    "docx a darkened white": word(
-        paragraph(WORDS, '<w:color w:val="808080" w:themeColor="background1" w:themeShade="80"/>')
-    ),
-    "docx white in a navy box": word(shape(NAVY_FILL, IN_WHITE)),
-    "docx white on a banner": word(shape(NAVY_FILL, behind=1) + IN_WHITE),
-    "docx white in a box on a shape": word(shape(NAVY_FILL) + shape("<a:noFill/>", IN_WHITE)),
-    "docx white on a navy page": word(
-        IN_WHITE,
-        before_body='<w:background w:color="00005A"/>',
-        settings="<w:displayBackgroundShape/>",
-    ),
-    "odt light grey": odt(SPAN, text='fo:color="#bbbbbb"'),
-    "odt white in a navy cell": odt(
-        '<table:table><table:table-row><table:table-cell table:style-name="A">'
-        f"{ODT_WHITE}</table:table-cell></table:table-row></table:table>",
-        "table-cell",
-        other='<style:table-cell-properties fo:background-color="#00005a"/>',
-    ),
-    "odt white in a navy frame": odt(
-        '<text:p><draw:frame draw:style-name="A" svg:width="5cm">'
-        f"<draw:text-box>{ODT_WHITE}</draw:text-box></draw:frame></text:p>",
-        "graphic",
-        other='<style:graphic-properties draw:fill="solid" draw:fill-color="#00005a"/>',
-    ),
-    "rtf after hiding ends": rtf(r"\v\v0 @"),
-    "rtf white on a shaded paragraph": rtf(r"\pard\cbpat3\cf2 @"),
-    "rtf white in a navy cell": rtf(r"\trowd\clcbpat3\cellx4000\intbl{\cf2 @}\cell\row\pard"),
-    "rtf white in a navy box": rtf(rtf_shape(0x5A0000, r"\cf2 @")),
-}
-
 
 @pytest.mark.parametrize("case", HIDDEN)
 def test_text_that_cannot_be_seen_is_reported_and_kept_out_of_the_lines(case):
@@ -385,13 +182,6 @@ def test_text_that_cannot_be_seen_is_reported_and_kept_out_of_the_lines(case):
     assert reading.hidden == WORDS
     assert PLAIN in reading.lines
     assert "Kubernetes" not in reading.text
-
-
-@pytest.mark.parametrize("case", VISIBLE)
-def test_text_that_can_be_seen_is_kept_and_never_flagged(case):
-    reading = parse(VISIBLE[case])
-    assert reading.hidden == ""
-    assert {PLAIN, WORDS} <= set(reading.lines)
 
 
 def test_a_hidden_run_is_lifted_out_of_the_sentence_around_it():

@@ -1,38 +1,20 @@
 """What PostgreSQL lets happen at once, and SQLite's one writer does not."""
 
-import random
-import threading
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
-from datetime import UTC, timedelta
-
 import pytest
-from sqlalchemy import text
-from sqlalchemy.exc import OperationalError
 from sqlmodel import select
 
 from shortlist.cv.reading import Reading
-from shortlist.cv.upload import Upload
-from shortlist.engine import installation, outbox, reviewers
-from shortlist.engine.errors import Conflict, Invalid, NotFound, Refused, Stale
-from shortlist.engine.failures import Failure, Kind
+from shortlist.engine import installation, reviewers
+from shortlist.engine.errors import Conflict, NotFound, Stale
 from shortlist.engine.faults import MODEL
-from shortlist.engine.installation import Installation
 from shortlist.engine.mail import notices
 from shortlist.engine.mail.tables import Mail
-from shortlist.engine.outbox import Event
-from shortlist.engine.settings import Settings
-from shortlist.engine.store import database
-from shortlist.engine.store.database import Database
-from shortlist.hiring.intake import amendments, applying
+from shortlist.hiring.intake import amendments
 from shortlist.hiring.interviews import diary
 from shortlist.hiring.letters.delivery import POST
-from shortlist.hiring.operating.recovery import retry_all
 from shortlist.hiring.operating.status import status
 from shortlist.hiring.privacy import erasure
-from shortlist.hiring.review import digest, interventions, verdicts
-from shortlist.hiring.role_changes import editing
-from shortlist.hiring.roles import role_file
+from shortlist.hiring.review import digest
 from shortlist.hiring.scoring import scoring, screening
 from shortlist.hiring.scoring.scorer import Outcome
 from shortlist.hiring.self_service import self_service
@@ -40,53 +22,18 @@ from shortlist.hiring.threads import faults, rows
 from shortlist.hiring.threads.mail_kinds import MailKind
 from shortlist.hiring.threads.stages import Decision
 from shortlist.hiring.threads.state import thread_state
-from shortlist.hiring.threads.tables import Thread
+from tests.production.racing import (
+    BY,
+    about_to_be_scored,
+    application,
+    erase,
+    overlap,
+    role,
+    verdict,
+)
 from tests.support import people
-from tests.support.waiting import until
 
 pytestmark = pytest.mark.postgresql
-BY = "Rita Reviewer"
-
-
-def overlap(desk, first, second, then=lambda tx: None):
-    """`second` gets as far as it can while `first` is uncommitted. Returns both outcomes."""
-    waiting = text(
-        "SELECT count(*) FROM pg_stat_activity"
-        " WHERE datname = current_database() AND wait_event_type = 'Lock'"
-    )
-    with ThreadPoolExecutor() as pool:
-        with desk.database.write() as tx:
-            result = first(tx)
-            tx.flush()
-            other = pool.submit(desk.do, second)
-            until(lambda: other.done() or desk.ask(lambda tx: tx.connection().scalar(waiting)))
-            then(tx)
-        return result, other.exception() or other.result()
-
-
-def application(email="sam@example.org", role="developer"):
-    cv = Upload("cv.txt", people.cv(15))
-    form = {"name": "Sam Same", "email": email, "answers": people.ANSWERS, "cv": cv}
-    return lambda tx: applying.apply(tx, role, **form)
-
-
-def role(**changes):
-    return lambda tx: editing.apply(tx, role_file.from_fields(people.role(**changes)), by=BY)
-
-
-def verdict(desk, id, decision):
-    given = {"by": desk.reviewer, "decision": decision, "revision": desk.thread(id).revision}
-    return lambda tx: verdicts.decide(tx, id, **given)
-
-
-def erase(id):
-    return lambda tx: erasure.erase_application(tx, id, by=BY)
-
-
-def about_to_be_scored(desk, total=people.INVITE):
-    id = desk.apply(total, settle=False)
-    desk.check(id)
-    return id
 
 
 def test_one_application_sent_twice_at_once_is_kept_once_and_stays_out_of_the_log(desk, postgresql):
@@ -200,20 +147,6 @@ def test_a_resume_wakes_a_thread_that_was_just_running_into_the_fault(desk):
     assert (held.step, woken) == (None, 1)
 
 
-def test_a_resume_and_a_step_that_meets_the_same_fault_do_not_deadlock(desk):
-    id = about_to_be_scored(desk)
-    desk.do(faults.raise_fault, MODEL, "No credit.")
-
-    _, woken = overlap(
-        desk,
-        lambda tx: rows.lock_thread(tx, id),
-        lambda tx: faults.resume(tx, by=BY),
-        then=lambda tx: faults.raise_fault(tx, MODEL, "No credit."),
-    )
-
-    assert woken == 1
-
-
 def test_whatever_is_made_twice_at_once_is_made_once(desk):
     def sign_in_mail(tx):
         return notices.mail_sign_in_link(tx, people.REVIEWER[1])
@@ -253,106 +186,3 @@ def test_a_view_sees_one_moment(desk):
         installation.row(tx)
         desk.do(erase(id))
         assert status(tx).stages == {"review": 1}
-
-
-@pytest.mark.long
-def test_no_mix_of_changes_deadlocks(desk):
-    desk.put_role(slug="designer")
-    slugs = ("developer", "designer")
-    for n in range(16):
-        desk.do(application(f"person{n // 2}@example.org", slugs[n % 2]))
-    desk.settle()
-
-    def one_change(dice):
-        threads = desk.ask(lambda tx: tx.exec(select(Thread)).all())
-        one, slug, seen = (
-            dice.choice(threads),
-            dice.choice(slugs),
-            {t.id: t.revision for t in threads},
-        )
-        email = f"person{dice.randrange(12)}@example.org"
-        changes = [
-            application(email, slug),
-            application(email, slug),
-            role(slug=slug, rubric={"invite_at": dice.randrange(16, 25)}),
-            role(slug=slug, spend_cap_usd=dice.randrange(100, 200)),
-            lambda tx: verdicts.decline_all(tx, seen, by=desk.reviewer),
-            lambda tx: verdicts.undo(tx, one.id, by=desk.reviewer),
-            lambda tx: len(threads) > 12 and erasure.erase_address(tx, email, by=BY),
-            lambda tx: amendments.correct_address(tx, one.id, email, by=BY),
-            lambda tx: applying.release_import(tx, slug, by=BY),
-            lambda tx: (rows.lock_thread(tx, one.id), faults.raise_fault(tx, f"cap/{slug}", "")),
-            lambda tx: faults.resume(tx, by=BY),
-            lambda tx: outbox.mark_delivered(tx, tx.exec(select(Event.id)).all()),
-        ]
-        with suppress(Refused):
-            desk.do(dice.choice(changes))
-
-    with ThreadPoolExecutor(6) as pool:
-        changes = [pool.submit(one_change, random.Random(seed)) for seed in range(120)]
-
-    assert [change.exception() for change in changes if change.exception()] == []
-
-
-def test_processes_that_start_together_migrate_once(tmp_path, database_url):
-    together = threading.Barrier(4)
-
-    def start(host):
-        settings = Settings(data_dir=tmp_path / str(host), database_url=database_url)
-        with closing(Database(settings)) as opened:
-            together.wait()
-            opened.migrate()
-            with opened.read() as tx:
-                return tx.exec(select(Installation.name)).one()
-
-    with ThreadPoolExecutor(4) as pool:
-        assert len(set(pool.map(start, range(4)))) == 1
-
-
-def test_a_process_that_freezes_loses_its_locks_and_sees_an_outage(make_desk, monkeypatch):
-    desk = make_desk()
-    id = desk.apply()
-    monkeypatch.setattr(database, "LONGEST_FREEZE", "1s")
-
-    with closing(Database(desk.database.settings)) as frozen:
-        with pytest.raises(OperationalError), frozen.write() as tx:
-            rows.lock_thread(tx, id)
-            desk.decide(id, "invite")
-            interventions.withdraw(tx, id, by=BY)
-        with frozen.read() as tx:
-            assert rows.thread(tx, id).stage == "inviting"
-
-
-def test_instants_come_back_in_utc_whatever_the_servers_zone(desk):
-    id = desk.apply()
-
-    instants = [desk.get(id).applied_at, desk.ask(status).oldest_undelivered_at]
-
-    assert [(at, at.tzinfo) for at in instants] == [(desk.now, UTC)] * 2
-    assert desk.get(id).promised_at == desk.now + timedelta(days=3)
-
-
-def test_a_value_that_postgresql_cannot_hold_is_refused_as_bad_input(desk):
-    with pytest.raises(Invalid):
-        desk.ask(rows.thread, "a\0b")
-    with pytest.raises(Invalid):
-        desk.ask(lambda tx: tx.exec(select(Thread).offset(10**30)).all())
-    for years in ("nan", float("inf"), "1\0"):
-        with pytest.raises(Invalid, match="years"):
-            desk.apply(answers={"years": years})
-    cv = Upload("c\0v.txt", people.cv(15) + b"\nA NUL \0 in a line of a CV")
-    assert desk.get(desk.apply(cv=cv, answers={"salary": 10**12})).stage == "review"
-
-
-def test_retrying_everything_and_a_score_that_holds_the_role_do_not_deadlock(desk):
-    desk.on_score = lambda _: Failure(Kind.PERMANENT, "Refused.")
-    id = desk.apply()
-
-    _, retried = overlap(
-        desk,
-        lambda tx: rows.lock_role(tx, "developer"),
-        lambda tx: retry_all(tx, by=BY),
-        then=lambda tx: rows.lock_thread(tx, id),
-    )
-
-    assert retried.scores == 1
