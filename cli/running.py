@@ -147,8 +147,10 @@ async def temporal_client(settings: Settings) -> AsyncIterator["Client"]:
 
 
 async def run_worker(database: Database) -> None:
+    from cli.worker.lanes import tune_the_collector
     from cli.worker.work import work
 
+    tune_the_collector()
     settings = database.settings
     async with temporal_client(settings) as client:
         if scorer_name(settings) == KEYWORD_SCORER:

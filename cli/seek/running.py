@@ -88,6 +88,8 @@ async def _run_pages(opened: Database, listener: socket.socket) -> None:
 
 async def _run_worker(opened: Database) -> None:
     from cli.seek.work import work
+    from cli.worker.lanes import tune_the_collector
 
+    tune_the_collector()
     async with running.temporal_client(opened.settings) as client:
         await work(opened, client)

@@ -6,6 +6,7 @@ import inspect
 import logging
 from collections.abc import Callable, Mapping, Sequence
 from datetime import timedelta
+from importlib.metadata import version
 from typing import Any
 
 from temporalio.client import Client
@@ -23,8 +24,18 @@ from workflows.engine.names import Lane, task_queue
 
 log = logging.getLogger(__name__)
 
+_RELEASE = version("shortlist")
+
 # For each lane: how many of its activities may run at once, and those activities.
 Lanes = Mapping[Lane, tuple[int, Sequence[Callable[..., Any]]]]
+
+
+def tune_the_collector() -> None:
+    """For a process that is about to be a worker. It holds for the whole process, and for good."""
+    # What is loaded by now lives for good, and would only slow each collection.
+    gc.freeze()
+    # Only a full collection frees a run that has left the cache.
+    gc.set_threshold(4_000, 1, 1)
 
 
 async def run_lanes(
@@ -42,6 +53,8 @@ async def run_lanes(
         Worker(
             client,
             task_queue=task_queue(installation, lane),
+            # Left to itself, the SDK spends a second on a hash of every module that is loaded.
+            build_id=_RELEASE,
             workflows=workflows if lane is Lane.MAIN else (),
             activities=activities,
             max_concurrent_activities=at_once,
@@ -58,10 +71,6 @@ async def run_lanes(
         )
         for lane, (at_once, activities) in lanes.items()
     ]
-    # What is loaded by now lives for good, and would only slow each collection.
-    gc.freeze()
-    # Only a full collection frees a run that has left the cache.
-    gc.set_threshold(4_000, 1, 1)
     log.info("The worker is running.", extra=logs.fields(scorer=scorer_name(settings)))
     async with asyncio.TaskGroup() as tasks:
         for worker in workers:
