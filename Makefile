@@ -34,14 +34,15 @@ bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.overrides
 	$(BIN)/python -m benchmarks $(OPTIONS)
 
-# The page tests use the system's Chromium, or else one that Playwright fetches.
+# The page tests use the system's headless Chromium, or else one that Playwright fetches.
+CHROMIUM := chromium-headless-shell
 .PHONY: browser system-browser
 browser: .venv/installed-dev system-browser
-	@command -v chromium >/dev/null || $(BIN)/playwright install chromium
+	@command -v $(CHROMIUM) >/dev/null || $(BIN)/playwright install --only-shell chromium
 
 system-browser:
-	-@command -v chromium >/dev/null || [ "$$(id -u)" != 0 ] \
-	  || { apt-get update -qq && apt-get install -y -qq chromium >/dev/null; }
+	-@command -v $(CHROMIUM) >/dev/null || [ "$$(id -u)" != 0 ] \
+	  || { apt-get update -qq && apt-get install -y -qq $(CHROMIUM) >/dev/null; }
 
 # Pins every dependency at the newest version that pyproject.toml allows.
 constraints:

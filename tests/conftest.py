@@ -1,3 +1,4 @@
+import gc
 import logging
 import os
 from contextlib import ExitStack, closing
@@ -5,7 +6,7 @@ from contextlib import ExitStack, closing
 import pytest
 from hypothesis import settings
 
-from tests.support import browser
+from tests.support import browser, sharing
 from tests.support.desk import Desk
 from tests.support.mailbox import Mailbox
 from tests.support.model import Model
@@ -36,6 +37,18 @@ def pytest_generate_tests(metafunc):
         metafunc.parametrize("engine", engines)
 
 
+def pytest_collection_finish():
+    # What is loaded by now lives for good, and would only slow each collection.
+    gc.freeze()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def shared_parts():
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        sharing.share(monkeypatch)
+        yield
+
+
 @pytest.fixture(autouse=True)
 def logging_as_it_was():
     """A command sets logging up on the stream of the test that ran it, which is then closed."""
@@ -54,7 +67,7 @@ def postgresql():
 @pytest.fixture(scope="session")
 def temporal(tmp_path_factory):
     """Shared: each site has task queues of its own."""
-    server = Temporal(tmp_path_factory.mktemp("temporal"))
+    server = Temporal(tmp_path_factory.mktemp("temporal"), thrifty=True)
     yield server
     server.kill()
 
@@ -62,7 +75,7 @@ def temporal(tmp_path_factory):
 @pytest.fixture
 def own_temporal(tmp_path):
     """For a test that stops the server, or searches its file."""
-    server = Temporal(tmp_path)
+    server = Temporal(tmp_path, thrifty=True)
     yield server
     server.kill()
 

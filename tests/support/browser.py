@@ -11,25 +11,26 @@ from tests.support.visitor import sign_in_link
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
 DESK = {"viewport": {"width": 1280, "height": 860}}
 PATIENCE_MS = 60_000
-# A full Chromium builds its address bar as pages of its own, for each window, which is slow.
-# This list replaces Playwright's, so it repeats what matters here from that one.
-_UNUSED_FEATURES = (
-    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,SpareRendererForSitePerProcess,"
-    "ProactivelySwapBrowsingInstance,RenderDocument,PaintHolding,HttpsUpgrades,"
-    "AvoidUnnecessaryBeforeUnloadCheckSync,Translate,OptimizationHints,MediaRouter"
-)
+# Pages are drawn in software, and by as few processes as will do.
+_THRIFTY = [
+    "--disable-gpu",
+    "--disable-software-rasterizer",
+    "--in-process-gpu",
+    "--enable-features=NetworkServiceInProcess2",
+]
 
 expect.set_options(timeout=PATIENCE_MS)
 
 
 @contextmanager
 def chromium():
-    """The system's if there is one, and otherwise the one that `playwright install` fetches."""
+    """The system's headless shell, or else the one that `playwright install` fetches.
+
+    It is Chromium without the window around the page, which costs more than most pages do.
+    """
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"),
-            args=[f"--disable-features={_UNUSED_FEATURES}"],
-        )
+        program = shutil.which("chromium-headless-shell")
+        browser = playwright.chromium.launch(executable_path=program, args=_THRIFTY)
         yield browser
         browser.close()
 

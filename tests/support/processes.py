@@ -10,9 +10,7 @@ from cli import embedded
 from tests.support.waiting import until
 
 _FORKS = multiprocessing.get_context("forkserver")
-_FORKS.set_forkserver_preload(
-    [__name__, "cli.main", "cli.worker.work", "cli.seek.main", "cli.seek.work"]
-)
+_FORKS.set_forkserver_preload([__name__, "tests.support.loaded"])
 
 
 def fresh(arguments, environment, folder, streams):

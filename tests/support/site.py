@@ -57,9 +57,7 @@ class Site:
         with self.database.write() as tx:
             self.reviewer, token = reviewers.add(tx, *people.REVIEWER)
         self.log = folder / "processes.log"
-        self._app = _SPARE_APPS.pop() if _SPARE_APPS else create_app(self.database)
-        self._app.state.database, self._app.state.rate_limits = self.database, RateLimits()
-        self._serving = _start(running.serve_app(self._app, self.database.settings, self._listener))
+        self._serving = _start(serve(self.database, self._listener))
         self._working = self.worker_process = None
         self._processes = []
         self._numbers = itertools.count(1)
@@ -146,8 +144,6 @@ class Site:
         self.outsider.close()
         self.stop_worker()
         _stop(self._serving)
-        if self._app not in _SPARE_APPS:
-            _SPARE_APPS.append(self._app)
         self.database.close()
 
     # Using it
@@ -213,6 +209,15 @@ class Site:
     def webhook(self, event, path="booking", header="X-Shortlist-Signature"):
         body = json.dumps(event).encode()
         return self.outsider.post(f"/webhooks/{path}", content=body, headers={header: sign(body)})
+
+
+async def serve(database, listener):
+    app = _SPARE_APPS.pop() if _SPARE_APPS else create_app(database)
+    app.state.database, app.state.rate_limits = database, RateLimits()
+    try:
+        await running.serve_app(app, database.settings, listener)
+    finally:
+        _SPARE_APPS.append(app)
 
 
 def ok(response):

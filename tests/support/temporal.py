@@ -1,6 +1,7 @@
 """A real Temporal server, and an event loop on which plain tests can use its client."""
 
 import asyncio
+import os
 import subprocess
 import threading
 
@@ -19,7 +20,10 @@ def run(coroutine):
 
 
 class Temporal:
-    def __init__(self, folder, **dynamic_config):
+    """A `thrifty` server spends memory to save processor time, so it is no use to a benchmark."""
+
+    def __init__(self, folder, thrifty=False, **dynamic_config):
+        self._thrifty = thrifty
         self._options = [f"--dynamic-config-value={k}={v}" for k, v in dynamic_config.items()]
         self.database = folder / "temporal.db"
         self._server = embedded.Server(port=embedded.free_port(), ui_port=embedded.free_port())
@@ -28,8 +32,14 @@ class Temporal:
 
     def start(self):
         command = embedded.command(run(embedded.program()), self.database, self._server)
+        environment = None
+        if self._thrifty:
+            # What a killed process wrote is still in the kernel, and no test cuts the power.
+            command[command.index("synchronous=FULL")] = "synchronous=OFF"
+            environment = os.environ | {"GOGC": "400", "GOMAXPROCS": "1"}
         self.process = subprocess.Popen(
             [*embedded.TETHER, *command, *self._options, "--headless"],
+            env=environment,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
         )

@@ -5,7 +5,7 @@ from contextlib import closing, contextmanager
 from cli import running
 from tests.support import browser, people
 from tests.support.desk import Desk
-from tests.support.site import _start, _stop
+from tests.support.site import _start, _stop, serve
 
 
 @contextmanager
@@ -13,7 +13,7 @@ def served_desk(folder, **settings):
     listener = running.listen("127.0.0.1", 0)
     url = f"http://127.0.0.1:{listener.getsockname()[1]}"
     with closing(Desk(folder, public_url=url, **settings)) as desk:
-        serving = _start(running.run_api(desk.database, listener))
+        serving = _start(serve(desk.database, listener))
         yield desk
         _stop(serving)
 
