@@ -18,6 +18,7 @@ from shortlist.engine.sheets.table import MAX_SHEET_BYTES
 from shortlist.engine.text import counted, fold
 from shortlist.hiring.intake import importing, sheet
 from shortlist.hiring.intake.outcome import Known, ignored_in_words
+from shortlist.hiring.roles.questions import Attached
 
 
 def import_(
@@ -29,18 +30,22 @@ def import_(
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Bring applicants in from a CSV: name, email, cv, applied_at, and a column for each rule."""
+    """Bring applicants in from a CSV: name, email, cv, applied_at, each rule and any question."""
     find = partial(_cv_file, file.parent.resolve())
 
     def cv_of(row: sheet.Row) -> Upload:
         path = find(row.cv)
         return Upload(path.name, path.read_bytes())
 
+    def attached(typed: str) -> Attached:
+        path = find(typed)
+        return Attached(path.name, path.read_bytes())
+
     with wiring.database() as database, file.open("rb") as opened:
         with database.read() as tx:
             wanted = importing.open_role(tx, role)
         data = opened.read(MAX_SHEET_BYTES + 1)
-        read = sheet.read(data, wanted, find, day_first)
+        read = sheet.read(data, wanted, find, day_first, attached)
         ignored = sheet.ignored_columns(data, wanted)
         with database.read() as tx:
             known = importing.already_there(tx, role, read, cv_of)
@@ -51,7 +56,9 @@ def import_(
         for row in track(read, "Importing", console=Console(file=sys.stderr)):
             cv = cv_of(row)
             with database.write() as tx:
-                new += importing.import_row(tx, role, row, cv, by=wiring.OPERATOR)
+                new += importing.import_row(
+                    tx, role, row, cv, by=wiring.OPERATOR, open_file=attached
+                )
         with database.write() as tx:
             importing.record(tx, role, new, known, ignored, by=wiring.OPERATOR)
     if as_json:
@@ -92,10 +99,19 @@ def _show(read: list[sheet.Row], known: list[Known], ignored: list[str], as_json
             [_as_json(r, by_number.get(r.number)) | {"ignored_columns": ignored} for r in read]
         )
         return
-    keys = list(read[0].answers) if read else []
+    keys = list(dict.fromkeys(key for row in read for key in row.answers))
     table(
         ["name", "email", "cv", "applied_at", *keys],
-        [(r.name, r.email, r.cv, instant(r.applied_at), *r.answers.values()) for r in read],
+        [
+            (
+                r.name,
+                r.email,
+                r.cv,
+                instant(r.applied_at),
+                *(r.answers.get(key, "") for key in keys),
+            )
+            for r in read
+        ],
     )
     say(f"{counted(len(read), 'row')} read. Nothing was imported.")
     say(f"{len(read) - len(known)} would be new; {len(known)} already there.")
@@ -111,7 +127,7 @@ def _say_what_is_not_taken(known: list[Known], ignored: list[str]) -> None:
 
 
 def _as_json(row: sheet.Row, known: Known | None) -> dict[str, object]:
-    return dict(row) | {
+    return row.model_dump() | {
         "already_there": known is not None,
         "differs": known.differs if known else [],
         "kept_beside": known is not None and known.is_kept_beside,

@@ -8,10 +8,10 @@ from fastapi import Depends, Request, Response
 from starlette.datastructures import FormData, UploadFile
 
 from shortlist.cv.reading import MAX_BYTES
-from shortlist.cv.upload import Upload
+from shortlist.cv.upload import MAX_ATTACHMENT_BYTES, MOST_ATTACHMENTS, Upload
 
-# Room for the form's other fields.
-MAX_FORM_BYTES = MAX_BYTES + 2**20
+# Room for the form's other files and fields.
+MAX_FORM_BYTES = MAX_BYTES + MOST_ATTACHMENTS * MAX_ATTACHMENT_BYTES + 2**20
 _SMALL = 2**20
 
 

@@ -8,6 +8,9 @@ from shortlist.engine.errors import Invalid, TooLarge
 
 CV_TOO_LARGE = f"The file is over {MAX_BYTES // 2**20} MB. Send a smaller one."
 CV_EMPTY = "The file is empty. Save the CV again, and choose that file."
+# The files that answer a role's questions, such as a cover letter.
+MAX_ATTACHMENT_BYTES, MOST_ATTACHMENTS = 5 * 2**20, 3
+ATTACHMENT_TOO_LARGE = f"The file is over {MAX_ATTACHMENT_BYTES // 2**20} MB. Send a smaller one."
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from typing import Annotated
+from urllib.parse import urlsplit
 
 from anyascii import anyascii
 from email_validator import EmailNotValidError, validate_email
@@ -70,6 +71,22 @@ def looks_like_a_name(name: str) -> bool:
 def scrubbed(value: str) -> str:
     """For text that must be kept whatever it holds, such as a file name."""
     return " ".join(_UNPRINTABLE.sub(" ", value).split())[:200]
+
+
+def file_name(sent: str) -> str:
+    """Without the folders that some browsers and spreadsheets put before it."""
+    return scrubbed(sent.replace("\\", "/").rpartition("/")[2])
+
+
+def web_address(value: str) -> str:
+    try:
+        parts = urlsplit(value)
+        is_whole = parts.scheme in ("http", "https") and parts.hostname
+    except ValueError:
+        is_whole = False
+    if not is_whole or re.search(r"\s", value):
+        raise ValueError("Give a full address that starts with https://.")
+    return value
 
 
 def mail_address(value: str) -> str:

@@ -3,6 +3,8 @@
 import shortlist.engine.erasures
 import shortlist.engine.faults
 import shortlist.hiring.asking.tables
+import shortlist.hiring.careers.tables
+import shortlist.hiring.drafting.tables
 import shortlist.hiring.interviews.tables
 import shortlist.hiring.review.tables
 import shortlist.hiring.roles.tables

@@ -13,7 +13,7 @@ from starlette.types import Message
 
 from api.engine.files import MAX_FORM_BYTES, turn
 from shortlist.cv.reading import MAX_BYTES
-from shortlist.cv.upload import CV_TOO_LARGE, Upload
+from shortlist.cv.upload import ATTACHMENT_TOO_LARGE, CV_TOO_LARGE, Upload
 from shortlist.engine.errors import Invalid, TooLarge, explain
 from shortlist.engine.text import scrubbed
 
@@ -52,9 +52,12 @@ class Form:
 
     def edited_answers(self) -> dict[str, str]:
         """Only these, or a page that was opened earlier would undo a correction made since."""
-        shown = self.under("shown")
+        shown, typed = self.under("shown"), self.under("answers")
+        # A browser sends a file field even if it is empty, and that changes nothing.
         return {
-            key: typed for key, typed in self.under("answers").items() if typed != shown.get(key)
+            key: text
+            for key, text in typed.items()
+            if text != shown.get(key) and isinstance(self.fields[f"answers.{key}"], str)
         }
 
     def revisions(self) -> dict[str, int]:
@@ -73,12 +76,19 @@ class Form:
     @property
     def meant_a_cv(self) -> bool:
         """A browser forgets a file when its form is refused, so the form must remember."""
-        return bool(getattr(self.fields.get("cv"), "filename", "") or self.text("with_cv"))
+        return self.has_file("cv") or bool(self.text("with_cv"))
+
+    def has_file(self, name: str) -> bool:
+        return bool(getattr(self.fields.get(name), "filename", ""))
 
     def cv(self) -> Upload | None:
-        if self.was_cut:
-            raise TooLarge({"cv": CV_TOO_LARGE})
         file = self.fields.get("cv")
+        if self.was_cut:
+            # The CV is the first of a form's files, so if it came whole, a later one was cut.
+            cv_fits = isinstance(file, UploadFile) and (file.size or 0) <= MAX_BYTES
+            raise TooLarge(
+                {"attachment": ATTACHMENT_TOO_LARGE} if cv_fits else {"cv": CV_TOO_LARGE}
+            )
         if not isinstance(file, UploadFile) or not file.filename:
             if self.meant_a_cv:
                 raise Invalid(

@@ -14,6 +14,7 @@ from api.engine.pages import session
 from api.engine.pages.forms import ENDS_WITH_A_CV, Posted, Word
 from api.engine.pages.render import go, if_refused, inside, render
 from api.engine.pages.session import SignedIn
+from api.hiring import attachments
 from shortlist.engine.durations import Duration
 from shortlist.engine.errors import Conflict, Invalid
 from shortlist.engine.mail.tables import Mail
@@ -55,6 +56,12 @@ def original_cv(store: Store, id: str, cv_id: Word = "") -> Response:
     with store.read() as tx:
         cv, data = timeline.cv_file(tx, id, cv_id or None)
     return files.download(cv.filename, data)
+
+
+@router.get("/app/applications/{id}/files/{file_id}")
+def attached_file(store: Store, id: str, file_id: str) -> Response:
+    with store.read() as tx:
+        return files.download(*timeline.attachment(tx, id, file_id))
 
 
 @dataclass
@@ -178,13 +185,14 @@ def amend(change: Change, me: SignedIn, form: Posted, id: str) -> Response:
         thread = amendments.amend(
             tx,
             id,
-            answers=form.edited_answers(),
+            answers=attachments.corrections(form),
             cv=form.cv(),
             person_only=bool(form.text("person_only")),
             by=me.name,
         )
-    changed = thread.revision != seen
-    return change.done("Changed, and being screened again." if changed else "Nothing differed.")
+    if thread.revision == seen:
+        return change.done("Nothing differed.")
+    return change.done("Changed, and being screened again." if thread.step else "Changed.")
 
 
 @router.post("/app/applications/{id}/flags/{flag}/clear")

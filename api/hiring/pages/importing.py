@@ -14,6 +14,7 @@ from api.engine.pages import session
 from api.engine.pages.forms import Posted
 from api.engine.pages.render import go, if_refused, render
 from api.engine.pages.session import SignedIn
+from api.hiring import attachments
 from shortlist.cv.reading import MAX_BYTES
 from shortlist.cv.upload import CV_EMPTY, CV_TOO_LARGE
 from shortlist.engine.errors import Invalid
@@ -21,6 +22,7 @@ from shortlist.engine.sheets.table import MAX_SHEET_BYTES
 from shortlist.engine.text import fold
 from shortlist.hiring.intake import importing, sheet
 from shortlist.hiring.intake.outcome import ignored_in_words
+from shortlist.hiring.roles.questions import Attached
 from shortlist.hiring.threads import rows
 
 router = session.reviewer_router()
@@ -53,10 +55,14 @@ def import_sheet(request: Request, store: Store, me: SignedIn, slug: str, form: 
         if isinstance(file, UploadFile):
             by_name[_name(file.filename or "")].append(file)
     find = partial(_cv_file, by_name)
+
+    def attached(typed: str) -> Attached:
+        return attachments.read(find(typed))
+
     with store.read() as tx:
         role = importing.open_role(tx, slug)
     data = chosen.file.read(MAX_SHEET_BYTES + 1)
-    read = sheet.read(data, role, find, _DAY_FIRST.get(form.text("first")))
+    read = sheet.read(data, role, find, _DAY_FIRST.get(form.text("first")), attached)
     if not read:
         raise Invalid({"file": "There is nobody under the headings."})
     _refuse_two_paths_to_one_name(read)
@@ -71,7 +77,7 @@ def import_sheet(request: Request, store: Store, me: SignedIn, slug: str, form: 
     for row in read:
         cv = files.upload(find(row.cv))
         with store.write() as tx:
-            new += importing.import_row(tx, slug, row, cv, by=me.name)
+            new += importing.import_row(tx, slug, row, cv, by=me.name, open_file=attached)
     with store.write() as tx:
         done = importing.record(tx, slug, new, known, ignored, by=me.name).id
     return go(request, f"/app/roles/{slug}?imported={done}")

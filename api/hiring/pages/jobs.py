@@ -9,13 +9,15 @@ from markupsafe import escape
 
 from api.engine.access import Store
 from api.engine.pages import limits, session
-from api.engine.pages.forms import ENDS_WITH_A_CV, Posted
+from api.engine.pages.forms import ENDS_WITH_A_CV, Posted, Word
 from api.engine.pages.render import go, if_refused, render
+from api.hiring import attachments
 from shortlist.engine import installation
 from shortlist.engine.errors import Invalid
 from shortlist.engine.times import Instant
+from shortlist.hiring.careers import feeds
 from shortlist.hiring.intake import applying
-from shortlist.hiring.reports.records import open_roles
+from shortlist.hiring.reports.records import listed_roles
 from shortlist.hiring.roles.tables import Role
 from shortlist.hiring.roles.workdays import promised_time
 from shortlist.hiring.threads import links, rows
@@ -31,43 +33,34 @@ def home(request: Request) -> Response:
 @router.get("/jobs")
 def jobs_page(request: Request, store: Store) -> Response:
     with store.read() as tx:
-        roles = [role.file for role in open_roles(tx)]
+        roles = [role.file for role in listed_roles(tx)]
     return render(request, "jobs.html", roles=roles)
 
 
 @router.get("/jobs.json")
-def jobs_feed(store: Store) -> Response:
-    """For an employer's own site. It gives the questions, and never the answers that pass."""
+def jobs_feed(store: Store, source: Word = "") -> Response:
     with store.read() as tx:
-        items = [
-            role.file.model_dump(include={"slug", "title", "employer", "description", "location"})
-            | {
-                "url": f"{store.settings.public_url}/jobs/{role.slug}",
-                "posted_at": role.created_at.isoformat(timespec="seconds"),
-                "questions": [
-                    {"key": rule.key, "question": rule.question, "kind": rule.kind}
-                    for rule in role.file.rules
-                ],
-            }
-            for role in open_roles(tx)
-        ]
+        items = [feeds.as_json(r, store.settings.public_url, source) for r in listed_roles(tx)]
     return JSONResponse({"items": items}, headers={"Access-Control-Allow-Origin": "*"})
 
 
 @router.get("/jobs/{slug}")
-def job_page(request: Request, store: Store, slug: str) -> Response:
+def job_page(request: Request, store: Store, slug: str, source: Word = "") -> Response:
     with store.read() as tx:
         role, scorer = rows.role(tx, slug), installation.scorer(tx)
     posting = None if role.closed_at else _job_posting(role, store.settings.public_url)
-    return render(request, "job.html", role=role.file, posting=posting, scorer=scorer)
+    return render(
+        request, "job.html", role=role.file, posting=posting, scorer=scorer, source=source
+    )
 
 
 @router.post("/jobs/{slug}", max_body_size=ENDS_WITH_A_CV)
 def send_application(request: Request, store: Store, form: Posted, slug: str) -> Response:
-    if_refused(request, lambda: job_page(request, store, slug))
+    source = applying.read_source(form.text("source", request.query_params.get("source", "")))
+    if_refused(request, lambda: job_page(request, store, slug, source))
     limits.mailing(request, "apply")
     typed: dict[str, Any] = {"name": form.text("name"), "email": form.text("email")}
-    typed["answers"], cv = form.under("answers"), form.cv()
+    cv, typed["answers"] = form.cv(), attachments.corrections(form)
     with store.write() as tx:
         applying.read_form(rows.role(tx, slug).file, **typed)
         if cv is None:
@@ -75,7 +68,13 @@ def send_application(request: Request, store: Store, form: Posted, slug: str) ->
         person_only = bool(form.text("person_only"))
         # A person who sends the form again is waiting for a mail, however soon they send it.
         thread, _ = applying.apply(
-            tx, slug, **typed, cv=cv, person_only=person_only, retry_within=timedelta()
+            tx,
+            slug,
+            **typed,
+            cv=cv,
+            person_only=person_only,
+            retry_within=timedelta(),
+            source=source,
         )
     token = links.token(store.settings, "applied", thread)
     return go(request, f"/applied/{token}?at={int(tx.now.timestamp())}")

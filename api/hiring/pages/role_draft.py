@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, timedelta
 from decimal import Decimal
 from itertools import count
@@ -13,15 +13,19 @@ from anyascii import anyascii
 from shortlist.engine.durations import Duration
 from shortlist.engine.errors import Invalid
 from shortlist.hiring.roles import role_file
+from shortlist.hiring.roles.questions import Question
 from shortlist.hiring.roles.role_file import WEEKDAYS, RoleFile
 from shortlist.hiring.roles.rules import Rule, read_answer
+from shortlist.hiring.roles.terms import Pay
 
 Draft = dict[str, str]
 
-RULES, CRITERIA, AWAY = LISTS = ("rules", "rubric.criteria", "away")
+RULES, QUESTIONS, CRITERIA, AWAY = LISTS = ("rules", "questions", "rubric.criteria", "away")
 _PLAIN = ("slug", "title", "employer", "description", "location", "timezone", "reply_to")
-_OPTIONS = ("booking_url", "confirm_within", "spend_cap_usd")
+_OPTIONS = ("country", "workplace", "booking_url", "confirm_within", "spend_cap_usd")
 _SECTIONS = ("timing", "interviews", "wording")
+# A row that holds only these has had nothing typed in it.
+_CHOSEN = ("test", "kind", "required", "from")
 _A_NUMBER = Rule(key="number", question="A number", at_least=0)
 
 
@@ -29,6 +33,8 @@ def draft_of(file: RoleFile) -> Draft:
     fields: dict[str, Any] = {name: getattr(file, name) for name in (*_PLAIN, *_OPTIONS)}
     fields |= {f"working_days.{day}": "yes" for day in file.working_days}
     fields["confirm_invites"] = "yes" if file.confirm_invites else None
+    fields["unlisted"] = None if file.listed else "yes"
+    fields |= {f"pay.{name}": value for name, value in file.pay or ()}
     fields["rubric.invite_at"] = file.rubric.invite_at
     fields["rubric.review_at"] = file.rubric.review_at
     for section in _SECTIONS:
@@ -43,6 +49,7 @@ def draft_of(file: RoleFile) -> Draft:
     ]
     draft = {name: str(value) for name, value in fields.items() if value is not None}
     draft = with_rows(draft, RULES, map(_rule_row, file.rules))
+    draft = with_rows(draft, QUESTIONS, map(_question_row, file.questions))
     return with_rows(with_rows(draft, CRITERIA, criteria), AWAY, _spells(file.away_dates))
 
 
@@ -75,23 +82,32 @@ def file_of(draft: Draft, before: RoleFile | None, template: RoleFile | None = N
             fields[section][key] = value.strip() + draft.get(f"{name}.unit", "")
     fields["slug"] = before.slug if before else fields.get("slug") or _slug(draft.get("title", ""))
     fields["confirm_invites"] = "confirm_invites" in filled
+    fields["listed"] = "unlisted" not in filled
+    if "pay.min" in filled or "pay.max" in filled:
+        fields["pay"] = {k: filled[f"pay.{k}"] for k in Pay.model_fields if f"pay.{k}" in filled}
     fields["timing"]["review_times"] = _split(draft.get("timing.review_times", ""))
     fields["working_days"] = [day for day in WEEKDAYS if f"working_days.{day}" in filled]
     fields["away_dates"] = _away_dates(rows(filled, AWAY))
     for name in ("working_days", "away_dates"):
         if before and set(fields[name]) == set(getattr(before, name)):
             fields[name] = getattr(before, name)
-    # A new rule must not inherit the answers to one that was just removed.
-    answered = [rule.key for rule in before.rules] if before else []
-    rules = _keyed(_as_asked_in(before or template, rows(filled, RULES)), "question", answered)
+    model = before or template
+    rules = _as_asked_in(model.rules if model else (), rows(filled, RULES))
+    questions = _as_asked_in(model.questions if model else (), rows(filled, QUESTIONS))
+    # A new rule or question must not inherit the answers to one that was just removed.
+    answered = (
+        [one.key for one in before.rules] + [q.key for q in before.questions] if before else []
+    )
+    _keyed([*rules, *questions], "question", answered)
+    fields["questions"] = [_question(row) for row in questions]
     criteria = _keyed([_without_misfit_key(row, before) for row in rows(filled, CRITERIA)], "title")
     fields["rules"] = [_rule(row, f"{RULES}[{n}]") for n, row in enumerate(rules, 1)]
     fields["rubric"]["criteria"] = [_criterion(row) for row in criteria]
     try:
         return role_file.from_fields(fields)
     except Invalid as error:
-        # One field holds a whole list of keywords or times.
-        of_list = re.compile(r"(?<=keywords)\[\d+\]|(?<=review_times)\[\d+\]")
+        # One field holds a whole list of keywords, options or times.
+        of_list = re.compile(r"(?<=keywords)\[\d+\]|(?<=options)\[\d+\]|(?<=review_times)\[\d+\]")
         raise Invalid({of_list.sub("", k): why for k, why in error.fields.items()}) from None
 
 
@@ -112,7 +128,7 @@ def with_rows(draft: Draft, name: str, new: Iterable[Mapping[str, str]]) -> Draf
 def without_empty_rows(draft: Draft) -> Draft:
     for name in LISTS:
         typed_in = (
-            row for row in rows(draft, name) if any(row[k].strip() for k in row if k != "test")
+            row for row in rows(draft, name) if any(row[k].strip() for k in row if k not in _CHOSEN)
         )
         draft = with_rows(draft, name, typed_in)
     return draft
@@ -123,6 +139,17 @@ def _rule_row(rule: Rule) -> Draft:
     if rule.kind == "yes_no":
         return row | {"test": "yes" if rule.equals else "no", "equals": ""}
     return row | {"test": "range" if rule.equals is None else rule.kind}
+
+
+def _question_row(question: Question) -> Draft:
+    row = {"key": question.key, "question": question.question, "kind": question.kind}
+    return row | {"options": "\n".join(question.options), "required": "yes" * question.required}
+
+
+def _question(row: Draft) -> dict[str, Any]:
+    named = {name: row[name] for name in ("key", "question", "kind") if name in row}
+    lines = row.get("options", "").splitlines() if row.get("kind") == "choice" else []
+    return named | {"options": [o for o in lines if o.strip()], "required": "required" in row}
 
 
 def _written(value: object) -> str:
@@ -154,10 +181,10 @@ def _criterion(row: Draft) -> dict[str, Any]:
     return named | {"keywords": _split(row.get("keywords", "")), "levels": levels}
 
 
-def _as_asked_in(role: RoleFile | None, listed: list[Draft]) -> list[Draft]:
-    """A rule with no key takes the one that this role has for the very same question."""
+def _as_asked_in(asked: Sequence[Rule | Question], listed: list[Draft]) -> list[Draft]:
+    """A row with no key takes the one under which the very same words are already asked."""
     taken = {row.get("key") for row in listed}
-    keys = {rule.question: rule.key for rule in role.rules if rule.key not in taken} if role else {}
+    keys = {one.question: one.key for one in asked if one.key not in taken}
     for row in listed:
         if "key" not in row and (key := keys.pop(row.get("question", "").strip(), None)):
             row["key"] = key

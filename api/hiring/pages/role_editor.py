@@ -100,7 +100,8 @@ def _submit(request: Request, store: Store, by: str, form: Form, slug: str | Non
         if not made.max_cost_usd <= (agreed or 0):
             if_refused(request, lambda: show_preview(made))
             raise Conflict("More people are now affected, so the price has risen. Check it again.")
-    message = "The role is open, and on the job list." if made.is_new else "Saved."
+    where = "and on the job list" if file.listed else "to anyone who has its link"
+    message = f"The role is open, {where}." if made.is_new else "Saved."
     response = go(request, f"/app/roles/{file.slug}", message)
     if slug:
         _LAST_SAVE.write(request, response, [draft.get("opening"), _digest(file)])

@@ -6,6 +6,7 @@ from api.engine.access import Store
 from api.engine.pages import limits, session
 from api.engine.pages.forms import ENDS_WITH_A_CV, Posted
 from api.engine.pages.render import go, if_refused, render
+from api.hiring import attachments
 from shortlist.engine import erasures
 from shortlist.engine.errors import Conflict, NotFound
 from shortlist.hiring.intake import amendments
@@ -37,9 +38,10 @@ def status_page(request: Request, store: Store, token: str) -> Response:
 def amend_own(request: Request, store: Store, form: Posted, token: str) -> Response:
     _may_change(request, store, token)
     cv, person_only = form.cv(), bool(form.text("person_only"))
+    answers = attachments.corrections(form)
     with store.write() as tx:
         thread = rows.thread_by_link(tx, "status", token)
-        changed = self_service.amend(tx, thread.id, form.edited_answers(), cv, person_only)
+        changed = self_service.amend(tx, thread.id, answers, cv, person_only)
     message = "Your changes are saved." if changed else "That is what we already have."
     return go(request, f"/status/{token}", message)
 

@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 from api.engine.pages import words
 from api.engine.pages.words import (
     label,
 )
+from shortlist.cv.upload import MAX_ATTACHMENT_BYTES
+from shortlist.hiring.roles import questions, terms
 from shortlist.hiring.roles.role_file import WEEKDAYS
 from shortlist.hiring.roles.rubric import Route
 from shortlist.hiring.threads.flags import CAN_BE_CLEARED, Flag
@@ -69,6 +72,7 @@ def field_name(path: str, shown: str | None = None) -> str:
     """
     path = re.sub(r"^(rubric|answers|timing)\.|^whose-.*", "", path)
     path = path.replace("criteria[", "criterion[").replace("rules[", "rule[")
+    path = path.replace("questions[", "question[")
     if shown is None:
         parts = plain(path.replace("[", " ").replace("]", "").replace(".", ", "))
         name = label(parts.replace("“", "").replace("”", "")).replace("Cv", "CV")
@@ -79,7 +83,11 @@ def field_name(path: str, shown: str | None = None) -> str:
     return words.field_name(path, name)
 
 
-FILTERS: dict[str, Callable[..., Any]] = {"plain": plain, "field_name": field_name}
+FILTERS: dict[str, Callable[..., Any]] = {
+    "plain": plain,
+    "field_name": field_name,
+    "zip": lambda *lists: list(zip(*lists, strict=True)),
+}
 NAMES: dict[str, Any] = {
     "STAGES": STAGES,
     "ROUTES": ROUTES,
@@ -89,6 +97,11 @@ NAMES: dict[str, Any] = {
     # The timeline shows the mail itself in their place.
     "MAIL_EVENTS": [f"mail_{status}" for status in words.MAIL_STATUSES],
     "WEEKDAYS": WEEKDAYS,
+    "WORKPLACES": terms.WORKPLACES,
+    "PERIODS": terms.PERIODS,
+    "countries": cache(terms.countries),
+    "LONGEST_ANSWER": questions.LONGEST,
+    "MAX_ATTACHMENT_BYTES": MAX_ATTACHMENT_BYTES,
     "MOVES": MOVES,
     "UNDECIDED": UNDECIDED,
     "decisions_at": decisions_at,

@@ -1,6 +1,5 @@
 """Applying, reading applications, and the verdict."""
 
-from collections.abc import Sequence
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, File, Form, Query, Request, Response, UploadFile
@@ -9,6 +8,7 @@ from pydantic import BaseModel, BeforeValidator, Field, TypeAdapter, ValidationE
 from api.engine import files
 from api.engine.access import REVIEWERS_ONLY, ByReviewer, MaybeReviewer, Store
 from api.engine.pages import limits
+from api.hiring import attachments
 from api.hiring.routes.roles import AllSeen
 from shortlist.engine.errors import Invalid
 from shortlist.engine.text import Line, Prose, scrubbed
@@ -25,12 +25,13 @@ Limit = Annotated[int, Query(ge=1, le=200)]
 Answers = Annotated[
     str,
     Form(
-        description="A JSON object by rule key.",
+        description="A JSON object, by the key of each rule and question. "
+        "The file that answers a question is a part of its own, named `answers.<key>`.",
         examples=['{"right_to_work": true, "years": 4, "salary": 55000}'],
     ),
 ]
 _ANSWERS = TypeAdapter(dict[str, Any])
-_FORM_FIELDS = {"name", "email", "cv", "answers", "person_only"}
+_FORM_FIELDS = {"name", "email", "cv", "answers", "person_only", "source"}
 
 
 class Accepted(BaseModel):
@@ -53,10 +54,6 @@ async def limit_applications(request: Request, store: Store, holder: MaybeReview
         limits.mailing(request, "apply")
 
 
-async def _field_names(request: Request) -> list[str]:
-    return list(await request.form())
-
-
 @public_router.post(
     "/roles/{slug}/applications",
     status_code=202,
@@ -72,16 +69,27 @@ def apply(
     cv: Annotated[UploadFile, File(description="PDF, DOCX, ODT, RTF or text, up to 10 MB.")],
     answers: Answers = "{}",
     person_only: Annotated[bool, Form(description="No model sees the CV.")] = False,
-    sent: Annotated[Sequence[str], Depends(_field_names)] = (),
+    sent: attachments.Fields = attachments.NO_FIELDS,
+    source: Annotated[str, Form(description="Where they found the role. Or add `?source=`.")] = "",
+    source_in_link: Annotated[str, Query(alias="source")] = "",
 ) -> Accepted:
     """Public. A repeat from the same address gets the same id, and never replaces the first."""
-    upload, typed = files.upload(cv), read_answers(answers)
+    upload, typed = files.upload(cv), read_answers(answers) | attachments.parts(sent)
+    source = source or source_in_link
     with store.write() as tx:
         thread, _ = applying.apply(
-            tx, slug, name=name, email=email, answers=typed, cv=upload, person_only=person_only
+            tx,
+            slug,
+            name=name,
+            email=email,
+            answers=typed,
+            cv=upload,
+            person_only=person_only,
+            source=source,
         )
-        asked = {rule.key for rule in rows.role(tx, slug).file.rules}
-    ignored = [name for name in sent if name not in _FORM_FIELDS]
+        role = rows.role(tx, slug).file
+    asked = {rule.key for rule in role.rules} | {question.key for question in role.questions}
+    ignored = [n for n in sent if n not in _FORM_FIELDS and not n.startswith("answers.")]
     ignored += [f"answers.{key}" for key in typed if key not in asked]
     return Accepted(id=thread.id, ignored=list(map(scrubbed, ignored[:20])))
 
@@ -132,6 +140,13 @@ def get_cv(store: Store, id: str, cv_id: Line | None = None) -> Response:
     with store.read() as tx:
         cv, data = timeline.cv_file(tx, id, cv_id)
     return files.download(cv.filename, data)
+
+
+@router.get("/applications/{id}/files/{file_id}", response_class=Response)
+def get_file(store: Store, id: str, file_id: str) -> Response:
+    """A file that answers a question, byte for byte. `question_answers` gives its id."""
+    with store.read() as tx:
+        return files.download(*timeline.attachment(tx, id, file_id))
 
 
 @router.post("/applications/{id}/verdict", status_code=202)

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Body, File, Form, UploadFile
 
 from api.engine import files
 from api.engine.access import REVIEWERS_ONLY, ByReviewer, Store
+from api.hiring import attachments
 from api.hiring.routes.applications import Answers, read_answers
 from shortlist.engine.durations import Duration
 from shortlist.engine.reviewers import Reviewer
@@ -102,10 +103,15 @@ def amend(
     answers: Answers = "{}",
     cv: Annotated[UploadFile | None, File()] = None,
     person_only: Annotated[bool, Form(description="They now ask for review by a person.")] = False,
+    sent: attachments.Fields = attachments.NO_FIELDS,
 ) -> Application:
-    """Corrects answers or replaces the CV on the applicant's word, and screens the thread again."""
+    """Corrects answers or replaces the CV on the applicant's word.
+
+    The thread is screened again, unless only answers to questions have changed.
+    """
     upload = files.upload(cv) if cv else None
-    changes = {"answers": read_answers(answers), "cv": upload, "person_only": person_only}
+    typed = read_answers(answers) | attachments.parts(sent)
+    changes = {"answers": typed, "cv": upload, "person_only": person_only}
     return intervene(store, reviewer, amendments.amend, id, **changes)
 
 

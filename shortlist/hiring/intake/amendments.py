@@ -15,6 +15,9 @@ from shortlist.engine.text import Person, mail_address, name_key
 from shortlist.hiring.intake import applying
 from shortlist.hiring.interviews.bookings import APPLICANT
 from shortlist.hiring.letters import resending
+from shortlist.hiring.roles import questions
+from shortlist.hiring.roles.questions import QuestionAnswer, substance
+from shortlist.hiring.roles.role_file import RoleFile
 from shortlist.hiring.roles.rules import read_answers
 from shortlist.hiring.scoring import recall
 from shortlist.hiring.threads import events, ledger, moves, rows
@@ -35,12 +38,16 @@ def amend(
     person_only: bool = False,
     by: str = APPLICANT,
 ) -> Thread:
-    """Screens the thread again. What it replaces stays on record, scores included."""
+    """Screens the thread again, unless only answers to questions changed, which judge nobody.
+
+    What it replaces stays on record, scores included. An empty answer takes back an optional one.
+    """
     thread, role = rows.lock_thread_and_role(tx, application_id)
     if thread.stage not in UNDECIDED:
         raise Conflict("This application can no longer be changed.", application_id=thread.id)
     answered = [rule for rule in role.file.rules if rule.key in (answers or {})]
     read = thread.answers | read_answers(answered, answers or {})
+    said = _with_corrections(tx, thread, role.file, answers or {})
     cv_id = applying.store_cv_once(tx, thread, cv) if cv else thread.cv_id
     differs = {
         "Changed the answers.": read != thread.answers,
@@ -48,6 +55,9 @@ def amend(
         "Asked for review by a person only.": person_only and Flag.PERSON_ONLY not in thread.flags,
     }
     changed = [what for what, is_new in differs.items() if is_new]
+    needs_screening = bool(changed)
+    if substance(said) != substance(thread.question_answers):
+        changed = list(dict.fromkeys(["Changed the answers.", *changed]))
     if not changed:
         return thread
     earlier = select(Submission.is_repeat).where(Submission.application_id == thread.id)
@@ -60,14 +70,18 @@ def amend(
             is_repeat=False,
             name=thread.name,
             answers=thread.answers,
+            question_answers=thread.question_answers,
             cv_id=thread.cv_id,
             at=tx.now,
         )
     )
-    thread.answers, thread.cv_id = read, cv_id
+    thread.answers, thread.question_answers, thread.cv_id = read, said, cv_id
+    thread.revision += 1
+    if not needs_screening:
+        events.record(tx, thread, "amended", " ".join(changed), by=by)
+        return thread
     thread.route = thread.score_id = thread.total = thread.rubric_version = None
     moves.begin_screening(thread)
-    thread.revision += 1
     moves.flag(thread, Flag.AMENDED)
     if person_only:
         moves.flag(thread, Flag.PERSON_ONLY)
@@ -133,6 +147,21 @@ def was_corrected(tx: Tx, slug: str, email: str) -> bool:
     corrections = corrections.where(Event.kind == "address_corrected")
     from_it = col(Event.detail).istartswith(_corrected_from(email), autoescape=True)
     return tx.exec(corrections.where(from_it)).first() is not None
+
+
+def _with_corrections(
+    tx: Tx, thread: Thread, role: RoleFile, typed: Mapping[str, object]
+) -> list[QuestionAnswer]:
+    """An answer that is sent again unchanged stays under the words that it was given to."""
+    asked = [question for question in role.questions if question.key in typed]
+    new = questions.read_answers(asked, typed)
+    applying.store_attachments(tx, thread, new, typed)
+    was, now = substance(thread.question_answers), substance(new)
+    changed = {one.key for one in asked if was.get(one.key) != now.get(one.key)}
+    said = [one for one in thread.question_answers if one.key not in changed]
+    said += [one for one in new if one.key in changed]
+    order = {question.key: at for at, question in enumerate(role.questions)}
+    return sorted(said, key=lambda one: order.get(one.key, len(order)))
 
 
 def _corrected_from(email: str) -> str:

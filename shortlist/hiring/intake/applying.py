@@ -1,6 +1,6 @@
 """Taking an application in."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
 
 from pydantic import ValidationError
@@ -13,7 +13,9 @@ from shortlist.engine.outbox import Signal
 from shortlist.engine.store import transaction
 from shortlist.engine.store.columns import new_id
 from shortlist.engine.store.database import Tx
-from shortlist.engine.text import Person, name_key, scrubbed
+from shortlist.engine.text import Person, file_name, name_key, scrubbed
+from shortlist.hiring.roles import questions
+from shortlist.hiring.roles.questions import Attached, QuestionAnswer, substance
 from shortlist.hiring.roles.role_file import RoleFile
 from shortlist.hiring.roles.rules import Answer, read_answers
 from shortlist.hiring.scoring.recall import recall_entry
@@ -21,10 +23,11 @@ from shortlist.hiring.threads import clocks, events, ledger, moves, rows
 from shortlist.hiring.threads.flags import Flag
 from shortlist.hiring.threads.mail_kinds import MailKind
 from shortlist.hiring.threads.stages import AWAITING_VERDICT, Stage
-from shortlist.hiring.threads.tables import Cv, CvFile, Submission, Thread
+from shortlist.hiring.threads.tables import Attachment, Cv, CvFile, Submission, Thread
 
 _A_PROGRAM_RETRIES_WITHIN = timedelta(minutes=10)
 _BETWEEN_STATUS_LINKS = timedelta(days=1)
+_LONGEST_SOURCE = 60
 
 
 def apply(
@@ -39,15 +42,18 @@ def apply(
     imported_by: str | None = None,
     applied_at: datetime | None = None,
     retry_within: timedelta = _A_PROGRAM_RETRIES_WITHIN,
+    source: str = "",
 ) -> tuple[Thread, bool]:
     """Returns the thread, and whether it is new. An import's clocks and mail wait for release.
 
+    `answers` are to the rules and the questions alike. A file's is an `Attached`.
     A repeat gets its status link again, unless it follows the first within `retry_within`.
     """
     role = rows.share_role(tx, slug)
     if role.closed_at:
         raise Conflict("This role is closed to new applications.")
-    applicant, read = read_form(role.file, name, email, answers)
+    is_import = imported_by is not None
+    applicant, read, said = read_whole_form(role.file, name, email, answers, may_skip=is_import)
     thread = Thread(
         role=slug,
         name=applicant.name,
@@ -55,18 +61,21 @@ def apply(
         email=applicant.email,
         email_key=applicant.email.lower(),
         answers=read,
+        question_answers=said,
+        source=read_source(source) or None,
         cv_id=new_id(),
         applied_at=applied_at or tx.now,
     )
     moves.flag(thread, Flag.PERSON_ONLY, person_only)
-    moves.flag(thread, Flag.NOT_RELEASED, imported_by is not None)
+    moves.flag(thread, Flag.NOT_RELEASED, is_import)
     if imported_by is None:
         clocks.start_promise(thread, role.file, tx.now)
     # The unique key, not a look beforehand, settles two copies that arrive together.
     if not transaction.add_if_new(tx, thread):
         same = select(Thread).where(Thread.role == slug, Thread.email_key == thread.email_key)
         first = tx.exec(same.with_for_update()).one()
-        _keep_repeat(tx, first, applicant.name, read, cv)
+        _keep_repeat(tx, first, applicant.name, read, said, cv)
+        store_attachments(tx, first, said, answers)
         if person_only and Flag.PERSON_ONLY not in first.flags:
             moves.flag(first, Flag.REPEAT_PERSON_ONLY)
         # The form has promised them a receipt and an answer.
@@ -79,6 +88,7 @@ def apply(
     if imported_by is None:
         ledger.queue(tx, thread, MailKind.RECEIPT)
     store_cv(tx, thread, cv, thread.cv_id)
+    store_attachments(tx, thread, said, answers)
     tx.add(recall_entry(tx, thread, cv.digest))
     kind = "imported" if imported_by else "applied"
     events.record(tx, thread, kind, by=imported_by, signal=Signal.CHANGE)
@@ -95,8 +105,16 @@ def release(tx: Tx, imported: Thread, role: RoleFile, *, by: str) -> None:
 def read_form(
     role: RoleFile, name: str, email: str, answers: Mapping[str, object]
 ) -> tuple[Person, dict[str, Answer]]:
-    """Reports every field at fault at once."""
+    """The applicant, and the answers to the rules."""
+    return read_whole_form(role, name, email, answers)[:2]
+
+
+def read_whole_form(
+    role: RoleFile, name: str, email: str, answers: Mapping[str, object], *, may_skip: bool = False
+) -> tuple[Person, dict[str, Answer], list[QuestionAnswer]]:
+    """Reports every field at fault at once. With `may_skip`, no question is required."""
     problems: dict[str, str] = {}
+    refusal = Invalid
     try:
         applicant = Person(name=name, email=email)
     except ValidationError as error:
@@ -105,13 +123,31 @@ def read_form(
         read = read_answers(role.rules, answers)
     except Invalid as error:
         problems |= error.fields
+    try:
+        said = questions.read_answers(role.questions, answers, may_skip=may_skip)
+    except Invalid as error:
+        problems, refusal = problems | error.fields, type(error)
     if problems:
-        raise Invalid(problems)
-    return applicant, read
+        raise refusal(problems)
+    return applicant, read, said
+
+
+def read_source(typed: str) -> str:
+    """It is never refused, since the applicant did not write the link."""
+    return scrubbed(typed).lower()[:_LONGEST_SOURCE].strip()
+
+
+def store_attachments(
+    tx: Tx, thread: Thread, said: Sequence[QuestionAnswer], sent: Mapping[str, object]
+) -> None:
+    for answer in said:
+        if answer.file_id and isinstance(file := sent[answer.key], Attached):
+            kept = Attachment(application_id=thread.id, id=answer.file_id, data=file.data)
+            transaction.add_if_new(tx, kept)
 
 
 def store_cv(tx: Tx, thread: Thread, cv: Upload, cv_id: str) -> str:
-    filename = scrubbed(cv.filename.replace("\\", "/").rpartition("/")[2]) or "cv"
+    filename = file_name(cv.filename) or "cv"
     tx.add(Cv(id=cv_id, application_id=thread.id, filename=filename, digest=cv.digest))
     tx.add(CvFile(id=cv_id, application_id=thread.id, data=cv.data))
     return cv_id
@@ -133,14 +169,22 @@ def _send_status_link(tx: Tx, thread: Thread) -> None:
     events.record(tx, thread, "status_link_asked_for", signal=Signal.CHANGE)
 
 
-def _keep_repeat(tx: Tx, thread: Thread, name: str, answers: dict[str, Answer], cv: Upload) -> None:
+def _keep_repeat(
+    tx: Tx,
+    thread: Thread,
+    name: str,
+    answers: dict[str, Answer],
+    said: list[QuestionAnswer],
+    cv: Upload,
+) -> None:
     """Anyone can type an address, so a repeat is kept beside the first and never replaces it."""
     cv_id = store_cv_once(tx, thread, cv)
     kept = tx.exec(select(Submission).where(Submission.application_id == thread.id)).all()
-    seen = [(thread.answers, thread.cv_id), *((s.answers, s.cv_id) for s in kept)]
+    sent: list[Thread | Submission] = [thread, *kept]
+    seen = [(one.answers, substance(one.question_answers), one.cv_id) for one in sent]
     # After a withdrawal even the same application is news: its sender expects an answer again.
     is_back = thread.stage is Stage.WITHDRAWN and Flag.REPEAT_DIFFERS not in thread.flags
-    if (answers, cv_id) in seen and not is_back:
+    if (answers, substance(said), cv_id) in seen and not is_back:
         return
     tx.add(
         Submission(
@@ -148,6 +192,7 @@ def _keep_repeat(tx: Tx, thread: Thread, name: str, answers: dict[str, Answer], 
             is_repeat=True,
             name=name,
             answers=answers,
+            question_answers=said,
             cv_id=cv_id,
             at=tx.now,
         )

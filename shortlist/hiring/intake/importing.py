@@ -11,7 +11,8 @@ from shortlist.engine.store.database import Tx
 from shortlist.engine.text import counted
 from shortlist.hiring.intake import amendments, applying
 from shortlist.hiring.intake.outcome import Known, Particulars, ignored_in_words
-from shortlist.hiring.intake.sheet import Row
+from shortlist.hiring.intake.sheet import OpenFile, Row, no_file
+from shortlist.hiring.roles.questions import substance
 from shortlist.hiring.roles.role_file import RoleFile
 from shortlist.hiring.threads import events, rows
 from shortlist.hiring.threads.events import Subject
@@ -36,7 +37,7 @@ def already_there(
     earlier: dict[str, Particulars] = {}
     for row in read:
         day = row.applied_at.astimezone(role.zone).date() if row.applied_at else None
-        given = Particulars(row.name, day, row.answers, cv_of(row).digest)
+        given = Particulars(row.name, day, row.answers | row.file_ids, cv_of(row).digest)
         if amendments.was_corrected(tx, slug, row.email):
             known.append(Known(row, ["email"]))
         elif first := _stored(tx, role, row) or earlier.get(row.email.lower()):
@@ -46,7 +47,9 @@ def already_there(
     return known
 
 
-def import_row(tx: Tx, slug: str, row: Row, cv: Upload, *, by: str) -> bool:
+def import_row(
+    tx: Tx, slug: str, row: Row, cv: Upload, *, by: str, open_file: OpenFile = no_file
+) -> bool:
     """Whether it is new. It is screened at once, but gets no mail and no clock until release."""
     if any(not known.is_kept_beside for known in already_there(tx, slug, [row], lambda _: cv)):
         return False
@@ -55,7 +58,7 @@ def import_row(tx: Tx, slug: str, row: Row, cv: Upload, *, by: str) -> bool:
         slug,
         name=row.name,
         email=row.email,
-        answers=row.answers,
+        answers=row.answers_with_files(open_file),
         cv=cv,
         imported_by=by,
         applied_at=min(row.applied_at or tx.now, tx.now),
@@ -97,4 +100,6 @@ def _stored(tx: Tx, role: RoleFile, row: Row) -> Particulars | None:
         return None
     digest = tx.exec(select(Cv.digest).where(Cv.id == thread.cv_id)).one()
     day = thread.applied_at.astimezone(role.zone).date()
-    return Particulars(thread.name, day, thread.answers, digest)
+    return Particulars(
+        thread.name, day, thread.answers | substance(thread.question_answers), digest
+    )

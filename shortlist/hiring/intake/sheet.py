@@ -4,13 +4,14 @@ from collections.abc import Callable, Sequence
 from datetime import datetime
 from email.utils import parseaddr
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from shortlist.engine.errors import Invalid
 from shortlist.engine.sheets import dates
 from shortlist.engine.sheets.table import Table, table_in
 from shortlist.engine.text import fold, scrubbed
-from shortlist.hiring.intake.applying import read_form
+from shortlist.hiring.intake.applying import read_whole_form
+from shortlist.hiring.roles.questions import Attached
 from shortlist.hiring.roles.role_file import RoleFile
 from shortlist.hiring.roles.rules import Answer
 
@@ -25,6 +26,8 @@ _HEADINGS = {
 
 # Raises ValueError, with the cause, for a `cv` cell that names no usable file.
 CheckCv = Callable[[str], object]
+# Gives the file that a cell names, or raises ValueError with the cause.
+OpenFile = Callable[[str], Attached]
 
 
 class Row(BaseModel):
@@ -33,11 +36,23 @@ class Row(BaseModel):
     email: str
     cv: str
     applied_at: datetime | None
-    answers: dict[str, Answer]
+    answers: dict[str, Answer]  # To rules and questions. A file's is its cell, as typed.
+    file_ids: dict[str, str] = Field(default={}, exclude=True)  # By the key of each file question.
+
+    def answers_with_files(self, open_file: OpenFile) -> dict[str, object]:
+        return {**self.answers, **{key: open_file(str(self.answers[key])) for key in self.file_ids}}
+
+
+def no_file(typed: str) -> Attached:
+    raise ValueError("No file came with this sheet.")
 
 
 def read(
-    data: bytes, role: RoleFile, check_cv: CheckCv, day_first: bool | None = None
+    data: bytes,
+    role: RoleFile,
+    check_cv: CheckCv,
+    day_first: bool | None = None,
+    open_file: OpenFile = no_file,
 ) -> list[Row]:
     """All the rows or none, so that mending the file and importing it again is the whole fix."""
     table = table_in(data, _HEADINGS, _NO_HEADER)
@@ -49,7 +64,7 @@ def read(
     for number in cells:
         try:
             table.check_width(number)
-            rows.append(_row(number, cells[number], role, check_cv, day_first))
+            rows.append(_row(number, cells[number], role, check_cv, day_first, open_file))
         except Invalid as error:
             for field, cause in error.fields.items():
                 problems[f"Row {number}, {field.removeprefix('answers.')}"] = cause
@@ -82,11 +97,17 @@ def _shared_addresses(rows: Sequence[Row]) -> dict[str, str]:
 
 def _columns(table: Table, role: RoleFile) -> dict[str, int]:
     headings = {rule.key: (rule.key, rule.question) for rule in role.rules} | _HEADINGS
-    return table.columns(headings, optional=["applied_at"])
+    questions = {one.key: (one.key, one.question) for one in role.questions}
+    return table.columns(headings | questions, optional=["applied_at", *questions])
 
 
 def _row(
-    number: int, cells: dict[str, str], role: RoleFile, check_cv: CheckCv, day_first: bool | None
+    number: int,
+    cells: dict[str, str],
+    role: RoleFile,
+    check_cv: CheckCv,
+    day_first: bool | None,
+    open_file: OpenFile,
 ) -> Row:
     problems, applied_at = {}, None
     try:
@@ -100,15 +121,25 @@ def _row(
             applied_at = dates.read_date(typed, role.zone, day_first)
     except ValueError as error:
         problems["applied_at"] = str(error)
+    given: dict[str, object] = dict(cells)
+    for key in (one.key for one in role.questions if one.kind == "file" and cells.get(one.key)):
+        try:
+            given[key] = open_file(cells[key])
+        except ValueError as error:
+            given[key], problems[key] = None, str(error)
     email = cells["email"].removeprefix("mailto:")
+    email = parseaddr(email)[1] if email.count("<") == 1 else email
     try:
-        person, answers = read_form(
-            role, cells["name"], parseaddr(email)[1] if email.count("<") == 1 else email, cells
-        )
+        person, answers, said = read_whole_form(role, cells["name"], email, given, may_skip=True)
     except Invalid as error:
         raise Invalid(error.fields | problems) from None
     if problems:
         raise Invalid(problems)
     return Row(
-        number=number, **dict(person), cv=cells["cv"], applied_at=applied_at, answers=answers
+        number=number,
+        **dict(person),
+        cv=cells["cv"],
+        applied_at=applied_at,
+        answers=answers | {one.key: cells[one.key] if one.file_id else one.answer for one in said},
+        file_ids={one.key: one.file_id for one in said if one.file_id},
     )

@@ -39,6 +39,7 @@ ERASED_BY_APPLICATION = (
     "scoring_call",
     "recall",
     "submission",
+    "attachment",
     "cv_file",
     "cv",
 )
@@ -53,6 +54,10 @@ HOLDS_NOTHING_OF_APPLICANTS = (
     "provider",
     "erasure",
     "tombstone",
+    "company",
+    # A CV that is tried in the editor belongs to no application, and is forgotten within the hour.
+    "errand",
+    "errand_file",
 )
 
 

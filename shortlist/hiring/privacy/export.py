@@ -19,7 +19,7 @@ from shortlist.hiring.interviews.tables import Booking
 from shortlist.hiring.review.application import Application, describe
 from shortlist.hiring.review.timeline import Timeline, timeline
 from shortlist.hiring.threads import rows
-from shortlist.hiring.threads.tables import Cv, CvFile, Thread
+from shortlist.hiring.threads.tables import Attachment, Cv, CvFile, Thread
 
 
 class _File(BaseModel):
@@ -28,6 +28,12 @@ class _File(BaseModel):
     path: str
     text: list[str]
     hidden: str
+
+
+class _Attachment(BaseModel):
+    id: str
+    filename: str
+    path: str
 
 
 class _Booking(BaseModel, from_attributes=True):
@@ -45,6 +51,7 @@ class _Record(Application):
     timeline: Timeline
     bookings: list[_Booking]
     files: list[_File]
+    attachments: list[_Attachment]
     conversations: list[Remark]
 
 
@@ -79,6 +86,9 @@ def _zipped(tx: Tx, threads: Sequence[Thread], unmatched: Sequence[Booking]) -> 
         archive.writestr("data.json", export.model_dump_json(indent=2))
         for file in (file for record in export.applications for file in record.files):
             archive.writestr(file.path, tx.get_one(CvFile, file.id).data)
+        for record in export.applications:
+            for one in record.attachments:
+                archive.writestr(one.path, tx.get_one(Attachment, (record.id, one.id)).data)
     return buffer.getvalue()
 
 
@@ -90,13 +100,29 @@ def _record(tx: Tx, seen: Application) -> _Record:
         **dict(seen),
         timeline=timeline(tx, seen.id),
         bookings=[_Booking.model_validate(booking) for booking in tx.exec(bookings)],
+        attachments=_attachments(seen),
         conversations=remarks_on(tx, seen.id),
         files=[
-            _File(id=cv.id, filename=cv.filename, path=_path(cv), text=cv.lines, hidden=cv.hidden)
+            _File(
+                id=cv.id,
+                filename=cv.filename,
+                path=_path(cv.id[:8], cv.filename),
+                text=cv.lines,
+                hidden=cv.hidden,
+            )
             for cv in tx.exec(select(Cv).where(Cv.application_id == seen.id))
         ],
     )
 
 
-def _path(cv: Cv) -> str:
-    return f"files/{cv.id[:8]}-" + re.sub(r"[^\w. -]", "_", cv.filename)[-80:]
+def _attachments(seen: Application) -> list[_Attachment]:
+    kept = (answer for one in seen.submissions for answer in one.question_answers)
+    names = {one.file_id: one.answer for one in (*kept, *seen.question_answers) if one.file_id}
+    return [
+        _Attachment(id=id, filename=name, path=_path(f"{seen.id[:8]}-{id[:8]}", name))
+        for id, name in names.items()
+    ]
+
+
+def _path(mark: str, filename: str) -> str:
+    return f"files/{mark}-" + re.sub(r"[^\w. -]", "_", filename)[-80:]

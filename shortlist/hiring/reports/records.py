@@ -33,6 +33,10 @@ def open_roles(tx: Tx) -> Sequence[Role]:
     return tx.exec(taking.order_by(col(Role.created_at).desc())).all()
 
 
+def listed_roles(tx: Tx) -> list[Role]:
+    return [role for role in open_roles(tx) if role.file.listed]
+
+
 def role_history(tx: Tx, slug: str) -> list[Entry]:
     own = select(Event).where(Event.subject == Subject.ROLE, Event.subject_id == slug)
     return [Entry.model_validate(e) for e in tx.exec(own.order_by(col(Event.id).desc()).limit(30))]

@@ -4,7 +4,7 @@ import math
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
 from sqlmodel import col, func, select
@@ -71,6 +71,14 @@ class Spend:
 
 
 @dataclass(frozen=True)
+class FromSource:
+    source: str | None
+    applied: int
+    invited: int
+    hired: int
+
+
+@dataclass(frozen=True)
 class Report:
     funnel: dict[str, int]
     totals: list[Totals]
@@ -79,13 +87,17 @@ class Report:
     agreement: list[Agreement]
     erased_count: int
     erased_cost_usd: float
+    sources: list[FromSource] = field(default_factory=list)
 
 
 def report(tx: Tx, slug: str) -> Report:
     role, versions = rows.role(tx, slug), agreement(tx, slug)
     threads = tx.exec(select(Thread).where(Thread.role == slug)).all()
+    booked = set(_events(tx, slug, "booked"))
+    invited = booked | set(_mails(tx, slug, MailKind.INVITE))
     return Report(
-        funnel=_funnel(tx, slug, threads),
+        funnel=_funnel(threads, invited, booked),
+        sources=_sources(threads, invited),
         totals=_totals(tx, slug, {one.rubric_version: one.rubric for one in versions}),
         answers=_answers(tx, role, threads),
         spend=_spend(tx, slug),
@@ -95,10 +107,10 @@ def report(tx: Tx, slug: str) -> Report:
     )
 
 
-def _funnel(tx: Tx, slug: str, threads: Sequence[Thread]) -> dict[str, int]:
+def _funnel(
+    threads: Sequence[Thread], invited: set[str | None], booked: set[str | None]
+) -> dict[str, int]:
     """Everyone who ever got that far, wherever they are now."""
-    booked = set(_events(tx, slug, "booked"))
-    invited = booked | set(_mails(tx, slug, MailKind.INVITE))
     return {
         "Applied": len(threads),
         "Met the rules": sum(bool(t.route) and all(r.passed for r in t.rules) for t in threads),
@@ -106,6 +118,15 @@ def _funnel(tx: Tx, slug: str, threads: Sequence[Thread]) -> dict[str, int]:
         "Booked": len(booked),
         "Hired": sum(thread.stage is Stage.HIRED for thread in threads),
     }
+
+
+def _sources(threads: Sequence[Thread], invited: set[str | None]) -> list[FromSource]:
+    """Counted as the funnel is, with the busiest source first."""
+    applied = Counter(thread.source for thread in threads)
+    invites = Counter(thread.source for thread in threads if thread.id in invited)
+    hires = Counter(thread.source for thread in threads if thread.stage is Stage.HIRED)
+    order = sorted(applied, key=lambda source: (-applied[source], source or ""))
+    return [FromSource(one, applied[one], invites[one], hires[one]) for one in order]
 
 
 def _totals(tx: Tx, slug: str, rubrics: dict[int, Rubric]) -> list[Totals]:

@@ -36,6 +36,8 @@ def _line(one: Application) -> dict[str, object]:
         "verdict_note": verdict and verdict.note,
         "override": verdict and verdict.total,
         "interview_at": one.booking and one.booking.start,
+        "source": one.source,
         **{f"answer_{key}": answer for key, answer in one.answers.items()},
+        **{f"asked_{said.key}": said.question for said in one.question_answers},
         **{f"score_{score.criterion}": score.score for score in one.scores},
     }

@@ -17,6 +17,7 @@ from shortlist.hiring.interviews.tables import Booking
 from shortlist.hiring.retention.holds import Hold, hold_on
 from shortlist.hiring.review import verdicts
 from shortlist.hiring.review.tables import Verdict
+from shortlist.hiring.roles.questions import QuestionAnswer, by_key
 from shortlist.hiring.roles.rubric import Route
 from shortlist.hiring.roles.rules import Answer, RuleResult
 from shortlist.hiring.scoring.request import CriterionScore
@@ -80,6 +81,7 @@ class SubmissionSeen(FromRow):
     is_repeat: bool = Field(description="False for what an amendment replaced.")
     name: str
     answers: dict[str, Answer]
+    question_answers: list[QuestionAnswer] = []
     cv_id: str
     at: datetime
 
@@ -114,7 +116,11 @@ class Application(BaseModel):
     route: Route | None = Field(description="Code's proposal. Null until screening has one.")
     flags: list[Flag]
     problem: str | None = Field(description="Why it waits for a person without a score.")
-    answers: dict[str, Answer]
+    answers: dict[str, Answer] = Field(description="To rules and questions. A file’s is its name.")
+    question_answers: list[QuestionAnswer] = Field(
+        default=[], description="Each answer to a question, under the words that were asked."
+    )
+    source: str | None = Field(default=None, description="What `?source=` said in their link.")
     rules: list[RuleResult]
     cv: CvSeen
     rubric_version: int | None
@@ -174,6 +180,7 @@ def describe(tx: Tx, threads: Sequence[Thread]) -> list[Application]:
         tokens_in, tokens_out, cost = spent.get(thread.id, (0, 0, 0))
         to_applicant = (mail for mail in mails[thread.id] if mail.reviewer_id is None)
         seen = {
+            "answers": _all_answers(thread),
             "cv": cvs[thread.cv_id],
             "scorer": score.scorer if score else None,
             "scores": score.criteria if score else [],
@@ -190,7 +197,9 @@ def describe(tx: Tx, threads: Sequence[Thread]) -> list[Application]:
             "earlier": [
                 _earlier(thread, others[e], given[e]) for e in thread.earlier if e in others
             ],
-            "submissions": submissions[thread.id],
+            "submissions": [
+                dict(kept) | {"answers": _all_answers(kept)} for kept in submissions[thread.id]
+            ],
             "next_deadline": next_deadline(thread),
             "hold": hold_on(thread),
         }
@@ -205,6 +214,10 @@ def next_deadline(thread: Thread) -> datetime | None:
     if thread.stage in AWAITING_VERDICT:
         return thread.due_at
     return next(iter(clocks.running(thread).values()), None)
+
+
+def _all_answers(sent: Thread | Submission) -> dict[str, Answer]:
+    return sent.answers | by_key(sent.question_answers)
 
 
 def _by_thread(

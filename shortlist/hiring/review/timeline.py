@@ -15,7 +15,7 @@ from shortlist.engine.store.database import Tx
 from shortlist.hiring.threads import rows
 from shortlist.hiring.threads.ledger import can_resend
 from shortlist.hiring.threads.mail_kinds import MailKind
-from shortlist.hiring.threads.tables import Cv, CvFile
+from shortlist.hiring.threads.tables import Attachment, Cv, CvFile, Submission
 
 
 class Entry(BaseModel, from_attributes=True):
@@ -77,3 +77,13 @@ def cv_file(tx: Tx, application_id: str, cv_id: str | None = None) -> tuple[Cv, 
     if cv is None or cv.application_id != application_id:
         raise NotFound("There is no such file.")
     return cv, tx.get_one(CvFile, cv.id).data
+
+
+def attachment(tx: Tx, application_id: str, file_id: str) -> tuple[str, bytes]:
+    """The name and the bytes of a file that answers a question, in force or kept beside."""
+    kept = select(Submission.question_answers).where(Submission.application_id == application_id)
+    for answers in (rows.thread(tx, application_id).question_answers, *tx.exec(kept)):
+        for answer in answers:
+            if answer.file_id == file_id:
+                return answer.answer, tx.get_one(Attachment, (application_id, file_id)).data
+    raise NotFound("There is no such file.")

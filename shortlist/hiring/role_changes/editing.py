@@ -7,7 +7,7 @@ from shortlist.engine.store.database import Tx
 from shortlist.hiring.interviews import bookings
 from shortlist.hiring.review import interventions
 from shortlist.hiring.role_changes import role_warnings
-from shortlist.hiring.roles import rubric, rules
+from shortlist.hiring.roles import questions, rubric, rules
 from shortlist.hiring.roles.role_file import RoleFile
 from shortlist.hiring.roles.tables import Role, RubricVersion
 from shortlist.hiring.scoring import rescoring
@@ -107,9 +107,11 @@ def _preview(tx: Tx, role: Role | None, file: RoleFile, touched: list[Thread]) -
 
 
 def _changes(old: RoleFile, new: RoleFile) -> list[str]:
-    others = [k for k, value in new if k not in ("rubric", "rules") and value != getattr(old, k)]
+    in_detail = ("rubric", "rules", "questions")
+    others = [k for k, value in new if k not in in_detail and value != getattr(old, k)]
     return [
         *rubric.differences(old.rubric, new.rubric),
         *rules.differences(old.rules, new.rules),
+        *questions.differences(old.questions, new.questions),
         *(f"Changes {key}." for key in others),
     ]

@@ -73,6 +73,8 @@ def _of_timing(tx: Tx, file: RoleFile) -> Iterator[str]:
 
 def _of_fairness(file: RoleFile) -> Iterator[str]:
     asked = {f"The rule '{rule.key}'": f"{rule.key}. {rule.question}" for rule in file.rules}
+    for q in file.questions:
+        asked[f"The question '{q.key}'"] = ". ".join([q.key, q.question, *q.options])
     for c in file.rubric.criteria:
         asked[f"The criterion '{c.key}'"] = ". ".join([c.title, *c.levels.values(), *c.keywords])
     for what, text in asked.items():

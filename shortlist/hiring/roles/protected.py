@@ -1,4 +1,4 @@
-"""Notices when a rule or a criterion asks about something that the law protects.
+"""Notices when a rule, a question or a criterion asks about something that the law protects.
 
 The list joins the grounds that are common to US, UK and EU employment law. It reads English,
 and it warns rather than refuses: a few jobs have a lawful reason to ask.

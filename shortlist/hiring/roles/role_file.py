@@ -13,17 +13,21 @@ from pydantic import (
     BeforeValidator,
     Field,
     ValidationError,
+    ValidationInfo,
     field_validator,
     model_validator,
 )
 
+from shortlist.cv.upload import MOST_ATTACHMENTS
 from shortlist.engine.durations import Duration
 from shortlist.engine.errors import Invalid, explain
 from shortlist.engine.section import Section, refuse_repeats, toml_fields
 from shortlist.engine.text import Address, Line, Prose, Title, sendable, visible
 from shortlist.engine.times import TimeOfDay, known_zone
+from shortlist.hiring.roles.questions import Question
 from shortlist.hiring.roles.rubric import Criterion, Rubric
 from shortlist.hiring.roles.rules import Rule
+from shortlist.hiring.roles.terms import WORKPLACES, Country, Pay, Workplace, country_name
 
 Weekday = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
 WEEKDAYS: tuple[Weekday, ...] = get_args(Weekday)
@@ -116,6 +120,10 @@ class RoleFile(Section):
     employer: Title
     description: Prose = ""
     location: Line | None = None
+    country: Country | None = None
+    workplace: Workplace | None = None
+    pay: Pay | None = None
+    listed: bool = True
     timezone: Annotated[str, AfterValidator(known_zone)] = "UTC"
     reply_to: Annotated[Address, AfterValidator(sendable)] | None = None
     confirm_invites: bool = False
@@ -125,6 +133,7 @@ class RoleFile(Section):
     working_days: list[Day] = Field(default=[])
     away_dates: list[date] = Field(default=[], max_length=366)
     rules: list[Rule] = Field(default=[], max_length=20)
+    questions: list[Question] = Field(default=[], max_length=20)
     rubric: Rubric
     timing: Timing = Timing()
     interviews: Interviews = Interviews()
@@ -133,6 +142,30 @@ class RoleFile(Section):
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.timezone)
+
+    @property
+    def place(self) -> str:
+        """The location, and the country unless the location names it."""
+        location, country = self.location or "", country_name(self.country) if self.country else ""
+        last = location.rpartition(",")[2].strip().upper().replace("UK", "GB").replace("USA", "US")
+        is_named = country.lower() in location.lower() or last == self.country
+        return location if is_named else ", ".join(filter(None, [location, country]))
+
+    @property
+    def terms(self) -> list[str]:
+        """The place, the workplace and the pay, in words, as far as they are given."""
+        workplace = WORKPLACES.get(self.workplace or "", "")
+        said = [self.place, workplace, self.pay.in_words if self.pay else ""]
+        return list(dict.fromkeys(filter(None, said)))
+
+    @field_validator("questions")
+    @classmethod
+    def _questions_fit_the_form(cls, asked: list[Question], info: ValidationInfo) -> list[Question]:
+        keys = (one.key for one in (*info.data.get("rules", ()), *asked))
+        refuse_repeats(keys, "rule and question")
+        if sum(question.kind == "file" for question in asked) > MOST_ATTACHMENTS:
+            raise ValueError(f"Ask for {MOST_ATTACHMENTS} files at most, besides the CV.")
+        return asked
 
     @field_validator("rules")
     @classmethod
@@ -168,6 +201,8 @@ def as_stored(fields: Mapping[str, Any]) -> RoleFile:
         tables: dict[str, type[Section]] = {
             "": RoleFile,
             "rules": Rule,
+            "questions": Question,
+            "pay": Pay,
             "rubric": Rubric,
             "rubric.criteria": Criterion,
             "timing": Timing,

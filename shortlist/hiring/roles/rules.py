@@ -13,7 +13,7 @@ from shortlist.engine.text import Line, fold, one_line
 
 Answer = bool | int | float | str
 
-# An import has a column for each rule, beside these.
+# An import has a column for each rule and question, beside these.
 _TAKEN = {"name", "email", "cv", "applied_at"}
 _YES_NO = dict.fromkeys(("yes", "y", "true", "1"), True) | dict.fromkeys(
     ("no", "n", "false", "0"), False
@@ -21,6 +21,11 @@ _YES_NO = dict.fromkeys(("yes", "y", "true", "1"), True) | dict.fromkeys(
 _UNIT = r"[£$€¥₹]|gbp|usd|eur|chf|years?|yrs?|p\.?a\.?"
 _ROUGHLY = r"^(?:about|around|roughly|approx(?:imately|\.)?|circa|[~≈])"
 _OVER = r"^(?:over|more than|at least|>)|\+(?!\s*\d)|or more$"
+
+
+def refuse_taken_key(key: str) -> None:
+    if key in _TAKEN:
+        raise ValueError(f"The key '{key}' is taken by the form. Choose another.")
 
 
 class Rule(Section):
@@ -69,12 +74,11 @@ class Rule(Section):
     @field_validator("at_least", "at_most", mode="before")
     @classmethod
     def _limit_is_a_number(cls, limit: object) -> object:
-        return _as_number(limit) if isinstance(limit, str) else limit
+        return as_number(limit) if isinstance(limit, str) else limit
 
     @model_validator(mode="after")
     def _has_one_test(self) -> Self:
-        if self.key in _TAKEN:
-            raise ValueError(f"The key '{self.key}' is taken by the form. Choose another.")
+        refuse_taken_key(self.key)
         if (self.equals is None) == (self.at_least is None and self.at_most is None):
             raise ValueError("Give either equals, or at_least, at_most or both of those.")
         if self.at_least is not None and self.at_most is not None and self.at_least > self.at_most:
@@ -148,7 +152,7 @@ def read_answer(rule: Rule, typed: object) -> Answer:
         if (word := str(typed).strip().lower()) not in _YES_NO:
             raise ValueError("Answer yes or no.")
         return _YES_NO[word]
-    return _as_number(_without_hedges(rule, typed) if isinstance(typed, str) else typed)
+    return as_number(_without_hedges(rule, typed) if isinstance(typed, str) else typed)
 
 
 def _without_hedges(rule: Rule, typed: str) -> str:
@@ -167,7 +171,7 @@ def _in_words(answer: Answer) -> str:
     return answer if isinstance(answer, str) else f"{answer:,}"
 
 
-def _as_number(typed: Answer) -> int | float:
+def as_number(typed: Answer) -> int | float:
     number = _read_number(typed) if isinstance(typed, str) else typed
     if isinstance(number, bool) or not abs(number) < 1e15 or math.isnan(number):
         raise ValueError("Answer with a number.")

@@ -1,6 +1,6 @@
 """An application as its applicant may see it: no score, and no verdict that can be undone."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
@@ -14,6 +14,7 @@ from shortlist.hiring.interviews.facts import BookingStatus
 from shortlist.hiring.interviews.tables import Booking
 from shortlist.hiring.retention.dates import erase_time
 from shortlist.hiring.review import verdicts
+from shortlist.hiring.roles.questions import QuestionAnswer
 from shortlist.hiring.roles.role_file import RoleFile
 from shortlist.hiring.roles.rules import Answer
 from shortlist.hiring.threads import links, rows
@@ -42,6 +43,7 @@ class OwnView:
     book_token: str
     erase_at: datetime | None
     status_token: str = ""
+    question_answers: list[QuestionAnswer] = field(default_factory=list)
 
     @property
     def zone(self) -> ZoneInfo:
@@ -80,6 +82,7 @@ def own_view(tx: Tx, thread: Thread) -> OwnView:
         email=thread.email,
         applied_at=thread.applied_at,
         answers=thread.answers,
+        question_answers=thread.question_answers,
         filename=filename,
         cv_advice=Problem(problem).advice if problem else None,
         person_only=Flag.PERSON_ONLY in thread.flags,

@@ -9,6 +9,7 @@ from sqlmodel import Field, SQLModel
 from shortlist.engine.mail.tables import Mail
 from shortlist.engine.outbox import Event
 from shortlist.engine.store.columns import document, index_where, random_id, word
+from shortlist.hiring.roles.questions import QuestionAnswer
 from shortlist.hiring.roles.rubric import Route
 from shortlist.hiring.roles.rules import Answer, RuleResult
 from shortlist.hiring.threads.flags import Flag
@@ -55,8 +56,11 @@ class Thread(SQLModel, table=True):
     email: str
     email_key: str = Field(index=True)  # In small letters.
     answers: dict[str, Answer] = document(dict[str, Answer])
+    # Apart from the rules' answers, so that nothing that judges or asks the model can reach them.
+    question_answers: list[QuestionAnswer] = document(list[QuestionAnswer], default_factory=list)
     cv_id: str
     applied_at: datetime
+    source: str | None = None  # What `?source=` said in the link that they followed.
     link_round: int = 1  # Raised to end the links that were mailed so far.
 
     stage: Stage = word(Stage, default=Stage.SCREENING)
@@ -126,6 +130,14 @@ class CvFile(SQLModel, table=True):
     data: bytes
 
 
+class Attachment(SQLModel, table=True):
+    """The bytes of a file that answers a question. The answer holds its name and its id."""
+
+    application_id: str = of_thread(primary_key=True)
+    id: str = Field(primary_key=True)
+    data: bytes
+
+
 class Submission(SQLModel, table=True):
     """Answers and a CV that are kept but not in force: a repeat, or what an amendment replaced."""
 
@@ -134,6 +146,7 @@ class Submission(SQLModel, table=True):
     is_repeat: bool
     name: str
     answers: dict[str, Answer] = document(dict[str, Answer])
+    question_answers: list[QuestionAnswer] = document(list[QuestionAnswer], default_factory=list)
     cv_id: str
     at: datetime
 

@@ -1,0 +1,40 @@
+"""The tables of errands. An errand is one piece of work that the role editor waits for."""
+
+from datetime import datetime
+from enum import StrEnum
+from typing import Any
+
+from sqlmodel import Field, SQLModel
+
+from shortlist.engine.model.cost import Reservation
+from shortlist.engine.store.columns import document, random_id, word
+
+
+class Purpose(StrEnum):
+    DRAFT = "draft"
+    TRIAL = "trial"
+
+
+class Errand(Reservation, table=True):
+    id: str = random_id()
+    purpose: Purpose = word(Purpose)
+    reviewer_id: str
+    role: str | None = None  # The role that is being edited, unless it is a new one.
+    digest: str  # Of all that was asked, so that a second tap finds the first.
+    editor: dict[str, str] = document(dict[str, str])  # The editor's fields, as they were.
+    given: dict[str, Any] = document(dict[str, Any])
+    begun: bool = False
+    result: dict[str, Any] = document(dict[str, Any], default_factory=dict)
+    problem: str | None = None
+    kept_until: datetime | None = None  # After this only its cost is kept, and this is cleared.
+
+
+class ErrandFile(SQLModel, table=True):
+    """A CV that waits to be tried."""
+
+    __tablename__ = "errand_file"
+
+    errand_id: str = Field(foreign_key="errand.id", ondelete="CASCADE", primary_key=True)
+    position: int = Field(primary_key=True)
+    filename: str
+    data: bytes

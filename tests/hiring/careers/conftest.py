@@ -1,0 +1,1 @@
+from tests.hiring.pages.conftest import outsider, rita, served  # noqa: F401
