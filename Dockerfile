@@ -4,6 +4,9 @@ RUN python -m venv /app \
  && /app/bin/pip install --no-cache-dir -c /source/constraints.txt /source
 
 FROM python:3.11.14-slim-bookworm
+RUN apt-get update \
+ && apt-get install -y --no-install-recommends tesseract-ocr \
+ && rm -rf /var/lib/apt/lists/*
 RUN useradd --uid 10001 --no-create-home shortlist \
  && install -d -m 700 -o shortlist -g shortlist /data
 COPY --from=build /app /app

@@ -37,12 +37,18 @@ bench: .venv/installed-dev
 # The page tests use the system's headless Chromium, or else one that Playwright fetches.
 CHROMIUM := chromium-headless-shell
 .PHONY: browser system-browser
-browser: .venv/installed-dev system-browser
+browser: .venv/installed-dev system-browser system-tools
 	@command -v $(CHROMIUM) >/dev/null || $(BIN)/playwright install --only-shell chromium
 
 system-browser:
 	-@command -v $(CHROMIUM) >/dev/null || [ "$$(id -u)" != 0 ] \
 	  || { apt-get update -qq && apt-get install -y -qq $(CHROMIUM) >/dev/null; }
+
+# Tesseract reads scans, and the mailbox's tests start Dovecot. Only one apt-get can run at a time.
+.PHONY: system-tools
+system-tools: system-browser
+	-@{ command -v tesseract && [ -x /usr/lib/dovecot/imap ]; } >/dev/null || [ "$$(id -u)" != 0 ] \
+	  || { apt-get update -qq && apt-get install -y -qq tesseract-ocr dovecot-imapd >/dev/null; }
 
 # Pins every dependency at the newest version that pyproject.toml allows.
 constraints:

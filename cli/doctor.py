@@ -39,6 +39,7 @@ class Check(StrEnum):
     WORKER = "worker"
     HELD_WORK = "held-work"
     MODEL = "model"
+    OCR = "ocr"
     MAIL = "mail"
     PUBLIC_URL = "public-url"
     WEBHOOKS = "webhooks"
@@ -198,6 +199,17 @@ class Patient:
             raise Refused(f"{claude.NOT_A_REPLY.reason} Check ANTHROPIC_BASE_URL.")
         able = _abilities(self._settings, found.to_dict().get("capabilities"))
         return f"The key works, and {self._settings.model} {able}. Credit is not checked."
+
+    async def ocr(self) -> str:
+        """A role can run without it, so its absence is told and is no failure."""
+        from shortlist.cv.reader import has_ocr
+
+        if has_ocr():
+            return "Tesseract reads scans and photos."
+        return (
+            "Scans and photos go to a person unscored. To have them read, install Tesseract where "
+            "the worker runs: `apt-get install tesseract-ocr`, or `brew install tesseract`."
+        )
 
     async def mail(self) -> str:
         settings = self._settings

@@ -32,7 +32,8 @@ def _as_json(reading: Reading) -> str:
             "hidden": reading.hidden,
             "problem": reading.problem.message if reading.problem else None,
             "problem_code": reading.problem,
-        },
+        }
+        | ({"ocr": True} if reading.by_ocr else {}),
         ensure_ascii=False,
     )
 
@@ -41,6 +42,8 @@ def _as_text(reading: Reading) -> str:
     lines = [f"[{number}] {line}" for number, line in enumerate(reading.lines, start=1)]
     if reading.problem:
         lines.append(f"This CV would go to a person unscored. {reading.problem.message}")
+    if reading.by_ocr:
+        lines += ["", "Read by OCR, so a word may be wrong. Only a person can invite on this CV."]
     if reading.hidden:
         lines += ["", "Text that does not show on the page, and is not scored:", reading.hidden]
     return "\n".join(lines)

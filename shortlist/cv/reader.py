@@ -6,17 +6,34 @@ lives long and takes one file at a time.
 
 import json
 import os
+import shutil
+import signal
 import subprocess
 import sys
 import threading
 import time
+from contextlib import suppress
+from dataclasses import replace
 from multiprocessing import Pipe
 from pathlib import Path
 from typing import Self
 
-from shortlist.cv.reading import MAX_BYTES, MAX_SECONDS, Problem, Reading
+from shortlist.cv.reading import (
+    MAX_BYTES,
+    MAX_OCR_SECONDS,
+    MAX_SECONDS,
+    OCR_PROGRAM,
+    Problem,
+    Reading,
+)
 
 MAX_CHILDREN = 2
+# A person can read such a file, though it has no text that can be trusted.
+_WORTH_OCR = (Problem.SCAN, Problem.PHOTO, Problem.GARBLED)
+
+
+def has_ocr() -> bool:
+    return shutil.which(OCR_PROGRAM) is not None
 
 
 class Reader:
@@ -34,12 +51,16 @@ class Reader:
             return Reading(problem=Problem.TOO_LARGE)
         with self._turns:
             # A child may be killed for other reasons, so the file is tried again in a new one.
-            return (
+            reading = (
                 self._read_in(self._idle_or_new_child(), data)
                 or self._read_in(_Child(self._time_limit), data)
                 # PDFium aborts when it is refused memory.
                 or Reading(problem=Problem.TOO_COMPLEX)
             )
+            if reading.problem not in _WORTH_OCR or not has_ocr():
+                return reading
+            seen = self._read_in(self._idle_or_new_child(), data, by_ocr=True)
+            return replace(seen, hidden=reading.hidden) if seen and seen.readable else reading
 
     def close(self) -> None:
         """Let reads in progress finish, then end the children."""
@@ -62,13 +83,14 @@ class Reader:
         except IndexError:
             return _Child(self._time_limit)
 
-    def _read_in(self, child: "_Child", data: bytes) -> Reading | None:
+    def _read_in(self, child: "_Child", data: bytes, by_ocr: bool = False) -> Reading | None:
         """The reading, or None if the child died before its time was up."""
-        deadline = time.monotonic() + self._time_limit
-        watchdog = threading.Timer(self._time_limit, child.kill)
+        time_limit = MAX_OCR_SECONDS if by_ocr else self._time_limit
+        deadline = time.monotonic() + time_limit
+        watchdog = threading.Timer(time_limit, child.kill)
         watchdog.start()
         try:
-            reading = child.read(data)
+            reading = child.read(data, by_ocr)
         except (EOFError, OSError):
             child.end()
             return Reading(problem=Problem.TOO_COMPLEX) if time.monotonic() >= deadline else None
@@ -100,14 +122,16 @@ class _Child:
             self.end()
             raise RuntimeError("The CV reader could not start its child process.") from None
 
-    def read(self, data: bytes) -> Reading:
-        self._line.send_bytes(data)
+    def read(self, data: bytes, by_ocr: bool) -> Reading:
+        self._line.send_bytes(bytes([by_ocr]) + data)
         # JSON, since a pickle would let a subverted parser run code in this process.
         lines, hidden, problem = json.loads(self._line.recv_bytes())
-        return Reading(tuple(lines), hidden, Problem(problem) if problem else None)
+        return Reading(tuple(lines), hidden, Problem(problem) if problem else None, by_ocr)
 
     def kill(self) -> None:
-        self._process.kill()
+        # The whole group, since the child may have started Tesseract.
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(self._process.pid, signal.SIGKILL)
 
     def end(self) -> None:
         self.kill()
@@ -117,7 +141,14 @@ class _Child:
 
 def _environment() -> dict[str, str]:
     """Enough to start Python, and none of the keys and passwords that this process holds."""
-    needed = ("HOME", "PATH", "LD_LIBRARY_PATH", "PYTHONHOME", "PYTHONDONTWRITEBYTECODE")
+    needed = (
+        "HOME",
+        "PATH",
+        "LD_LIBRARY_PATH",
+        "PYTHONHOME",
+        "PYTHONDONTWRITEBYTECODE",
+        "TESSDATA_PREFIX",
+    )
     paths = [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH")]
     return {name: os.environ[name] for name in needed if name in os.environ} | {
         "PYTHONPATH": os.pathsep.join(filter(None, paths))

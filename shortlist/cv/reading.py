@@ -12,6 +12,9 @@ MAX_CHARACTERS = 200_000
 MAX_TAGS = 500_000
 MAX_SECONDS = 20
 MAX_MEMORY_BYTES = 768 * MEGABYTE
+OCR_PROGRAM = "tesseract"
+MAX_OCR_PAGES = 10
+MAX_OCR_SECONDS = 60
 
 
 class Problem(StrEnum):
@@ -56,6 +59,7 @@ class Reading:
     lines: tuple[str, ...] = ()
     hidden: str = ""
     problem: Problem | None = None
+    by_ocr: bool = False  # The lines were recognised in a picture, so a word may be wrong.
 
     @property
     def readable(self) -> bool:

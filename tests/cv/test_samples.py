@@ -21,6 +21,7 @@ MARKER = "Zebrafish expert Kubernetes Rust marker"
 CAUSES = {
     "no text at all": Problem.SCAN,
     "image-only scan": Problem.SCAN,
+    "report five letters wrongly": Problem.GARBLED,
     "needs a password": Problem.PASSWORD,
     "binary Word": Problem.OLD_WORD,
     "right to left": Problem.RIGHT_TO_LEFT,

@@ -8,7 +8,8 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 
 from shortlist.cv.formats import parse
-from shortlist.cv.reading import MAX_MEMORY_BYTES
+from shortlist.cv.formats.ocr import recognise
+from shortlist.cv.reading import MAX_MEMORY_BYTES, MAX_OCR_SECONDS, Problem, Reading
 
 IDLE_SECONDS = 30
 
@@ -27,10 +28,11 @@ def serve(time_limit: float) -> None:
     with suppress(EOFError, OSError):
         # An idle child gives its memory back. The parent starts another when it needs one.
         while parent.poll(IDLE_SECONDS):
-            data = parent.recv_bytes()
+            request = parent.recv_bytes()
+            by_ocr, data = request[0], request[1:]
             # The alarm ends a hung parser even when no parent is left to do so.
-            signal.setitimer(signal.ITIMER_REAL, time_limit + 1)
-            reading = parse(data)
+            signal.setitimer(signal.ITIMER_REAL, (MAX_OCR_SECONDS if by_ocr else time_limit) + 1)
+            reading = (recognise(data) or Reading(problem=Problem.SCAN)) if by_ocr else parse(data)
             signal.setitimer(signal.ITIMER_REAL, 0)
             parent.send_bytes(json.dumps([reading.lines, reading.hidden, reading.problem]).encode())
 

@@ -18,6 +18,7 @@ class Verdict(SQLModel, table=True):
     by: str
     at: datetime
     note: str = ""
+    paragraph: str | None = None  # The reviewer's own words, for the mail.
     total: int | None = None  # The reviewer's override.
     role_filled: bool = False
     displaced_id: int | None = (

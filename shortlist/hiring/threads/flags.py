@@ -8,6 +8,7 @@ from shortlist.hiring.roles.role_file import RoleFile
 
 class Flag(StrEnum):
     UNREADABLE_CV = "unreadable_cv"
+    READ_BY_OCR = "read_by_ocr"
     HIDDEN_TEXT = "hidden_text"
     INSTRUCTIONS_IN_CV = "instructions_in_cv"
     PERSON_ONLY = "person_only"
@@ -33,6 +34,8 @@ class Flag(StrEnum):
 
 _MEANINGS = {
     Flag.UNREADABLE_CV: "The CV could not be read, so it has no score. Open the original.",
+    Flag.READ_BY_OCR: "The CV was read by OCR from a picture of its pages, so a word may be wrong "
+    "or missing. Open the original.",
     Flag.HIDDEN_TEXT: "The file holds text that does not show on the page. Some templates add "
     "this by themselves. It was not scored.",
     Flag.INSTRUCTIONS_IN_CV: "The CV has a line that reads like an instruction to a model.",

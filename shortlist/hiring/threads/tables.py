@@ -118,6 +118,7 @@ class Cv(SQLModel, table=True):
     lines: list[str] = document(list[str], default_factory=list)
     hidden: str = ""
     problem: str | None = None
+    by_ocr: bool | None = None
 
 
 class CvFile(SQLModel, table=True):

@@ -9,6 +9,7 @@ import pypdfium2.raw as pdfium
 
 from shortlist.cv.draft import Draft
 from shortlist.cv.formats.pdf.layout import lines_of, runs_of
+from shortlist.cv.formats.pdf.letter_map import reports_wrong_letters
 from shortlist.cv.formats.pdf.page import Page, Word
 from shortlist.cv.formats.pdf.scan import body_letters, has_unread_writing, pictured_share
 from shortlist.cv.formats.pdf.sight import sort_words
@@ -71,7 +72,7 @@ def _read_page(page: Page, draft: Draft) -> list[Word]:
     seen, hidden = sort_words(page, runs)
     if has_unread_writing(page, seen):
         raise Unreadable(Problem.SCAN)
-    if _is_garbled(page, seen):
+    if _is_garbled(page, seen) or reports_wrong_letters(page, seen):
         raise Unreadable(Problem.GARBLED)
 
     text = "\n".join(lines_of(runs_of(seen) if hidden else runs))

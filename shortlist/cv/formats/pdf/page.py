@@ -127,6 +127,16 @@ class Page:
         """Whether PDFium guessed the word's letters, because its font does not name them."""
         return bool(pdfium.FPDFText_HasUnicodeMapError(self._text, word.start))
 
+    def share_below_the_line(self, index: int) -> float:
+        """How much of the shape that is drawn for a letter hangs below the line that it is on."""
+        if 0.02 < pdfium.FPDFText_GetCharAngle(self._text, index) < 2 * math.pi - 0.02:
+            return 0
+        left, right, bottom, top = self._edges
+        across, line = ctypes.c_double(), ctypes.c_double()
+        pdfium.FPDFText_GetCharBox(self._text, index, left, right, bottom, top)
+        pdfium.FPDFText_GetCharOrigin(self._text, index, across, line)
+        return (line.value - bottom.value) / max(top.value - bottom.value, 0.01)
+
     def _collect(self, parent: Handle, matrix: pypdfium2.PdfMatrix) -> None:
         if parent is self.pdf.raw:
             count, child = pdfium.FPDFPage_CountObjects, pdfium.FPDFPage_GetObject

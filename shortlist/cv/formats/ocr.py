@@ -1,0 +1,107 @@
+"""Reads the writing in a scan or a photo, with Tesseract. Nothing is written to disk."""
+
+import io
+import os
+import subprocess
+from collections.abc import Iterator
+from contextlib import closing
+from itertools import groupby
+from typing import NamedTuple
+
+import pypdfium2
+from PIL import Image, ImageOps, ImageSequence
+
+from shortlist.cv.draft import Draft
+from shortlist.cv.reading import MAX_OCR_PAGES, OCR_PROGRAM, Reading
+from shortlist.cv.wrapping import continues, rejoin
+
+# An A4 page at 250 dots an inch.
+_LONGEST_SIDE = 2900
+# Out of 100. Print comes to about 90, and handwriting or another script to about 40.
+_LEAST_CONFIDENCE = 70
+_FEWEST_LETTERS = 60
+
+
+class _Word(NamedTuple):
+    paragraph: tuple[str, ...]
+    line: str
+    confidence: float
+    text: str
+
+
+def recognise(data: bytes) -> Reading | None:
+    """None unless the whole file was read well enough to be scored."""
+    try:
+        pages = [_words_on(picture) for picture in _pictures(data)]
+    except Exception:
+        # Whatever went wrong, the file still goes to a person with its first cause.
+        return None
+    if sum(len(word.text) for page in pages for word in page) < _FEWEST_LETTERS:
+        return None
+    if not all(map(_is_legible, pages)):
+        return None
+    draft = Draft()
+    for page in pages:
+        for _, paragraph in groupby(page, lambda word: word.paragraph):
+            draft.add("\n".join(_lines(list(paragraph))) + "\n")
+    return Reading(draft.finish().lines, by_ocr=True)
+
+
+def _pictures(data: bytes) -> Iterator[Image.Image]:
+    if b"%PDF-" in data[:1024]:
+        with pypdfium2.PdfDocument(data) as document:
+            _limit_pages(len(document))
+            for index in range(len(document)):
+                with closing(document[index]) as page:
+                    scale = _LONGEST_SIDE / max(page.get_size())
+                    yield page.render(scale=scale, grayscale=True).to_pil()
+        return
+    with Image.open(io.BytesIO(data)) as opened:
+        # Only a TIFF's frames are pages. A phone's JPEG can hold a second picture, of depth.
+        has_pages = opened.format == "TIFF"
+        _limit_pages(getattr(opened, "n_frames", 1) if has_pages else 1)
+        opened.draft("L", (_LONGEST_SIDE, _LONGEST_SIDE))
+        for frame in ImageSequence.Iterator(opened) if has_pages else [opened]:
+            upright = ImageOps.exif_transpose(frame).convert("LA")
+            paper = Image.new("L", upright.size, 255)
+            paper.paste(upright, mask=upright)
+            yield ImageOps.contain(paper, (_LONGEST_SIDE, _LONGEST_SIDE))
+
+
+def _limit_pages(count: int) -> None:
+    if count > MAX_OCR_PAGES:
+        raise ValueError("There are too many pages.")
+
+
+def _words_on(picture: Image.Image) -> list[_Word]:
+    raw = io.BytesIO()
+    picture.convert("L").save(raw, "PPM")
+    table = subprocess.run(
+        # Mode 1 finds the columns, and turns a page that was scanned sideways.
+        [OCR_PROGRAM, "stdin", "stdout", "--psm", "1", "--dpi", "250", "tsv"],
+        input=raw.getvalue(),
+        capture_output=True,
+        check=True,
+        # Its threads wait for each other by spinning, which is slow on a busy machine.
+        env=os.environ | {"OMP_THREAD_LIMIT": "1"},
+    ).stdout.decode()
+    rows = (row.split("\t") for row in table.splitlines()[1:])
+    return [_Word((r[2], r[3]), r[4], float(r[10]), r[11]) for r in rows if r[11].strip()]
+
+
+def _is_legible(page: list[_Word]) -> bool:
+    """A page with next to no writing, such as the back of a sheet, counts neither way."""
+    letters = sum(len(word.text) for word in page)
+    sure = sum(word.confidence * len(word.text) for word in page)
+    return letters < _FEWEST_LETTERS or sure / letters >= _LEAST_CONFIDENCE
+
+
+def _lines(paragraph: list[_Word]) -> list[str]:
+    lines: list[str] = []
+    for _, words in groupby(paragraph, lambda word: word.line):
+        row = " ".join(word.text for word in words)
+        if lines and row[0].islower() and "@" not in row and continues(lines[-1], row):
+            lines[-1] = rejoin(lines[-1], row)
+        else:
+            lines.append(row)
+    return lines
