@@ -11,6 +11,7 @@ from api.hiring.routes import (
     applications,
     conversations,
     interventions,
+    messages,
     operator,
     privacy,
     roles,
@@ -39,6 +40,7 @@ def create_app(database: Database) -> FastAPI:
     for routes in (roles, applications, interventions, privacy, operator, webhooks):
         app.include_router(routes.router)
     app.include_router(conversations.router)
+    app.include_router(messages.router)
     app.include_router(applications.public_router)
     site.install(app)
     return app

@@ -49,6 +49,7 @@ def verdict(
     total: Annotated[int | None, typer.Option(help="Override the total.")] = None,
     reviewer: wiring.As = None,
     as_json: AsJson = False,
+    paragraph: Annotated[str, typer.Option(help="Your own words, added to the mail.")] = "",
 ) -> None:
     """Invite, decline or hire. The mail goes after the role's undo window."""
     with wiring.writing() as tx:
@@ -60,6 +61,7 @@ def verdict(
             revision=revision,
             note=note,
             total=total,
+            paragraph=paragraph.strip(),
         )
         now = application(tx, application_id)
     _show(now, as_json)

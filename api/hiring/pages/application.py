@@ -44,11 +44,13 @@ _INSTANT = TypeAdapter(Instant)
 
 
 @router.get("/app/applications/{id}")
-def application_page(request: Request, store: Store, id: str) -> Response:
+def application_page(request: Request, store: Store, id: str, draft: Word = "") -> Response:
     with store.read() as tx:
         shown, story = card(tx, application(tx, id)), timeline.timeline(tx, id)
         thread = rows.thread(tx, id)
-    return render(request, "application.html", card=shown, timeline=story, thread=thread)
+    return render(
+        request, "application.html", card=shown, timeline=story, thread=thread, draft=draft
+    )
 
 
 @router.get("/app/applications/{id}/cv")
@@ -107,6 +109,7 @@ def verdict(change: Change, me: SignedIn, form: Posted, id: str) -> Response:
             decision=decision,
             revision=form.read("revision", int),
             note=form.read("note", Prose),
+            paragraph=form.read("paragraph", Prose),
             total=form.optional("total", int, "Give the total as a whole number."),
         )
         window = rows.role(tx, thread.role).file.timing.undo_window
@@ -125,6 +128,8 @@ def note(change: Change, me: SignedIn, form: Posted, id: str) -> Response:
     with change.writing() as tx:
         if form.text("total").strip():
             raise Invalid({"total": "Your own total goes with a verdict. Give one, or clear this."})
+        if form.text("paragraph").strip():
+            raise Invalid({"paragraph": "This goes with a verdict. Give one, or clear this."})
         interventions.add_note(tx, id, form.read("note", Prose), by=me.name)
     return change.done("Your note is saved.")
 

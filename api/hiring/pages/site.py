@@ -10,6 +10,7 @@ from api.hiring.pages import (
     booking,
     importing,
     jobs,
+    messages,
     privacy,
     queue,
     reviewers,
@@ -27,5 +28,5 @@ SITE = Site(templates(__package__, words.FILTERS, words.NAMES), frame, with_appl
 def install(app: FastAPI) -> None:
     public = (jobs, status, booking)
     for_reviewers = (queue, application, roles, role_editor, importing, privacy, reviewers, ask)
-    for pages in (*public, *for_reviewers):
+    for pages in (*public, *for_reviewers, messages):
         app.include_router(pages.router)

@@ -32,6 +32,7 @@ EVENTS = {
     "decline": "Verdict: decline",
     "hire": "Verdict: hire",
     "undo": "Verdict undone",
+    "wrote": "Message written",
     "held": "Hold placed",
     "released": "Import released",
     "resumed": "Work resumed",

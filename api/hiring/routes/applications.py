@@ -45,6 +45,7 @@ class NewVerdict(BaseModel, extra="forbid"):
     decision: Decision
     revision: int = Field(examples=[2], description="The revision that the reviewer saw.")
     note: Prose | None = Field(default=None, examples=["Strong on data."])
+    paragraph: Prose | None = Field(default=None, description="Added to the invite or the decline.")
     total: int | None = Field(default=None, examples=[19], description="Overrides the total.")
 
 
@@ -161,6 +162,7 @@ def give_verdict(store: Store, reviewer: ByReviewer, id: str, verdict: NewVerdic
             revision=verdict.revision,
             note=verdict.note or "",
             total=verdict.total,
+            paragraph=verdict.paragraph or "",
         )
         return application(tx, id)
 

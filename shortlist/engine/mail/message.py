@@ -7,6 +7,7 @@ from email import message_from_bytes, policy
 from email.charset import Charset
 from email.headerregistry import HeaderRegistry
 from email.message import EmailMessage
+from email.parser import BytesHeaderParser
 from email.utils import format_datetime, formataddr, parseaddr
 from functools import cache
 from typing import Any
@@ -61,6 +62,8 @@ class Letter:
     calendar: tuple[str, bytes] | None = None  # The method, and the iCalendar text.
     mentions: list[str] = field(default_factory=list)
     templates: str = __package__  # The package in which its template is looked for first.
+    references: list[str] = field(default_factory=list)  # The Message-IDs that it follows.
+    is_automatic: bool = True
 
 
 def render(settings: Settings, mail: Mail, letter: Letter, now: datetime) -> bytes:
@@ -83,7 +86,9 @@ def render(settings: Settings, mail: Mail, letter: Letter, now: datetime) -> byt
         "Reply-To": letter.reply_to,
         "Date": format_datetime(now),
         "Message-ID": f"<{mail.id}@{sender.partition('@')[2]}>",
-        "Auto-Submitted": "auto-generated",
+        "In-Reply-To": "".join(letter.references[-1:]),
+        "References": "\n ".join(letter.references),
+        "Auto-Submitted": "auto-generated" if letter.is_automatic else None,
         "X-Shortlist-Kind": mail.kind,
     }
     if header := idempotency_header(settings):
@@ -105,6 +110,12 @@ def read(frozen: bytes) -> tuple[str, str]:
     message = message_from_bytes(frozen, policy=policy.default)
     body = message.get_body(("plain",))
     return str(message["Subject"]), body.get_content().replace("\r\n", "\n") if body else ""
+
+
+def identity(frozen: bytes) -> tuple[str, str]:
+    """The Message-ID and the subject of a message as it was sent."""
+    headers = BytesHeaderParser(policy=_POLICY).parsebytes(frozen)
+    return str(headers["Message-ID"]), str(headers["Subject"])
 
 
 def _paragraph(settings: Settings, text: str) -> dict[str, str]:

@@ -22,6 +22,7 @@ from shortlist.hiring.roles.rules import read_answers
 from shortlist.hiring.scoring import recall
 from shortlist.hiring.threads import events, ledger, moves, rows
 from shortlist.hiring.threads.flags import Flag
+from shortlist.hiring.threads.mail_kinds import MailKind
 from shortlist.hiring.threads.stages import UNDECIDED, Move
 from shortlist.hiring.threads.tables import Cv, Submission, Thread
 
@@ -132,11 +133,17 @@ def correct_address(tx: Tx, application_id: str, email: str, *, by: str) -> Thre
     thread.earlier = recall.recall(tx, thread)
     mails = [m for m in ledger.to_applicant(tx, thread) if m.status is not SendStatus.CANCELLED]
     latest = resending.most_worth_resending(thread, mails)
+    messages = [mail for mail in mails if mail.kind is MailKind.MESSAGE]
+    missed = [mail for mail in messages if ledger.can_resend(thread, mail)]
     for mail in mails:
-        once.cancel(tx, mail)
-        mail.dealt_with = True
-    if latest:
-        resending.queue_again(tx, thread, latest)
+        # A message that is still to go is addressed when it leaves.
+        if ledger.can_take_back(mail):
+            mail.message = mail.recipient = None
+        else:
+            once.cancel(tx, mail)
+            mail.dealt_with = True
+    for mail in [latest, *missed] if latest else missed:
+        resending.queue_again(tx, thread, mail)
     events.record(tx, thread, "address_corrected", detail, by=by, signal=Signal.CHANGE)
     return thread
 

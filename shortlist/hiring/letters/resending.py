@@ -96,7 +96,7 @@ def most_worth_resending(thread: Thread, mails: Sequence[Mail]) -> Mail | None:
 
 def queue_again(tx: Tx, thread: Thread, mail: Mail) -> None:
     """The deadlines that a mail states start afresh with it."""
-    thread.failures = 0
+    thread.failures, mail.dealt_with = 0, True
     if has_lapsed_on(thread, mail):
         moves.make(tx, thread, Move.REOPEN)
     if mail.kind is MailKind.INVITE:

@@ -10,6 +10,7 @@ from shortlist.engine.mail.tables import Mail
 from shortlist.engine.store.database import Tx
 from shortlist.hiring.interviews.invitation import invitation, nameless_cancellation
 from shortlist.hiring.interviews.tables import Booking
+from shortlist.hiring.letters import following
 from shortlist.hiring.retention.dates import retention_of
 from shortlist.hiring.review import digest
 from shortlist.hiring.roles.role_file import RoleFile
@@ -57,7 +58,10 @@ def _about_thread(tx: Tx, mail: Mail, thread: Thread, role: RoleFile, letter: Le
         letter.values["can_amend"] = thread.stage in (*UNDECIDED, *IN_UNDO_WINDOW)
     if mail.reviewer_id is None:
         letter.from_name, letter.reply_to = role.employer, role.reply_to
+        following.follow_on(tx, thread, letter)
     details = details_of(mail)
+    if mail.kind is MailKind.MESSAGE:
+        letter.from_name, letter.is_automatic = f"{details.by} at {role.employer}", False
     booking = tx.get(Booking, details.booking_id) if details.booking_id else None
     letter.values["booking"] = booking
     if booking:

@@ -57,6 +57,7 @@ class VerdictSeen(FromRow):
     by: str
     at: datetime
     note: str
+    paragraph: str | None = Field(default=None, description="It is added to the verdict's mail.")
     total: int | None = Field(description="The reviewer's override of the total.")
     rubric_version: int | None
     undone_by: str | None

@@ -13,7 +13,7 @@ from shortlist.engine.outages import PROBE
 from shortlist.engine.outbox import Event
 from shortlist.engine.store.database import Tx
 from shortlist.hiring.threads import rows
-from shortlist.hiring.threads.ledger import can_resend
+from shortlist.hiring.threads.ledger import can_resend, can_take_back
 from shortlist.hiring.threads.mail_kinds import MailKind
 from shortlist.hiring.threads.tables import Attachment, Cv, CvFile, Submission
 
@@ -36,6 +36,8 @@ class SentMail(BaseModel):
     subject: str | None  # Null until the first try, when a mail is written.
     text: str | None
     can_resend: bool
+    words: str = ""  # What a reviewer wrote for it.
+    can_undo: bool = False
 
 
 class Timeline(BaseModel):
@@ -68,6 +70,8 @@ def as_sent(mail: Mail, resendable: bool = False) -> SentMail:
         subject=subject,
         text=text,
         can_resend=resendable,
+        words=mail.details.get("text", ""),
+        can_undo=can_take_back(mail),
     )
 
 

@@ -35,9 +35,12 @@ def decide(
     note: str = "",
     total: int | None = None,
     role_filled: bool = False,
+    paragraph: str = "",
 ) -> Thread:
     thread, role = rows.lock_thread_and_role(tx, application_id)
     moves.require_revision(thread, revision)
+    if paragraph and decision is Decision.HIRE:
+        raise Invalid({"paragraph": "No mail goes with a hire. Clear this, and write to them."})
     # Left in its undo window, this verdict's mail would go to a hire, or for a role that is filled.
     must_yield = decision is Decision.HIRE or (role_filled and thread.stage is Stage.INVITING)
     displaced = latest(tx, thread) if must_yield and thread.stage in IN_UNDO_WINDOW else None
@@ -54,6 +57,7 @@ def decide(
         by=by.name,
         at=tx.now,
         note=note,
+        paragraph=paragraph or None,
         total=total,
         role_filled=role_filled,
         stage_before=thread.stage,
@@ -109,6 +113,7 @@ def give_again(tx: Tx, verdict: Verdict) -> Thread:
         decision=verdict.decision,
         revision=rows.lock_thread(tx, verdict.application_id).revision,
         note=verdict.note,
+        paragraph=verdict.paragraph or "",
         total=verdict.total,
     )
 
@@ -159,6 +164,8 @@ def end_undo_window(tx: Tx, application_id: str) -> Thread:
     if verdict is None or not is_due(tx, thread, Clock.UNDO):
         return thread
     details: dict[str, Any] = {"by": verdict.by}
+    if verdict.paragraph:
+        details["text"] = verdict.paragraph
     wording = _wording(tx, thread, verdict)
     moves.make(tx, thread, Move.END_UNDO_WINDOW)
     # A verdict on one imported person is as deliberate as releasing them all.

@@ -82,6 +82,12 @@ def lapse_after_reminder(thread: Thread, role: RoleFile, reminded_at: datetime) 
     return max(thread.lapse_at or reminded_at, at_the_earliest)
 
 
+def leave_time_to_book(thread: Thread, role: RoleFile, since: datetime) -> None:
+    """An invite does not close on the heels of a message, which may answer a question about it."""
+    if thread.stage is Stage.INVITED and thread.lapse_at:
+        thread.lapse_at = lapse_after_reminder(thread, role, since)
+
+
 def lapse_after_downtime(
     thread: Thread, role: RoleFile, now: datetime, downtime: tuple[datetime, timedelta] | None
 ) -> datetime:

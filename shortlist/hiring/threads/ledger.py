@@ -29,7 +29,7 @@ def queue(
 ) -> Mail:
     """Queues a mail about a locked thread: to the applicant, unless `to` names a reviewer."""
     earlier = tx.exec(_KINDS, params={"thread": thread.id}).all()
-    if kind in earlier:
+    if kind in earlier and kind is not MailKind.MESSAGE:
         _replace_earlier(tx, thread, kind, to)
     mail = Mail(
         key=f"{thread.id}/{kind}/{earlier.count(kind) + 1}",
@@ -52,8 +52,16 @@ def unsettled(tx: Tx, thread: Thread) -> list[Mail]:
 
 def next_mail(tx: Tx, waiting: Sequence[Mail]) -> Mail | None:
     """Each recipient's mail goes in order, and none of them waits for another's."""
-    first_for_each = {mail.reviewer_id: mail for mail in reversed(waiting)}.values()
-    return min(first_for_each, key=lambda m: (max(m.due_at, tx.now), m.position), default=None)
+    # A message in its undo window has not joined the line yet, and so holds nothing up.
+    aside = [m for m in waiting if can_take_back(m) and m.due_at > tx.now and not m.problem]
+    first_for_each = {mail.reviewer_id: mail for mail in reversed(waiting) if mail not in aside}
+    ready = [*first_for_each.values(), *aside]
+    return min(ready, key=lambda m: (max(m.due_at, tx.now), m.position), default=None)
+
+
+def can_take_back(mail: Mail) -> bool:
+    is_unsent = mail.status is SendStatus.PENDING and not mail.in_doubt_since
+    return mail.kind is MailKind.MESSAGE and is_unsent
 
 
 def owes_the_applicant(waiting: Sequence[Mail]) -> bool:

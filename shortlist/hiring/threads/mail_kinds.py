@@ -21,6 +21,7 @@ class MailKind(StrEnum):
     CANCELLATION = "cancellation"
     NEW_CV_NEEDED = "new_cv_needed"
     STATUS_LINK = "status_link"
+    MESSAGE = "message"
     # The rest go to reviewers.
     INTERVIEW = "interview"
     INTERVIEW_OFF = "interview_off"
@@ -38,6 +39,7 @@ class Details(BaseModel, extra="allow"):
     """What a mail says that its thread's row does not, fixed when the mail is queued."""
 
     by: str = ""  # The reviewer who signs it.
+    text: str = ""  # The reviewer's own words: a message, or a personal paragraph.
     resent: bool = False  # A person asked for it again.
     reopened: bool = False
     extended: bool = False

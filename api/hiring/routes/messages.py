@@ -1,0 +1,30 @@
+"""Mail between a reviewer and an applicant."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Body
+
+from api.engine.access import REVIEWERS_ONLY, ByReviewer, Store
+from api.hiring.routes.interventions import intervene
+from shortlist.engine.text import Prose
+from shortlist.hiring.letters import messages
+from shortlist.hiring.review.application import Application
+
+router = APIRouter(prefix="/api/v1", tags=["Messages"], dependencies=REVIEWERS_ONLY)
+
+
+@router.post("/applications/{id}/messages", status_code=202)
+def write_message(
+    store: Store,
+    reviewer: ByReviewer,
+    id: str,
+    message: Annotated[Prose, Body(embed=True, examples=["Could you start in March?"])],
+) -> Application:
+    """It goes under the reviewer's name after the undo window. A repeat within an hour does not."""
+    return intervene(store, reviewer, messages.write, id, message)
+
+
+@router.post("/applications/{id}/messages/{mail_id}/undo", status_code=202)
+def undo_message(store: Store, reviewer: ByReviewer, id: str, mail_id: str) -> Application:
+    """Takes back a message that has not gone."""
+    return intervene(store, reviewer, messages.take_back, id, mail_id)

@@ -1,0 +1,26 @@
+"""What makes a mail program show all of one application's mail as one conversation."""
+
+import re
+
+from shortlist.engine.mail import message
+from shortlist.engine.mail.message import Letter
+from shortlist.engine.once import HANDED_OVER
+from shortlist.engine.store.database import Tx
+from shortlist.hiring.threads import ledger
+from shortlist.hiring.threads.tables import Thread
+
+_ANSWERING = re.compile(r"^(?:(?:re|aw|sv|antw)\s*:\s*)+", re.IGNORECASE)
+_MOST_REFERENCES = 10
+
+
+def follow_on(tx: Tx, thread: Thread, letter: Letter) -> None:
+    """Names the earlier mail that this address has had, and offers the latest one's subject."""
+    earlier = sorted(
+        (one.settled_at or one.queued_at, one.position, *message.identity(one.message))
+        for one in ledger.to_applicant(tx, thread)
+        if one.message and one.status in HANDED_OVER and one.recipient == letter.to_address
+    )
+    ids = [message_id for _, _, message_id, _ in earlier if message_id]
+    # Mail programs need the first and the last, and a header cannot grow without end.
+    letter.references = ids[:1] + ids[1:][1 - _MOST_REFERENCES :]
+    letter.values["earlier_subject"] = _ANSWERING.sub("", earlier[-1][-1]) if earlier else ""

@@ -1,0 +1,47 @@
+"""A reviewer's own words to an applicant. They go through the ledger, after the undo window."""
+
+from datetime import timedelta
+
+from shortlist.engine import once
+from shortlist.engine.errors import Conflict, Invalid, NotFound
+from shortlist.engine.mail.tables import Mail
+from shortlist.engine.once import SendStatus
+from shortlist.engine.outbox import Signal
+from shortlist.engine.store.database import Tx
+from shortlist.hiring.threads import clocks, events, ledger, rows
+from shortlist.hiring.threads.mail_kinds import MailKind, details_of
+
+# The same words within this time are a second tap, or a form that was sent again after Back.
+_A_REPEAT_WITHIN = timedelta(hours=1)
+
+
+def write(tx: Tx, application_id: str, text: str, *, by: str) -> tuple[Mail, bool]:
+    """Returns the message, and whether it is new."""
+    thread = rows.lock_thread(tx, application_id)
+    if not text.strip():
+        raise Invalid({"message": "Write the message."})
+    for mail in ledger.to_applicant(tx, thread):
+        is_same = mail.kind is MailKind.MESSAGE and details_of(mail).text == text
+        is_recent = mail.status is SendStatus.PENDING or tx.now - mail.queued_at < _A_REPEAT_WITHIN
+        if is_same and is_recent and not mail.dealt_with:
+            return mail, False
+    role = rows.role(tx, thread.role).file
+    mail = ledger.queue(tx, thread, MailKind.MESSAGE, by=by, text=text)
+    mail.due_at = role.timing.undo_window.after(tx.now)
+    clocks.leave_time_to_book(thread, role, mail.due_at)
+    events.record(tx, thread, "wrote", by=by, signal=Signal.CHANGE)
+    return mail, True
+
+
+def take_back(tx: Tx, application_id: str, mail_id: str, *, by: str) -> None:
+    thread = rows.lock_thread(tx, application_id)
+    mail = tx.get(Mail, mail_id, populate_existing=True)
+    if mail is None or mail.application_id != thread.id or mail.kind is not MailKind.MESSAGE:
+        raise NotFound("There is no such message.")
+    if mail.status is SendStatus.CANCELLED:
+        return
+    if not ledger.can_take_back(mail):
+        raise Conflict("It is too late to undo: the message has left.", application_id=thread.id)
+    once.cancel(tx, mail)
+    mail.dealt_with = True
+    events.record(tx, thread, "message_undone", by=by, signal=Signal.CHANGE)
