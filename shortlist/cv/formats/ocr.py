@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import subprocess
 from collections.abc import Iterator
 from contextlib import closing
@@ -20,6 +21,8 @@ _LONGEST_SIDE = 2900
 # Out of 100. Print comes to about 90, and handwriting or another script to about 40.
 _LEAST_CONFIDENCE = 70
 _FEWEST_LETTERS = 60
+# What Tesseract makes of a bullet.
+_BULLET = re.compile(r"^[eo«»©®¢°*=] ")
 
 
 class _Word(NamedTuple):
@@ -99,7 +102,7 @@ def _is_legible(page: list[_Word]) -> bool:
 def _lines(paragraph: list[_Word]) -> list[str]:
     lines: list[str] = []
     for _, words in groupby(paragraph, lambda word: word.line):
-        row = " ".join(word.text for word in words)
+        row = _BULLET.sub("• ", " ".join(word.text for word in words))
         if lines and row[0].islower() and "@" not in row and continues(lines[-1], row):
             lines[-1] = rejoin(lines[-1], row)
         else:
