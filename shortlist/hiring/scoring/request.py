@@ -11,15 +11,12 @@ from typing import Any
 
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
-from shortlist.engine.failures import Failure, Kind
 from shortlist.engine.installation import KEYWORD_SCORER
-from shortlist.engine.model import cost
 from shortlist.engine.model.cost import MAX_TOKENS
-from shortlist.engine.prices import Price
+from shortlist.engine.model.request import JsonRequest, object_of, thrown_away
 from shortlist.hiring.roles.rubric import TOP_LEVEL, Criterion
 
 MOST_LINES = 3
-_LIKELY_BYTES_A_TOKEN = 3
 _LIKELY_TOKENS_OUT_A_CRITERION = 50
 
 _INSTRUCTIONS = f"""\
@@ -57,7 +54,7 @@ _REPLY = TypeAdapter(dict[str, Level])
 
 
 @dataclass(frozen=True)
-class Request:
+class Request(JsonRequest):
     criteria: Sequence[Criterion]
     lines: Sequence[str]  # Masked.
     max_tokens: int = MAX_TOKENS
@@ -73,39 +70,32 @@ class Request:
     @property
     def schema(self) -> dict[str, Any]:
         # The service enforces enums but not numeric bounds.
-        level = _object(
+        level = object_of(
             lines={"type": "array", "items": {"type": "integer"}},
             score={"type": "integer", "enum": list(range(TOP_LEVEL + 1))},
         )
-        return _object(**{criterion.key: level for criterion in self.criteria})
+        return object_of(**{criterion.key: level for criterion in self.criteria})
 
-    def most_cost(self, price: Price) -> float:
-        return cost.most_cost(price, self._sent, self.max_tokens)
-
-    def likely_cost(self, price: Price) -> float:
-        tokens_out = _LIKELY_TOKENS_OUT_A_CRITERION * len(self.criteria)
-        return price.of(len(self._sent.encode()) // _LIKELY_BYTES_A_TOKEN, tokens_out)
+    @property
+    def likely_tokens_out(self) -> int:
+        return _LIKELY_TOKENS_OUT_A_CRITERION * len(self.criteria)
 
     def read_reply(self, text: str) -> dict[str, Level]:
         try:
             reply = _REPLY.validate_json(text)
         except ValidationError:
-            raise _invalid("it was not in the agreed form") from None
+            raise thrown_away("it was not in the agreed form") from None
         levels = {}
         for criterion in self.criteria:
             if (level := reply.get(criterion.key)) is None:
-                raise _invalid("it left out a criterion")
+                raise thrown_away("it left out a criterion")
             if not all(1 <= number <= len(self.lines) for number in level.lines):
-                raise _invalid("it named a line that the CV does not have")
+                raise thrown_away("it named a line that the CV does not have")
             if level.score > 0 and not level.lines:
-                raise _invalid("it gave a score with no line to show for it")
+                raise thrown_away("it gave a score with no line to show for it")
             lines = list(dict.fromkeys(level.lines))[:MOST_LINES]
             levels[criterion.key] = Level(lines=lines, score=level.score)
         return levels
-
-    @property
-    def _sent(self) -> str:
-        return self.system + self.message + json.dumps(self.schema)
 
 
 def quoted(
@@ -136,16 +126,3 @@ def fingerprint(criterion: Criterion, scorer: str) -> str:
 def _describe(criterion: Criterion) -> str:
     levels = [f"  {level}: {meaning}" for level, meaning in sorted(criterion.levels.items())]
     return "\n".join([f"{criterion.key}: {criterion.title}", *levels])
-
-
-def _object(**properties: object) -> dict[str, Any]:
-    return {
-        "type": "object",
-        "properties": properties,
-        "required": list(properties),
-        "additionalProperties": False,
-    }
-
-
-def _invalid(why: str) -> Failure:
-    return Failure(Kind.PASSING, f"The model's reply was thrown away: {why}.")

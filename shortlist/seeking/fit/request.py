@@ -3,7 +3,6 @@
 The model returns line numbers, never text, so it can invent neither a requirement nor a claim.
 """
 
-import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,16 +11,14 @@ from typing import Any, Self, get_args
 
 from pydantic import BaseModel, ValidationError
 
-from shortlist.engine.failures import Failure, Kind
-from shortlist.engine.model.cost import MAX_TOKENS, most_cost
-from shortlist.engine.prices import Price
+from shortlist.engine.model.cost import MAX_TOKENS
+from shortlist.engine.model.request import JsonRequest, object_of, thrown_away
 from shortlist.seeking.fit.fit import MOST_LINES, Match, Met
 from shortlist.seeking.fit.years import years_in
 from shortlist.seeking.postings.posting import Posting
 from shortlist.seeking.profile.profile import Profile
 
 MOST_REQUIREMENTS = 20
-_LIKELY_BYTES_A_TOKEN = 3
 _LIKELY_TOKENS_OUT = 600
 # Several times the longest real posting, so that no stranger's text can use up her cap.
 _MOST_CHARACTERS = 40_000
@@ -53,7 +50,7 @@ class _Reply(BaseModel, strict=True):
 
 
 @dataclass(frozen=True)
-class Request:
+class Request(JsonRequest):
     posting_lines: Sequence[str]
     cv_lines: Sequence[str]  # Masked.
     today: date  # It says how long "2021 to present" is.
@@ -74,25 +71,23 @@ class Request:
 
     @property
     def schema(self) -> dict[str, Any]:
-        match = _object(
+        match = object_of(
             line={"type": "integer"},
             must={"type": "boolean"},
             cv_lines={"type": "array", "items": {"type": "integer"}},
             met={"type": "string", "enum": list(get_args(Met))},
         )
-        return _object(requirements={"type": "array", "items": match})
+        return object_of(requirements={"type": "array", "items": match})
 
-    def most_cost(self, price: Price) -> float:
-        return most_cost(price, self._sent, self.max_tokens)
-
-    def likely_cost(self, price: Price) -> float:
-        return price.of(len(self._sent.encode()) // _LIKELY_BYTES_A_TOKEN, _LIKELY_TOKENS_OUT)
+    @property
+    def likely_tokens_out(self) -> int:
+        return _LIKELY_TOKENS_OUT
 
     def read_reply(self, text: str) -> list[Match]:
         try:
             reply = _Reply.model_validate_json(text)
         except ValidationError:
-            raise _invalid("it was not in the agreed form") from None
+            raise thrown_away("it was not in the agreed form") from None
         # One line may hold several requirements, and it is met no better than the worst of them.
         worst_last = sorted(reply.requirements, key=lambda m: (m.must, -get_args(Met).index(m.met)))
         matches = {match.line: self._checked(match) for match in worst_last}
@@ -100,11 +95,11 @@ class Request:
 
     def _checked(self, match: Match) -> Match:
         if not 1 <= match.line <= len(self.posting_lines):
-            raise _invalid("it named a line that the posting does not have")
+            raise thrown_away("it named a line that the posting does not have")
         if not all(1 <= number <= len(self.cv_lines) for number in match.cv_lines):
-            raise _invalid("it named a line that the CV does not have")
+            raise thrown_away("it named a line that the CV does not have")
         if match.met != "no" and not match.cv_lines:
-            raise _invalid("it called a requirement met with no line to show for it")
+            raise thrown_away("it called a requirement met with no line to show for it")
         # Four years are a part of ten, but they do not meet a minimum of ten.
         short = (
             match.must and match.met == "partly" and years_in(self.posting_lines[match.line - 1])
@@ -112,23 +107,6 @@ class Request:
         lines = list(dict.fromkeys(match.cv_lines))[:MOST_LINES]
         return match.model_copy(update={"cv_lines": lines, "met": "no" if short else match.met})
 
-    @property
-    def _sent(self) -> str:
-        return self.system + self.message + json.dumps(self.schema)
-
 
 def _numbered(letter: str, lines: Sequence[str]) -> str:
     return "\n".join(f"[{letter}{number}] {line}" for number, line in enumerate(lines, start=1))
-
-
-def _object(**properties: object) -> dict[str, Any]:
-    return {
-        "type": "object",
-        "properties": properties,
-        "required": list(properties),
-        "additionalProperties": False,
-    }
-
-
-def _invalid(why: str) -> Failure:
-    return Failure(Kind.PASSING, f"The model's reply was thrown away: {why}.")
