@@ -22,6 +22,8 @@ class Site:
     # What surrounds each signed-in page. It is given the id of whatever was just changed.
     frame: Callable[[Tx, str | None], object]
     explain_conflict: Callable[[Tx, Problem, Conflict], Problem] = lambda tx, problem, _: problem
+    # A browser shares cookies among a host's ports, so each side names its own.
+    cookie_prefix: str = "shortlist"
 
     def install(self, app: FastAPI, database: Database) -> None:
         app.state.site, app.state.database = self, database

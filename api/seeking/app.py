@@ -17,7 +17,7 @@ def _frame(tx: Tx, _: str | None) -> Status | None:
     return status(tx) if rows.search_if_any(tx) else None
 
 
-SITE = Site(templates(__package__, words.FILTERS, words.NAMES), _frame)
+SITE = Site(templates(__package__, words.FILTERS, words.NAMES), _frame, cookie_prefix="seek")
 
 
 def create_app(database: Database, fetcher: Callable[[], Fetcher] = Fetcher) -> FastAPI:

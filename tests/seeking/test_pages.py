@@ -5,6 +5,7 @@ import pytest
 from shortlist.seeking.search import rows, views
 from tests.seeking.boards import Job, Reply, jobs
 from tests.seeking.seeker import CV, fit_by_first_word
+from tests.support.visitor import Visitor
 
 HER = {"person.name": "Ada Okafor", "person.email": "ada@example.org"}
 FILE = ("cv.txt", CV.encode())
@@ -137,3 +138,15 @@ def test_the_first_run_page_sent_again_with_another_address_is_refused(seeker):
     both = HER | {"sources": "jobs.lever.co/acme jobs.lever.co/bolt"}
 
     assert first_run.press("Start", both, cv=FILE).status == 409
+
+
+def test_one_browser_is_signed_in_to_both_sides_on_one_host(make_seeker, desk):
+    rita = Visitor(desk.database).sign_in(desk.reviewer)
+    ada = make_seeker().visitor()
+
+    # A browser keeps one jar for a host, whatever the port.
+    rita.http.cookies.update(ada.http.cookies)
+    ada.http.cookies.update(rita.http.cookies)
+
+    assert (rita.open("/app").path, ada.open("/app/search").path) == ("/app", "/app/search")
+    assert {cookie.name for cookie in ada.http.cookies.jar} == {"shortlist_session", "seek_session"}

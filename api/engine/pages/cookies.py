@@ -39,8 +39,9 @@ class Cookie:
         )
 
     def _name(self, request: Request) -> str:
-        """With the prefix, a browser lets no neighbouring host set this cookie."""
-        return f"{'__Host-' if _is_https(request) else ''}shortlist_{self.purpose}"
+        """With `__Host-`, a browser lets no neighbouring host set this cookie."""
+        name = f"{request.app.state.site.cookie_prefix}_{self.purpose}"
+        return f"__Host-{name}" if _is_https(request) else name
 
     def _signer(self, request: Request) -> URLSafeTimedSerializer:
         return URLSafeTimedSerializer(settings(request).signing_key, salt=f"cookie/{self.purpose}")
