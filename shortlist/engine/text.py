@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from itertools import filterfalse
 from typing import Annotated
 from urllib.parse import urlsplit
 
@@ -115,7 +116,7 @@ def sendable(address: str) -> str:
 def fold(value: str) -> str:
     """Text as a search compares it: without letter case, accents or curled apostrophes."""
     letters = unicodedata.normalize("NFKD", _APOSTROPHE.sub("'", value.casefold()))
-    return " ".join("".join(c for c in letters if not unicodedata.combining(c)).split())
+    return " ".join("".join(filterfalse(unicodedata.combining, letters)).split())
 
 
 def name_key(name: str) -> str:

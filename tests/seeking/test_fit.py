@@ -10,6 +10,7 @@ from shortlist.seeking.fit.keywords import keyword_fit
 from shortlist.seeking.fit.limits import check, passed_over
 from shortlist.seeking.fit.ranking import rank
 from shortlist.seeking.fit.request import Request
+from shortlist.seeking.fit.words import word_bag
 from shortlist.seeking.postings.identity import finished
 from shortlist.seeking.postings.pay import pay_of
 from shortlist.seeking.postings.posting import Posting
@@ -273,3 +274,9 @@ def test_a_few_words_that_ask_for_nothing_earn_no_keyword_fit():
     fit = keyword_fit(posting("Python."), ADA, TODAY)
     assert fit.total == 0
     assert "too little" in fit.held_back(0)
+
+
+def test_a_ranking_finds_the_same_words_whatever_surrounds_them():
+    text = "(C++/C#), “Café”—we’re_on Node.js\u00a0+ 東京 #1"
+    expected = "c++ c# café we re on node js 東 京 1"
+    assert sorted(word_bag(text)) == sorted(expected.encode().split())

@@ -80,10 +80,12 @@ def is_in(location: str, wanted: str, *, countries: Sequence[str], remote: bool)
     return None if may_be and (remote or not here.has_town) else False
 
 
+@lru_cache(maxsize=4096)
 def _is_an_area(name: str) -> bool:
     return _key(name) in _atlas().countries or _key(name) in _atlas().regions
 
 
+@lru_cache(maxsize=4096)
 def _country(name_or_code: str) -> Countries:
     known = _atlas().countries.get(_key(name_or_code))
     return known or frozenset([name_or_code.upper()] if len(name_or_code) == 2 else [])

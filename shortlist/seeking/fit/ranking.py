@@ -5,16 +5,25 @@ import re
 from array import array
 from collections import Counter
 from collections.abc import Iterable
+from typing import Protocol
 
-from shortlist.seeking.fit.words import FILLER, quick_words
-from shortlist.seeking.postings.posting import Posting
+from shortlist.seeking.fit.words import FILLER, word_bag
 from shortlist.seeking.profile.profile import Profile
 
 _K1, _B = 1.2, 0.75
 _TITLE_WEIGHT = 3
 
 
-def rank(profile: Profile, postings: Iterable[Posting]) -> dict[str, float]:
+class Rankable(Protocol):
+    @property
+    def identity(self) -> str: ...
+    @property
+    def title(self) -> str: ...
+    @property
+    def text(self) -> str: ...
+
+
+def rank(profile: Profile, postings: Iterable[Rankable]) -> dict[str, float]:
     """Scores by identity, best first. They can be compared only within one call.
 
     Each posting is read once and let go, so they may come straight from a database's cursor.
@@ -24,11 +33,12 @@ def rank(profile: Profile, postings: Iterable[Posting]) -> dict[str, float]:
     holding: Counter[int] = Counter()
     seen = {}
     for posting in postings:
-        counts = Counter(quick_words(posting.text) + quick_words(posting.title) * _TITLE_WEIGHT)
-        shared = sorted(counts.keys() & numbers.keys())
+        bag = word_bag(posting.text) + word_bag(posting.title) * _TITLE_WEIGHT
+        counts = Counter(filter(numbers.__contains__, bag))
+        shared = sorted(counts)
         terms = array("I", [numbers[term] for term in shared])
         holding.update(terms)
-        seen[posting.identity] = counts.total(), terms, array("I", [counts[t] for t in shared])
+        seen[posting.identity] = len(bag), terms, array("I", [counts[t] for t in shared])
     weights = [
         weight * math.log(1 + (len(seen) - holding[number] + 0.5) / (holding[number] + 0.5))
         for number, weight in enumerate(query.values())
@@ -42,10 +52,10 @@ def rank(profile: Profile, postings: Iterable[Posting]) -> dict[str, float]:
     return dict(sorted(scores.items(), key=lambda scored: (-scored[1], scored[0])))
 
 
-def _query(profile: Profile) -> dict[str, float]:
+def _query(profile: Profile) -> dict[bytes, float]:
     cv = re.sub(r"\[[a-z]+\]", " ", "\n".join(profile.masked))
-    counts = Counter(word for word in quick_words(cv) if word not in FILLER and not word.isdigit())
+    counts = Counter(w for w in word_bag(cv) if w.decode() not in FILLER and not w.isdigit())
     query = {term: 1 + math.log(count) for term, count in counts.items()}
-    for term in quick_words(" ".join(profile.wants.titles)):
+    for term in word_bag(" ".join(profile.wants.titles)):
         query[term] = query.get(term, 0) + _TITLE_WEIGHT
     return query

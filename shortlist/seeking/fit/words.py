@@ -1,12 +1,17 @@
 """Words as the limits, the ranking and the keyword fit compare them."""
 
 import re
+from functools import lru_cache
+from itertools import filterfalse
+from string import punctuation
 
 from shortlist.engine.text import fold
 
 # Chinese and Japanese run words together, so each of their characters stands alone.
 _CJK = "\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[{_CJK}]|[^\W_{_CJK}]+(?:\+\+|#)?")
+_BETWEEN_WORDS = punctuation.encode().translate(None, b"+#")
+_WITHOUT_PUNCTUATION = bytes.maketrans(_BETWEEN_WORDS, b" " * len(_BETWEEN_WORDS))
 # Words that any posting might use, and that therefore show nothing about her.
 FILLER = frozenset(
     """
@@ -28,10 +33,21 @@ def words(text: str) -> list[str]:
     return _WORD.findall(text.lower() if text.isascii() else fold(text))
 
 
-def quick_words(text: str) -> list[str]:
-    """Keeps accents, since taking them off costs more than all the rest of a ranking."""
-    return _WORD.findall(text.lower())
+def word_bag(text: str) -> list[bytes]:
+    """The words with their accents, in no order. A ranking reads millions, so this must be quick.
+
+    Splitting bytes is several times quicker than the pattern, which gets only what is not plain.
+    """
+    pieces = text.lower().encode(errors="replace").translate(_WITHOUT_PUNCTUATION).split()
+    rest = b" ".join(filterfalse(bytes.isalnum, pieces)).decode()
+    return [*filter(bytes.isalnum, pieces), *map(str.encode, _WORD.findall(rest))]
 
 
 def has_phrase(text: str, phrase: str) -> bool:
-    return f" {' '.join(words(phrase))} " in f" {' '.join(words(text))} "
+    return _spaced(phrase) in _spaced(text)
+
+
+@lru_cache(maxsize=256)
+def _spaced(text: str) -> str:
+    """Each of her phrases meets every title, and each title meets all her phrases."""
+    return f" {' '.join(words(text))} "

@@ -51,6 +51,9 @@ class Format:
                 return found.expand(listing)
         return None
 
+    def is_on_a_board(self, url: str) -> bool:
+        return any(pattern.match(url) for pattern, _ in self._boards)
+
     def id_in(self, url: str) -> str | None:
         for pattern in self._ids:
             if found := pattern.match(url):

@@ -36,7 +36,7 @@ class Source(BaseModel, frozen=True):
     @property
     def terms(self) -> Terms:
         """A board's terms are for its own hosts, and not for whatever else speaks its format."""
-        if self.format is PAGE or self.format.listing_url(self.url):
+        if self.format is PAGE or self.format.is_on_a_board(self.url):
             return self.format.terms
         return Terms(pace=0.1, well_known=False)
 

@@ -8,7 +8,7 @@ from shortlist.engine.installation import KEYWORD_SCORER
 from shortlist.engine.store.database import Tx
 from shortlist.seeking.fit.ranking import rank
 from shortlist.seeking.search import rows
-from shortlist.seeking.search.tables import Search, Stage, StoredPosting, Sweep
+from shortlist.seeking.search.tables import PostingText, Search, Stage, StoredPosting, Sweep
 
 IS_FOUND = col(StoredPosting.stage) == Stage.FOUND
 WAS_SCORED = col(StoredPosting.scored_at).is_not(None)
@@ -19,9 +19,10 @@ def ranks(tx: Tx) -> dict[str, float]:
     unranked = select(StoredPosting.id).where(IS_FOUND, col(StoredPosting.rank).is_(None))
     if tx.exec(unranked.limit(1)).first() is None:
         return {}
-    found = rows.with_text(tx, IS_FOUND)
-    by_id = (posting.model_copy(update={"identity": id}) for id, posting in found)
-    return rank(rows.search(tx).profile, by_id)
+    title = col(StoredPosting.summary)["title"].as_string().label("title")
+    found = select(col(StoredPosting.id).label("identity"), title, col(PostingText.text))
+    found = found.join(PostingText).where(IS_FOUND).execution_options(yield_per=rows.AT_ONCE)
+    return rank(rows.search(tx).profile, tx.connection().execute(found))
 
 
 def choose(tx: Tx, search: Search, sweep: Sweep, new_ranks: dict[str, float]) -> None:

@@ -63,7 +63,7 @@ def add_by_hand(tx: Tx, posting: Posting, origin: Source | None = None) -> tuple
 def close_unlisted(tx: Tx, lister: StoredSource, listed: Collection[str]) -> int:
     """For a listing that was read whole. Returns how many postings it closed."""
     sighted = select(Sighting.identity, Sighting.key).where(Sighting.source_id == lister.id)
-    gone = [key for identity, key in tx.exec(sighted) if identity not in listed]
+    gone = [key for identity, key in tx.exec(sighted).all() if identity not in listed]
     closed = 0
     for stored in _lose_sight(tx, lister, gone):
         # A feed lags behind the employer's own board, so it keeps no posting open against that.
@@ -143,7 +143,11 @@ class _Batch:
     def write(self) -> int:
         self._tx.flush()
         if self._new:
-            self._tx.connection().execute(insert(StoredPosting), [*map(vars, self._new.values())])
+            new = [*map(vars, self._new.values())]
+            # Half of the columns are empty in every new row, and each would be encoded for each.
+            used = [name for name in self._blank if any(row[name] is not None for row in new)]
+            filled = [{name: row[name] for name in used} for row in new]
+            self._tx.connection().execute(insert(StoredPosting), filled)
         for table, values in self._children.items():
             self._tx.connection().execute(insert(table), values)
         return len(self._new)

@@ -15,7 +15,10 @@ T = TypeVar("T")
 
 SUBJECT = SubjectKind("search", "search", Search.id, col(Search.id).is_not(None))
 _NO_SEARCH = "No search has been started. Run `shortlist seek serve`, or `shortlist seek start`."
-_AT_ONCE = 500
+AT_ONCE = 500
+# Every step asks these, and building a query costs more than answering it.
+_LOCKED_SEARCH = select(Search).with_for_update()
+_OPEN_SWEEP = select(Sweep).where(col(Sweep.ended_at).is_(None)).order_by(col(Sweep.id).desc())
 
 
 def search_if_any(tx: Tx) -> Search | None:
@@ -30,7 +33,7 @@ def search(tx: Tx) -> Search:
 
 def lock_search(tx: Tx, id: str | None = None) -> Search:
     """A workflow gives its `id`, so that one from before a `forget` cannot run a later search."""
-    found = tx.exec(select(Search).with_for_update()).first()
+    found = tx.exec(_LOCKED_SEARCH).first()
     if found is None or id not in (None, found.id):
         raise NotFound(_NO_SEARCH)
     return found
@@ -41,7 +44,7 @@ def latest_sweep(tx: Tx, *which: Any) -> Sweep | None:
 
 
 def open_sweep(tx: Tx) -> Sweep | None:
-    return latest_sweep(tx, col(Sweep.ended_at).is_(None))
+    return tx.exec(_OPEN_SWEEP).first()
 
 
 def posting(tx: Tx, id: str) -> StoredPosting:
@@ -58,10 +61,10 @@ def whole(tx: Tx, stored: StoredPosting) -> Posting:
 def with_text(tx: Tx, *which: Any) -> Iterator[tuple[str, Posting]]:
     """Ids and whole postings, a few at a time, so that any number fit in memory."""
     query = select(StoredPosting.id, col(StoredPosting.summary), PostingText.text).join(PostingText)
-    for id, summary, text in tx.exec(query.where(*which).execution_options(yield_per=_AT_ONCE)):
+    for id, summary, text in tx.exec(query.where(*which).execution_options(yield_per=AT_ONCE)):
         yield id, summary.model_copy(update={"text": text})
 
 
 def in_batches(items: Sequence[T]) -> Iterator[Sequence[T]]:
     """A statement takes only so many values."""
-    return (items[at : at + _AT_ONCE] for at in range(0, len(items), _AT_ONCE))
+    return (items[at : at + AT_ONCE] for at in range(0, len(items), AT_ONCE))

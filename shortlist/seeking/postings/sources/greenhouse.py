@@ -55,7 +55,7 @@ class Greenhouse(Format):
             questions=_questions(item),
             detail_id=str(item["id"]),
             # An employer's own address for it need not hold the id.
-            identity=f"{self.name}:{item['id']}" if self.listing_url(document.url) else "",
+            identity=f"{self.name}:{item['id']}" if self.is_on_a_board(document.url) else "",
         )
 
     def detail_url(self, posting: Posting, listing_url: str) -> str:
