@@ -8,12 +8,15 @@ import random
 import resource
 import sys
 import time
+from collections.abc import Iterable, Mapping
 from contextlib import closing, contextmanager
 from itertools import cycle
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from google.protobuf.message import Message
 from sqlalchemy import event
+from temporalio.api.common.v1 import Payload
 
 from benchmarks.measures import Figure
 from shortlist.seeking.postings.paging import fetch_pages
@@ -78,13 +81,28 @@ def days(temporal):
             if day in (1, DAYS):
                 until(lambda: seeker.state()["step"] == "done")
                 events = temporal.history(workflow_id).events
-                sizes.append((len(events), sum(one.ByteSize() for one in events)))
+                sizes.append((len(events), sum(one.ByteSize() for one in events), _own(events)))
         assert seeker.stages() == {"scored": 1, "closed": DAYS}
         state = len(json.dumps(seeker.state()))
-    (first, first_bytes), (last, last_bytes) = sizes
+    (first, first_bytes, first_own), (last, last_bytes, last_own) = sizes
     yield Figure(f"The state after {DAYS} days, bytes", state, 2048, "")
     detail = f"{last_bytes:,} bytes, against {first_bytes:,}"
     yield Figure(f"Events in day {DAYS}'s history, against day 1's", last, first, detail)
+    detail = "Temporal's own times and counters vary by a few bytes either way"
+    yield Figure("Bytes of arguments and results in it", last_own, first_own, detail)
+
+
+def _own(messages):
+    """The size of all that Shortlist puts in a history."""
+    size = 0
+    for message in messages:
+        if isinstance(message, Payload):
+            size += message.ByteSize()
+        elif isinstance(message, Message):
+            size += _own(value for _, value in message.ListFields())
+        elif isinstance(message, Iterable) and not isinstance(message, str | bytes):
+            size += _own(message.values() if isinstance(message, Mapping) else message)
+    return size
 
 
 def _first_sweep(seeker, count):

@@ -130,8 +130,8 @@ async def serve_app(app: Callable[..., Any], settings: Settings, listener: socke
 
 
 @asynccontextmanager
-async def temporal_client(settings: Settings) -> AsyncIterator["Client"]:
-    """Starts the embedded Temporal first, unless another is named."""
+async def temporal_client(settings: Settings, *, quiet: bool = False) -> AsyncIterator["Client"]:
+    """Starts the embedded Temporal first, unless another is named, and says where it is."""
     from cli import embedded, temporal
 
     async with AsyncExitStack() as stack:
@@ -139,9 +139,11 @@ async def temporal_client(settings: Settings) -> AsyncIterator["Client"]:
             server = await stack.enter_async_context(embedded.provided(settings))
             client = await temporal.connect_when_up(settings)
             await temporal.keep_histories(client)
-            say(f"Temporal UI:  {server.ui_url}")
+            if not quiet:
+                say(f"Temporal UI:  {server.ui_url}")
         else:
-            say(f"Temporal:     {temporal.own_config()['target_host']}")
+            if not quiet:
+                say(f"Temporal:     {temporal.own_config()['target_host']}")
             client = await temporal.connect_when_up(settings)
         yield client
 

@@ -11,6 +11,7 @@ from api.engine.pages import cookies, session
 from api.engine.pages.forms import ENDS_WITH_A_CV, Form, Posted
 from api.engine.pages.render import go, if_refused, render
 from api.engine.pages.session import SignedIn
+from api.seeking import words
 from shortlist.engine import erasures, reviewers
 from shortlist.engine.errors import Invalid
 from shortlist.seeking.profile.search_file import Limits, SearchFile, Timing, Wants, from_fields
@@ -58,7 +59,8 @@ def save_search(request: Request, store: Store, form: Posted) -> Response:
     except Invalid as invalid:
         raise _by_field(invalid) from None
     if not form.text("edition"):
-        return go(request, "/app", "Your search has started.")
+        started = words.with_unreached("Your search has started.", len(change.unreached))
+        return go(request, "/app", started)
     return go(request, "/app/search", "Saved." if change.has_changed else "Nothing had changed.")
 
 

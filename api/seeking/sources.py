@@ -6,8 +6,10 @@ from api.engine.access import Store
 from api.engine.pages import session
 from api.engine.pages.forms import Posted
 from api.engine.pages.render import go, if_refused, inside, render
+from api.seeking import words
 from shortlist.engine.errors import Invalid
 from shortlist.seeking.search import operating, rows, starting, views
+from shortlist.seeking.web.addresses import web_address
 
 router = session.reviewer_router()
 
@@ -25,17 +27,24 @@ def sources_page(request: Request, store: Store) -> Response:
 def add_source(request: Request, store: Store, form: Posted) -> Response:
     if_refused(request, lambda: sources_page(request, store))
     try:
-        change = starting.add_source(store, form.text("url"), request.app.state.fetcher)
+        is_new = starting.add_source(store, form.text("url"), request.app.state.fetcher)
     except Invalid as invalid:
         raise Invalid({"url": " ".join(invalid.fields.values())}) from None
-    return go(request, "/app/sources", "Added." if change else "That is one of your sources.")
+    if not is_new:
+        return go(request, "/app/sources", "That is one of your sources.")
+    with store.read() as tx:
+        url = web_address(form.text("url"))
+        unreached = [one for one in views.sources(tx) if one.url == url and not one.kind]
+    return go(request, "/app/sources", words.with_unreached("Added.", len(unreached)))
 
 
 @router.post("/app/sources/{id}/remove")
 def remove_source(request: Request, store: Store, id: str) -> Response:
     with store.write() as tx:
         starting.remove_source(tx, id)
-    return go(request, "/app/sources", "That source is removed. Its postings keep their fits.")
+    return go(
+        request, "/app/sources", "That source is removed. Its postings keep their fits for 30 days."
+    )
 
 
 @router.post("/app/sweep")

@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager, contextmanager, suppress
 from cli import running, wiring
 from cli.output import say
 from cli.running import Host, Port
-from shortlist.engine import reviewers
+from shortlist.engine import logs, reviewers
 from shortlist.engine.installation import KEYWORD_SCORER, scorer_name
 from shortlist.engine.store.database import Database
 from shortlist.seeking.search import costs, rows, starting
@@ -65,7 +65,10 @@ def wait_until(opened: Database, is_done: Callable[[], bool]) -> None:
 
 @asynccontextmanager
 async def _working(opened: Database) -> AsyncIterator[asyncio.Task[None]]:
-    worker = asyncio.create_task(_run_worker(opened))
+    """For a command that soon exits, so it says nothing of servers unless something is wrong."""
+    if "log_level" not in opened.settings.model_fields_set:
+        logs.configure("warning")
+    worker = asyncio.create_task(_run_worker(opened, quiet=True))
     try:
         yield worker
     finally:
@@ -86,10 +89,10 @@ async def _run_pages(opened: Database, listener: socket.socket) -> None:
     await running.serve_app(create_app(opened), opened.settings, listener)
 
 
-async def _run_worker(opened: Database) -> None:
+async def _run_worker(opened: Database, *, quiet: bool = False) -> None:
     from cli.seek.work import work
     from cli.worker.lanes import tune_the_collector
 
     tune_the_collector()
-    async with running.temporal_client(opened.settings) as client:
+    async with running.temporal_client(opened.settings, quiet=quiet) as client:
         await work(opened, client)

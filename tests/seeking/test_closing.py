@@ -1,5 +1,7 @@
 """A posting closes when its source says so, and only then."""
 
+from datetime import UTC, datetime
+
 import pytest
 
 from shortlist.seeking.postings.paging import fetch_page
@@ -84,3 +86,25 @@ async def test_a_listing_with_an_item_that_names_no_posting_is_not_whole(boards,
     url = boards.publish("greenhouse", "acme", [Job(1), nameless])
     page = await fetch_page(direct, source_at(url, "greenhouse"))
     assert (page.malformed, page.whole) == (1, False)
+
+
+def lasting_until(day):
+    return page_with(job_posting("acme", Job(1, extra={"validThrough": day})))
+
+
+@pytest.mark.parametrize(
+    ("body", "is_conditional"),
+    [
+        (OPEN, True),
+        (lasting_until("2199-01-01"), True),
+        (lasting_until(datetime.now(UTC).isoformat()), False),
+        (LINK, False),
+    ],
+    ids=["no end", "ends later", "is ending", "only links"],
+)
+async def test_a_page_is_asked_conditionally_only_while_it_alone_tells_what_is_open(
+    boards, twice, index, body, is_conditional
+):
+    first, second = await twice(boards.serve("all", body), "all", body)
+    assert second.unchanged is is_conditional
+    assert (second.validators, len(first.listed)) == (first.validators, 1)

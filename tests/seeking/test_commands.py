@@ -115,7 +115,9 @@ def test_a_search_runs_from_the_terminal_and_survives_a_restore(make_seeker):
         seeker, "start", write_search(seeker, [source])
     )
 
-    assert "Found 2 new postings, and scored 2" in seek(seeker, "sweep", "--wait")
+    swept = seeker.command("seek", "sweep", "--wait")
+    assert swept.stdout.endswith("Found 2 new postings, and scored 2.\n")
+    assert (swept.returncode, swept.stderr) == (0, "") and "Temporal" not in swept.stdout
 
     first, _ = json.loads(seek(seeker, "list", "--stage", "scored", "--json"))["items"]
     assert (first["fit"], first["reason"], first["workplace"], first["pay"]) == (100, *[None] * 3)

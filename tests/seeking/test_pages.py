@@ -150,3 +150,27 @@ def test_one_browser_is_signed_in_to_both_sides_on_one_host(make_seeker, desk):
 
     assert (rita.open("/app").path, ada.open("/app/search").path) == ("/app", "/app/search")
     assert {cookie.name for cookie in ada.http.cookies.jar} == {"shortlist_session", "seek_session"}
+
+
+def test_an_address_that_could_not_be_reached_is_said_to_be_so(make_seeker):
+    seeker = make_seeker()
+    first, second = (seeker.boards.serve(name, Reply(status=503)) for name in "ab")
+    ada = seeker.visitor()
+
+    started = ada.open("/").press("Start", HER | {"sources": first}, cv=FILE)
+    added = ada.open("/app/sources").press("Add", url=second)
+
+    assert "has started. One address could not be reached" in started.text
+    assert "Added. One address could not be reached" in added.text
+    assert added.text.count("not reached yet") == 2
+    assert "could not" not in added.press("Add", url="jobs.lever.co/acme").text
+
+
+def test_the_status_line_tells_of_the_latest_sweep_even_if_it_only_caught_up(seeker):
+    first = seeker.source("acme", jobs(3))
+    seeker.start(first)
+
+    seeker.start(first, seeker.source("bolt", jobs(1, first=4)))
+
+    said = "Caught up with your changes: found 1 new posting, and scored 0."
+    assert said in seeker.visitor().open("/app").text

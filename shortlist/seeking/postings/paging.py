@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Collection, Mapping
 from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
 
 import httpx2
 from pydantic import BaseModel
@@ -11,8 +12,9 @@ from shortlist.engine.failures import Failure, Kind
 from shortlist.seeking.postings.document import Document
 from shortlist.seeking.postings.format import MISSHAPEN
 from shortlist.seeking.postings.identity import finished, identity_of, stamped
+from shortlist.seeking.postings.jsonld import has_expired, job_postings
 from shortlist.seeking.postings.listing import Contents, contents
-from shortlist.seeking.postings.posting import Posting, digest
+from shortlist.seeking.postings.posting import Posting, digest, instant
 from shortlist.seeking.postings.source import NO_POSTING, Source
 from shortlist.seeking.postings.sources import PAGE
 from shortlist.seeking.postings.sources.page import links_in
@@ -44,6 +46,7 @@ class Page:
     malformed: int = 0  # Could not be read. They count as listed, and are tried next time.
     next: Cursor | None = None
     whole: bool = False  # This was the last page, and whatever no page listed is closed.
+    is_a_window: bool = False  # The source never shows all, so what it omits may still be open.
     unchanged: bool = False  # The source says that all is as it was, so nothing is listed here.
     validators: Validators | None = None  # To store in place of the last ones, even if None.
     note: str | None = None  # For her to see beside the source.
@@ -58,10 +61,11 @@ async def fetch_page(
     known: Mapping[str, str] = {},
 ) -> Page:
     """Raises `Failure`. `known` has the stamp of each of the source's postings, by identity."""
-    # An unchanged page may have expired, and says nothing about the pages that it links to.
     is_a_page = source.format is PAGE
+    if is_a_page and not (since and since.good_until and since.good_until > datetime.now(UTC)):
+        since = None
     try:
-        page = await fetch_summaries(fetcher, source, cursor, None if is_a_page else since, known)
+        page = await fetch_summaries(fetcher, source, cursor, since, known)
     except Gone:
         if is_a_page and {one.partition("#")[0] for one in known} == {identity_of(source.url)}:
             return Page(whole=True, note=GONE)
@@ -116,10 +120,12 @@ async def fetch_summaries(
     reply = await source.get(fetcher, url, None if cursor.page else since)
     if reply.unchanged:
         return Page(unchanged=True, validators=since)
-    document = Document(reply.body, reply.url, reply.charset)
+    document, validators = Document(reply.body, reply.url, reply.charset), reply.validators
     found = await asyncio.to_thread(contents, format, document)
     if format is PAGE:
         found = await asyncio.to_thread(_with_known_links, found, document, known)
+        until = await asyncio.to_thread(_good_until, found, document)
+        validators = validators.model_copy(update={"good_until": until})
     if found.malformed and not found.postings and not cursor.page:
         raise Failure(Kind.PERMANENT, "None of this source's postings could be read.")
     after = _after(cursor, found)
@@ -130,8 +136,9 @@ async def fetch_summaries(
         malformed=found.malformed,
         next=after if more else None,
         whole=not (more or after.shifted or found.partial or format.latest_only),
+        is_a_window=found.partial or format.latest_only,
         # An unchanged first page says nothing about the pages after it.
-        validators=None if more or cursor.page else reply.validators,
+        validators=None if more or cursor.page else validators,
         note=PARTIAL if found.partial else None if found.listed or cursor.page else EMPTY,
     )
 
@@ -167,6 +174,17 @@ def _with_known_links(found: Contents, document: Document, known: Collection[str
     unread = filter(None, (PAGE.posting((links[one], None), document) for one in still))
     postings = [*found.postings, *map(finished, unread)]
     return replace(found, postings=postings, listed=found.listed.union(still))
+
+
+def _good_until(found: Contents, document: Document) -> datetime | None:
+    """For how long an unchanged page means unchanged postings, which is until one expires.
+
+    It says nothing about the pages that it links to.
+    """
+    if any(posting.detail_id for posting in found.postings):
+        return None
+    ends = (instant(j.get("validThrough")) for j in job_postings(document) if not has_expired(j))
+    return min(filter(None, ends), default=datetime.max.replace(tzinfo=UTC))
 
 
 def _after(cursor: Cursor, found: Contents) -> Cursor:

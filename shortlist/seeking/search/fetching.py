@@ -85,6 +85,8 @@ def keep_page(tx: Tx, sent: Errand, source: Source, page: Page) -> Fetched:
         return Fetched(next_page=page.next.page, found=found)
     if page.whole:
         sweep.closed += keeping.close_unlisted(tx, stored, listed)
+    elif page.is_a_window:
+        keeping.lose_unlisted(tx, stored, listed)
     if not page.unchanged:
         unread = malformed and f"{counted(malformed, 'posting')} could not be read."
         stored.count, stored.note = len(listed), page.note or unread or None

@@ -1,7 +1,7 @@
 """The one place that works out an open posting's stage, from her limits and its fit."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Self
 
 from sqlmodel import col, select
@@ -16,7 +16,12 @@ from shortlist.seeking.search import rows
 from shortlist.seeking.search.tables import Search, Stage, StoredPosting
 
 FILTERED = (Stage.PASSED_OVER, Stage.FOUND, Stage.SCORED)
-NO_SOURCE = "source"  # In the place of a limit's key.
+NO_SOURCE, UNLISTED = "source", "unlisted"  # In the place of a limit's key.
+TEXT_IS_KEPT = timedelta(days=30)
+_DROPPED = (
+    f"None of your sources has listed it for {TEXT_IS_KEPT.days} days, so its text was dropped. "
+    "If it is still open, add it again."
+)
 
 
 @dataclass(frozen=True)
@@ -51,6 +56,8 @@ class Filter:
 
     def _ruled_out(self, stored: StoredPosting) -> tuple[str | None, str | None]:
         """Her limits are for what the sources bring. What she added herself, she wants scored."""
+        if not stored.version:
+            return UNLISTED, _DROPPED
         if stored.by_hand:
             return None, None
         if stored.source_id is None:

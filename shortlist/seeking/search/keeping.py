@@ -2,11 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from datetime import timedelta
 from types import SimpleNamespace
 from typing import cast
 
-from sqlmodel import SQLModel, col, delete, insert, select, update
+from sqlmodel import SQLModel, col, delete, exists, insert, select, update
 
 from shortlist.engine.store.columns import new_id
 from shortlist.engine.store.database import Tx
@@ -14,7 +13,7 @@ from shortlist.engine.text import fold
 from shortlist.seeking.postings.posting import Posting, digest
 from shortlist.seeking.postings.source import Source
 from shortlist.seeking.search import rows
-from shortlist.seeking.search.filtering import FILTERED, Filter
+from shortlist.seeking.search.filtering import FILTERED, TEXT_IS_KEPT, Filter, catch_up
 from shortlist.seeking.search.tables import (
     Identity,
     PostingText,
@@ -24,8 +23,6 @@ from shortlist.seeking.search.tables import (
     StoredPosting,
     StoredSource,
 )
-
-TEXT_IS_KEPT = timedelta(days=30)
 
 
 def keep_listed(tx: Tx, search: Search, lister: StoredSource, postings: Sequence[Posting]) -> int:
@@ -38,6 +35,8 @@ def keep_listed(tx: Tx, search: Search, lister: StoredSource, postings: Sequence
         sightings = {sighting.key: sighting for sighting in tx.exec(seen)}
         for key, posting in zip(keys, some, strict=True):
             stored = batch.keep(posting, lister.source, lister.id)
+            if stored.stage is not Stage.CLOSED:
+                stored.drop_text_at = None
             if sighting := sightings.get(key):
                 sighting.stamp, sighting.posting_id = posting.stamp, stored.id
             else:
@@ -54,6 +53,7 @@ def add_by_hand(tx: Tx, posting: Posting, origin: Source | None = None) -> tuple
     stored = batch.keep(posting, origin, None)
     stored.by_hand = True
     if stored.stage in FILTERED:
+        stored.drop_text_at = None
         batch.filter.apply(stored)
     search.has_changed = True
     rows.SUBJECT.wake(tx, search.id, "posting_added")
@@ -62,10 +62,8 @@ def add_by_hand(tx: Tx, posting: Posting, origin: Source | None = None) -> tuple
 
 def close_unlisted(tx: Tx, lister: StoredSource, listed: Collection[str]) -> int:
     """For a listing that was read whole. Returns how many postings it closed."""
-    sighted = select(Sighting.identity, Sighting.key).where(Sighting.source_id == lister.id)
-    gone = [key for identity, key in tx.exec(sighted).all() if identity not in listed]
     closed = 0
-    for stored in _lose_sight(tx, lister, gone):
+    for stored in lose_unlisted(tx, lister, listed):
         # A feed lags behind the employer's own board, so it keeps no posting open against that.
         others = [one for one in _listers(tx, stored) if not _is_a_feed(one.source)]
         if stored.source_id not in (None, lister.id):
@@ -80,8 +78,15 @@ def close_unlisted(tx: Tx, lister: StoredSource, listed: Collection[str]) -> int
     return closed
 
 
+def lose_unlisted(tx: Tx, lister: StoredSource, listed: Collection[str]) -> list[StoredPosting]:
+    """The postings that this source has stopped listing. They may still be open."""
+    sighted = select(Sighting.identity, Sighting.key).where(Sighting.source_id == lister.id)
+    gone = [key for identity, key in tx.exec(sighted).all() if identity not in listed]
+    return _lose_sight(tx, lister, gone)
+
+
 def remove_source(tx: Tx, lister: StoredSource) -> None:
-    """Its postings stay, with their fits, so that naming it again costs nothing."""
+    """Its postings stay, with their fits, so that naming it again soon costs nothing."""
     keys = tx.exec(select(Sighting.key).where(Sighting.source_id == lister.id)).all()
     for stored in _lose_sight(tx, lister, keys):
         if stored.source_id == lister.id:
@@ -93,13 +98,22 @@ def remove_source(tx: Tx, lister: StoredSource) -> None:
     tx.delete(lister)
 
 
-def drop_old_text(tx: Tx) -> None:
-    """A fit goes too, since it quotes the text."""
-    is_due = col(StoredPosting.drop_text_at) <= tx.now
+def drop_old_text(tx: Tx, search: Search) -> None:
+    """Of postings that closed, and of those that no source lists and so none will ever close.
+
+    A fit goes too, since it quotes the text.
+    """
+    stage, drop_at = col(StoredPosting.stage), col(StoredPosting.drop_text_at)
+    is_listed = exists().where(col(Sighting.posting_id) == StoredPosting.id)
+    has_no_end = stage.in_(FILTERED), drop_at.is_(None), col(StoredPosting.version) != ""
+    unlisted = update(StoredPosting).where(*has_no_end, ~is_listed)
+    tx.exec(unlisted.values(drop_text_at=tx.now + TEXT_IS_KEPT))
+    is_due = (drop_at <= tx.now) & stage.in_([*FILTERED, Stage.CLOSED])
     old = select(StoredPosting.id).where(is_due)
     tx.exec(delete(PostingText).where(col(PostingText.posting_id).in_(old)))
-    dropped = {"drop_text_at": None, "fit": None, "total": None, "version": ""}
-    tx.exec(update(StoredPosting).where(is_due).values(dropped))
+    dropped = {"drop_text_at": None, "fit": None, "total": None, "version": "", "filtered_for": ""}
+    if tx.exec(update(StoredPosting).where(is_due).values(dropped)).rowcount:
+        catch_up(tx, search)
 
 
 class _Batch:
@@ -164,6 +178,8 @@ class _Batch:
 
 def _speaks_for(stored: StoredPosting, origin: Source | None, source_id: str | None) -> bool:
     """One source gives a posting its words, or two wordings would each be scored in turn."""
+    if not stored.version and stored.stage is not Stage.CLOSED:
+        return True
     if stored.source_id is None:
         return origin is not None or stored.origin is None
     if source_id == stored.source_id:

@@ -36,8 +36,8 @@ class Status(BaseModel):
     paused: bool
     next_sweep_at: datetime | None
     is_busy: bool  # A sweep is under way, or is about to be.
-    sweep: Progress | None  # The one under way, or else the latest whole one.
-    stopped: str | None  # Why it, or any catching up since, did less than it might have.
+    sweep: Progress | None  # The one under way, or else the latest.
+    stopped: str | None  # Why the latest whole sweep, or any catching up since, stopped short.
     sources: int
     failing_sources: int
     scorer: str
@@ -53,9 +53,9 @@ class Status(BaseModel):
 
 
 def status(tx: Tx) -> Status:
-    search, open = rows.search(tx), rows.open_sweep(tx)
-    sweep = open or rows.latest_sweep(tx, col(Sweep.whole).is_(True))
-    since = col(Sweep.id) >= (sweep.id if sweep else 0)
+    search, open, sweep = rows.search(tx), rows.open_sweep(tx), rows.latest_sweep(tx)
+    first = open or rows.latest_sweep(tx, col(Sweep.whole).is_(True))
+    since = col(Sweep.id) >= (first.id if first else 0)
     cut_short = rows.latest_sweep(tx, since, col(Sweep.stopped).is_not(None))
     is_due = search.has_changed or search.due_at <= tx.now
     return Status(
@@ -90,7 +90,8 @@ def progress(tx: Tx, sweep: Sweep) -> Progress:
         case Step.SCORE:
             words = f"Scoring the best: {done} of {of}."
         case Step.DONE:
-            words = f"Found {new}, and scored {done}."
+            found = "Found" if sweep.whole else "Caught up with your changes: found"
+            words = f"{found} {new}, and scored {done}."
             words += f" {sweep.closed} closed." if sweep.closed else ""
     counts = {"number": sweep.id, "done": done, "of": of, "in_words": words}
     return Progress(**dict(sweep) | counts)

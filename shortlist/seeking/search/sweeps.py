@@ -23,11 +23,15 @@ class SearchState(Finding):
     """All that the workflow knows. It holds nothing personal."""
 
     profile_version: str = ""
-    sweep: int | None = None
     step: Step = Step.DONE
     retries_left: int = 0
     next_sweep_at: datetime | None = None  # None while she has paused the search.
     pages: dict[str, int] = Field(default={}, description="Of each source that is being read.")
+
+    @property
+    def sweep(self) -> bool:
+        """Whether one is under way. Its number is left out, since that grows with the days."""
+        return self.step is not Step.DONE
 
 
 class Due(Finding):
@@ -142,7 +146,7 @@ def tidy_up(tx: Tx) -> None:
     if rows.search_if_any(tx) is None:
         return
     search = rows.lock_search(tx)
-    keeping.drop_old_text(tx)
+    keeping.drop_old_text(tx, search)
     # A timer may not count the time for which a laptop slept.
     if not search.paused and search.due_at < tx.now - _LATE and not rows.open_sweep(tx):
         rows.SUBJECT.wake(tx, search.id, "overdue")
@@ -164,7 +168,6 @@ def _state(tx: Tx, search: Search, found: str = "") -> SearchState:
     at = tx.now if search.has_changed and not sweep else search.due_at
     return SearchState(
         profile_version=search.profile_version,
-        sweep=sweep.id if sweep else None,
         step=sweep.step if sweep else Step.DONE,
         retries_left=sweep.retries_left if sweep else 0,
         next_sweep_at=None if search.paused else at,

@@ -96,7 +96,7 @@ class StoredPosting(SQLModel, table=True):
 
     id: str = random_id()
     summary: Posting = document(Posting)  # All but its text, which is large and seldom needed.
-    version: str
+    version: str  # Empty once its text has been dropped.
     words: str  # Its title, company and places, folded for searching.
     posted_at: datetime | None = None
     # Where its words come from. Pasted text has neither.

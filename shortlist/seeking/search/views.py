@@ -59,6 +59,7 @@ class Listed(BaseModel):
 class Shown(Listed):
     limits: list[Check]
     code_word_requests: list[str]
+    text_was_dropped: bool
 
 
 class Today(BaseModel):
@@ -84,6 +85,7 @@ def show(tx: Tx, id: str) -> Shown:
         **dict(_listed(stored, posting.text)),
         limits=limits.check(posting, rows.search(tx).profile.wants, tx.now),
         code_word_requests=posting.code_word_requests,
+        text_was_dropped=not stored.version,
     )
 
 

@@ -5,7 +5,7 @@ import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import aclosing, asynccontextmanager
 from dataclasses import dataclass, field, replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 from importlib.metadata import version
 from typing import Self
 from urllib.parse import urljoin
@@ -53,6 +53,7 @@ class Validators(BaseModel, frozen=True):
 
     etag: str | None = None
     last_modified: str | None = None
+    good_until: datetime | None = None  # An ordinary page's are used only before this.
 
 
 @dataclass(frozen=True)
