@@ -19,6 +19,7 @@ from sqlalchemy import event
 from temporalio.api.common.v1 import Payload
 
 from benchmarks.measures import Figure
+from cli.worker.lanes import tune_the_collector
 from shortlist.seeking.postings.paging import fetch_pages
 from shortlist.seeking.postings.source import source_at
 from shortlist.seeking.search import operating, rows
@@ -193,6 +194,7 @@ def _serve_boards(line):
 
 def main():
     print(f"{os.cpu_count()} cores, load average {os.getloadavg()[0]:.1f} before the run")
+    tune_the_collector()
     with TemporaryDirectory() as folder:
         temporal = Temporal(Path(folder))
         try:

@@ -39,8 +39,9 @@ def word_bag(text: str) -> list[bytes]:
     Splitting bytes is several times quicker than the pattern, which gets only what is not plain.
     """
     pieces = text.lower().encode(errors="replace").translate(_WITHOUT_PUNCTUATION).split()
-    rest = b" ".join(filterfalse(bytes.isalnum, pieces)).decode()
-    return [*filter(bytes.isalnum, pieces), *map(str.encode, _WORD.findall(rest))]
+    rest = [*filterfalse(bytes.isalnum, pieces)]
+    found = _WORD.findall(b" ".join(rest).decode())
+    return [*filter(bytes.isalnum, pieces), *map(str.encode, found)]
 
 
 def has_phrase(text: str, phrase: str) -> bool:

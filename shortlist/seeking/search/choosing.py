@@ -1,6 +1,6 @@
 """Ranking what is within her limits, and choosing the few that a sweep is to score."""
 
-from sqlalchemy import ColumnElement
+from sqlalchemy import ColumnElement, Select
 from sqlmodel import col, select, update
 
 from shortlist.engine import installation
@@ -20,7 +20,9 @@ def ranks(tx: Tx) -> dict[str, float]:
     if tx.exec(unranked.limit(1)).first() is None:
         return {}
     title = col(StoredPosting.summary)["title"].as_string().label("title")
-    found = select(col(StoredPosting.id).label("identity"), title, col(PostingText.text))
+    found: Select[str, str, str] = select(
+        col(StoredPosting.id).label("identity"), title, col(PostingText.text)
+    )
     found = found.join(PostingText).where(IS_FOUND).execution_options(yield_per=rows.AT_ONCE)
     return rank(rows.search(tx).profile, tx.connection().execute(found))
 
