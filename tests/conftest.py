@@ -44,8 +44,7 @@ def pytest_collection_finish():
 
 @pytest.fixture(scope="session", autouse=True)
 def shared_parts():
-    with pytest.MonkeyPatch.context() as monkeypatch:
-        sharing.share(monkeypatch)
+    with sharing.shared():
         yield
 
 

@@ -51,6 +51,10 @@ _AT_A_DEADLINE = {step.__name__: step for step in TIMERS.values()} | {
     "release_verdict": verdicts.end_undo_window
 }
 _UNSETTLED_NOTICE = col(Mail.application_id).is_(None) & col(Mail.status).in_(UNSETTLED)
+# Building a query costs more than answering it, and these are asked at every step.
+_NOTICES = select(Mail.id, Mail.due_at).where(_UNSETTLED_NOTICE)
+_FAILING = select(Provider).where(col(Provider.down_since).is_not(None) | col(Provider.owes_waking))
+_IDS = select(Thread.id).order_by(Thread.name)
 
 
 class Desk:
@@ -146,18 +150,19 @@ class Desk:
 
     def settle(self):
         for _ in range(50):
-            for provider in self._failing():
-                self.do(outages.tend, provider.name, HiringWork())
+            if failing := self._all(_FAILING):
+                for provider in failing:
+                    self.do(outages.tend, provider.name, HiringWork())
+                failing = self._all(_FAILING)
             tried = len(self.tries)
             # The item that an outage's workflow has just woken is the last that it has tried.
-            self._work(first=[item for one in self._failing() for item in one.tried[-1:]])
-            if len(self.tries) == tried or not self._failing():
+            self._work(first=[item for one in failing for item in one.tried[-1:]])
+            if len(self.tries) == tried or not self._all(_FAILING):
                 return
         raise AssertionError("An outage's workflow would spin.")
 
-    def _failing(self):
-        failing = col(Provider.down_since).is_not(None) | col(Provider.owes_waking)
-        return self.ask(lambda tx: tx.exec(select(Provider).where(failing)).all())
+    def _all(self, query):
+        return self.ask(lambda tx: tx.exec(query).all())
 
     def _work(self, first):
         for id in sorted(self._ids(), key=lambda id: id not in first):
@@ -166,8 +171,7 @@ class Desk:
                     break
             else:
                 raise AssertionError(f"A workflow would spin at {self.ask(thread_state, id)}")
-        notices = select(Mail.id).where(_UNSETTLED_NOTICE)
-        for mail_id in self.ask(lambda tx: tx.exec(notices).all()):
+        for mail_id, _ in self._all(_NOTICES):
             self.send(mail_id)
 
     def step(self, id):
@@ -233,12 +237,14 @@ class Desk:
         return True
 
     def _ids(self):
-        return self.ask(lambda tx: tx.exec(select(Thread.id).order_by(Thread.name)).all())
+        return self._all(_IDS)
 
     def _coming(self):
-        for state in (self.ask(thread_state, id) for id in self._ids()):
+        with self.database.read() as tx:
+            states = [thread_state(tx, id) for id in tx.exec(_IDS).all()]
+            probes = [provider.probe_at for provider in tx.exec(_FAILING)]
+            notices = [due_at for _, due_at in tx.exec(_NOTICES)]
+        for state in states:
             yield from next_step(state, self.now).later
-        probes = [provider.probe_at for provider in self._failing()]
-        notices = select(Mail.due_at).where(_UNSETTLED_NOTICE)
-        others = [*probes, *self._scores_at.values(), *self.ask(lambda tx: tx.exec(notices).all())]
+        others = [*probes, *self._scores_at.values(), *notices]
         yield from (at for at in others if at and at > self.now)

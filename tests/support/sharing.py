@@ -1,9 +1,13 @@
 """Real parts that are slow to start and keep no state, made once for all the tests of a process."""
 
 import os
+from contextlib import contextmanager
 from functools import cache
 
 import httpcore2
+import pytest
+from anyio.from_thread import start_blocking_portal
+from fastapi.testclient import TestClient
 
 from shortlist.cv.reader import Reader
 
@@ -16,11 +20,16 @@ class _LastingReader(Reader):
         """Its children stay for the next test, and end with this process."""
 
 
-def share(monkeypatch):
+@contextmanager
+def shared():
     reader = _LastingReader()
-    for module in _READER_USERS:
-        monkeypatch.setattr(f"{module}.Reader", lambda: reader)
-    monkeypatch.setattr(httpcore2, "default_ssl_context", _certificates)
+    with pytest.MonkeyPatch.context() as patch, start_blocking_portal() as portal:
+        for module in _READER_USERS:
+            patch.setattr(f"{module}.Reader", lambda: reader)
+        patch.setattr(httpcore2, "default_ssl_context", _certificates)
+        # Without one, each of a `Visitor`'s requests starts an event loop and its threads.
+        patch.setattr(TestClient, "portal", portal)
+        yield
 
 
 def _certificates(**options):

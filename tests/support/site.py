@@ -177,7 +177,8 @@ class Site:
 
     def until(self, id, holds, seconds=40):
         """Waits until `holds(application)`, and returns the application."""
-        return until(lambda: holds(a := self.get(id)) and a, seconds, lambda: self.get(id))
+        # An answer costs as much as a step of the worker's does, so it is asked for seldom.
+        return until(lambda: holds(a := self.get(id)) and a, seconds, lambda: self.get(id), 0.15)
 
     def at(self, id, stage):
         """Waits until the thread is at this stage with all its mail settled."""
