@@ -5,6 +5,7 @@ from contextlib import AsyncExitStack
 from temporalio.client import Client
 
 from activities.engine.outage import Tending
+from activities.hiring.errands import Errands
 from activities.hiring.mail import Mailing
 from activities.hiring.roles import Roles
 from activities.hiring.screening import Screening
@@ -25,6 +26,7 @@ from workflows.engine.notice import NoticeWorkflow
 from workflows.engine.outage import OutageWorkflow
 from workflows.hiring.applicant import ApplicantWorkflow
 from workflows.hiring.digest import DigestWorkflow
+from workflows.hiring.errand import ErrandWorkflow
 from workflows.hiring.retention import RetentionWorkflow
 
 EVERY_WORKFLOW = [
@@ -35,6 +37,7 @@ EVERY_WORKFLOW = [
     ErasureWorkflow,
     ConversationWorkflow,
     OutageWorkflow,
+    ErrandWorkflow,
 ]
 
 
@@ -47,16 +50,17 @@ async def work(database: Database, client: Client) -> None:
         if model := claude.client(settings):
             await stack.enter_async_context(model)
         screening = Screening(database, reader, scorer)
+        errands = Errands(database, model, reader, scorer)
         short = activities_of(
             Threads(database), Roles(database), Erasing(database), Tending(database, HiringWork())
         )
         lanes: Lanes = {
-            Lane.MAIN: (16, [screening.route, *short]),
+            Lane.MAIN: (16, [screening.route, errands.forget_errand, *short]),
             Lane.CV: (2 * MAX_CHILDREN, [screening.check_application]),
             # Twice the calls at once, so that the next step is at hand when a call ends.
             Lane.MODEL: (2 * settings.model_concurrency, [screening.score_cv]),
             Lane.MAIL: (settings.smtp_concurrency, activities_of(Mailing(database))),
-            Lane.ASK: (8, activities_of(Asking(database, model))),
+            Lane.ASK: (8, [errands.run_errand, *activities_of(Asking(database, model))]),
         }
         await run_lanes(
             database, client, EVERY_WORKFLOW, lanes, SUBJECTS, forget_old_unmatched_bookings

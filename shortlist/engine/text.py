@@ -79,6 +79,11 @@ def file_name(sent: str) -> str:
     return scrubbed(sent.replace("\\", "/").rpartition("/")[2])
 
 
+def with_scheme(typed: str) -> str:
+    """People write "example.org/ada" for a link."""
+    return f"https://{typed}" if re.fullmatch(r"[\w-]+(?:\.[\w-]+)+(?:[/?#]\S*)?", typed) else typed
+
+
 def web_address(value: str) -> str:
     try:
         parts = urlsplit(value)

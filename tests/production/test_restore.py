@@ -14,10 +14,12 @@ from shortlist.engine.errors import NotFound, Refused
 from shortlist.engine.settings import Settings
 from shortlist.engine.store import erasure_list
 from shortlist.engine.store.database import Database
+from shortlist.hiring.careers import company
 from shortlist.hiring.letters import resending
 from shortlist.hiring.privacy import erasure
 from shortlist.hiring.retention import holds
-from shortlist.hiring.review import interventions
+from shortlist.hiring.review import interventions, timeline
+from shortlist.hiring.roles.questions import Attached
 from shortlist.hiring.threads.state import ThreadState, thread_state
 from tests.support import people
 from tests.support.site import ok, statuses
@@ -273,3 +275,18 @@ def state_of_run(site, shown):
     with suppress(RPCError):
         return run(handle.query("state", result_type=ThreadState))
     return None
+
+
+@pytest.mark.both_engines
+def test_attached_files_and_the_companys_look_come_back_from_a_backup(desk, operator):
+    desk.put_role(questions=[{"key": "letter", "question": "Cover letter", "kind": "file"}])
+    letter = Attached("letter.pdf", bytes(range(256)))
+    id = desk.apply(answers={"letter": letter})
+    desk.do(company.set_logo, b"\x89PNG")
+    operator.back_up()
+    operator.lose_the_database()
+
+    operator.restore()
+
+    assert desk.ask(timeline.attachment, id, letter.digest) == (letter.filename, letter.data)
+    assert desk.ask(company.logo) == b"\x89PNG"

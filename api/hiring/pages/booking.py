@@ -9,7 +9,8 @@ from fastapi import Request, Response
 from api.engine.access import Store
 from api.engine.pages import limits, session
 from api.engine.pages.forms import Posted
-from api.engine.pages.render import go, if_refused, render
+from api.engine.pages.render import go, if_refused
+from api.hiring.pages.public import show
 from shortlist.engine.times import Instant, zone_named
 from shortlist.hiring.interviews import diary
 from shortlist.hiring.interviews.services import hand_over_url
@@ -33,7 +34,9 @@ def booking_page(request: Request, store: Store, token: str, tz: str = "") -> Re
     local = (slot.astimezone(zone) for slot in slots)
     days = [(day, list(starts)) for day, starts in groupby(local, lambda start: start.date())]
     values = {"zone": zone, "zone_is_chosen": bool(tz or seen.booking), "is_built_in": is_built_in}
-    return render(request, "book.html", seen=seen, role=role.file, token=token, days=days, **values)
+    return show(
+        request, store, "book.html", seen=seen, role=role.file, token=token, days=days, **values
+    )
 
 
 @router.post("/book/{token}")
@@ -59,5 +62,5 @@ def cancel_own_booking(request: Request, store: Store, form: Posted, token: str)
         is_outside = bool(rows.role(tx, thread.role).file.booking_url)
     if is_outside:
         # A browser refuses to follow a form on to another host.
-        return render(request, "cancelled.html", token=token)
+        return show(request, store, "cancelled.html", token=token)
     return go(request, f"/book/{token}?{urlencode({'tz': zone})}", "That time is cancelled.")

@@ -5,20 +5,20 @@ from typing import Any
 
 from fastapi import Request, Response
 from fastapi.responses import JSONResponse
-from markupsafe import escape
 
 from api.engine.access import Store
 from api.engine.pages import limits, session
 from api.engine.pages.forms import ENDS_WITH_A_CV, Posted, Word
-from api.engine.pages.render import go, if_refused, render
+from api.engine.pages.render import go, if_refused
 from api.hiring import attachments
+from api.hiring.pages.public import show
 from shortlist.engine import installation
-from shortlist.engine.errors import Invalid
+from shortlist.engine.errors import Invalid, NotFound
 from shortlist.engine.times import Instant
-from shortlist.hiring.careers import feeds
+from shortlist.hiring.careers import company, feeds
+from shortlist.hiring.careers.job_posting import job_posting
 from shortlist.hiring.intake import applying
 from shortlist.hiring.reports.records import listed_roles
-from shortlist.hiring.roles.tables import Role
 from shortlist.hiring.roles.workdays import promised_time
 from shortlist.hiring.threads import links, rows
 
@@ -26,15 +26,17 @@ router = session.public_router(limits.reading)
 
 
 @router.get("/")
-def home(request: Request) -> Response:
-    return go(request, "/jobs")
+def home(request: Request, source: Word = "") -> Response:
+    return go(request, feeds.from_source("/jobs", source))
 
 
 @router.get("/jobs")
-def jobs_page(request: Request, store: Store) -> Response:
+def jobs_page(request: Request, store: Store, source: Word = "") -> Response:
     with store.read() as tx:
-        roles = [role.file for role in listed_roles(tx)]
-    return render(request, "jobs.html", roles=roles)
+        roles, name = [role.file for role in listed_roles(tx)], company.look(tx).name
+    employers = {role.employer for role in roles}
+    employer = name or (employers.pop() if len(employers) == 1 else "")
+    return show(request, store, "jobs.html", roles=roles, employer=employer, source=source)
 
 
 @router.get("/jobs.json")
@@ -47,11 +49,21 @@ def jobs_feed(store: Store, source: Word = "") -> Response:
 @router.get("/jobs/{slug}")
 def job_page(request: Request, store: Store, slug: str, source: Word = "") -> Response:
     with store.read() as tx:
-        role, scorer = rows.role(tx, slug), installation.scorer(tx)
-    posting = None if role.closed_at else _job_posting(role, store.settings.public_url)
-    return render(
-        request, "job.html", role=role.file, posting=posting, scorer=scorer, source=source
-    )
+        role, scorer, look = rows.role(tx, slug), installation.scorer(tx), company.look(tx)
+    posting = None if role.closed_at else job_posting(role, look, store.settings.public_url)
+    values = {"role": role.file, "posting": posting, "scorer": scorer, "source": source}
+    return show(request, store, "job.html", **values)
+
+
+@router.get("/privacy-notice")
+def privacy_notice_page(request: Request, store: Store) -> Response:
+    with store.read() as tx:
+        look = company.look(tx)
+    if not look.privacy_notice:
+        raise NotFound("There is no privacy notice here.")
+    if not look.has_own_notice:
+        return go(request, look.privacy_notice)
+    return show(request, store, "privacy_notice.html")
 
 
 @router.post("/jobs/{slug}", max_body_size=ENDS_WITH_A_CV)
@@ -87,22 +99,4 @@ def applied_page(request: Request, store: Store, token: str, at: Instant) -> Res
         thread = rows.thread_by_link(tx, "applied", token)
         role = rows.role(tx, thread.role).file
     hear_by = promised_time(role, at)
-    return render(request, "applied.html", role=role, email=thread.email_key, hear_by=hear_by)
-
-
-def _job_posting(role: Role, public_url: str) -> dict[str, Any]:
-    file = role.file
-    posting = {
-        "@context": "https://schema.org",
-        "@type": "JobPosting",
-        "title": file.title,
-        # Search engines read this as HTML.
-        "description": str(escape(file.description or file.title)).replace("\n", "<br>"),
-        "datePosted": role.created_at.astimezone(file.zone).date().isoformat(),
-        "hiringOrganization": {"@type": "Organization", "name": file.employer},
-        "identifier": {"@type": "PropertyValue", "name": file.employer, "value": role.slug},
-        "url": f"{public_url}/jobs/{role.slug}",
-        "directApply": True,
-    }
-    place = {"jobLocation": {"@type": "Place", "address": file.location}}
-    return posting | place if file.location else posting
+    return show(request, store, "applied.html", role=role, email=thread.email_key, hear_by=hear_by)

@@ -15,6 +15,7 @@ from shortlist.engine.errors import Invalid
 from shortlist.hiring.roles import role_file
 from shortlist.hiring.roles.questions import Question
 from shortlist.hiring.roles.role_file import WEEKDAYS, RoleFile
+from shortlist.hiring.roles.rubric import Criterion
 from shortlist.hiring.roles.rules import Rule, read_answer
 from shortlist.hiring.roles.terms import Pay
 
@@ -42,13 +43,9 @@ def draft_of(file: RoleFile) -> Draft:
             if isinstance(value, Duration):
                 fields[f"{section}.{name}.unit"], value = value.unit, value.amount
             fields[f"{section}.{name}"] = _joined(value) if isinstance(value, list) else value
-    criteria = [
-        {"key": c.key, "title": c.title, "keywords": _joined(c.keywords)}
-        | {f"levels.{level}": text for level, text in c.levels.items()}
-        for c in file.rubric.criteria
-    ]
+    criteria = map(criterion_row, file.rubric.criteria)
     draft = {name: str(value) for name, value in fields.items() if value is not None}
-    draft = with_rows(draft, RULES, map(_rule_row, file.rules))
+    draft = with_rows(draft, RULES, map(rule_row, file.rules))
     draft = with_rows(draft, QUESTIONS, map(_question_row, file.questions))
     return with_rows(with_rows(draft, CRITERIA, criteria), AWAY, _spells(file.away_dates))
 
@@ -134,11 +131,16 @@ def without_empty_rows(draft: Draft) -> Draft:
     return draft
 
 
-def _rule_row(rule: Rule) -> Draft:
+def rule_row(rule: Rule) -> Draft:
     row = {name: _written(value) for name, value in rule if value is not None}
     if rule.kind == "yes_no":
         return row | {"test": "yes" if rule.equals else "no", "equals": ""}
     return row | {"test": "range" if rule.equals is None else rule.kind}
+
+
+def criterion_row(criterion: Criterion) -> Draft:
+    row = {"key": criterion.key, "title": criterion.title, "keywords": _joined(criterion.keywords)}
+    return row | {f"levels.{level}": text for level, text in criterion.levels.items()}
 
 
 def _question_row(question: Question) -> Draft:

@@ -12,20 +12,26 @@ from api.engine.pages import cookies, session
 from api.engine.pages.forms import Form, Posted, Word
 from api.engine.pages.render import go, if_refused, render
 from api.engine.pages.session import SignedIn
-from api.hiring.pages import role_draft
+from api.hiring.pages import draft_changes, role_draft
+from api.hiring.pages.public import show
 from api.hiring.pages.role_draft import LISTS, Draft, rows, with_rows
+from shortlist.engine import installation
 from shortlist.engine.errors import Conflict, Invalid
+from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.store.columns import new_id
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import scrubbed
+from shortlist.hiring.careers import company
+from shortlist.hiring.drafting import errands
 from shortlist.hiring.role_changes import editing
+from shortlist.hiring.roles import starting_points
 from shortlist.hiring.roles.role_file import RoleFile
 from shortlist.hiring.roles.tables import Role
 from shortlist.hiring.threads import rows as stored
 
 router = session.reviewer_router()
 
-_BUTTONS = ("csrf", "add", "remove", "edit", "agreed")
+_BUTTONS = ("csrf", "add", "remove", "edit", "agreed", "do", "template", "cvs")
 _EXISTS = "This role is there already, just as you typed it. No second one was made."
 # Which opening of the editor saved last, and the digest of what it saved. Back leads to a page of
 # that opening, whose own save is no conflict. A second tab is another opening.
@@ -37,11 +43,11 @@ def new_role_page(request: Request, store: Store, like: Word = "", example: Word
     """Starts empty, or as a copy of the role `like`, or of the example."""
     chosen = {"like": like, "example": example}
     with store.read() as tx:
-        template = _template(tx, chosen)
+        template, employer = _template(tx, chosen), company.look(tx).name
     draft = role_draft.copy_of(template) if template else role_draft.empty()
     if not like:
-        draft |= dict.fromkeys(("title", "employer", "description"), "")
-    return _editor(request, None, draft | chosen, guess_zone=not like)
+        draft |= {"title": "", "employer": employer, "description": ""}
+    return editor(request, None, draft | chosen, guess_zone=not like)
 
 
 @router.get("/app/roles/{slug}/edit")
@@ -49,27 +55,29 @@ def edit_role_page(request: Request, store: Store, slug: str) -> Response:
     with store.read() as tx:
         file = stored.role(tx, slug).file
     opened = {"based_on": _digest(file), "opening": new_id()}
-    return _editor(request, slug, role_draft.draft_of(file) | opened)
+    return editor(request, slug, role_draft.draft_of(file) | opened)
 
 
 @router.post("/app/new-role")
 def create_role(request: Request, store: Store, me: SignedIn, form: Posted) -> Response:
-    return _submit(request, store, me.name, form, None)
+    return _submit(request, store, me, form, None)
 
 
 @router.post("/app/roles/{slug}/edit")
 def change_role(request: Request, store: Store, me: SignedIn, form: Posted, slug: str) -> Response:
     with store.read() as tx:
         stored.role(tx, slug)
-    return _submit(request, store, me.name, form, slug)
+    return _submit(request, store, me, form, slug)
 
 
-def _submit(request: Request, store: Store, by: str, form: Form, slug: str | None) -> Response:
-    draft = {name: form.text(name) for name in form.fields if name not in _BUTTONS}
+def _submit(request: Request, store: Store, me: Reviewer, form: Form, slug: str | None) -> Response:
+    draft = typed_in(form)
     if any(button in form.fields for button in ("add", "remove", "edit")):
         return _with_row_changed(request, slug, draft, form)
+    if form.text("do"):
+        return _without_saving(request, store, me, form, slug)
     draft = role_draft.without_empty_rows(draft)
-    if_refused(request, lambda: _editor(request, slug, draft))
+    if_refused(request, lambda: editor(request, slug, draft))
     agreed = form.optional("agreed", float)
     with store.read() as tx:
         if slug and (current := _digest(stored.role(tx, slug).file)) != draft.get("based_on"):
@@ -96,7 +104,7 @@ def _submit(request: Request, store: Store, by: str, form: Form, slug: str | Non
     if agreed is None and (preview.needs_confirming or preview.warnings):
         return show_preview(preview)
     with store.write() as tx:
-        made = editing.apply(tx, _file(tx, slug, draft, lock=True), by=by)
+        made = editing.apply(tx, _file(tx, slug, draft, lock=True), by=me.name)
         if not made.max_cost_usd <= (agreed or 0):
             if_refused(request, lambda: show_preview(made))
             raise Conflict("More people are now affected, so the price has risen. Check it again.")
@@ -106,6 +114,35 @@ def _submit(request: Request, store: Store, by: str, form: Form, slug: str | Non
     if slug:
         _LAST_SAVE.write(request, response, [draft.get("opening"), _digest(file)])
     return response
+
+
+def _without_saving(
+    request: Request, store: Store, me: Reviewer, form: Form, slug: str | None
+) -> Response:
+    draft = typed_in(form)
+    if_refused(request, lambda: editor(request, slug, draft))
+    if form.text("do") == "draft":
+        with store.write() as tx:
+            advert = draft.get("description", "")
+            errand = errands.ask_for_draft(tx, advert, by=me, slug=slug, editor=draft)
+            return go(request, f"/app/drafts/{errand.id}")
+    if form.text("do") == "template":
+        if not form.text("template"):
+            raise Invalid({"template": "Choose a template."})
+        template = starting_points.template(form.text("template"))
+        filled = draft_changes.with_template(draft, template)
+        return editor(request, slug, filled, template=template)
+    draft = role_draft.without_empty_rows(draft)
+    with store.read() as tx:
+        before, scorer = stored.role(tx, slug).file if slug else None, installation.scorer(tx)
+    role = draft_changes.advert_of(draft, before)
+    values = {"role": role, "posting": None, "scorer": scorer, "previewed": draft}
+    # The form on the advert must not be filled from the editor's fields.
+    return show(request, store, "job.html", may_be_kept=True, typed=Form(), **values)
+
+
+def typed_in(form: Form) -> Draft:
+    return {name: form.text(name) for name in form.fields if name not in _BUTTONS}
 
 
 def _template(tx: Tx, draft: Draft) -> RoleFile | None:
@@ -144,13 +181,15 @@ def _with_row_changed(request: Request, slug: str | None, draft: Draft, form: Fo
             kept.append({"key": ""})
             focus = f"{name}[{len(kept)}]"
         draft = with_rows(draft, name, kept)
-    return _editor(request, slug, draft, focus=focus)
+    return editor(request, slug, draft, focus=focus)
 
 
-def _editor(request: Request, slug: str | None, draft: Draft, **more: Any) -> Response:
+def editor(request: Request, slug: str | None, draft: Draft, **more: Any) -> Response:
     request.state.form = Form(FormData(draft))
     counts = {name: len(rows(draft, name)) for name in LISTS}
-    values = {"focus": None, "guess_zone": False} | more
+    with request.app.state.database.read() as tx:
+        values: dict[str, Any] = {"can_draft": errands.can_draft(tx), "spent": errands.spent(tx)}
+    values |= {"focus": None, "guess_zone": False, "template": None, "errand": None} | more
     return render(request, "role_editor.html", may_be_kept=True, slug=slug, counts=counts, **values)
 
 

@@ -8,6 +8,9 @@ from api.hiring.pages import (
     application,
     ask,
     booking,
+    company,
+    errands,
+    found,
     importing,
     jobs,
     messages,
@@ -26,7 +29,7 @@ SITE = Site(templates(__package__, words.FILTERS, words.NAMES), frame, with_appl
 
 
 def install(app: FastAPI) -> None:
-    public = (jobs, status, booking)
+    public = (jobs, found, status, booking)
     for_reviewers = (queue, application, roles, role_editor, importing, privacy, reviewers, ask)
-    for pages in (*public, *for_reviewers, messages):
+    for pages in (*public, *for_reviewers, messages, errands, company):
         app.include_router(pages.router)

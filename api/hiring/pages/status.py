@@ -5,8 +5,9 @@ from fastapi import Request, Response
 from api.engine.access import Store
 from api.engine.pages import limits, session
 from api.engine.pages.forms import ENDS_WITH_A_CV, Posted
-from api.engine.pages.render import go, if_refused, render
+from api.engine.pages.render import go, if_refused
 from api.hiring import attachments
+from api.hiring.pages.public import show
 from shortlist.engine import erasures
 from shortlist.engine.errors import Conflict, NotFound
 from shortlist.hiring.intake import amendments
@@ -21,7 +22,7 @@ router = session.public_router(limits.reading)
 def _show(request: Request, store: Store, token: str, template: str = "status.html") -> Response:
     with store.read() as tx:
         seen = own_view(tx, rows.thread_by_link(tx, "status", token))
-    return render(request, template, seen=seen, role=seen.role, token=token)
+    return show(request, store, template, seen=seen, role=seen.role, token=token)
 
 
 def _may_change(request: Request, store: Store, token: str) -> None:
@@ -88,4 +89,4 @@ def own_receipt_page(request: Request, store: Store, id: str) -> Response:
         receipt = erasures.receipt(tx, id)
     if receipt.by != APPLICANT:
         raise NotFound("There is no such receipt.")
-    return render(request, "erased.html", receipt=receipt)
+    return show(request, store, "erased.html", receipt=receipt)

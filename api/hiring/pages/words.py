@@ -5,12 +5,16 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+from markupsafe import Markup
+
 from api.engine.pages import words
 from api.engine.pages.words import (
     label,
 )
 from shortlist.cv.upload import MAX_ATTACHMENT_BYTES
-from shortlist.hiring.roles import questions, terms
+from shortlist.hiring.careers import feeds, markdown
+from shortlist.hiring.drafting.errands import MOST_CVS
+from shortlist.hiring.roles import questions, starting_points, terms
 from shortlist.hiring.roles.role_file import WEEKDAYS
 from shortlist.hiring.roles.rubric import Route
 from shortlist.hiring.threads.flags import CAN_BE_CLEARED, Flag
@@ -87,6 +91,9 @@ def field_name(path: str, shown: str | None = None) -> str:
 FILTERS: dict[str, Callable[..., Any]] = {
     "plain": plain,
     "field_name": field_name,
+    "markdown": lambda text: Markup(markdown.as_html(text)),
+    "summary": markdown.summary,
+    "from_source": feeds.from_source,
     "zip": lambda *lists: list(zip(*lists, strict=True)),
 }
 NAMES: dict[str, Any] = {
@@ -99,6 +106,8 @@ NAMES: dict[str, Any] = {
     "MAIL_EVENTS": [f"mail_{status}" for status in words.MAIL_STATUSES],
     "WEEKDAYS": WEEKDAYS,
     "WORKPLACES": terms.WORKPLACES,
+    "templates": starting_points.templates,
+    "MOST_CVS": MOST_CVS,
     "PERIODS": terms.PERIODS,
     "countries": cache(terms.countries),
     "LONGEST_ANSWER": questions.LONGEST,

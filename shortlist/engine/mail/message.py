@@ -50,6 +50,22 @@ def _templates(package: str) -> Environment:
     return templates
 
 
+@dataclass(frozen=True)
+class Letterhead:
+    """The sender's own look. Each part may be empty."""
+
+    name: str = ""
+    logo_url: str = ""
+    site: str = ""
+    privacy_url: str = ""
+    button: tuple[str, str, str] = ("#1f5f4a", "#fff", "#1f5f4a")  # Its fill, text and edge.
+
+    @property
+    def links(self) -> dict[str, str]:
+        named = {"Our site": self.site, "Privacy notice": self.privacy_url}
+        return {text: link for text, link in named.items() if link}
+
+
 @dataclass
 class Letter:
     """What one mail says, before it is put in an envelope."""
@@ -64,6 +80,7 @@ class Letter:
     templates: str = __package__  # The package in which its template is looked for first.
     references: list[str] = field(default_factory=list)  # The Message-IDs that it follows.
     is_automatic: bool = True
+    letterhead: Letterhead = Letterhead()
 
 
 def render(settings: Settings, mail: Mail, letter: Letter, now: datetime) -> bytes:
@@ -74,8 +91,10 @@ def render(settings: Settings, mail: Mail, letter: Letter, now: datetime) -> byt
     html = (
         _templates(letter.templates)
         .get_template("layout.html")
-        .render(subject=subject, paragraphs=paragraphs)
+        .render(subject=subject, paragraphs=paragraphs, head=letter.letterhead)
     )
+    if links := letter.letterhead.links:
+        text += "\n\n" + "\n".join(f"{words}: {link}" for words, link in links.items())
 
     sender_name, sender = parseaddr(settings.mail_from)
     message = EmailMessage(_POLICY.clone(utf8=not letter.to_address.isascii()))

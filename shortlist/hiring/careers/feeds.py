@@ -91,7 +91,7 @@ def _job(role: Role, public_url: str) -> list[tuple[str, str]]:
         "state": state.strip(),
         "country": file.country or "",
         "email": file.reply_to or "",
-        "description": markdown.as_html(file.description or file.title),
+        "description": _without_entities(markdown.as_html(file.description or file.title)),
     }
     optional = {
         "salary": file.pay.in_words.replace("–", "-") if file.pay else "",
@@ -100,7 +100,16 @@ def _job(role: Role, public_url: str) -> list[tuple[str, str]]:
     return [*required.items(), *((name, text) for name, text in optional.items() if text)]
 
 
+def _without_entities(html: str) -> str:
+    """Indeed supports none. A typed < must not open a tag, so its wide form stands in."""
+
+    def literal(text: re.Match[str]) -> str:
+        return text[0].replace("&lt;", "＜").replace("&gt;", ">").replace("&quot;", '"')
+
+    return re.sub(r"(?<=>)[^<]+", literal, html).replace("&amp;", "&")
+
+
 def _cdata(text: str) -> str:
-    """Indeed reads no entities outside these sections. XML can hold neither U+FFFE nor U+FFFF."""
+    """Indeed wants each value in such a section. XML can hold neither U+FFFE nor U+FFFF."""
     text = re.sub("[\ufffe\uffff]", "", text)
     return "<![CDATA[" + text.replace("]]>", "]]]]><![CDATA[>") + "]]>"

@@ -160,7 +160,8 @@ def _with_corrections(
     tx: Tx, thread: Thread, role: RoleFile, typed: Mapping[str, object]
 ) -> list[QuestionAnswer]:
     """An answer that is sent again unchanged stays under the words that it was given to."""
-    asked = [question for question in role.questions if question.key in typed]
+    given = questions.by_key(thread.question_answers)
+    asked = [q for q in role.questions if q.key in typed and typed[q.key] != given.get(q.key)]
     new = questions.read_answers(asked, typed)
     applying.store_attachments(tx, thread, new, typed)
     was, now = substance(thread.question_answers), substance(new)

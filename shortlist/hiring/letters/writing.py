@@ -8,6 +8,7 @@ from shortlist.engine import installation
 from shortlist.engine.mail.message import Letter
 from shortlist.engine.mail.tables import Mail
 from shortlist.engine.store.database import Tx
+from shortlist.hiring.careers import company
 from shortlist.hiring.interviews.invitation import invitation, nameless_cancellation
 from shortlist.hiring.interviews.tables import Booking
 from shortlist.hiring.letters import following
@@ -59,6 +60,7 @@ def _about_thread(tx: Tx, mail: Mail, thread: Thread, role: RoleFile, letter: Le
     if mail.reviewer_id is None:
         letter.from_name, letter.reply_to = role.employer, role.reply_to
         following.follow_on(tx, thread, letter)
+        letter.letterhead = company.letterhead(tx)
     details = details_of(mail)
     if mail.kind is MailKind.MESSAGE:
         letter.from_name, letter.is_automatic = f"{details.by} at {role.employer}", False

@@ -8,6 +8,7 @@ from shortlist.engine.mail import notices
 from shortlist.engine.store.database import Tx
 from shortlist.engine.subjects import Run, SubjectKind, Timetable
 from shortlist.hiring.asking.tables import Conversation
+from shortlist.hiring.drafting.tables import Errand
 from shortlist.hiring.roles.role_file import RoleFile
 from shortlist.hiring.roles.tables import Role
 from shortlist.hiring.threads import state
@@ -54,6 +55,7 @@ SUBJECTS = (
         timetables=_digests,
     ),
     SubjectKind(Subject.CONVERSATION, "conversation", Conversation.id, true()),
+    SubjectKind(Subject.ERRAND, "errand", Errand.id, col(Errand.kept_until).is_not(None)),
     notices.SUBJECT,
     erasures.SUBJECT,
     outages.SUBJECT,

@@ -12,13 +12,20 @@ from pydantic import BaseModel, BeforeValidator, Field, model_validator
 from shortlist.cv.upload import ATTACHMENT_TOO_LARGE, MAX_ATTACHMENT_BYTES
 from shortlist.engine.errors import Invalid, TooLarge
 from shortlist.engine.section import Key, Section
-from shortlist.engine.text import Line, file_name, fold, one_line, printable, web_address
+from shortlist.engine.text import (
+    Line,
+    file_name,
+    fold,
+    one_line,
+    printable,
+    web_address,
+    with_scheme,
+)
 from shortlist.hiring.roles.rules import refuse_taken_key
 
 Kind = Literal["text", "long_text", "link", "phone", "choice", "file"]
 LONGEST: dict[Kind, int] = {"text": 500, "long_text": 10_000, "link": 2_000, "phone": 40}
 _PHONE = re.compile(r"\(?\+?(?:[ ()./‐‑–-]*\d){5,17}(?:,? ?(?:x|ext\.?|#) ?\d{1,6})?", re.I)
-_BARE_SITE = re.compile(r"[\w-]+(?:\.[\w-]+)+(?:[/?#]\S*)?")
 
 
 def as_a_word(typed: object) -> object:
@@ -130,7 +137,7 @@ def _read_text(question: Question, given: object) -> str:
         raise ValueError(f"Use {longest:,} characters at most. This has {len(text):,}.")
     match question.kind:
         case "link":
-            return web_address(f"https://{text}" if _BARE_SITE.fullmatch(text) else text)
+            return web_address(with_scheme(text))
         case "phone":
             # A number that is copied from a phone's contacts comes between marks of direction.
             text = "".join(c for c in text if unicodedata.category(c) != "Cf").strip()

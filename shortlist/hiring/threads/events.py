@@ -17,6 +17,7 @@ class Subject(StrEnum):
     ERASURE = "erasure"
     CONVERSATION = "conversation"
     OUTAGE = "outage"
+    ERRAND = "errand"
 
 
 outbox.SUBJECT_NAMES.learn(Subject)

@@ -11,7 +11,7 @@ from shortlist.seeking.postings.document import Document
 from shortlist.seeking.postings.format import at, many
 from shortlist.seeking.postings.markup import text_of, unescaped
 from shortlist.seeking.postings.pay import Pay, pay_of
-from shortlist.seeking.postings.posting import Posting, instant, place
+from shortlist.seeking.postings.posting import Posting, Workplace, instant, place, workplace_in
 
 _SECTIONS = {
     "responsibilities": "Responsibilities",
@@ -41,14 +41,16 @@ def has_expired(job: dict[str, Any]) -> bool:
 
 def posting_from(job: dict[str, Any], url: str) -> Posting:
     addresses = [at(spot, "address") or _name(spot) for spot in many(job.get("jobLocation"))]
-    open_to = [_name(area) for area in many(job.get("applicantLocationRequirements"))]
+    countries = [_name(at(address, "addressCountry")) for address in addresses]
+    areas = [a for a in many(job.get("applicantLocationRequirements")) if _name(a) not in countries]
+    locations = [*map(_place, addresses), *map(_name, areas)]
     return Posting(
         title=html.unescape(job.get("title") or job["name"]),
         company=html.unescape(_name(job.get("hiringOrganization"))),
         url=url,
-        locations=[*map(_place, addresses), *open_to],
-        countries=[_name(at(address, "addressCountry")) for address in addresses],
-        workplace="remote" if "TELECOMMUTE" in str(job.get("jobLocationType")).upper() else None,
+        locations=locations,
+        countries=countries + [_name(area) for area in areas if at(area, "@type") == "Country"],
+        workplace=_workplace(job) or workplace_in(*locations),
         pay=_pay(job),
         posted_at=job.get("datePosted"),
         text=_whole_text(job),
@@ -78,6 +80,16 @@ def _name(value: Any) -> str:
 def _place(address: Any) -> str:
     keys = ("addressLocality", "addressRegion", "addressCountry")
     return place(*(_name(at(address, key)) for key in keys)) or _name(address)
+
+
+def _workplace(job: dict[str, Any]) -> Workplace | None:
+    if "TELECOMMUTE" in str(job.get("jobLocationType")).upper():
+        return "remote"
+    # schema.org has no word for hybrid or on-site work, so a Shortlist says it of the place.
+    said = (
+        p for spot in many(job.get("jobLocation")) for p in many(at(spot, "additionalProperty"))
+    )
+    return workplace_in(*(at(one, "value") for one in said if at(one, "name") == "workplace"))
 
 
 def _pay(job: dict[str, Any]) -> Pay | None:

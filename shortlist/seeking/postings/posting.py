@@ -97,7 +97,9 @@ Link = Annotated[str, BeforeValidator(_line), AfterValidator(_link)]
 class Question(BaseModel, frozen=True):
     key: Short
     label: Annotated[str, BeforeValidator(_line)]
-    kind: Literal["text", "long_text", "number", "yes_no", "choice", "choices", "file"]
+    kind: Literal[
+        "text", "long_text", "number", "yes_no", "choice", "choices", "file", "link", "phone"
+    ]
     required: bool = True
     options: Shorts = []
     protected: bool = False  # The employer files it under the law, consent or demographics.

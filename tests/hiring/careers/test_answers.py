@@ -57,7 +57,10 @@ def test_the_card_shows_the_forms_answers_and_serves_its_file_as_a_download(desk
 def test_a_refused_form_keeps_a_long_answer_and_remembers_the_file(desk, outsider):
     essay = "A line.\n" * 1_500
     refused = send_form(outsider, files={"answers.letter": LETTER}, **{"answers.why": essay})
-    assert refused.status == 422 and "Use 10,000 characters at most" in refused.text
+    assert (
+        refused.status == 422
+        and "Why us? (optional): Use 10,000 characters at most" in refused.text
+    )
     assert refused.value("answers.why") == essay
     again = send_form(outsider, **{"with_file.letter": refused.value("with_file.letter")})
     assert again.status == 422 and "Choose the file again" in again.text
@@ -86,6 +89,8 @@ def test_the_api_takes_a_file_gives_it_back_and_replaces_it(desk):
     assert accepted.keys() == {"id"}
     here = f"/api/v1/applications/{accepted['id']}"
     first = http.get(here).json()["question_answers"][-1]["file_id"]
+    as_given = {"answers": json.dumps(http.get(here).json()["answers"])}
+    assert http.post(f"{here}/amend", data=as_given).json()["submissions"] == []
     seen = http.post(f"{here}/amend", files={"answers.letter": ("new.txt", b"New")}).json()
     assert seen["answers"] == people.ANSWERS | SAID | {"letter": "new.txt"}
     assert http.get(f"{here}/files/{seen['question_answers'][-1]['file_id']}").content == b"New"

@@ -9,6 +9,7 @@ from shortlist.cv.upload import Upload
 from shortlist.engine import reviewers
 from shortlist.engine.faults import MODEL
 from shortlist.engine.mail.tables import Mail
+from shortlist.hiring.careers import company
 from shortlist.hiring.interviews import booking_events, diary
 from shortlist.hiring.interviews.facts import BookingFact, BookingStatus, Source
 from shortlist.hiring.retention import holds
@@ -66,8 +67,14 @@ def build(desk, mark=""):
         "interviews": {"place": f"https://meet.example.com/harbour {mark}"},
         "wording": {"invite": f"We would like to meet you, {{name}}.{mark}"},
         "rules": fields["rules"],
+        "questions": [
+            {"key": "why", "question": f"Why us?{mark}", "kind": "long_text"},
+            {"key": "days", "question": "Days?", "kind": "choice", "options": ["A", f"B{mark}"]},
+        ],
         "rubric": fields["rubric"],
     }
+    look = {"name": f"Harbour{mark}", "colour": "#ffe14d", "privacy_notice": f"We keep{mark} it."}
+    desk.do(company.change, look)
     desk.put_role(**role)
     desk.put_role(slug="designer", title="Product designer")
     desk.do(reviewers.add, f"Sam Partner{mark}", "sam@example.com")
@@ -75,7 +82,8 @@ def build(desk, mark=""):
 
     def form(total, city="Leeds", **more):
         cv = Upload(f"Résumé{mark}.txt", people.cv(total, f"Ran a team of four.{mark}"))
-        return {"name": next(names) + mark, "cv": cv, "answers": {"city": city}} | more
+        answers = {"city": city, "why": f"Boats.{mark}"}
+        return {"name": next(names) + mark, "cv": cv, "answers": answers, "source": mark} | more
 
     def apply(total, **more):
         return desk.apply(total, **form(total, **more))
@@ -116,6 +124,7 @@ def build(desk, mark=""):
         "fill": "/app/roles/developer/fill",
         "import": "/app/roles/developer/import",
         "new_role": "/app/new-role",
+        "company": "/app/company",
         "ask": "/app/ask",
         "mail": "/app/mail",
         "privacy": "/app/privacy",
@@ -124,6 +133,7 @@ def build(desk, mark=""):
         "sign_in": "/sign-in",
         "sign_in_link": lambda: sign_in_link(desk.database, desk.reviewer),
         "jobs": "/jobs",
+        "privacy_notice": "/privacy-notice",
         "job": "/jobs/developer",
         "status": link(desk, "status", waiting),
         "status_booked": link(desk, "status", interviewee),

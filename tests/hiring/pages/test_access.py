@@ -15,6 +15,7 @@ from tests.support.visitor import Page, Visitor, shared_app, sign_in_link
 PUBLIC = re.compile(
     r"/|/jobs|/jobs\.json|/jobs/\{slug}|/static/\{name}|/sign-in(/\{token})?|/erased/\{id}"
     r"|/(applied|status|book)/\{token}.*|/healthz|/readyz|/openapi\.json|/docs.*|/static-offline-docs"
+    r"|/privacy-notice|/robots\.txt|/sitemap\.xml|/jobs\.(xml|js)|/logo\.png|/look\.css"
     r"|POST /api/v1/roles/\{slug}/applications"
 )
 

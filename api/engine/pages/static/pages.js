@@ -81,10 +81,20 @@ function ticks(form) {
 function refuseLargeFile(input) {
   input.addEventListener("change", () => {
     const most = Number(input.dataset.mostBytes);
-    const over = input.files[0]?.size > most;
+    const over = [...input.files].some((file) => file.size > most);
     input.setCustomValidity(over ? `This file is over ${most / 2 ** 20} MB. Choose a smaller one.` : "");
     if (over) input.reportValidity();
   });
+}
+
+// A picker cannot be empty, so the typed field is the one that is sent.
+function colourPicker(field) {
+  const picker = Object.assign(document.createElement("input"), { type: "color", ariaLabel: "Pick the colour" });
+  const follow = () => (picker.value = /^#[0-9a-f]{6}$/i.test(field.value) ? field.value : "#4147c4");
+  picker.addEventListener("input", () => (field.value = picker.value));
+  field.addEventListener("input", follow);
+  follow();
+  field.after(picker);
 }
 
 function slotPicker(zoneForm) {
@@ -115,6 +125,16 @@ function keepCurrent(part) {
   }, 2000);
 }
 
+// The page's own address answers with something else once the worker has finished.
+function awaitWorker() {
+  setTimeout(async () => {
+    const text = await fetch(location.href).then((answer) => answer.text()).catch(() => null);
+    const page = text && new DOMParser().parseFromString(text, "text/html");
+    if (page && !page.querySelector("[data-awaited]")) location.reload();
+    else awaitWorker();
+  }, 700);
+}
+
 sendEachFormOnce();
 // The browser may not keep this answer to a form, so Back must ask for the form's page instead.
 if (document.querySelector("meta[name=answers-a-form]")) history.replaceState(null, "", location.href);
@@ -124,7 +144,9 @@ addEventListener("pageshow", (event) => {
 });
 all(".ticks").forEach(ticks);
 all("[data-most-bytes]").forEach(refuseLargeFile);
+all("[data-colour]").forEach(colourPicker);
 all("[data-zone]").forEach(slotPicker);
+all("[data-awaited]").forEach(awaitWorker);
 all("[data-live]").forEach(keepCurrent);
 for (const select of all("[data-own-zone]")) {
   if ([...select.options].some((option) => option.value === ownZone)) select.value = ownZone;

@@ -5,8 +5,9 @@ from urllib.parse import quote, urljoin
 
 from shortlist.seeking.postings.document import Document
 from shortlist.seeking.postings.format import Format, Listing, at, many
+from shortlist.seeking.postings.markup import text_of
 from shortlist.seeking.postings.pay import pay_of
-from shortlist.seeking.postings.posting import Apply, Posting, Question, workplace_in
+from shortlist.seeking.postings.posting import Apply, Posting, Question, place, workplace_in
 
 
 class Shortlist(Format):
@@ -27,15 +28,21 @@ class Shortlist(Format):
             title=item["title"],
             company=item.get("employer"),
             url=item["url"],
-            locations=item.get("location"),
+            locations=place(item.get("location"), item.get("country")),
             countries=item.get("country"),
             workplace=workplace_in(item.get("workplace"), item.get("location")),
             pay=pay_of(*(at(item, "pay", key) for key in ("min", "max", "currency", "period"))),
             posted_at=item.get("posted_at"),
-            text=item.get("description"),
+            text=text_of(item.get("description_html")) or item.get("description"),
             apply=Apply(channel="shortlist", to=urljoin(document.url, role)),
             questions=[
-                Question(key=each["key"], label=each["question"], kind=each["kind"])
+                Question(
+                    key=each["key"],
+                    label=each["question"],
+                    kind=each["kind"],
+                    required=each.get("required", True),
+                    options=each.get("options"),
+                )
                 for each in many(item.get("questions"))
             ],
         )

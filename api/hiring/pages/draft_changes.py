@@ -1,0 +1,57 @@
+"""What a template or the model's draft does to the editor's fields, and what is made of them."""
+
+from api.hiring.pages import role_draft
+from api.hiring.pages.role_draft import CRITERIA, QUESTIONS, RULES, Draft, rows, with_rows
+from shortlist.hiring.drafting.request import Drafted
+from shortlist.hiring.roles.role_file import RoleFile
+
+_OF_THE_ADVERT = (
+    *("title", "employer", "description", "location", "country", "workplace", "pay."),
+    *(f"{RULES}[", f"{QUESTIONS}[", "timing.", "working_days.", "away[", "confirm_invites"),
+)
+_OF_THE_RUBRIC = ("rubric.", "confirm_invites", "confirm_within")
+
+
+def with_template(draft: Draft, template: RoleFile) -> Draft:
+    """The rules and the rubric are replaced. A title or questions that she has written stay."""
+    copy = role_draft.copy_of(template)
+    has_questions = rows(role_draft.without_empty_rows(draft), QUESTIONS)
+    for name in (RULES, CRITERIA) if has_questions else (RULES, QUESTIONS, CRITERIA):
+        draft = with_rows(draft, name, rows(copy, name))
+    thresholds = {name: copy[name] for name in ("rubric.invite_at", "rubric.review_at")}
+    return draft | thresholds | {"title": draft.get("title", "").strip() or template.title}
+
+
+def with_drafted(draft: Draft, drafted: Drafted) -> Draft:
+    """The rules and the rubric are replaced. Of the other fields, only empty ones are filled in."""
+    has_pay = any(draft.get(name, "").strip() for name in ("pay.min", "pay.max"))
+    facts = {
+        name: text
+        for name, text in drafted.facts.items()
+        if not (has_pay if name.startswith("pay.") else draft.get(name, "").strip())
+    }
+    rules = [role_draft.rule_row(one) | {"key": "", "from": line} for one, line in drafted.rules]
+    criteria = [
+        role_draft.criterion_row(one) | {"key": "", "from": line} for one, line in drafted.criteria
+    ]
+    invite_at, review_at = drafted.thresholds
+    draft = draft | facts | {"rubric.invite_at": str(invite_at), "rubric.review_at": str(review_at)}
+    return with_rows(with_rows(draft, RULES, rules), CRITERIA, criteria)
+
+
+def advert_of(draft: Draft, before: RoleFile | None) -> RoleFile:
+    """A role to preview. Its rubric may still be unwritten."""
+    return _part(draft, _OF_THE_ADVERT, before)
+
+
+def rubric_of(draft: Draft, before: RoleFile | None) -> RoleFile:
+    """A role to try on CVs. Its advert may still be unwritten."""
+    return _part(draft, _OF_THE_RUBRIC, before)
+
+
+def _part(draft: Draft, names: tuple[str, ...], before: RoleFile | None) -> RoleFile:
+    """These fields are hers, and the rest are the example's, so only these can be at fault."""
+    example = role_draft.draft_of(role_draft.example())
+    rest = {name: text for name, text in example.items() if not name.startswith(names)}
+    hers = {name: text for name, text in draft.items() if name.startswith(names)}
+    return role_draft.file_of(rest | hers, before)

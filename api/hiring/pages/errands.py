@@ -1,0 +1,84 @@
+"""The editor's errands: asking for a trial, waiting for the worker, and showing what came of it."""
+
+from fastapi import Request, Response
+from starlette.datastructures import UploadFile
+
+from api.engine import files
+from api.engine.access import Store
+from api.engine.pages import session
+from api.engine.pages.forms import Form, Posted, Word
+from api.engine.pages.render import go, if_refused, render
+from api.engine.pages.session import SignedIn
+from api.hiring.pages import draft_changes, role_draft
+from api.hiring.pages.role_editor import editor, typed_in
+from shortlist.cv.reading import MAX_BYTES
+from shortlist.cv.upload import Upload
+from shortlist.engine import installation
+from shortlist.engine.errors import Invalid
+from shortlist.engine.reviewers import Reviewer
+from shortlist.engine.text import file_name
+from shortlist.hiring.drafting import errands
+from shortlist.hiring.drafting.request import Drafted
+from shortlist.hiring.drafting.tables import Purpose
+from shortlist.hiring.roles import role_file
+from shortlist.hiring.scoring.trial import Trial
+from shortlist.hiring.threads import rows
+
+router = session.reviewer_router()
+
+# Twice what is allowed, so that most refusals can still show the editor with what was typed.
+_MOST_BYTES = 2 * errands.MOST_CVS * MAX_BYTES
+
+
+@router.post("/app/new-role/try", max_body_size=_MOST_BYTES)
+def try_new_role(request: Request, store: Store, me: SignedIn, form: Posted) -> Response:
+    return _try(request, store, me, form, None)
+
+
+@router.post("/app/roles/{slug}/edit/try", max_body_size=_MOST_BYTES)
+def try_role(request: Request, store: Store, me: SignedIn, form: Posted, slug: str) -> Response:
+    return _try(request, store, me, form, slug)
+
+
+@router.get("/app/drafts/{id}")
+def errand_page(
+    request: Request, store: Store, me: SignedIn, id: str, as_it_was: Word = ""
+) -> Response:
+    with store.read() as tx:
+        errand, has_a_worker = errands.own(tx, id, me), installation.has_a_worker(tx)
+    slug, draft = errand.role, errand.editor
+    if as_it_was:
+        return editor(request, slug, draft)
+    if not errand.finished:
+        return render(request, "errand.html", errand=errand, has_a_worker=has_a_worker)
+    if errand.problem:
+        return editor(request, slug, draft, errand=errand)
+    if errand.purpose is Purpose.TRIAL:
+        trials = [Trial.model_validate(one) for one in errand.result["trials"]]
+        tried = role_file.as_stored(errand.given)
+        return editor(request, slug, draft, errand=errand, trials=trials, tried=tried)
+    drafted = Drafted.model_validate(errand.result)
+    filled = draft_changes.with_drafted(draft, drafted)
+    return editor(request, slug, filled, errand=errand, drafted=drafted)
+
+
+def _try(request: Request, store: Store, me: Reviewer, form: Form, slug: str | None) -> Response:
+    with store.read() as tx:
+        before = rows.role(tx, slug).file if slug else None
+    draft = role_draft.without_empty_rows(typed_in(form))
+    if_refused(request, lambda: editor(request, slug, draft))
+    role = draft_changes.rubric_of(draft, before)
+    chosen = [one for one in form.fields.getlist("cvs") if isinstance(one, UploadFile)]
+    cvs = [_cv(one) for one in chosen[: errands.MOST_CVS + 1] if one.filename]
+    with store.write() as tx:
+        errand = errands.ask_for_trial(tx, role, cvs, by=me, slug=slug, editor=draft)
+        return go(request, f"/app/drafts/{errand.id}")
+
+
+def _cv(file: UploadFile) -> Upload:
+    try:
+        return files.upload(file)
+    except Invalid as error:
+        raise type(error)(
+            {"cvs": f"{file_name(file.filename or '')}: {error.fields['cv']}"}
+        ) from None

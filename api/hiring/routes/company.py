@@ -1,0 +1,38 @@
+"""The company's look."""
+
+from fastapi import APIRouter, UploadFile
+
+from api.engine.access import REVIEWERS_ONLY, Store
+from shortlist.hiring.careers import company
+
+router = APIRouter(prefix="/api/v1/company", tags=["Company"], dependencies=REVIEWERS_ONLY)
+
+
+@router.get("")
+def get_company(store: Store) -> company.Look:
+    with store.read() as tx:
+        return company.look(tx)
+
+
+@router.put("")
+def put_company(store: Store, look: company.Look) -> company.Look:
+    """Whatever is left out is cleared. The logo stays, and `logo_path` is ignored."""
+    with store.write() as tx:
+        company.change(tx, look.model_dump(exclude={"logo_path"}))
+        return company.look(tx)
+
+
+@router.put("/logo", max_body_size=company.MAX_LOGO_BYTES + 2**20)
+def put_logo(store: Store, logo: UploadFile) -> company.Look:
+    """PNG, JPEG, WebP or GIF, up to 5 MB."""
+    png = company.drawn_logo(logo.file.read(company.MAX_LOGO_BYTES + 1))
+    with store.write() as tx:
+        company.set_logo(tx, png)
+        return company.look(tx)
+
+
+@router.delete("/logo")
+def remove_logo(store: Store) -> company.Look:
+    with store.write() as tx:
+        company.set_logo(tx, None)
+        return company.look(tx)

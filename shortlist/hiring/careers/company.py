@@ -1,0 +1,137 @@
+"""The company's name, logo, colour, site and privacy notice. They are set once, for every role."""
+
+import hashlib
+import io
+import re
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, Field, StringConstraints, ValidationError
+from sqlalchemy.orm import defer
+from sqlmodel import select
+
+from shortlist.engine.errors import Invalid, NotFound, Stale, TooLarge, explain
+from shortlist.engine.mail.message import Letterhead
+from shortlist.engine.section import Section
+from shortlist.engine.store.database import Tx
+from shortlist.engine.text import one_line, printable, web_address, with_scheme
+from shortlist.hiring.careers import colours
+from shortlist.hiring.careers.tables import Company
+
+MAX_LOGO_BYTES = 5 * 2**20
+LOGO_TOO_LARGE = f"This is over {MAX_LOGO_BYTES // 2**20} MB. Choose a smaller one."
+_MOST_PIXELS, _DRAWN_WITHIN = 25_000_000, (640, 320)
+_NOT_A_LOGO = "This is not a picture that we can read. Save the logo as PNG, JPEG or WebP."
+
+
+def _site(typed: str) -> str:
+    return typed and web_address(with_scheme(typed))
+
+
+def _notice(typed: str) -> str:
+    """One word can only be meant as a link."""
+    return typed if re.search(r"\s", typed) else _site(typed)
+
+
+class Details(Section):
+    """Each may be empty."""
+
+    name: Annotated[str, StringConstraints(max_length=120), AfterValidator(one_line)] = ""
+    colour: Annotated[str, AfterValidator(lambda c: c.strip() and colours.read_colour(c))] = ""
+    site: Annotated[
+        str, StringConstraints(max_length=500), AfterValidator(one_line), AfterValidator(_site)
+    ] = ""
+    privacy_notice: Annotated[
+        str,
+        StringConstraints(max_length=50_000),
+        AfterValidator(printable),
+        AfterValidator(_notice),
+    ] = Field(default="", description="A link to it, or its text in Markdown.")
+
+
+class Look(Details):
+    logo_path: str = Field(default="", description="Under the public URL. Empty with no logo.")
+
+    @property
+    def has_own_notice(self) -> bool:
+        return re.search(r"\s", self.privacy_notice) is not None
+
+    @property
+    def notice_link(self) -> str:
+        return "/privacy-notice" if self.has_own_notice else self.privacy_notice
+
+    @property
+    def version(self) -> str:
+        details = self.model_dump_json(exclude={"logo_path"})
+        return hashlib.sha256(details.encode()).hexdigest()[:16]
+
+
+def look(tx: Tx) -> Look:
+    without_logo: Any = Company.logo
+    row = tx.exec(select(Company).options(defer(without_logo))).one()
+    logo_path = row.logo_version and f"/logo.png?v={row.logo_version}"
+    details = {name: getattr(row, name) for name in Details.model_fields}
+    return Look.model_construct(**details, logo_path=logo_path)
+
+
+def change(tx: Tx, fields: Mapping[str, object], *, based_on: str | None = None) -> None:
+    """`based_on` is the version that its author saw."""
+    try:
+        details = Details.model_validate(fields)
+    except ValidationError as error:
+        raise explain(error.errors(), {"": list(Details.model_fields)}) from None
+    row = tx.get_one(Company, 1, with_for_update=True)
+    differs = any(getattr(row, name) != value for name, value in details)
+    if differs and based_on not in (None, look(tx).version):
+        raise Stale(
+            "These details were changed elsewhere since you opened them. What you typed is below. "
+            "Saving it again replaces that change."
+        )
+    row.sqlmodel_update(details)
+
+
+def set_logo(tx: Tx, png: bytes | None) -> None:
+    """Takes what `drawn_logo` gives, or None to have no logo."""
+    row = tx.get_one(Company, 1, with_for_update=True)
+    row.logo, row.logo_version = png, hashlib.sha256(png).hexdigest()[:10] if png else ""
+
+
+def logo(tx: Tx) -> bytes:
+    if (png := tx.get_one(Company, 1).logo) is None:
+        raise NotFound("There is no logo.")
+    return png
+
+
+def drawn_logo(data: bytes) -> bytes:
+    """A new PNG of the picture's pixels, so that nothing else in the file is ever served."""
+    # Imported here, since few processes ever need it.
+    from PIL import Image, ImageOps
+
+    if len(data) > MAX_LOGO_BYTES:
+        raise TooLarge({"logo": LOGO_TOO_LARGE})
+    try:
+        with Image.open(io.BytesIO(data), formats=["PNG", "JPEG", "WEBP", "GIF"]) as opened:
+            if opened.width * opened.height > _MOST_PIXELS:
+                raise Image.DecompressionBombError
+            picture = ImageOps.exif_transpose(opened).convert("RGBA")
+    except Image.DecompressionBombError:
+        raise TooLarge({"logo": "This is over 25 million pixels. Choose a smaller one."}) from None
+    except (OSError, ValueError, SyntaxError):
+        raise Invalid({"logo": _NOT_A_LOGO}) from None
+    picture = picture.crop(picture.getbbox())
+    picture.thumbnail(_DRAWN_WITHIN)
+    picture.info.clear()
+    picture.save(png := io.BytesIO(), "PNG")
+    return png.getvalue()
+
+
+def letterhead(tx: Tx) -> Letterhead:
+    company, public_url = look(tx), tx.settings.public_url
+    button = colours.shades(company.colour) if company.colour else None
+    return Letterhead(
+        name=company.name,
+        logo_url=company.logo_path and public_url + company.logo_path,
+        site=company.site,
+        privacy_url=public_url * company.has_own_notice + company.notice_link,
+        button=(button.fill, button.on_fill, button.text) if button else Letterhead.button,
+    )

@@ -1,0 +1,189 @@
+"""From an advert or a template to a rubric, and trying one. Nothing is saved until she saves it."""
+
+from datetime import timedelta
+
+import pytest
+from sqlmodel import select
+
+from shortlist.engine.failures import Failure, Kind
+from shortlist.engine.model.reply import Reply
+from shortlist.hiring.drafting import errands
+from shortlist.hiring.drafting.request import Request
+from shortlist.hiring.drafting.tables import Errand, ErrandFile
+from shortlist.hiring.role_changes import editing
+from shortlist.hiring.roles import starting_points
+from shortlist.hiring.threads import rows
+from tests.hiring.careers.form import ADVERT, drafted
+from tests.support import model as stand_in
+from tests.support import people
+from tests.support.visitor import Page, Visitor
+from tests.support.waiting import until
+
+
+def reply(text, stop_reason="end_turn"):
+    return Reply([{"type": "text", "text": text}], None, 1000, 2000, stop_reason=stop_reason)
+
+
+def ask(rita, path="/app/new-role", **typed):
+    return rita.open(path).press("Draft from the advert", description=ADVERT, **typed)
+
+
+def answer(desk, rita, waiting, given):
+    """As the worker would."""
+    id = waiting.path.rpartition("/")[2]
+    desk.do(errands.begin, id)
+    desk.do(errands.finish_draft, id, given)
+    return rita.open(waiting.path)
+
+
+def try_on(rita, editor, cvs, **typed):
+    named = [
+        e.attributes
+        for e in editor.elements
+        if e.form and e.form.attributes.get("class") == "stack editor"
+    ]
+    data = {
+        a["name"]: a["value"] for a in named if "name" in a and a.get("type") in ("text", "hidden")
+    }
+    files = [("cvs", cv) for cv in cvs]
+    return Page(rita, rita.http.post(f"{editor.path}/try", data=data | typed, files=files))
+
+
+def finished(rita, waiting):
+    return until(lambda: "data-awaited" not in (page := rita.open(waiting.path)).html and page)
+
+
+def test_each_drafted_part_stands_beside_its_line_until_it_is_saved(desk, rita, outsider):
+    editor = answer(desk, rita, ask(rita, employer="Harbour", location="Bath"), reply(drafted()))
+    assert "2 rules and 3 criteria" in editor.text and "It cost $0.02." in editor.text
+    editor = editor.press("Add a question")
+    assert "From the advert: At least 2 years in an office role Question" in editor.text
+    assert editor.value("rubric.criteria[3].from").startswith("- Handle invoices")
+    assert outsider.open("/jobs/office-manager").status == 404
+    editor.press("Create the role")
+    role = desk.ask(rows.role, "office-manager").file
+    assert role.terms == ["Bath, United Kingdom", "Hybrid", "£34,000 – £40,000 a year"]
+    assert [rule.passing_answer for rule in role.rules] == ["at least 2", "Yes"]
+    assert (role.rubric.invite_at, role.rubric.review_at, role.description) == (11, 7, ADVERT)
+    assert role.rubric.criteria[2].keywords == ["xero", "invoice"]
+
+
+def test_what_names_no_line_of_the_advert_is_left_out_and_counted():
+    rule = {"question": "Can you drive?", "test": "yes", "number": 0}
+    rules = [rule | {"line": line} for line in (0, -1, 99, "8", [8], 8)]
+    read = Request(ADVERT).read_reply(
+        reply(drafted(rules=[*rules, rule | {"line": 8, "test": "x"}]))
+    )
+    assert ([line for _, line in read.rules], read.left_out) == (
+        ["- At least 2 years in an office role"],
+        6,
+    )
+
+
+@pytest.mark.parametrize(
+    ("given", "said"),
+    [
+        (reply(drafted()[:200], "max_tokens"), "reply was cut off"),
+        (reply(drafted(), "schema_enforcement_failed"), "did not finish"),
+        (reply("No.", "refusal"), "would not read this advert"),
+        (reply("Here is a rubric!"), "was not a draft"),
+        (reply(drafted(criteria=[])), "found nothing"),
+        (Reply(failure=Failure(Kind.PASSING, "It was down.")), "It was down."),
+    ],
+)
+def test_a_failed_draft_leaves_the_editor_as_it_was_and_says_why(desk, rita, given, said):
+    waiting = ask(rita, "/app/roles/developer/edit", title="Typed")
+    editor = answer(desk, rita, waiting, given)
+    assert said in editor.text
+    assert (editor.value("title"), editor.value("description")) == ("Typed", ADVERT)
+    assert editor.value("rubric.criteria[1].title") == "Python"
+    assert editor.press("Draft from the advert").path != waiting.path
+
+
+def test_a_draft_can_be_discarded_and_saving_one_is_priced_as_any_change(desk, rita):
+    desk.apply()
+    editor = answer(desk, rita, ask(rita, "/app/roles/developer/edit"), reply(drafted()))
+    assert editor.follow("Discard").value("rubric.criteria[1].title") == "Python"
+    assert "This makes rubric v2" in editor.press("Save changes").text
+    assert desk.ask(rows.role, "developer").rubric_version == 1
+
+
+def test_a_second_tap_pays_for_no_second_draft(rita):
+    assert ask(rita).path == ask(rita).path
+
+
+def test_a_draft_that_a_worker_died_in_is_counted_and_not_asked_for_again(desk, rita):
+    waiting = ask(rita)
+    assert "No worker has been seen" in waiting.text
+    id = waiting.path.rpartition("/")[2]
+    assert desk.do(errands.begin, id) and desk.do(errands.begin, id) is None
+    assert "The worker stopped" in rita.open(waiting.path).text
+    assert desk.ask(errands.spent) > 12_000 * 10 / 1e6
+
+
+def test_there_is_no_draft_of_an_empty_description(rita):
+    refused = rita.open("/app/new-role").press("Draft from the advert", title="Cook")
+    assert "Paste the advert here first" in refused.text and refused.value("title") == "Cook"
+
+
+def test_with_no_key_a_template_fills_in_the_rubric_and_keeps_the_advert(make_desk):
+    desk = make_desk(anthropic_api_key=None)
+    editor = Visitor(desk.database).sign_in(desk.reviewer).open("/app/new-role")
+    assert not editor.all("button", "Draft from")
+    editor = editor.press(
+        "Use the template", template="bookkeeper", description="Ours", employer="H"
+    )
+    assert "The role is open" in editor.press("Create the role").text
+    role = desk.ask(rows.role, "bookkeeper").file
+    assert (role.description, role.rubric.criteria[0].title) == ("Ours", "Ledgers and reconciling")
+    for template in starting_points.templates().values():
+        assert desk.ask(editing.preview, template).warnings == []
+
+
+@pytest.mark.parametrize(
+    ("cvs", "said"),
+    [
+        ([], "from 1 to 5"),
+        ([("a.txt", b"a")] * 6, "from 1 to 5"),
+        ([("b.pdf", b"")], "b.pdf: The file is empty"),
+    ],
+)
+def test_a_trial_of_the_wrong_files_keeps_what_was_typed(rita, cvs, said):
+    refused = try_on(rita, rita.open("/app/roles/developer/edit"), cvs, title="Typed")
+    assert (refused.status, refused.value("title")) == (422, "Typed") and said in refused.text
+
+
+def test_a_tried_cv_is_forgotten_even_if_no_worker_came_in_time(desk, rita):
+    waiting = try_on(rita, rita.open("/app/roles/developer/edit"), [("ada.txt", b"Ada")])
+    desk.outage("1h")
+    id = waiting.path.rpartition("/")[2]
+    assert rita.open(waiting.path).status == 404 and desk.do(errands.begin, id) is None
+    assert desk.ask(lambda tx: tx.exec(select(ErrandFile)).all()) == []
+
+
+@pytest.mark.long
+def test_the_worker_tries_an_unsaved_rubric_and_forgets_the_cvs(site, monkeypatch):
+    rita = Visitor(site.database).sign_in(site.reviewer)
+    cvs = [("ada.txt", b"Ada Okafor\n" + people.cv(17)), ("scan.pdf", b"%PDF-1.4 nothing")]
+    waiting = try_on(
+        rita, rita.open("/app/roles/developer/edit"), cvs, **{"rubric.invite_at": "17"}
+    )
+    editor = finished(rita, waiting)
+    assert (
+        "ada.txt: 17 of 25 Proposed invite" in editor.text and "scan.pdf: No score" in editor.text
+    )
+    assert "Skill python is at level 4" in editor.text and editor.value("rubric.invite_at") == "17"
+    assert "Okafor" not in str(site.model.requests) and site.everyone() == []
+    history = site.temporal.history(f"errand/{waiting.path.rpartition('/')[2]}")
+    assert b"Okafor" not in b"".join(event.SerializeToString() for event in history.events)
+
+    site.model.script.append(stand_in.error(529))
+    assert "busy or down (HTTP 529)" in finished(rita, ask(rita)).text
+
+    monkeypatch.setitem(errands._KEPT_FOR, "trial", timedelta(seconds=1))
+    id = try_on(rita, rita.open("/app/roles/developer/edit"), cvs[:1]).path.rpartition("/")[2]
+    until(lambda: site.temporal.has_ended(f"errand/{id}"))
+    with site.database.read() as tx:
+        forgotten = tx.get_one(Errand, id)
+        assert (forgotten.editor, forgotten.result, forgotten.kept_until) == ({}, {}, None)
+        assert tx.exec(select(ErrandFile)).all() == []
