@@ -9,6 +9,7 @@ from api.hiring import problems
 from api.hiring.pages import site
 from api.hiring.routes import (
     applications,
+    bounces,
     company,
     conversations,
     interventions,
@@ -43,6 +44,7 @@ def create_app(database: Database) -> FastAPI:
     app.include_router(conversations.router)
     app.include_router(messages.router)
     app.include_router(company.router)
+    app.include_router(bounces.router)
     app.include_router(applications.public_router)
     site.install(app)
     return app

@@ -21,6 +21,7 @@ from cli.output import AsJson, say, say_json
 from shortlist.engine import faults, health, installation, reviewers
 from shortlist.engine.errors import Invalid, Refused
 from shortlist.engine.failures import Failure
+from shortlist.engine.inbox import imap
 from shortlist.engine.mail import smtp
 from shortlist.engine.settings import Effort, Settings
 from shortlist.engine.store import erasure_list, trouble
@@ -41,6 +42,7 @@ class Check(StrEnum):
     MODEL = "model"
     OCR = "ocr"
     MAIL = "mail"
+    MAILBOX = "mailbox"
     PUBLIC_URL = "public-url"
     WEBHOOKS = "webhooks"
 
@@ -229,6 +231,24 @@ class Patient:
             fix = "" if failure.kind == "fault" else " Check SHORTLIST_SMTP_URL and the address."
             raise Refused(failure.reason + fix) from None
         return f"The server took a test mail. See that it reaches {self._send_to}, and not as spam."
+
+    async def mailbox(self) -> str:
+        """A role can run without one, so its absence is told and is no failure."""
+        if self._settings.imap_url is None:
+            return "None is set, so replies and bounces by mail go unseen. Set SHORTLIST_IMAP_URL."
+
+        def look() -> None:
+            with imap.connect(self._settings):
+                pass
+
+        try:
+            await asyncio.to_thread(look)
+        except Failure as failure:
+            fix = (
+                "" if failure.kind == "fault" else " Check the host and port in SHORTLIST_IMAP_URL."
+            )
+            raise Refused(failure.reason + fix) from None
+        return "It lets us in. See that mail to SHORTLIST_MAIL_FROM and each reply_to lands in it."
 
     async def public_url(self) -> str:
         url = urlsplit(self._settings.public_url)

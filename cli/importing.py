@@ -1,4 +1,4 @@
-"""`shortlist import`: applicants from a spreadsheet."""
+"""`shortlist import`: applicants from a spreadsheet, or from their CVs alone."""
 
 import os
 import sys
@@ -11,29 +11,46 @@ from rich.console import Console
 from rich.progress import track
 
 from cli import wiring
+from cli.adding import add_cvs
 from cli.output import AsJson, instant, say, say_json, table
 from shortlist.cv.reading import MAX_BYTES
 from shortlist.cv.upload import CV_EMPTY, CV_TOO_LARGE, Upload
+from shortlist.engine.errors import Invalid
 from shortlist.engine.sheets.table import MAX_SHEET_BYTES
 from shortlist.engine.text import counted, fold
-from shortlist.hiring.intake import importing, sheet
+from shortlist.hiring.intake import columns, importing, mailed, sheet
 from shortlist.hiring.intake.outcome import Known, ignored_in_words
 from shortlist.hiring.roles.questions import Attached
 
 
 def import_(
     role: str,
-    file: Annotated[Path, typer.Argument(exists=True, dir_okay=False, metavar="FILE.csv")],
+    file: Annotated[Path, typer.Argument(exists=True, metavar="PATH")],
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the rows as read.")] = False,
     day_first: Annotated[
         bool | None, typer.Option("--day-first/--month-first", help="How to read 03/04/2026.")
     ] = None,
     as_json: AsJson = False,
+    column: Annotated[
+        list[str] | None,
+        typer.Option(metavar="KEY=HEADING", help="Which of the sheet's columns is one of ours."),
+    ] = None,
 ) -> None:
-    """Bring applicants in from a CSV: name, email, cv, applied_at, each rule and any question."""
+    """Bring applicants in from a CSV or an .xlsx, or from a CV, a folder, a ZIP or an .eml.
+
+    A sheet's columns are name, email, cv, applied_at, each rule and any question.
+    """
+    if not _is_a_sheet(file):
+        add_cvs(role, file, dry_run=dry_run, as_json=as_json)
+        return
+    if wrong := [pair for pair in column or () if "=" not in pair]:
+        raise Invalid({"--column": f"Write “{wrong[0]}” like email=Contact."})
+    chosen = {key.strip(): value for key, value in (pair.split("=", 1) for pair in column or ())}
     find = partial(_cv_file, file.parent.resolve())
 
-    def cv_of(row: sheet.Row) -> Upload:
+    def cv_of(row: sheet.Row) -> Upload | None:
+        if not row.cv:
+            return None
         path = find(row.cv)
         return Upload(path.name, path.read_bytes())
 
@@ -45,8 +62,10 @@ def import_(
         with database.read() as tx:
             wanted = importing.open_role(tx, role)
         data = opened.read(MAX_SHEET_BYTES + 1)
-        read = sheet.read(data, wanted, find, day_first, attached)
-        ignored = sheet.ignored_columns(data, wanted)
+        read = sheet.read(data, wanted, find, day_first, attached, chosen)
+        ignored = sheet.ignored_columns(data, wanted, chosen)
+        if lacking := sheet.lacking_in_words(data, wanted, chosen):
+            typer.echo(f"{lacking} To match one, add --column KEY=HEADING.", err=True)
         with database.read() as tx:
             known = importing.already_there(tx, role, read, cv_of)
         if dry_run:
@@ -70,6 +89,14 @@ def import_(
     _say_what_is_not_taken(known, ignored)
     if new:
         say(f"Nobody is mailed until a reviewer releases them: `shortlist role release {role}`.")
+
+
+def _is_a_sheet(path: Path) -> bool:
+    """A spreadsheet can save its table as .txt, and a CV can be plain text too."""
+    if path.is_file() and path.suffix.lower() == ".txt":
+        with path.open("rb") as opened:
+            return columns.is_a_sheet(opened.read(MAX_SHEET_BYTES))
+    return not (path.is_dir() or path.suffix.lower() in (".zip", ".eml", *mailed.CV_SUFFIXES))
 
 
 def _cv_file(folder: Path, typed: str) -> Path:

@@ -15,6 +15,7 @@ from cli import (
     backup,
     doctor,
     importing,
+    mail,
     operating,
     privacy,
     read,
@@ -49,6 +50,7 @@ _panel("Operate", operating.find, operating.status, operating.resume, doctor.doc
 _panel("Operate", backup.backup, backup.restore, backup.adopt_key)
 _panel("Privacy", privacy.erase, privacy.export, privacy.hold, privacy.holds, privacy.receipts)
 app.add_typer(roles.app, name="role", rich_help_panel="Set up")
+app.add_typer(mail.app, name="mail", rich_help_panel="Operate")
 app.add_typer(reviewers.app, name="reviewer", rich_help_panel="Set up")
 
 

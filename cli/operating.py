@@ -71,7 +71,8 @@ def status(as_json: AsJson = False) -> None:
         "Threads": ", ".join(f"{n} {stage}" for stage, n in now.stages.items()) or "none",
         "Awaiting a score": now.awaiting_score,
         "Mail to send": now.awaiting_send,
-        "Mail in trouble": f"{now.failed_mail} failed, {now.unknown_mail} unknown",
+        "Mail in trouble": f"{now.failed_mail} failed, {now.unknown_mail} unknown, "
+        f"{now.bounced_mail} bounced",
         "Promises due in 24 h": now.promises_at_risk,
         "Undelivered events": now.undelivered_events,
         "The oldest of them": instant(now.oldest_undelivered_at),

@@ -15,7 +15,7 @@ groups:
         annotations:
           summary: Scoring or mail is held. `shortlist status` says why.
       - alert: ShortlistMailNeedsAPerson
-        expr: shortlist_unknown_mail + shortlist_failed_mail > 0
+        expr: shortlist_unknown_mail + shortlist_failed_mail + shortlist_bounced_mail > 0
         for: 8h
         annotations:
           summary: A mail failed or may not have arrived. Resend or dismiss it.

@@ -6,6 +6,7 @@ from urllib.parse import quote
 
 from fastapi import Depends, Request, Response
 from starlette.datastructures import FormData, UploadFile
+from starlette.formparsers import MultiPartParser
 
 from shortlist.cv.reading import MAX_BYTES
 from shortlist.cv.upload import MAX_ATTACHMENT_BYTES, MOST_ATTACHMENTS, Upload
@@ -13,6 +14,8 @@ from shortlist.cv.upload import MAX_ATTACHMENT_BYTES, MOST_ATTACHMENTS, Upload
 # Room for the form's other files and fields.
 MAX_FORM_BYTES = MAX_BYTES + MOST_ATTACHMENTS * MAX_ATTACHMENT_BYTES + 2**20
 _SMALL = 2**20
+# Starlette keeps each file of up to a megabyte in memory, and a form can hold a thousand.
+MultiPartParser.spool_max_size = 16 * 2**10
 
 
 def turn(request: Request, form: FormData) -> AbstractAsyncContextManager[object]:

@@ -16,6 +16,7 @@ def exposition(status: Status, now: datetime) -> bytes:
     gauges = {
         "promises_at_risk": (status.promises_at_risk, "Undecided, and due within 24 hours."),
         "unknown_mail": (status.unknown_mail, "Mail that may not have arrived, for a person."),
+        "bounced_mail": (status.bounced_mail, "Mail that bounced, for a person."),
         "failed_mail": (status.failed_mail, "Mail that was not sent, for a person."),
         "awaiting_send": (status.awaiting_send, "Mail still to send."),
         "awaiting_score": (status.awaiting_score, "CVs still to score."),

@@ -4,8 +4,10 @@ from contextlib import AsyncExitStack
 
 from temporalio.client import Client
 
+from activities.engine.erasure import unless_gone
 from activities.engine.outage import Tending
 from activities.hiring.errands import Errands
+from activities.hiring.inbox import Inbox
 from activities.hiring.mail import Mailing
 from activities.hiring.roles import Roles
 from activities.hiring.screening import Screening
@@ -13,11 +15,13 @@ from activities.hiring.shared import Asking, Erasing
 from activities.hiring.thread import Threads
 from cli.worker.lanes import Lanes, activities_of, run_lanes
 from shortlist.cv.reader import MAX_CHILDREN, Reader
+from shortlist.engine import installation
 from shortlist.engine.model import claude
 from shortlist.engine.store.database import Database
+from shortlist.hiring.mailbox import polling
 from shortlist.hiring.operating.recovery import HiringWork
 from shortlist.hiring.operating.subjects import SUBJECTS
-from shortlist.hiring.privacy.purge import forget_old_unmatched_bookings
+from shortlist.hiring.privacy.purge import forget_what_is_nobodys
 from shortlist.hiring.scoring.model import open_scorer
 from workflows.engine.conversation import ConversationWorkflow
 from workflows.engine.erasure import ErasureWorkflow
@@ -25,8 +29,10 @@ from workflows.engine.names import Lane
 from workflows.engine.notice import NoticeWorkflow
 from workflows.engine.outage import OutageWorkflow
 from workflows.hiring.applicant import ApplicantWorkflow
+from workflows.hiring.arrivals import ArrivalsWorkflow
 from workflows.hiring.digest import DigestWorkflow
 from workflows.hiring.errand import ErrandWorkflow
+from workflows.hiring.mailbox import MailboxWorkflow
 from workflows.hiring.retention import RetentionWorkflow
 
 EVERY_WORKFLOW = [
@@ -38,6 +44,8 @@ EVERY_WORKFLOW = [
     ConversationWorkflow,
     OutageWorkflow,
     ErrandWorkflow,
+    MailboxWorkflow,
+    ArrivalsWorkflow,
 ]
 
 
@@ -56,12 +64,22 @@ async def work(database: Database, client: Client) -> None:
         )
         lanes: Lanes = {
             Lane.MAIN: (16, [screening.route, errands.forget_errand, *short]),
-            Lane.CV: (2 * MAX_CHILDREN, [screening.check_application]),
+            Lane.CV: (
+                2 * MAX_CHILDREN,
+                [screening.check_application, *activities_of(Inbox(database, reader))],
+            ),
             # Twice the calls at once, so that the next step is at hand when a call ends.
             Lane.MODEL: (2 * settings.model_concurrency, [screening.score_cv]),
             Lane.MAIL: (settings.smtp_concurrency, activities_of(Mailing(database))),
             Lane.ASK: (8, [errands.run_errand, *activities_of(Asking(database, model))]),
         }
-        await run_lanes(
-            database, client, EVERY_WORKFLOW, lanes, SUBJECTS, forget_old_unmatched_bookings
-        )
+        await _connect_mailbox(database, client)
+        await run_lanes(database, client, EVERY_WORKFLOW, lanes, SUBJECTS, forget_what_is_nobodys)
+
+
+async def _connect_mailbox(database: Database, client: Client) -> None:
+    """Once the setting is taken away, its Schedule goes too."""
+    if await database.do(polling.sign_on) and database.settings.imap_url is None:
+        name = (await database.ask(installation.row)).name
+        with unless_gone():
+            await client.get_schedule_handle(polling.run_of(name).workflow_id).delete()

@@ -20,6 +20,7 @@ MAX_OCR_SECONDS = 60
 class Problem(StrEnum):
     """Why a file cannot be read reliably."""
 
+    MISSING = "missing"
     EMPTY = "empty"
     SCAN = "scan"
     PHOTO = "photo"
@@ -82,6 +83,7 @@ _EXPORT = "Please send a PDF or DOCX file saved from the program in which you wr
 _SHORTEN = "Please send a shorter version of your CV."
 
 _WORDING: dict[Problem, tuple[str, str | None]] = {
+    Problem.MISSING: ("No CV came with this application.", "Please send us your CV."),
     Problem.EMPTY: ("The file is empty: it has no text.", _EXPORT),
     Problem.SCAN: ("The file is wholly or partly a scan or image, with no text to read.", _EXPORT),
     Problem.PHOTO: ("The file is a photo or other image, with no text to read.", _EXPORT),

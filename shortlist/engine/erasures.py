@@ -24,7 +24,7 @@ class Erasure(SQLModel, table=True):
 
 
 class Tombstone(SQLModel, table=True):
-    """The id of an erased workflow, or the hash of an erased booking's, and nothing else."""
+    """The id of an erased workflow, or a hash of a booking or a message, and nothing else."""
 
     key: str = Field(primary_key=True)
     erasure_id: str = Field(foreign_key="erasure.id", index=True)
@@ -32,7 +32,7 @@ class Tombstone(SQLModel, table=True):
 
 def workflow_ids(tx: Tx, erasure_id: str) -> list[str]:
     graves = select(Tombstone.key).where(Tombstone.erasure_id == erasure_id)
-    return [key for key in tx.exec(graves) if not key.startswith("booking/")]
+    return [key for key in tx.exec(graves) if not key.startswith(("booking/", "message/"))]
 
 
 def count_runs(tx: Tx, erasure_id: str, found: int) -> None:

@@ -15,8 +15,9 @@ log = logging.getLogger(__name__)
 
 MODEL = "model"
 MAIL = "mail"
+MAILBOX = "mailbox"
 RESTORE = "restore"
-PROVIDERS = (MODEL, MAIL)
+PROVIDERS = (MODEL, MAIL, MAILBOX)
 
 
 class Fault(SQLModel, table=True):

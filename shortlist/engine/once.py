@@ -28,6 +28,7 @@ class SendStatus(StrEnum):
     UNKNOWN = "unknown"
     CAPTURED = "captured"
     CANCELLED = "cancelled"
+    BOUNCED = "bounced"  # It was taken, and word came later that it did not arrive.
 
     @classmethod
     def __get_pydantic_core_schema__(cls, source: Any, handler: Any) -> Any:
@@ -36,6 +37,7 @@ class SendStatus(StrEnum):
 
 
 UNSETTLED = (SendStatus.PENDING, SendStatus.SENDING)
+NEEDS_A_PERSON = (SendStatus.FAILED, SendStatus.UNKNOWN, SendStatus.BOUNCED)
 HANDED_OVER = (SendStatus.SENT, SendStatus.UNKNOWN, SendStatus.CAPTURED)
 
 

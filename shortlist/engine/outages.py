@@ -16,7 +16,7 @@ from sqlmodel import col, delete
 
 from shortlist.engine import logs, outbox
 from shortlist.engine.failures import Blame, Failure, Kind
-from shortlist.engine.faults import MAIL, MODEL, Fault, Provider, scopes
+from shortlist.engine.faults import MAIL, MAILBOX, MODEL, Fault, Provider, scopes
 from shortlist.engine.store.database import Tx
 from shortlist.engine.subjects import Finding, Run, SubjectKind
 
@@ -30,7 +30,7 @@ PROBE = "probe"  # The kind of the event that wakes an item to probe.
 _HICCUP = timedelta(seconds=30)
 _UNTIL_ANOTHER_IS_WOKEN = timedelta(seconds=10)
 _MOST_REMEMBERED = 100
-_NAMES = {MODEL: "The model's service", MAIL: "The mail server"}
+_NAMES = {MODEL: "The model's service", MAIL: "The mail server", MAILBOX: "The mailbox"}
 Tell = Callable[[Tx, Fault], None]
 
 SUBJECT = SubjectKind(

@@ -21,6 +21,17 @@ from shortlist.engine.text import sendable
 Effort = Literal["low", "medium", "high", "xhigh", "max"]
 
 _ADDRESS = r"[^\s<>@,;]+@[^\s<>@,;]+"
+_ESCAPE = "In the password, write / as %2F, # as %23 and ? as %3F."
+
+
+def _is_a_server(url: SecretStr, scheme: str) -> bool:
+    # The parser's own message would quote the password, taken for a port.
+    with suppress(ValueError):
+        parts = urlsplit(url.get_secret_value())
+        is_whole = "@" not in parts.path + parts.query + parts.fragment and parts.port != 0
+        host = (parts.hostname or "").encode("idna")
+        return parts.scheme in (scheme, f"{scheme}s") and bool(host) and is_whole
+    return False
 
 
 class Settings(BaseSettings):
@@ -41,7 +52,11 @@ class Settings(BaseSettings):
     smtp_concurrency: int = Field(default=8, ge=1)
     smtp_idempotency_header: str | None = None
 
+    imap_url: SecretStr | None = None
+    imap_every: Duration = Duration("1m")
+
     webhook_secret: SecretStr | None = None
+    resend_webhook_secret: SecretStr | None = None
     calendly_tolerance: Duration = Duration("3m")
     applications_per_hour: int = Field(default=150, ge=1)
     trusted_proxies: str = "127.0.0.1,::1"
@@ -88,19 +103,18 @@ class Settings(BaseSettings):
     @field_validator("smtp_url")
     @classmethod
     def _is_an_smtp_address(cls, url: SecretStr | None) -> SecretStr | None:
-        if url is not None:
-            # The parser's own message would quote the password, taken for a port.
-            with suppress(ValueError):
-                parts = urlsplit(url.get_secret_value())
-                is_whole = "@" not in parts.path + parts.query + parts.fragment and parts.port != 0
-                host = (parts.hostname or "").encode("idna")
-                if parts.scheme in ("smtp", "smtps") and host and is_whole:
-                    return url
-            raise ValueError(
-                "Write it like smtp://user:password@host:587, or with smtps://. In the password, "
-                "write / as %2F, # as %23 and ? as %3F."
-            )
-        return url
+        if url is None or _is_a_server(url, "smtp"):
+            return url
+        raise ValueError(
+            f"Write it like smtp://user:password@host:587, or with smtps://. {_ESCAPE}"
+        )
+
+    @field_validator("imap_url")
+    @classmethod
+    def _is_an_imap_address(cls, url: SecretStr | None) -> SecretStr | None:
+        if url is None or (_is_a_server(url, "imap") and urlsplit(url.get_secret_value()).password):
+            return url
+        raise ValueError(f"Write it like imaps://user:password@host, or with imap://. {_ESCAPE}")
 
     @field_validator("mail_from")
     @classmethod

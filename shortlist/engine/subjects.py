@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import timedelta
 from typing import Any
 
 from pydantic import BaseModel
@@ -36,6 +37,7 @@ class Timetable:
     run: Run
     times: Sequence[str]
     zone: str
+    every: timedelta | None = None  # It is then started this often, in place of the times.
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,6 +6,7 @@ import shortlist.hiring.asking.tables
 import shortlist.hiring.careers.tables
 import shortlist.hiring.drafting.tables
 import shortlist.hiring.interviews.tables
+import shortlist.hiring.received.tables
 import shortlist.hiring.review.tables
 import shortlist.hiring.roles.tables
 import shortlist.hiring.scoring.tables

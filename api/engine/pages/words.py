@@ -63,6 +63,7 @@ MAIL_STATUSES = {
     "sending": ("Going now", "plain"),
     "sent": ("Sent", "good"),
     "failed": ("Not sent", "bad"),
+    "bounced": ("Bounced", "bad"),
     "unknown": ("May not have arrived", "warn"),
     "captured": ("Captured, not sent", "warn"),
     "cancelled": ("Cancelled", "plain"),

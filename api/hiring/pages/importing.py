@@ -1,7 +1,9 @@
 """Importing a spreadsheet, with the CVs that it names."""
 
+from base64 import b64decode, b64encode
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -11,31 +13,40 @@ from starlette.datastructures import UploadFile
 from api.engine import files
 from api.engine.access import Store
 from api.engine.pages import session
-from api.engine.pages.forms import Posted
+from api.engine.pages.forms import Form, Posted
 from api.engine.pages.render import go, if_refused, render
 from api.engine.pages.session import SignedIn
 from api.hiring import attachments
 from shortlist.cv.reading import MAX_BYTES
-from shortlist.cv.upload import CV_EMPTY, CV_TOO_LARGE
+from shortlist.cv.upload import CV_EMPTY, CV_TOO_LARGE, Upload
 from shortlist.engine.errors import Invalid
 from shortlist.engine.sheets.table import MAX_SHEET_BYTES
-from shortlist.engine.text import fold
-from shortlist.hiring.intake import importing, sheet
+from shortlist.engine.text import fold, scrubbed
+from shortlist.hiring.intake import columns, importing, sheet
 from shortlist.hiring.intake.outcome import ignored_in_words
 from shortlist.hiring.roles.questions import Attached
+from shortlist.hiring.roles.role_file import RoleFile
 from shortlist.hiring.threads import rows
 
 router = session.reviewer_router()
 
 MAX_IMPORT_BYTES = 300 * 2**20
+_FIELD = 2**19  # A form's field holds a megabyte at most.
 _DAY_FIRST = {"day": True, "month": False}
 
 
-def _show(request: Request, store: Store, slug: str, **checked: Any) -> Response:
+def _show(request: Request, store: Store, slug: str, data: bytes = b"", **checked: Any) -> Response:
+    """With a sheet's `data`, it shows the step that matches its columns."""
     with store.read() as tx:
         role = rows.role(tx, slug).file
+    matching = _matching(data, role) if data else None
     return render(
-        request, "import.html", role=role, checked=checked, limit=MAX_IMPORT_BYTES // 2**20
+        request,
+        "import.html",
+        role=role,
+        checked=checked,
+        matching=matching,
+        limit=MAX_IMPORT_BYTES // 2**20,
     )
 
 
@@ -47,40 +58,74 @@ def import_page(request: Request, store: Store, slug: str) -> Response:
 @router.post("/app/roles/{slug}/import", max_body_size=MAX_IMPORT_BYTES)
 def import_sheet(request: Request, store: Store, me: SignedIn, slug: str, form: Posted) -> Response:
     if_refused(request, lambda: _show(request, store, slug))
-    chosen = form.fields.get("file")
-    if not isinstance(chosen, UploadFile) or not chosen.filename:
-        raise Invalid({"file": "Choose the CSV file."})
+    data, chosen = _sheet_in(form), form.under("column")
+    columns.table(data)
+    if_refused(request, lambda: _show(request, store, slug, data))
+    if form.text("match"):
+        return _show(request, store, slug, data)
     by_name = defaultdict(list)
     for file in form.fields.getlist("cvs"):
         if isinstance(file, UploadFile):
             by_name[_name(file.filename or "")].append(file)
     find = partial(_cv_file, by_name)
 
+    def cv_of(row: sheet.Row) -> Upload | None:
+        return files.upload(find(row.cv)) if row.cv else None
+
     def attached(typed: str) -> Attached:
         return attachments.read(find(typed))
 
     with store.read() as tx:
         role = importing.open_role(tx, slug)
-    data = chosen.file.read(MAX_SHEET_BYTES + 1)
-    read = sheet.read(data, role, find, _DAY_FIRST.get(form.text("first")), attached)
+    read = sheet.read(data, role, find, _DAY_FIRST.get(form.text("first")), attached, chosen)
     if not read:
         raise Invalid({"file": "There is nobody under the headings."})
     _refuse_two_paths_to_one_name(read)
-    ignored = sheet.ignored_columns(data, role)
+    ignored = sheet.ignored_columns(data, role, chosen)
     with store.read() as tx:
-        known = importing.already_there(tx, slug, read, lambda row: files.upload(find(row.cv)))
+        known = importing.already_there(tx, slug, read, cv_of)
     if form.text("dry_run"):
         by_number = {one.row.number: one for one in known}
         said = ignored_in_words(ignored) if ignored else ""
-        return _show(request, store, slug, read=read, known=by_number, ignored=said)
+        said = f"{said} {sheet.lacking_in_words(data, role, chosen)}".strip()
+        return _show(request, store, slug, data, read=read, known=by_number, ignored=said)
     new = 0
     for row in read:
-        cv = files.upload(find(row.cv))
+        cv = cv_of(row)
         with store.write() as tx:
             new += importing.import_row(tx, slug, row, cv, by=me.name, open_file=attached)
     with store.write() as tx:
         done = importing.record(tx, slug, new, known, ignored, by=me.name).id
     return go(request, f"/app/roles/{slug}?imported={done}")
+
+
+def _matching(data: bytes, role: RoleFile) -> dict[str, Any]:
+    table = columns.table(data)
+    options = [("", "Not in this sheet")]
+    for at, heading in enumerate(table.header):
+        cells = (record[at] for record in table.records.values() if record[at : at + 1] > [""])
+        sample = next(cells, "")
+        if heading or sample:
+            words = f"{heading or f'Column {at + 1}'}: {sample or 'empty'}"
+            options.append((f"#{at + 1}", scrubbed(words)[:70]))
+    # A browser forgets a file between two pages, so the page carries the sheet itself.
+    carried = b64encode(data).decode()
+    return {
+        "rows": len(table.records),
+        "labels": columns.labels(role),
+        "options": options,
+        "suggested": {key: f"#{at + 1}" for key, at in columns.suggested(table, role).items()},
+        "carried": [carried[at : at + _FIELD] for at in range(0, len(carried), _FIELD)],
+    }
+
+
+def _sheet_in(form: Form) -> bytes:
+    if isinstance(file := form.fields.get("file"), UploadFile) and file.filename:
+        return file.file.read(MAX_SHEET_BYTES + 1)
+    with suppress(ValueError):
+        if data := b64decode("".join(form.texts("sheet"))):
+            return data
+    raise Invalid({"file": "Choose the spreadsheet."})
 
 
 def _cv_file(by_name: Mapping[str, list[UploadFile]], typed: str) -> UploadFile:

@@ -1,7 +1,8 @@
-"""Writing to an applicant from their application's page."""
+"""Writing to an applicant, and reading what they write."""
 
-from fastapi import Response
+from fastapi import Request, Response
 
+from api.engine.access import Store
 from api.engine.pages import session
 from api.engine.pages.forms import Posted
 from api.engine.pages.render import go
@@ -9,6 +10,8 @@ from api.engine.pages.session import SignedIn
 from api.hiring.pages.application import Change
 from shortlist.engine.text import Prose
 from shortlist.hiring.letters import messages
+from shortlist.hiring.mailbox import taking
+from shortlist.hiring.received import replies
 from shortlist.hiring.threads import rows
 
 router = session.reviewer_router()
@@ -18,6 +21,7 @@ router = session.reviewer_router()
 def write_message(change: Change, me: SignedIn, form: Posted, id: str) -> Response:
     with change.writing() as tx:
         _, is_new = messages.write(tx, id, form.read("message", Prose), by=me.name)
+        replies.mark_read(tx, id, form.texts("reply"), by=me.name)
         window = rows.role(tx, rows.thread(tx, id).role).file.timing.undo_window
     if not is_new:
         return change.done("That message was already written, so it does not go twice.")
@@ -30,3 +34,17 @@ def undo_message(change: Change, me: SignedIn, id: str, mail_id: str) -> Respons
         messages.take_back(tx, id, mail_id, by=me.name)
     said = "The message is not sent. Its words are back in the box."
     return go(change.request, f"/app/applications/{id}?draft={mail_id}", said, about=id)
+
+
+@router.post("/app/applications/{id}/replies/read")
+def mark_read(change: Change, me: SignedIn, form: Posted, id: str) -> Response:
+    with change.writing() as tx:
+        count = replies.mark_read(tx, id, form.texts("reply"), by=me.name)
+    return change.done("Marked as read." if count else "That had already been read.")
+
+
+@router.post("/app/set-aside/{key}/dismiss")
+def dismiss_set_aside(request: Request, store: Store, key: str) -> Response:
+    with store.write() as tx:
+        taking.see_to(tx, key)
+    return go(request, "/app/attention", "Marked as seen to.")

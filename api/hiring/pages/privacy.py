@@ -11,8 +11,9 @@ from api.engine.pages.session import SignedIn
 from api.hiring.pages.application import application_page
 from shortlist.engine import erasures
 from shortlist.engine.errors import Invalid, NotFound
-from shortlist.engine.text import Line
+from shortlist.engine.text import Line, email_key
 from shortlist.hiring.privacy import erasure, export
+from shortlist.hiring.received.forgetting import arrivals_of
 from shortlist.hiring.reports import records, role
 from shortlist.hiring.retention import holds
 from shortlist.hiring.threads import rows
@@ -44,7 +45,7 @@ def export_one(store: Store, id: str) -> Response:
 def erase_one_page(request: Request, store: Store, id: str) -> Response:
     with store.read() as tx:
         thread = rows.thread(tx, id)
-    return render(request, "erase.html", threads=[thread], unmatched=0, email=None)
+    return render(request, "erase.html", threads=[thread], unmatched=0, waiting=0, email=None)
 
 
 @router.post("/app/applications/{id}/erase")
@@ -62,9 +63,12 @@ def find_address(request: Request, store: Store, form: Posted) -> Response:
     try:
         with store.read() as tx:
             threads, unmatched = records.under_address(tx, email)
+            waiting = len(arrivals_of(tx, [email_key(email)]))
     except NotFound as error:
         raise Invalid({"email": str(error)}) from None
-    return render(request, "erase.html", threads=threads, unmatched=unmatched, email=email)
+    return render(
+        request, "erase.html", threads=threads, unmatched=unmatched, waiting=waiting, email=email
+    )
 
 
 @router.post("/app/privacy/export")

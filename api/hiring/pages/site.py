@@ -5,6 +5,7 @@ from fastapi import FastAPI
 from api.engine.pages.render import templates
 from api.engine.site import Site
 from api.hiring.pages import (
+    adding,
     application,
     ask,
     booking,
@@ -31,5 +32,5 @@ SITE = Site(templates(__package__, words.FILTERS, words.NAMES), frame, with_appl
 def install(app: FastAPI) -> None:
     public = (jobs, found, status, booking)
     for_reviewers = (queue, application, roles, role_editor, importing, privacy, reviewers, ask)
-    for pages in (*public, *for_reviewers, messages, errands, company):
+    for pages in (*public, *for_reviewers, messages, adding, errands, company):
         app.include_router(pages.router)

@@ -14,6 +14,7 @@ from api.engine.pages.words import (
 from shortlist.cv.upload import MAX_ATTACHMENT_BYTES
 from shortlist.hiring.careers import feeds, markdown
 from shortlist.hiring.drafting.errands import MOST_CVS
+from shortlist.hiring.received.replies import REPLIED
 from shortlist.hiring.roles import questions, starting_points, terms
 from shortlist.hiring.roles.role_file import WEEKDAYS
 from shortlist.hiring.roles.rubric import Route
@@ -36,6 +37,7 @@ EVENTS = {
     "decline": "Verdict: decline",
     "hire": "Verdict: hire",
     "undo": "Verdict undone",
+    "cv_added": "CV added, with its name and address confirmed",
     "wrote": "Message written",
     "held": "Hold placed",
     "released": "Import released",
@@ -75,7 +77,7 @@ def field_name(path: str, shown: str | None = None) -> str:
 
     “rubric.criteria[2].title” is “Criterion 2, What you look for:”.
     """
-    path = re.sub(r"^(rubric|answers|timing)\.|^whose-.*", "", path)
+    path = re.sub(r"^(rubric|answers|timing)\.|^whose-.*|\.[0-9a-f]{20}$", "", path)
     path = path.replace("criteria[", "criterion[").replace("rules[", "rule[")
     path = path.replace("questions[", "question[")
     if shown is None:
@@ -103,7 +105,7 @@ NAMES: dict[str, Any] = {
     "CAN_BE_CLEARED": CAN_BE_CLEARED,
     "ROUTINE_FLAGS": (Flag.KEYWORD_SCORER, Flag.RESCORED, Flag.IMPORTED),
     # The timeline shows the mail itself in their place.
-    "MAIL_EVENTS": [f"mail_{status}" for status in words.MAIL_STATUSES],
+    "MAIL_EVENTS": [f"mail_{status}" for status in words.MAIL_STATUSES] + [REPLIED],
     "WEEKDAYS": WEEKDAYS,
     "WORKPLACES": terms.WORKPLACES,
     "templates": starting_points.templates,

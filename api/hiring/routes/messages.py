@@ -8,6 +8,7 @@ from api.engine.access import REVIEWERS_ONLY, ByReviewer, Store
 from api.hiring.routes.interventions import intervene
 from shortlist.engine.text import Prose
 from shortlist.hiring.letters import messages
+from shortlist.hiring.received import replies
 from shortlist.hiring.review.application import Application
 
 router = APIRouter(prefix="/api/v1", tags=["Messages"], dependencies=REVIEWERS_ONLY)
@@ -28,3 +29,9 @@ def write_message(
 def undo_message(store: Store, reviewer: ByReviewer, id: str, mail_id: str) -> Application:
     """Takes back a message that has not gone."""
     return intervene(store, reviewer, messages.take_back, id, mail_id)
+
+
+@router.post("/applications/{id}/replies/{reply_id}/read", status_code=202)
+def mark_reply_read(store: Store, reviewer: ByReviewer, id: str, reply_id: str) -> Application:
+    """The timeline lists the replies. An invite does not lapse while one is unread."""
+    return intervene(store, reviewer, replies.mark_read, id, [reply_id])

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Header, HTTPException, Request
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from api.engine.access import Store
 from shortlist.engine.errors import explain
@@ -31,12 +31,12 @@ RawBody = Annotated[bytes, Depends(_body)]
 Secret = Annotated[str, Depends(_secret)]
 
 
-def _takes(shape: Shape) -> dict[str, Any]:
+def takes(shape: type[BaseModel]) -> dict[str, Any]:
     """The signature covers the raw bytes, so FastAPI is not left to parse them."""
     return {"requestBody": {"content": {"application/json": {"schema": shape.model_json_schema()}}}}
 
 
-@router.post("/booking", status_code=202, openapi_extra=_takes(GenericEvent))
+@router.post("/booking", status_code=202, openapi_extra=takes(GenericEvent))
 def booking(
     store: Store, secret: Secret, body: RawBody, x_shortlist_signature: Signature = ""
 ) -> dict[str, bool]:
@@ -45,14 +45,14 @@ def booking(
     return _record(store, GenericEvent, body, is_signed)
 
 
-@router.post("/calcom", status_code=202, openapi_extra=_takes(CalcomEvent))
+@router.post("/calcom", status_code=202, openapi_extra=takes(CalcomEvent))
 def calcom(
     store: Store, secret: Secret, body: RawBody, x_cal_signature_256: Signature = ""
 ) -> dict[str, bool]:
     return _record(store, CalcomEvent, body, services.is_signed(secret, body, x_cal_signature_256))
 
 
-@router.post("/calendly", status_code=202, openapi_extra=_takes(CalendlyEvent))
+@router.post("/calendly", status_code=202, openapi_extra=takes(CalendlyEvent))
 def calendly(
     store: Store, secret: Secret, body: RawBody, calendly_webhook_signature: Signature = ""
 ) -> dict[str, bool]:

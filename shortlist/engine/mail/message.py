@@ -14,11 +14,13 @@ from typing import Any
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined, select_autoescape
 
-from shortlist.engine.mail.smtp import idempotency_header
+from shortlist.engine.mail.smtp import host, idempotency_header
 from shortlist.engine.mail.tables import Mail
 from shortlist.engine.settings import Settings
 from shortlist.engine.text import counted
 from shortlist.engine.times import when
+
+POSTMARK_METADATA = "mail"
 
 
 class _Headers(HeaderRegistry):
@@ -112,6 +114,9 @@ def render(settings: Settings, mail: Mail, letter: Letter, now: datetime) -> byt
     }
     if header := idempotency_header(settings):
         headers[header] = mail.key
+    if host(settings).endswith(".postmarkapp.com"):
+        # Postmark would replace the Message-ID, and its webhook returns only the metadata.
+        headers |= {"X-PM-KeepID": "true", f"X-PM-Metadata-{POSTMARK_METADATA}": mail.id}
     for name, value in headers.items():
         if value:
             message.set_raw(name, str(value))

@@ -10,7 +10,7 @@ from shortlist.engine import reviewers
 from shortlist.engine.errors import Conflict, NotFound
 from shortlist.engine.faults import Fault, mail_must_wait
 from shortlist.engine.mail.tables import Mail
-from shortlist.engine.once import UNSETTLED, SendStatus
+from shortlist.engine.once import NEEDS_A_PERSON, UNSETTLED, SendStatus
 from shortlist.engine.reviewers import Reviewer, by_address, hashed
 from shortlist.engine.store import transaction
 from shortlist.engine.store.database import Tx
@@ -25,7 +25,7 @@ SUBJECT = SubjectKind(
     col(Mail.status).in_(UNSETTLED) & col(Mail.application_id).is_(None),
 )
 IN_TROUBLE = and_(
-    col(Mail.status).in_((SendStatus.FAILED, SendStatus.UNKNOWN)),
+    col(Mail.status).in_(NEEDS_A_PERSON),
     col(Mail.dealt_with).is_(False),
     col(Mail.application_id).is_(None),
     col(Mail.reviewer_id).in_(select(Reviewer.id).where(col(Reviewer.removed_at).is_(None))),

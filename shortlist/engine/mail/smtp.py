@@ -20,10 +20,14 @@ from shortlist.engine.settings import Settings
 _RESEND_HOST = "smtp.resend.com"
 
 
+def host(settings: Settings) -> str:
+    url = settings.smtp_url.get_secret_value() if settings.smtp_url else ""
+    return urlsplit(url).hostname or ""
+
+
 def idempotency_header(settings: Settings) -> str | None:
     """The header by which this provider drops a repeat, if it has one."""
-    host = urlsplit(settings.smtp_url.get_secret_value()).hostname if settings.smtp_url else None
-    known = "Resend-Idempotency-Key" if host == _RESEND_HOST else None
+    known = "Resend-Idempotency-Key" if host(settings) == _RESEND_HOST else None
     return settings.smtp_idempotency_header or known
 
 

@@ -5,8 +5,10 @@ import io
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain, islice
 
 from shortlist.engine.errors import Invalid, TooLarge
+from shortlist.engine.sheets import workbook
 from shortlist.engine.text import fold
 
 MAX_SHEET_BYTES = 5 * 2**20
@@ -14,6 +16,7 @@ MAX_ROWS = 5_000
 _HEADER_WITHIN = 50
 
 Headings = Mapping[str, Sequence[str]]  # For each key, the names that its column may have.
+Records = Iterator[tuple[int, list[str]]]
 
 
 @dataclass(frozen=True)
@@ -50,22 +53,49 @@ class Table:
             raise Invalid({"cells": "There are more than headings. Is a comma not in quotes?"})
 
 
-def table_in(data: bytes, headings: Headings, if_none: str) -> Table:
-    """The separator is the one under which some row has two of the headings, whatever is above."""
+def table_in(data: bytes, headings: Headings, if_none: str, *, or_above: str = "") -> Table:
+    """From a CSV or an .xlsx. The header is the first row with two of the headings.
+
+    Failing that, it is the first row of two cells or more, if a row below holds `or_above`.
+    """
     if len(data) > MAX_SHEET_BYTES:
         raise TooLarge({"file": f"This is over {MAX_SHEET_BYTES // 2**20} MB. Split it."})
-    text, known = _text(data), {_plain(name) for names in headings.values() for name in names}
-    for separator in ",;\t|":
-        records = _records(text, separator)
-        for number, header in records:
+    known = {_plain(name) for names in headings.values() for name in names}
+    for records in _readings(data):
+        for _, header in islice(records, _HEADER_WITHIN + 1):
             if sum(_plain(cell) in known for cell in header) >= 2:
-                rest = {n: record for n, record in records if any(record) and record != header}
-                if len(rest) > MAX_ROWS:
-                    raise TooLarge({"file": f"This has over {MAX_ROWS:,} rows. Split it."})
-                return Table(header, rest)
-            if number > _HEADER_WITHIN:
-                break
+                return _table(header, records)
+    guesses = [_above(or_above, records) for records in _readings(data)] if or_above else []
+    if found := [table for table in guesses if table]:
+        return max(found, key=lambda table: len(table.header))
     raise Invalid({"file": if_none})
+
+
+def _readings(data: bytes) -> Iterator[Records]:
+    """Each sheet of a workbook, or a text under each separator that it could have."""
+    if workbook.is_a_workbook(data):
+        return (enumerate(rows, start=1) for rows in workbook.sheets_in(data))
+    text = _text(data)
+    return (_records(text, separator) for separator in ",;\t|")
+
+
+def _above(mark: str, records: Records) -> Table | None:
+    header: list[str] = []
+    for number, record in islice(records, _HEADER_WITHIN + 1):
+        if header and any(mark in cell for cell in record):
+            return _table(header, chain([(number, record)], records))
+        if sum(map(bool, record)) >= 2:
+            if any(mark in cell for cell in record):
+                return None
+            header = header or record
+    return None
+
+
+def _table(header: list[str], records: Records) -> Table:
+    rest = {number: record for number, record in records if any(record) and record != header}
+    if len(rest) > MAX_ROWS:
+        raise TooLarge({"file": f"This has over {MAX_ROWS:,} rows. Split it."})
+    return Table(header, rest)
 
 
 def _text(data: bytes) -> str:

@@ -12,7 +12,7 @@ from shortlist.engine.errors import Refused
 from shortlist.engine.settings import Settings
 
 _OWNER = "installation/"
-_KINDS = ("applicant/", "booking/", _OWNER)
+_KINDS = ("applicant/", "booking/", "message/", _OWNER)
 _KEY = re.compile(rf"({'|'.join(_KINDS)})[\w/-]*")
 
 

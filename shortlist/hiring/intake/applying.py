@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from pydantic import ValidationError
 from sqlmodel import col, select
 
+from shortlist.cv.reading import Problem
 from shortlist.cv.upload import Upload
 from shortlist.engine.errors import Conflict, Invalid, explain
 from shortlist.engine.once import UNSETTLED
@@ -21,6 +22,7 @@ from shortlist.hiring.roles.rules import Answer, read_answers
 from shortlist.hiring.scoring.recall import recall_entry
 from shortlist.hiring.threads import clocks, events, ledger, moves, rows
 from shortlist.hiring.threads.flags import Flag
+from shortlist.hiring.threads.gaps import unanswered
 from shortlist.hiring.threads.mail_kinds import MailKind
 from shortlist.hiring.threads.stages import AWAITING_VERDICT, Stage
 from shortlist.hiring.threads.tables import Attachment, Cv, CvFile, Submission, Thread
@@ -37,7 +39,7 @@ def apply(
     name: str,
     email: str,
     answers: Mapping[str, object],
-    cv: Upload,
+    cv: Upload | None,
     person_only: bool = False,
     imported_by: str | None = None,
     applied_at: datetime | None = None,
@@ -47,6 +49,7 @@ def apply(
     """Returns the thread, and whether it is new. An import's clocks and mail wait for release.
 
     `answers` are to the rules and the questions alike. A file's is an `Attached`.
+    An import may lack its CV and any answer.
     A repeat gets its status link again, unless it follows the first within `retry_within`.
     """
     role = rows.share_role(tx, slug)
@@ -68,6 +71,7 @@ def apply(
     )
     moves.flag(thread, Flag.PERSON_ONLY, person_only)
     moves.flag(thread, Flag.NOT_RELEASED, is_import)
+    moves.flag(thread, Flag.NOT_ASKED, is_import and bool(unanswered(role.file, thread)))
     if imported_by is None:
         clocks.start_promise(thread, role.file, tx.now)
     # The unique key, not a look beforehand, settles two copies that arrive together.
@@ -87,9 +91,9 @@ def apply(
 
     if imported_by is None:
         ledger.queue(tx, thread, MailKind.RECEIPT)
-    store_cv(tx, thread, cv, thread.cv_id)
+    digest = _store_first_cv(tx, thread, cv)
     store_attachments(tx, thread, said, answers)
-    tx.add(recall_entry(tx, thread, cv.digest))
+    tx.add(recall_entry(tx, thread, digest))
     kind = "imported" if imported_by else "applied"
     events.record(tx, thread, kind, by=imported_by, signal=Signal.CHANGE)
     return thread, True
@@ -112,7 +116,7 @@ def read_form(
 def read_whole_form(
     role: RoleFile, name: str, email: str, answers: Mapping[str, object], *, may_skip: bool = False
 ) -> tuple[Person, dict[str, Answer], list[QuestionAnswer]]:
-    """Reports every field at fault at once. With `may_skip`, no question is required."""
+    """Reports every field at fault at once. With `may_skip`, no answer is required."""
     problems: dict[str, str] = {}
     refusal = Invalid
     try:
@@ -120,7 +124,8 @@ def read_whole_form(
     except ValidationError as error:
         problems |= explain(error.errors()).fields
     try:
-        read = read_answers(role.rules, answers)
+        asked = [r for r in role.rules if not may_skip or _is_filled_in(answers.get(r.key))]
+        read = read_answers(asked, answers)
     except Invalid as error:
         problems |= error.fields
     try:
@@ -130,6 +135,10 @@ def read_whole_form(
     if problems:
         raise refusal(problems)
     return applicant, read, said
+
+
+def _is_filled_in(answer: object) -> bool:
+    return answer is not None and bool(str(answer).strip())
 
 
 def read_source(typed: str) -> str:
@@ -151,6 +160,17 @@ def store_cv(tx: Tx, thread: Thread, cv: Upload, cv_id: str) -> str:
     tx.add(Cv(id=cv_id, application_id=thread.id, filename=filename, digest=cv.digest))
     tx.add(CvFile(id=cv_id, application_id=thread.id, data=cv.data))
     return cv_id
+
+
+def _store_first_cv(tx: Tx, thread: Thread, cv: Upload | None) -> str:
+    """Returns its digest. With no CV, a row that has no file says so, and is like no other's."""
+    if cv:
+        store_cv(tx, thread, cv, thread.cv_id)
+        return cv.digest
+    id, missing = thread.cv_id, Problem.MISSING
+    tx.add(Cv(id=id, application_id=thread.id, filename="", digest=id, read=True, problem=missing))
+    moves.flag(thread, Flag.NO_CV)
+    return id
 
 
 def store_cv_once(tx: Tx, thread: Thread, cv: Upload) -> str:
@@ -175,10 +195,10 @@ def _keep_repeat(
     name: str,
     answers: dict[str, Answer],
     said: list[QuestionAnswer],
-    cv: Upload,
+    cv: Upload | None,
 ) -> None:
     """Anyone can type an address, so a repeat is kept beside the first and never replaces it."""
-    cv_id = store_cv_once(tx, thread, cv)
+    cv_id = store_cv_once(tx, thread, cv) if cv else thread.cv_id
     kept = tx.exec(select(Submission).where(Submission.application_id == thread.id)).all()
     sent: list[Thread | Submission] = [thread, *kept]
     seen = [(one.answers, substance(one.question_answers), one.cv_id) for one in sent]

@@ -30,14 +30,15 @@ def open_role(tx: Tx, slug: str) -> RoleFile:
 
 
 def already_there(
-    tx: Tx, slug: str, read: Iterable[Row], cv_of: Callable[[Row], Upload]
+    tx: Tx, slug: str, read: Iterable[Row], cv_of: Callable[[Row], Upload | None]
 ) -> list[Known]:
     """The rows that would make no new application, each with how it differs from the first."""
     role, known = rows.role(tx, slug).file, []
     earlier: dict[str, Particulars] = {}
     for row in read:
         day = row.applied_at.astimezone(role.zone).date() if row.applied_at else None
-        given = Particulars(row.name, day, row.answers | row.file_ids, cv_of(row).digest)
+        cv = cv_of(row)
+        given = Particulars(row.name, day, row.answers | row.file_ids, cv.digest if cv else None)
         if amendments.was_corrected(tx, slug, row.email):
             known.append(Known(row, ["email"]))
         elif first := _stored(tx, role, row) or earlier.get(row.email.lower()):
@@ -48,7 +49,7 @@ def already_there(
 
 
 def import_row(
-    tx: Tx, slug: str, row: Row, cv: Upload, *, by: str, open_file: OpenFile = no_file
+    tx: Tx, slug: str, row: Row, cv: Upload | None, *, by: str, open_file: OpenFile = no_file
 ) -> bool:
     """Whether it is new. It is screened at once, but gets no mail and no clock until release."""
     if any(not known.is_kept_beside for known in already_there(tx, slug, [row], lambda _: cv)):

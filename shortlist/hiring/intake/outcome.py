@@ -16,13 +16,13 @@ class Particulars:
     name: str
     applied_on: date | None
     answers: dict[str, Answer]
-    cv_digest: str
+    cv_digest: str | None
 
     def differ_from(self, first: "Particulars") -> list[str]:
         """As the sheet's columns are called."""
         differs = {
             "name": self.name != first.name,
-            "cv": self.cv_digest != first.cv_digest,
+            "cv": self.cv_digest not in (None, first.cv_digest),
             "applied_at": self.applied_on not in (None, first.applied_on),
         } | {key: answer != first.answers.get(key) for key, answer in self.answers.items()}
         return [column for column, is_different in differs.items() if is_different]

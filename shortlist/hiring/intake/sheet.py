@@ -1,6 +1,6 @@
-"""From a CSV file to rows that are ready to import, or to a message for each cell at fault."""
+"""From a spreadsheet to rows that are ready to import, or to a message for each cell at fault."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
 from email.utils import parseaddr
 
@@ -8,21 +8,15 @@ from pydantic import BaseModel, Field
 
 from shortlist.engine.errors import Invalid
 from shortlist.engine.sheets import dates
-from shortlist.engine.sheets.table import Table, table_in
 from shortlist.engine.text import fold, scrubbed
+from shortlist.hiring.intake import columns
 from shortlist.hiring.intake.applying import read_whole_form
+from shortlist.hiring.intake.columns import FIRST_NAME, LAST_NAME
 from shortlist.hiring.roles.questions import Attached
 from shortlist.hiring.roles.role_file import RoleFile
 from shortlist.hiring.roles.rules import Answer
 
-_NO_HEADER = "No row has the headings name, email and cv. Add one above the people."
 _LONGEST_HEADING = 80
-_HEADINGS = {
-    "name": ("name", "full name", "applicant", "applicant name", "candidate", "candidate name"),
-    "email": ("email", "email address", "mail"),
-    "cv": ("cv", "cv file", "cv path", "resume"),
-    "applied_at": ("applied at", "applied", "applied on", "date applied", "date", "timestamp"),
-}
 
 # Raises ValueError, with the cause, for a `cv` cell that names no usable file.
 CheckCv = Callable[[str], object]
@@ -34,7 +28,7 @@ class Row(BaseModel):
     number: int  # As the spreadsheet shows it.
     name: str
     email: str
-    cv: str
+    cv: str  # Empty if the row has none.
     applied_at: datetime | None
     answers: dict[str, Answer]  # To rules and questions. A file's is its cell, as typed.
     file_ids: dict[str, str] = Field(default={}, exclude=True)  # By the key of each file question.
@@ -53,10 +47,11 @@ def read(
     check_cv: CheckCv,
     day_first: bool | None = None,
     open_file: OpenFile = no_file,
+    chosen: Mapping[str, str] = {},
 ) -> list[Row]:
     """All the rows or none, so that mending the file and importing it again is the whole fix."""
-    table = table_in(data, _HEADINGS, _NO_HEADER)
-    cells = table.cells(_columns(table, role))
+    table = columns.table(data)
+    cells = table.cells(columns.matched(table, role, chosen))
     if day_first is None:
         day_first = dates.day_comes_first(row.get("applied_at", "") for row in cells.values())
 
@@ -73,16 +68,23 @@ def read(
     return rows
 
 
-def ignored_columns(data: bytes, role: RoleFile) -> list[str]:
+def ignored_columns(data: bytes, role: RoleFile, chosen: Mapping[str, str] = {}) -> list[str]:
     """The headings that `read` has no use for. A column with cells and no heading gets a number."""
-    table = table_in(data, _HEADINGS, _NO_HEADER)
-    used = _columns(table, role).values()
+    table = columns.table(data)
+    used = columns.matched(table, role, chosen).values()
     filled = {at for record in table.records.values() for at, cell in enumerate(record) if cell}
     return [
         scrubbed(heading)[:_LONGEST_HEADING] or f"column {at + 1}"
         for at, heading in enumerate(table.header)
         if at not in used and (heading or at in filled)
     ]
+
+
+def lacking_in_words(data: bytes, role: RoleFile, chosen: Mapping[str, str] = {}) -> str:
+    """Says which columns the sheet lacks, since a misspelt heading would look just the same."""
+    if lacking := columns.not_asked(role, columns.matched(columns.table(data), role, chosen)):
+        return f"No column is matched to {', '.join(lacking)}, so the receipt will ask for that."
+    return ""
 
 
 def _shared_addresses(rows: Sequence[Row]) -> dict[str, str]:
@@ -95,12 +97,6 @@ def _shared_addresses(rows: Sequence[Row]) -> dict[str, str]:
     }
 
 
-def _columns(table: Table, role: RoleFile) -> dict[str, int]:
-    headings = {rule.key: (rule.key, rule.question) for rule in role.rules} | _HEADINGS
-    questions = {one.key: (one.key, one.question) for one in role.questions}
-    return table.columns(headings | questions, optional=["applied_at", *questions])
-
-
 def _row(
     number: int,
     cells: dict[str, str],
@@ -111,9 +107,8 @@ def _row(
 ) -> Row:
     problems, applied_at = {}, None
     try:
-        if not cells["cv"]:
-            raise ValueError("Name the CV's file.")
-        check_cv(cells["cv"])
+        if cv := cells.get("cv", ""):
+            check_cv(cv)
     except ValueError as error:
         problems["cv"] = str(error)
     try:
@@ -127,10 +122,11 @@ def _row(
             given[key] = open_file(cells[key])
         except ValueError as error:
             given[key], problems[key] = None, str(error)
+    name = " ".join(filter(None, map(cells.get, (FIRST_NAME, "name", LAST_NAME))))
     email = cells["email"].removeprefix("mailto:")
     email = parseaddr(email)[1] if email.count("<") == 1 else email
     try:
-        person, answers, said = read_whole_form(role, cells["name"], email, given, may_skip=True)
+        person, answers, said = read_whole_form(role, name, email, given, may_skip=True)
     except Invalid as error:
         raise Invalid(error.fields | problems) from None
     if problems:
@@ -138,7 +134,7 @@ def _row(
     return Row(
         number=number,
         **dict(person),
-        cv=cells["cv"],
+        cv=cv,
         applied_at=applied_at,
         answers=answers | {one.key: cells[one.key] if one.file_id else one.answer for one in said},
         file_ids={one.key: one.file_id for one in said if one.file_id},

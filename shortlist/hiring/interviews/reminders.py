@@ -8,6 +8,7 @@ from shortlist.engine.times import when
 from shortlist.hiring.interviews import bookings, diary
 from shortlist.hiring.threads import clocks, events, ledger, moves, rows
 from shortlist.hiring.threads.clocks import Clock, is_due
+from shortlist.hiring.threads.flags import Flag
 from shortlist.hiring.threads.mail_kinds import MailKind
 from shortlist.hiring.threads.stages import Move, Stage
 from shortlist.hiring.threads.tables import Thread
@@ -44,7 +45,11 @@ def lapse(tx: Tx, application_id: str) -> Thread:
     if thread.remind_at:
         return remind(tx, application_id)
     is_owed_mail = ledger.owes_the_applicant(ledger.unsettled(tx, thread))
-    if is_owed_mail or _restart_if_the_wait_is_ours(tx, thread):
+    if (
+        is_owed_mail
+        or Flag.UNREAD_REPLY in thread.flags
+        or _restart_if_the_wait_is_ours(tx, thread)
+    ):
         return thread
     role, downtime = rows.role(tx, thread.role).file, installation.latest_downtime(tx)
     if (later := clocks.lapse_after_downtime(thread, role, tx.now, downtime)) > tx.now:

@@ -16,7 +16,7 @@ from shortlist.hiring.threads.events import Subject
 from shortlist.hiring.threads.mail_kinds import MailKind, details_of, fits
 from shortlist.hiring.threads.tables import MailMention, Thread
 
-_ANSWERS = (MailKind.INVITE, MailKind.DECLINE, MailKind.DELAY, MailKind.EXPIRY)
+ANSWERS = (MailKind.INVITE, MailKind.DECLINE, MailKind.DELAY, MailKind.EXPIRY)
 _FOLLOWS_UP: dict[str, MailKind] = {
     MailKind.REMINDER: MailKind.INVITE,
     MailKind.LAPSE: MailKind.INVITE,
@@ -96,7 +96,7 @@ class HiringPost(Post):
         events.record(tx, thread, f"mail_{mail.status}", mail.kind)
         if was_settled:
             return
-        if mail.status in HANDED_OVER and mail.kind in _ANSWERS:
+        if mail.status in HANDED_OVER and mail.kind in ANSWERS:
             thread.answered_at = thread.answered_at or tx.now
         reminders.start_clocks(tx, thread, mail)
 

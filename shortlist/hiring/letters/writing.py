@@ -15,7 +15,7 @@ from shortlist.hiring.letters import following
 from shortlist.hiring.retention.dates import retention_of
 from shortlist.hiring.review import digest
 from shortlist.hiring.roles.role_file import RoleFile
-from shortlist.hiring.threads import clocks, links, rows
+from shortlist.hiring.threads import clocks, gaps, links, rows
 from shortlist.hiring.threads.mail_kinds import MailKind, details_of
 from shortlist.hiring.threads.stages import IN_UNDO_WINDOW, UNDECIDED
 from shortlist.hiring.threads.tables import Cv, Thread
@@ -52,6 +52,7 @@ def _about_thread(tx: Tx, mail: Mail, thread: Thread, role: RoleFile, letter: Le
     if mail.kind in (MailKind.RECEIPT, MailKind.NEW_CV_NEEDED):
         problem = tx.get_one(Cv, thread.cv_id).problem
         letter.values["cv_problem"] = Problem(problem) if problem else None
+        letter.values["not_asked"] = gaps.not_asked(role, thread)
         letter.values["scorer"] = installation.scorer(tx)
         # A receipt that was held up or is resent must not promise what can no longer happen.
         is_ahead = thread.due_at is not None and thread.due_at > tx.now

@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement
 from sqlmodel import col, select
 
 from shortlist.engine import outages
-from shortlist.engine.faults import MODEL, Provider, scopes
+from shortlist.engine.faults import MAIL, MAILBOX, MODEL, Provider, scopes
 from shortlist.engine.mail import notices
 from shortlist.engine.mail.tables import Mail
 from shortlist.engine.once import SendStatus
@@ -49,6 +49,8 @@ class HiringWork(outages.Work):
         rows.lock_every_thread_and_share_roles(tx)
 
     def waiting(self, tx: Tx, provider: str) -> Sequence[Waiting]:
+        if provider == MAILBOX:
+            return [Waiting(MAILBOX, Subject.MAILBOX, MAILBOX)]
         if provider == MODEL:
             unscored = select(Thread.id, Thread.role).where(Thread.step == ScreeningStep.SCORE)
             held = scopes(tx)
@@ -73,7 +75,7 @@ class HiringWork(outages.Work):
             ):
                 # Only a person may take a re-score out from under its ceiling.
                 thread.paid_by_version = scoring.last_paid_by(tx, thread)
-        else:
+        elif provider.name == MAIL:
             alike = col(Mail.problem) == provider.reason
             mails = [mail for mail in _failed_mail(tx, alike) if mail.item in provider.streak]
             _send_again(tx, mails, by=BY_ITSELF)

@@ -23,6 +23,7 @@ from shortlist.hiring.interviews.tables import Booking
 from shortlist.hiring.letters.delivery import POST
 from shortlist.hiring.operating.subjects import SUBJECTS
 from shortlist.hiring.privacy import erasure
+from shortlist.hiring.received import forgetting
 from shortlist.hiring.threads import clocks, rows
 from shortlist.hiring.threads.clocks import Clock
 from shortlist.hiring.threads.mail_kinds import MailKind
@@ -30,7 +31,7 @@ from shortlist.hiring.threads.stages import Stage
 from shortlist.hiring.threads.tables import Thread
 
 BY_RESTORE = "a restore"
-_MAY_HAVE_GONE = (SendStatus.SENDING, SendStatus.SENT, SendStatus.UNKNOWN)
+_MAY_HAVE_GONE = (SendStatus.SENDING, SendStatus.SENT, SendStatus.UNKNOWN, SendStatus.BOUNCED)
 
 
 @dataclass
@@ -68,6 +69,7 @@ def erase_again(tx: Tx, keys: Collection[str]) -> int:
     for booking in tx.exec(select(Booking).where(col(Booking.application_id).is_(None))).all():
         if tombstone_key(tx, booking.source, booking.reference) in missing:
             tx.delete(booking)
+    forgetting.erase_again(tx, missing)
     receipt = erasure.erase(tx, threads, by=BY_RESTORE)
     # Some applied after the backup. Their histories and their webhooks must still find a tombstone.
     missing -= set(tx.exec(select(Tombstone.key)))

@@ -30,6 +30,7 @@ class Status(BaseModel):
     promises_at_risk: int = Field(description="Undecided, and due within 24 hours.")
     unknown_mail: int
     failed_mail: int
+    bounced_mail: int = 0
     undelivered_events: int
     oldest_undelivered_at: datetime | None
     worker_seen_at: datetime | None
@@ -58,6 +59,7 @@ def status(tx: Tx) -> Status:
         ),
         unknown_mail=count(Mail.status == SendStatus.UNKNOWN, open_question),
         failed_mail=count(Mail.status == SendStatus.FAILED, open_question),
+        bounced_mail=count(Mail.status == SendStatus.BOUNCED, open_question),
         undelivered_events=count(undelivered),
         oldest_undelivered_at=tx.exec(select(func.min(Event.at)).where(undelivered)).one(),
         worker_seen_at=installation.row(tx).worker_seen_at,

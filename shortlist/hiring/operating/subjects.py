@@ -9,6 +9,8 @@ from shortlist.engine.store.database import Tx
 from shortlist.engine.subjects import Run, SubjectKind, Timetable
 from shortlist.hiring.asking.tables import Conversation
 from shortlist.hiring.drafting.tables import Errand
+from shortlist.hiring.intake import arrivals
+from shortlist.hiring.mailbox import polling
 from shortlist.hiring.roles.role_file import RoleFile
 from shortlist.hiring.roles.tables import Role
 from shortlist.hiring.threads import state
@@ -59,4 +61,6 @@ SUBJECTS = (
     notices.SUBJECT,
     erasures.SUBJECT,
     outages.SUBJECT,
+    arrivals.SUBJECT,
+    polling.SUBJECT,
 )

@@ -20,13 +20,16 @@ from shortlist.hiring.asking import conversations
 from shortlist.hiring.interviews import diary
 from shortlist.hiring.interviews.booking_events import tombstone_key, unmatched_bookings
 from shortlist.hiring.interviews.tables import Booking
+from shortlist.hiring.received import forgetting
+from shortlist.hiring.received.forgetting import arrivals_of
+from shortlist.hiring.received.tables import Arrival
 from shortlist.hiring.roles.tables import Role, RubricVersion
 from shortlist.hiring.scoring.tables import ScoringCall
 from shortlist.hiring.threads import rows
 from shortlist.hiring.threads.events import Subject
 from shortlist.hiring.threads.tables import MailMention, Thread
 
-# Every table is in one of these three, and a test fails for one that is in none.
+# Every table is in one of these four, and a test fails for one that is in none.
 # Rows of these go by their application_id, children before parents.
 ERASED_BY_APPLICATION = (
     "event",
@@ -39,12 +42,15 @@ ERASED_BY_APPLICATION = (
     "scoring_call",
     "recall",
     "submission",
+    "reply",
     "attachment",
     "cv_file",
     "cv",
 )
 # These go whole, when a mention of theirs does.
 ERASED_BY_MENTION = ("conversation", "turn")
+# These belong to no application yet, and go with their address.
+ERASED_BY_ADDRESS = ("arrival", "arrival_file")
 HOLDS_NOTHING_OF_APPLICANTS = (
     "installation",
     "reviewer",
@@ -54,6 +60,8 @@ HOLDS_NOTHING_OF_APPLICANTS = (
     "provider",
     "erasure",
     "tombstone",
+    "mailbox",
+    "taken_message",
     "company",
     # A CV that is tried in the editor belongs to no application, and is forgotten within the hour.
     "errand",
@@ -66,10 +74,11 @@ def erase_application(tx: Tx, application_id: str, *, by: str) -> Erasure:
 
 
 def erase_address(tx: Tx, email: str, *, by: str) -> Erasure:
-    """Every application under an address, to any role, and any unmatched booking under it."""
+    """Every application under an address, and any booking or CV under it that is in none."""
     address = email_key(email)
     threads = tx.exec(select(Thread).where(Thread.email_key == address)).all()
-    if not threads and not (address and unmatched_bookings(tx, [address])):
+    is_waiting = address and (unmatched_bookings(tx, [address]) or arrivals_of(tx, [address]))
+    if not threads and not is_waiting:
         raise NotFound("Nothing is held under that address.")
     return erase(tx, threads, by=by, addresses=[address])
 
@@ -92,6 +101,13 @@ def erase(tx: Tx, threads: Sequence[Thread], *, by: str, addresses: Sequence[str
     bookings = [*unmatched, *tx.exec(select(Booking).where(col(Booking.application_id).in_(ids)))]
     graves = {thread.workflow_id for thread in threads}
     graves |= {tombstone_key(tx, b.source, b.reference) for b in bookings if not b.source.is_ours}
+    # Erasing one application leaves alone a CV that the same person has sent for another role.
+    arrivals = arrivals_of(tx, addresses) + [
+        one
+        for one in arrivals_of(tx, {thread.email_key for thread in threads} - set(addresses))
+        if one.role in (None, *roles)
+    ]
+    graves |= forgetting.graves(tx, ids, arrivals)
     tx.flush()
     for key in sorted(graves):
         tx.merge(Tombstone(key=key, erasure_id=erasure.id))
@@ -101,6 +117,7 @@ def erase(tx: Tx, threads: Sequence[Thread], *, by: str, addresses: Sequence[str
     counts = {
         "unmatched_booking": _delete(tx, Booking, col(Booking.id).in_([b.id for b in unmatched])),
         "mail_to_reviewers": _delete(tx, Mail, col(Mail.id).in_(tx.exec(naming).all())),
+        "arrival": forgetting.delete_arrivals(tx, col(Arrival.id).in_([a.id for a in arrivals])),
         "conversation": conversations.erase_about(tx, threads),
     }
     for name in ERASED_BY_APPLICATION:

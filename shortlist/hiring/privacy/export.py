@@ -9,6 +9,7 @@ from datetime import datetime
 from pydantic import BaseModel
 from sqlmodel import col, select
 
+from shortlist.cv.reading import Problem
 from shortlist.engine.errors import NotFound
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import email_key
@@ -16,6 +17,8 @@ from shortlist.hiring.asking.transcript import Remark, remarks_on
 from shortlist.hiring.interviews.booking_events import unmatched_bookings
 from shortlist.hiring.interviews.facts import BookingStatus, Source
 from shortlist.hiring.interviews.tables import Booking
+from shortlist.hiring.received.forgetting import arrivals_of
+from shortlist.hiring.received.tables import Arrival, ArrivalFile, Note
 from shortlist.hiring.review.application import Application, describe
 from shortlist.hiring.review.timeline import Timeline, timeline
 from shortlist.hiring.threads import rows
@@ -55,10 +58,22 @@ class _Record(Application):
     conversations: list[Remark]
 
 
+class _Arrival(BaseModel, from_attributes=True):
+    id: str
+    role: str | None
+    at: datetime
+    filename: str
+    name: str | None
+    email: str | None
+    note: Note | None
+    lines: list[str]
+
+
 class _Export(BaseModel):
     exported_at: datetime
     applications: list[_Record]
     unmatched_bookings: list[_Booking]
+    unconfirmed_cvs: list[_Arrival]
 
 
 def export_application(tx: Tx, application_id: str) -> bytes:
@@ -69,17 +84,24 @@ def export_address(tx: Tx, email: str) -> bytes:
     address = email_key(email)
     theirs = select(Thread).where(Thread.email_key == address).order_by(col(Thread.applied_at))
     threads, unmatched = tx.exec(theirs).all(), unmatched_bookings(tx, [address])
-    if not address or not (threads or unmatched):
+    arrivals = arrivals_of(tx, [address])
+    if not address or not (threads or unmatched or arrivals):
         raise NotFound("Nothing is held under that address.")
-    return _zipped(tx, threads, unmatched)
+    return _zipped(tx, threads, unmatched, arrivals)
 
 
-def _zipped(tx: Tx, threads: Sequence[Thread], unmatched: Sequence[Booking]) -> bytes:
+def _zipped(
+    tx: Tx,
+    threads: Sequence[Thread],
+    unmatched: Sequence[Booking],
+    arrivals: Sequence[Arrival] = (),
+) -> bytes:
     """A ZIP of `data.json` and the files that it names."""
     export = _Export(
         exported_at=tx.now,
         applications=[_record(tx, seen) for seen in describe(tx, threads)],
         unmatched_bookings=[_Booking.model_validate(booking) for booking in unmatched],
+        unconfirmed_cvs=[_Arrival.model_validate(one) for one in arrivals],
     )
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
@@ -89,6 +111,9 @@ def _zipped(tx: Tx, threads: Sequence[Thread], unmatched: Sequence[Booking]) -> 
         for record in export.applications:
             for one in record.attachments:
                 archive.writestr(one.path, tx.get_one(Attachment, (record.id, one.id)).data)
+        for arrival in arrivals:
+            if waiting := tx.get(ArrivalFile, arrival.id):
+                archive.writestr(_path(arrival.id[:8], arrival.filename), waiting.data)
     return buffer.getvalue()
 
 
@@ -111,6 +136,7 @@ def _record(tx: Tx, seen: Application) -> _Record:
                 hidden=cv.hidden,
             )
             for cv in tx.exec(select(Cv).where(Cv.application_id == seen.id))
+            if cv.problem != Problem.MISSING
         ],
     )
 

@@ -8,6 +8,8 @@ from shortlist.engine.mail.notices import notify
 from shortlist.engine.store.database import Tx
 from shortlist.hiring.interviews.tables import Booking
 from shortlist.hiring.privacy import erasure
+from shortlist.hiring.received import forgetting
+from shortlist.hiring.received.tables import Arrival
 from shortlist.hiring.retention.dates import erase_time, warn_time, warning_occasion
 from shortlist.hiring.threads import rows
 from shortlist.hiring.threads.mail_kinds import MailKind
@@ -40,9 +42,15 @@ def erase_some(tx: Tx, slug: str) -> None:
     due = select(Thread).where(Thread.role == slug, col(Thread.held_at).is_(None))
     if threads := tx.exec(due.order_by(col(Thread.id)).limit(_BATCH).with_for_update()).all():
         erasure.erase(tx, threads, by=BY_RETENTION)
+    forgetting.delete_arrivals(tx, Arrival.role == slug)
     # Nobody knows which role these were for, so they go with any that was open when they came.
     unmatched = delete(Booking).where(col(Booking.application_id).is_(None))
     tx.exec(unmatched.where(col(Booking.at).between(role.created_at, role.closed_at)))
+
+
+def forget_what_is_nobodys(tx: Tx) -> None:
+    forget_old_unmatched_bookings(tx)
+    forgetting.forget_old_arrivals(tx)
 
 
 def forget_old_unmatched_bookings(tx: Tx) -> None:

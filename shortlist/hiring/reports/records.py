@@ -14,6 +14,7 @@ from shortlist.engine.text import email_key
 from shortlist.hiring.intake.importing import ROW_DIFFERED, SHEET_IMPORTED
 from shortlist.hiring.interviews.booking_events import unmatched_bookings
 from shortlist.hiring.letters.delivery import POST
+from shortlist.hiring.received.forgetting import arrivals_of
 from shortlist.hiring.review.frame import NEVER_SENT
 from shortlist.hiring.review.timeline import Entry, SentMail, as_sent
 from shortlist.hiring.roles.tables import Role
@@ -85,6 +86,6 @@ def under_address(tx: Tx, email: str) -> tuple[Sequence[Thread], int]:
     address = email_key(email)
     threads = tx.exec(select(Thread).where(Thread.email_key == address)).all()
     unmatched = len(unmatched_bookings(tx, [address]))
-    if not threads and not unmatched:
+    if not (threads or unmatched or arrivals_of(tx, [address])):
         raise NotFound("Nothing is held under that address.")
     return threads, unmatched

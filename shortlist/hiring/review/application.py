@@ -22,7 +22,7 @@ from shortlist.hiring.roles.rubric import Route
 from shortlist.hiring.roles.rules import Answer, RuleResult
 from shortlist.hiring.scoring.request import CriterionScore
 from shortlist.hiring.scoring.tables import Score, ScoringCall
-from shortlist.hiring.threads import clocks, rows
+from shortlist.hiring.threads import clocks, gaps, rows
 from shortlist.hiring.threads.flags import Flag
 from shortlist.hiring.threads.mail_kinds import MailKind
 from shortlist.hiring.threads.stages import AWAITING_VERDICT, Decision, Stage
@@ -84,6 +84,7 @@ class SubmissionSeen(FromRow):
     answers: dict[str, Answer]
     question_answers: list[QuestionAnswer] = []
     cv_id: str
+    has_cv: bool = True
     at: datetime
 
 
@@ -123,6 +124,9 @@ class Application(BaseModel):
     )
     source: str | None = Field(default=None, description="What `?source=` said in their link.")
     rules: list[RuleResult]
+    not_asked: list[str] = Field(
+        default=[], description="Questions that an import had no answer to."
+    )
     cv: CvSeen
     rubric_version: int | None
     scorer: str | None
@@ -174,6 +178,8 @@ def describe(tx: Tx, threads: Sequence[Thread]) -> list[Application]:
         b.id: b for b in tx.exec(select(Booking).where(col(Booking.application_id).in_(ids)))
     }
     spent = _spent(tx, ids)
+    with_gaps = {thread.role for thread in threads if Flag.NOT_ASKED in thread.flags}
+    roles = {slug: rows.role(tx, slug).file for slug in with_gaps}
 
     def one(thread: Thread) -> Application:
         score = next((s for s in scores[thread.id] if s.id == thread.score_id), None)
@@ -199,10 +205,13 @@ def describe(tx: Tx, threads: Sequence[Thread]) -> list[Application]:
                 _earlier(thread, others[e], given[e]) for e in thread.earlier if e in others
             ],
             "submissions": [
-                dict(kept) | {"answers": _all_answers(kept)} for kept in submissions[thread.id]
+                dict(kept)
+                | {"answers": _all_answers(kept), "has_cv": bool(cvs[kept.cv_id].filename)}
+                for kept in submissions[thread.id]
             ],
             "next_deadline": next_deadline(thread),
             "hold": hold_on(thread),
+            "not_asked": gaps.not_asked(roles[thread.role], thread) if thread.role in roles else [],
         }
         from_row = {f: getattr(thread, f) for f in Application.model_fields if f not in seen}
         return Application.model_validate(from_row | seen)

@@ -6,16 +6,18 @@ from itertools import chain, islice
 from typing import Any
 
 from pydantic import BaseModel
-from sqlmodel import Text, cast, col, select
+from sqlmodel import Text, cast, col, func, select
 
 from shortlist.engine.mail.notices import IN_TROUBLE
 from shortlist.engine.mail.tables import Mail
-from shortlist.engine.once import SendStatus
+from shortlist.engine.once import NEEDS_A_PERSON, SendStatus
 from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.store.database import Tx
+from shortlist.engine.text import counted
 from shortlist.engine.times import when
 from shortlist.hiring.interviews.facts import LIVE
 from shortlist.hiring.interviews.tables import Booking
+from shortlist.hiring.received.tables import IS_SET_ASIDE, IS_UNREAD, Arrival, Reply, TakenMessage
 from shortlist.hiring.threads import rows
 from shortlist.hiring.threads.flags import Flag
 from shortlist.hiring.threads.ledger import can_resend
@@ -30,6 +32,7 @@ _SEE_TO = (
     Flag.ERASURE_ASKED_FOR,
 )
 _IN_WORDS: dict[str, str] = {
+    MailKind.MESSAGE: "message",
     MailKind.INTERVIEW: "calendar invitation",
     MailKind.RETENTION: "warning of erasure",
 }
@@ -45,6 +48,10 @@ class Action(StrEnum):
     CLEAR_FLAG = "clear_flag"
     MATCH_BOOKING = "match_booking"
     RESEND_NOTICE = "resend_notice"
+    CORRECT_ADDRESS = "correct_address"
+    READ_REPLY = "read_reply"
+    CONFIRM_CVS = "confirm_cvs"
+    READ_IN_MAILBOX = "read_in_mailbox"
 
 
 class Item(BaseModel):
@@ -56,12 +63,16 @@ class Item(BaseModel):
     mail_id: str | None = None
     booking_id: str | None = None
     flag: Flag | None = None
+    message_key: str | None = None
 
 
 def attention(tx: Tx, slug: str | None = None, limit: int | None = None) -> list[Item]:
     of_role = [Thread.role == slug] if slug else []
-    kinds = (kind(tx, of_role, limit) for kind in (_mail, _screening, _unanswered, _flagged))
-    return list(islice(chain(*kinds, _unmatched(tx, limit), _notices(tx, slug, limit)), limit))
+    kinds = (
+        kind(tx, of_role, limit) for kind in (_replies, _mail, _screening, _unanswered, _flagged)
+    )
+    nobodys = _arrivals(tx, slug), _set_aside(tx, limit), _unmatched(tx, limit)
+    return list(islice(chain(*kinds, *nobodys, _notices(tx, slug, limit)), limit))
 
 
 def _about(thread: Thread, action: Action, why: str, **more: Any) -> Item:
@@ -70,12 +81,44 @@ def _about(thread: Thread, action: Action, why: str, **more: Any) -> Item:
     )
 
 
+def _replies(tx: Tx, of_role: list[bool], limit: int | None) -> Iterator[Item]:
+    unread = select(Thread).where(col(Thread.id).in_(select(Reply.application_id).where(IS_UNREAD)))
+    for thread in tx.exec(unread.where(*of_role).order_by(col(Thread.applied_at)).limit(limit)):
+        yield _about(thread, Action.READ_REPLY, Flag.UNREAD_REPLY.meaning)
+
+
+def _arrivals(tx: Tx, slug: str | None) -> Iterator[Item]:
+    waiting = select(Arrival.role, func.count()).group_by(col(Arrival.role))
+    for role, count in tx.exec(waiting.order_by(col(Arrival.role))):
+        if role is None:
+            why = "The mail names no open role. Choose one."
+        else:
+            why = f"For {rows.role(tx, role).file.title}. Check whose each is, and confirm it."
+        if slug is None or role in (None, slug):
+            name = f"{counted(count, 'CV')} to {'confirm' if role else 'place'}"
+            yield Item(action=Action.CONFIRM_CVS, name=name, why=why, role=role)
+
+
+def _set_aside(tx: Tx, limit: int | None) -> Iterator[Item]:
+    unparsed = select(TakenMessage).where(IS_SET_ASIDE).order_by(col(TakenMessage.at))
+    for one in tx.exec(unparsed.limit(limit)):
+        yield Item(
+            action=Action.READ_IN_MAILBOX,
+            name="A message that could not be read",
+            why=f"It came on {when(one.at, rows.usual_zone(tx))}. {one.set_aside} "
+            "Look for it in the mailbox.",
+            message_key=one.key,
+        )
+
+
 def _mail(tx: Tx, of_role: list[bool], limit: int | None) -> Iterator[Item]:
     troubled = select(Mail, Thread).join(Thread).order_by(col(Mail.queued_at)).limit(limit)
-    troubled = troubled.where(col(Mail.status).in_((SendStatus.FAILED, SendStatus.UNKNOWN)))
+    troubled = troubled.where(col(Mail.status).in_(NEEDS_A_PERSON))
     for mail, thread in tx.exec(troubled.where(col(Mail.dealt_with).is_(False), *of_role)):
         to = "" if mail.reviewer_id else f" to {mail.recipient or thread.email}"
         action = Action.RESEND if can_resend(thread, mail) else Action.DISMISS
+        if mail.status is SendStatus.BOUNCED and not mail.reviewer_id:
+            action = Action.CORRECT_ADDRESS
         yield _about(thread, action, _what_happened(mail, to), mail_id=mail.id)
 
 
@@ -139,5 +182,6 @@ def _notices(tx: Tx, slug: str | None, limit: int | None) -> Iterator[Item]:
 
 def _what_happened(mail: Mail, to: str) -> str:
     what = _IN_WORDS.get(mail.kind, f"{mail.kind.replace('_', ' ')} mail")
-    fate = "was not sent" if mail.status is SendStatus.FAILED else "may not have arrived"
+    fates = {SendStatus.FAILED: "was not sent", SendStatus.BOUNCED: "bounced"}
+    fate = fates.get(mail.status, "may not have arrived")
     return f"The {what}{to} {fate}. {mail.problem or ''}".strip()

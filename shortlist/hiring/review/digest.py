@@ -11,7 +11,7 @@ from shortlist.engine.once import SendStatus
 from shortlist.engine.store.database import Tx
 from shortlist.engine.times import when
 from shortlist.hiring.retention.dates import idle_notice
-from shortlist.hiring.review.attention import attention
+from shortlist.hiring.review.attention import Action, attention
 from shortlist.hiring.roles.rubric import Route
 from shortlist.hiring.roles.tables import Role
 from shortlist.hiring.roles.workdays import is_working_day, last_review_time, next_digest_time
@@ -74,11 +74,17 @@ def digest(tx: Tx, role: Role) -> Digest:
             found.at_risk.append(line)
         elif thread.stage is Stage.REVIEW:
             found.waiting.append(line)
+    items = attention(tx, role.slug)
     found.attention = [
         # Erasure could not find an unmatched booking's name in a mail, so none is given.
         Line(item.application_id, item.name if item.application_id else "Unmatched", item.why)
-        for item in attention(tx, role.slug)
+        for item in items
         if item.application_id or (item.booking_id and role.closed_at is None)
+    ]
+    found.attention += [
+        Line(None, item.name, item.why)
+        for item in items
+        if item.action in (Action.CONFIRM_CVS, Action.READ_IN_MAILBOX) and role.closed_at is None
     ]
     if idle := idle_notice(tx, role):
         found.notices.append(idle)

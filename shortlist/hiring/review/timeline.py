@@ -5,6 +5,7 @@ from datetime import datetime
 from pydantic import BaseModel
 from sqlmodel import col, select
 
+from shortlist.cv.reading import Problem
 from shortlist.engine.errors import NotFound
 from shortlist.engine.mail import message
 from shortlist.engine.mail.tables import Mail
@@ -12,6 +13,8 @@ from shortlist.engine.once import SendStatus
 from shortlist.engine.outages import PROBE
 from shortlist.engine.outbox import Event
 from shortlist.engine.store.database import Tx
+from shortlist.hiring.received import replies
+from shortlist.hiring.received.replies import ReplySeen
 from shortlist.hiring.threads import rows
 from shortlist.hiring.threads.ledger import can_resend, can_take_back
 from shortlist.hiring.threads.mail_kinds import MailKind
@@ -43,6 +46,7 @@ class SentMail(BaseModel):
 class Timeline(BaseModel):
     events: list[Entry]
     mails: list[SentMail]
+    replies: list[ReplySeen] = []
 
 
 def timeline(tx: Tx, application_id: str) -> Timeline:
@@ -54,6 +58,7 @@ def timeline(tx: Tx, application_id: str) -> Timeline:
             Entry.model_validate(e) for e in tx.exec(events.order_by(col(Event.at), col(Event.id)))
         ],
         mails=[as_sent(mail, can_resend(thread, mail)) for mail in tx.exec(mails)],
+        replies=[replies.as_seen(reply) for reply in replies.of(tx, thread.id)],
     )
 
 
@@ -78,7 +83,7 @@ def as_sent(mail: Mail, resendable: bool = False) -> SentMail:
 def cv_file(tx: Tx, application_id: str, cv_id: str | None = None) -> tuple[Cv, bytes]:
     """The CV in force, or another of this application's."""
     cv = tx.get(Cv, cv_id or rows.thread(tx, application_id).cv_id)
-    if cv is None or cv.application_id != application_id:
+    if cv is None or cv.application_id != application_id or cv.problem == Problem.MISSING:
         raise NotFound("There is no such file.")
     return cv, tx.get_one(CvFile, cv.id).data
 

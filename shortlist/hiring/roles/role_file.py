@@ -144,6 +144,10 @@ class RoleFile(Section):
         return ZoneInfo(self.timezone)
 
     @property
+    def asked_of_everyone(self) -> list[Rule | Question]:
+        return [*self.rules, *(one for one in self.questions if one.required)]
+
+    @property
     def place(self) -> str:
         """The location, and the country unless the location names it."""
         location, country = self.location or "", country_name(self.country) if self.country else ""

@@ -16,6 +16,7 @@ from shortlist.hiring.scoring.request import quoted
 from shortlist.hiring.scoring.tables import Score
 from shortlist.hiring.threads import events, ledger, moves, rows
 from shortlist.hiring.threads.flags import Flag, invite_waits_for_a_person, is_near_threshold
+from shortlist.hiring.threads.gaps import not_asked
 from shortlist.hiring.threads.mail_kinds import MailKind
 from shortlist.hiring.threads.stages import Move, ScreeningStep, Stage
 from shortlist.hiring.threads.tables import Cv, CvFile, Thread
@@ -44,9 +45,12 @@ def check(tx: Tx, application_id: str, read: tuple[str, Reading] | None) -> Thre
 
     thread.earlier = recall(tx, thread)
     thread.rules = rules.check(role.file.rules, thread.answers)
-    thread.problem = Problem(cv.problem).message if cv.problem else None
+    has_no_cv = cv.problem == Problem.MISSING
+    thread.problem = Problem(cv.problem).message if cv.problem and not has_no_cv else None
+    moves.flag(thread, Flag.NO_CV, has_no_cv)
+    moves.flag(thread, Flag.NOT_ASKED, bool(not_asked(role.file, thread)))
     moves.flag(thread, Flag.SCORING_FAILED, False)
-    moves.flag(thread, Flag.UNREADABLE_CV, cv.problem is not None)
+    moves.flag(thread, Flag.UNREADABLE_CV, thread.problem is not None)
     moves.flag(thread, Flag.READ_BY_OCR, bool(cv.by_ocr))
     moves.flag(thread, Flag.HIDDEN_TEXT, bool(cv.hidden))
     moves.flag(thread, Flag.INSTRUCTIONS_IN_CV, bool(instruction_lines(cv.lines)))
@@ -54,7 +58,7 @@ def check(tx: Tx, application_id: str, read: tuple[str, Reading] | None) -> Thre
     if failed := [f"“{result.question}”" for result in thread.rules if not result.passed]:
         _finish(tx, thread, role, Route.DECLINE, None, f"Did not meet {', '.join(failed)}.")
     elif cv.problem or Flag.PERSON_ONLY in thread.flags:
-        _finish(tx, thread, role, Route.REVIEW, None, thread.problem or "For a person to read.")
+        _finish(tx, thread, role, Route.REVIEW, None, _why_unscored(cv))
     else:
         moves.await_score(thread)
         _route_if_scored(tx, thread, role, cv)
@@ -79,13 +83,17 @@ def invite_if_nothing_holds_it(tx: Tx, thread: Thread, role: Role) -> bool:
     return True
 
 
+def _why_unscored(cv: Cv) -> str:
+    return Problem(cv.problem).message if cv.problem else "For a person to read."
+
+
 def _keep_reading(tx: Tx, thread: Thread, cv_id: str, reading: Reading) -> None:
     cv = tx.get_one(Cv, cv_id)
     if cv.read:
         return
     cv.read, cv.problem = True, reading.problem
     cv.lines, cv.hidden, cv.by_ocr = list(reading.lines), reading.hidden, reading.by_ocr
-    if reading.problem and reading.problem.advice:
+    if reading.problem and reading.problem.advice and Flag.NOT_RELEASED not in thread.flags:
         # A receipt that is still to go gives the advice. Otherwise it needs a mail of its own.
         receipts = (m for m in ledger.to_applicant(tx, thread) if m.kind is MailKind.RECEIPT)
         if Flag.AMENDED in thread.flags or any(receipt.message for receipt in receipts):

@@ -17,7 +17,7 @@ from shortlist.hiring.review import verdicts
 from shortlist.hiring.roles.questions import QuestionAnswer
 from shortlist.hiring.roles.role_file import RoleFile
 from shortlist.hiring.roles.rules import Answer
-from shortlist.hiring.threads import links, rows
+from shortlist.hiring.threads import gaps, links, rows
 from shortlist.hiring.threads.flags import Flag
 from shortlist.hiring.threads.mail_kinds import details_of
 from shortlist.hiring.threads.stages import MOVES, UNDECIDED, Move, Stage
@@ -43,6 +43,7 @@ class OwnView:
     book_token: str
     erase_at: datetime | None
     status_token: str = ""
+    is_incomplete: bool = False  # It lacks a CV, or an answer that they were never asked for.
     question_answers: list[QuestionAnswer] = field(default_factory=list)
 
     @property
@@ -84,7 +85,7 @@ def own_view(tx: Tx, thread: Thread) -> OwnView:
         answers=thread.answers,
         question_answers=thread.question_answers,
         filename=filename,
-        cv_advice=Problem(problem).advice if problem else None,
+        cv_advice=Problem(problem).advice if problem and filename else None,
         person_only=Flag.PERSON_ONLY in thread.flags,
         stage=stage,
         hear_by=ahead(thread.due_at),
@@ -95,6 +96,7 @@ def own_view(tx: Tx, thread: Thread) -> OwnView:
         book_token=links.token(tx.settings, "book", thread),
         status_token=links.token(tx.settings, "status", thread),
         erase_at=erase_time(role),
+        is_incomplete=not filename or bool(gaps.not_asked(role.file, thread)),
     )
 
 

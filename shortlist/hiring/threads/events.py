@@ -18,6 +18,8 @@ class Subject(StrEnum):
     CONVERSATION = "conversation"
     OUTAGE = "outage"
     ERRAND = "errand"
+    MAILBOX = "mailbox"
+    ARRIVALS = "arrivals"
 
 
 outbox.SUBJECT_NAMES.learn(Subject)

@@ -5,7 +5,17 @@ from datetime import datetime
 from sqlmodel import col, delete, or_, select
 
 from shortlist.engine import outages, outbox
-from shortlist.engine.faults import MAIL, MODEL, PROVIDERS, RESTORE, Fault, begin, must_wait, scopes
+from shortlist.engine.faults import (
+    MAIL,
+    MAILBOX,
+    MODEL,
+    PROVIDERS,
+    RESTORE,
+    Fault,
+    begin,
+    must_wait,
+    scopes,
+)
 from shortlist.engine.mail.notices import notify
 from shortlist.engine.mail.tables import Mail
 from shortlist.engine.once import SendStatus
@@ -56,6 +66,8 @@ def resume(tx: Tx, *, by: str, scope: str | None = None) -> int:
         _doubt_what_was_entered_again(tx, restore.since)
     for provider in down:
         outages.probe_now(tx, provider)
+    if MAILBOX in down:
+        outbox.announce(tx, Subject.MAILBOX, MAILBOX, "resumed")
     tx.exec(delete(Fault).where(col(Fault.scope).in_(ended)))
     pending = select(Mail.application_id).where(Mail.status == SendStatus.PENDING)
     held = select(Thread).where(

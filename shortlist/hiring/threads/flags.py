@@ -8,6 +8,8 @@ from shortlist.hiring.roles.role_file import RoleFile
 
 class Flag(StrEnum):
     UNREADABLE_CV = "unreadable_cv"
+    NO_CV = "no_cv"
+    NOT_ASKED = "not_asked"
     READ_BY_OCR = "read_by_ocr"
     HIDDEN_TEXT = "hidden_text"
     INSTRUCTIONS_IN_CV = "instructions_in_cv"
@@ -23,6 +25,7 @@ class Flag(StrEnum):
     REPEAT_DIFFERS = "repeat_differs"
     REPEAT_PERSON_ONLY = "repeat_person_only"
     ERASURE_ASKED_FOR = "erasure_asked_for"
+    UNREAD_REPLY = "unread_reply"
     NO_FREE_SLOT = "no_free_slot"
     LATE_BOOKING = "late_booking"
     CANCEL_OUTSIDE_BOOKING = "cancel_outside_booking"
@@ -34,6 +37,8 @@ class Flag(StrEnum):
 
 _MEANINGS = {
     Flag.UNREADABLE_CV: "The CV could not be read, so it has no score. Open the original.",
+    Flag.NO_CV: "No CV came with this application, so it has no score.",
+    Flag.NOT_ASKED: "They did not use the form, so a question was not asked. That fails no rule.",
     Flag.READ_BY_OCR: "The CV was read by OCR from a picture of its pages, so a word may be wrong "
     "or missing. Open the original.",
     Flag.HIDDEN_TEXT: "The file holds text that does not show on the page. Some templates add "
@@ -53,6 +58,7 @@ _MEANINGS = {
     "only. If it is theirs, correct this application to say so.",
     Flag.ERASURE_ASKED_FOR: "They asked for erasure, and a hold kept the application. Lift the "
     "hold and erase it, or tell them why not.",
+    Flag.UNREAD_REPLY: "They have written, and nobody has read it yet.",
     Flag.NO_FREE_SLOT: "No interview slot is free, so the invite will not lapse.",
     Flag.LATE_BOOKING: "Booked after the invite had lapsed.",
     Flag.CANCEL_OUTSIDE_BOOKING: "A booking made outside Shortlist needs cancelling there.",
@@ -71,6 +77,7 @@ CAN_BE_CLEARED = (
 _ONLY_INFORM = {
     Flag.REPEAT_DIFFERS,
     Flag.REPEAT_PERSON_ONLY,
+    Flag.UNREAD_REPLY,
     Flag.NO_FREE_SLOT,
     Flag.LATE_BOOKING,
     Flag.CANCEL_OUTSIDE_BOOKING,

@@ -8,7 +8,7 @@ from sqlalchemy import bindparam
 from sqlmodel import col, or_, select
 
 from shortlist.engine.mail.tables import Mail
-from shortlist.engine.once import UNSETTLED, SendStatus, cancel
+from shortlist.engine.once import NEEDS_A_PERSON, UNSETTLED, SendStatus, cancel
 from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.store.database import Tx
 from shortlist.hiring.threads.mail_kinds import Details, MailKind, details_of, fits
@@ -104,7 +104,7 @@ def _replace_earlier(tx: Tx, thread: Thread, kind: MailKind, to: Reviewer | None
         mail.dealt_with = True
 
 
-NOT_KNOWN_TO_HAVE_GONE = (SendStatus.FAILED, SendStatus.UNKNOWN, SendStatus.CAPTURED)
+NOT_KNOWN_TO_HAVE_GONE = (*NEEDS_A_PERSON, SendStatus.CAPTURED)
 
 
 def can_resend(thread: Thread, mail: Mail) -> bool:

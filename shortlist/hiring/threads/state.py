@@ -13,6 +13,7 @@ from shortlist.engine.subjects import Finding
 from shortlist.hiring.roles.rubric import Route
 from shortlist.hiring.threads import clocks, faults, ledger, rows
 from shortlist.hiring.threads.clocks import Clock
+from shortlist.hiring.threads.flags import Flag
 from shortlist.hiring.threads.stages import OPEN, ScreeningStep, Stage
 from shortlist.hiring.threads.tables import Thread
 
@@ -72,6 +73,8 @@ def thread_state(tx: Tx, application_id: str) -> ThreadState:
     if ledger.owes_the_applicant(unsettled):
         # Nobody is reminded of a mail that has not left, or lapses while one is waiting to.
         deadlines.pop(Clock.REMINDER, None)
+        deadlines.pop(Clock.LAPSE, None)
+    if Flag.UNREAD_REPLY in thread.flags:
         deadlines.pop(Clock.LAPSE, None)
     if {Clock.DELAY_NOTE, Clock.EXPIRY} <= deadlines.keys():
         # One timer is enough. A note that would come after the expiry never goes.

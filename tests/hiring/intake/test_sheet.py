@@ -93,7 +93,6 @@ def test_another_row_or_the_person_settles_which_of_day_and_month_comes_first():
         ("a@example.org,a.pdf,,yes,3-5,1", "years", "one number"),
         ("a@example.org,a.pdf,,yes,3,55.000", "salary", "could mean"),
         ("a@example.org,a.pdf,,yes,3,£55,000", "cells", "comma"),
-        ("a@example.org,,,yes,3,1", "cv", "Name the CV"),
         ("nobody,a.pdf,,yes,3,1", "email", "not a mail address"),
     ],
 )
@@ -105,10 +104,8 @@ def test_a_doubtful_value_gets_its_row_and_cause(cells, field, cause):
 
 
 def test_a_missing_or_repeated_column_is_named():
-    assert list(problems("name,email,cv,cv,years,salary\n")) == [
-        "Column right_to_work",
-        "Column cv",
-    ]
+    assert list(problems("name,email,cv,cv,years,salary\n")) == ["Column cv"]
+    assert list(problems("name,cv,years,salary\n")) == ["Column email"]
     assert "headings" in problems("Ada,ada@example.org\n")["file"]
 
 

@@ -123,6 +123,8 @@ def build(desk, mark=""):
         "edit": "/app/roles/developer/edit",
         "fill": "/app/roles/developer/fill",
         "import": "/app/roles/developer/import",
+        "add": "/app/roles/developer/add",
+        "arrivals": "/app/arrivals",
         "new_role": "/app/new-role",
         "company": "/app/company",
         "ask": "/app/ask",

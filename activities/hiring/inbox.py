@@ -1,0 +1,41 @@
+"""Reading the mailbox, and reading CVs that came with no form."""
+
+import asyncio
+import time
+
+from temporalio import activity
+
+from activities.engine.base import Activities
+from shortlist.cv.reader import Reader
+from shortlist.engine.store.database import Database
+from shortlist.hiring.intake import arrivals
+from shortlist.hiring.mailbox import polling
+from shortlist.hiring.mailbox.polling import Round
+
+# One step reads for this many seconds, so that 500 CVs make a short history.
+_ONE_STEP = 10
+
+
+class Inbox(Activities):
+    def __init__(self, database: Database, reader: Reader) -> None:
+        super().__init__(database)
+        self._reader = reader
+
+    @activity.defn
+    async def read_mailbox(self, _: str) -> Round:
+        return await asyncio.to_thread(
+            polling.read_new, self._database, self._reader.read, activity.is_worker_shutdown
+        )
+
+    @activity.defn
+    async def read_arrivals(self, batch: str) -> Round:
+        count, until = 0, time.monotonic() + _ONE_STEP
+        while unread := await self._database.ask(arrivals.next_unread, batch):
+            if time.monotonic() > until or activity.is_worker_shutdown():
+                break
+            id, data = unread
+            await self._do(
+                arrivals.keep_reading, id, await asyncio.to_thread(self._reader.read, data)
+            )
+            count += 1
+        return Round(found=f"CVs read: {count}.", has_more=unread is not None)

@@ -1,0 +1,1 @@
+"""Mail that comes in: fetching it, taking it apart, and telling who or what wrote it."""

@@ -1,0 +1,209 @@
+"""CVs that come with no form: keeping them, reading whose they are, and confirming that."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from enum import StrEnum
+
+from pydantic import ValidationError
+from sqlalchemy.orm import defer
+from sqlmodel import col, func, select
+
+from shortlist.cv.contact import contact_in, is_made_from
+from shortlist.cv.reading import Problem, Reading
+from shortlist.cv.upload import Upload
+from shortlist.engine.errors import Invalid, NotFound, explain
+from shortlist.engine.inbox.incoming import Party
+from shortlist.engine.store.database import Tx
+from shortlist.engine.subjects import SubjectKind
+from shortlist.engine.text import Person, counted, looks_like_a_name, mail_address, name_key
+from shortlist.hiring.intake import amendments, applying, mailed
+from shortlist.hiring.intake.unpacking import Piece
+from shortlist.hiring.received.forgetting import ADDED, delete_arrivals
+from shortlist.hiring.received.tables import Arrival, ArrivalFile, Reply
+from shortlist.hiring.threads import events, rows
+from shortlist.hiring.threads.events import Subject
+from shortlist.hiring.threads.flags import Flag
+from shortlist.hiring.threads.stages import UNDECIDED
+from shortlist.hiring.threads.tables import Cv, Thread
+
+SUBJECT = SubjectKind(Subject.ARRIVALS, "arrivals", Arrival.batch, col(Arrival.read).is_(False))
+
+
+class Added(StrEnum):
+    NEW = "new"
+    ALREADY_THERE = "already_there"
+    KEPT_BESIDE = "kept_beside"  # Their address has an application, with another CV.
+    GAVE_A_CV = "gave_a_cv"  # Their address has an application, which had none.
+
+
+@dataclass(frozen=True)
+class Progress:
+    read: int
+    total: int
+
+
+def draft(tx: Tx, batch: str, slug: str | None, piece: Piece) -> Arrival:
+    """A row that is not stored yet."""
+    writer = mailed.author(tx, piece.mail) if piece.mail else None
+    return Arrival(
+        batch=batch,
+        role=slug,
+        at=tx.now,
+        filename=piece.filename or "cv",
+        digest=hashlib.sha256(piece.data or piece.filename.encode()).hexdigest(),
+        refusal=piece.refusal,
+        read=piece.refusal is not None,
+        note=mailed.note_of(piece.mail, [piece.filename]) if piece.mail else None,
+        name=writer.name if writer else None,
+        email=writer.address if writer else None,
+    )
+
+
+def keep(tx: Tx, arrival: Arrival, data: bytes) -> Arrival:
+    """If the same file is waiting already, as it is after a second tap, that one is returned."""
+    if arrival.role:
+        rows.lock_role(tx, arrival.role)
+    same = select(Arrival).where(Arrival.digest == arrival.digest, Arrival.role == arrival.role)
+    if first := tx.exec(same).first():
+        return first
+    tx.add(arrival)
+    tx.flush()
+    if not arrival.refusal:
+        tx.add(ArrivalFile(id=arrival.id, data=data))
+    return arrival
+
+
+def next_unread(tx: Tx, batch: str) -> tuple[str, bytes] | None:
+    unread = select(ArrivalFile.id, ArrivalFile.data).join(Arrival)
+    return tx.exec(
+        unread.where(Arrival.batch == batch, col(Arrival.read).is_(False)).limit(1)
+    ).first()
+
+
+def keep_reading(tx: Tx, arrival_id: str, reading: Reading) -> None:
+    if (arrival := tx.get(Arrival, arrival_id, with_for_update=True)) and not arrival.read:
+        fill_in(arrival, reading)
+
+
+def fill_in(arrival: Arrival, reading: Reading) -> None:
+    arrival.read, arrival.problem, arrival.by_ocr = True, reading.problem, reading.by_ocr
+    arrival.lines, arrival.hidden = list(reading.lines), reading.hidden
+    writer = Party(arrival.name or "", arrival.email) if arrival.email else None
+    arrival.name, arrival.email = whose(reading.lines, writer)
+
+
+def whose(lines: Sequence[str], writer: Party | None) -> tuple[str | None, str | None]:
+    """Whoever mailed a CV is its owner, unless the CV names someone else with their own address."""
+    name, email = contact_in(lines)
+    if writer is None:
+        return name, email
+    is_theirs = name and (_share_a_word(name, writer.name) or is_made_from(writer.address, name))
+    if name and not is_theirs and (email or writer.name):
+        return name, email
+    with suppress(ValueError):
+        email = mail_address(writer.address)
+    return name or (writer.name if looks_like_a_name(writer.name) else None), email
+
+
+def doubt(arrival: Arrival) -> str | None:
+    """What keeps it from being added as it stands."""
+    if arrival.refusal or (arrival.name and arrival.email):
+        return arrival.refusal
+    if arrival.problem:
+        return Problem(arrival.problem).message
+    found = {"name": arrival.name, "mail address": arrival.email}
+    return f"No {' or '.join(what for what in found if not found[what])} was found in it."
+
+
+def progress(tx: Tx, slug: str | None) -> Progress:
+    counts = select(Arrival.read, func.count()).where(Arrival.role == slug)
+    by_state = dict(tx.exec(counts.group_by(col(Arrival.read))).all())
+    return Progress(by_state.get(True, 0), sum(by_state.values()))
+
+
+def waiting(tx: Tx, slug: str | None, limit: int) -> Sequence[Arrival]:
+    """For a role, or with no slug those that name none."""
+    theirs = select(Arrival).where(Arrival.role == slug, col(Arrival.read))
+    in_order = theirs.order_by(col(Arrival.filename), col(Arrival.id))
+    return tx.exec(in_order.options(defer(Arrival.lines)).limit(limit)).all()  # type: ignore[arg-type]
+
+
+def file_of(tx: Tx, arrival_id: str) -> Upload:
+    arrival, file = tx.get(Arrival, arrival_id), tx.get(ArrivalFile, arrival_id)
+    if arrival is None or file is None:
+        raise NotFound("This file is no longer waiting.")
+    return Upload(arrival.filename.rpartition("/")[2], file.data)
+
+
+def discard(tx: Tx, arrival_id: str) -> bool:
+    return bool(delete_arrivals(tx, Arrival.id == arrival_id))
+
+
+def confirm(tx: Tx, arrival_id: str, slug: str, *, name: str, email: str, by: str) -> Added:
+    """Makes it an application, which gets no mail and no clock until it is released."""
+    rows.lock_role(tx, slug)
+    arrival = tx.get(Arrival, arrival_id, with_for_update=True)
+    cv = file_of(tx, arrival_id)
+    assert arrival is not None
+    added = add(tx, arrival, cv, slug, name=name, email=email, by=by)
+    discard(tx, arrival_id)
+    return added
+
+
+def add(
+    tx: Tx, arrival: Arrival, cv: Upload, slug: str, *, name: str, email: str, by: str
+) -> Added:
+    try:
+        person = Person(name=name, email=email)
+    except ValidationError as error:
+        raise explain(error.errors()) from None
+    if has_file(tx, slug, cv.digest):
+        return Added.ALREADY_THERE
+    same = select(Thread).where(Thread.role == slug, Thread.email_key == person.email.lower())
+    first = tx.exec(same).first()
+    if first and not _share_a_word(first.name, person.name):
+        # This person would be filed as a repeat of the first, and never hear.
+        raise Invalid({"email": f"{first.name} has applied with this address."})
+    if first and Flag.NO_CV in first.flags and first.stage in UNDECIDED:
+        thread, added = amendments.amend(tx, first.id, cv=cv, by=by), Added.GAVE_A_CV
+    else:
+        thread, is_new = applying.apply(
+            tx, slug, **dict(person), answers={}, cv=cv, imported_by=by, applied_at=arrival.at
+        )
+        added = Added.NEW if is_new else Added.KEPT_BESIDE
+    if added is not Added.KEPT_BESIDE and arrival.read:
+        # Reading it again could take another round of OCR.
+        stored = tx.get_one(Cv, thread.cv_id)
+        for column in ("read", "lines", "hidden", "problem", "by_ocr"):
+            setattr(stored, column, getattr(arrival, column))
+    if note := arrival.note:
+        tx.add(
+            Reply(application_id=thread.id, at=arrival.at, note=note, read_at=tx.now, read_by=by)
+        )
+    events.record(tx, thread, ADDED, by=by)
+    return added
+
+
+def has_file(tx: Tx, slug: str, digest: str) -> bool:
+    same = select(Cv.id).join(Thread).where(Thread.role == slug, Cv.digest == digest)
+    return tx.exec(same).first() is not None
+
+
+def _share_a_word(one: str, other: str) -> bool:
+    return bool(set(name_key(one).split()) & set(name_key(other).split()))
+
+
+def in_words(counts: Mapping[str, int]) -> list[str]:
+    said = {
+        Added.NEW: ("Added {}.", "applicant"),
+        Added.GAVE_A_CV: ("Gave a CV to {} that had none.", "application"),
+        Added.KEPT_BESIDE: ("Kept {} beside an earlier one from the same address.", "CV"),
+        Added.ALREADY_THERE: ("Left out {} that had been added before.", "file"),
+    }
+    return [
+        words.format(counted(counts[added], thing))
+        for added, (words, thing) in said.items()
+        if counts.get(added)
+    ]

@@ -1,0 +1,116 @@
+"""A mail that a server took and could not deliver, whether a mail or a webhook tells us so."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from sqlmodel import col, func, select
+
+from shortlist.engine.inbox.incoming import Incoming
+from shortlist.engine.mail import message
+from shortlist.engine.mail.tables import Mail
+from shortlist.engine.once import HANDED_OVER, SendStatus
+from shortlist.engine.outbox import Signal
+from shortlist.engine.store.database import Tx
+from shortlist.hiring.letters.delivery import ANSWERS
+from shortlist.hiring.threads import clocks, events, ledger, rows
+from shortlist.hiring.threads.mail_kinds import MailKind
+from shortlist.hiring.threads.stages import Stage
+from shortlist.hiring.threads.tables import Thread
+
+# Servers give up after about five days.
+_COMES_WITHIN = timedelta(days=10)
+_HAS_LEFT = (SendStatus.SENDING, SendStatus.SENT, SendStatus.UNKNOWN, SendStatus.BOUNCED)
+_OUR_ID = re.compile(r"<([0-9a-f]{20})@")
+_KIND = re.compile(r"X-Shortlist-Kind: *(\w+)", re.IGNORECASE)
+# By the start of an enhanced status (RFC 3463). A server's own words could hold anything.
+_CAUSES = {
+    "5.1.": "The address does not exist.",
+    "5.2.2": "Their mailbox is full.",
+    "5.2.": "Their mailbox takes no mail.",
+    "5.4.": "Their mail server could not be found.",
+    "5.7.": "Their mail server refused it, perhaps as spam.",
+    "4.": "Their mail server did not take it in time.",
+}
+UNDELIVERED = "It could not be delivered."
+
+
+@dataclass(frozen=True)
+class Bounce:
+    addresses: Sequence[str]
+    cause: str
+    mail_ids: Sequence[str] = ()  # Any of ours that it quotes, the likeliest first.
+    kind: str = ""
+    subject: str = ""  # Any text that holds the subject of the mail that failed.
+    at: datetime | None = None
+
+
+def our_ids(text: str) -> list[str]:
+    return list(dict.fromkeys(_OUR_ID.findall(text)))[:100]
+
+
+def told_by(mail: Incoming, received_at: datetime | None = None) -> Bounce:
+    cause = next((c for start, c in _CAUSES.items() if mail.status.startswith(start)), UNDELIVERED)
+    kind = _KIND.search(mail.quoted)
+    # A returned mail also names the earlier ones that it follows, and those did arrive.
+    own = re.findall(r"(?im)^[> ]*(?:original-)?message-id:\s*(<\S+)", mail.quoted)
+    return Bounce(
+        addresses=mail.failed,
+        cause=f"{cause} ({mail.status})" if mail.status else cause,
+        mail_ids=our_ids(" ".join([*own, *mail.references[:1]])),
+        kind=kind[1] if kind else "",
+        subject=f"{mail.subject}\n{mail.quoted}",
+        at=received_at,
+    )
+
+
+def record(tx: Tx, bounce: Bounce) -> Mail | None:
+    """Returns the mail that it is about, if that is ours. A second notice changes nothing."""
+    if (found := _match(tx, bounce)) is None:
+        return None
+    thread = rows.lock_thread(tx, found.application_id) if found.application_id else None
+    mail = tx.get_one(Mail, found.id, with_for_update=True, populate_existing=True)
+    if mail.status is SendStatus.BOUNCED:
+        return mail
+    # With no claim left, a sender that has yet to report cannot mark it as sent.
+    mail.status, mail.problem, mail.claim = SendStatus.BOUNCED, bounce.cause, None
+    mail.settled_at = mail.settled_at or tx.now
+    if thread:
+        if mail.reviewer_id is None:
+            _has_not_heard(tx, thread, mail)
+        events.record(tx, thread, "mail_bounced", mail.kind, signal=Signal.CHANGE)
+    return mail
+
+
+def _match(tx: Tx, bounce: Bounce) -> Mail | None:
+    left = select(Mail).where(col(Mail.status).in_(_HAS_LEFT))
+    for id in bounce.mail_ids:
+        if mail := tx.exec(left.where(Mail.id == id)).first():
+            return mail
+    # Some services replace the Message-ID, so the address and the subject have to do.
+    at = bounce.at or tx.now
+    theirs = left.where(
+        func.lower(Mail.recipient).in_([address.lower() for address in bounce.addresses]),
+        col(Mail.queued_at).between(at - _COMES_WITHIN, at + timedelta(minutes=1)),
+        *([Mail.kind == bounce.kind[:32]] if bounce.kind else []),
+    )
+    mails = tx.exec(theirs.order_by(col(Mail.queued_at).desc(), col(Mail.position).desc())).all()
+    said = " ".join(bounce.subject.split())
+    named = [m for m in mails if m.message and message.identity(m.message)[1] in said]
+    return next(iter(named or mails), None)
+
+
+def _has_not_heard(tx: Tx, thread: Thread, mail: Mail) -> None:
+    if mail.kind in ANSWERS and thread.answered_at and thread.answered_at >= mail.queued_at:
+        told = [m for m in ledger.to_applicant(tx, thread) if m.status in HANDED_OVER]
+        later = [m.settled_at for m in told if m.kind in ANSWERS and m.position > mail.position]
+        thread.answered_at = min(filter(None, later), default=None)
+    # A verdict may have moved the thread since, and may yet be undone.
+    if mail.dealt_with or thread.stage not in (Stage.INVITED, Stage.DECLINING):
+        return
+    if mail.kind is MailKind.INVITE:
+        clocks.stop_invite(thread)
+        ledger.cancel_kinds(tx, thread, MailKind.REMINDER)
+    elif mail.kind is MailKind.REMINDER and thread.reminded:
+        thread.lapse_at = None

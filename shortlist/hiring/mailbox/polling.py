@@ -1,0 +1,106 @@
+"""Reading what is new in the mailbox. While it is down, it is probed as any provider is."""
+
+import time
+from collections.abc import Callable
+
+from sqlalchemy import false
+from sqlmodel import select
+
+from shortlist.engine import outages
+from shortlist.engine.failures import Failure
+from shortlist.engine.faults import MAILBOX
+from shortlist.engine.inbox import imap, incoming
+from shortlist.engine.mail.notices import tell_of_fault
+from shortlist.engine.store import transaction
+from shortlist.engine.store.database import Database, Tx
+from shortlist.engine.subjects import Finding, Run, SubjectKind, Timetable
+from shortlist.hiring.mailbox import taking
+from shortlist.hiring.received.tables import Mailbox
+from shortlist.hiring.threads.events import Subject
+
+# One step reads for this many seconds, and leaves the rest to the next.
+_ONE_STEP = 20
+
+
+class Round(Finding):
+    has_more: bool = False
+
+
+def run_of(installation: str, id: str = MAILBOX) -> Run:
+    return Run(f"mailbox/{installation}", id)
+
+
+def _timetables(tx: Tx, installation: str) -> dict[str, Timetable]:
+    every = tx.settings.imap_every.span
+    timetable = Timetable("mailbox", run_of(installation), (), "UTC", every)
+    return {MAILBOX: timetable} if tx.settings.imap_url else {}
+
+
+# No run stays open: the Schedule starts one, and so does a probe.
+SUBJECT = SubjectKind(
+    Subject.MAILBOX, "mailbox", Mailbox.id, false(), run_of, timetables=_timetables
+)
+
+
+def sign_on(tx: Tx) -> bool:
+    """A worker that starts reads the mailbox at once. Returns whether one was ever connected."""
+    if tx.settings.imap_url is None:
+        outages.end(tx, MAILBOX, "is no longer set")
+        return tx.exec(select(Mailbox.id)).first() is not None
+    _place(tx)
+    if outages.is_down(tx, MAILBOX):
+        outages.probe_now(tx, MAILBOX)
+    SUBJECT.wake(tx, MAILBOX, "worker_started")
+    return True
+
+
+def read_new(
+    database: Database, read: taking.Read, must_stop: Callable[[], bool] = lambda: False
+) -> Round:
+    if database.settings.imap_url is None:
+        return Round(found="This worker has no SHORTLIST_IMAP_URL.")
+    with database.write() as tx:
+        place = _place(tx)
+        if not outages.take_turn(tx, MAILBOX):
+            return Round(found="The mailbox is down, and its next probe is not due.")
+    until = time.monotonic() + _ONE_STEP
+    try:
+        with imap.connect(database.settings) as folder:
+            done = _read(
+                database, folder, place, read, lambda: must_stop() or time.monotonic() > until
+            )
+    except Failure as failure:
+        with database.write() as tx:
+            outages.failed(tx, MAILBOX, MAILBOX, failure, tell_of_fault)
+        return Round(found=failure.reason)
+    with database.write() as tx:
+        outages.succeeded(tx, MAILBOX, MAILBOX)
+    return done
+
+
+def _read(
+    database: Database,
+    folder: imap.Folder,
+    place: Mailbox,
+    read: taking.Read,
+    must_stop: Callable[[], bool],
+) -> Round:
+    """The place only saves fetching. It is each message's own mark that takes it once."""
+    since = place.connected_at.date()
+    uids = folder.uids(place.last_uid if place.uid_validity == folder.uid_validity else 0, since)
+    for count, uid in enumerate(uids, start=1):
+        at = folder.received_at(uid)
+        if at and at.date() >= since and (raw := folder.content(uid)) is not None:
+            taking.take(database, raw, read, received_at=at)
+        with database.write() as tx:
+            moved = tx.get_one(Mailbox, place.id)
+            moved.uid_validity, moved.last_uid = folder.uid_validity, uid
+        if must_stop():
+            return Round(found=f"Messages read: {count}.", has_more=count < len(uids))
+    return Round(found=f"Messages read: {len(uids)}.")
+
+
+def _place(tx: Tx) -> Mailbox:
+    id = incoming.key_of(imap.name_of(tx.settings))
+    transaction.add_if_new(tx, Mailbox(id=id, connected_at=tx.now))
+    return tx.get_one(Mailbox, id)
