@@ -1,9 +1,11 @@
 """From an empty installation to a cover letter on the card, in a real browser."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect
 
-from tests.hiring.careers.form import ADVERT, TERMS, as_the_job_search_reads, drafted, logo
+from tests.hiring.careers.form import ADVERT, TERMS, drafted, logo
 from tests.support import browser, model
 from tests.support.browser import PHONE, press
 
@@ -72,9 +74,11 @@ def test_a_founder_publishes_an_advert_and_reads_a_cover_letter(chromium, make_s
     assert "forty" not in str(site.model.requests)
     assert desk.complaints == phone.complaints == []
 
-    for posting in as_the_job_search_reads(site.outsider, "office-manager"):
-        assert (posting.title, posting.locations) == ("Office manager", ["Bristol, GB"])
-        assert (posting.workplace, posting.pay.model_dump()) == ("hybrid", TERMS["pay"])
+    for path in ("/jobs/office-manager", "/jobs.json"):
+        read = site.command("seek", "read", site.url + path, "--json")
+        (posting,) = json.loads(read.stdout)["items"]
+        assert (posting["title"], posting["locations"]) == ("Office manager", ["Bristol, GB"])
+        assert (posting["workplace"], posting["pay"]) == ("hybrid", TERMS["pay"])
 
 
 @pytest.mark.long
