@@ -3,10 +3,13 @@ BIN := .venv/bin
 # Tests start many processes, and each would otherwise compile the project again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-long lint constraints
+.PHONY: demo seek-demo test test-long lint constraints
 
 demo: .venv/installed
 	$(BIN)/shortlist demo
+
+seek-demo: .venv/installed
+	$(BIN)/shortlist seek demo
 
 test: .venv/installed-dev browser
 	$(BIN)/pytest -n 3 --dist worksteal -q -m "not long"
@@ -21,10 +24,15 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# The fault campaign at full size. It takes options: make faults OPTIONS="--seed 2 --sqlite"
-.PHONY: faults
-faults: .venv/installed-dev
+# The fault campaigns at full size. Each takes options: make faults OPTIONS="--seed 2 --sqlite"
+.PHONY: faults faults-hiring faults-seeking
+faults: faults-hiring faults-seeking
+
+faults-hiring: .venv/installed-dev
 	$(BIN)/python -m faults $(OPTIONS)
+
+faults-seeking: .venv/installed-dev
+	$(BIN)/python -m faults.seeking $(OPTIONS)
 
 # Speed and size. It takes options: make bench OPTIONS="batch size --pdfs FOLDER"
 .PHONY: bench

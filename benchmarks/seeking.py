@@ -20,9 +20,10 @@ from temporalio.api.common.v1 import Payload
 
 from benchmarks.measures import Figure
 from cli.worker.lanes import tune_the_collector
+from shortlist.seeking import operating
 from shortlist.seeking.postings.paging import fetch_pages
 from shortlist.seeking.postings.source import source_at
-from shortlist.seeking.search import operating, rows
+from shortlist.seeking.search import rows
 from shortlist.seeking.search.tables import Step
 from shortlist.seeking.web.fetcher import Fetcher
 from tests.seeking.boards import LISTINGS, WRITERS, Boards, Job, _Routed, jobs

@@ -1,11 +1,13 @@
-"""`shortlist`, with the ledger's claim switched off. It shows that the checker can fail."""
+"""`shortlist`, with its claims switched off. It shows that the checkers can fail."""
 
 from cli.main import main
 from shortlist.engine.mail.tables import Mail
 from shortlist.engine.once import SendStatus
 from shortlist.hiring.letters.delivery import POST
+from shortlist.seeking.pursuits import submitting
+from shortlist.seeking.pursuits.tables import Pursuit
 
-_claim = POST.claim
+_claim, _claim_application = POST.claim, submitting.claim
 
 
 def claim_nothing(tx, mail_id, address):
@@ -15,6 +17,13 @@ def claim_nothing(tx, mail_id, address):
     return held
 
 
+def claim_no_application(tx, submission):
+    if token := _claim_application(tx, submission):
+        pursuit = tx.get_one(Pursuit, submission.id)
+        pursuit.status, pursuit.due_at = SendStatus.PENDING, tx.now
+    return token
+
+
 if __name__ == "__main__":
-    POST.claim = claim_nothing
+    POST.claim, submitting.claim = claim_nothing, claim_no_application
     main()

@@ -19,7 +19,7 @@ from shortlist.seeking.web.fetcher import Fetcher
 log = logging.getLogger(__name__)
 
 # Less than Temporal allows the step, since Temporal would try it again without end.
-_LONGEST_PAGE_SECONDS = 25 * 60
+LONGEST_PAGE_SECONDS = 25 * 60
 
 
 class Fetching(Activities):
@@ -36,13 +36,13 @@ class Fetching(Activities):
         except NotFound:
             raise
         except Exception as error:
-            failure = _as_failure(error, source_id)
+            failure = as_failure(error, source_id)
         if (pause := await self._do(fetching.fail, errand, failure)) is not None:
             raise try_again(failure.reason, pause)
         return Fetched(found=failure.reason)
 
     async def _fetch(self, errand: Errand) -> Fetched:
-        async with asyncio.timeout(_LONGEST_PAGE_SECONDS):
+        async with asyncio.timeout(LONGEST_PAGE_SECONDS):
             source = errand.source or await find_source(self._fetcher, errand.url)
             page = await fetch_page(
                 self._fetcher, source, errand.cursor, since=errand.since, known=errand.known
@@ -50,7 +50,7 @@ class Fetching(Activities):
         return await self._do(fetching.keep_page, errand, source, page)
 
 
-def _as_failure(error: Exception, source_id: str) -> Failure:
+def as_failure(error: Exception, source_id: str) -> Failure:
     """Whatever a stranger's data sets off must not hold up the other sources."""
     if isinstance(error, Failure):
         return error

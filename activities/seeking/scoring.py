@@ -30,12 +30,5 @@ class Scoring(Activities):
 
     async def _make(self, call: scoring.Call) -> timedelta | None:
         assert self._model
-        reply = await claude.call(
-            self._model,
-            self._database.settings,
-            schema=call.request.schema,
-            max_tokens=call.request.max_tokens,
-            system=call.request.system,
-            messages=[{"role": "user", "content": call.request.message}],
-        )
+        reply = await claude.ask(self._model, self._database.settings, call.request)
         return await self._do(scoring.finish, call, reply)

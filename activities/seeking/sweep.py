@@ -3,6 +3,7 @@
 from temporalio import activity
 
 from activities.engine.base import Activities
+from shortlist.seeking.pursuits import proposing
 from shortlist.seeking.search import choosing, sweeps
 from shortlist.seeking.search.sweeps import Due, SearchState
 
@@ -27,3 +28,7 @@ class Sweeps(Activities):
     @activity.defn
     async def postings_due(self, search_id: str) -> Due:
         return await self._do(sweeps.postings_due, search_id)
+
+    @activity.defn
+    async def propose_postings(self, search_id: str) -> SearchState:
+        return await self._do(proposing.propose_the_best, search_id)

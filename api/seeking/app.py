@@ -6,24 +6,32 @@ from fastapi import FastAPI
 
 from api.engine.pages.render import templates
 from api.engine.site import Site
-from api.seeking import postings, search, sources, words
+from api.seeking import asking, deciding, postings, search, sources, tracking, words
 from shortlist.engine.store.database import Database, Tx
+from shortlist.seeking.documents.answers import is_given
+from shortlist.seeking.pursuits.views import need_her
 from shortlist.seeking.search import rows
 from shortlist.seeking.search.status import Status, status
 from shortlist.seeking.web.fetcher import Fetcher
 
 
-def _frame(tx: Tx, _: str | None) -> Status | None:
-    return status(tx) if rows.search_if_any(tx) else None
+class Frame(Status):
+    need_her: int  # Applications that wait for her word.
+
+
+def _frame(tx: Tx, _: str | None) -> Frame | None:
+    return Frame(**dict(status(tx)), need_her=need_her(tx)) if rows.search_if_any(tx) else None
 
 
 SITE = Site(templates(__package__, words.FILTERS, words.NAMES), _frame, cookie_prefix="seek")
+SITE.templates.tests["given"] = is_given
 
 
 def create_app(database: Database, fetcher: Callable[[], Fetcher] = Fetcher) -> FastAPI:
     app = FastAPI(openapi_url=None)
     SITE.install(app, database)
     app.state.fetcher = fetcher
-    for router in (search.front_door, search.router, postings.router, sources.router):
-        app.include_router(router)
+    app.include_router(search.front_door)
+    for part in (search, postings, sources, deciding, tracking, asking):
+        app.include_router(part.router)
     return app

@@ -11,6 +11,7 @@ from api.engine.pages.forms import PageNumber, Posted, Word
 from api.engine.pages.render import go, if_refused, render
 from shortlist.engine.errors import Invalid, Refused
 from shortlist.seeking.postings.pasted import from_text
+from shortlist.seeking.pursuits import views as pursuits
 from shortlist.seeking.search import adding, costs, keeping, rows, views
 from shortlist.seeking.search.tables import Stage
 
@@ -27,7 +28,7 @@ def today(request: Request, store: Store, at: Word = "") -> Response:
         if at and at not in ids:
             return go(request, f"/app/postings/{rows.posting(tx, at).id}")
         place = ids.index(at) if at else 0
-        card = views.show(tx, ids[place]) if ids else None
+        card = pursuits.card(tx, ids[place]) if ids else None
         preview = costs.preview(tx)
     values = {"today": best, "card": card, "place": place, "stages": stages, "preview": preview}
     return render(request, "today.html", at=at, **values)
@@ -60,7 +61,7 @@ def all_postings(
 @router.get("/app/postings/{id}")
 def one_posting(request: Request, store: Store, id: str) -> Response:
     with store.read() as tx:
-        card = views.show(tx, id)
+        card = pursuits.card(tx, id)
     return render(request, "posting.html", card=card)
 
 

@@ -14,8 +14,16 @@ from api.engine.pages.session import SignedIn
 from api.seeking import words
 from shortlist.engine import erasures, reviewers
 from shortlist.engine.errors import Invalid
-from shortlist.seeking.profile.search_file import Limits, SearchFile, Timing, Wants, from_fields
-from shortlist.seeking.search import costs, privacy, rows, starting
+from shortlist.seeking import privacy
+from shortlist.seeking.profile.search_file import (
+    Documents,
+    Limits,
+    SearchFile,
+    Timing,
+    Wants,
+    from_fields,
+)
+from shortlist.seeking.search import costs, rows, starting
 
 front_door, router = session.public_router(), session.reviewer_router()
 
@@ -36,6 +44,7 @@ def search_page(request: Request, store: Store) -> Response:
     parts = {
         "person": file and file.person,
         "wants": file.wants if file else Wants(),
+        "documents": file.documents if file else Documents(),
         "timing": file.timing if file else Timing(),
         "limits": file.limits if file else Limits(),
     }
@@ -112,7 +121,7 @@ def _fields(form: Form, before: SearchFile | None, filename: str) -> dict[str, A
     wants: dict[str, Any] = filled("wants") | {"workplace": form.texts("wants.workplace")}
     fields["wants"] = wants | {key: _lines(wants.get(key, "")) for key in _LISTS}
     fields["person"] = filled("person") | {"cv": filename or (before.person.cv if before else "cv")}
-    fields["limits"] = filled("limits")
+    fields["limits"], fields["documents"] = filled("limits"), filled("documents")
     fields["timing"] = fields.get("timing", {}) | filled("timing")
     # Only the first-run page has this field, and Back can bring that page up again.
     if not form.text("edition"):

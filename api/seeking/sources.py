@@ -8,7 +8,8 @@ from api.engine.pages.forms import Posted
 from api.engine.pages.render import go, if_refused, inside, render
 from api.seeking import words
 from shortlist.engine.errors import Invalid
-from shortlist.seeking.search import operating, rows, starting, views
+from shortlist.seeking import operating
+from shortlist.seeking.search import rows, starting, views
 from shortlist.seeking.web.addresses import web_address
 
 router = session.reviewer_router()

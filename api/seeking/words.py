@@ -1,15 +1,39 @@
 """How postings read on a page."""
 
+from shortlist.seeking.documents.packet import in_words
 from shortlist.seeking.postings.source import KINDS
+from shortlist.seeking.pursuits.rows import APPLIED
 from shortlist.seeking.search.filtering import NO_SOURCE, UNLISTED
 from shortlist.seeking.search.tables import Stage
 from shortlist.seeking.search.views import pay_in_words
 
 STAGES = {
+    Stage.PROPOSED: ("Proposed", "accent"),
+    Stage.PREPARING: ("Being prepared", "plain"),
     Stage.SCORED: ("Scored", "accent"),
     Stage.FOUND: ("Not scored yet", "plain"),
     Stage.PASSED_OVER: ("Passed over", "warn"),
     Stage.CLOSED: ("Closed", "plain"),
+    Stage.SKIPPED: ("Skipped", "plain"),
+    Stage.EXPIRED: ("Expired", "warn"),
+    Stage.APPROVED: ("Approved", "good"),
+    Stage.HANDED_OVER: ("Yours to send", "warn"),
+    Stage.UNKNOWN: ("May have arrived", "warn"),
+    Stage.FAILED: ("Did not arrive", "bad"),
+    Stage.SUBMITTED: ("Sent", "good"),
+    Stage.CONFIRMED: ("Received", "good"),
+    Stage.INTERVIEW: ("Interview", "accent"),
+    Stage.OFFER: ("Offer", "good"),
+    Stage.REJECTED: ("Rejected", "plain"),
+    Stage.WITHDRAWN: ("Withdrawn", "plain"),
+}
+# The board's, after the one for those that need her.
+COLUMNS = {
+    "On their way": (Stage.PREPARING, Stage.APPROVED),
+    "Applied": (Stage.SUBMITTED, Stage.CONFIRMED),
+    "Talking": (Stage.INTERVIEW, Stage.OFFER),
+    "Ended": (Stage.REJECTED, Stage.WITHDRAWN),
+    "Not sent": (Stage.EXPIRED, Stage.SKIPPED, Stage.CLOSED),
 }
 LIMITS = {
     "titles": "Title words",
@@ -29,8 +53,15 @@ ANSWERS = {
     "unknown": ("partly", "partly", "Unknown"),
     "no": ("missed", "missed", "Not met"),
 }
-FILTERS = {"pay": pay_in_words}
+
+
+def unbulleted(line: str) -> str:
+    return line.removeprefix("- ").removeprefix("* ").lstrip("•·▪◦ ")
+
+
+FILTERS = {"pay": pay_in_words, "in_words": in_words, "unbulleted": unbulleted}
 NAMES = {"STAGES": STAGES, "LIMITS": LIMITS, "ANSWERS": ANSWERS, "KINDS": KINDS}
+NAMES |= {"COLUMNS": COLUMNS, "APPLIED": APPLIED}
 
 
 def with_unreached(said: str, count: int) -> str:

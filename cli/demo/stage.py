@@ -6,10 +6,11 @@ import secrets
 import subprocess
 import sys
 import tempfile
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Coroutine, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import httpx2
 
@@ -23,14 +24,21 @@ REVIEWER = ("Demo Reviewer", "reviewer@example.com")
 class Worker:
     """A process of its own, so that it can really be killed."""
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(
+        self, folder: Path, command: Sequence[str] = ("worker",), settings: Mapping[str, str] = {}
+    ) -> None:
+        self._folder, self._command, self._settings = folder, command, settings
         self.start()
+
+    @property
+    def log(self) -> str:
+        return (self._folder / "worker.log").read_text()
 
     def start(self) -> None:
         with (self._folder / "worker.log").open("a") as log:
             self._process = subprocess.Popen(
-                [*embedded.TETHER, sys.executable, "-m", "cli", "worker"],
+                [*embedded.TETHER, sys.executable, "-m", "cli", *self._command],
+                env={**os.environ, **self._settings},
                 cwd=self._folder,
                 stdout=log,
                 stderr=log,
@@ -48,6 +56,7 @@ class Stage:
     api: httpx2.AsyncClient
     worker: Worker
     temporal_ui: str
+    temporal_address: str = ""
 
 
 @asynccontextmanager
@@ -62,16 +71,21 @@ async def set_up(port: int, *, with_model: bool) -> AsyncIterator[Stage]:
         temporal = await stack.enter_async_context(embedded.provided(database.settings))
         worker = Worker(folder)
         stack.callback(worker.kill)
-        serving = asyncio.create_task(running.run_api(database, listener))
-        stack.push_async_callback(asyncio.wait, [serving])
-        stack.callback(serving.cancel)
+        in_the_background(stack, running.run_api(database, listener))
         api = httpx2.AsyncClient(
             base_url=f"http://127.0.0.1:{port}",
             headers={"Authorization": f"Bearer {token}"},
             timeout=30,
             trust_env=False,
         )
-        yield Stage(database, await stack.enter_async_context(api), worker, temporal.ui_url)
+        await stack.enter_async_context(api)
+        yield Stage(database, api, worker, temporal.ui_url, temporal.address)
+
+
+def in_the_background(stack: AsyncExitStack, server: Coroutine[Any, Any, None]) -> None:
+    serving = asyncio.create_task(server)
+    stack.push_async_callback(asyncio.wait, [serving])
+    stack.callback(serving.cancel)
 
 
 def _isolate(folder: Path, with_model: bool) -> None:

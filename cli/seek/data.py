@@ -16,7 +16,9 @@ from shortlist.engine.errors import Refused
 from shortlist.engine.store import backups
 from shortlist.engine.store.database import Database
 from shortlist.engine.text import counted
-from shortlist.seeking.search import operating, privacy, rows, views
+from shortlist.seeking import operating, privacy
+from shortlist.seeking.pursuits import restoring
+from shortlist.seeking.search import rows, views
 
 NewFile = Annotated[Path, typer.Argument(dir_okay=False, help="A new file.")]
 _CHECKS = [Check.SETTINGS, Check.DATABASE, Check.TEMPORAL, Check.WORKER, Check.HELD_WORK]
@@ -24,7 +26,7 @@ _CHECKS += [Check.MODEL, Check.MAIL]
 
 
 def export(file: NewFile = Path("job-search.zip")) -> None:
-    """Write your CV, your search and every posting to a ZIP of JSON."""
+    """Write your CV, your search, every posting and every application to a ZIP."""
     with running.database() as database, database.read() as tx:
         rows.search(tx)
         file.touch(mode=0o600, exist_ok=False)
@@ -84,8 +86,14 @@ def restore(
         confirm(f"Replace the search with the backup of {instant(label.taken_at)}?", yes=yes)
         backing_up.keep_present(target)
         with source.read() as old, target.write() as tx:
+            kept = restoring.to_keep(tx)
+            tx.expunge_all()
             backups.replace_rows(old.connection(), tx.connection())
-            operating.after_restore(tx)
+            operating.after_restore(tx, kept, label.taken_at)
+    if kept is None:
+        say("No search was here to say what went after the backup. Check before you approve.")
+    elif kept:
+        say(f"Kept from the replaced database: {counted(len(kept), 'application')}.")
     say("Restored. Run `shortlist seek serve`.")
 
 

@@ -9,6 +9,7 @@ import typer
 
 from cli.output import AsJson, say, say_json, table
 from cli.seek import running
+from cli.seek.pursuing import say_pursuit
 from shortlist.engine.errors import Refused
 from shortlist.engine.failures import Failure
 from shortlist.engine.text import counted
@@ -17,6 +18,7 @@ from shortlist.seeking.postings.paging import fetch_pages
 from shortlist.seeking.postings.pasted import from_text
 from shortlist.seeking.postings.posting import Posting
 from shortlist.seeking.postings.source import KINDS, find_source
+from shortlist.seeking.pursuits.views import card
 from shortlist.seeking.search import adding, keeping, views
 from shortlist.seeking.search.tables import Stage
 from shortlist.seeking.search.views import pay_in_words
@@ -39,9 +41,9 @@ def list_(stage: Stage | None = None, as_json: AsJson = False) -> None:
 
 
 def show(id: str, as_json: AsJson = False) -> None:
-    """Show one posting, with each requirement beside the lines of your CV that meet it."""
+    """Show one posting, with its evidence and gaps, and exactly what would go."""
     with running.database() as database, database.read() as tx:
-        one = views.show(tx, id)
+        one = card(tx, id)
     if as_json:
         say_json(one)
         return
@@ -49,7 +51,8 @@ def show(id: str, as_json: AsJson = False) -> None:
     say(f"{one.title}\n{' · '.join(filter(None, facts))}")
     if one.credit:
         say(f"From {one.credit.name}: {one.credit.url}")
-    say(f"Stage: {one.stage}. Fit: {_fit(one) or 'none'}. {one.reason or ''}\n")
+    say(f"Stage: {one.stage}. {one.reason or ''}")
+    say(f"Revision: {one.revision}. Fit: {_fit(one) or 'none'}.\n")
     for check in one.limits:
         say(f"{check.answer:9}{check.reason}")
     for asked in one.requirements:
@@ -58,7 +61,8 @@ def show(id: str, as_json: AsJson = False) -> None:
             say(f"{'':11}CV: {quote}")
     for line in one.code_word_requests:
         say(f"It asks this of its reader, which was kept from the scorer: {line}")
-    say(f"\n{one.text}")
+    say(f"\n{one.text}\n")
+    say_pursuit(one)
 
 
 def add(url: Annotated[str, typer.Argument(help="An address, or - to paste the text.")]) -> None:

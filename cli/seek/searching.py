@@ -12,9 +12,10 @@ from shortlist.cv.upload import Upload
 from shortlist.engine.errors import Refused
 from shortlist.engine.store.database import Database
 from shortlist.engine.text import counted
+from shortlist.seeking import operating
 from shortlist.seeking.profile import search_file
 from shortlist.seeking.profile.profile import cv_file
-from shortlist.seeking.search import costs, operating, rows, starting, views
+from shortlist.seeking.search import costs, rows, starting, views
 from shortlist.seeking.search import status as standing
 
 
@@ -72,7 +73,7 @@ def status(as_json: AsJson = False) -> None:
         "Sweep": sweep or "none yet",
         "Stopped short": now.stopped,
         "Next sweep": "none: the search is paused" if now.paused else instant(now.next_sweep_at),
-        "Postings": ", ".join(f"{count} {stage}" for stage, count in stages.items()),
+        "Postings": ", ".join(f"{count} {stage}" for stage, count in stages.items() if count),
         "Scorer": now.scorer,
         "Spent": f"${now.spent_usd:.2f} of ${now.spend_cap_usd:.2f}",
         "To come": preview and preview.in_words,

@@ -55,6 +55,8 @@ class Settings(BaseSettings):
     imap_url: SecretStr | None = None
     imap_every: Duration = Duration("1m")
 
+    submit_timeout: Duration = Duration("1m")
+
     webhook_secret: SecretStr | None = None
     resend_webhook_secret: SecretStr | None = None
     calendly_tolerance: Duration = Duration("3m")

@@ -3,12 +3,14 @@
 import re
 import unicodedata
 from itertools import filterfalse
-from typing import Annotated
+from typing import Annotated, Any
 from urllib.parse import urlsplit
 
 from anyascii import anyascii
 from email_validator import EmailNotValidError, validate_email
-from pydantic import AfterValidator, BaseModel, StringConstraints
+from pydantic import AfterValidator, BaseModel, StringConstraints, TypeAdapter, ValidationError
+
+from shortlist.engine.errors import Invalid, explain
 
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 _APOSTROPHE = re.compile("[’‘ʼ]")
@@ -135,6 +137,14 @@ def name_key(name: str) -> str:
     )
     kept = (c for c in letters if unicodedata.category(c)[0] in "LMNZ")
     return " ".join("".join(kept).split())
+
+
+def checked(shape: Any, field: str, typed: str) -> str:
+    """For an operation that is given text directly, and not as a part of a model."""
+    try:
+        return TypeAdapter[str](shape).validate_python(typed)
+    except ValidationError as error:
+        raise Invalid({field: explain(error.errors()).fields["body"]}) from None
 
 
 def counted(count: int, one: str, many: str = "") -> str:

@@ -2,6 +2,7 @@
 
 import shortlist.engine.erasures
 import shortlist.engine.faults
+import shortlist.engine.reviewers
 import shortlist.hiring.asking.tables
 import shortlist.hiring.careers.tables
 import shortlist.hiring.drafting.tables
@@ -10,4 +11,6 @@ import shortlist.hiring.received.tables
 import shortlist.hiring.review.tables
 import shortlist.hiring.roles.tables
 import shortlist.hiring.scoring.tables
+import shortlist.seeking.asking.tables
+import shortlist.seeking.pursuits.tables
 import shortlist.seeking.search.tables  # noqa: F401

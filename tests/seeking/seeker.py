@@ -1,5 +1,6 @@
 """One search on real parts: a database, a worker, Temporal, and stand-ins at HTTP and SMTP."""
 
+import asyncio
 import json
 import re
 from datetime import UTC, datetime, timedelta
@@ -12,8 +13,9 @@ from shortlist.cv.upload import Upload
 from shortlist.engine import installation
 from shortlist.engine.settings import Settings
 from shortlist.engine.store.database import Database
+from shortlist.seeking import operating
 from shortlist.seeking.profile.search_file import from_fields
-from shortlist.seeking.search import operating, rows, starting, status, views
+from shortlist.seeking.search import rows, starting, status, views
 from tests.support import databases, processes, site
 from tests.support.model import KEY, message
 from tests.support.temporal import run
@@ -85,12 +87,16 @@ class Seeker:
     def source(self, name, jobs, kind="greenhouse"):
         return {"url": self.boards.publish(kind, name, jobs), "kind": kind}
 
-    def start(self, *sources, cv=None, **tables):
+    def start(self, *sources, cv=None, filename="cv.txt", **tables):
         """Starts or changes the search. What is left out stays as it was."""
         is_first = not self.ask(rows.search_if_any)
         self._fields |= tables | ({"sources": sources} if sources else {})
-        upload = Upload("cv.txt", (cv or CV).encode()) if cv or is_first else None
-        starting.start(self.database, from_fields(self._fields), upload, fetcher=self.fetcher)
+        upload = Upload(filename, (cv or CV).encode()) if cv or is_first else None
+        # Nothing is proposed unless the test asks for it.
+        self._fields["limits"] = {"propose_a_sweep": 0} | self._fields.get("limits", {})
+        # In a thread, since it runs an event loop, and a browser's may be running in this one.
+        change = self.database, from_fields(self._fields), upload
+        run(asyncio.to_thread(starting.start, *change, fetcher=self.fetcher))
         return self.rest() if self._working else None
 
     def sweep(self):

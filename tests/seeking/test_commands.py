@@ -27,6 +27,7 @@ def write_search(seeker, sources, cv=CV, name="Ada Okafor"):
     (seeker.folder / "cv.txt").write_text(cv)
     listed = "".join(f'[[sources]]\nurl = "{s["url"]}"\nkind = "{s["kind"]}"\n' for s in sources)
     person = f'[person]\nname = "{name}"\nemail = "ada@example.org"\ncv = "cv.txt"\n'
+    listed += "[limits]\npropose_a_sweep = 0\n"
     (seeker.folder / "search.toml").write_text(person + listed)
     return "search.toml"
 

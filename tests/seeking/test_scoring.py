@@ -3,8 +3,9 @@
 import pytest
 from pydantic import SecretStr
 
+from shortlist.seeking import operating
 from shortlist.seeking.postings.pasted import from_text
-from shortlist.seeking.search import costs, keeping, operating, views
+from shortlist.seeking.search import costs, keeping, views
 from tests.seeking.boards import Job, jobs
 from tests.seeking.seeker import CV, fit_by_first_word
 from tests.support.model import error, message

@@ -12,12 +12,13 @@ import pytest
 from sqlmodel import select
 
 from shortlist.engine.errors import Invalid
+from shortlist.seeking import operating
 from shortlist.seeking.postings.document import Document
 from shortlist.seeking.postings.listing import read_file
 from shortlist.seeking.postings.paging import EMPTY
 from shortlist.seeking.postings.source import format_of
 from shortlist.seeking.profile.search_file import Timing
-from shortlist.seeking.search import fetching, operating, rows, sweeps, views
+from shortlist.seeking.search import fetching, rows, sweeps, views
 from shortlist.seeking.search.tables import Sweep
 from shortlist.seeking.web.fetcher import Fetcher
 from tests.seeking import boards as formats

@@ -14,6 +14,7 @@ from temporalio.client import WorkflowHistory
 from temporalio.worker import Replayer
 from temporalio.workflow import NondeterminismError
 
+from cli.seek import work as seek
 from cli.temporal import CONVERTER
 from cli.worker.work import EVERY_WORKFLOW
 from shortlist.engine.settings import Settings
@@ -37,8 +38,8 @@ def unpacked(path):
     return gzip.decompress(path.read_bytes()).decode()
 
 
-def replay(history):
-    replayer = Replayer(workflows=EVERY_WORKFLOW, data_converter=CONVERTER)
+def replay(history, workflows=EVERY_WORKFLOW):
+    replayer = Replayer(workflows=workflows, data_converter=CONVERTER)
     return run(replayer.replay_workflow(WorkflowHistory.from_json("recorded", history)))
 
 
@@ -54,6 +55,14 @@ def holds(now, then):
 @pytest.mark.parametrize("path", HISTORIES, ids=lambda path: f"{path.parts[-3]}/{path.name}")
 def test_a_recorded_history_replays(path):
     assert replay(unpacked(path)).replay_failure is None
+
+
+def test_the_job_searchs_recorded_histories_replay():
+    paths = sorted(RECORDED.glob("*/search-histories/*.json.gz"))
+
+    assert {path.name.partition("-")[0] for path in paths} == {"search", "pursuit"}
+    for path in paths:
+        assert replay(unpacked(path), seek.EVERY_WORKFLOW).replay_failure is None
 
 
 def test_every_workflow_and_every_stage_has_a_recorded_history():

@@ -34,6 +34,8 @@ class SearchWorkflow(waking.Woken):
             await self._step(Sweeps.filter_postings, "Filter by her limits")
             await self._step(Sweeps.rank_postings, "Rank, and choose the best")
             await self._score_the_best()
+        if self._state.step is Step.PROPOSE:
+            await self._step(Sweeps.propose_postings, "Propose the best few")
         await self.sleep_until(self._state.next_sweep_at, "Wait for tomorrow")
         workflow.continue_as_new(search_id)
 
@@ -65,9 +67,9 @@ class SearchWorkflow(waking.Woken):
             await workflow.execute_activity_method(Scoring.score_posting, posting_id, **options)
 
         while self._state.step is Step.SCORE:
-            if due := await self._due(Sweeps.postings_due, "Score the best, and then report"):
+            if due := await self._due(Sweeps.postings_due, "Score the best"):
                 await asyncio.gather(*map(score, due))
-            elif self._state.sweep:
+            elif self._state.step is Step.SCORE:
                 await self.sleep_until(self._state.next_sweep_at, "Wait for the model")
 
     async def _step(self, step: waking.Step[SearchState], summary: str) -> None:

@@ -12,6 +12,7 @@ from httpx2 import ConnectTimeout
 from shortlist.engine.failures import Blame, Failure, Kind
 from shortlist.engine.model.cost import MAX_TOKENS
 from shortlist.engine.model.reply import Reply
+from shortlist.engine.model.request import JsonRequest
 from shortlist.engine.settings import Settings
 
 # The SDK hands back whatever came with a 200, such as a proxy's HTML page, and reading that fails.
@@ -80,6 +81,17 @@ async def call(
         return Reply(blocks, None, *tokens_of(message), stop_reason=message.stop_reason)
     except ERRORS as error:
         return Reply(failure=failure_of(error), unanswered=is_unanswered(error))
+
+
+async def ask(client: AsyncAnthropic, settings: Settings, request: JsonRequest) -> Reply:
+    return await call(
+        client,
+        settings,
+        schema=request.schema,
+        max_tokens=request.max_tokens,
+        system=request.system,
+        messages=[{"role": "user", "content": request.message}],
+    )
 
 
 def tokens_of(reply: Message) -> tuple[int, int]:

@@ -16,7 +16,7 @@ _HOW = "Write it like 2026-11-30."
 
 def day_comes_first(column: Iterable[str]) -> bool | None:
     """A spreadsheet saves a column in one order, so a 25/12 in it settles a 03/04."""
-    pairs = [(int(m[1]), int(m[3])) for cell in column if (m := _NUMBERS.search(cell))]
+    pairs = [(int(m[1]), int(m[3])) for cell in column if (m := _year_last(cell))]
     orders = {first > 12 for first, second in pairs if (first > 12) != (second > 12)}
     return orders.pop() if len(orders) == 1 else None
 
@@ -26,13 +26,17 @@ def read_date(typed: str, zone: tzinfo, day_first: bool | None) -> datetime:
     if re.fullmatch(r"[3-6]\d{4}([.,]\d+)?", typed):
         days = timedelta(seconds=round(float(typed.replace(",", ".")) * 86_400))
         read = datetime.fromisoformat(_SPREADSHEET_DAY_ZERO) + days
-    elif found := _NUMBERS.search(re.sub(r"\d{4}[-/.]\d+[-/.]\d+", "", typed)):
+    elif found := _year_last(typed):
         read = _read_numbers(typed, found, day_first)
     else:
         read = _parse(typed, day_first=False)
     if not 1990 <= read.year < 2100:
         raise ValueError(f"“{typed}” is not a likely date. {_HOW}")
     return read.replace(tzinfo=read.tzinfo or zone).astimezone(UTC)
+
+
+def _year_last(typed: str) -> re.Match[str] | None:
+    return _NUMBERS.search(re.sub(r"\d{4}[-/.]\d+[-/.]\d+", "", typed))
 
 
 def _read_numbers(typed: str, found: re.Match[str], day_first: bool | None) -> datetime:

@@ -58,8 +58,7 @@ class Request(JsonRequest):
 
     @classmethod
     def of(cls, posting: Posting, profile: Profile, today: date) -> Self:
-        lines = "\n".join(posting.lines)[:_MOST_CHARACTERS]
-        return cls(_LINK.sub("[link]", lines).splitlines(), profile.masked, today)
+        return cls(lines_for_the_model(posting), profile.masked, today)
 
     @property
     def system(self) -> str:
@@ -67,7 +66,7 @@ class Request(JsonRequest):
 
     @property
     def message(self) -> str:
-        return f"{_numbered('C', self.cv_lines)}\n\n{_numbered('P', self.posting_lines)}"
+        return f"{numbered('C', self.cv_lines)}\n\n{numbered('P', self.posting_lines)}"
 
     @property
     def schema(self) -> dict[str, Any]:
@@ -108,5 +107,9 @@ class Request(JsonRequest):
         return match.model_copy(update={"cv_lines": lines, "met": "no" if short else match.met})
 
 
-def _numbered(letter: str, lines: Sequence[str]) -> str:
-    return "\n".join(f"[{letter}{number}] {line}" for number, line in enumerate(lines, start=1))
+def lines_for_the_model(posting: Posting) -> list[str]:
+    return _LINK.sub("[link]", "\n".join(posting.lines)[:_MOST_CHARACTERS]).splitlines()
+
+
+def numbered(letter: str, lines: Sequence[str], first: int = 1) -> str:
+    return "\n".join(f"[{letter}{number}] {line}" for number, line in enumerate(lines, first))

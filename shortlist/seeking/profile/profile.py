@@ -1,5 +1,6 @@
 """Her CV as numbered lines, with what she wants: all that a fit depends on."""
 
+import hashlib
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -16,6 +17,7 @@ class Profile(BaseModel, frozen=True):
     lines: list[str]
     masked: list[str]  # The same lines without who she is. The model sees only these.
     wants: Wants
+    cv_digest: str = ""  # Of the file, which can change while its words do not.
 
     @property
     def cv_version(self) -> str:
@@ -43,4 +45,5 @@ def resolve(search: SearchFile, cv: bytes, reader: Reader) -> Profile:
     if reading.problem:
         raise Invalid({"person.cv": reading.problem.message})
     masked = mask(reading.lines, name=search.person.name, email=search.person.email)
-    return Profile(lines=list(reading.lines), masked=masked, wants=search.wants)
+    lines, cv_digest = list(reading.lines), hashlib.sha256(cv).hexdigest()
+    return Profile(lines=lines, masked=masked, wants=search.wants, cv_digest=cv_digest)

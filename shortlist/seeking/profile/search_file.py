@@ -12,10 +12,18 @@ from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
 from shortlist.engine.durations import Duration
 from shortlist.engine.errors import explain
 from shortlist.engine.section import Section, toml_fields
-from shortlist.engine.text import Address, Line, Name, printable
+from shortlist.engine.text import Address, Line, Name, Prose, printable
 from shortlist.engine.times import TimeOfDay, known_zone
 from shortlist.seeking.postings.posting import Workplace
 from shortlist.seeking.postings.source import known_kind, readable_address
+
+_PLAIN_LETTER = """\
+Hello,
+
+I am applying for the position of {title} at {company}. My CV is attached.
+
+Kind regards,
+{name}"""
 
 Answer = bool | int | float | str | list[str]
 
@@ -39,6 +47,12 @@ def _answer(value: object) -> object:
     if not isinstance(value, bool | int | float | str):
         raise ValueError("Give true or false, a number, words in quotes, or a list of words.")
     return printable(value) if isinstance(value, str) else value
+
+
+def _template(letter: str) -> str:
+    if unknown := set(re.findall(r"\{\w+\}", letter)) - {"{title}", "{company}", "{name}"}:
+        raise ValueError(f"{min(unknown)} is unknown. Use {{title}}, {{company}} or {{name}}.")
+    return _has_a_word(letter)
 
 
 def _has_a_word(value: str) -> str:
@@ -69,6 +83,11 @@ class Wants(Section):
     posted_within: Duration | None = None
 
 
+class Documents(Section):
+    tailor_cv: bool = False
+    letter: Annotated[Prose, AfterValidator(_template)] = _PLAIN_LETTER
+
+
 class Timing(Section):
     timezone: Annotated[str, AfterValidator(known_zone)] = "UTC"
     sweep_at: TimeOfDay = "07:00"
@@ -96,6 +115,7 @@ class SearchFile(Section):
     person: Person
     wants: Wants = Wants()
     answers: dict[Line, Annotated[Answer, BeforeValidator(_answer)]] = Field(default={})
+    documents: Documents = Documents()
     timing: Timing = Timing()
     limits: Limits = Limits()
     sources: list[NamedSource] = Field(default=[], max_length=1000)
@@ -105,6 +125,7 @@ _TABLES: dict[str, type[Section]] = {
     "": SearchFile,
     "person": Person,
     "wants": Wants,
+    "documents": Documents,
     "timing": Timing,
     "limits": Limits,
     "sources": NamedSource,

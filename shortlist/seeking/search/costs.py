@@ -1,14 +1,15 @@
-"""What scoring has cost, and what it is about to."""
+"""What the model has cost, and what scoring is about to."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from statistics import fmean
 
 from sqlmodel import col, func, select
 
 from shortlist.engine import installation
 from shortlist.engine.installation import KEYWORD_SCORER
-from shortlist.engine.model.cost import spending
+from shortlist.engine.model.cost import Room, room_for, spending
+from shortlist.engine.model.reply import Reply
 from shortlist.engine.prices import price_of
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import counted
@@ -16,8 +17,9 @@ from shortlist.engine.times import when
 from shortlist.seeking.fit.request import Request
 from shortlist.seeking.search import choosing, rows
 from shortlist.seeking.search.choosing import IS_FOUND, WAS_SCORED
-from shortlist.seeking.search.tables import FitCall, StoredPosting
+from shortlist.seeking.search.tables import PaidCall, Search, StoredPosting
 
+UNTIL_OTHERS_FINISH = timedelta(seconds=2)
 _SAMPLE = 50
 
 
@@ -32,7 +34,25 @@ class Preview:
 
 
 def spent(tx: Tx) -> float:
-    return sum(spending(tx, FitCall))
+    return sum(spending(tx, PaidCall))
+
+
+def room(tx: Tx, search: Search, most: float) -> Room:
+    return room_for(most, search.file.limits.spend_cap_usd, *spending(tx, PaidCall))
+
+
+def reserve(tx: Tx, scorer: str, most: float, posting_id: str = "") -> str:
+    """Returns the call's id."""
+    tx.add(call := PaidCall(posting_id=posting_id, scorer=scorer, at=tx.now, unaccounted_usd=most))
+    return call.id
+
+
+def settle(tx: Tx, id: str, reply: Reply) -> PaidCall | None:
+    """None if her search was forgotten while the call was out."""
+    if call := tx.get(PaidCall, id):
+        price = price_of(call.scorer, tx.settings.model_prices)
+        call.settle(price, reply.tokens_in, reply.tokens_out, unanswered=reply.unanswered)
+    return call
 
 
 def preview(tx: Tx) -> Preview | None:

@@ -1,5 +1,7 @@
 """The morning's mail: one a day at most, and none when nothing is new."""
 
+from typing import Any
+
 from sqlmodel import col, func, select, update
 
 from shortlist.engine import installation
@@ -9,7 +11,7 @@ from shortlist.engine.mail.notices import notify
 from shortlist.engine.mail.tables import Mail
 from shortlist.engine.store.database import Tx
 from shortlist.seeking.search.tables import Search, Stage, StoredPosting, StoredSource
-from shortlist.seeking.search.views import BEST_FIRST
+from shortlist.seeking.search.views import BEST_FIRST, IS_PROPOSED
 
 DIGEST = "postings"
 _MOST_LINES = 5
@@ -23,8 +25,10 @@ class SearchPost(Post):
 
 
 def queue(tx: Tx, search: Search, stopped: str | None) -> bool:
-    is_new = col(StoredPosting.stage) == Stage.SCORED, col(StoredPosting.in_a_digest).is_(False)
+    is_open = IS_PROPOSED | (col(StoredPosting.stage) == Stage.SCORED)
+    is_new = is_open, col(StoredPosting.in_a_digest).is_(False)
     count = tx.exec(select(func.count()).where(*is_new)).one()
+    proposed = tx.exec(select(func.count()).where(IS_PROPOSED)).one()
     if not count or not installation.sends_mail(tx):
         return False
     best = tx.exec(select(StoredPosting).where(*is_new).order_by(*BEST_FIRST).limit(_MOST_LINES))
@@ -36,7 +40,8 @@ def queue(tx: Tx, search: Search, stopped: str | None) -> bool:
     ]
     failing = tx.exec(select(func.count()).where(col(StoredSource.trouble).is_not(None))).one()
     today = tx.now.astimezone(search.file.timing.zone).date().isoformat()
-    if not notify(tx, DIGEST, today, count=count, lines=lines, failing=failing, stopped=stopped):
+    counts: dict[str, Any] = {"count": count, "proposed": proposed, "failing": failing}
+    if not notify(tx, DIGEST, today, lines=lines, stopped=stopped, **counts):
         return False
     tx.exec(update(StoredPosting).where(*is_new).values(in_a_digest=True))
     return True

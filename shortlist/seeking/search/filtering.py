@@ -41,6 +41,10 @@ class Filter:
         return cls(profile.wants, profile.cv_version, least, has_a_model, version, tx.now)
 
     def apply(self, stored: StoredPosting) -> None:
+        if stored.stage not in (*FILTERED, Stage.CLOSED):
+            # It is being pursued, or has been. It keeps its stage, and the latest fit that it had.
+            stored.total = stored.fit.total if stored.fit else None
+            return
         before, stored.filtered_for = stored.stage, self.version
         stored.total = stored.fit.total if stored.fit and self._fit_holds(stored) else None
         stored.ruled_out_by, stored.reason = self._ruled_out(stored)

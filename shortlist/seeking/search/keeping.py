@@ -24,6 +24,9 @@ from shortlist.seeking.search.tables import (
     StoredSource,
 )
 
+# One that she has approved is checked by its own pursuit, and one that has gone stays as it is.
+_CAN_CLOSE = (*FILTERED, Stage.PREPARING, Stage.PROPOSED, Stage.EXPIRED)
+
 
 def keep_listed(tx: Tx, search: Search, lister: StoredSource, postings: Sequence[Posting]) -> int:
     """Stores a page's new and changed postings. Returns how many were new."""
@@ -60,6 +63,24 @@ def add_by_hand(tx: Tx, posting: Posting, origin: Source | None = None) -> tuple
     return stored.id, bool(batch.write())
 
 
+def find_or_add(tx: Tx, posting: Posting) -> str:
+    """For one that she has applied for. What is known of it already stays as it is."""
+    known = select(Identity.posting_id).where(col(Identity.key).in_(_keys(posting)))
+    if id := tx.exec(known).first():
+        return id
+    batch = _Batch(tx, rows.lock_search(tx), [posting])
+    stored = batch.keep(posting, None, None)
+    batch.write()
+    return stored.id
+
+
+def refresh(tx: Tx, search: Search, stored: StoredPosting, posting: Posting) -> None:
+    """Takes its words as they stand at its own source."""
+    batch = _Batch(tx, search, [posting])
+    batch.keep(posting, stored.origin, stored.source_id)
+    batch.write()
+
+
 def close_unlisted(tx: Tx, lister: StoredSource, listed: Collection[str]) -> int:
     """For a listing that was read whole. Returns how many postings it closed."""
     closed = 0
@@ -70,10 +91,11 @@ def close_unlisted(tx: Tx, lister: StoredSource, listed: Collection[str]) -> int
             continue
         if others:
             stored.source_id, stored.origin = others[0].id, others[0].source
-        elif stored.stage in FILTERED:
+        elif stored.stage in _CAN_CLOSE:
+            stored.drop_text_at = tx.now + TEXT_IS_KEPT if stored.stage in FILTERED else None
             stored.stage, stored.reason = Stage.CLOSED, "Its source no longer lists it."
             stored.ruled_out_by = stored.chosen_in = None
-            stored.drop_text_at, stored.revision = tx.now + TEXT_IS_KEPT, stored.revision + 1
+            stored.revision += 1
             closed += 1
     return closed
 

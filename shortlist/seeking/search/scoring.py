@@ -10,7 +10,7 @@ from shortlist.engine.failures import Failure, Kind, backoff
 from shortlist.engine.faults import MODEL, must_wait
 from shortlist.engine.installation import KEYWORD_SCORER
 from shortlist.engine.mail.notices import tell_of_fault
-from shortlist.engine.model.cost import MAX_TOKENS_AFTER_CUT_OFF, Room, room_for, spending
+from shortlist.engine.model.cost import MAX_TOKENS_AFTER_CUT_OFF, Room
 from shortlist.engine.model.reply import Reply
 from shortlist.engine.prices import price_of
 from shortlist.engine.store.database import Tx
@@ -19,12 +19,10 @@ from shortlist.seeking.fit.keywords import keyword_fit
 from shortlist.seeking.fit.request import Request
 from shortlist.seeking.postings.posting import Posting
 from shortlist.seeking.profile.profile import Profile
-from shortlist.seeking.search import rows
+from shortlist.seeking.search import costs, rows
 from shortlist.seeking.search.fetching import spend_a_retry
-from shortlist.seeking.search.filtering import FILTERED, Filter
-from shortlist.seeking.search.tables import FitCall, Search, StoredPosting, Sweep
-
-_UNTIL_OTHERS_FINISH = timedelta(seconds=2)
+from shortlist.seeking.search.filtering import Filter
+from shortlist.seeking.search.tables import Search, Stage, StoredPosting, Sweep
 
 
 @dataclass(frozen=True)
@@ -51,30 +49,23 @@ def begin(tx: Tx, posting_id: str, scorer: str) -> Call | timedelta | None:
     if stored.was_cut_off:
         request = replace(request, max_tokens=MAX_TOKENS_AFTER_CUT_OFF)
     most = request.most_cost(price_of(scorer, tx.settings.model_prices))
-    cap = search.file.limits.spend_cap_usd
-    room = room_for(most, cap, *spending(tx, FitCall))
+    cap, room = search.file.limits.spend_cap_usd, costs.room(tx, search, most)
     if room is Room.NEVER:
         stop(tx, sweep, f"Another score could pass your spending cap of ${cap:.2f}. Raise it.")
         return None
     if room is Room.WHEN_OTHERS_FINISH:
-        return _UNTIL_OTHERS_FINISH
+        return costs.UNTIL_OTHERS_FINISH
     if not outages.take_turn(tx, MODEL):
         return None
-    call = FitCall(posting_id=stored.id, scorer=scorer, at=tx.now, unaccounted_usd=most)
-    tx.add(call)
-    return Call(call.id, posting, profile, request)
+    return Call(costs.reserve(tx, scorer, most, stored.id), posting, profile, request)
 
 
 def finish(tx: Tx, made: Call, reply: Reply) -> timedelta | None:
     """Keeps what was paid for, even if the sweep has been stopped. Returns any wait for a retry."""
     search = rows.lock_search(tx)
-    if (call := tx.get(FitCall, made.id)) is None:
+    if (call := costs.settle(tx, made.id, reply)) is None:
         return None
-    stored, price = (
-        rows.posting(tx, call.posting_id),
-        price_of(call.scorer, tx.settings.model_prices),
-    )
-    call.settle(price, reply.tokens_in, reply.tokens_out, unanswered=reply.unanswered)
+    stored = rows.posting(tx, call.posting_id)
     try:
         matches = made.request.read_reply(_text(reply, made.request))
     except Failure as failure:
@@ -105,7 +96,7 @@ def _text(reply: Reply, request: Request) -> str:
 
 def _keep(tx: Tx, search: Search, stored: StoredPosting, fit: Fit) -> None:
     stored.fit, stored.scored_at, stored.chosen_in = fit, tx.now, None
-    if stored.stage in FILTERED:
+    if stored.stage is not Stage.CLOSED:
         Filter.of(tx, search).apply(stored)
     if sweep := rows.open_sweep(tx):
         sweep.scored += 1

@@ -89,6 +89,8 @@ def progress(tx: Tx, sweep: Sweep) -> Progress:
             words = f"Checking your limits and ranking, with {new}."
         case Step.SCORE:
             words = f"Scoring the best: {done} of {of}."
+        case Step.PROPOSE:
+            words = "Proposing the best."
         case Step.DONE:
             found = "Found" if sweep.whole else "Caught up with your changes: found"
             words = f"{found} {new}, and scored {done}."

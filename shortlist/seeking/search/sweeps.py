@@ -53,7 +53,7 @@ def begin(tx: Tx, search_id: str) -> SearchState:
     search = rows.lock_search(tx, search_id)
     is_due = search.due_at <= tx.now
     if rows.open_sweep(tx) or search.paused or not (is_due or search.has_changed):
-        return _state(tx, search)
+        return state(tx, search)
     sweep = Sweep(
         whole=is_due,
         profile_version=search.profile_version,
@@ -70,40 +70,40 @@ def begin(tx: Tx, search_id: str) -> SearchState:
         fetching.start_afresh(stored)
         if stored.not_before and stored.not_before > tx.now:
             fetching.finish(stored, sweep)
-    return _state(tx, search)
+    return state(tx, search)
 
 
 def sources_due(tx: Tx, search_id: str) -> Due:
-    search, sweep = _at(tx, search_id, Step.FETCH)
+    search, sweep = at_step(tx, search_id, Step.FETCH)
     ids = fetching.due(tx, sweep) if sweep else []
     if sweep and not ids:
         sweep.step, sweep.waits_for = Step.FILTER, None
-    return Due(state=_state(tx, search), ids=ids)
+    return Due(state=state(tx, search), ids=ids)
 
 
 def filter(tx: Tx, search_id: str) -> SearchState:
     """What was fetched has met her limits as it was stored. This is for all the rest."""
-    search, sweep = _at(tx, search_id, Step.FILTER)
+    search, sweep = at_step(tx, search_id, Step.FILTER)
     if sweep is None:
-        return _state(tx, search)
+        return state(tx, search)
     count, sweep.step = filtering.catch_up(tx, search), Step.RANK
-    return _state(tx, search, f"New: {sweep.new}. Closed: {sweep.closed}. Checked again: {count}.")
+    return state(tx, search, f"New: {sweep.new}. Closed: {sweep.closed}. Checked again: {count}.")
 
 
 def choose(tx: Tx, search_id: str, ranks: dict[str, float]) -> SearchState:
-    search, sweep = _at(tx, search_id, Step.RANK)
+    search, sweep = at_step(tx, search_id, Step.RANK)
     if sweep is None:
-        return _state(tx, search)
+        return state(tx, search)
     choosing.choose(tx, search, sweep, ranks)
     sweep.step = Step.SCORE
-    return _state(tx, search, f"Ranked: {len(ranks)}. Chosen: {sweep.chosen}.")
+    return state(tx, search, f"Ranked: {len(ranks)}. Chosen: {sweep.chosen}.")
 
 
 def postings_due(tx: Tx, search_id: str) -> Due:
     """With no ids, and the step still at `score`, the sweep waits for the model."""
-    search, sweep = _at(tx, search_id, Step.SCORE)
+    search, sweep = at_step(tx, search_id, Step.SCORE)
     if sweep is None:
-        return Due(state=_state(tx, search))
+        return Due(state=state(tx, search))
     provider, sweep.waits_for = tx.get_one(Provider, MODEL), None
     if installation.scorer(tx) == KEYWORD_SCORER:
         outages.end(tx, MODEL, "has been given up for keywords")
@@ -112,15 +112,15 @@ def postings_due(tx: Tx, search_id: str) -> Due:
     elif (ids := chosen(tx)) and must_wait(tx, MODEL):
         if search.due_at > tx.now:
             sweep.waits_for = f"{provider.reason} Scoring goes on by itself once it answers."
-            return Due(state=_state(tx, search), found=provider.reason)
+            return Due(state=state(tx, search), found=provider.reason)
         scoring.stop(tx, sweep, provider.reason)
     if not (ids := chosen(tx)):
-        _end(tx, search, sweep)
+        sweep.step = Step.PROPOSE
     elif provider.down_since and provider.owes_waking:
         # One probes, and they take turns, so that a bad one cannot stop the rest.
         tried = {id: place for place, id in enumerate(provider.tried)}
         ids = [min(ids, key=lambda id: tried.get(id, -1))]
-    return Due(state=_state(tx, search), ids=ids[:_SCORED_AT_ONCE])
+    return Due(state=state(tx, search), ids=ids[:_SCORED_AT_ONCE])
 
 
 def chosen(tx: Tx) -> list[str]:
@@ -152,18 +152,18 @@ def tidy_up(tx: Tx) -> None:
         rows.SUBJECT.wake(tx, search.id, "overdue")
 
 
-def _end(tx: Tx, search: Search, sweep: Sweep) -> None:
+def end(tx: Tx, search: Search, sweep: Sweep) -> None:
     sweep.step, sweep.ended_at = Step.DONE, tx.now
     if sweep.whole:
         digest.queue(tx, search, sweep.stopped)
 
 
-def _at(tx: Tx, search_id: str, step: Step) -> tuple[Search, Sweep | None]:
+def at_step(tx: Tx, search_id: str, step: Step) -> tuple[Search, Sweep | None]:
     search, sweep = rows.lock_search(tx, search_id), rows.open_sweep(tx)
     return search, sweep if sweep and sweep.step is step else None
 
 
-def _state(tx: Tx, search: Search, found: str = "") -> SearchState:
+def state(tx: Tx, search: Search, found: str = "") -> SearchState:
     sweep = rows.open_sweep(tx)
     at = tx.now if search.has_changed and not sweep else search.due_at
     return SearchState(

@@ -20,7 +20,21 @@ class Stage(StrEnum):
     PASSED_OVER = "passed_over"
     FOUND = "found"
     SCORED = "scored"
+    PREPARING = "preparing"
+    PROPOSED = "proposed"
+    SKIPPED = "skipped"
+    EXPIRED = "expired"
     CLOSED = "closed"
+    APPROVED = "approved"
+    HANDED_OVER = "handed_over"
+    SUBMITTED = "submitted"
+    CONFIRMED = "confirmed"
+    UNKNOWN = "unknown"
+    FAILED = "failed"
+    INTERVIEW = "interview"
+    OFFER = "offer"
+    REJECTED = "rejected"
+    WITHDRAWN = "withdrawn"
 
 
 class Step(StrEnum):
@@ -28,6 +42,7 @@ class Step(StrEnum):
     FILTER = "filter"
     RANK = "rank"
     SCORE = "score"
+    PROPOSE = "propose"
     DONE = "done"
 
 
@@ -148,16 +163,18 @@ class Sighting(SQLModel, table=True):
     posting_id: str = Field(foreign_key="posting.id", index=True)
 
 
-class FitCall(Reservation, table=True):
+class PaidCall(Reservation, table=True):
+    """For a fit, a draft or a question. All of them count against her cap."""
+
     __tablename__ = "fit_call"
 
     id: str = random_id()
-    posting_id: str
+    posting_id: str  # Empty for a question.
     scorer: str
 
 
 # Children first. `forget` empties them all.
 TABLES = (
-    *(FitCall, Sighting, Identity, PostingText, StoredPosting),
+    *(PaidCall, Sighting, Identity, PostingText, StoredPosting),
     *(StoredSource, Sweep, SearchCv, Search),
 )

@@ -1,6 +1,6 @@
 """What she sees, on the pages and in the terminal alike."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import Any
 
@@ -22,7 +22,10 @@ _TODAY_AT_MOST = 30
 _MOST_WORDS = 10
 # Among those with a fit, one that is held back comes after all that are not.
 BEST_FIRST = (col(StoredPosting.reason).is_not(None), col(StoredPosting.total).desc())
+# Those that wait for her answer, or soon will.
+IS_PROPOSED = col(StoredPosting.stage).in_((Stage.PREPARING, Stage.PROPOSED))
 _ORDER = (
+    ~IS_PROPOSED,
     col(StoredPosting.stage) != Stage.SCORED,
     col(StoredPosting.stage) != Stage.FOUND,
     col(StoredPosting.stage) == Stage.CLOSED,
@@ -82,7 +85,7 @@ def show(tx: Tx, id: str) -> Shown:
     stored = rows.posting(tx, id)
     posting = rows.whole(tx, stored)
     return Shown(
-        **dict(_listed(stored, posting.text)),
+        **dict(listed(stored, posting.text)),
         limits=limits.check(posting, rows.search(tx).profile.wants, tx.now),
         code_word_requests=posting.code_word_requests,
         text_was_dropped=not stored.version,
@@ -91,7 +94,7 @@ def show(tx: Tx, id: str) -> Shown:
 
 def everything(tx: Tx, stage: Stage | None = None) -> list[Listed]:
     query = select(StoredPosting, PostingText.text).outerjoin(PostingText).order_by(*_ORDER)
-    return [_listed(one, text or "") for one, text in tx.exec(query.where(*_which("", stage)))]
+    return [listed(one, text or "") for one, text in tx.exec(query.where(*_which("", stage)))]
 
 
 def postings(
@@ -100,7 +103,12 @@ def postings(
     """One page, without the texts, and whether there is another."""
     query = select(StoredPosting).where(*_which(words, stage, limit)).order_by(*_ORDER)
     found = tx.exec(query.offset((page - 1) * PAGE_SIZE).limit(PAGE_SIZE + 1)).all()
-    return [_listed(one) for one in found[:PAGE_SIZE]], len(found) > PAGE_SIZE
+    return [listed(one) for one in found[:PAGE_SIZE]], len(found) > PAGE_SIZE
+
+
+def in_order(tx: Tx, words: str, stage: Stage | None) -> Iterator[StoredPosting]:
+    ids = tx.exec(select(StoredPosting.id).where(*_which(words, stage)).order_by(*_ORDER)).all()
+    return (rows.posting(tx, id) for id in ids)
 
 
 def tally(tx: Tx, words: str = "") -> tuple[dict[Stage, int], dict[str, int]]:
@@ -116,14 +124,16 @@ def tally(tx: Tx, words: str = "") -> tuple[dict[Stage, int], dict[str, int]]:
 
 
 def today(tx: Tx) -> Today:
-    """What the latest sweep scored comes before what she may have seen already."""
+    """Her proposals, and then what the latest sweep scored before what she may have seen."""
     scoring = rows.latest_sweep(tx, col(Sweep.whole).is_(True), col(Sweep.scored) > 0)
     since = scoring.began_at if scoring else None
     held_back, total = BEST_FIRST
     is_old = col(StoredPosting.scored_at) < (since or tx.now)
     scored = select(StoredPosting).where(StoredPosting.stage == Stage.SCORED)
     best = scored.order_by(held_back, is_old, total, col(StoredPosting.id)).limit(_TODAY_AT_MOST)
-    return Today(best=[_listed(one) for one in tx.exec(best)], new_since=since)
+    order = col(StoredPosting.stage).desc(), total, col(StoredPosting.id)
+    proposed = tx.exec(select(StoredPosting).where(IS_PROPOSED).order_by(*order)).all()
+    return Today(best=[listed(one) for one in (*proposed, *tx.exec(best))], new_since=since)
 
 
 def sources(tx: Tx) -> list[SourceSeen]:
@@ -156,7 +166,7 @@ def _which(words: str, stage: Stage | None = None, limit: str = "") -> Sequence[
     return which
 
 
-def _listed(stored: StoredPosting, text: str = "") -> Listed:
+def listed(stored: StoredPosting, text: str = "") -> Listed:
     fit = stored.fit if stored.total is not None else None
     own = {
         "fit": stored.total,

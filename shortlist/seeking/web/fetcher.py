@@ -1,13 +1,13 @@
-"""The one way in which the job search reads the web."""
+"""The one way in which the job search uses the web."""
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import aclosing, asynccontextmanager
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from importlib.metadata import version
-from typing import Self
+from typing import Any, Self
 from urllib.parse import urljoin
 
 import httpx2
@@ -137,6 +137,44 @@ class Fetcher:
             typed = typed and is_web(answer) and origin(answer) == origin(url)
             url = answer
         raise Failure(Kind.PERMANENT, "The site redirects without end.")
+
+    async def post(
+        self,
+        url: str,
+        fields: Mapping[str, str],
+        files: Mapping[str, tuple[str, bytes]],
+        *,
+        typed: bool,
+        deadline: float,
+    ) -> tuple[int, Mapping[str, str], bytes]:
+        """The status, headers and body. No redirect is followed, since she approved this address.
+
+        Raises `Failure`, which is `IN_DOUBT` once any of the request can have left.
+        """
+        has_left = False
+
+        async def watch(event: str, details: dict[str, Any]) -> None:
+            nonlocal has_left
+            has_left |= event.endswith("send_request_headers.started")
+            if not typed:
+                await keep_public(event, details)
+
+        if asyncio.get_running_loop().time() >= deadline:
+            raise Failure(Kind.PASSING, "The worker stalled before the application left.")
+        request = httpx2.Request(
+            "POST", url, headers=_HEADERS, data=fields, files=files, extensions={"trace": watch}
+        )
+        transport = self._typed if typed else self._guarded
+        try:
+            async with asyncio.timeout_at(deadline):
+                async with aclosing(await transport.handle_async_request(request)) as response:
+                    return response.status_code, response.headers, await _body(response)
+        except (httpx2.HTTPError, OSError, UnicodeError, Failure) as error:
+            if has_left:
+                raise Failure(Kind.IN_DOUBT, "The site never said whether it took it.") from None
+            if isinstance(error, Failure):
+                raise
+            raise trouble.from_error(error, name_exists=False) from None
 
     async def _send(self, host: _Host, url: str, typed: bool, since: Validators) -> Reply | str:
         """The reply, or the address to which it redirects."""

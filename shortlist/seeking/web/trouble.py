@@ -30,7 +30,7 @@ def from_status(response: httpx2.Response) -> Failure:
     status = response.status_code
     if status in (404, 410):
         return Gone(status)
-    wait = _retry_after(response.headers.get("Retry-After", ""))
+    wait = retry_after(response.headers.get("Retry-After", ""))
     if status == 429:
         return Failure(Kind.PASSING, "The site asked for fewer requests (429).", wait)
     if status >= 500 or status == 408 or wait:
@@ -69,7 +69,7 @@ def _has_no_network(error: BaseException) -> bool:
     return isinstance(error, OSError) and error.errno in (errno.ENETUNREACH, errno.ENETDOWN)
 
 
-def _retry_after(header: str) -> timedelta | None:
+def retry_after(header: str) -> timedelta | None:
     try:
         if header.isdecimal():
             return timedelta(seconds=min(int(header), _LONGEST_HOLD.total_seconds()))

@@ -13,7 +13,7 @@ from shortlist.engine.store import schema
 from shortlist.hiring.privacy import erasure
 from shortlist.hiring.review import listing, verdicts
 from shortlist.hiring.threads.stages import Decision
-from shortlist.seeking.search.tables import TABLES as forgotten_with_a_search
+from shortlist.seeking.privacy import TABLES as forgotten_with_a_search
 
 pytestmark = pytest.mark.both_engines
 

@@ -115,12 +115,23 @@ function slotPicker(zoneForm) {
   }
 }
 
+function showCopyButtons() {
+  for (const button of navigator.clipboard ? all("[data-copy][hidden]") : []) {
+    button.hidden = false;
+    button.addEventListener("click", async () => {
+      await navigator.clipboard.writeText(button.dataset.copy);
+      button.firstChild.textContent = "Copied";
+    });
+  }
+}
+
 function keepCurrent(part) {
   setTimeout(async () => {
     const answer = await fetch(location.href).catch(() => null);
     const page = answer?.ok && new DOMParser().parseFromString(await answer.text(), "text/html");
     const fresh = page ? page.getElementById(part.id) : null;
     if (fresh && fresh.innerHTML !== part.innerHTML) part.replaceChildren(...fresh.childNodes);
+    showCopyButtons();
     if (!fresh || "live" in fresh.dataset) keepCurrent(part);
   }, 2000);
 }
@@ -136,6 +147,7 @@ function awaitWorker() {
 }
 
 sendEachFormOnce();
+showCopyButtons();
 // The browser may not keep this answer to a form, so Back must ask for the form's page instead.
 if (document.querySelector("meta[name=answers-a-form]")) history.replaceState(null, "", location.href);
 // These forms show what is stored, so Back must not bring one out of the browser's memory.

@@ -1,6 +1,7 @@
 """Sweeping now, pausing and resuming, and what the engine needs to know of this side."""
 
 from collections.abc import Sequence
+from datetime import datetime
 
 from sqlmodel import col, delete, select, update
 
@@ -13,10 +14,16 @@ from shortlist.engine.once import UNSETTLED, SendStatus
 from shortlist.engine.outages import Waiting
 from shortlist.engine.store.database import Tx
 from shortlist.engine.subjects import restart_all
+from shortlist.seeking.asking import conversations
+from shortlist.seeking.pursuits import restoring
+from shortlist.seeking.pursuits import rows as pursuits
 from shortlist.seeking.search import choosing, rows, sweeps
 from shortlist.seeking.search.tables import Step, StoredPosting
 
-SUBJECTS = (rows.SUBJECT, notices.SUBJECT, erasures.SUBJECT, outages.SUBJECT)
+SUBJECTS = (
+    *(rows.SUBJECT, pursuits.SUBJECT, conversations.SUBJECT),
+    *(notices.SUBJECT, erasures.SUBJECT, outages.SUBJECT),
+)
 
 
 def sweep_now(tx: Tx) -> int:
@@ -49,10 +56,11 @@ def resume(tx: Tx) -> None:
     rows.SUBJECT.wake(tx, search.id, "resumed")
 
 
-def after_restore(tx: Tx) -> None:
+def after_restore(tx: Tx, kept: list[restoring.Kept] | None, taken_at: datetime) -> None:
     """Mail that was waiting may have gone since, and Temporal may be ahead of the rows."""
     for mail in tx.exec(select(Mail).where(col(Mail.status).in_(UNSETTLED))).all():
         once.settle(tx, mail, SendStatus.CANCELLED)
+    restoring.carry_over(tx, kept, taken_at)
     installation.row(tx).worker_seen_at = None
     installation.check_key(tx, adopt=True)
     restart_all(tx, SUBJECTS, "restored", "From a backup. What happened after it is missing.")

@@ -13,21 +13,38 @@ from shortlist.engine.mail import message, notices
 from shortlist.engine.mail.tables import Mail
 from shortlist.engine.outbox import Event
 from shortlist.engine.store.database import Tx
+from shortlist.seeking.asking import conversations
+from shortlist.seeking.asking import tables as asking
+from shortlist.seeking.pursuits import rows as pursuits
+from shortlist.seeking.pursuits import saved_answers
+from shortlist.seeking.pursuits import views as pursuit_views
+from shortlist.seeking.pursuits.tables import TABLES as PURSUITS_TABLES
+from shortlist.seeking.pursuits.tables import Pursuit
 from shortlist.seeking.search import rows, starting, views
-from shortlist.seeking.search.tables import TABLES, FitCall, Search, SearchCv, Sweep
+from shortlist.seeking.search.tables import TABLES as SEARCH_TABLES
+from shortlist.seeking.search.tables import PaidCall, Search, SearchCv, Sweep
+
+# In an order in which their rows can be deleted.
+TABLES = (*asking.TABLES, *PURSUITS_TABLES, *SEARCH_TABLES)
 
 
 def export(tx: Tx, file: IO[bytes]) -> None:
-    """Writes a ZIP of JSON, with her CV as she gave it."""
+    """Writes a ZIP of JSON, with her CV as she gave it, and each application's files."""
     search = rows.search(tx)
-    cv = tx.get_one(SearchCv, search.id)
+    cv, tracked = tx.get_one(SearchCv, search.id), pursuit_views.board(tx)
     parts: dict[str, Any] = {
         "search": search.file,
         "profile": search.profile,
         "sources": views.sources(tx),
         "postings": views.everything(tx),
+        "applications": [pursuit_views.card(tx, one.id) for one in tracked],
+        "saved_answers": [one.model_dump() for one in saved_answers.from_cards(tx)],
+        "conversation": [
+            turn.model_dump(include={"asked_at", "typed", "answer", "outcome"})
+            for turn in tx.exec(select(asking.SearchTurn))
+        ],
         "sweeps": [one.model_dump() for one in tx.exec(select(Sweep))],
-        "model_calls": [one.model_dump() for one in tx.exec(select(FitCall))],
+        "model_calls": [one.model_dump() for one in tx.exec(select(PaidCall))],
         "mail": [
             {"queued_at": mail.queued_at, "status": mail.status, "text": message.read(mail.message)}
             for mail in tx.exec(select(Mail))
@@ -37,8 +54,12 @@ def export(tx: Tx, file: IO[bytes]) -> None:
     with ZipFile(file, "w", ZIP_DEFLATED) as archive:
         for name, part in parts.items():
             archive.writestr(f"{name}.json", to_json(part, indent=2))
-        ending = "".join(filter(str.isalnum, cv.filename.rpartition(".")[2]))
-        archive.writestr(f"cv.{ending}" if "." in cv.filename else "cv", cv.data)
+        archive.writestr(f"cv{_ending(cv.filename)}", cv.data)
+        packets = filter(None, tx.exec(select(col(Pursuit.packet))).all())
+        for one in {each.id: each for packet in packets for each in packet.attachments}.values():
+            archive.writestr(
+                f"files/{one.id}{_ending(one.filename)}", pursuits.file_of(tx, one).data
+            )
 
 
 def forget(tx: Tx) -> str:
@@ -49,11 +70,12 @@ def forget(tx: Tx) -> str:
     tx.flush()
     runs = [rows.SUBJECT.run("", search.id)]
     runs += [notices.SUBJECT.run("", id) for id in tx.exec(select(Mail.id))]
+    runs += [pursuits.SUBJECT.run("", id) for id in tx.exec(select(Pursuit.id))]
+    runs += [conversations.SUBJECT.run("", id) for id in conversations.every_id(tx)]
     tx.add_all(Tombstone(key=run.workflow_id, erasure_id=erasure.id) for run in runs)
     tx.exec(delete(Event).where(col(Event.subject) != erasures.SUBJECT.name))
-    counts = {
-        str(table.__tablename__): tx.exec(delete(table)).rowcount for table in (*TABLES, Mail)
-    }
+    tables = *TABLES, Mail
+    counts = {str(table.__tablename__): tx.exec(delete(table)).rowcount for table in tables}
     erasure.rows = {name: count for name, count in counts.items() if count}
     her.name, her.email = starting.NOBODY_YET
     for provider in PROVIDERS:
@@ -66,8 +88,14 @@ def forget(tx: Tx) -> str:
 def sign_off(tx: Tx, erasure_id: str) -> bool:
     """The second look at the database. Only if it finds nothing is the receipt complete."""
     ids = [key.rpartition("/")[2] for key in erasures.workflow_ids(tx, erasure_id)]
-    for column in (col(Search.id), col(Mail.id)):
+    for column in (col(Search.id), col(Mail.id), col(Pursuit.id)):
         if tx.exec(select(column).where(column.in_(ids))).first():
             return False
     erasures.lock(tx, erasure_id).checked_at = tx.now
     return True
+
+
+def _ending(filename: str) -> str:
+    return (
+        "." + "".join(filter(str.isalnum, filename.rpartition(".")[2])) if "." in filename else ""
+    )

@@ -1,0 +1,119 @@
+"""Pursuing a posting, editing what will go, and approving or skipping it."""
+
+from fastapi import Request, Response
+
+from api.engine.access import Store
+from api.engine.files import download
+from api.engine.pages import session
+from api.engine.pages.forms import ENDS_WITH_A_CV, Form, Posted
+from api.engine.pages.render import go, if_refused, inside, render
+from api.seeking.postings import one_posting
+from shortlist.engine.errors import Conflict, Invalid, NotFound
+from shortlist.seeking.documents.packet import File, Value
+from shortlist.seeking.pursuits import deciding, proposing, views
+from shortlist.seeking.search.tables import Stage
+
+router = session.reviewer_router()
+
+
+@router.post("/app/postings/{id}/pursue")
+def pursue(request: Request, store: Store, id: str) -> Response:
+    if_refused(request, lambda: one_posting(request, store, id))
+    with store.write() as tx:
+        proposing.pursue(tx, id)
+    return go(request, f"/app/postings/{id}")
+
+
+@router.post("/app/postings/{id}/approve")
+def approve(request: Request, store: Store, form: Posted, id: str) -> Response:
+    if_refused(request, lambda: one_posting(request, store, id))
+    try:
+        with store.write() as tx:
+            not_approved = deciding.approve(tx, id, form.read("revision", int))
+            card = views.card(tx, id)
+    except deciding.Repeat as repeat:
+        return go(request, f"/app/postings/{id}", str(repeat))
+    if not_approved:
+        raise Conflict(not_approved)
+    # A form or a mail of her own is her next task, so she stays with it.
+    is_hers = card.pursuit and card.pursuit.is_by_hand
+    to = f"/app/postings/{id}" if is_hers else _back(form, id)
+    return go(request, to, f"You approved “{card.title}”.")
+
+
+@router.post("/app/postings/{id}/skip")
+def skip(request: Request, store: Store, form: Posted, id: str) -> Response:
+    if_refused(request, lambda: one_posting(request, store, id))
+    with store.write() as tx:
+        deciding.skip(tx, id, form.read("revision", int))
+        title = views.card(tx, id).title
+    return go(request, _back(form, id), f"You skipped “{title}”.")
+
+
+@router.get("/app/postings/{id}/edit")
+def edit_page(request: Request, store: Store, id: str) -> Response:
+    with store.read() as tx:
+        card = views.card(tx, id)
+    if card.pursuit and card.pursuit.can_be_edited:
+        return render(request, "edit.html", card=card)
+    return render(request, "posting.html", card=card)
+
+
+@router.post("/app/postings/{id}/edit")
+def edit(request: Request, store: Store, form: Posted, id: str) -> Response:
+    if_refused(request, lambda: edit_page(request, store, id))
+    given: dict[str, Value | File] = {key: form.text(f"answers.{key}") for key in form.texts("one")}
+    given |= {key: form.texts(f"answers.{key}") for key in form.texts("several")}
+    with store.write() as tx:
+        has_changed = deciding.edit(
+            tx,
+            id,
+            form.read("revision", int),
+            letter=form.text("letter") if "letter" in form.fields else None,
+            given=given,
+            save=form.texts("save"),
+            own_cv=bool(form.text("own_cv")),
+        )
+    said = "Saved. This is what will go." if has_changed else "Nothing that will go has changed."
+    return go(request, f"/app/postings/{id}", said)
+
+
+@router.post("/app/postings/{id}/edit/file", max_body_size=ENDS_WITH_A_CV)
+def attach(request: Request, store: Store, form: Posted, id: str) -> Response:
+    if_refused(request, lambda: one_posting(request, store, id))
+    if (upload := form.cv()) is None:
+        raise Invalid({"cv": "Choose a file."})
+    given = {form.text("key"): File(filename=upload.filename, data=upload.data)}
+    with store.write() as tx:
+        deciding.edit(tx, id, form.read("revision", int), given=given)
+    return go(request, f"/app/postings/{id}", "The file is attached.")
+
+
+@router.post("/app/postings/{id}/edit/draft")
+def redraft(request: Request, store: Store, form: Posted, id: str) -> Response:
+    if_refused(request, lambda: edit_page(request, store, id))
+    with store.write() as tx:
+        deciding.redraft(tx, id, form.read("revision", int), form.text("wish"))
+    return go(request, f"/app/postings/{id}")
+
+
+@router.get("/app/postings/{id}/files/{file_id}")
+def one_file(store: Store, id: str, file_id: str) -> Response:
+    """By its digest, so that an old page never gives a file other than the one that it names."""
+    with store.read() as tx:
+        files = {file.attachment.id: file for file in views.files(tx, id)}
+    if file_id not in files:
+        raise NotFound("This file is no longer part of the application. Open its page again.")
+    return download(files[file_id].filename, files[file_id].data)
+
+
+@router.get("/app/postings/{id}/message")
+def message(store: Store, id: str) -> Response:
+    with store.read() as tx:
+        if (file := views.message_to_send(tx, id)) is None:
+            raise NotFound(f"There is a message to send only at the stage {Stage.HANDED_OVER}.")
+    return download(file.filename, file.data, "message/rfc822")
+
+
+def _back(form: Form, id: str) -> str:
+    return inside(form.text("back"), f"/app/postings/{id}")

@@ -1,0 +1,1 @@
+"""`shortlist seek demo`: both sides of one hire, in a throwaway folder."""

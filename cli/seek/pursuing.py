@@ -1,0 +1,230 @@
+"""Her decisions from the terminal: pursue, edit, approve, skip, and what happened afterwards."""
+
+import re
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cli import wiring
+from cli.output import AsJson, instant, say, say_json, table
+from cli.seek import running
+from shortlist.cv.reading import MAX_BYTES
+from shortlist.cv.upload import Upload
+from shortlist.engine.errors import Invalid, Refused
+from shortlist.engine.sheets.table import MAX_SHEET_BYTES
+from shortlist.engine.store.database import Database
+from shortlist.seeking.documents.answers import is_given
+from shortlist.seeking.documents.packet import File, Packet, Value, in_words
+from shortlist.seeking.pursuits import deciding, proposing, sheet, tracking, views
+from shortlist.seeking.pursuits.views import Card
+from shortlist.seeking.search import rows
+from shortlist.seeking.search.tables import Stage
+
+Revision = Annotated[int, typer.Option(help="The revision that `show` gave.")]
+Wait = Annotated[bool, typer.Option("--wait", help="Wait for the outcome. It needs no server.")]
+Existing = typer.Option(exists=True, dir_okay=False)
+
+
+def pursue(id: str, wait: Wait = False) -> None:
+    """Have a posting prepared whatever its fit, or revive one that expired or was skipped."""
+    with running.database() as database:
+        with database.write() as tx:
+            is_new = proposing.pursue(tx, id)
+        say("It is to be prepared." if is_new else "It is being pursued already.")
+        _follow(database, id, Stage.PREPARING, wait=wait)
+
+
+def edit(
+    id: str,
+    revision: Revision,
+    letter: Annotated[Path | None, Existing] = None,
+    answer: Annotated[
+        list[str] | None,
+        typer.Option(metavar="KEY=VALUE", help="A path for a file. Repeat it for several choices."),
+    ] = None,
+    save: Annotated[bool, typer.Option("--save", help="Keep these answers for next time.")] = False,
+    own_cv: Annotated[bool, typer.Option("--own-cv", help="Send your CV as it is.")] = False,
+) -> None:
+    """Change the letter, from a text file, or the answers. You then approve the new revision."""
+    text = _text(letter) if letter else None
+    with running.database() as database, database.write() as tx:
+        given = _answers(views.card(tx, id), answer or [])
+        keys = list(given) if save else []
+        deciding.edit(tx, id, revision, letter=text, given=given, save=keys, own_cv=own_cv)
+        card = views.card(tx, id)
+    say_pursuit(card)
+
+
+def approve(id: str, revision: Revision, wait: Wait = False) -> None:
+    """Approve exactly what `show` gave for this revision."""
+    with running.database() as database:
+        with database.write() as tx:
+            not_approved = deciding.approve(tx, id, revision)
+        if not_approved:
+            raise Refused(not_approved)
+        say(f"Approved revision {revision}.")
+        _follow(database, id, Stage.APPROVED, wait=wait)
+
+
+def skip(id: str) -> None:
+    """Say no to a posting, or stop an approved one that has not begun to leave."""
+    with running.database() as database, database.write() as tx:
+        deciding.skip(tx, id)
+    say("Skipped.")
+
+
+def mark(
+    id: str, stage: Annotated[str, typer.Argument(help=f"One of {', '.join(tracking.MARKS)}.")]
+) -> None:
+    """Record what happened. `failed` says that an application in doubt did not arrive."""
+    with running.database() as database, database.write() as tx:
+        tracking.mark(tx, id, stage.strip().lower())
+    say(f"Recorded as {stage.strip().lower()}.")
+
+
+def files(id: str, folder: Annotated[Path, typer.Argument(file_okay=False)] = Path()) -> None:
+    """Write an application's documents to a folder, with any message that is yours to send."""
+    with running.database() as database, database.read() as tx:
+        found = [*views.files(tx, id), *filter(None, [views.message_to_send(tx, id)])]
+    folder.mkdir(parents=True, exist_ok=True)
+    for file in found:
+        path = folder / re.sub(r"[^\w.-]|^\.", "_", file.filename)
+        if path.exists() and path.read_bytes() != file.data:
+            raise Refused(f"{path} exists already, and is another file. Choose another folder.")
+        path.write_bytes(file.data)
+        say(f"Wrote {path}.")
+
+
+def applications(
+    as_json: AsJson = False,
+    as_csv: Annotated[bool, typer.Option("--csv", help="Print those that went as CSV.")] = False,
+) -> None:
+    """List what you have pursued, by stage, with how far your applications got."""
+    with running.database() as database, database.read() as tx:
+        tracked, funnel = views.board(tx), views.funnel(tx)
+        if as_csv:
+            typer.echo(sheet.spreadsheet(tx), nl=False)
+            return
+    if as_json:
+        say_json({"items": tracked, "funnel": funnel})
+        return
+    tracked.sort(key=lambda one: (not one.needs_her, list(Stage).index(one.stage)))
+    table(
+        ("Id", "Stage", "Title", "Company", "Applied", "Note"),
+        (
+            (*(t.id, t.stage, t.title, t.company), t.applied_at and t.applied_at.date(), t.note)
+            for t in tracked
+        ),
+    )
+    say(". ".join(f"{step.capitalize()}: {count}" for step, count in funnel.items()) + ".")
+
+
+def record(
+    file: Annotated[Path | None, typer.Argument(exists=True, dir_okay=False, help="A CSV.")] = None,
+    company: str = "",
+    title: str = "",
+    url: str = "",
+    date: str = "",
+    stage: str = "",
+    day_first: Annotated[bool | None, typer.Option("--day-first/--month-first")] = None,
+) -> None:
+    """Record applications that you made elsewhere, from a sheet or one by its options."""
+    typed = {"company": company, "title": title, "url": url, "applied_at": date, "stage": stage}
+    if file and any(typed.values()):
+        raise Refused("Give a sheet, or one application's options, but not both.")
+    with running.database() as database, database.write() as tx:
+        if file:
+            with file.open("rb") as opened:
+                said = sheet.record_all(tx, opened.read(MAX_SHEET_BYTES + 1), day_first)
+        else:
+            made = sheet.read(typed, rows.search(tx).file.timing.zone, day_first)
+            id, is_new = tracking.record(tx, made)
+            said = f"Recorded as {id}" if is_new else f"You have this one already, as {id}"
+    say(said)
+
+
+def say_pursuit(card: Card) -> None:
+    """The part of a card that she decides on."""
+    for warning in card.warnings:
+        say(f"Warning: {warning}")
+    if (pursuit := card.pursuit) is None:
+        return
+    if pursuit.problem:
+        say(f"{pursuit.problem} The next try is at {instant(pursuit.next_try_at)}.")
+    if pursuit.packet:
+        say(f"\n{pursuit.route}")
+        say_packet(pursuit.packet)
+    if card.stage in (Stage.PROPOSED, Stage.FAILED) and pursuit.packet:
+        named = f"{card.id} --revision {card.revision}"
+        if pursuit.unanswered:
+            say(f"\nTo answer: shortlist seek edit {named} --answer KEY=VALUE")
+        else:
+            say(f"\nTo approve exactly this: shortlist seek approve {named}")
+
+
+def say_packet(packet: Packet) -> None:
+    say(f"From: {packet.name} <{packet.email}>")
+    if packet.apply.channel == "mail":
+        say(f"Subject: {packet.subject}")
+    say(f"CV: {packet.cv.filename}{' (tailored)' * packet.is_tailored}")
+    if packet.letter:
+        say(f"\n{packet.letter.text}\n")
+        for sentence in packet.letter.sentences:
+            say(f"{'Left out' if sentence.problem else 'Drafted'}: {sentence.text}")
+            for line in (*(f"CV: {quote}" for quote in sentence.quotes), sentence.problem):
+                if line:
+                    say(f"    {line}")
+    for one in packet.answers:
+        empty = "WAITS FOR YOU" if one.question in packet.unanswered else "(left empty)"
+        is_the_letter = is_given(one.question) and isinstance(one.value, str)
+        options = f" ({'; '.join(one.question.options)})" * bool(one.question.options)
+        say(f"[{one.question.key}] {one.question.label}{options * (one.value is None)}")
+        say(f"    {'The letter above.' if is_the_letter else in_words(one.value) or empty}")
+    for note in packet.notes:
+        say(note)
+
+
+def _follow(database: Database, id: str, stage: Stage, *, wait: bool) -> None:
+    def look() -> Card:
+        with database.read() as tx:
+            return views.card(tx, id)
+
+    def has_an_outcome() -> bool:
+        return (card := look()).stage is not stage or bool(card.pursuit and card.pursuit.problem)
+
+    if wait:
+        running.wait_until(database, has_an_outcome)
+        card = look()
+        say(f"Stage: {card.stage}. {card.reason or ''}")
+        if card.stage in (stage, Stage.PROPOSED, Stage.HANDED_OVER):
+            say_pursuit(card)
+    elif look().stage is stage and not wiring.is_served(database.settings):
+        say("That happens when `shortlist seek serve` runs.")
+
+
+def _answers(card: Card, typed: list[str]) -> dict[str, Value | File]:
+    packet = card.pursuit and card.pursuit.packet
+    kinds = {one.question.key: one.question.kind for one in packet.answers} if packet else {}
+    values: dict[str, list[str]] = {}
+    for pair in typed:
+        key, equals, value = pair.partition("=")
+        if not equals:
+            raise Invalid({"answer": "Write it as KEY=VALUE. `show` gives each question's key."})
+        values.setdefault(key, []).append(value)
+    given: dict[str, Value | File] = {}
+    for key, (*earlier, last) in values.items():
+        if kinds.get(key) == "file" and last:
+            with Path(last).open("rb") as file:
+                upload = Upload(Path(last).name, file.read(MAX_BYTES + 1))
+            given[key] = File(filename=upload.filename, data=upload.data)
+        else:
+            given[key] = [*earlier, last] if kinds.get(key) == "choices" else last
+    return given
+
+
+def _text(file: Path) -> str:
+    try:
+        return file.read_text("utf-8-sig")
+    except UnicodeDecodeError:
+        raise Invalid({"letter": "This is not UTF-8 text. Save it as plain text."}) from None

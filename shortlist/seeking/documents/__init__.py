@@ -1,0 +1,1 @@
+"""What an application is made of: her CV, a letter, and her answers."""

@@ -1,0 +1,140 @@
+"""Putting a packet together, from the model's draft or without one."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from shortlist.cv.masking import mask
+from shortlist.cv.reader import Reader
+from shortlist.seeking.documents import letters, markdown_cv, typesetting
+from shortlist.seeking.documents.drafting import Draft, DraftRequest
+from shortlist.seeking.documents.markdown_cv import Block
+from shortlist.seeking.documents.packet import CoverLetter, File, Packet
+from shortlist.seeking.fit.request import lines_for_the_model
+from shortlist.seeking.fit.words import FILLER, words
+from shortlist.seeking.postings.posting import Posting
+from shortlist.seeking.profile.profile import Profile
+from shortlist.seeking.profile.search_file import SearchFile
+
+_NOT_MARKDOWN = "Only a Markdown CV can be tailored, so yours goes as it is."
+_NOT_SET = "The tailored CV could not be set as a PDF that reads back whole, so your own goes."
+_NO_SENTENCE = "No drafted sentence passed the check against your CV."
+
+
+@dataclass(frozen=True)
+class Brief:
+    """All that one packet is made from."""
+
+    posting: Posting
+    profile: Profile
+    file: SearchFile
+    cv: File
+    wants_a_letter: bool
+    earlier: Packet | None
+    wish: str
+
+    @cached_property
+    def blocks(self) -> list[Block]:
+        """Empty unless her CV is to be tailored."""
+        if self.file.documents.tailor_cv and markdown_cv.is_markdown(self.cv.filename):
+            return markdown_cv.parse(self.cv.data.decode("utf-8-sig", "replace"))
+        return []
+
+    @property
+    def letter_so_far(self) -> CoverLetter | None:
+        return self.earlier.letter if self.earlier else None
+
+    @property
+    def keeps_her_letter(self) -> bool:
+        return bool(self.letter_so_far and self.letter_so_far.is_hers and not self.wish)
+
+    @property
+    def needs_a_draft(self) -> bool:
+        return bool(self.blocks) or (self.wants_a_letter and not self.keeps_her_letter)
+
+    def request(self) -> DraftRequest:
+        def masked(lines: list[str]) -> list[str]:
+            return mask(lines, name=self.file.person.name, email=self.file.person.email)
+
+        earlier = self.letter_so_far.text if self.wish and self.letter_so_far else ""
+        return DraftRequest(
+            posting_lines=lines_for_the_model(self.posting),
+            cv_lines=self.profile.masked,
+            bullets=[masked(job) for job in markdown_cv.bullets(self.blocks)],
+            wish="".join(masked([self.wish])),
+            earlier=masked(list(filter(None, earlier.splitlines()))),
+        )
+
+
+def assemble(
+    brief: Brief, draft: Draft | None, note: str | None, reader: Reader
+) -> tuple[Packet, list[File]]:
+    """`note` says why there is no draft. The answers are left for later. This blocks."""
+    person, notes = brief.file.person, [note] if note else []
+    cv = _cv(brief, draft, reader, notes)
+    files = [cv]
+    letter = _letter(brief, draft, notes) if brief.wants_a_letter else None
+    if letter and brief.posting.apply.channel != "mail":
+        letter, set_as = with_file(letter, person.name)
+        files += set_as
+    packet = Packet(
+        name=person.name,
+        email=person.email,
+        apply=brief.posting.apply,
+        subject=f"Application for {brief.posting.title}: {person.name}",
+        cv=cv.attachment,
+        is_tailored=cv is not brief.cv,
+        letter=letter,
+        answers=brief.earlier.answers if brief.earlier else [],
+        notes=notes,
+    )
+    return packet, files
+
+
+def with_file(letter: CoverLetter, name: str) -> tuple[CoverLetter, list[File]]:
+    """With no file if no font here has its letters. Its text can still be pasted into a form."""
+    pdf = typesetting.letter_as_pdf(letter.text, f"{name}: letter")
+    files = [File(filename=_filename(name, "letter"), data=pdf)] if pdf else []
+    return letter.model_copy(update={"file": files[0].attachment if files else None}), files
+
+
+def _letter(brief: Brief, draft: Draft | None, notes: list[str]) -> CoverLetter:
+    name, so_far = brief.file.person.name, brief.letter_so_far
+    if so_far and brief.keeps_her_letter:
+        return so_far
+    if draft and any(not one.problem for one in draft.sentences):
+        return letters.from_sentences(draft.sentences, brief.posting, name)
+    if draft:
+        notes.append(_NO_SENTENCE)
+    if so_far and brief.wish:
+        notes.append("The letter is as it was.")
+        return so_far
+    notes.append("The letter is your template.")
+    template = letters.from_template(brief.file.documents.letter, brief.posting, name)
+    return template.model_copy(update={"sentences": draft.sentences if draft else []})
+
+
+def _cv(brief: Brief, draft: Draft | None, reader: Reader, notes: list[str]) -> File:
+    if not brief.blocks:
+        notes += [_NOT_MARKDOWN] * brief.file.documents.tailor_cv
+        return brief.cv
+    name = brief.file.person.name
+    picked = draft.bullets if draft and draft.bullets else _by_keywords(brief)
+    blocks = markdown_cv.tailored(brief.blocks, picked)
+    pdf = typesetting.pdf_of(blocks, f"{name}: CV")
+    if pdf and typesetting.reads_back_whole(pdf, blocks, reader):
+        return File(filename=_filename(name, "CV"), data=pdf)
+    notes.append(_NOT_SET)
+    return brief.cv
+
+
+def _by_keywords(brief: Brief) -> list[int]:
+    """Keeps every bullet, since shared words are too weak a reason to drop one."""
+    asked = set(words(" ".join(brief.posting.lines))) - FILLER
+    bullets = [bullet for job in markdown_cv.bullets(brief.blocks) for bullet in job]
+    shared = {n: len(asked & set(words(bullet))) for n, bullet in enumerate(bullets, start=1)}
+    return sorted(shared, key=lambda n: -shared[n])
+
+
+def _filename(name: str, what: str) -> str:
+    return "-".join([*re.findall(r"\w+", name), what]) + ".pdf"

@@ -1,0 +1,51 @@
+"""What the browser is given for one approved posting, and where it may take it."""
+
+import socket
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+from shortlist.engine.errors import Conflict
+from shortlist.engine.store.database import Tx
+from shortlist.seeking.documents.packet import Attachment, File, Packet, Value
+from shortlist.seeking.postings.source import Source
+from shortlist.seeking.pursuits import rows, saved_answers
+from shortlist.seeking.search import rows as search_rows
+from shortlist.seeking.search.tables import Stage
+from shortlist.seeking.web.addresses import is_public, is_web, origin
+
+
+@dataclass(frozen=True)
+class HandOver:
+    revision: int
+    packet: Packet
+    files: dict[Attachment, File]
+    saved: dict[str, Value]
+    source: Source | None  # None if she pasted the posting, and so typed its address herself.
+
+    def may_have_it(self, url: str) -> bool:
+        """An address from someone else's data must not lead into her own network."""
+        if not is_web(url):
+            return False
+        if self.source.trusts(url) if self.source else origin(url) == origin(self.packet.apply.to):
+            return True
+        try:
+            found = socket.getaddrinfo(urlsplit(url).hostname, None, type=socket.SOCK_STREAM)
+        except OSError:
+            return False
+        return all(is_public(str(address[0])) for *_, address in found)
+
+
+def hand_over(tx: Tx, posting_id: str) -> HandOver:
+    """A form can read what is typed before Submit is pressed, so this too needs her approval."""
+    posting, pursuit = search_rows.posting(tx, posting_id), rows.pursuit_of(tx, posting_id)
+    packet = pursuit.packet if pursuit else None
+    if packet is None or posting.stage is not Stage.HANDED_OVER:
+        raise Conflict(
+            f"A form is filled once you have approved it, at the stage {Stage.HANDED_OVER}. "
+            f"This posting's stage is {posting.stage}."
+        )
+    if packet.apply.channel != "form" or not packet.apply.to:
+        raise Conflict("It has no form's address. `shortlist seek files` writes what is to go.")
+    files = {one: rows.file_of(tx, one) for one in packet.attachments}
+    saved = saved_answers.by_question(tx, search_rows.search(tx))
+    return HandOver(posting.revision, packet, files, saved, posting.origin)

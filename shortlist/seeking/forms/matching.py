@@ -1,0 +1,48 @@
+"""Which of her words or files a form's field asks for, by its label."""
+
+import re
+from collections.abc import Mapping
+
+from pydantic import BaseModel
+
+from shortlist.seeking.documents.answers import answer_all, plainly
+from shortlist.seeking.documents.packet import Packet, Value
+from shortlist.seeking.postings.posting import Question
+
+_CONSENT = re.compile(
+    r"\b(?:agree|consent|acknowledge|accept|certify|declare|attest|terms|privacy|gdpr|signature)",
+    re.IGNORECASE,
+)
+_ASIDE = re.compile(r"\s*(?:[*✱]|\((?:optional|required)\))", re.IGNORECASE)
+
+
+class Field(BaseModel):
+    """As `controls.js` lists it. Each button of a radio group is one."""
+
+    number: int
+    form: int
+    kind: str
+    label: str
+    option: str
+    key: str
+    value: str
+    options: list[str]
+
+    @property
+    def name(self) -> str:
+        return _ASIDE.sub("", self.label).strip() or self.key
+
+
+def wanted(field: Field, packet: Packet, saved: Mapping[str, Value]) -> Value | None:
+    """None leaves it to her, as every box to tick and every consent is."""
+    if field.kind in ("checkbox", "password") or _CONSENT.search(f"{field.label} {field.key}"):
+        return None
+    for one in packet.answers:
+        if plainly(one.question.label) == plainly(field.name) or one.question.key == field.key:
+            if one.question.protected:
+                return None
+            if (one.question.kind == "file") == (field.kind == "file"):
+                return one.value
+    kind = {"file": "file", "textarea": "long_text"}.get(field.kind, "text")
+    question = Question(key=field.key, label=field.name, kind=kind)
+    return answer_all(packet, [question], saved)[0].value

@@ -1,0 +1,1 @@
+"""A pursuit takes one posting from a draft, through her approval, to one application."""

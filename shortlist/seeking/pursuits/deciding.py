@@ -1,0 +1,152 @@
+"""Her decisions on a proposal. Each names the revision that she saw."""
+
+from collections.abc import Collection, Mapping
+
+from shortlist.engine import installation
+from shortlist.engine.errors import Conflict, Invalid, Stale
+from shortlist.engine.installation import KEYWORD_SCORER
+from shortlist.engine.once import SendStatus
+from shortlist.engine.outbox import Signal
+from shortlist.engine.store.database import Tx
+from shortlist.engine.text import Line, Prose, checked, counted
+from shortlist.seeking.documents import answers, assembling
+from shortlist.seeking.documents.packet import Answer, CoverLetter, File, Packet, Value
+from shortlist.seeking.pursuits import likeness, proposing, rows, saved_answers
+from shortlist.seeking.pursuits.rows import APPLIED, MAY_HAVE_GONE, Pursued
+from shortlist.seeking.search.tables import SearchCv, Stage
+
+TOO_LATE = "It is being sent, or may have arrived, so it is too late for that."
+
+
+class Repeat(Stale):
+    """She has approved this very revision before."""
+
+
+def approve(tx: Tx, posting_id: str, revision: int) -> str | None:
+    """The only way to the stage `approved`. Returns None, or else why she is asked again.
+
+    That is returned and not raised, since what it changed must be kept.
+    """
+    one = rows.lock_posting(tx, posting_id)
+    pursuit = one.pursuit
+    if pursuit.approved_revision == revision and one.stage in MAY_HAVE_GONE:
+        raise Repeat("You have approved this already. Nothing more is sent.")
+    rows.check_revision(one, revision)
+    if one.stage not in (Stage.PROPOSED, Stage.FAILED) or pursuit.packet is None:
+        raise Conflict(f"It does not wait for your approval. Its stage is {one.stage}.")
+    if likeness.has_applied(one.posting, likeness.applications(tx)):
+        raise Conflict(proposing.ALREADY_APPLIED)
+    # The timer may not have fired yet, as on a laptop that has just woken.
+    proposing.expire(tx, pursuit.id)
+    if one.posting.stage is Stage.EXPIRED or not proposing.catch_up(tx, one):
+        return f"It was not approved. {one.posting.reason}"
+    if missing := one.packet.unanswered:
+        asked = "; ".join(f"“{question.label}”" for question in missing)
+        raise Conflict(f"Answer {counted(len(missing), 'question')} first: {asked}")
+    pursuit.approval, pursuit.approved_revision = one.seal, revision
+    pursuit.status, pursuit.retries_left = SendStatus.PENDING, tx.settings.retry_budget
+    pursuit.checked_at = pursuit.in_doubt_since = pursuit.settled_at = None
+    rows.move(tx, one, Stage.APPROVED, signal=Signal.APPROVAL)
+    return None
+
+
+def skip(tx: Tx, posting_id: str, revision: int | None = None) -> None:
+    """Also takes back an approval, until its application begins to leave."""
+    one = rows.lock_posting(tx, posting_id)
+    if one.stage is Stage.SKIPPED:
+        return
+    if one.is_leaving or one.stage in (Stage.UNKNOWN, *APPLIED):
+        raise Conflict(TOO_LATE)
+    rows.check_revision(one, revision)
+    rows.move(tx, one, Stage.SKIPPED, "You skipped it.", signal=Signal.APPROVAL)
+
+
+def edit(
+    tx: Tx,
+    posting_id: str,
+    revision: int,
+    *,
+    letter: str | None = None,
+    given: Mapping[str, Value | File] = {},
+    save: Collection[str] = (),
+    own_cv: bool = False,
+) -> bool:
+    """What she writes is hers, and is not checked. False if it changed nothing.
+
+    `given` has her answers, and `save` those to keep for next time, by the questions' keys.
+    """
+    one = _open_to_change(tx, posting_id, revision)
+    packet, files = one.packet, [file for file in given.values() if isinstance(file, File)]
+    if letter is not None:
+        packet = _with_letter(packet, checked(Prose, "letter", letter), files)
+    if own_cv:
+        cv = tx.get_one(SearchCv, one.search.id)
+        files.append(File(filename=cv.filename, data=cv.data))
+        packet = packet.model_copy(update={"cv": files[-1].attachment, "is_tailored": False})
+    packet = _with_answers(packet, given)
+    for answer in packet.answers:
+        if answer.question.key in save and answer.value is not None:
+            saved_answers.save(tx, answer.question.label, answer.value)
+    packet = proposing.answered(tx, one, packet)
+    if has_changed := packet != one.packet:
+        rows.keep_files(tx, files)
+        one.pursuit.packet, one.pursuit.in_doubt_since = packet, None
+        rows.move(tx, one, Stage.PROPOSED, "You edited it.")
+    if save:
+        proposing.catch_all_up(tx, one.search)
+    return has_changed
+
+
+def redraft(tx: Tx, posting_id: str, revision: int, wish: str) -> None:
+    one = _open_to_change(tx, posting_id, revision)
+    if installation.scorer(tx) == KEYWORD_SCORER:
+        raise Conflict("Drafting needs ANTHROPIC_API_KEY. You can edit the letter yourself.")
+    if one.packet.letter is None:
+        raise Conflict("This employer has no place for a letter.")
+    one.pursuit.wish = checked(Line, "wish", wish.strip() or "Write it afresh.")
+    one.pursuit.retries_left, one.pursuit.in_doubt_since = tx.settings.retry_budget, None
+    rows.move(tx, one, Stage.PREPARING, "You asked for another draft of the letter.")
+
+
+def _open_to_change(tx: Tx, posting_id: str, revision: int) -> Pursued:
+    one = rows.lock_posting(tx, posting_id)
+    rows.check_revision(one, revision)
+    if one.is_leaving:
+        raise Conflict(TOO_LATE)
+    if not one.can_be_edited:
+        raise Conflict(f"There is nothing to edit. Its stage is {one.stage}.")
+    return one
+
+
+def _with_letter(packet: Packet, text: str, files: list[File]) -> Packet:
+    if packet.letter is None:
+        raise Invalid({"letter": "This employer has no place for a letter."})
+    if not text:
+        raise Invalid({"letter": "The letter is empty. Write at least a line."})
+    if text == packet.letter.text:
+        return packet
+    kept = [one for one in packet.letter.sentences if one.text in text]
+    letter = CoverLetter(text=text, sentences=[s for s in kept if not s.problem], is_hers=True)
+    if packet.apply.channel != "mail":
+        letter, set_as = assembling.with_file(letter, packet.name)
+        files += set_as
+    notes = [note for note in packet.notes if "letter" not in note]
+    return packet.model_copy(update={"letter": letter, "notes": notes})
+
+
+def _with_answers(packet: Packet, given: Mapping[str, Value | File]) -> Packet:
+    now, problems = list(packet.answers), {}
+    places = {one.question.key: at for at, one in enumerate(now)}
+    for key, typed in given.items():
+        try:
+            if key not in places or answers.is_given(question := now[places[key]].question):
+                raise ValueError("The employer asks you no such question.")
+            value = answers.read(question, typed.attachment if isinstance(typed, File) else typed)
+        except ValueError as error:
+            problems[f"answers.{key}"] = str(error)
+        else:
+            if value != now[places[key]].value:
+                now[places[key]] = Answer(question=question, value=value, is_hers=True)
+    if problems:
+        raise Invalid(problems)
+    return packet.model_copy(update={"answers": now})

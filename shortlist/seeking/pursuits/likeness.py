@@ -1,0 +1,70 @@
+"""Whether she has applied for a job before. Identity forbids, and likeness only warns."""
+
+from collections.abc import Sequence
+
+from sqlmodel import col, select
+
+from shortlist.engine.store.database import Tx
+from shortlist.seeking.fit.words import words
+from shortlist.seeking.postings.posting import Posting
+from shortlist.seeking.pursuits.rows import MAY_HAVE_GONE
+from shortlist.seeking.search.tables import StoredPosting
+
+_LEGAL_FORMS = {
+    "the",
+    "inc",
+    "llc",
+    "ltd",
+    "limited",
+    "plc",
+    "gmbh",
+    "ag",
+    "bv",
+    "sa",
+    "co",
+    "corp",
+}
+_LEVELS = {"senior", "sr", "junior", "jr", "staff", "lead", "principal", "i", "ii", "iii"}
+
+
+def applications(tx: Tx) -> Sequence[StoredPosting]:
+    return tx.exec(select(StoredPosting).where(col(StoredPosting.stage).in_(MAY_HAVE_GONE))).all()
+
+
+def has_applied(posting: StoredPosting, earlier: Sequence[StoredPosting]) -> bool:
+    """Two rows can turn out to be one posting, when a feed's entry later gains its link."""
+    own = _identities(posting.summary)
+    return any(own & _identities(one.summary) for one in earlier if one.id != posting.id)
+
+
+def like(posting: StoredPosting, earlier: Sequence[StoredPosting]) -> list[StoredPosting]:
+    """Those at the same company whose titles share at least half of their words with its own."""
+    title = _title(posting.summary)
+    return [
+        one
+        for one in earlier
+        if one.id != posting.id and _is_one_company(posting.summary, one.summary)
+        if 2 * len(title & _title(one.summary)) >= len(title | _title(one.summary))
+    ]
+
+
+def is_recorded(posting: StoredPosting, earlier: Sequence[StoredPosting]) -> bool:
+    """Whether she has recorded this company and title with no address that a source knows."""
+    title = words(posting.summary.title)
+    return any(
+        one.origin is None and words(one.summary.title) == title for one in like(posting, earlier)
+    )
+
+
+def _identities(posting: Posting) -> set[str]:
+    return {posting.identity, *posting.aliases}
+
+
+def _title(posting: Posting) -> set[str]:
+    return set(words(posting.title)) - _LEVELS
+
+
+def _is_one_company(*postings: Posting) -> bool:
+    """A board often knows a company only by the name in its address, which has no spaces."""
+    names = {"".join(w for w in words(one.company) if w not in _LEGAL_FORMS) for one in postings}
+    return len(names) == 1 and names != {""}

@@ -1,0 +1,96 @@
+"""The bookkeeping around a packet's making: what to ask, what it may cost, and how it ended."""
+
+from dataclasses import dataclass
+
+from shortlist.engine.failures import Blame, Failure, Kind
+from shortlist.engine.installation import KEYWORD_SCORER
+from shortlist.engine.model.cost import Room
+from shortlist.engine.model.reply import Reply
+from shortlist.engine.prices import price_of
+from shortlist.engine.store.database import Tx
+from shortlist.seeking.documents.assembling import Brief
+from shortlist.seeking.documents.drafting import Draft, DraftRequest
+from shortlist.seeking.documents.packet import File, Packet
+from shortlist.seeking.pursuits import proposing, rows
+from shortlist.seeking.pursuits.state import Awaits, is_due, try_later
+from shortlist.seeking.search import costs
+from shortlist.seeking.search import rows as search_rows
+from shortlist.seeking.search.tables import SearchCv, Stage
+
+
+@dataclass(frozen=True)
+class Order:
+    id: str
+    revision: int
+    made_from: str
+    brief: Brief
+    call: tuple[str, DraftRequest] | None  # The call's id, and what it asks.
+    note: str | None  # Why there is no call, if she would have expected one.
+
+
+def begin(tx: Tx, id: str, scorer: str) -> Order | None:
+    if not is_due(tx, one := rows.lock(tx, id), Awaits.DRAFT):
+        return None
+    search, cv = one.search, tx.get_one(SearchCv, one.search.id)
+    posting = search_rows.whole(tx, one.posting)
+    brief = Brief(
+        posting=posting,
+        profile=search.profile,
+        file=search.file,
+        cv=File(filename=cv.filename, data=cv.data),
+        wants_a_letter=proposing.wants_a_letter(posting),
+        earlier=one.pursuit.packet,
+        wish=one.pursuit.wish,
+    )
+    call = note = None
+    if scorer != KEYWORD_SCORER and brief.needs_a_draft:
+        request = brief.request()
+        most = request.most_cost(price_of(scorer, tx.settings.model_prices))
+        match costs.room(tx, search, most):
+            case Room.NOW:
+                call = costs.reserve(tx, scorer, most, one.posting.id), request
+            case Room.WHEN_OTHERS_FINISH:
+                one.pursuit.due_at = tx.now + costs.UNTIL_OTHERS_FINISH
+                return None
+            case Room.NEVER:
+                note = "A draft by the model could have passed your spending cap."
+    return Order(id, one.posting.revision, proposing.made_from(search), brief, call, note)
+
+
+def take_reply(tx: Tx, order: Order, reply: Reply) -> Draft | str | None:
+    """The draft, or why there is to be none. None if the step is to be tried again."""
+    assert order.call
+    one, (call_id, request), brief = rows.lock(tx, order.id), order.call, order.brief
+    costs.settle(tx, call_id, reply)
+    try:
+        if reply.failure:
+            raise reply.failure
+        text = reply.finished_text(
+            request.max_tokens,
+            refused="The model would not write this letter.",
+            too_long="The posting and your CV are too long for this model.",
+        )
+        return request.read_reply(text, brief.profile.lines, brief.posting.company)
+    except Failure as failure:
+        if one.posting.revision != order.revision:
+            return None
+        # Her template will do, so a draft does not wait out an outage as a submission does.
+        kind = Kind.PASSING if failure.kind is Kind.PASSING else Kind.PERMANENT
+        counted = Failure(kind, failure.reason, failure.retry_after)
+        budget = one.pursuit.retries_left
+        goes_on = try_later(tx, one, counted, tries=tx.settings.model_tries)
+        if failure.blame is Blame.PROVIDER:
+            one.pursuit.retries_left = budget
+        return None if goes_on else failure.reason
+
+
+def propose(tx: Tx, order: Order, packet: Packet, files: list[File]) -> None:
+    """A packet that was overtaken while it was being made is dropped, and made again."""
+    one = rows.lock(tx, order.id)
+    if (one.posting.revision, proposing.made_from(one.search)) != (order.revision, order.made_from):
+        return
+    rows.keep_files(tx, files)
+    pursuit = one.pursuit
+    pursuit.packet, pursuit.made_from = proposing.answered(tx, one, packet), order.made_from
+    pursuit.wish = ""
+    rows.move(tx, one, Stage.PROPOSED, one.posting.reason)

@@ -1,0 +1,133 @@
+"""Starting pursuits, and keeping what is proposed true to the posting and to her."""
+
+from sqlmodel import col, delete, select
+
+from shortlist.engine.errors import Conflict
+from shortlist.engine.store.database import Tx
+from shortlist.seeking.documents.answers import answer_all, asks_for_the_letter
+from shortlist.seeking.documents.packet import Packet
+from shortlist.seeking.fit.keywords import keyword_fit
+from shortlist.seeking.postings.posting import Posting, digest
+from shortlist.seeking.pursuits import likeness, rows, saved_answers
+from shortlist.seeking.pursuits.rows import MAY_HAVE_GONE, Pursued
+from shortlist.seeking.pursuits.state import Awaits, is_due
+from shortlist.seeking.pursuits.tables import Pursuit, SavedAnswer
+from shortlist.seeking.search import rows as search_rows
+from shortlist.seeking.search import sweeps
+from shortlist.seeking.search.sweeps import SearchState
+from shortlist.seeking.search.tables import Search, Stage, Step, StoredPosting
+
+ALREADY_APPLIED = "You have applied for this posting already, from another address."
+
+
+def propose_the_best(tx: Tx, search_id: str) -> SearchState:
+    """A sweep's last step."""
+    search, sweep = sweeps.at_step(tx, search_id, Step.PROPOSE)
+    if sweep is None:
+        return sweeps.state(tx, search)
+    catch_all_up(tx, search)
+    best = _best(tx, search) if sweep.whole else []
+    for id in best:
+        pursue(tx, id)
+    sweeps.end(tx, search, sweep)
+    return sweeps.state(tx, search, f"Proposed: {len(best)}.")
+
+
+def pursue(tx: Tx, posting_id: str) -> bool:
+    """Has it prepared whatever its fit, or revives it. False if it is being pursued already."""
+    one = rows.lock_posting(tx, posting_id)
+    posting, pursuit = one.posting, one.pursuit
+    if one.stage in (Stage.PREPARING, Stage.PROPOSED):
+        return False
+    if one.stage in MAY_HAVE_GONE:
+        raise Conflict(f"Its stage is {one.stage}, and a posting is applied for only once.")
+    if one.stage is Stage.CLOSED:
+        raise Conflict("This posting has closed.")
+    if not posting.version:
+        raise Conflict("This posting's text was dropped. If it is still open, add it again.")
+    if likeness.has_applied(posting, likeness.applications(tx)):
+        raise Conflict(ALREADY_APPLIED)
+    if posting.total is None:
+        whole = search_rows.whole(tx, posting)
+        posting.fit = keyword_fit(whole, one.search.profile, tx.now.date())
+        posting.total, posting.scored_at = posting.fit.total, tx.now
+    pursuit.retries_left, pursuit.checked_at = tx.settings.retry_budget, None
+    pursuit.in_doubt_since = None
+    rows.move(tx, one, Stage.PREPARING)
+    return True
+
+
+def expire(tx: Tx, id: str) -> None:
+    if is_due(tx, one := rows.lock(tx, id), Awaits.APPROVAL):
+        lasted = one.search.file.timing.approval_lasts.in_words
+        rows.move(tx, one, Stage.EXPIRED, f"You did not answer within {lasted}. Nothing was sent.")
+
+
+def forget_answer(tx: Tx, id: str) -> None:
+    search = search_rows.lock_search(tx)
+    tx.exec(delete(SavedAnswer).where(col(SavedAnswer.id) == id))
+    catch_all_up(tx, search)
+
+
+def catch_all_up(tx: Tx, search: Search) -> None:
+    waiting = col(StoredPosting.stage).in_((Stage.PROPOSED, Stage.APPROVED))
+    for one in rows.where(tx, search, waiting):
+        catch_up(tx, one)
+    closed = col(StoredPosting.stage) == Stage.CLOSED, col(Pursuit.expires_at).is_not(None)
+    for one in rows.where(tx, search, *closed):
+        rows.move(tx, one, Stage.CLOSED, one.posting.reason)
+
+
+def catch_up(tx: Tx, one: Pursued) -> bool:
+    """Asks her again if what she was shown, or approved, no longer holds. True if it still does."""
+    if one.is_leaving:
+        return True
+    posting, packet = one.posting.summary, one.packet
+    if one.pursuit.made_from != made_from(one.search):
+        rows.move(tx, one, Stage.PREPARING, "Your CV or your details changed.")
+    elif posting.apply != packet.apply or (wants_a_letter(posting) and not packet.letter):
+        rows.move(tx, one, Stage.PREPARING, "The posting changed how to apply.")
+    elif (now := answered(tx, one, packet)) != packet:
+        one.pursuit.packet = now
+        rows.move(tx, one, Stage.PROPOSED, "A question or a saved answer changed.")
+    elif one.stage is Stage.APPROVED and one.pursuit.approval != one.seal:
+        rows.move(tx, one, Stage.PROPOSED, "The posting changed after you approved it.")
+    else:
+        return True
+    return False
+
+
+def answered(tx: Tx, one: Pursued, packet: Packet) -> Packet:
+    if packet.apply.channel == "mail":
+        return packet.model_copy(update={"answers": []})  # A mail has no place for them.
+    # A board's listing leaves out the questions that its page for one posting gave.
+    questions = one.posting.summary.questions or [each.question for each in packet.answers]
+    answers = answer_all(packet, questions, saved_answers.by_question(tx, one.search))
+    return packet.model_copy(update={"answers": answers})
+
+
+def wants_a_letter(posting: Posting) -> bool:
+    return posting.apply.channel != "shortlist" or any(map(asks_for_the_letter, posting.questions))
+
+
+def made_from(search: Search) -> str:
+    file = search.file
+    hers = file.person.name, file.person.email, file.documents.model_dump_json()
+    return digest(search.profile.cv_version, search.profile.cv_digest, *hers)
+
+
+def _best(tx: Tx, search: Search) -> list[str]:
+    good = select(StoredPosting).where(
+        StoredPosting.stage == Stage.SCORED,
+        col(StoredPosting.reason).is_(None),
+        col(StoredPosting.id).not_in(select(Pursuit.posting_id)),
+    )
+    earlier, best = likeness.applications(tx), list[StoredPosting]()
+    for posting in tx.exec(good.order_by(col(StoredPosting.total).desc(), col(StoredPosting.id))):
+        if len(best) == search.file.limits.propose_a_sweep:
+            break
+        is_taken = tx.get(Pursuit, digest(search.id, posting.summary.identity))
+        is_a_twin = likeness.has_applied(posting, [*earlier, *best])
+        if not (is_taken or is_a_twin or likeness.is_recorded(posting, earlier)):
+            best.append(posting)
+    return [posting.id for posting in best]

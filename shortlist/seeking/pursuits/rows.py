@@ -1,0 +1,161 @@
+"""Finding a pursuit's rows, and moving it from stage to stage."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from sqlmodel import col, select
+
+from shortlist.engine import installation, outbox
+from shortlist.engine.errors import Conflict, NotFound, Stale
+from shortlist.engine.mail.notices import notify
+from shortlist.engine.once import SendStatus
+from shortlist.engine.outbox import Signal
+from shortlist.engine.store.database import Tx
+from shortlist.engine.subjects import SubjectKind
+from shortlist.seeking.documents.packet import Attachment, File, Packet
+from shortlist.seeking.postings.posting import digest
+from shortlist.seeking.pursuits.tables import Pursuit, StoredFile
+from shortlist.seeking.search import rows
+from shortlist.seeking.search.tables import Search, Stage, StoredPosting
+
+WAITS_FOR_HER_WORD = (Stage.HANDED_OVER, Stage.UNKNOWN, Stage.FAILED)
+APPLIED = (
+    *(Stage.SUBMITTED, Stage.CONFIRMED),
+    *(Stage.INTERVIEW, Stage.OFFER, Stage.REJECTED, Stage.WITHDRAWN),
+)
+# At these stages an employer has an application, or may have one at any moment.
+MAY_HAVE_GONE = (Stage.APPROVED, Stage.HANDED_OVER, Stage.UNKNOWN, *APPLIED)
+_OPEN = (Stage.PREPARING, Stage.PROPOSED, Stage.APPROVED, *WAITS_FOR_HER_WORD)
+
+SUBJECT = SubjectKind(
+    "pursuit",
+    "pursuit",
+    Pursuit.id,
+    col(Pursuit.remind_at).is_not(None)
+    | col(Pursuit.posting_id).in_(
+        select(StoredPosting.id).where(col(StoredPosting.stage).in_(_OPEN))
+    ),
+)
+
+
+@dataclass(frozen=True)
+class Pursued:
+    """A posting with its pursuit and the search."""
+
+    search: Search
+    posting: StoredPosting
+    pursuit: Pursuit
+
+    @property
+    def stage(self) -> Stage:
+        return self.posting.stage
+
+    @property
+    def packet(self) -> Packet:
+        assert self.pursuit.packet
+        return self.pursuit.packet
+
+    @property
+    def seal(self) -> str:
+        """What an approval is of. It changes with any word or file that would go, or its reader."""
+        return digest(self.packet.model_dump_json(), self.posting.version)
+
+    @property
+    def is_leaving(self) -> bool:
+        """A try is under way or may have arrived, so it is too late to change anything."""
+        is_out = self.pursuit.status is SendStatus.SENDING or self.pursuit.in_doubt_since
+        return self.stage is Stage.APPROVED and bool(is_out)
+
+    @property
+    def can_be_edited(self) -> bool:
+        is_open = self.stage in (Stage.PROPOSED, Stage.FAILED, Stage.APPROVED)
+        return is_open and self.pursuit.packet is not None and not self.is_leaving
+
+
+def lock(tx: Tx, id: str) -> Pursued:
+    """By the pursuit's key, which is all that a workflow knows."""
+    return _by_key(tx, rows.lock_search(tx), id)
+
+
+def look(tx: Tx, id: str) -> Pursued:
+    return _by_key(tx, rows.search(tx), id)
+
+
+def pursuit_of(tx: Tx, posting_id: str) -> Pursuit | None:
+    return tx.exec(select(Pursuit).where(Pursuit.posting_id == posting_id)).first()
+
+
+def lock_posting(tx: Tx, posting_id: str) -> Pursued:
+    """Makes the pursuit's row if there is none. A refusal rolls that back with all the rest."""
+    search, posting = rows.lock_search(tx), rows.posting(tx, posting_id)
+    if (pursuit := pursuit_of(tx, posting_id)) is None:
+        key = digest(search.id, posting.summary.identity)
+        if tx.get(Pursuit, key):
+            raise Conflict("You have pursued this same posting from another address.")
+        pursuit = Pursuit(id=key, posting_id=posting_id, due_at=tx.now, retries_left=0)
+        tx.add(pursuit)
+    return Pursued(search, posting, pursuit)
+
+
+def where(tx: Tx, search: Search, *which: Any) -> list[Pursued]:
+    found = tx.exec(select(StoredPosting, Pursuit).join(Pursuit).where(*which))
+    return [Pursued(search, posting, pursuit) for posting, pursuit in found]
+
+
+def check_revision(one: Pursued, seen: int | None) -> None:
+    if seen not in (None, one.posting.revision):
+        raise Stale("It has changed since you saw it, so nothing was done. Look at it again.")
+
+
+def move(
+    tx: Tx, one: Pursued, stage: Stage, reason: str | None = None, *, signal: Signal = Signal.CHANGE
+) -> None:
+    """The next step starts with a count of its own. The workflow is told only the stage."""
+    posting, pursuit = one.posting, one.pursuit
+    posting.stage, posting.reason, posting.revision = stage, reason, posting.revision + 1
+    posting.ruled_out_by = posting.chosen_in = posting.drop_text_at = None
+    begin_step(tx, pursuit)
+    timing = one.search.file.timing
+    pursuit.expires_at = timing.approval_lasts.after(tx.now) if stage is Stage.PROPOSED else None
+    if stage not in MAY_HAVE_GONE:
+        pursuit.approval = pursuit.applied_at = None
+    if stage not in (Stage.SUBMITTED, Stage.CONFIRMED):
+        pursuit.remind_at, pursuit.wants_follow_up = None, False
+    if stage in APPLIED and pursuit.applied_at is None:
+        pursuit.applied_at = tx.now
+        if stage in (Stage.SUBMITTED, Stage.CONFIRMED):
+            pursuit.remind_at = timing.follow_up_after.after(tx.now)
+    outbox.announce(tx, SUBJECT.name, pursuit.id, stage, reason or "", signal=signal)
+
+
+def begin_step(tx: Tx, pursuit: Pursuit) -> None:
+    pursuit.due_at, pursuit.failures = tx.now, 0
+    pursuit.problem = pursuit.put_off_since = None
+
+
+def tell_her(tx: Tx, one: Pursued, what: str) -> None:
+    """By mail, if there is a server. The pages and the terminal show it either way."""
+    if installation.sends_mail(tx):
+        about = one.posting.summary.model_dump(include={"title", "company"})
+        occasion = f"{one.pursuit.id}/{one.posting.revision}"
+        notify(tx, "pursuit", occasion, id=one.posting.id, what=what, **about)
+
+
+def keep_files(tx: Tx, files: Iterable[File]) -> None:
+    for file in files:
+        if (
+            tx.exec(select(StoredFile.id).where(StoredFile.id == file.attachment.id)).first()
+            is None
+        ):
+            tx.add(StoredFile(id=file.attachment.id, data=file.data))
+
+
+def file_of(tx: Tx, attachment: Attachment) -> File:
+    return File(filename=attachment.filename, data=tx.get_one(StoredFile, attachment.id).data)
+
+
+def _by_key(tx: Tx, search: Search, id: str) -> Pursued:
+    if (pursuit := tx.get(Pursuit, id)) is None:
+        raise NotFound("There is no such pursuit.")
+    return Pursued(search, rows.posting(tx, pursuit.posting_id), pursuit)

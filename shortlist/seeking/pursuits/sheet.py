@@ -1,0 +1,79 @@
+"""Her applications, from a spreadsheet and to one."""
+
+from zoneinfo import ZoneInfo
+
+from pydantic import ValidationError
+
+from shortlist.engine.errors import Invalid, explain
+from shortlist.engine.sheets import dates
+from shortlist.engine.sheets.table import table_in
+from shortlist.engine.sheets.writing import as_csv
+from shortlist.engine.store.database import Tx
+from shortlist.engine.text import counted, fold
+from shortlist.seeking.pursuits import tracking, views
+from shortlist.seeking.pursuits.rows import APPLIED
+from shortlist.seeking.pursuits.tracking import Elsewhere
+from shortlist.seeking.search import rows
+
+_HEADINGS = {
+    "company": ("company", "company name", "employer", "organisation", "organization"),
+    "title": ("title", "job title", "role", "position", "job"),
+    "url": ("url", "link", "job url", "job link", "address", "posting"),
+    "applied_at": ("applied at", "applied", "applied on", "date applied", "date"),
+    "stage": ("stage", "status", "outcome"),
+}
+_NO_HEADER = "No row has the headings company and title. Add one above the applications."
+_STAGES = {
+    **dict.fromkeys(["", "applied", "sent", "waiting", "pending", "no reply"], "submitted"),
+    **dict.fromkeys(["no response", "ghosted"], "submitted"),
+    **dict.fromkeys(["interviewing", "interviewed", "phone screen"], "interview"),
+    **dict.fromkeys(["offered", "accepted"], "offer"),
+    **dict.fromkeys(["rejection", "declined", "unsuccessful"], "rejected"),
+    "withdrew": "withdrawn",
+}
+
+
+def record_all(tx: Tx, data: bytes, day_first: bool | None = None) -> str:
+    """All the rows or none. Returns what was done, in words."""
+    table = table_in(data, _HEADINGS, _NO_HEADER)
+    cells = table.cells(table.columns(_HEADINGS, optional=("url", "applied_at", "stage")))
+    if day_first is None:
+        day_first = dates.day_comes_first(row.get("applied_at", "") for row in cells.values())
+    zone, made, problems = rows.search(tx).file.timing.zone, [], dict[str, str]()
+    for number, row in cells.items():
+        try:
+            table.check_width(number)
+            made.append(read(row, zone, day_first))
+        except Invalid as error:
+            problems |= {f"Row {number}, {field}": why for field, why in error.fields.items()}
+    if problems:
+        raise Invalid(problems)
+    new = sum(tracking.record(tx, one)[1] for one in made)
+    said = f"Recorded {counted(new, 'application')}."
+    return (
+        f"{said} You had {len(made) - new} already, which did not change."
+        if new < len(made)
+        else said
+    )
+
+
+def read(typed: dict[str, str], zone: ZoneInfo, day_first: bool | None = None) -> Elsewhere:
+    """One application, from a row or a form."""
+    stage, at = fold(typed.get("stage", "")), typed.get("applied_at", "").strip()
+    if (stage := _STAGES.get(stage, stage)) not in APPLIED:
+        raise Invalid({"stage": f"Use one of {', '.join(APPLIED)}."})
+    try:
+        applied_at = dates.read_date(at, zone, day_first) if at else None
+    except ValueError as error:
+        raise Invalid({"applied_at": str(error)}) from None
+    filled = {key: text for key, text in typed.items() if text.strip()}
+    try:
+        return Elsewhere.model_validate(filled | {"stage": stage, "applied_at": applied_at})
+    except ValidationError as error:
+        raise explain(error.errors()) from None
+
+
+def spreadsheet(tx: Tx) -> bytes:
+    columns = "company", "title", "url", "applied_at", "stage", "channel", "fit", "id"
+    applied = (one for one in views.board(tx) if one.stage in APPLIED)
+    return as_csv(columns, (one.model_dump(include=set(columns)) for one in applied))

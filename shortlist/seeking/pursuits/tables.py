@@ -1,0 +1,49 @@
+"""What pursuits store. A pursuit's stage and revision are its posting's."""
+
+from datetime import datetime
+
+from sqlmodel import Field, SQLModel
+
+from shortlist.engine.once import Once
+from shortlist.engine.store.columns import document
+from shortlist.seeking.documents.packet import Packet, Value
+
+
+class Pursuit(Once, table=True):
+    """Its steps come one at a time, so they share `due_at`, `failures` and `problem`."""
+
+    id: str = Field(primary_key=True)  # A digest of the search's id and the posting's identity.
+    posting_id: str = Field(foreign_key="posting.id", unique=True)
+    retries_left: int
+    checked_at: datetime | None = None  # When the posting was last fetched for it.
+    packet: Packet | None = document(Packet | None, default=None, nullable=True)
+    made_from: str = ""  # A digest of all of hers that the documents were made from.
+    wish: str = ""  # What she wants of the letter's next draft.
+    expires_at: datetime | None = None
+    approval: str | None = None  # A digest of the packet and the posting that she approved.
+    approved_revision: int | None = None
+    applied_at: datetime | None = None
+    remind_at: datetime | None = None
+    wants_follow_up: bool = False
+
+
+class StoredFile(SQLModel, table=True):
+    """It is never changed, so what went to an employer can always be shown."""
+
+    __tablename__ = "pursuit_file"
+
+    id: str = Field(primary_key=True)  # An `Attachment`'s.
+    data: bytes
+
+
+class SavedAnswer(SQLModel, table=True):
+    """One that she saved from a card. It is kept apart, so that a new search file leaves it."""
+
+    __tablename__ = "saved_answer"
+
+    id: str = Field(primary_key=True)  # A digest of the question's plain words.
+    question: str
+    value: Value = document(Value)
+
+
+TABLES = (SavedAnswer, StoredFile, Pursuit)

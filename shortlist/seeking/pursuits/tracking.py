@@ -1,0 +1,93 @@
+"""What she says became of an application, those that she made elsewhere, and the reminder."""
+
+from datetime import datetime
+from typing import Annotated
+
+from pydantic import AfterValidator, BaseModel
+
+from shortlist.engine import outbox
+from shortlist.engine.errors import Conflict, Invalid
+from shortlist.engine.once import SendStatus
+from shortlist.engine.store.database import Tx
+from shortlist.engine.text import Line
+from shortlist.seeking.fit.words import words
+from shortlist.seeking.postings.identity import finished
+from shortlist.seeking.postings.posting import Posting, digest
+from shortlist.seeking.pursuits import rows
+from shortlist.seeking.pursuits.deciding import TOO_LATE
+from shortlist.seeking.pursuits.rows import APPLIED, MAY_HAVE_GONE
+from shortlist.seeking.pursuits.state import Awaits, is_due
+from shortlist.seeking.search import keeping
+from shortlist.seeking.search import rows as search_rows
+from shortlist.seeking.search.tables import Stage
+from shortlist.seeking.web.addresses import web_address
+
+MARKS = (*APPLIED, Stage.FAILED)
+
+
+class Elsewhere(BaseModel):
+    """An application that she made without Shortlist."""
+
+    company: Line
+    title: Line
+    url: Annotated[str, AfterValidator(lambda url: url.strip() and web_address(url))] = ""
+    applied_at: datetime | None = None
+    stage: Stage = Stage.SUBMITTED
+
+
+def mark(tx: Tx, posting_id: str, stage: str, revision: int | None = None) -> None:
+    """`failed` is her word that it never arrived, and the only way to apply for it again."""
+    if stage not in MARKS:
+        raise Invalid({"stage": f"Use one of {', '.join(MARKS)}."})
+    one, stage = rows.lock_posting(tx, posting_id), Stage(stage)
+    if one.stage is stage:
+        return
+    rows.check_revision(one, revision)
+    if one.is_leaving:
+        raise Conflict(f"{TOO_LATE} Wait for its outcome.")
+    if stage is not Stage.FAILED:
+        if one.stage is Stage.APPROVED:
+            one.pursuit.approval = None  # She applied herself, so the packet is not what went.
+        rows.move(tx, one, stage)
+    elif one.stage not in (Stage.UNKNOWN, Stage.HANDED_OVER, *APPLIED):
+        raise Conflict(f"Nothing has been sent for it. Its stage is {one.stage}.")
+    elif one.pursuit.status is SendStatus.SENT:
+        raise Conflict("Shortlist saw this one leave, so it is never sent again.")
+    else:
+        rows.move(tx, one, stage, "You said that it did not arrive.")
+
+
+def record(tx: Tx, made: Elsewhere) -> tuple[str, bool]:
+    """Returns the posting's id, and whether the application is news."""
+    typed = "hand:" + digest(" ".join(words(made.company)), " ".join(words(made.title)))
+    posting = Posting(title=made.title, company=made.company, url=made.url)
+    # Without an address its identity would be its words, which two employers' jobs can share.
+    posting = finished(posting) if made.url else posting.model_copy(update={"identity": typed})
+    one = rows.lock_posting(tx, keeping.find_or_add(tx, posting))
+    if one.stage in MAY_HAVE_GONE and (one.stage in APPLIED or one.is_leaving):
+        return one.posting.id, False
+    mark(tx, one.posting.id, made.stage)
+    if made.applied_at and made.applied_at < tx.now:
+        pursuit, wait = one.pursuit, one.search.file.timing.follow_up_after
+        pursuit.applied_at, remind_at = made.applied_at, wait.after(made.applied_at)
+        # A sheet of old applications must not bring a mail for each.
+        pursuit.remind_at = remind_at if pursuit.remind_at and remind_at > tx.now else None
+    return one.posting.id, True
+
+
+def remind(tx: Tx, id: str) -> None:
+    """She is reminded. The employer is never written to."""
+    if is_due(tx, one := rows.lock(tx, id), Awaits.FOLLOW_UP):
+        one.pursuit.remind_at, one.pursuit.wants_follow_up = None, True
+        waited = one.search.file.timing.follow_up_after.in_words
+        said = f"You applied {waited} ago, and have recorded no answer. You may want to follow up."
+        outbox.announce(tx, rows.SUBJECT.name, id, "reminded", said, signal=None)
+        rows.tell_her(tx, one, said)
+
+
+def followed_up(tx: Tx, posting_id: str) -> None:
+    search_rows.lock_search(tx)
+    pursuit = rows.pursuit_of(tx, posting_id)
+    if pursuit and pursuit.wants_follow_up:
+        pursuit.wants_follow_up = False
+        outbox.announce(tx, rows.SUBJECT.name, pursuit.id, "reminder_put_away", signal=None)

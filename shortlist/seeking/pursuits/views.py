@@ -1,0 +1,197 @@
+"""What she sees of her pursuits, on the pages and in the terminal alike."""
+
+from datetime import datetime
+from email.utils import parseaddr
+
+from pydantic import BaseModel
+from sqlmodel import col, func, select
+
+from shortlist.engine import installation
+from shortlist.engine.errors import NotFound
+from shortlist.engine.once import SendStatus
+from shortlist.engine.outbox import Event
+from shortlist.engine.store.database import Tx
+from shortlist.seeking.documents.packet import File, Packet
+from shortlist.seeking.postings.posting import Question
+from shortlist.seeking.pursuits import channels, likeness, rows
+from shortlist.seeking.pursuits.rows import APPLIED, WAITS_FOR_HER_WORD, Pursued
+from shortlist.seeking.pursuits.tables import Pursuit
+from shortlist.seeking.search import rows as search_rows
+from shortlist.seeking.search import views
+from shortlist.seeking.search.tables import Stage, StoredPosting
+
+# The kind of the event that a restore leaves when it cannot see what went after its backup.
+BLIND_RESTORE = "restored_blind"
+
+
+class Moment(BaseModel, from_attributes=True):
+    at: datetime
+    kind: str
+    detail: str
+
+
+class PursuitSeen(BaseModel):
+    workflow_id: str
+    packet: Packet | None  # Once she has applied, only if it is what she approved.
+    unanswered: list[Question]
+    route: str | None  # The channel and the recipient, in words.
+    is_by_hand: bool  # She is the one who sends it: by a form, or by a mail of her own.
+    is_leaving: bool
+    can_be_edited: bool
+    was_sent: bool  # Shortlist saw it leave.
+    problem: str | None  # Of the latest try, while there is to be another.
+    next_try_at: datetime | None
+    expires_at: datetime | None
+    applied_at: datetime | None
+    wants_follow_up: bool
+    timeline: list[Moment]
+
+
+class Card(views.Shown):
+    warnings: list[str]
+    pursuit: PursuitSeen | None
+
+
+class Tracked(BaseModel):
+    id: str
+    title: str
+    company: str
+    url: str
+    stage: Stage
+    reason: str | None
+    fit: int | None
+    channel: str
+    applied_at: datetime | None
+    wants_follow_up: bool
+
+    @property
+    def needs_her(self) -> bool:
+        return self.wants_follow_up or self.stage in (Stage.PROPOSED, *WAITS_FOR_HER_WORD)
+
+    @property
+    def note(self) -> str | None:
+        return "You may want to follow up." if self.wants_follow_up else self.reason
+
+
+def card(tx: Tx, id: str) -> Card:
+    shown, posting, pursuit = (
+        views.show(tx, id),
+        search_rows.posting(tx, id),
+        rows.pursuit_of(tx, id),
+    )
+    seen = _seen(tx, Pursued(search_rows.search(tx), posting, pursuit)) if pursuit else None
+    warnings = [] if posting.stage in APPLIED else _warnings(tx, posting)
+    return Card(**dict(shown), warnings=warnings, pursuit=seen)
+
+
+def board(tx: Tx) -> list[Tracked]:
+    """The latest applications come first."""
+    found = [
+        Tracked(
+            **one.posting.summary.model_dump(include={"title", "company", "url"}),
+            **one.posting.model_dump(include={"id", "stage", "reason"}),
+            fit=one.posting.total,
+            channel=one.packet.apply.channel if one.pursuit.approval else "",
+            applied_at=one.pursuit.applied_at,
+            wants_follow_up=one.pursuit.wants_follow_up,
+        )
+        for one in rows.where(tx, search_rows.search(tx))
+    ]
+    return sorted(found, key=lambda one: one.applied_at or tx.now, reverse=True)
+
+
+def funnel(tx: Tx) -> dict[str, int]:
+    """How many got this far, even if they were rejected later."""
+    applied = select(Pursuit.id).join(StoredPosting).where(col(StoredPosting.stage).in_(APPLIED))
+
+    def reached(*stages: Stage) -> int:
+        which = col(Event.subject_id).in_(applied), col(Event.kind).in_(stages)
+        return tx.exec(select(func.count(col(Event.subject_id).distinct())).where(*which)).one()
+
+    return {
+        "applied": len(tx.exec(applied).all()),
+        "answered": reached(Stage.INTERVIEW, Stage.OFFER, Stage.REJECTED),
+        "interview": reached(Stage.INTERVIEW, Stage.OFFER),
+        "offer": reached(Stage.OFFER),
+    }
+
+
+def need_her(tx: Tx) -> int:
+    waits = col(StoredPosting.stage).in_(WAITS_FOR_HER_WORD) | col(Pursuit.wants_follow_up)
+    return tx.exec(select(func.count()).select_from(Pursuit).join(StoredPosting).where(waits)).one()
+
+
+def files(tx: Tx, id: str) -> list[File]:
+    pursuit = rows.pursuit_of(tx, search_rows.posting(tx, id).id)
+    if pursuit is None or pursuit.packet is None:
+        raise NotFound("No documents have been made for this posting.")
+    return [rows.file_of(tx, one) for one in pursuit.packet.attachments]
+
+
+def message_to_send(tx: Tx, id: str) -> File | None:
+    """The mail that she has approved and is to send herself, if there is one."""
+    posting, pursuit = search_rows.posting(tx, id), rows.pursuit_of(tx, id)
+    packet = pursuit and pursuit.packet
+    if not (packet and posting.stage is Stage.HANDED_OVER and packet.apply.channel == "mail"):
+        return None
+    cv = {packet.cv: rows.file_of(tx, packet.cv)}
+    message = channels.as_mail(packet, cv, packet.email, tx.now)
+    message["X-Unsent"] = "1"  # Mail programs that know it open the file as a draft.
+    return File(filename="application.eml", data=message.as_bytes())
+
+
+def _seen(tx: Tx, one: Pursued) -> PursuitSeen:
+    pursuit = one.pursuit
+    packet = pursuit.packet if pursuit.approval or one.stage not in APPLIED else None
+    is_retried = one.stage in (Stage.PREPARING, Stage.APPROVED) and pursuit.problem
+    is_hers = Event.subject_id == pursuit.id, col(Event.kind).not_in(("restored", "restarted"))
+    events = select(Event).where(*is_hers).order_by(col(Event.id))
+    return PursuitSeen(
+        **dict(pursuit)
+        | {
+            "workflow_id": rows.SUBJECT.run("", pursuit.id).workflow_id,
+            "packet": packet,
+            "unanswered": packet.unanswered if packet else [],
+            "route": packet and _route(tx, packet, pursuit),
+            "is_by_hand": bool(packet and _is_by_hand(tx, packet)),
+            "is_leaving": one.is_leaving,
+            "can_be_edited": one.can_be_edited,
+            "was_sent": pursuit.status is SendStatus.SENT,
+            "problem": pursuit.problem if is_retried else None,
+            "next_try_at": pursuit.due_at if is_retried else None,
+            "timeline": [Moment.model_validate(event) for event in tx.exec(events)],
+        }
+    )
+
+
+def _is_by_hand(tx: Tx, packet: Packet) -> bool:
+    channel = packet.apply.channel
+    return channel == "form" or (channel == "mail" and not installation.sends_mail(tx))
+
+
+def _route(tx: Tx, packet: Packet, pursuit: Pursuit) -> str:
+    to = packet.apply.to
+    match packet.apply.channel:
+        case "shortlist":
+            return f"To the employer's Shortlist, at {to}"
+        case "mail" if pursuit.claim or not _is_by_hand(tx, packet):
+            sender = parseaddr(tx.settings.mail_from)[1]
+            is_other = tx.settings.smtp_url and sender != packet.email and not pursuit.claim
+            return f"By mail, to {to}" + (f", sent through {sender}" if is_other else "")
+        case "mail":
+            return f"By a mail that you send yourself, to {to}"
+        case _:
+            return f"By the employer's form, which you submit yourself{f', at {to}' if to else ''}"
+
+
+def _warnings(tx: Tx, posting: StoredPosting) -> list[str]:
+    found = [
+        f"You have applied to {one.summary.company} for “{one.summary.title}” ({one.stage})."
+        for one in likeness.like(posting, likeness.applications(tx))
+    ]
+    if posting.fit and posting.total is not None and posting.fit.posting_version != posting.version:
+        found.append("The posting's text has changed since it was scored. Read it again.")
+    of_the_search = Event.subject_id == search_rows.search(tx).id
+    restores = tx.exec(select(Event).where(of_the_search, Event.kind == BLIND_RESTORE)).all()
+    could_have = [one for one in restores if not posting.posted_at or posting.posted_at < one.at]
+    return found + [one.detail for one in could_have[-1:]]

@@ -1,0 +1,148 @@
+"""Her applications afterwards, those that she made elsewhere, and her data."""
+
+import csv
+import io
+import json
+from zipfile import ZipFile
+
+import pytest
+from sqlmodel import select
+
+from shortlist.engine.errors import Conflict, Invalid
+from shortlist.engine.mail.tables import Mail
+from shortlist.seeking import privacy
+from shortlist.seeking.pursuits import proposing, sheet, tracking, views
+from shortlist.seeking.pursuits.tracking import Elsewhere
+from tests.seeking.boards import Job
+from tests.seeking.pursuits.pursuer import by_mail
+from tests.seeking.seeker import CV
+
+AT_ACME = "https://boards.greenhouse.io/acme/jobs/1"
+
+
+def reminders(ada):
+    return len(ada.ask(lambda tx: tx.exec(select(Mail.id).where(Mail.kind == "pursuit")).all()))
+
+
+def test_a_posting_that_she_applied_for_is_recognised_at_a_second_address(ada):
+    [id] = ada.begin(by_mail(1))
+    ada.send(id)
+    linked = {"apply_url": f"{AT_ACME}?gh_src=feed", "position": "Pythonista (m/f/d)"}
+    ada.start(ada.source("feed", [Job(77, extra=linked)], "remoteok"))
+    ada.sweep()
+
+    assert ada.stages() == {"submitted": 1} and len(ada.applications()) == 1
+    assert len(ada.boards.asked("remoteok")) == 1
+
+
+def test_a_like_title_at_the_same_company_warns_and_does_not_stop_her(ada):
+    titles = "Account Manager, Japan", "Account Executive - Japan", "Python Developer"
+    first, like, other = ada.begin(*(by_mail(n, title) for n, title in enumerate(titles, 1)))
+    ada.send(first)
+
+    assert ada.card(like).warnings == [
+        "You have applied to acme for “Account Manager, Japan” (submitted)."
+    ]
+    assert ada.card(other).warnings == []
+    assert ada.send(like).stage == "submitted"
+
+
+def test_what_she_recorded_is_never_proposed(ada):
+    ada.begin()
+    ada.do(
+        tracking.record,
+        Elsewhere(company="Acme", title="Other words", url=f"{AT_ACME}?utm_source=x"),
+    )
+    by_name = Elsewhere(company="ACME Ltd.", title="go developer")
+    assert [ada.do(tracking.record, by_name)[1] for _ in range(2)] == [True, False]
+    ada.source("acme", [by_mail(1), by_mail(2, "Go Developer"), by_mail(3, "Rust Developer")])
+    ada.sweep()
+
+    stages = {one.title: one.stage for one in ada.postings()}
+    assert stages == {
+        "Python Developer": "submitted",
+        "go developer": "submitted",
+        "Go Developer": "scored",
+        "Rust Developer": "proposed",
+    }
+    with pytest.raises(Conflict, match="only once"):
+        ada.do(proposing.pursue, ada.postings("submitted")[0].id)
+
+
+def test_recording_an_approved_posting_as_sent_stops_it(ada):
+    [id] = ada.begin(by_mail(1))
+    ada.approve(id)
+    ada.do(tracking.record, Elsewhere(company="Acme", title="Developer", url=AT_ACME))
+    ada.work()
+
+    assert (ada.card(id).stage, ada.packet(id), ada.applications()) == ("submitted", None, [])
+
+
+@pytest.mark.both_engines
+def test_she_is_reminded_once_and_the_employer_is_not_written_to(ada):
+    silent, answered = ada.begin(by_mail(1), by_mail(2, "Cook"))
+    ada.send(silent), ada.send(answered)
+    ada.do(tracking.mark, answered, "interview")
+    ada.do(tracking.mark, answered, "rejected")
+    ada.work(days=6)
+    assert ada.ask(views.need_her) == 0
+
+    ada.work(days=1)
+    ada.work(days=30)
+    assert (ada.ask(views.need_her), reminders(ada), len(ada.applications())) == (1, 1, 2)
+    assert ada.ask(views.funnel) == {"applied": 2, "answered": 1, "interview": 1, "offer": 0}
+    kinds = [one.kind for one in ada.card(silent).pursuit.timeline]
+    assert kinds == ["preparing", "proposed", "approved", "submitted", "reminded"]
+
+
+def test_what_went_stays_as_it_was_whatever_changes_later(ada):
+    id, _ = ada.begin(by_mail(1), by_mail(2, "Cook"))
+    went = ada.send(id).pursuit.packet
+    ada.source("acme", [by_mail(2, "Cook")])
+    ada.start(cv=CV + "Sings\n")
+    ada.sweep()
+
+    assert (ada.card(id).stage, ada.packet(id)) == ("submitted", went)
+    ada.ask(privacy.export, archive := io.BytesIO())
+    with ZipFile(archive) as files:
+        assert files.read(f"files/{went.cv.id}.txt") == CV.encode()
+        assert went.letter.text in [
+            one["pursuit"]["packet"]["letter"]["text"]
+            for one in json.loads(files.read("applications.json"))
+        ]
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "company,title,url,date,status\n=Acme,Cook,,2026-03-25,Interviewing\n",
+        "\ufeffMy applications\n\nEmployer;Role;Notes;Date Applied;STATUS\n"
+        "=Acme;Cook;x;25/03/2026;interview\n;;\n",
+        "Job title\tCompany\tApplied\tStage\r\nCook\t=Acme\t25 March 2026\tInterview\r\n",
+    ],
+)
+def test_a_sheet_is_read_however_it_was_saved_and_goes_out_as_text(ada, typed):
+    ada.begin()
+    assert ada.do(sheet.record_all, typed.encode()) == "Recorded 1 application."
+
+    written = ada.ask(sheet.spreadsheet)
+    [row] = csv.DictReader(io.StringIO(written.decode("utf-8-sig")))
+    assert (row["company"], row["applied_at"][:10], row["stage"]) == (
+        "'=Acme",
+        "2026-03-25",
+        "interview",
+    )
+    assert "You had 1 already" in ada.do(sheet.record_all, written)
+
+
+def test_a_sheet_with_a_bad_row_records_nothing_and_old_rows_bring_no_reminder(ada):
+    ada.begin()
+    good = "company,title,date,status\nAcme,Cook,2025-01-01,\n"
+    with pytest.raises(Invalid) as refusal:
+        ada.do(sheet.record_all, f"{good}Acme,,,\nAcme,Chef,,Wishlist\nA,B,03/04/2026,".encode())
+    assert list(refusal.value.fields) == ["Row 3, title", "Row 4, stage", "Row 5, applied_at"]
+    assert ada.postings() == []
+
+    ada.do(sheet.record_all, good.encode())
+    ada.work(days=10)
+    assert ada.stages() == {"submitted": 1} and reminders(ada) == 0

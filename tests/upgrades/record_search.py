@@ -1,0 +1,77 @@
+"""Records the job search's histories for this version: `python -m tests.upgrades.record_search`."""
+
+import gzip
+import json
+import sys
+from contextlib import ExitStack, closing
+from importlib.metadata import version
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from shortlist.seeking.pursuits import deciding, tracking
+from shortlist.seeking.search import status
+from tests.seeking.boards import Boards, Job
+from tests.seeking.pursuits.employer import TAKE_AND_HANG_UP, Employer
+from tests.seeking.pursuits.pursuer import Pursuer, by_mail
+from tests.support.mailbox import HANG_UP, Mailbox
+from tests.support.model import Model
+from tests.support.temporal import Temporal
+from tests.support.waiting import until
+from tests.upgrades.record import RECORDED, without_this_machine
+
+FOLDER = "search-histories"
+
+
+def play(ada):
+    """Returns a posting's id for each way in which a pursuit can go."""
+
+    def at(id, stage):
+        until(lambda: ada.card(id).stage == stage, 120)
+
+    ada.employer.jobs = [Job(9, "retried")]
+    jobs = [by_mail(1, "proposed"), by_mail(2, "skipped"), by_mail(3, "unknown"), Job(4, "form")]
+    tables = {"answers": {"years": 4}, "limits": {"propose_a_sweep": 5}}
+    ada.start(ada.source("acme", jobs), ada.employer.source, **tables)
+    ids = {one.title: one.id for one in ada.postings()}
+    for id in ids.values():
+        at(id, "proposed")
+    ada.employer.script.append(TAKE_AND_HANG_UP)
+    ada.mailbox.on_data = lambda mail: HANG_UP if mail.to.startswith("jobs@") else None
+    ada.do(deciding.skip, ids["skipped"])
+    ada.edit(ids["form"], letter="Hello.")
+    for name, stage in {
+        "retried": "confirmed",
+        "unknown": "unknown",
+        "form": "handed_over",
+    }.items():
+        ada.approve(ids[name])
+        at(ids[name], stage)
+    ada.do(tracking.mark, ids["form"], "interview")
+    until(lambda: ada.temporal.has_ended(ada.card(ids["form"]).pursuit.workflow_id))
+    return ids
+
+
+def record(into):
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(TemporaryDirectory()))
+        parts = [
+            stack.enter_context(closing(kind())) for kind in (Boards, Model, Employer, Mailbox)
+        ]
+        stack.callback((temporal := Temporal(folder)).kill)
+        ada = Pursuer(folder, temporal, *parts[:2], employer=parts[2], mailbox=parts[3])
+        stack.enter_context(closing(ada)).start_worker()
+        runs = {f"pursuit-{n}": (ada.card(id).pursuit.workflow_id,) for n, id in play(ada).items()}
+        ada.sweep()
+        search = ada.ask(status.status).workflow_id
+        first = until(lambda: temporal.runs(search)[1:])[-1].run_id
+        runs |= {"search-continued": (search, first), "search-waiting": (search,)}
+        into.mkdir(parents=True)
+        for name, run in runs.items():
+            text = json.dumps(without_this_machine(temporal.history(*run).to_json_dict()))
+            (into / f"{name}.json.gz").write_bytes(gzip.compress(text.encode(), mtime=0))
+
+
+if __name__ == "__main__":
+    if (into := RECORDED / version("shortlist") / FOLDER).exists():
+        sys.exit("This version is already recorded, and must stay. Raise the version first.")
+    record(into)
