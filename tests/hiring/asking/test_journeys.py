@@ -5,6 +5,7 @@ import re
 import threading
 from base64 import b64decode
 
+import pytest
 from playwright.sync_api import expect
 from temporalio.worker import Replayer
 from typer.testing import CliRunner
@@ -41,6 +42,7 @@ def payloads(history):
     return " ".join(b64decode(one).decode(errors="replace") for one in found)
 
 
+@pytest.mark.long
 def test_a_reviewer_goes_from_a_question_to_a_confirmed_invite_on_a_phone_with_no_scripts(
     site, script, chromium
 ):
@@ -78,6 +80,7 @@ def test_a_reviewer_goes_from_a_question_to_a_confirmed_invite_on_a_phone_with_n
     assert not re.search("Okafor|Priya|Lindqvist|Rita|@example", sent)
 
 
+@pytest.mark.long
 def test_a_worker_killed_in_the_middle_of_a_turn_resumes_and_repeats_nothing(make_site, script):
     site = make_site()
     site.put_role()

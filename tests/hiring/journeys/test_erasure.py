@@ -154,6 +154,7 @@ def test_no_late_signal_or_webhook_brings_an_erased_person_back(site):
     assert site.everyone() == ok(site.api.get("/attention")) == []
 
 
+@pytest.mark.long
 def test_erasure_asked_for_while_temporal_is_down_completes_when_it_is_back(
     make_site, own_temporal
 ):

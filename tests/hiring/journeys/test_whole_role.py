@@ -83,6 +83,7 @@ def test_150_applicants_a_sixth_criterion_and_a_killed_worker(make_site):
         assert in_doubt or min(heard) <= datetime.fromisoformat(one["promised_at"])
 
 
+@pytest.mark.long
 def test_from_the_first_application_to_a_hire_nobody_is_left_owed_an_answer(site):
     hired, runner_up, silent = (site.apply(people.INVITE) for _ in range(3))
     waiting, declined, withdrew = site.apply(), site.apply(people.DECLINE), site.apply()

@@ -25,6 +25,7 @@ def fill_in(tab):
 
 
 @pytest.mark.parametrize(("size", "scripts"), [(PHONE, False), (DESK, True)], ids=["phone", "desk"])
+@pytest.mark.long
 def test_from_applying_to_a_moved_interview(chromium, site, size, scripts):
     site.put_role(timing={"undo_window": "1h"})
     options = {"java_script_enabled": scripts, "timezone_id": "America/New_York"}
