@@ -83,7 +83,7 @@ def _read(
     from shortlist.cv.reader import Reader
 
     batch, seen = new_id(), set()
-    with Reader() as reader:
+    with Reader(ocr=True) as reader:
         for file in track(packed, "Reading", console=Console(file=sys.stderr)):
             for piece in unpacking.pieces(file):
                 with database.read() as tx:

@@ -42,7 +42,7 @@ def take(
 
     raw = file.read(MAX_MESSAGE_BYTES + 1)
     try:
-        with wiring.database() as database, Reader() as reader:
+        with wiring.database() as database, Reader(ocr=True) as reader:
             taken = taking.take(database, raw, reader.read, dry_run=dry_run)
     except OperationalError as error:
         typer.echo(trouble.advice(error), err=True)

@@ -18,7 +18,7 @@ def read(
     """Show what a CV yields: its visible lines, any hidden text, or why it cannot be read."""
     from shortlist.cv.reader import Reader
 
-    with file.open("rb") as opened, Reader() as reader:
+    with file.open("rb") as opened, Reader(ocr=True) as reader:
         # One byte past the limit is enough to be refused.
         reading = reader.read(opened.read(MAX_BYTES + 1))
     typer.echo(_as_json(reading) if as_json else _as_text(reading))

@@ -53,7 +53,7 @@ async def work(database: Database, client: Client) -> None:
     """Runs until it is cancelled, and then lets any mail that is leaving finish."""
     settings = database.settings
     async with AsyncExitStack() as stack:
-        reader = stack.enter_context(Reader())
+        reader = stack.enter_context(Reader(ocr=True))
         scorer = await stack.enter_async_context(open_scorer(settings))
         if model := claude.client(settings):
             await stack.enter_async_context(model)

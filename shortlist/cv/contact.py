@@ -18,7 +18,7 @@ _HEADING = re.compile(
     r"|experiencia|formación|educación|habilidades)\b",
     re.IGNORECASE,
 )
-_FIRST_LINES = 40
+_NEAR = 10  # Lines.
 _PARTICLES = {"al", "bin", "binti", "da", "de", "del", "den", "der", "di", "dos", "du", "el", "la"}
 _PARTICLES |= {"le", "van", "von", "y"}
 
@@ -26,17 +26,17 @@ _PARTICLES |= {"le", "van", "von", "y"}
 def contact_in(lines: Sequence[str]) -> tuple[str | None, str | None]:
     """The name and the mail address, or None for one that cannot be told."""
     addresses = _addresses(lines)
-    at_the_top = [likely_name(lines), *(likely_name([line]) for line in lines[:3])]
-    names = [name for name in at_the_top if name and _is_a_full_name(name)]
-    # A side bar can come first, so a name further down counts if the address is made from it.
-    further = (likely_name([line]) for line in lines[3:_FIRST_LINES] if addresses)
-    names_and_more = [*names, *(name for name in further if name and _is_a_full_name(name))]
-    for name in names_and_more:
-        # Further down, a name with an address of its own may be a referee's.
-        theirs = addresses if name in names else addresses[:1]
-        if own := next((one for one in theirs if is_made_from(one, name)), None):
-            return _in_usual_case(name), own
-    return _in_usual_case(names[0]) if names else None, next(iter(addresses), None)
+    first = next(iter(addresses), None)
+    names = _full_names([likely_name(lines), *(likely_name([line]) for line in lines[:3])])
+    for name in names:
+        if own := next((one for one in addresses if is_made_from(one, name)), None):
+            return name, own
+    if first:
+        # A side bar can come first, so a name near the address counts if that is made from it.
+        near = lines[max(0, addresses[first] - _NEAR) : addresses[first] + _NEAR]
+        further = _full_names([likely_name([line]) for line in near])
+        names = [name for name in further if is_made_from(first, name)] + names
+    return next(iter(names), None), first
 
 
 def is_made_from(address: str, name: str) -> bool:
@@ -50,15 +50,24 @@ def looks_like_a_cv(lines: Sequence[str]) -> bool:
     return len(headings) >= 2
 
 
-def _addresses(lines: Sequence[str]) -> list[str]:
-    found: list[str] = []
-    for line in lines:
+def _addresses(lines: Sequence[str]) -> dict[str, int]:
+    """Each with the index of its line. Those of referees are left out."""
+    found: dict[str, int] = {}
+    is_a_referees = False
+    for index, line in enumerate(lines):
         if _REFEREES.fullmatch(line):
-            break
-        for typed in _ADDRESS.findall(_SPELLED_OUT.sub(lambda m: "@" if m[1] else ".", line)):
+            is_a_referees = True
+        elif len(line) < 40 and (_HEADING.search(line) or "request" in line):
+            is_a_referees = False
+        text = "" if is_a_referees else _SPELLED_OUT.sub(lambda m: "@" if m[1] else ".", line)
+        for typed in _ADDRESS.findall(text):
             with suppress(ValueError):
-                found.append(mail_address(typed))
+                found.setdefault(mail_address(typed), index)
     return found
+
+
+def _full_names(guesses: list[str | None]) -> list[str]:
+    return [_in_usual_case(name) for name in guesses if name and _is_a_full_name(name)]
 
 
 def _is_a_full_name(text: str) -> bool:

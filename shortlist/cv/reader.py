@@ -37,10 +37,13 @@ def has_ocr() -> bool:
 
 
 class Reader:
-    """Turns files into readings. Safe to share between threads."""
+    """Turns files into readings. Safe to share between threads.
 
-    def __init__(self, *, time_limit: float = MAX_SECONDS) -> None:
-        self._time_limit = time_limit
+    Ask for `ocr` only where a reading that came from it is labelled so.
+    """
+
+    def __init__(self, *, time_limit: float = MAX_SECONDS, ocr: bool = False) -> None:
+        self._time_limit, self._ocr = time_limit, ocr
         self._turns = threading.BoundedSemaphore(MAX_CHILDREN)
         self._closing = threading.Lock()
         self._idle: list[_Child] = []
@@ -57,7 +60,7 @@ class Reader:
                 # PDFium aborts when it is refused memory.
                 or Reading(problem=Problem.TOO_COMPLEX)
             )
-            if reading.problem not in _WORTH_OCR or not has_ocr():
+            if reading.problem not in _WORTH_OCR or not (self._ocr and has_ocr()):
                 return reading
             seen = self._read_in(self._idle_or_new_child(), data, by_ocr=True)
             return replace(seen, hidden=reading.hidden) if seen and seen.readable else reading

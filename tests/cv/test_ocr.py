@@ -22,7 +22,7 @@ needs_tesseract = pytest.mark.skipif(not has_ocr(), reason="Tesseract is not ins
 
 @pytest.fixture(scope="module")
 def reader():
-    with Reader() as started:
+    with Reader(ocr=True) as started:
         yield started
 
 

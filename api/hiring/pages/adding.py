@@ -23,7 +23,8 @@ from shortlist.hiring.threads import rows
 
 router = session.reviewer_router()
 
-_MOST_LISTED = 500
+# Confirming this many takes seconds, and no proxy gives up on the request.
+_MOST_LISTED = 200
 _DISCARD = "-"  # No role's slug starts so.
 
 

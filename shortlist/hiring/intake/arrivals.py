@@ -126,7 +126,9 @@ def progress(tx: Tx, slug: str | None) -> Progress:
 def waiting(tx: Tx, slug: str | None, limit: int) -> Sequence[Arrival]:
     """For a role, or with no slug those that name none."""
     theirs = select(Arrival).where(Arrival.role == slug, col(Arrival.read))
-    in_order = theirs.order_by(col(Arrival.filename), col(Arrival.id))
+    # Those that may wait for long come last, so that they never keep the others off the page.
+    is_doubtful = col(Arrival.name).is_(None) | col(Arrival.email).is_(None)
+    in_order = theirs.order_by(is_doubtful, col(Arrival.filename), col(Arrival.id))
     return tx.exec(in_order.options(defer(Arrival.lines)).limit(limit)).all()  # type: ignore[arg-type]
 
 

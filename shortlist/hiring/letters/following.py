@@ -31,4 +31,6 @@ def follow_on(tx: Tx, thread: Thread, letter: Letter) -> None:
     ids = [message_id for _, message_id, _ in earlier if message_id]
     # Mail programs need the first and the last, and a header cannot grow without end.
     letter.references = ids[:1] + ids[1:][1 - _MOST_REFERENCES :]
-    letter.values["earlier_subject"] = _ANSWERING.sub("", earlier[-1][-1]) if earlier else ""
+    # An encoded word in a stranger's subject could decode to a line break in ours.
+    subjects = [subject for *_, subject in earlier if subject and "=?" not in subject]
+    letter.values["earlier_subject"] = _ANSWERING.sub("", "".join(subjects[-1:]))

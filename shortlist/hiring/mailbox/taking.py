@@ -1,17 +1,20 @@
 """Taking one message in, once. Nothing here ever sends a mail, so no robot can start a loop."""
 
+import logging
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from enum import StrEnum
 
 from pydantic import BaseModel
+from sqlalchemy.exc import DatabaseError
 from sqlmodel import col, select
 
 from shortlist.cv.contact import looks_like_a_cv
 from shortlist.cv.reading import MAX_BYTES, Reading
 from shortlist.cv.upload import Upload
 from shortlist.engine.erasures import Tombstone
+from shortlist.engine.errors import NotFound
 from shortlist.engine.inbox import incoming
 from shortlist.engine.inbox.incoming import Incoming
 from shortlist.engine.inbox.sorting import MessageKind
@@ -29,6 +32,8 @@ from shortlist.hiring.roles.role_file import RoleFile
 from shortlist.hiring.roles.tables import Role
 from shortlist.hiring.threads import rows
 from shortlist.hiring.threads.tables import Thread
+
+log = logging.getLogger(__name__)
 
 Read = Callable[[bytes], Reading]
 
@@ -76,11 +81,22 @@ def take(
         unread = _possible_cvs(tx, opened.mail) if opened.mail else []
     # Reading can take a minute, so it is done outside any transaction.
     opened.cvs = [(piece, read(piece.data) if piece.data else Reading()) for piece in unread]
-    with database.write() as tx, tx.begin_nested() as attempt:
-        taken = _take(tx, opened, received_at)
-        if dry_run:
-            attempt.rollback()
-    return taken
+
+    def store(what: _Opened) -> Taken:
+        with database.write() as tx, tx.begin_nested() as attempt:
+            taken = _take(tx, what, received_at)
+            if dry_run:
+                attempt.rollback()
+        return taken
+
+    try:
+        return store(opened)
+    except (DatabaseError, NotFound):
+        raise  # The database is down, or someone has just been erased. Another try will pass.
+    except Exception:
+        # Tried for ever, this one message would keep all that follow it unread.
+        log.exception("A message could not be stored, and is set aside.")
+        return store(_Opened(opened.key, problem="Shortlist could not store it."))
 
 
 def see_to(tx: Tx, key: str) -> None:
@@ -142,8 +158,9 @@ def _answered(tx: Tx, mail: Incoming) -> Thread | None:
     for id in bounces.our_ids(" ".join(mail.references)):
         if (ours := tx.get(Mail, id)) and ours.application_id and ours.reviewer_id is None:
             return tx.get(Thread, ours.application_id)
-    writer = mailed.author(tx, mail)
-    addresses = [email_key(party.address) for party in (writer, mail.sender) if party]
+    # A colleague may have applied too, if only as a trial, and a CV from them is someone else's.
+    parties = mailed.author(tx, mail), None if mailed.possible_cvs(mail) else mail.sender
+    addresses = [email_key(party.address) for party in parties if party]
     by_them = select(Thread).where(col(Thread.email_key).in_(addresses))
     threads = tx.exec(by_them.order_by(col(Thread.applied_at).desc())).all()
     roles = [role.file for role in tx.exec(select(Role))]

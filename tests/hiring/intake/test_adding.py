@@ -50,6 +50,7 @@ def unpacked(data):
         (["Profiles", "a", "b", "Ada Okafor", "okafor@x.org"], ("Ada Okafor", "okafor@x.org")),
         (["Ada Okafor", "hr@agency.org", "a.okafor@x.org"], ("Ada Okafor", "a.okafor@x.org")),
         (["Ada Okafor", "References", "Ben Ito", "ben@example.org"], ("Ada Okafor", None)),
+        (["References", "upon request", "x", "Ada Ito", "ada@x.org"], ("Ada Ito", "ada@x.org")),
         (["山田太郎", "taro@example.jp"], ("山田太郎", "taro@example.jp")),
         (["Example document", "Beautiful is better than ugly."], (None, None)),
     ],

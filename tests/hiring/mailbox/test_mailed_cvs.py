@@ -103,3 +103,8 @@ def test_a_restore_does_not_bring_back_a_cv_that_was_confirmed_and_erased_since(
     assert len(waiting(desk)) == 1
     desk.do(restoring.erase_again, erased)
     assert waiting(desk) == []
+
+
+def test_a_cv_from_a_colleague_who_once_applied_is_no_reply_of_theirs(desk):
+    desk.apply(email="sam@example.com")
+    assert take(desk, written(COLLEAGUE, files={"cv.txt": cv()})).outcome == "cv"

@@ -4,6 +4,7 @@ import pytest
 
 from cli.doctor import Check, examine
 from shortlist.engine import faults, outages
+from shortlist.engine.inbox import imap
 from shortlist.engine.settings import Settings
 from shortlist.hiring.mailbox import polling
 from shortlist.hiring.operating.recovery import HiringWork
@@ -84,3 +85,11 @@ async def test_doctor_names_what_is_wrong_with_the_mailbox(tmp_path, dovecot, us
     monkeypatch.setenv("SSL_CERT_FILE", str(dovecot.authority))
     assert await detail(over_tls) == (True, "It lets us in")
     assert await detail(f"{over_tls}/Jobs") == (False, "The mailbox has no such folder")
+
+
+def test_a_server_on_another_machine_gets_the_password_only_over_tls(desk, dovecot, monkeypatch):
+    monkeypatch.setattr(imap, "_is_this_machine", lambda host: False)
+    assert "no trusted certificate" in read(desk)
+    monkeypatch.setenv("SSL_CERT_FILE", str(dovecot.authority))
+    desk.outage("2m")
+    assert read(desk) == "Messages read: 0."

@@ -1,3 +1,4 @@
+import base64
 import io
 import json
 import zipfile
@@ -114,3 +115,20 @@ def test_messages_both_ways_are_exported_and_erased_and_never_taken_again(desk, 
     desk.do(lambda tx: tx.exec(delete(TakenMessage)))
     assert take(desk, mailed).outcome == "already_taken"
     assert "grace@" not in everything_stored(desk) and "Zebra" not in everything_stored(desk)
+
+
+def test_a_strangers_subject_cannot_add_a_header_to_our_answer(desk, rita):
+    id = desk.apply()
+    inner = base64.b64encode(b"=?utf-8?q?Hi=0D=0ABcc:_spy@example.net?=").decode()
+    take(desk, f"From: {desk.thread(id).email}\nSubject: =?utf-8?b?{inner}?=\n\nHello".encode())
+    rita.open(f"/app/applications/{id}").press("Send the message", message="Hello")
+    desk.wait("1h")
+    receipt, message = (mail.message for mail in desk.mails(id))
+    assert (message["Subject"], message["Bcc"]) == (f"Re: {receipt['Subject']}", None)
+
+
+def test_a_message_that_cannot_be_stored_is_set_aside_whole(desk, monkeypatch):
+    id = desk.apply()
+    monkeypatch.setattr("shortlist.hiring.threads.events.record", None)
+    assert take(desk, answer(desk.mails(id)[0])).outcome == "set_aside"
+    assert actions(desk) == ["read_in_mailbox"] and desk.get(id).flags == []
