@@ -40,6 +40,7 @@ bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.reading
 	$(BIN)/python -m benchmarks.seeking
 	$(BIN)/python -m benchmarks.overrides
+	$(BIN)/python -m benchmarks.adding
 	$(BIN)/python -m benchmarks $(OPTIONS)
 
 # The page tests use the system's headless Chromium, or else one that Playwright fetches.

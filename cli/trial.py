@@ -46,7 +46,7 @@ def try_(
 async def _score(settings: Settings, role: RoleFile, cvs: list[Path], repeat: int) -> list[Trial]:
     from shortlist.hiring.scoring.model import open_scorer
 
-    with Reader() as reader:
+    with Reader(ocr=True) as reader:
         readings = [reader.read(cv.read_bytes()) for cv in cvs]
     async with open_scorer(settings) as scorer:
         trials = Trials(settings, scorer, role)

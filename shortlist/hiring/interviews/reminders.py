@@ -1,6 +1,9 @@
 """An invite's clocks: they start when it leaves, and bring a reminder and then the close."""
 
-from shortlist.engine import installation
+from datetime import timedelta
+
+from shortlist.engine import installation, outages
+from shortlist.engine.faults import MAILBOX
 from shortlist.engine.mail.tables import Mail
 from shortlist.engine.once import HANDED_OVER
 from shortlist.engine.store.database import Tx
@@ -12,6 +15,8 @@ from shortlist.hiring.threads.flags import Flag
 from shortlist.hiring.threads.mail_kinds import MailKind
 from shortlist.hiring.threads.stages import Move, Stage
 from shortlist.hiring.threads.tables import Thread
+
+_UNTIL_THE_NEXT_LOOK = timedelta(hours=1)
 
 
 def start_clocks(tx: Tx, thread: Thread, settled: Mail) -> None:
@@ -50,6 +55,10 @@ def lapse(tx: Tx, application_id: str) -> Thread:
         or Flag.UNREAD_REPLY in thread.flags
         or _restart_if_the_wait_is_ours(tx, thread)
     ):
+        return thread
+    if outages.is_down(tx, MAILBOX):
+        # Their reply, or the bounce of their invite, may be waiting there.
+        thread.lapse_at = tx.now + _UNTIL_THE_NEXT_LOOK
         return thread
     role, downtime = rows.role(tx, thread.role).file, installation.latest_downtime(tx)
     if (later := clocks.lapse_after_downtime(thread, role, tx.now, downtime)) > tx.now:

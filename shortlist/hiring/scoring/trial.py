@@ -67,6 +67,7 @@ class Trials:
         attempts = await asyncio.gather(*each)
         totals = [attempt.total for attempt in attempts if attempt.total is not None]
         raised = {
+            Flag.READ_BY_OCR: reading.by_ocr,
             Flag.HIDDEN_TEXT: bool(reading.hidden),
             Flag.INSTRUCTIONS_IN_CV: bool(instruction_lines(reading.lines)),
             Flag.NEAR_THRESHOLD: any(is_near_threshold(self._role, total) for total in totals),

@@ -6,11 +6,13 @@ from cli.doctor import Check, examine
 from shortlist.engine import faults, outages
 from shortlist.engine.inbox import imap
 from shortlist.engine.settings import Settings
+from shortlist.hiring.interviews import reminders
 from shortlist.hiring.mailbox import polling
 from shortlist.hiring.operating.recovery import HiringWork
 from shortlist.hiring.review.timeline import timeline
 from tests.hiring.mailbox.dovecot import PASSWORD
 from tests.hiring.mailbox.mails import actions, answer, as_text
+from tests.support import people
 
 
 @pytest.fixture
@@ -93,3 +95,18 @@ def test_a_server_on_another_machine_gets_the_password_only_over_tls(desk, dovec
     monkeypatch.setenv("SSL_CERT_FILE", str(dovecot.authority))
     desk.outage("2m")
     assert read(desk) == "Messages read: 0."
+
+
+def test_no_invite_lapses_while_a_reply_may_wait_in_a_mailbox_that_is_down(desk, dovecot, user):
+    id = desk.apply(people.INVITE)
+    desk.wait("25h")
+    use(desk, dovecot.url(user, "wrong"))
+    desk.now = desk.thread(id).lapse_at
+    read(desk)
+    desk.do(reminders.lapse, id)
+    assert desk.get(id).stage == "invited"
+    use(desk, dovecot.url(user))
+    desk.outage("1h")
+    read(desk)
+    desk.do(reminders.lapse, id)
+    assert desk.get(id).stage == "lapsed"
