@@ -22,10 +22,10 @@ class _LastingReader(Reader):
 
 @contextmanager
 def shared():
-    reader = _LastingReader()
+    readers = {ocr: _LastingReader(ocr=ocr) for ocr in (False, True)}
     with pytest.MonkeyPatch.context() as patch, start_blocking_portal() as portal:
         for module in _READER_USERS:
-            patch.setattr(f"{module}.Reader", lambda: reader)
+            patch.setattr(f"{module}.Reader", lambda ocr=False: readers[ocr])
         patch.setattr(httpcore2, "default_ssl_context", _certificates)
         # Without one, each of a `Visitor`'s requests starts an event loop and its threads.
         patch.setattr(TestClient, "portal", portal)
