@@ -45,8 +45,8 @@ def read(question: Question, given: Value) -> Value | None:
     """Raises `ValueError` if this is no answer to that question. An empty one is None."""
     if not (typed := printable(in_words(given))):
         return None
-    if len(typed) > MOST_CHARACTERS:
-        raise ValueError(f"This is over {MOST_CHARACTERS:,} characters.")
+    if len(typed) > (most := min(question.max_length or MOST_CHARACTERS, MOST_CHARACTERS)):
+        raise ValueError(f"This is over {most:,} characters.")
     if (question.kind == "file") != isinstance(given, Attachment):
         raise ValueError("Choose a file.")
     match question.kind:

@@ -10,7 +10,7 @@ from email.utils import parsedate_to_datetime
 from itertools import filterfalse
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, PositiveInt
 
 from shortlist.seeking.postings.asides import asks_for_a_code_word, sentences
 from shortlist.seeking.postings.pay import Pay
@@ -102,6 +102,7 @@ class Question(BaseModel, frozen=True):
     ]
     required: bool = True
     options: Shorts = []
+    max_length: PositiveInt | None = None  # In characters, if the employer states a limit.
     protected: bool = False  # The employer files it under the law, consent or demographics.
 
 

@@ -42,6 +42,7 @@ class Shortlist(Format):
                     kind=each["kind"],
                     required=each.get("required", True),
                     options=each.get("options"),
+                    max_length=each.get("max_length"),
                 )
                 for each in many(item.get("questions"))
             ],
