@@ -45,13 +45,27 @@ class Figure:
         return f"{self.what:52}{round(self.value, 2):8g}  {target:8} {verdict:7}{self.detail}"
 
 
+def start(_: Sequence[bytes]) -> Iterator[Figure]:
+    """Medians of 20 new processes of each kind, in turn."""
+
+    def seconds(*arguments: str) -> float:
+        began = time.perf_counter()
+        subprocess.run([sys.executable, *arguments], check=True, capture_output=True)
+        return time.perf_counter() - began
+
+    rounds = [(seconds("-m", "cli", "--help"), seconds("-c", "import typer")) for _ in range(20)]
+    ours, typers = (statistics.median(one) * 1000 for one in zip(*rounds, strict=True))
+    detail = f"{ours:.0f} against {typers:.0f} ms"
+    yield Figure("`shortlist --help`, against loading typer", ours / typers, 2, detail)
+
+
 def batch(pdfs: Sequence[bytes]) -> Iterator[Figure]:
     floor = BATCH * 2 / 8
     with rig() as one:
         one.score_everyone(4, seconds=2)
         taken = one.invite(list(islice(cycle(pdfs), BATCH)))
     detail = f"{taken:.1f} s against {floor} s; {len(pdfs)} different PDFs"
-    yield Figure("150 PDFs and a 2 s model, times the floor", taken / floor, 1.25, detail)
+    yield Figure("150 PDFs and a 2 s model, times the floor", taken / floor, 1.1, detail)
 
 
 def throughput(_: Sequence[bytes]) -> Iterator[Figure]:
@@ -80,7 +94,7 @@ def throughput(_: Sequence[bytes]) -> Iterator[Figure]:
         f"{rate:.1f} against {limit:.1f} a second; {steps} activities each; "
         f"CPU ms for each: {our_cpu} against {their_cpu}"
     )
-    yield Figure("Applicants a second, share of bare Temporal", rate / limit, 0.6, detail, True)
+    yield Figure("Applicants a second, share of bare Temporal", rate / limit, 0.75, detail, True)
 
 
 def growth(_: Sequence[bytes]) -> Iterator[Figure]:
@@ -179,4 +193,6 @@ def _pages(what: str, small: Rig, large: Rig, target: float) -> Figure:
     return Figure(what, many / few, target, f"{many:.1f} against {few:.1f} ms")
 
 
-MEASURES = {each.__name__: each for each in (batch, throughput, size, recovery, growth, crowd)}
+MEASURES = {
+    each.__name__: each for each in (start, batch, throughput, size, recovery, growth, crowd)
+}

@@ -1,88 +1,88 @@
 """The `shortlist` command."""
 
 import sys
-from collections.abc import Callable
 from io import StringIO
 from pathlib import Path
 
-import typer
-from dotenv import load_dotenv
-from dotenv.parser import parse_stream
-from sqlalchemy.exc import DatabaseError, OperationalError
-
-from cli import (
-    asking,
-    backup,
-    doctor,
-    importing,
-    mail,
-    operating,
-    privacy,
-    read,
-    reviewers,
-    reviewing,
-    roles,
-    running,
-    trial,
-)
-from cli.demo.command import demo
+from cli.menu import Sections, menu
 from shortlist.engine.errors import Refused
-from shortlist.engine.store import trouble
 
-app = typer.Typer(
-    help="A recruiting screen in which everyone hears within three days.",
-    no_args_is_help=True,
-    add_completion=False,
-    # They would print the values of variables, and so names and CVs.
-    pretty_exceptions_enable=False,
-)
+COMMANDS: Sections = {
+    "Run": {
+        "demo": ("cli.demo.command:demo", "Play a whole role in a minute, with no key."),
+        "serve": ("cli.running:serve", "Run the pages, the API and a worker together."),
+        "api": ("cli.running:api", "Run only the pages and the API."),
+        "worker": ("cli.running:worker", "Run only a worker."),
+    },
+    "Set up": {
+        "role": ("cli.roles:app", "Create, change and close roles."),
+        "reviewer": ("cli.reviewers:app", "Add, list and remove the people on your team."),
+        "import": ("cli.importing:import_", "Add applicants from a sheet, CVs, a ZIP or a mail."),
+        "read": ("cli.read:read", "Show the text that a CV yields."),
+        "try": ("cli.trial:try_", "Score CVs against a role file, and store nothing."),
+    },
+    "Review": {
+        "queue": ("cli.reviewing:queue", "List who waits for a verdict."),
+        "verdict": ("cli.reviewing:verdict", "Decide on an applicant."),
+        "undo": ("cli.reviewing:undo", "Take back a verdict whose mail has not gone."),
+        "retry": ("cli.reviewing:retry", "Try again the scoring or the mail that gave up."),
+        "ask": ("cli.asking:ask", "Ask about a role's applicants in plain words."),
+    },
+    "Operate": {
+        "find": ("cli.operating:find", "Show all that has happened to one applicant."),
+        "status": ("cli.operating:status", "Show what is waiting, and whether a worker is up."),
+        "resume": ("cli.operating:resume", "Go on with work that a fault has stopped."),
+        "doctor": ("cli.doctor:doctor", "Check everything that a real role needs."),
+        "mail": ("cli.mail:app", "Take in mail that was sent to you."),
+        "backup": ("cli.backup:backup", "Write the database to one file."),
+        "restore": ("cli.backup:restore", "Replace the database with a backup."),
+        "adopt-key": ("cli.backup:adopt_key", "Make a shared database expect this secret key."),
+    },
+    "Privacy": {
+        "erase": ("cli.privacy:erase", "Erase an application or a person, for good."),
+        "export": ("cli.privacy:export", "Write everything stored on one person to a ZIP."),
+        "hold": ("cli.privacy:hold", "Keep an application past its erasure date."),
+        "holds": ("cli.privacy:holds", "List the applications that are kept that way."),
+        "receipts": ("cli.privacy:receipts", "List the receipts for erasures."),
+    },
+    "The other side": {
+        "seek": ("cli.seek.main:app", "Search for a job, and apply once you approve."),
+    },
+}
+app = menu(COMMANDS)
 
 
-def _panel(name: str, *commands: Callable[..., None]) -> None:
-    for command in commands:
-        app.command(command.__name__.rstrip("_").replace("_", "-"), rich_help_panel=name)(command)
-
-
-_panel("Run", demo, running.serve, running.api, running.worker)
-_panel("Set up", importing.import_, read.read, trial.try_)
-_panel("Review", reviewing.queue, reviewing.verdict, reviewing.undo, reviewing.retry, asking.ask)
-_panel("Operate", operating.find, operating.status, operating.resume, doctor.doctor)
-_panel("Operate", backup.backup, backup.restore, backup.adopt_key)
-_panel("Privacy", privacy.erase, privacy.export, privacy.hold, privacy.holds, privacy.receipts)
-app.add_typer(roles.app, name="role", rich_help_panel="Set up")
-app.add_typer(mail.app, name="mail", rich_help_panel="Operate")
-app.add_typer(reviewers.app, name="reviewer", rich_help_panel="Set up")
-
-
-@app.command(
-    rich_help_panel="The other side",
-    add_help_option=False,
-    context_settings={"allow_extra_args": True, "ignore_unknown_options": True},
-)
-def seek(context: typer.Context) -> None:
-    """Search for a job: find postings each morning, and score them against your CV."""
-    # Imported here, so that the screen's processes carry none of it.
-    from cli.seek.main import app
-
-    app(context.args, prog_name="shortlist seek")
+@app.callback()
+def shortlist() -> None:
+    """A recruiting screen in which everyone hears within three days."""
 
 
 def main() -> None:
     try:
         load_env(Path(".env"))
         app(prog_name="shortlist")
-    except Refused as error:
-        sys.exit(str(error))
-    except OperationalError as error:
-        sys.exit(trouble.advice(error))
-    except DatabaseError as error:
-        if not getattr(error.orig, "sqlite_errorname", "").startswith("SQLITE_CORRUPT"):
-            raise
-        sys.exit("The database is damaged. Run `shortlist restore` on a backup.")
-    except OSError as error:
-        if error.filename is None:
-            raise
-        sys.exit(f"Cannot use {error.filename}: {error.strerror}.")
+    except Exception as error:
+        sys.exit(_advice(error))
+
+
+def _advice(error: Exception) -> str:
+    """Raises the error again if the person at the terminal can do nothing about it."""
+    if isinstance(error, Refused):
+        return str(error)
+    if isinstance(error, OSError) and error.filename is not None:
+        return f"Cannot use {error.filename}: {error.strerror}."
+
+    from sqlalchemy.exc import DatabaseError, OperationalError
+
+    from shortlist.engine.store import trouble
+
+    if isinstance(error, OperationalError):
+        return trouble.advice(error)
+    if isinstance(error, DatabaseError) and getattr(error.orig, "sqlite_errorname", "").startswith(
+        "SQLITE_CORRUPT"
+    ):
+        return "The database is damaged. Run `shortlist restore` on a backup."
+    raise error
 
 
 def load_env(file: Path) -> None:
@@ -95,6 +95,10 @@ def load_env(file: Path) -> None:
         raise Refused(
             "Cannot read .env. Check that you may, and that it is saved as UTF-8."
         ) from None
+
+    from dotenv import load_dotenv
+    from dotenv.parser import parse_stream
+
     for line in parse_stream(StringIO(text)):
         if line.error:
             number = line.original.line + line.original.string.rstrip().count("\n")

@@ -1,14 +1,54 @@
 """The `shortlist seek` command."""
 
 import os
-from collections.abc import Callable
 
-import typer
+from cli.menu import Sections, menu
 
-from cli.seek import asking, data, filling, postings, pursuing, running, searching
-from cli.seek.demo.command import demo
-
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+COMMANDS: Sections = {
+    "Start": {
+        "demo": ("cli.seek.demo.command:demo", "Play both sides of a hire, with no key."),
+        "serve": ("cli.seek.running:serve", "Run the pages and the daily search."),
+        "link": ("cli.seek.running:link", "Print a sign-in link."),
+        "example": ("cli.seek.searching:example", "Print a search file to begin with."),
+        "start": ("cli.seek.searching:start", "Start or change the search from a file."),
+    },
+    "Sweep": {
+        "sweep": ("cli.seek.searching:sweep", "Look for new postings now."),
+        "status": ("cli.seek.searching:status", "Show the sweep, the sources and the spending."),
+        "pause": ("cli.seek.searching:pause", "Fetch and score nothing until `resume`."),
+        "resume": ("cli.seek.searching:resume", "End a pause."),
+    },
+    "Postings": {
+        "list": ("cli.seek.postings:list_", "List every posting, the best first."),
+        "show": ("cli.seek.postings:show", "Show one posting, and exactly what would go."),
+        "add": ("cli.seek.postings:add", "Bring in one posting."),
+        "read": ("cli.seek.postings:read", "Show what a source yields, and store nothing."),
+        "ask": ("cli.seek.asking:ask", "Ask about your postings in plain words."),
+    },
+    "Apply": {
+        "pursue": ("cli.seek.pursuing:pursue", "Have an application prepared for a posting."),
+        "edit": ("cli.seek.pursuing:edit", "Change its letter or its answers."),
+        "approve": ("cli.seek.pursuing:approve", "Approve exactly what `show` gave."),
+        "skip": ("cli.seek.pursuing:skip", "Say no to a posting."),
+    },
+    "Send it yourself": {
+        "fill": ("cli.seek.filling:fill", "Open an employer's form in a browser, and fill it."),
+        "files": ("cli.seek.pursuing:files", "Write an application's documents to a folder."),
+    },
+    "Track": {
+        "applications": ("cli.seek.pursuing:applications", "List your applications by stage."),
+        "mark": ("cli.seek.pursuing:mark", "Record what happened to one."),
+        "record": ("cli.seek.pursuing:record", "Record applications that you made elsewhere."),
+    },
+    "Your data": {
+        "export": ("cli.seek.data:export", "Write everything to a ZIP."),
+        "forget": ("cli.seek.data:forget", "Delete everything, for good."),
+        "backup": ("cli.seek.data:backup", "Write the database to one file."),
+        "restore": ("cli.seek.data:restore", "Replace the database with a backup."),
+        "doctor": ("cli.seek.data:doctor", "Check everything that the search needs."),
+    },
+}
+app = menu(COMMANDS)
 
 
 @app.callback()
@@ -16,17 +56,3 @@ def seek() -> None:
     """Search for a job: find and score postings each morning, and apply once you approve."""
     if not os.environ.get("SHORTLIST_DATA_DIR"):
         os.environ["SHORTLIST_DATA_DIR"] = "shortlist-seek-data"
-
-
-_PANELS: dict[str, tuple[Callable[..., None], ...]] = {
-    "Start": (demo, running.serve, running.link, searching.example, searching.start),
-    "Sweep": (searching.sweep, searching.status, searching.pause, searching.resume),
-    "Postings": (postings.list_, postings.show, postings.add, postings.read, asking.ask),
-    "Apply": (pursuing.pursue, pursuing.edit, pursuing.approve, pursuing.skip),
-    "Send it yourself": (filling.fill, pursuing.files),
-    "Track": (pursuing.applications, pursuing.mark, pursuing.record),
-    "Your data": (data.export, data.forget, data.backup, data.restore, data.doctor),
-}
-for panel, commands in _PANELS.items():
-    for command in commands:
-        app.command(command.__name__.rstrip("_"), rich_help_panel=panel)(command)

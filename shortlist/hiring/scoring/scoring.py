@@ -7,7 +7,6 @@ from datetime import timedelta
 from sqlalchemy import bindparam
 from sqlmodel import col, select
 
-from shortlist.cv.masking import mask
 from shortlist.engine import outages
 from shortlist.engine.failures import Kind, backoff
 from shortlist.engine.faults import MODEL
@@ -154,6 +153,9 @@ def _complete(calls: Sequence[ScoringCall], rubric: Rubric) -> tuple[str, dict[s
 def _request(
     tx: Tx, thread: Thread, calls: Sequence[ScoringCall], rubric: Rubric, scorer: str
 ) -> Request:
+    # Imported here, since its patterns are slow to compile and most commands never score.
+    from shortlist.cv.masking import mask
+
     known = _known(calls, rubric.criteria, scorer)
     lines = mask(tx.get_one(Cv, thread.cv_id).lines, name=thread.name, email=thread.email)
     request = Request([c for c in rubric.criteria if c.key not in known], lines)
