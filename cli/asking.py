@@ -21,6 +21,7 @@ from shortlist.hiring.asking.transcript import (
     transcript,
 )
 from shortlist.hiring.reports import role as role_view
+from shortlist.hiring.team.access import Right
 
 _POLL_SECONDS = 0.1
 TurnNumber = Annotated[
@@ -48,7 +49,7 @@ def ask(
     with wiring.database() as database:
         with database.read() as tx:
             conversations.require_a_model(tx)
-            by = wiring.acting(tx, reviewer)
+            by = wiring.acting(tx, reviewer, Right.READ)
             slug = transcript(tx, conversation, by).role if conversation else _role(tx, role)
         talk = _Talk(database, by, slug, conversation or "")
         if turn is not None:

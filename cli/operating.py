@@ -18,12 +18,14 @@ from shortlist.hiring.threads import faults
 
 
 def find(
-    text: Annotated[str, typer.Argument(metavar="EMAIL_OR_NAME")], as_json: AsJson = False
+    text: Annotated[str, typer.Argument(metavar="EMAIL_OR_NAME")],
+    as_json: AsJson = False,
+    reviewer: wiring.SeenBy = None,
 ) -> None:
     """Show each matching thread: its stage, deadline, mail, timeline and every run."""
     from cli.temporal import history_link, runs_of
 
-    with wiring.reading() as tx:
+    with wiring.reading(reviewer) as tx:
         found = [
             (a, timeline(tx, a.id).events, history_link(tx.settings, a.workflow_id))
             for a in listing.search(tx, text, limit=200)

@@ -24,7 +24,7 @@ def erase(who: Who, yes: Yes = False, reviewer: wiring.As = None, as_json: AsJso
     """Erase one application, or everything under an address, for good."""
     with wiring.database() as database:
         with database.read() as tx:
-            by = wiring.acting(tx, reviewer).name
+            by = wiring.acting(tx, reviewer, application_id=None if "@" in who else who).name
             what = f"everything under {who}" if "@" in who else rows.thread(tx, who).name
         confirm(f"Erase {what}? It cannot be undone.", yes=yes)
         with database.write() as tx:
@@ -84,7 +84,7 @@ def hold(
 ) -> None:
     """Keep one application past its erasure date, or lift that hold."""
     with wiring.writing() as tx:
-        by = wiring.acting(tx, reviewer).name
+        by = wiring.acting(tx, reviewer, application_id=application_id).name
         if lift:
             retention.lift_hold(tx, application_id, by=by)
         else:

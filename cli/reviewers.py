@@ -1,22 +1,55 @@
 """`shortlist reviewer`: the named people who decide."""
 
+from typing import Annotated
+
 import typer
 
 from cli import wiring
 from cli.output import AsJson, instant, say, say_json, table
 from shortlist.engine import reviewers
-from shortlist.engine.reviewers import Reviewer
+from shortlist.engine.errors import Refused
+from shortlist.engine.reviewers import Kind, Reviewer
+from shortlist.hiring.team import members
 
-app = typer.Typer(help="Add, list and remove reviewers.", no_args_is_help=True)
+app = typer.Typer(help="Add people, set what they see, and remove them.", no_args_is_help=True)
+
+Roles = Annotated[
+    list[str] | None,
+    typer.Option("--role", metavar="SLUG", help="A role that they see. Repeat it for several."),
+]
+Interviewer = Annotated[
+    bool, typer.Option("--interviewer", help="They read and leave notes there, and do not decide.")
+]
 
 
 @app.command()
-def add(name: str, email: str, as_json: AsJson = False) -> None:
-    """Add a reviewer, and print their sign-in link and API token."""
+def add(
+    name: str,
+    email: str,
+    as_json: AsJson = False,
+    roles: Roles = None,
+    interviewer: Interviewer = False,
+) -> None:
+    """Add someone, and print their sign-in link and API token. With no --role they are an owner."""
     with wiring.writing() as tx:
-        reviewer, token = reviewers.add(tx, name, email)
+        reviewer, token = members.add(tx, name, email, _kind(roles, interviewer), roles or ())
         link = reviewers.sign_in_link(tx, reviewer)
     _show(reviewer, token, link, as_json)
+
+
+@app.command("set")
+def set_(
+    email: str,
+    roles: Roles = None,
+    interviewer: Interviewer = False,
+    owner: Annotated[bool, typer.Option("--owner", help="They see and do everything.")] = False,
+) -> None:
+    """Replace someone's kind and roles. It holds at once, even if they are signed in."""
+    if owner == bool(roles or interviewer):
+        raise Refused("Give either --owner, or each of their roles with --role.")
+    with wiring.writing() as tx:
+        reviewer = members.change(tx, email, _kind(roles, interviewer), roles or ())
+    say(f"{reviewer.name} is now {members.in_words(reviewer)}.")
 
 
 @app.command("list")
@@ -25,9 +58,20 @@ def list_(as_json: AsJson = False) -> None:
     with wiring.reading() as tx:
         found = reviewers.present(tx)
     if as_json:
-        say_json([one.model_dump(include={"id", "name", "email", "added_at"}) for one in found])
+        say_json(
+            [
+                one.model_dump(include={"id", "name", "email", "added_at", "kind", "roles"})
+                for one in found
+            ]
+        )
     else:
-        table(["Name", "Address", "Added"], [(r.name, r.email, instant(r.added_at)) for r in found])
+        table(
+            ["Name", "Address", "Kind", "Roles", "Added"],
+            [
+                (r.name, r.email, r.kind, ", ".join(r.roles) or "all", instant(r.added_at))
+                for r in found
+            ],
+        )
 
 
 @app.command()
@@ -55,11 +99,15 @@ def remove(email: str) -> None:
     say(f"Removed {reviewer.name}.")
 
 
+def _kind(roles: list[str] | None, interviewer: bool) -> Kind:
+    return Kind.INTERVIEWER if interviewer else Kind.REVIEWER if roles else Kind.OWNER
+
+
 def _show(reviewer: Reviewer, token: str, link: str, as_json: bool) -> None:
     if as_json:
-        known = reviewer.model_dump(include={"id", "name", "email"})
+        known = reviewer.model_dump(include={"id", "name", "email", "kind", "roles"})
         say_json(known | {"token": token, "sign_in_link": link})
     else:
-        say(f"{reviewer.name} <{reviewer.email}> is a reviewer.")
+        say(f"{reviewer.name} <{reviewer.email}> is {members.in_words(reviewer)}.")
         say(f"Sign in (once, within 30 minutes): {link}")
         say(f"API token (shown only now):        {token}")

@@ -13,6 +13,7 @@ from shortlist.hiring.operating import recovery
 from shortlist.hiring.review import interventions, listing, verdicts
 from shortlist.hiring.review.application import Application, application
 from shortlist.hiring.review.timeline import timeline
+from shortlist.hiring.team.access import Right
 from shortlist.hiring.threads.flags import Flag
 from shortlist.hiring.threads.stages import IN_UNDO_WINDOW, Decision
 
@@ -23,9 +24,10 @@ def queue(
     role: Annotated[str | None, typer.Argument(help="Only this role.")] = None,
     limit: Annotated[int, typer.Option(min=1, max=10_000)] = 200,
     as_json: AsJson = False,
+    reviewer: wiring.SeenBy = None,
 ) -> None:
     """List who waits for a verdict, most urgent first."""
-    with wiring.reading() as tx:
+    with wiring.reading(reviewer) as tx:
         waiting = listing.queue(tx, role, limit)
     if as_json:
         say_json(waiting)
@@ -56,7 +58,7 @@ def verdict(
         verdicts.decide(
             tx,
             application_id,
-            by=wiring.acting(tx, reviewer),
+            by=wiring.acting(tx, reviewer, Right.DECIDE, application_id=application_id),
             decision=decision,
             revision=revision,
             note=note,
@@ -70,7 +72,8 @@ def verdict(
 def undo(application_id: Id, reviewer: wiring.As = None, as_json: AsJson = False) -> None:
     """Take back a verdict whose mail has not gone."""
     with wiring.writing() as tx:
-        verdicts.undo(tx, application_id, by=wiring.acting(tx, reviewer))
+        by = wiring.acting(tx, reviewer, Right.DECIDE, application_id=application_id)
+        verdicts.undo(tx, application_id, by=by)
         now = application(tx, application_id)
     _show(now, as_json)
 
@@ -98,7 +101,7 @@ def retry(
         return
     wanted = (SendStatus.FAILED, SendStatus.UNKNOWN) if unknown else (SendStatus.FAILED,)
     with wiring.writing() as tx:
-        by = wiring.acting(tx, reviewer).name
+        by = wiring.acting(tx, reviewer, Right.DECIDE, application_id=application_id).name
         mails = [
             m for m in timeline(tx, application_id).mails if m.can_resend and m.status in wanted
         ]

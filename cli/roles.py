@@ -154,7 +154,7 @@ def reopen(slug: str) -> None:
 def release(slug: str, reviewer: wiring.As = None) -> None:
     """Start the mail and the clocks of everyone who was imported."""
     with wiring.writing() as tx:
-        count = applying.release_import(tx, slug, by=wiring.acting(tx, reviewer).name)
+        count = applying.release_import(tx, slug, by=wiring.acting(tx, reviewer, role=slug).name)
     say(f"Released {counted(count, 'application')}.")
 
 

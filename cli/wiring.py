@@ -18,12 +18,17 @@ from shortlist.engine.settings import Settings
 from shortlist.engine.store import backups
 from shortlist.engine.store.database import Database, Tx
 from shortlist.hiring.roles.tables import Role
+from shortlist.hiring.team import access
+from shortlist.hiring.team.access import Right
 
 OPERATOR = "the operator"
 
 As = Annotated[
     str | None,
     typer.Option("--as", metavar="EMAIL", help="The reviewer who acts, if there are several."),
+]
+SeenBy = Annotated[
+    str | None, typer.Option("--as", metavar="EMAIL", help="Show only what this person sees.")
 ]
 
 
@@ -130,8 +135,10 @@ def check_side(tx: Tx, *, search: bool, what: str = "This database") -> bool:
 
 
 @contextmanager
-def reading() -> Iterator[Tx]:
+def reading(seen_by: str | None = None) -> Iterator[Tx]:
     with database() as opened, opened.read() as tx:
+        if seen_by:
+            acting(tx, seen_by, Right.READ)
         yield tx
 
 
@@ -141,8 +148,15 @@ def writing() -> Iterator[Tx]:
         yield tx
 
 
-def acting(tx: Tx, email: str | None) -> Reviewer:
-    """The named person on whose word a command acts."""
+def acting(tx: Tx, email: str | None, right: Right = Right.MANAGE, **about: str | None) -> Reviewer:
+    """The named person on whose word a command acts, if they may. It then shows what they see."""
+    person = _named(tx, email)
+    access.admit(tx, person, right, **about)
+    access.narrow(tx, person)
+    return person
+
+
+def _named(tx: Tx, email: str | None) -> Reviewer:
     if email:
         return reviewers.by_address(tx, email)
     match reviewers.present(tx):

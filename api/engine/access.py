@@ -26,16 +26,35 @@ def own_path(request: Request) -> str:
     return get_route_path(request.scope)
 
 
-async def _database(request: Request) -> Database:
+async def _whole(request: Request) -> Database:
     database: Database = request.app.state.database
     return database
 
 
-Store = Annotated[Database, Depends(_database)]
+def store_of(request: Request) -> Database:
+    """The database as the request's author may see it, once they have been let in."""
+    database: Database = getattr(request.state, "store", request.app.state.database)
+    return database
+
+
+async def _store(request: Request) -> Database:
+    return store_of(request)
+
+
+# Only for finding out who is asking. A router's guards do that before any route gets its `Store`.
+WholeStore = Annotated[Database, Depends(_whole)]
+Store = Annotated[Database, Depends(_store)]
+
+
+def let_in(request: Request, whole: Database, reviewer: Reviewer) -> Reviewer:
+    """Every route for a named person passes through this, whether by a token or by a cookie."""
+    request.state.reviewer = reviewer
+    request.state.store = request.app.state.site.admit(request, whole, reviewer)
+    return reviewer
 
 
 def _token_holder(
-    store: Store, bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(_BEARER)]
+    store: WholeStore, bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(_BEARER)]
 ) -> Reviewer | None:
     if bearer is None:
         return None
@@ -46,11 +65,10 @@ def _token_holder(
 MaybeReviewer = Annotated[Reviewer | None, Depends(_token_holder)]
 
 
-async def require_reviewer(request: Request, holder: MaybeReviewer) -> Reviewer:
+def require_reviewer(request: Request, holder: MaybeReviewer) -> Reviewer:
     if holder is None:
         raise HTTPException(401, "Send a reviewer's token.", {"WWW-Authenticate": "Bearer"})
-    request.state.reviewer = holder
-    return holder
+    return let_in(request, request.app.state.database, holder)
 
 
 ByReviewer = Annotated[Reviewer, Depends(require_reviewer)]

@@ -13,15 +13,30 @@ from sqlalchemy.exc import OperationalError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from api.engine.access import own_path
+from api.engine.access import own_path, store_of
 from api.engine.files import MAX_FORM_BYTES
 from shortlist.cv.upload import CV_TOO_LARGE
-from shortlist.engine.errors import Conflict, Invalid, NotFound, Refused, TooLarge, explain
+from shortlist.engine.errors import (
+    Conflict,
+    Forbidden,
+    Invalid,
+    NotFound,
+    Refused,
+    TooLarge,
+    explain,
+)
 
 log = logging.getLogger(__name__)
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-_STATUSES = {TooLarge: 413, Invalid: 422, Conflict: 409, NotFound: 404, Refused: 400}
+_STATUSES = {
+    TooLarge: 413,
+    Invalid: 422,
+    Conflict: 409,
+    NotFound: 404,
+    Forbidden: 403,
+    Refused: 400,
+}
 _FOR_PROGRAMS = ("api", "webhooks", "healthz", "readyz", "metrics", "openapi.json", "jobs.json")
 
 
@@ -91,7 +106,7 @@ def describe(request: Request, error: Exception) -> Problem:
         problem.errors = error.fields
     # Only a reviewer may see how things stand.
     if isinstance(error, Conflict) and hasattr(request.state, "reviewer"):
-        with suppress(NotFound), request.app.state.database.read() as tx:
+        with suppress(NotFound), store_of(request).read() as tx:
             problem = request.app.state.site.explain_conflict(tx, problem, error)
     return problem
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from anyio import Semaphore
-from fastapi import FastAPI
+from fastapi import FastAPI, Request
 from jinja2 import Environment
 
 from api.engine import health, problems
@@ -13,6 +13,7 @@ from api.engine.envelope import Envelope
 from api.engine.pages import assets, errors, sign_in
 from api.engine.problems import Problem
 from shortlist.engine.errors import Conflict
+from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.store.database import Database, Tx
 
 
@@ -24,6 +25,8 @@ class Site:
     explain_conflict: Callable[[Tx, Problem, Conflict], Problem] = lambda tx, problem, _: problem
     # A browser shares cookies among a host's ports, so each side names its own.
     cookie_prefix: str = "shortlist"
+    # Refuses a request that this person may not make, or gives the database as they may see it.
+    admit: Callable[[Request, Database, Reviewer], Database] = lambda request, whole, _: whole
 
     def install(self, app: FastAPI, database: Database) -> None:
         app.state.site, app.state.database = self, database

@@ -17,6 +17,10 @@ class NotFound(Refused):
     pass
 
 
+class Forbidden(Refused):
+    """The person may see this, but may not do it."""
+
+
 class Conflict(Refused):
     """The request made sense once, but not in the present state."""
 

@@ -4,6 +4,7 @@ import hashlib
 import secrets
 from contextlib import suppress
 from datetime import datetime, timedelta
+from enum import StrEnum
 
 from itsdangerous import BadData, URLSafeTimedSerializer
 from pydantic import ValidationError
@@ -11,11 +12,17 @@ from sqlmodel import Field, SQLModel, col, select
 
 from shortlist.engine import installation
 from shortlist.engine.errors import Conflict, NotFound, explain
-from shortlist.engine.store.columns import new_id, random_id
+from shortlist.engine.store.columns import document, new_id, random_id, word
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import Person
 
 SIGN_IN_LINK_LASTS = timedelta(minutes=30)
+
+
+class Kind(StrEnum):
+    OWNER = "owner"
+    REVIEWER = "reviewer"
+    INTERVIEWER = "interviewer"
 
 
 class Reviewer(SQLModel, table=True):
@@ -28,10 +35,12 @@ class Reviewer(SQLModel, table=True):
     sign_in_nonce: str = Field(default_factory=new_id)
     added_at: datetime
     removed_at: datetime | None = None
+    kind: Kind = word(Kind, default=Kind.OWNER)
+    roles: list[str] = document(list[str], default_factory=list)  # Slugs. An owner needs none.
 
 
 def add(tx: Tx, name: str, email: str) -> tuple[Reviewer, str]:
-    """Returns the reviewer and their token, which is stored only as a hash."""
+    """Adds an owner. Returns them and their token, which is stored only as a hash."""
     try:
         person = Person(name=name, email=email)
     except ValidationError as error:
@@ -45,6 +54,7 @@ def add(tx: Tx, name: str, email: str) -> tuple[Reviewer, str]:
     elif reviewer.removed_at is None:
         raise Conflict("That address already belongs to a reviewer. You can replace their token.")
     reviewer.name, reviewer.removed_at = person.name, None
+    reviewer.kind, reviewer.roles = Kind.OWNER, []
     token = replace_token(reviewer)
     tx.add(reviewer)
     return reviewer, token
@@ -53,9 +63,16 @@ def add(tx: Tx, name: str, email: str) -> tuple[Reviewer, str]:
 def remove(tx: Tx, email: str) -> Reviewer:
     """Their verdicts keep their name."""
     reviewer = by_address(tx, email)
+    keep_another_owner(tx, reviewer)
     reviewer.removed_at = tx.now
     replace_token(reviewer)
     return reviewer
+
+
+def keep_another_owner(tx: Tx, leaving: Reviewer) -> None:
+    installation.lock(tx)  # Or two owners could each remove the other at the same moment.
+    if [owner.id for owner in owners(tx)] == [leaving.id]:
+        raise Conflict(f"{leaving.name} is the last owner. Make someone else an owner first.")
 
 
 def replace_token(reviewer: Reviewer) -> str:
@@ -120,5 +137,13 @@ def hashed(token: str) -> str:
 
 
 def present(tx: Tx) -> list[Reviewer]:
-    found = select(Reviewer).where(col(Reviewer.removed_at).is_(None))
+    return _present(tx)
+
+
+def owners(tx: Tx) -> list[Reviewer]:
+    return _present(tx, Reviewer.kind == Kind.OWNER)
+
+
+def _present(tx: Tx, *conditions: bool) -> list[Reviewer]:
+    found = select(Reviewer).where(col(Reviewer.removed_at).is_(None), *conditions)
     return list(tx.exec(found.order_by(col(Reviewer.added_at), col(Reviewer.id))))

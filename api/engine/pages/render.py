@@ -8,7 +8,7 @@ from fastapi import Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
-from api.engine.access import own_path
+from api.engine.access import own_path, store_of
 from api.engine.pages import assets, cookies, words
 from api.engine.pages.forms import Form
 
@@ -44,7 +44,7 @@ def render(request: Request, template: str, /, **values: Any) -> Response:
     A reviewer's page also gets `me`, and the `frame` that `app.html` shows around it.
     A browser can go Back to the answer to a form only if it `may_be_kept`: if it names nobody.
     """
-    state, store = request.state, request.app.state.database
+    state, store = request.state, store_of(request)
     site, may_be_kept = request.app.state.site, values.get("may_be_kept")
     problem, flash = getattr(state, "problem", None), cookies.FLASH.read(request)
     errors = (problem.errors or {}) if problem else {}

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from fastapi.routing import APIRoute
 
-from api.engine.access import Store
+from api.engine.access import WholeStore, let_in
 from api.engine.pages import cookies
 from api.engine.pages.forms import Posted
 from shortlist.engine import signing
@@ -32,15 +32,14 @@ def renew(request: Request, response: Response, reviewer: Reviewer) -> None:
     cookies.SESSION.write(request, response, [reviewer.id, reviewer.session_nonce, session_id])
 
 
-def signed_in(request: Request, store: Store) -> Reviewer:
+def signed_in(request: Request, store: WholeStore) -> Reviewer:
     reviewer_id, nonce, session_id = cookies.SESSION.read(request) or ("", "", "")
     with store.read() as tx:
         reviewer = tx.get(Reviewer, reviewer_id)
     if reviewer is None or reviewer.removed_at or reviewer.session_nonce != nonce:
         raise NotSignedIn
-    request.state.reviewer = reviewer
     request.state.csrf = signing.keyed_hash(store.settings, f"csrf/{session_id}")
-    return reviewer
+    return let_in(request, store, reviewer)
 
 
 SignedIn = Annotated[Reviewer, Depends(signed_in)]

@@ -19,6 +19,7 @@ from shortlist.hiring.review import listing, verdicts
 from shortlist.hiring.review import queue as view
 from shortlist.hiring.review.attention import attention
 from shortlist.hiring.review.frame import notices
+from shortlist.hiring.team import access
 from shortlist.hiring.threads import faults
 
 router = session.reviewer_router()
@@ -67,7 +68,7 @@ def decline_ticked(
         raise Refused("Tick at least one applicant.")
     with store.write() as tx:
         batch = verdicts.decline_all(tx, seen, by=me)
-        verdicts.keep_unticked(tx, form.unticked())
+        verdicts.keep_unticked(tx, access.visible(tx, me, form.unticked()))
     return report_on(request, "/app/declines", batch, role=role)
 
 

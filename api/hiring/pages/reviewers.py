@@ -1,4 +1,4 @@
-"""The named people who decide."""
+"""The team: its people, and what each of them may see and do."""
 
 from datetime import timedelta
 
@@ -6,13 +6,15 @@ from fastapi import Request, Response
 
 from api.engine.access import Store
 from api.engine.pages import cookies, session
-from api.engine.pages.forms import Posted
+from api.engine.pages.forms import Form, Posted
 from api.engine.pages.render import go, if_refused, render
 from api.engine.pages.session import SignedIn
 from shortlist.engine import installation, reviewers
 from shortlist.engine.errors import Conflict
 from shortlist.engine.mail import notices
-from shortlist.engine.reviewers import Reviewer
+from shortlist.engine.reviewers import Kind, Reviewer
+from shortlist.hiring.team import access, members
+from shortlist.hiring.team.access import Right
 
 router = session.reviewer_router()
 
@@ -22,8 +24,9 @@ _SHOWN_ONCE = cookies.Cookie("shown_once", timedelta(minutes=1))
 
 
 def _show(request: Request, store: Store, **shown_once: str) -> Response:
+    me: Reviewer = request.state.reviewer
     with store.read() as tx:
-        everyone = reviewers.present(tx)
+        everyone = reviewers.present(tx) if access.may(me, Right.MANAGE) else [me]
     return render(request, "reviewers.html", reviewers=everyone, shown_once=shown_once)
 
 
@@ -31,6 +34,11 @@ def _show_once(request: Request, to: Reviewer, **secret: str) -> Response:
     response = go(request, "/app/reviewers")
     _SHOWN_ONCE.write(request, response, {to.id: secret})
     return response
+
+
+def _chosen(form: Form) -> tuple[Kind, list[str]]:
+    """A form of release 0.1.0 has no kind, and adds an owner as it did."""
+    return form.optional("kind", Kind, "Choose a kind.") or Kind.OWNER, list(form.under("role"))
 
 
 @router.get("/app/reviewers")
@@ -48,11 +56,23 @@ def add_reviewer(request: Request, store: Store, form: Posted) -> Response:
     me: Reviewer = request.state.reviewer
     if_refused(request, lambda: _show(request, store))
     with store.write() as tx:
-        added, _ = reviewers.add(tx, form.text("name"), form.text("email"))
+        added, _ = members.add(tx, form.text("name"), form.text("email"), *_chosen(form))
         if not installation.sends_mail(tx):
             return _show_once(request, me, link=reviewers.sign_in_link(tx, added), of=added.id)
         notices.mail_sign_in_link(tx, added.email)
     return go(request, "/app/reviewers", "Added. A sign-in link is on its way to them.")
+
+
+@router.post("/app/reviewers/access")
+def change_access(request: Request, store: Store, form: Posted) -> Response:
+    if_refused(request, lambda: _show(request, store))
+    kind, roles = form.read("kind", Kind, "Choose a kind."), list(form.under("role"))
+    with store.write() as tx:
+        # The boxes of someone who becomes an owner are still ticked from before.
+        was_limited = reviewers.by_address(tx, form.text("reviewer")).kind is not Kind.OWNER
+        roles = [] if kind is Kind.OWNER and was_limited else roles
+        person = members.change(tx, form.text("reviewer"), kind, roles)
+    return go(request, "/app/reviewers", f"{person.name} is now {members.in_words(person)}.")
 
 
 @router.post("/app/reviewers/link")
@@ -71,14 +91,16 @@ def remove_reviewer(request: Request, store: Store, me: SignedIn, form: Posted) 
     if_refused(request, lambda: _show(request, store))
     with store.write() as tx:
         if reviewers.remove(tx, form.text("reviewer")).id == me.id:
-            raise Conflict("Only another reviewer can remove you, so that one always remains.")
+            raise Conflict("Only another owner can remove you.")
     return go(request, "/app/reviewers", "Removed. Their verdicts keep their name.")
 
 
 @router.post("/app/reviewers/token")
 def replace_token(request: Request, store: Store, me: SignedIn, form: Posted) -> Response:
-    """Only its owner sees the new token: with it, anyone could decide under their name."""
+    """Only its holder sees the new token: with it, anyone could decide under their name."""
     with store.write() as tx:
+        if form.text("reviewer") != me.email:
+            access.admit(tx, me, Right.MANAGE)
         reviewer = reviewers.by_address(tx, form.text("reviewer"))
         token = reviewers.replace_token(reviewer)
     if reviewer.id != me.id:

@@ -4,6 +4,7 @@ from fastapi import FastAPI
 
 from api.engine.pages.render import templates
 from api.engine.site import Site
+from api.hiring import rights
 from api.hiring.pages import (
     adding,
     application,
@@ -26,7 +27,9 @@ from api.hiring.pages import (
 from api.hiring.problems import with_application
 from shortlist.hiring.review.frame import frame
 
-SITE = Site(templates(__package__, words.FILTERS, words.NAMES), frame, with_application)
+SITE = Site(
+    templates(__package__, words.FILTERS, words.NAMES), frame, with_application, admit=rights.admit
+)
 
 
 def install(app: FastAPI) -> None:

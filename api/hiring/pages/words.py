@@ -5,6 +5,8 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+from jinja2 import pass_context
+from jinja2.runtime import Context
 from markupsafe import Markup
 
 from api.engine.pages import words
@@ -18,6 +20,8 @@ from shortlist.hiring.received.replies import REPLIED
 from shortlist.hiring.roles import questions, starting_points, terms
 from shortlist.hiring.roles.role_file import WEEKDAYS
 from shortlist.hiring.roles.rubric import Route
+from shortlist.hiring.team import access
+from shortlist.hiring.team.access import Right
 from shortlist.hiring.threads.flags import CAN_BE_CLEARED, Flag
 from shortlist.hiring.threads.labels import ROUTE_LABELS, STAGE_LABELS
 from shortlist.hiring.threads.stages import MOVES, UNDECIDED, Stage, decisions_at
@@ -90,6 +94,12 @@ def field_name(path: str, shown: str | None = None) -> str:
     return words.field_name(path, name)
 
 
+@pass_context
+def may(context: Context, right: str) -> bool:
+    """For hiding a button. A page shows only roles that its reader sees, so none is named."""
+    return access.may(context["me"], Right(right))
+
+
 FILTERS: dict[str, Callable[..., Any]] = {
     "plain": plain,
     "field_name": field_name,
@@ -99,6 +109,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "zip": lambda *lists: list(zip(*lists, strict=True)),
 }
 NAMES: dict[str, Any] = {
+    "may": may,
     "STAGES": STAGES,
     "ROUTES": ROUTES,
     "EVENTS": EVENTS,

@@ -15,6 +15,8 @@ from shortlist.engine.text import Line, Prose, scrubbed
 from shortlist.hiring.intake import applying
 from shortlist.hiring.review import listing, timeline, verdicts
 from shortlist.hiring.review.application import Application, application
+from shortlist.hiring.team import access
+from shortlist.hiring.team.access import Right
 from shortlist.hiring.threads import rows
 from shortlist.hiring.threads.stages import Decision, Stage
 
@@ -50,7 +52,7 @@ class NewVerdict(BaseModel, extra="forbid"):
 
 
 async def limit_applications(request: Request, store: Store, holder: MaybeReviewer) -> None:
-    if holder is None:
+    if holder is None or not access.may(holder, Right.DECIDE, request.path_params["slug"]):
         await limits.reading(request)
         limits.mailing(request, "apply")
 

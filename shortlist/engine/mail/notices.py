@@ -47,9 +47,12 @@ def notify(
     to: Reviewer | None = None,
     **details: Any,
 ) -> int:
-    """Queues a mail to each reviewer, once for each occasion. Returns how many are new."""
+    """Queues a mail `to` one person or else to each owner, once for each occasion.
+
+    Returns how many are new.
+    """
     queued = 0
-    for reviewer in [to] if to else reviewers.present(tx):
+    for reviewer in [to] if to else reviewers.owners(tx):
         mail = Mail(
             key=f"{kind}/{occasion}/{reviewer.id}",
             reviewer_id=reviewer.id,

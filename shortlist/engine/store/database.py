@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from copy import copy
 from datetime import UTC, datetime
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
@@ -43,6 +44,14 @@ class Database:
         self.has_failed = False
         # Lets a relay in this process deliver a fact without waiting for its next poll.
         self.on_new_facts: Callable[[], object] = lambda: None
+        self._whole = self
+        self._narrow: Callable[[Tx], None] = lambda tx: None
+
+    def narrowed(self, narrow: Callable[[Tx], None]) -> "Database":
+        """The same database for one person. Each transaction is first handed to `narrow`."""
+        theirs = copy(self)
+        theirs._narrow = narrow
+        return theirs
 
     @contextmanager
     def read(self) -> Iterator[Tx]:
@@ -104,7 +113,7 @@ class Database:
             yield
         except DatabaseError as error:
             if not isinstance(error, IntegrityError):
-                self.has_failed = True
+                self._whole.has_failed = True
                 log.error("%s", trouble.advice(error))
             raise
 
@@ -114,6 +123,8 @@ class Database:
             try:
                 tx.connection()
                 tx.now, tx.settings = self.clock(), self.settings
+                tx.writes = engine is self._writing
+                self._narrow(tx)
                 yield tx
             except PoolTimeout as error:
                 raise OperationalError(None, None, error) from None

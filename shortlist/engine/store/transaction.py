@@ -14,6 +14,7 @@ class Tx(Session):
 
     now: datetime
     settings: Settings
+    writes = False
     owes_signals = False
     erased: tuple[str, ...] = ()  # The keys of new tombstones.
 

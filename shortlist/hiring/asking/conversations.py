@@ -17,12 +17,15 @@ from shortlist.hiring.asking.focus import References
 from shortlist.hiring.asking.names import Applicant, Directory
 from shortlist.hiring.asking.state import has_a_model, owned, running_turn
 from shortlist.hiring.asking.tables import Conversation, ConversationMention, Turn
+from shortlist.hiring.team import access
+from shortlist.hiring.team.access import Right
 from shortlist.hiring.threads import rows
 from shortlist.hiring.threads.events import Subject
 from shortlist.hiring.threads.tables import Thread
 
 
 def begin(tx: Tx, slug: str, *, by: Reviewer) -> Conversation:
+    access.admit(tx, by, Right.READ, role=slug)
     require_a_model(tx)
     forget_at = tx.settings.conversation_lasts.after(tx.now)
     conversation = Conversation(

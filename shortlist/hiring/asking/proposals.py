@@ -10,6 +10,8 @@ from shortlist.hiring.asking.focus import Proposal, References
 from shortlist.hiring.asking.state import EXPIRED, owned, people_in
 from shortlist.hiring.asking.tables import Conversation, Turn
 from shortlist.hiring.review import interventions, verdicts
+from shortlist.hiring.team import access
+from shortlist.hiring.team.access import Right
 from shortlist.hiring.threads import rows
 from shortlist.hiring.threads.events import Subject
 
@@ -25,6 +27,8 @@ def confirm(tx: Tx, conversation_id: str, turn: int, *, by: Reviewer) -> Turn:
     thread, role = rows.lock_thread_and_role(tx, about)
     conversation = owned(tx, conversation_id, by, lock=True)
     proposal = _waiting(conversation, turn)
+    needed = Right.DECIDE if proposal.decision or proposal.length else Right.NOTE
+    access.admit(tx, by, needed, role=role.slug)
     if proposal.expires_at <= tx.now:
         return _answer(tx, conversation, turn, "expired", EXPIRED)
     if changes := staleness.changes(tx, proposal.seen, staleness.seen_now(thread, role)):

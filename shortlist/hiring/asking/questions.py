@@ -23,6 +23,8 @@ from shortlist.hiring.asking.state import owned, running_turn
 from shortlist.hiring.asking.tables import Conversation, ConversationMention, Turn
 from shortlist.hiring.review.application import describe
 from shortlist.hiring.roles.tables import Role
+from shortlist.hiring.team import access
+from shortlist.hiring.team.access import Right
 from shortlist.hiring.threads import rows
 from shortlist.hiring.threads.events import Subject
 from shortlist.hiring.threads.tables import Thread
@@ -58,7 +60,7 @@ def ask(
     else:
         proposals.pass_over(tx, conversation)
     references = References(conversation.focus)
-    tags = _resolve(tx, role, turn, namings, references)
+    tags = _resolve(tx, role, turn, [_as_seen_by(by, one) for one in namings], references)
     for naming, tag in reversed(list(zip(namings, tags, strict=True))):
         typed = typed[: naming.start] + tag + typed[naming.end :]
     turn.masked, turn.details = words.masked_question(typed)
@@ -92,6 +94,11 @@ def _namings(tx: Tx, role: Role, typed: str) -> list[Naming]:
     found = Directory([Applicant(*one) for one in everyone], topics).namings(typed)
     there = rows.hold_off_erasure(tx, {one.id for n in found for one in n.fits})
     return [replace(n, fits=frozenset(one for one in n.fits if one.id in there)) for n in found]
+
+
+def _as_seen_by(person: Reviewer, naming: Naming) -> Naming:
+    theirs = (one for one in naming.fits if access.may(person, Right.READ, one.role))
+    return replace(naming, fits=frozenset(theirs))
 
 
 def _next_turn(tx: Tx, conversation: Conversation, typed: str) -> Turn:

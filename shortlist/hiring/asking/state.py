@@ -12,6 +12,8 @@ from shortlist.engine.installation import KEYWORD_SCORER
 from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.store.database import Tx
 from shortlist.hiring.asking.tables import Conversation, ConversationMention, Turn
+from shortlist.hiring.team import access
+from shortlist.hiring.team.access import Right
 from shortlist.hiring.threads.tables import Thread
 
 EXPIRED = "The proposal expired. Nothing was done."
@@ -32,10 +34,10 @@ def conversation_state(tx: Tx, conversation_id: str) -> ConversationState:
 
 
 def owned(tx: Tx, conversation_id: str, by: Reviewer, *, lock: bool = False) -> Conversation:
-    """Another reviewer's conversation looks the same as none."""
+    """Another's conversation looks the same as none. So does one about a role that they lost."""
     tx.flush()
     found = tx.get(Conversation, conversation_id, with_for_update=lock, populate_existing=lock)
-    if found is None or found.reviewer_id != by.id:
+    if found is None or found.reviewer_id != by.id or not access.may(by, Right.READ, found.role):
         raise NotFound(
             "There is no such conversation. One is deleted when it is old, and when someone "
             "in it is erased."

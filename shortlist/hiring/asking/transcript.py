@@ -17,6 +17,8 @@ from shortlist.hiring.asking.state import EXPIRED, Person, owned, people_in
 from shortlist.hiring.asking.tables import Conversation, ConversationMention, Turn
 from shortlist.hiring.review.application import application
 from shortlist.hiring.roles.tables import Role
+from shortlist.hiring.team import access
+from shortlist.hiring.team.access import Right
 from shortlist.hiring.threads import rows
 from shortlist.hiring.threads.stages import Decision, Stage
 
@@ -130,6 +132,7 @@ def headings(tx: Tx, by: Reviewer, limit: int = 20) -> list[Heading]:
             turns=turn.number,
         )
         for conversation, turn in tx.exec(own.order_by(col(Turn.asked_at).desc()).limit(limit))
+        if access.may(by, Right.READ, conversation.role)
     ]
 
 

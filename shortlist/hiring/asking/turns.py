@@ -12,6 +12,7 @@ from shortlist.engine.conversation.turns import (
     wants_tools,
 )
 from shortlist.engine.model.reply import Reply
+from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.store.database import Tx
 from shortlist.hiring.asking import conversations, prompt, proposals, tools
 from shortlist.hiring.asking.focus import Focus
@@ -19,7 +20,17 @@ from shortlist.hiring.asking.lookups import Findings, Lookups
 from shortlist.hiring.asking.state import conversation_state, running_turn
 from shortlist.hiring.asking.tables import Conversation, Turn
 from shortlist.hiring.roles.tables import Role
+from shortlist.hiring.team import access
+from shortlist.hiring.team.access import Right
 from shortlist.hiring.threads import rows
+
+# A tool that is not here is an owner's alone.
+_NEEDS: dict[type[tools.Tool], Right] = {
+    **dict.fromkeys((tools.Search, tools.NextPage, tools.Open, tools.Explain), Right.READ),
+    **dict.fromkeys((tools.Compare, tools.Figures), Right.READ),
+    tools.ProposeNote: Right.NOTE,
+    **dict.fromkeys((tools.ProposeVerdict, tools.ProposeExtension), Right.DECIDE),
+}
 
 
 @dataclass(frozen=True)
@@ -71,9 +82,14 @@ def use_tools(tx: Tx, conversation_id: str) -> ToolResults | None:
         return None
     lookups = Lookups(tx, rows.role(tx, conversation.role), conversation.focus, turn)
     found = lookups.findings
-    message, left = turns.answer_tools(
-        turn, lambda name, given: lookups.run(tools.read(name, given)), lambda: bool(found.ending)
-    )
+    asker = tx.get_one(Reviewer, conversation.reviewer_id)
+
+    def run(name: str, given: object) -> object:
+        tool = tools.read(name, given)
+        access.admit(tx, asker, _NEEDS.get(type(tool), Right.MANAGE), role=conversation.role)
+        return lookups.run(tool)
+
+    message, left = turns.answer_tools(turn, run, lambda: bool(found.ending))
     if found.ending and any(name.startswith("propose") for name in left):
         rest = "Proposals come one at a time, so ask again for the rest."
         found.ending = found.ending[0], f"{found.ending[1]} {rest}"

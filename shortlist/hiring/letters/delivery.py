@@ -7,10 +7,13 @@ from shortlist.engine.mail.delivery import Post
 from shortlist.engine.mail.message import Letter
 from shortlist.engine.mail.tables import Mail
 from shortlist.engine.once import HANDED_OVER, SendStatus
+from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.store.database import Tx
 from shortlist.hiring.interviews import reminders
 from shortlist.hiring.letters import writing
 from shortlist.hiring.review import digest
+from shortlist.hiring.team import access
+from shortlist.hiring.team.access import Right
 from shortlist.hiring.threads import events, ledger, rows
 from shortlist.hiring.threads.events import Subject
 from shortlist.hiring.threads.mail_kinds import MailKind, details_of, fits
@@ -72,8 +75,13 @@ class HiringPost(Post):
     def _is_out_of_date(self, tx: Tx, mail: Mail) -> bool:
         if super()._is_out_of_date(tx, mail):
             return True
-        if mail.kind is MailKind.DIGEST and mail.role:
-            return digest.digest(tx, rows.role(tx, mail.role)).is_empty
+        if mail.reviewer_id and mail.role:
+            to = tx.get_one(Reviewer, mail.reviewer_id)
+            if mail.kind is MailKind.DIGEST:
+                return digest.digest(tx, rows.role(tx, mail.role), to).is_empty
+            # Whoever queued it, no mail about a role goes to someone who may not see it.
+            if not access.may(to, Right.READ, mail.role):
+                return True
         return bool(
             mail.application_id and not fits(mail.kind, rows.thread(tx, mail.application_id).stage)
         )

@@ -7,6 +7,7 @@ from shortlist.cv.reading import Problem
 from shortlist.engine import installation
 from shortlist.engine.mail.message import Letter
 from shortlist.engine.mail.tables import Mail
+from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.store.database import Tx
 from shortlist.hiring.careers import company
 from shortlist.hiring.interviews.invitation import invitation, nameless_cancellation
@@ -30,7 +31,7 @@ def fill_in(tx: Tx, mail: Mail, letter: Letter) -> Letter:
     role = rows.role(tx, mail.role)
     values.update(role=role.file, zone=role.file.zone)
     if mail.kind is MailKind.DIGEST:
-        values["digest"] = summary = digest.digest(tx, role)
+        values["digest"] = summary = digest.digest(tx, role, tx.get_one(Reviewer, mail.reviewer_id))
         letter.mentions = summary.mentions
     elif mail.kind is MailKind.RETENTION:
         values["retention"] = retention_of(tx, role)

@@ -16,7 +16,7 @@ from shortlist.hiring.interviews.booking_events import unmatched_bookings
 from shortlist.hiring.letters.delivery import POST
 from shortlist.hiring.received.forgetting import arrivals_of
 from shortlist.hiring.review.frame import NEVER_SENT
-from shortlist.hiring.review.timeline import Entry, SentMail, as_sent
+from shortlist.hiring.review.timeline import Entry, SentMail, as_shown
 from shortlist.hiring.roles.tables import Role
 from shortlist.hiring.threads.events import Subject
 from shortlist.hiring.threads.mail_kinds import MailKind
@@ -67,7 +67,7 @@ def recent_mail(tx: Tx, limit: int, offset: int) -> list[tuple[SentMail, str | N
 
 def _addressed(tx: Tx, mail: Mail) -> SentMail:
     """A mail that did not leave keeps no address, so this says whom it was for."""
-    sent = as_sent(mail)
+    sent = as_shown(tx, mail)
     if sent.to is None:
         name, address = POST.recipient(tx, mail)
         # Dealing with it may have meant correcting the address that it failed at.

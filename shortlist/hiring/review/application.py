@@ -22,6 +22,8 @@ from shortlist.hiring.roles.rubric import Route
 from shortlist.hiring.roles.rules import Answer, RuleResult
 from shortlist.hiring.scoring.request import CriterionScore
 from shortlist.hiring.scoring.tables import Score, ScoringCall
+from shortlist.hiring.team import access
+from shortlist.hiring.team.access import Right
 from shortlist.hiring.threads import clocks, gaps, rows
 from shortlist.hiring.threads.flags import Flag
 from shortlist.hiring.threads.mail_kinds import MailKind
@@ -173,7 +175,11 @@ def describe(tx: Tx, threads: Sequence[Thread]) -> list[Application]:
     given = _by_thread(tx, Verdict, ids + recalled)
     mails = _by_thread(tx, Mail, ids, without=Mail.message)
     cvs = {cv.id: cv for own in _by_thread(tx, Cv, ids, without=Cv.lines).values() for cv in own}
-    others = {t.id: t for t in tx.exec(select(Thread).where(col(Thread.id).in_(recalled)))}
+    others = {
+        other.id: other
+        for other in tx.exec(select(Thread).where(col(Thread.id).in_(recalled)))
+        if access.viewer_may(tx, Right.READ, other.role)
+    }
     bookings = {
         b.id: b for b in tx.exec(select(Booking).where(col(Booking.application_id).in_(ids)))
     }

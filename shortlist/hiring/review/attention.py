@@ -18,6 +18,8 @@ from shortlist.engine.times import when
 from shortlist.hiring.interviews.facts import LIVE
 from shortlist.hiring.interviews.tables import Booking
 from shortlist.hiring.received.tables import IS_SET_ASIDE, IS_UNREAD, Arrival, Reply, TakenMessage
+from shortlist.hiring.team import access
+from shortlist.hiring.team.access import Right
 from shortlist.hiring.threads import rows
 from shortlist.hiring.threads.flags import Flag
 from shortlist.hiring.threads.ledger import can_resend
@@ -71,6 +73,9 @@ def attention(tx: Tx, slug: str | None = None, limit: int | None = None) -> list
     kinds = (
         kind(tx, of_role, limit) for kind in (_replies, _mail, _screening, _unanswered, _flagged)
     )
+    if not access.viewer_may(tx, Right.MANAGE):
+        # The rest belongs to no application, and only an owner can see to it.
+        return list(islice(chain(*kinds), limit))
     nobodys = _arrivals(tx, slug), _set_aside(tx, limit), _unmatched(tx, limit)
     return list(islice(chain(*kinds, *nobodys, _notices(tx, slug, limit)), limit))
 

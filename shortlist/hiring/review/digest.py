@@ -8,6 +8,7 @@ from shortlist.engine.faults import Fault
 from shortlist.engine.mail.notices import notify
 from shortlist.engine.mail.tables import Mail
 from shortlist.engine.once import SendStatus
+from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.store.database import Tx
 from shortlist.engine.times import when
 from shortlist.hiring.retention.dates import idle_notice
@@ -16,7 +17,9 @@ from shortlist.hiring.roles.rubric import Route
 from shortlist.hiring.roles.tables import Role
 from shortlist.hiring.roles.workdays import is_working_day, last_review_time, next_digest_time
 from shortlist.hiring.scoring.tables import Score
-from shortlist.hiring.threads import rows
+from shortlist.hiring.team import access
+from shortlist.hiring.team.access import Right
+from shortlist.hiring.threads import faults, rows
 from shortlist.hiring.threads.mail_kinds import MailKind
 from shortlist.hiring.threads.stages import AWAITING_VERDICT, Stage
 from shortlist.hiring.threads.tables import Thread
@@ -59,8 +62,15 @@ class Digest:
         return sorted({line.application_id for line in shown if line.application_id})
 
 
-def digest(tx: Tx, role: Role) -> Digest:
+def digest(tx: Tx, role: Role, to: Reviewer | None = None) -> Digest:
+    """What belongs to no application is told only to owners, and so when `to` is left out."""
+
+    def may(right: Right, slug: str | None = role.slug) -> bool:
+        return to is None or access.may(to, right, slug)
+
     found = Digest()
+    if not may(Right.DECIDE):
+        return found
     next_digest = next_digest_time(role.file, tx.now)
     undecided = (
         select(Thread, Score)
@@ -74,7 +84,7 @@ def digest(tx: Tx, role: Role) -> Digest:
             found.at_risk.append(line)
         elif thread.stage is Stage.REVIEW:
             found.waiting.append(line)
-    items = attention(tx, role.slug)
+    items = [item for item in attention(tx, role.slug) if item.application_id or may(Right.MANAGE)]
     found.attention = [
         # Erasure could not find an unmatched booking's name in a mail, so none is given.
         Line(item.application_id, item.name if item.application_id else "Unmatched", item.why)
@@ -86,10 +96,14 @@ def digest(tx: Tx, role: Role) -> Digest:
         for item in items
         if item.action in (Action.CONFIRM_CVS, Action.READ_IN_MAILBOX) and role.closed_at is None
     ]
-    if idle := idle_notice(tx, role):
+    if may(Right.MANAGE) and (idle := idle_notice(tx, role)):
         found.notices.append(idle)
     if not found.is_empty:
-        found.notices += [f"Work is held. {reason}" for reason in tx.exec(select(Fault.reason))]
+        found.notices += [
+            f"Work is held. {fault.reason}"
+            for fault in tx.exec(select(Fault))
+            if may(Right.READ, faults.role_of(fault.scope))
+        ]
     return found
 
 
@@ -124,4 +138,8 @@ def queue_digest(tx: Tx, slug: str) -> int:
     occasion = (
         review_time.isoformat() if summary.mentions or summary.attention else f"{today:%Y-%m}"
     )
-    return notify(tx, MailKind.DIGEST, f"{slug}/{occasion}", role=slug)
+    return sum(
+        notify(tx, MailKind.DIGEST, f"{slug}/{occasion}", role=slug, to=person)
+        for person in access.those_who_may(tx, Right.DECIDE, slug)
+        if summary.mentions or access.may(person, Right.MANAGE)
+    )

@@ -15,7 +15,9 @@ from shortlist.hiring.retention.dates import idle_notice
 from shortlist.hiring.review import verdicts
 from shortlist.hiring.review.attention import attention
 from shortlist.hiring.roles.tables import Role
-from shortlist.hiring.threads import rows
+from shortlist.hiring.team import access
+from shortlist.hiring.team.access import Right
+from shortlist.hiring.threads import faults, rows
 from shortlist.hiring.threads.stages import AWAITING_VERDICT, Stage
 from shortlist.hiring.threads.tables import Thread
 
@@ -57,13 +59,16 @@ class Frame:
 def frame(tx: Tx, just_changed: str | None = None) -> Frame:
     thread = tx.get(Thread, just_changed) if just_changed else None
     roles = tx.exec(select(Role).order_by(col(Role.created_at).desc())).all()
+    to_see_to = attention(tx, limit=10) if access.viewer_may(tx, Right.DECIDE) else []
     return Frame(
         roles={role.slug: role for role in roles},
         role_names=rows.role_names(tx),
         zone=roles[0].file.zone if roles else ZoneInfo("UTC"),
         waiting=count(tx, Thread.stage == Stage.REVIEW),
-        attention=Capped(len(attention(tx, limit=10)), 9),
-        faults=current(tx),
+        attention=Capped(len(to_see_to), 9),
+        faults=[
+            f for f in current(tx) if access.viewer_may(tx, Right.READ, faults.role_of(f.scope))
+        ],
         sends_mail=installation.sends_mail(tx),
         has_captured_mail=bool(tx.exec(select(Mail.id).where(*NEVER_SENT).limit(1)).first()),
         just_changed=thread,
@@ -72,8 +77,10 @@ def frame(tx: Tx, just_changed: str | None = None) -> Frame:
 
 
 def notices(tx: Tx) -> list[tuple[str, str]]:
-    """Roles that need a word from a person, each with the reason."""
-    found = []
+    """Roles that need a word from an owner, each with the reason."""
+    found: list[tuple[str, str]] = []
+    if not access.viewer_may(tx, Right.MANAGE):
+        return found
     for role in tx.exec(select(Role).order_by(Role.slug)).all():
         if idle := idle_notice(tx, role):
             found.append((role.slug, idle))

@@ -15,6 +15,7 @@ from shortlist.engine.outbox import Event
 from shortlist.engine.store.database import Tx
 from shortlist.hiring.received import replies
 from shortlist.hiring.received.replies import ReplySeen
+from shortlist.hiring.team import access
 from shortlist.hiring.threads import rows
 from shortlist.hiring.threads.ledger import can_resend, can_take_back
 from shortlist.hiring.threads.mail_kinds import MailKind
@@ -57,9 +58,21 @@ def timeline(tx: Tx, application_id: str) -> Timeline:
         events=[
             Entry.model_validate(e) for e in tx.exec(events.order_by(col(Event.at), col(Event.id)))
         ],
-        mails=[as_sent(mail, can_resend(thread, mail)) for mail in tx.exec(mails)],
-        replies=[replies.as_seen(reply) for reply in replies.of(tx, thread.id)],
+        mails=[as_shown(tx, mail, can_resend(thread, mail)) for mail in tx.exec(mails)],
+        replies=[
+            _reply_as_shown(tx, replies.as_seen(reply)) for reply in replies.of(tx, thread.id)
+        ],
     )
+
+
+def as_shown(tx: Tx, mail: Mail, resendable: bool = False) -> SentMail:
+    sent = as_sent(mail, resendable)
+    sent.text = sent.text and access.without_links(tx, sent.text)
+    return sent
+
+
+def _reply_as_shown(tx: Tx, reply: ReplySeen) -> ReplySeen:
+    return reply.model_copy(update={"text": access.without_links(tx, reply.text)})
 
 
 def as_sent(mail: Mail, resendable: bool = False) -> SentMail:

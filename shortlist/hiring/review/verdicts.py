@@ -17,6 +17,7 @@ from shortlist.hiring.interviews.tables import Booking
 from shortlist.hiring.review.tables import Verdict
 from shortlist.hiring.scoring import rescoring
 from shortlist.hiring.scoring.tables import Score
+from shortlist.hiring.team import access
 from shortlist.hiring.threads import clocks, events, ledger, moves, rows
 from shortlist.hiring.threads.clocks import Clock, is_due
 from shortlist.hiring.threads.flags import Flag
@@ -89,7 +90,7 @@ def decline_all(
             tx, id, by=by, decision=Decision.DECLINE, revision=revision, role_filled=role_filled
         )
 
-    return _each(tx, seen, decline)
+    return _each(tx, seen, by, decline)
 
 
 def keep_unticked(tx: Tx, application_ids: Collection[str]) -> None:
@@ -134,7 +135,7 @@ def undo(tx: Tx, application_id: str, *, by: Reviewer, revision: int | None = No
 
 def undo_all(tx: Tx, seen: Mapping[str, int], *, by: Reviewer) -> Batch:
     rows.lock_diary(tx)
-    return _each(tx, seen, lambda id, revision: undo(tx, id, by=by, revision=revision))
+    return _each(tx, seen, by, lambda id, revision: undo(tx, id, by=by, revision=revision))
 
 
 def take_back(tx: Tx, application_id: str, *, by: str) -> Thread:
@@ -212,11 +213,16 @@ def can_undo(tx: Tx, thread: Thread, verdict: Verdict) -> bool:
     return mail.status in (SendStatus.PENDING, SendStatus.FAILED)
 
 
-def _each(tx: Tx, seen: Mapping[str, int], act: Callable[[str, int], object]) -> Batch:
+def _each(
+    tx: Tx, seen: Mapping[str, int], by: Reviewer, act: Callable[[str, int], object]
+) -> Batch:
     batch = Batch()
     rows.share_roles_of(tx, list(seen))
+    theirs = access.visible(tx, by, list(seen))
     for application_id, revision in sorted(seen.items()):
         try:
+            if application_id not in theirs:
+                raise NotFound
             act(application_id, revision)
         except (Conflict, NotFound):
             batch.left_out.append(application_id)

@@ -33,6 +33,11 @@ def cap_of(slug: str) -> str:
     return f"cap/{slug}"
 
 
+def role_of(scope: str) -> str | None:
+    """The role that a fault is about, if it is about just one."""
+    return scope.removeprefix("cap/") if scope.startswith("cap/") else None
+
+
 def scoring_must_wait(tx: Tx, thread: Thread) -> bool:
     return must_wait(tx, MODEL, cap_of(thread.role))
 
