@@ -27,7 +27,7 @@ _NO_LIST = (
     "each host's erased.txt with --erased FILE. If the lists are lost, add --no-erasure-list, and "
     "then run `shortlist erase` for each request that you have had since."
 )
-_NEXT_STEPS = """All mail is held. Now:
+_NEXT_STEPS = """All mail is paused. Now:
   1. Place again each hold made since the backup, and reopen any role that was reopened since.
      A worker erases at once whatever is past its date.
   2. Start Shortlist.
@@ -120,7 +120,7 @@ def restore(
     sources = [*map(str, lists), *["the replaced database"] * is_same]
     say(f"Restored. Erased again: {revived}, going by {', '.join(sources) or 'no list'}.")
     if move:
-        say("Start Shortlist. Every open thread resumes with its deadlines.")
+        say("Start Shortlist. Every open application goes on with its deadlines.")
         return
     say(f"Mail to {counted(in_doubt, 'applicant')} may have gone since. Only a person resends it.")
     say(_NEXT_STEPS)

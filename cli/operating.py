@@ -59,7 +59,7 @@ def find(
 
 
 def status(as_json: AsJson = False) -> None:
-    """Show queue sizes, undelivered events, held work, and whether a worker is polling."""
+    """Show queue sizes, undelivered events, paused work, and whether a worker is polling."""
     with wiring.reading() as tx:
         now, name, settings = view.status(tx), installation.row(tx).name, tx.settings
     polling = asyncio.run(workers_polling(settings, name))
@@ -70,7 +70,7 @@ def status(as_json: AsJson = False) -> None:
         "Workers polling": "none: Temporal does not answer" if polling is None else polling,
         "Scorer": now.scorer,
         "Mail": "sent by SMTP" if now.sends_mail else "captured, not sent",
-        "Threads": ", ".join(f"{n} {stage}" for stage, n in now.stages.items()) or "none",
+        "Applications": ", ".join(f"{n} {stage}" for stage, n in now.stages.items()) or "none",
         "Awaiting a score": now.awaiting_score,
         "Mail to send": now.awaiting_send,
         "Mail in trouble": f"{now.failed_mail} failed, {now.unknown_mail} unknown, "
@@ -79,24 +79,24 @@ def status(as_json: AsJson = False) -> None:
         "Undelivered events": now.undelivered_events,
         "The oldest of them": instant(now.oldest_undelivered_at),
         "Scoring has cost": f"${now.cost_usd:.2f}",
-        "Held work": "see below" if now.faults else "none",
+        "Paused work": "see below" if now.faults else "none",
     }
     for label, value in lines.items():
         say(f"{label + ':':22}{value}")
     for fault in now.faults:
-        say(f"Held since {instant(fault.since)}. {fault.reason} {fault.way_out}")
+        say(f"Paused since {instant(fault.since)}. {fault.reason} {fault.way_out}")
     for notice in now.notices:
         say(notice)
 
 
 def resume() -> None:
-    """Resume all held work. A provider that is down is probed at once."""
+    """Resume all paused work. A provider that is down is probed at once."""
     with wiring.writing() as tx:
         count = faults.resume(tx, by=wiring.OPERATOR)
         is_probed = any(outages.is_down(tx, name) for name in PROVIDERS)
-    say(f"Resumed {counted(count, 'thread')}.")
+    say(f"Resumed {counted(count, 'application')}.")
     if is_probed:
-        say("One item tries the provider first. If that fails, the work is held again.")
+        say("One item tries the provider first. If that fails, the work is paused again.")
 
 
 async def workers_polling(settings: Settings, installation: str) -> int | None:

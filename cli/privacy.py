@@ -65,7 +65,7 @@ def export(
     who: Who,
     output: Annotated[Path, typer.Option("--output", "-o", dir_okay=False)] = Path("export.zip"),
 ) -> None:
-    """Write everything held on one person to a ZIP: readable JSON, and their files."""
+    """Write everything stored on one person to a ZIP: readable JSON, and their files."""
     with wiring.reading() as tx:
         data = (exports.export_address if "@" in who else exports.export_application)(tx, who)
     try:

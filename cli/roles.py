@@ -196,7 +196,7 @@ def _follow(database: Database, slug: str) -> None:
         if progress != shown:
             say(_progress(shown := progress))
         if progress.held:
-            raise Refused("The change is made, but scoring is held. `shortlist status` says why.")
+            raise Refused("The change is made, but scoring is paused. `shortlist status` says why.")
     if shown.stopped:
         raise Refused(f"The change is made, but the re-score has stopped. {_GO_ON.format(slug)}")
 

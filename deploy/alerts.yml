@@ -13,7 +13,7 @@ groups:
       - alert: ShortlistHoldsWork
         expr: shortlist_faults > 0
         annotations:
-          summary: Scoring or mail is held. `shortlist status` says why.
+          summary: Scoring or mail is paused. `shortlist status` says why.
       - alert: ShortlistMailNeedsAPerson
         expr: shortlist_unknown_mail + shortlist_failed_mail + shortlist_bounced_mail > 0
         for: 8h

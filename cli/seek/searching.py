@@ -77,7 +77,7 @@ def status(as_json: AsJson = False) -> None:
         "Scorer": now.scorer,
         "Spent": f"${now.spent_usd:.2f} of ${now.spend_cap_usd:.2f}",
         "To come": preview and preview.in_words,
-        "Held": " ".join(fault.reason for fault in now.faults),
+        "Paused by a fault": " ".join(fault.reason for fault in now.faults),
         "Mail": now.mail_problem or ("a digest each morning" if now.sends_mail else "no server"),
         "Workflow": now.workflow_id,
     }

@@ -21,7 +21,7 @@ PROVIDERS = (MODEL, MAIL, MAILBOX)
 
 
 class Fault(SQLModel, table=True):
-    """A fault of the installation. The work that it would fail is held while the row exists."""
+    """A fault of the installation. The work that it would fail is paused while the row exists."""
 
     scope: str = Field(primary_key=True)
     reason: str
@@ -57,7 +57,7 @@ def begin(tx: Tx, scope: str, reason: str) -> bool:
     """False if the fault is already known. It is logged once, however many steps run into it."""
     if is_new := add_if_new(tx, Fault(scope=scope, reason=reason, since=tx.now)):
         fields = logs.fields(scope=scope)
-        log.error("Work is held. %s Then run `shortlist resume`.", reason, extra=fields)
+        log.error("Work is paused. %s Then run `shortlist resume`.", reason, extra=fields)
     return is_new
 
 
@@ -80,7 +80,7 @@ def mail_must_wait(tx: Tx) -> bool:
 
 def stop_mail_after_restore(tx: Tx, taken_at: datetime) -> None:
     reason = (
-        f"Mail is held, since the database was restored to {taken_at:%Y-%m-%d %H:%M} UTC. Enter "
+        f"Mail is paused, since the database was restored to {taken_at:%Y-%m-%d %H:%M} UTC. Enter "
         "again each verdict, booking and withdrawal since then: those will not be mailed again."
     )
     tx.merge(Fault(scope=RESTORE, reason=reason, since=tx.now))

@@ -144,7 +144,7 @@ def failed(tx: Tx, name: str, item: str, failure: Failure, tell: Tell | None = N
         fault = _hold(tx, provider)
         if failure.kind is Kind.FAULT and fault.shown_from:
             fault.shown_from = None
-            log.error("Work is held. %s", fault.reason, extra=_for_the_log(provider))
+            log.error("Work is paused. %s", fault.reason, extra=_for_the_log(provider))
             if tell:
                 tell(tx, fault)
     return True
@@ -170,7 +170,7 @@ def probe_now(tx: Tx, name: str) -> None:
 def end(tx: Tx, name: str, why: str = "is back") -> None:
     if (provider := _lock(tx, name)).down_since is None:
         return
-    told = "%s %s after %d seconds, so its work is no longer held."
+    told = "%s %s after %d seconds, so its work is no longer paused."
     seconds = (tx.now - provider.down_since).total_seconds()
     log.warning(told, _NAMES[name], why, seconds, extra=_for_the_log(provider))
     provider.down_since, provider.probe_at, provider.probes, provider.tried = None, None, 0, []
@@ -192,7 +192,7 @@ def tend(tx: Tx, name: str, work: Work) -> NextProbe:
         provider.owes_waking = False
         for one in {one.subject_id: one for one in waiting}.values():
             _wake(tx, one, "resumed")
-        return NextProbe(found=f"Work is no longer held. Items woken: {len(waiting)}.")
+        return NextProbe(found=f"Work is no longer paused. Items woken: {len(waiting)}.")
     if provider.probe_at and provider.probe_at > tx.now:
         found = f"{provider.reason} Code: {provider.code}. Items waiting: {len(waiting)}."
         return NextProbe(at=provider.probe_at, found=found)

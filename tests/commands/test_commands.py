@@ -61,7 +61,7 @@ def test_waiting_for_a_re_score_ends_when_scoring_is_held(desk):
     desk.put_role(sixth=True)
     desk.do(faults.raise_fault, MODEL, "The key was refused.")
 
-    with pytest.raises(Refused, match="scoring is held"):
+    with pytest.raises(Refused, match="scoring is paused"):
         _follow(desk.database, "developer")
 
 

@@ -32,9 +32,9 @@ def needs_attention(store: Store, role: Line | None = None) -> list[Item]:
 
 @router.post("/resume", status_code=202)
 def resume(store: Store, reviewer: ByReviewer) -> Count:
-    """Clears every fault of the installation, and wakes the threads that were held.
+    """Clears every fault of the installation, and wakes the applications that were paused.
 
-    A provider that is down is probed at once, and its work is held again if that fails.
+    A provider that is down is probed at once, and its work is paused again if that fails.
     """
     with store.write() as tx:
         return Count(count=faults.resume(tx, by=reviewer.name))

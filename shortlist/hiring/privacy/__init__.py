@@ -1,1 +1,1 @@
-"""Erasing people, and exporting what is held on them."""
+"""Erasing people, and exporting what is stored on them."""

@@ -79,7 +79,7 @@ def erase_address(tx: Tx, email: str, *, by: str) -> Erasure:
     threads = tx.exec(select(Thread).where(Thread.email_key == address)).all()
     is_waiting = address and (unmatched_bookings(tx, [address]) or arrivals_of(tx, [address]))
     if not threads and not is_waiting:
-        raise NotFound("Nothing is held under that address.")
+        raise NotFound("Nothing is stored under that address.")
     return erase(tx, threads, by=by, addresses=[address])
 
 

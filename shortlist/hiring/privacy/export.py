@@ -1,4 +1,4 @@
-"""Everything held on one person, to answer a request for access."""
+"""Everything stored on one person, to answer a request for access."""
 
 import io
 import re
@@ -86,7 +86,7 @@ def export_address(tx: Tx, email: str) -> bytes:
     threads, unmatched = tx.exec(theirs).all(), unmatched_bookings(tx, [address])
     arrivals = arrivals_of(tx, [address])
     if not address or not (threads or unmatched or arrivals):
-        raise NotFound("Nothing is held under that address.")
+        raise NotFound("Nothing is stored under that address.")
     return _zipped(tx, threads, unmatched, arrivals)
 
 

@@ -87,5 +87,5 @@ def under_address(tx: Tx, email: str) -> tuple[Sequence[Thread], int]:
     threads = tx.exec(select(Thread).where(Thread.email_key == address)).all()
     unmatched = len(unmatched_bookings(tx, [address]))
     if not (threads or unmatched or arrivals_of(tx, [address])):
-        raise NotFound("Nothing is held under that address.")
+        raise NotFound("Nothing is stored under that address.")
     return threads, unmatched

@@ -46,7 +46,7 @@ class Progress(BaseModel):
         sentences = (
             (failed, f"Scoring failed for {failed}, whose totals stay as they were."),
             (self.stopped, f"Scoring stopped at its ceiling, with {self.stopped} left to score."),
-            (self.held, f"Scoring is held for {self.held}, until work is resumed."),
+            (self.held, f"Scoring is paused for {self.held}, until work is resumed."),
             (gone, f"Decided first, withdrawn or erased: {gone}."),
         )
         return " ".join(sentence for people, sentence in sentences if people)

@@ -100,7 +100,7 @@ def digest(tx: Tx, role: Role, to: Reviewer | None = None) -> Digest:
         found.notices.append(idle)
     if not found.is_empty:
         found.notices += [
-            f"Work is held. {fault.reason}"
+            f"Work is paused. {fault.reason}"
             for fault in tx.exec(select(Fault))
             if may(Right.READ, faults.role_of(fault.scope))
         ]
@@ -128,7 +128,7 @@ def queue_digest(tx: Tx, slug: str) -> int:
         return 0
     if (summary := digest(tx, role)).is_empty:
         return 0
-    # While mail is held, digests must not pile up behind the fault.
+    # While mail is paused, digests must not pile up behind the fault.
     waiting = select(Mail).where(
         Mail.role == slug, Mail.kind == MailKind.DIGEST, Mail.status == SendStatus.PENDING
     )

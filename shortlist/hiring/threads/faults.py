@@ -1,4 +1,4 @@
-"""The screen's part in faults: a role's spending cap, and a person's resume of held work."""
+"""The screen's part in faults: a role's spending cap, and a person's resume of paused work."""
 
 from datetime import datetime
 
@@ -58,7 +58,7 @@ def reach_cap(tx: Tx, role: Role) -> None:
 
 
 def resume(tx: Tx, *, by: str, scope: str | None = None) -> int:
-    """Clears one fault or all of them, and wakes what was held. Returns how many threads.
+    """Clears one fault or all of them, and wakes what was paused. Returns how many threads.
 
     For a provider that is down, one of them probes at once, and a failure holds the work again.
     """

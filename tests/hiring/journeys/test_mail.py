@@ -132,7 +132,7 @@ def test_a_bad_login_holds_all_mail_and_nobody_lapses_on_an_invite_that_never_le
         held = [site.until(id, lambda a: a["stage"] == "invited") for id in ids]
 
         assert "refused the login" in fault["reason"]
-        assert caplog.text.count("Work is held") == 1
+        assert caplog.text.count("Work is paused") == 1
         assert [(statuses(a, "invite"), a["next_deadline"]) for a in held] == [
             (["pending"], None)
         ] * 3

@@ -133,7 +133,7 @@ def test_each_fault_of_the_installation_holds_work_until_one_resume(make_site, c
         until(lambda told=told: len(site.mailbox.of(kind="fault")) == told, what=lambda c=case: c)
         assert len(site.model.requests) == told, case
         assert len(ok(site.api.get("/status"))["faults"]) == 1
-        assert caplog.text.count("Work is held") == told
+        assert caplog.text.count("Work is paused") == told
 
     assert {site.get(id)["stage"] for id in ids} == {"screening"}
     site.model.answer = usual

@@ -90,7 +90,7 @@ def test_a_fault_of_the_account_is_told_at_once_and_only_once(desk, caplog):
     assert [fault.reason for fault in desk.ask(status).faults] == ["No quota."]
     desk.wait("10m")
     (told,) = desk.mails(kind="fault")
-    assert "by itself" in told.text and caplog.text.count("Work is held") == 1
+    assert "by itself" in told.text and caplog.text.count("Work is paused") == 1
 
 
 def test_resume_sends_one_probe_at_once_and_holds_the_rest_again(desk):

@@ -195,7 +195,7 @@ def test_an_unmatched_booking_is_discarded(desk, rita):
 def test_a_fault_shows_on_every_page_until_work_is_resumed(desk, rita):
     desk.do(faults.raise_fault, MODEL, "The key was refused.")
     assert "The key was refused." in rita.open("/app/roles").text
-    assert "Work is held" not in rita.open("/app").press("Resume").text
+    assert "Work is paused" not in rita.open("/app").press("Resume").text
     assert not desk.ask(scopes)
 
 

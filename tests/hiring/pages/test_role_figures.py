@@ -37,7 +37,7 @@ def test_only_those_who_were_screened_again_are_counted_as_such(desk, rita):
 
     assert "1 of 4 screened again" in page and "Re-scored 1 of 4" in printed
     for said in (page, printed):
-        assert "Scoring failed for 1," in said and "Scoring is held for 1," in said
+        assert "Scoring failed for 1," in said and "Scoring is paused for 1," in said
         assert "Decided first, withdrawn or erased: 1." in said
 
 

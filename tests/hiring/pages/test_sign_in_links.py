@@ -39,7 +39,7 @@ def test_no_link_is_promised_while_mail_is_held(desk, outsider):
 
     page = opened.press("Mail me", email="rita@example.com")
 
-    assert "No link was mailed" in page.text and "Mail is held" in page.text
+    assert "No link was mailed" in page.text and "Mail is paused" in page.text
     assert not page.all("button", "Mail me")
 
 
