@@ -1,5 +1,5 @@
 # Shortlist on PostgreSQL and a Temporal server. Run deploy/make-env.sh first.
-# docs/going-live.md has the steps.
+# docs/larger-installations.md has the steps.
 name: shortlist
 
 x-service: &service

@@ -15,6 +15,7 @@ from shortlist.engine.settings import Settings
 from shortlist.hiring.operating.status import status
 
 ROOT = Path(__file__).parents[2]
+MANUAL = sorted(f"docs/{page.name}" for page in (ROOT / "docs").glob("*.md"))
 COMPOSE = yaml.safe_load((ROOT / "docker-compose.yml").read_text())
 SERVICES = COMPOSE["services"]
 DOCKERFILE = (ROOT / "Dockerfile").read_text()
@@ -62,7 +63,8 @@ def test_each_new_env_file_has_secrets_of_its_own_and_is_never_replaced(tmp_path
 
     assert make() == 0
     made = dotenv_values(tmp_path / ".env")
-    secrets = [value for name, value in made.items() if SECRET.search(name)]
+    assert made["SHORTLIST_RESEND_WEBHOOK_SECRET"] == ""  # Resend gives that one out.
+    secrets = [value for name, value in made.items() if SECRET.search(name) and value]
     assert len(set(secrets)) == 5
     assert all(len(secret) == 48 for secret in secrets)
     assert (tmp_path / ".env").stat().st_mode & 0o077 == 0
@@ -70,11 +72,22 @@ def test_each_new_env_file_has_secrets_of_its_own_and_is_never_replaced(tmp_path
     assert dotenv_values(tmp_path / ".env") == made
 
 
-@pytest.mark.parametrize("file", [".env.example", "docker-compose.yml", "docs/going-live.md"])
+@pytest.mark.parametrize("file", [".env.example", "docker-compose.yml", "README.md", *MANUAL])
 def test_every_setting_that_is_named_exists(file):
     named = set(re.findall(r"SHORTLIST_([A-Z_]+)", (ROOT / file).read_text()))
 
     assert {name.lower() for name in named} <= Settings.model_fields.keys()
+
+
+@pytest.mark.parametrize("file", ["README.md", *MANUAL])
+def test_every_link_in_the_manual_leads_somewhere(file):
+    page = ROOT / file
+    for path, heading in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if heading:
+            headings = re.findall(r"^#+ (.*)", target.read_text().lower(), re.M)
+            assert heading in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings], path
 
 
 def test_the_image_gets_every_package_and_nothing_private():
