@@ -53,6 +53,10 @@ def _answer(database: Database, question: str) -> None:
     if proposal := turn.proposal:
         say(f"{proposal.card.title}, {proposal.card.company}. {proposal.wish}")
         if proposal.action == "approve":
+            for gap in proposal.card.gaps:
+                say(f"Gap: {gap.text}")
+            for line in proposal.card.code_word_requests:
+                say(f"The posting asks: {line}")
             say_pursuit(proposal.card)
         is_yes = False
         with suppress(typer.Abort):

@@ -1,6 +1,7 @@
 """Answering an employer's questions. An answer is one that she gave, and is never guessed."""
 
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
@@ -16,8 +17,12 @@ _LETTER = re.compile(r"(?:your |upload |a )*(?:cover(?:ing)?|motivation) letter(
 
 
 def plainly(label: str) -> str:
-    """A question's words or key, as saved answers are looked up."""
-    return " ".join(words(label))
+    """A question's words or key, as saved answers are looked up.
+
+    "Salary ($)" is not "Salary (£)", so the signs that change a question are kept.
+    """
+    signs = [one for one in label if one in "<>≤≥%" or unicodedata.category(one) == "Sc"]
+    return " ".join([*words(label), *signs])
 
 
 def asks_for_the_letter(question: Question) -> bool:

@@ -25,7 +25,8 @@ _NUMBER = re.compile(
     (?:\ ?(?P<scale>{"|".join(_SCALES)})\b)?
     (?P<share>\ ?(?:%|per\ ?cent\b))?
     (?:\+?[ -](?P<span>year|month)s?\b)?
-    | \b(?P<vague>(?:dozen|hundred|thousand|million|billion|decade)s?|doubled|tripled|halved)\b""",
+    | \b(?P<vague>(?:dozen|hundred|thousand|million|billion|decade)s?|twice
+        |(?:doubl|tripl|trebl|quadrupl|halv)(?:ed|ing)|(?:{"|".join(_IN_WORDS)}|hundred)fold)\b""",
     re.VERBOSE,
 )
 _WORD = re.compile(r"[^\W\d_][^\W\d_]*(?:\+\+|#)?")
@@ -33,6 +34,7 @@ _WORD = re.compile(r"[^\W\d_][^\W\d_]*(?:\+\+|#)?")
 _NOT_NAMES = (
     "i my at in as for with on since from while during after before there this that the a an"
 )
+_A_WISH = r"(?:\b(?:would|will|can|could|want|hope|keen|eager|look forward)|['’](?:d|ll))\b"
 
 
 def unfounded(sentence: str, quotes: Sequence[str], employer: str = "") -> str | None:
@@ -49,9 +51,10 @@ def unfounded(sentence: str, quotes: Sequence[str], employer: str = "") -> str |
         if not any(value == one[0] and set(units) <= set(one[1:]) for one in shown)
     ]
     known = {*_WORD.findall(fold(source)), *_NOT_NAMES.split()}
-    # "I would bring this to Acme" is no claim, but "I worked at Acme" is.
+    # "I would bring this to Acme" is no claim, but "Since joining Acme" is.
     if words(employer):
-        sentence = re.sub(rf"\b(?:to|join|joining) {re.escape(employer)}", "", sentence)
+        wish = rf"({_A_WISH}[^,;]*?)\b(?:to|join|joining) {re.escape(employer)}(?!\w)"
+        sentence = re.sub(wish, r"\1", sentence)
     names = (word for word in _WORD.findall(sentence) if word != word.lower() and len(word) > 1)
     strange += [name for name in names if fold(name) not in known]
     # A lone capital can be a language, as C and R are, or the scale of a number, as in "$2M".

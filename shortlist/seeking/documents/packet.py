@@ -48,11 +48,17 @@ class Packet(BaseModel, frozen=True):
     email: str
     apply: Apply
     subject: str  # Of the mail, if it goes by mail.
+    has_no_mail_server: bool = False  # So a mail is hers to send, and Shortlist never sends it.
     cv: Attachment
     is_tailored: bool = False
     letter: CoverLetter | None = None  # None if the employer has no place for one.
     answers: list[Answer] = []
     notes: list[str] = []  # What she should know about how it was made. They are not sent.
+
+    @property
+    def is_by_hand(self) -> bool:
+        """She is the one who sends it: by a form, or by a mail of her own."""
+        return self.apply.channel == "form" or self.has_no_mail_server
 
     @property
     def attachments(self) -> list[Attachment]:

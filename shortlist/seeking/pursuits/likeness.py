@@ -65,6 +65,10 @@ def _title(posting: Posting) -> set[str]:
 
 
 def _is_one_company(*postings: Posting) -> bool:
-    """A board often knows a company only by the name in its address, which has no spaces."""
+    """A board often knows a company only by the name in its address, which has no spaces.
+
+    Pasted text may not name it at all, but one recipient is one reader.
+    """
+    recipients = {one.apply.to.lower() if one.apply.channel == "mail" else "" for one in postings}
     names = {"".join(w for w in words(one.company) if w not in _LEGAL_FORMS) for one in postings}
-    return len(names) == 1 and names != {""}
+    return any(len(said) == 1 and said != {""} for said in (names, recipients))

@@ -2,6 +2,7 @@
 
 from sqlmodel import col, delete, select
 
+from shortlist.engine import installation
 from shortlist.engine.errors import Conflict
 from shortlist.engine.store.database import Tx
 from shortlist.seeking.documents.answers import answer_all, asks_for_the_letter
@@ -89,7 +90,7 @@ def catch_up(tx: Tx, one: Pursued) -> bool:
         rows.move(tx, one, Stage.PREPARING, "The posting changed how to apply.")
     elif (now := answered(tx, one, packet)) != packet:
         one.pursuit.packet = now
-        rows.move(tx, one, Stage.PROPOSED, "A question or a saved answer changed.")
+        rows.move(tx, one, Stage.PROPOSED, _what_changed(packet, now))
     elif one.stage is Stage.APPROVED and one.pursuit.approval != one.seal:
         rows.move(tx, one, Stage.PROPOSED, "The posting changed after you approved it.")
     else:
@@ -98,8 +99,12 @@ def catch_up(tx: Tx, one: Pursued) -> bool:
 
 
 def answered(tx: Tx, one: Pursued, packet: Packet) -> Packet:
+    """With the answers as they stand, and with who would send it."""
     if packet.apply.channel == "mail":
-        return packet.model_copy(update={"answers": []})  # A mail has no place for them.
+        # A mail has no place for answers.
+        return packet.model_copy(
+            update={"answers": [], "has_no_mail_server": not installation.sends_mail(tx)}
+        )
     # A board's listing leaves out the questions that its page for one posting gave.
     questions = one.posting.summary.questions or [each.question for each in packet.answers]
     answers = answer_all(packet, questions, saved_answers.by_question(tx, one.search))
@@ -114,6 +119,14 @@ def made_from(search: Search) -> str:
     file = search.file
     hers = file.person.name, file.person.email, file.documents.model_dump_json()
     return digest(search.profile.cv_version, search.profile.cv_digest, *hers)
+
+
+def _what_changed(before: Packet, now: Packet) -> str:
+    if before.has_no_mail_server == now.has_no_mail_server:
+        return "A question or a saved answer changed."
+    if now.has_no_mail_server:
+        return "There is no longer a mail server, so it would be yours to send."
+    return "There is a mail server now, so Shortlist would send it."
 
 
 def _best(tx: Tx, search: Search) -> list[str]:

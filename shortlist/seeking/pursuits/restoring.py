@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlmodel import col, delete, select
+from sqlmodel import col, delete, select, update
 
 from shortlist.engine import outbox
 from shortlist.engine.once import SendStatus
@@ -57,6 +57,7 @@ def to_keep(tx: Tx) -> list[Kept] | None:
 
 def carry_over(tx: Tx, kept: list[Kept] | None, taken_at: datetime) -> None:
     search = search_rows.lock_search(tx)
+    _skip_used_revisions(tx, taken_at)
     for one in kept or []:
         _put_back(tx, one)
     if kept is None:
@@ -70,6 +71,15 @@ def carry_over(tx: Tx, kept: list[Kept] | None, taken_at: datetime) -> None:
         approved.pursuit.status = SendStatus.UNKNOWN
         reason = "It was approved when the search was restored, and may have arrived since."
         rows.move(tx, approved, Stage.UNKNOWN, reason)
+
+
+def _skip_used_revisions(tx: Tx, taken_at: datetime) -> None:
+    """A page from before the restore must not approve other words under its own number.
+
+    The database that knew those numbers may be lost, but no posting changes once a second.
+    """
+    most_used = 1000 + max(0, int((tx.now - taken_at).total_seconds()))
+    tx.exec(update(StoredPosting).values(revision=col(StoredPosting.revision) + most_used))
 
 
 def _put_back(tx: Tx, kept: Kept) -> None:

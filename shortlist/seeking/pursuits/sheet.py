@@ -48,7 +48,7 @@ def record_all(tx: Tx, data: bytes, day_first: bool | None = None) -> str:
             problems |= {f"Row {number}, {field}": why for field, why in error.fields.items()}
     if problems:
         raise Invalid(problems)
-    new = sum(tracking.record(tx, one)[1] for one in made)
+    new = sum(is_new for _, is_new in tracking.record_each(tx, made))
     said = f"Recorded {counted(new, 'application')}."
     return (
         f"{said} You had {len(made) - new} already, which did not change."

@@ -8,7 +8,7 @@ from shortlist.engine.failures import Failure, Kind
 from shortlist.engine.once import SendStatus
 from shortlist.engine.store.database import Tx
 from shortlist.seeking.documents.packet import Attachment, File, Packet
-from shortlist.seeking.pursuits import proposing, rows
+from shortlist.seeking.pursuits import likeness, proposing, rows
 from shortlist.seeking.pursuits.rows import APPLIED, Pursued
 from shortlist.seeking.pursuits.state import Awaits, is_due, try_later
 from shortlist.seeking.search.tables import Stage
@@ -59,8 +59,9 @@ def begin(tx: Tx, id: str) -> Submission | None:
     if not proposing.catch_up(tx, one):
         return None
     apply, settings = one.packet.apply, tx.settings
-    if apply.channel == "form" or (apply.channel == "mail" and settings.smtp_url is None):
-        rows.move(tx, one, Stage.HANDED_OVER, _BY_HAND[apply.channel])
+    if one.packet.is_by_hand or (apply.channel == "mail" and settings.smtp_url is None):
+        if not _skip_if_a_repeat(tx, one):
+            rows.move(tx, one, Stage.HANDED_OVER, _BY_HAND[apply.channel])
         return None
     files = {each: rows.file_of(tx, each) for each in one.packet.attachments}
     is_trusted = bool(one.posting.origin and one.posting.origin.trusts(apply.to))
@@ -73,7 +74,7 @@ def claim(tx: Tx, submission: Submission) -> str | None:
     one = rows.lock(tx, submission.id)
     if not (_may_go(tx, one, submission) and proposing.catch_up(tx, one)):
         return None
-    return once.claim(tx, one.pursuit, submission.within)
+    return None if _skip_if_a_repeat(tx, one) else once.claim(tx, one.pursuit, submission.within)
 
 
 def report(tx: Tx, submission: Submission, token: str | None, failure: Failure | None) -> None:
@@ -94,6 +95,14 @@ def report(tx: Tx, submission: Submission, token: str | None, failure: Failure |
 def _may_go(tx: Tx, one: Pursued, submission: Submission) -> bool:
     is_approved = one.stage is Stage.APPROVED and one.pursuit.approval == submission.seal
     return is_approved and once.is_due(tx, one.pursuit)
+
+
+def _skip_if_a_repeat(tx: Tx, one: Pursued) -> bool:
+    """Since she approved it, a source may have shown it to be a posting that she applied for."""
+    if one.is_leaving or not likeness.has_applied(one.posting, likeness.applications(tx)):
+        return False
+    rows.move(tx, one, Stage.SKIPPED, f"{proposing.ALREADY_APPLIED} Nothing more was sent.")
+    return True
 
 
 def _is_safe(one: Pursued) -> bool:

@@ -1,9 +1,11 @@
 """What she says became of an application, those that she made elsewhere, and the reminder."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel
+from sqlmodel import col
 
 from shortlist.engine import outbox
 from shortlist.engine.errors import Conflict, Invalid
@@ -11,15 +13,15 @@ from shortlist.engine.once import SendStatus
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import Line
 from shortlist.seeking.fit.words import words
-from shortlist.seeking.postings.identity import finished
+from shortlist.seeking.postings.identity import finished, identity_on_a_board
 from shortlist.seeking.postings.posting import Posting, digest
-from shortlist.seeking.pursuits import rows
+from shortlist.seeking.pursuits import likeness, rows
 from shortlist.seeking.pursuits.deciding import TOO_LATE
 from shortlist.seeking.pursuits.rows import APPLIED, MAY_HAVE_GONE
 from shortlist.seeking.pursuits.state import Awaits, is_due
 from shortlist.seeking.search import keeping
 from shortlist.seeking.search import rows as search_rows
-from shortlist.seeking.search.tables import Stage
+from shortlist.seeking.search.tables import Stage, StoredPosting
 from shortlist.seeking.web.addresses import web_address
 
 MARKS = (*APPLIED, Stage.FAILED)
@@ -59,11 +61,23 @@ def mark(tx: Tx, posting_id: str, stage: str, revision: int | None = None) -> No
 
 def record(tx: Tx, made: Elsewhere) -> tuple[str, bool]:
     """Returns the posting's id, and whether the application is news."""
-    typed = "hand:" + digest(" ".join(words(made.company)), " ".join(words(made.title)))
-    posting = Posting(title=made.title, company=made.company, url=made.url)
-    # Without an address its identity would be its words, which two employers' jobs can share.
-    posting = finished(posting) if made.url else posting.model_copy(update={"identity": typed})
-    one = rows.lock_posting(tx, keeping.find_or_add(tx, posting))
+    return record_each(tx, [made])[0]
+
+
+def record_each(tx: Tx, made: Sequence[Elsewhere]) -> list[tuple[str, bool]]:
+    """A search proposes within minutes of its start, so her records often come second."""
+    recorded = [_record(tx, one) for one in made]
+    new = [search_rows.posting(tx, id) for id, is_new in recorded if is_new]
+    unsent = col(StoredPosting.stage).in_((Stage.PREPARING, Stage.PROPOSED, Stage.APPROVED))
+    for one in rows.where(tx, search_rows.lock_search(tx), unsent):
+        if not one.is_leaving and likeness.is_recorded(one.posting, new):
+            reason = "You recorded an application to this company for this title."
+            rows.move(tx, one, Stage.SKIPPED, reason)
+    return recorded
+
+
+def _record(tx: Tx, made: Elsewhere) -> tuple[str, bool]:
+    one = rows.lock_posting(tx, _posting_of(tx, made))
     if one.stage in MAY_HAVE_GONE and (one.stage in APPLIED or one.is_leaving):
         return one.posting.id, False
     mark(tx, one.posting.id, made.stage)
@@ -73,6 +87,26 @@ def record(tx: Tx, made: Elsewhere) -> tuple[str, bool]:
         # A sheet of old applications must not bring a mail for each.
         pursuit.remind_at = remind_at if pursuit.remind_at and remind_at > tx.now else None
     return one.posting.id, True
+
+
+def _posting_of(tx: Tx, made: Elsewhere) -> str:
+    posting = Posting(title=made.title, company=made.company, url=made.url)
+    if made.url:
+        found = search_rows.posting(tx, keeping.find_or_add(tx, finished(posting)))
+        # Many rows of a sheet can give one careers page, which is no posting's own address.
+        is_shared = found.origin is None and found.stage in APPLIED
+        if (
+            not is_shared
+            or identity_on_a_board(made.url)
+            or _named(found.summary) == _named(posting)
+        ):
+            return found.id
+    # Without an address its identity would be its words, which two employers' jobs can share.
+    return keeping.find_or_add(tx, posting.model_copy(update={"identity": _named(posting)}))
+
+
+def _named(posting: Posting) -> str:
+    return "hand:" + digest(" ".join(words(posting.company)), " ".join(words(posting.title)))
 
 
 def remind(tx: Tx, id: str) -> None:

@@ -6,11 +6,11 @@ from email.utils import parseaddr
 from pydantic import BaseModel
 from sqlmodel import col, func, select
 
-from shortlist.engine import installation
 from shortlist.engine.errors import NotFound
 from shortlist.engine.once import SendStatus
 from shortlist.engine.outbox import Event
 from shortlist.engine.store.database import Tx
+from shortlist.engine.times import when
 from shortlist.seeking.documents.packet import File, Packet
 from shortlist.seeking.postings.posting import Question
 from shortlist.seeking.pursuits import channels, likeness, rows
@@ -81,6 +81,8 @@ def card(tx: Tx, id: str) -> Card:
     )
     seen = _seen(tx, Pursued(search_rows.search(tx), posting, pursuit)) if pursuit else None
     warnings = [] if posting.stage in APPLIED else _warnings(tx, posting)
+    if seen and posting.stage in (Stage.PROPOSED, Stage.FAILED):
+        warnings += _second_thoughts(tx, seen)
     return Card(**dict(shown), warnings=warnings, pursuit=seen)
 
 
@@ -153,7 +155,7 @@ def _seen(tx: Tx, one: Pursued) -> PursuitSeen:
             "packet": packet,
             "unanswered": packet.unanswered if packet else [],
             "route": packet and _route(tx, packet, pursuit),
-            "is_by_hand": bool(packet and _is_by_hand(tx, packet)),
+            "is_by_hand": bool(packet and packet.is_by_hand),
             "is_leaving": one.is_leaving,
             "can_be_edited": one.can_be_edited,
             "was_sent": pursuit.status is SendStatus.SENT,
@@ -164,17 +166,12 @@ def _seen(tx: Tx, one: Pursued) -> PursuitSeen:
     )
 
 
-def _is_by_hand(tx: Tx, packet: Packet) -> bool:
-    channel = packet.apply.channel
-    return channel == "form" or (channel == "mail" and not installation.sends_mail(tx))
-
-
 def _route(tx: Tx, packet: Packet, pursuit: Pursuit) -> str:
     to = packet.apply.to
     match packet.apply.channel:
         case "shortlist":
             return f"To the employer's Shortlist, at {to}"
-        case "mail" if pursuit.claim or not _is_by_hand(tx, packet):
+        case "mail" if not packet.is_by_hand:
             sender = parseaddr(tx.settings.mail_from)[1]
             is_other = tx.settings.smtp_url and sender != packet.email and not pursuit.claim
             return f"By mail, to {to}" + (f", sent through {sender}" if is_other else "")
@@ -186,7 +183,8 @@ def _route(tx: Tx, packet: Packet, pursuit: Pursuit) -> str:
 
 def _warnings(tx: Tx, posting: StoredPosting) -> list[str]:
     found = [
-        f"You have applied to {one.summary.company} for “{one.summary.title}” ({one.stage})."
+        f"You have applied to {one.summary.company or one.summary.apply.to} "
+        f"for “{one.summary.title}” ({one.stage})."
         for one in likeness.like(posting, likeness.applications(tx))
     ]
     if posting.fit and posting.total is not None and posting.fit.posting_version != posting.version:
@@ -195,3 +193,20 @@ def _warnings(tx: Tx, posting: StoredPosting) -> list[str]:
     restores = tx.exec(select(Event).where(of_the_search, Event.kind == BLIND_RESTORE)).all()
     could_have = [one for one in restores if not posting.posted_at or posting.posted_at < one.at]
     return found + [one.detail for one in could_have[-1:]]
+
+
+def _second_thoughts(tx: Tx, seen: PursuitSeen) -> list[str]:
+    """What its own past gives her to check, before she approves it."""
+    found, search = [], search_rows.search(tx)
+    # Skipping a form says nothing of whether she had pressed Submit. `failed` does.
+    said = [one for one in seen.timeline if one.kind in (Stage.HANDED_OVER, Stage.FAILED)]
+    if said and said[-1].kind == Stage.HANDED_OVER:
+        at = when(said[-1].at, search.file.timing.zone)
+        found.append(f"This was handed to you on {at}. Check that you did not send it then.")
+    # A letter that she has edited outlasts the CV that it was drafted from.
+    letter = seen.packet and seen.packet.letter
+    return found + [
+        f"Your CV no longer has a line that this rests on: “{one.text}”"
+        for one in (letter.sentences if letter else [])
+        if not one.problem and not set(one.quotes) <= set(search.profile.lines)
+    ]

@@ -147,3 +147,35 @@ def test_she_can_stop_an_approved_application_until_it_begins_to_leave(ada):
             change()
     ada.work()
     assert ada.card(stopped).stage == "skipped" and not ada.applications()
+
+
+@pytest.mark.parametrize("is_approved", [True, False])
+def test_a_mail_that_was_hers_to_send_is_not_sent_by_a_server_set_up_later(
+    make_pursuer, is_approved
+):
+    before = make_pursuer(smtp_url=None)
+    [id] = before.begin(by_mail(1))
+    seen = before.card(id)
+    assert "you send yourself" in seen.pursuit.route
+    if is_approved:
+        before.approve(id)
+
+    ada = make_pursuer()
+    if not is_approved:
+        assert "not approved" in ada.do(deciding.approve, id, seen.revision)
+    ada.work()
+    card = ada.card(id)
+    assert (card.stage, ada.applications()) == ("proposed", [])
+    assert "mail server now" in card.reason and card.pursuit.route.startswith("By mail")
+    assert ada.send(id).stage == "submitted"
+
+
+def test_a_form_that_was_skipped_once_it_was_hers_comes_back_with_a_warning(ada):
+    [id] = ada.begin(Job(1))
+    assert ada.send(id).warnings == []
+    ada.do(deciding.skip, id)
+    ada.do(proposing.pursue, id)
+    ada.work()
+
+    [warning] = ada.card(id).warnings
+    assert "Check that you did not send it" in warning

@@ -23,6 +23,11 @@ from shortlist.seeking.documents.claims import unfounded
         ("Wrote C++", "I wrote C for years.", "C"),
         ("Built services", "Google hired me to build services.", "Google"),
         ("Built services", "At Acme I built services.", "Acme"),
+        ("Built services", "Since joining Acme I have built services.", "Acme"),
+        ("Built services", "I moved to Acme, and would build services.", "Acme"),
+        ("Built services", "I would bring what I took to Acmebase.", "Acmebase"),
+        ("Raised sales", "I raised sales tenfold.", "tenfold"),
+        ("Raised sales", "I raised sales, doubling them.", "doubling"),
         ("Built services", "I built services, PINEAPPLE.", "PINEAPPLE"),
     ],
 )
@@ -41,6 +46,7 @@ def test_a_number_or_a_name_that_the_lines_lack_is_caught(line, sentence, strang
         ("Node.js and C++ at Müller, 2019–2021", "At Müller I wrote C++ and Node.js until 2021."),
         ("Ran S3 and Python 3.11.7", "I've run S3 and Python 3.11.7."),
         ("Built services in Python", "I would bring my Python to Acme."),
+        ("Built services in Python", "I’d like to join Acme to build services."),
     ],
 )
 def test_her_own_numbers_and_names_pass_however_they_are_written(line, sentence):

@@ -150,6 +150,23 @@ def test_her_edit_is_kept_through_a_new_cv_and_replaced_only_when_she_asks(ada):
     assert "I built services" in ada.packet(id).letter.text
 
 
+def test_a_letter_that_she_edited_warns_of_a_sentence_whose_line_has_left_her_cv(ada):
+    [id] = ada.begin(by_mail(1))
+    ada.edit(id, letter=ada.packet(id).letter.text.replace("Hello,", "Dear Acme,"))
+    assert ada.card(id).warnings == []
+    ada.start(cv=CV.replace("Built services", "Tested services"))
+    ada.sweep()
+
+    [warning] = ada.card(id).warnings
+    assert "no longer has" in warning and "I built services" in warning
+
+
+def test_an_answer_in_one_currency_is_not_given_for_another(ada):
+    asked = [question("Salary (£)", name="a"), question("Salary ($)", name="b")]
+    [id] = ada.begin(Job(1, extra={"questions": asked}), answers={"salary £": 60})
+    assert [one.value for one in ada.packet(id).answers] == ["60", None]
+
+
 def test_questions_are_answered_only_from_what_she_has_said(ada):
     asked = [
         question("First Name", name="first_name"),

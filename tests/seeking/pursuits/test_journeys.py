@@ -4,8 +4,9 @@ import json
 
 import pytest
 
+from shortlist.engine.errors import Stale
 from shortlist.engine.store.schema import every_table
-from shortlist.seeking.pursuits import tracking
+from shortlist.seeking.pursuits import deciding, tracking
 from tests.seeking.boards import Job
 from tests.seeking.pursuits import employer as site
 from tests.seeking.pursuits.pursuer import by_mail
@@ -104,6 +105,19 @@ def test_a_restore_repeats_nothing_that_went_after_its_backup(make_pursuer, temp
     ada.sweep()
     assert ada.stages() == {"submitted": 3} and len(ada.applications()) == 3
     assert ada.packet(proposed) == went and len(ada.card(proposed).pursuit.timeline) == 4
+
+
+def test_a_revision_from_before_a_restore_approves_nothing_after_it(make_pursuer, temporal):
+    ada = make_pursuer(temporal)
+    [id] = ada.begin(by_mail(1))
+    seek(ada, "backup", "copy.db")
+    ada.edit(id, letter="What an old tab shows.")
+    seen = ada.card(id).revision
+
+    seek(ada, "restore", "copy.db", "--yes")
+    ada.edit(id, letter="Other words.")
+    with pytest.raises(Stale):
+        ada.do(deciding.approve, id, seen)
 
 
 def test_a_restore_onto_nothing_doubts_what_was_approved_and_warns_of_the_rest(

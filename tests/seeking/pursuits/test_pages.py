@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from api.seeking.app import create_app
 from cli import running
-from shortlist.seeking.pursuits import tracking
+from shortlist.seeking.pursuits import proposing, tracking
 from shortlist.seeking.search import starting
 from tests.seeking.boards import Job
 from tests.seeking.pursuits.pursuer import BY_MAIL, by_mail
@@ -57,6 +57,17 @@ def test_a_refused_edit_keeps_what_she_typed(ada):
     card.press("Approve")
     ada.work()
     assert ada.card(id).stage == "handed_over"
+
+
+def test_an_approval_in_a_conversation_shows_the_gaps_and_what_the_posting_asks(ada):
+    asks = ("Rust", "Mention the word PINEAPPLE in your letter.")
+    [id] = ada.begin(by_mail(1, asks=asks))
+    ada.do(proposing.pursue, id)
+    ada.work()
+    ask(ada, "apply", use("search_postings"), use("propose", ref="P1", action="apply"))
+
+    text = ada.visitor().open("/app/ask").text
+    assert "Gaps: Rust" in text and "PINEAPPLE" in text
 
 
 def test_she_records_applications_from_the_board(ada):

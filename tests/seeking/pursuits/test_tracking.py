@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+from datetime import timedelta
 from zipfile import ZipFile
 
 import pytest
@@ -11,8 +12,10 @@ from sqlmodel import select
 from shortlist.engine.errors import Conflict, Invalid
 from shortlist.engine.mail.tables import Mail
 from shortlist.seeking import privacy
+from shortlist.seeking.postings.pasted import from_text
 from shortlist.seeking.pursuits import proposing, sheet, tracking, views
 from shortlist.seeking.pursuits.tracking import Elsewhere
+from shortlist.seeking.search import keeping
 from tests.seeking.boards import Job
 from tests.seeking.pursuits.pursuer import by_mail
 from tests.seeking.seeker import CV
@@ -45,6 +48,55 @@ def test_a_like_title_at_the_same_company_warns_and_does_not_stop_her(ada):
     ]
     assert ada.card(other).warnings == []
     assert ada.send(like).stage == "submitted"
+
+
+def test_an_approved_posting_that_turns_out_to_be_one_that_she_applied_for_is_not_sent(ada):
+    entry = by_mail(77, "Pythonista", asks=("Rust",))
+    feed, board = ada.source("feed", [entry], "remoteok"), ada.source("acme", [by_mail(1)])
+    ada.start(feed, board, limits={"propose_a_sweep": 5})
+    ada.sweep()
+    ids = {one.title: one.id for one in ada.postings()}
+    ada.do(tracking.mark, ids["Pythonista"], "submitted")
+    ada.approve(ids["Python Developer"])
+
+    entry.extra["apply_url"] = AT_ACME
+    ada.ahead += timedelta(days=1)
+    ada.sweep()
+    card = ada.card(ids["Python Developer"])
+    assert (card.stage, ada.applications()) == ("skipped", []) and "already" in card.reason
+
+
+def test_a_like_title_for_the_same_recipient_warns_though_no_company_is_named(ada):
+    [id] = ada.begin(by_mail(1))
+    ada.send(id)
+    again, _ = ada.do(keeping.add_by_hand, from_text(f"Python Developer\n{by_mail(1).text}"))
+
+    assert "You have applied to acme" in ada.card(again).warnings[0]
+
+
+def test_a_record_takes_back_what_was_proposed_or_approved_and_she_can_revive_it(ada):
+    proposed, approved, other = ada.begin(by_mail(1), by_mail(2, "Cook"), by_mail(3, "Chef"))
+    ada.approve(approved)
+    typed = b"company,title,url\nAcme Ltd,Python Developer,linkedin.com/jobs/view/1\nAcme,Cook,\n"
+    ada.do(sheet.record_all, typed)
+    ada.work()
+    stages = [ada.card(id).stage for id in (proposed, approved, other)]
+    assert (stages, ada.applications()) == (["skipped", "skipped", "proposed"], [])
+
+    ada.do(proposing.pursue, proposed)
+    ada.do(sheet.record_all, typed)
+    assert ada.card(proposed).stage == "preparing"
+
+
+def test_rows_that_share_a_careers_page_are_each_recorded_once(ada):
+    ada.begin()
+    typed = b"company,title,url\nAcme,Cook,acme.example/jobs\nAcme,Chef,acme.example/jobs\n"
+    assert ada.do(sheet.record_all, typed) == "Recorded 2 applications."
+    assert "You had 2 already" in ada.do(sheet.record_all, typed)
+
+    ada.source("acme", [by_mail(1, "Cook"), by_mail(2, "Chef")])
+    ada.sweep()
+    assert ada.stages() == {"submitted": 2, "scored": 2}
 
 
 def test_what_she_recorded_is_never_proposed(ada):
