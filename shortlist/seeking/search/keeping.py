@@ -171,9 +171,12 @@ class _Batch:
                 self._tx.merge(PostingText(posting_id=stored.id, text=posting.text))
                 stored.revision, stored.was_cut_off = stored.revision + 1, False
             self._take(stored, posting, origin, source_id or stored.source_id)
-        for key in set(keys) - self._known.keys():
-            self._known[key] = stored
-            self.add(Identity, key=key, posting_id=stored.id)
+        for key in keys:
+            if key not in self._known:
+                self._known[key] = stored
+                self.add(Identity, key=key, posting_id=stored.id)
+            elif self._known[key] is not stored:
+                _note_twin(self._known[key], stored.summary.identity)
         return stored
 
     def write(self) -> int:
@@ -196,6 +199,12 @@ class _Batch:
         stored.posted_at, stored.origin, stored.source_id = posting.posted_at, origin, source_id
         stored.drop_text_at = None
         self.filter.apply(stored)
+
+
+def _note_twin(stored: StoredPosting, identity: str) -> None:
+    """Two rows turn out to be one posting when a feed's entry gains its link. Both stay."""
+    aliases = sorted({*stored.summary.aliases, identity})
+    stored.summary = stored.summary.model_copy(update={"aliases": aliases})
 
 
 def _speaks_for(stored: StoredPosting, origin: Source | None, source_id: str | None) -> bool:

@@ -64,6 +64,8 @@ def test_an_approved_posting_that_turns_out_to_be_one_that_she_applied_for_is_no
     ada.sweep()
     card = ada.card(ids["Python Developer"])
     assert (card.stage, ada.applications()) == ("skipped", []) and "already" in card.reason
+    with pytest.raises(Conflict, match="another address"):
+        ada.do(proposing.pursue, card.id)
 
 
 def test_a_like_title_for_the_same_recipient_warns_though_no_company_is_named(ada):
