@@ -1,6 +1,6 @@
 """Putting one side on the web, with everything that the engine gives it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from anyio import Semaphore
@@ -27,6 +27,8 @@ class Site:
     cookie_prefix: str = "shortlist"
     # Refuses a request that this person may not make, or gives the database as they may see it.
     admit: Callable[[Request, Database, Reviewer], Database] = lambda request, whole, _: whole
+    # What `error.html` needs to look like the side's other public pages.
+    public_look: Callable[[Tx], Mapping[str, object]] = lambda tx: {}
 
     def install(self, app: FastAPI, database: Database) -> None:
         app.state.site, app.state.database = self, database

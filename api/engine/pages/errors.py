@@ -1,11 +1,12 @@
 """A problem, shown as a page."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import PurePosixPath
 from urllib.parse import quote
 
 from fastapi import Request, Response
-from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import OperationalError, SQLAlchemyError
 from starlette.routing import Match
 
 from api.engine.access import own_path
@@ -32,7 +33,15 @@ def error_page(request: Request, error: Exception, problem: Problem) -> Response
             again: Response = request.state.show_again()
             return again
     # Without the frame, which needs the database, and that may be what has failed.
-    return render(request, "error.html", frame=None)
+    return render(request, "error.html", frame=None, **_look(request, error))
+
+
+def _look(request: Request, error: Exception) -> Mapping[str, object]:
+    """If the database cannot give it, the page is plain."""
+    if not isinstance(error, OperationalError):
+        with suppress(SQLAlchemyError), request.app.state.database.read() as tx:
+            return dict(request.app.state.site.public_look(tx))
+    return {}
 
 
 def _page_of_form(request: Request) -> str:

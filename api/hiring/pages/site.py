@@ -24,11 +24,16 @@ from api.hiring.pages import (
     status,
     words,
 )
+from api.hiring.pages.public import look
 from api.hiring.problems import with_application
 from shortlist.hiring.review.frame import frame
 
 SITE = Site(
-    templates(__package__, words.FILTERS, words.NAMES), frame, with_application, admit=rights.admit
+    templates(__package__, words.FILTERS, words.NAMES),
+    frame,
+    with_application,
+    admit=rights.admit,
+    public_look=look,
 )
 
 

@@ -5,6 +5,7 @@ import itertools
 
 import pytest
 from PIL import Image
+from sqlalchemy.exc import OperationalError
 
 from shortlist.engine.errors import Invalid
 from shortlist.hiring.careers import colours, company, markdown
@@ -77,7 +78,10 @@ def test_the_look_is_on_the_job_pages_the_applicants_pages_and_their_mail(desk, 
     own = [
         links.applicant_link(settings, purpose, desk.thread(id)) for purpose in ("status", "book")
     ]
-    for page in map(outsider.open, ["/jobs", "/jobs/developer", *own]):
+    errors = ["/jobs/nothing", "/status/cut-short", "/applied/cut-short"]
+    assert {outsider.open(path).status for path in errors} == {404, 422}
+    assert "Harbour" not in rita.open("/app/roles/nothing").text
+    for page in map(outsider.open, ["/jobs", "/jobs/developer", *errors, *own]):
         assert page.all("a", "Harbour <b>") and "Harbour <b>" not in page.html
         assert page.all("a", "Our site")[0].attributes["href"] == "https://harbour.example"
         assert "What we keep Very little." in page.follow("Privacy notice").text
@@ -89,6 +93,16 @@ def test_the_look_is_on_the_job_pages_the_applicants_pages_and_their_mail(desk, 
     assert f'<img src="{settings.public_url}{address}" alt="Harbour &lt;b&gt;"' in mail.html
     assert "background:#ffee00;color:#000000" in mail.html
     assert f"Privacy notice: {settings.public_url}/privacy-notice" in mail.text
+
+
+def test_an_error_page_is_plain_if_the_database_cannot_give_the_look(outsider, monkeypatch):
+    def fail(tx):
+        raise OperationalError("", None, OSError())
+
+    monkeypatch.setattr(company, "look", fail)
+    for path, status in (("/jobs", 503), ("/nothing", 404)):
+        page = outsider.open(path)
+        assert page.status == status and page.all("a", "See the open roles")
 
 
 @pytest.mark.parametrize(
