@@ -1,12 +1,17 @@
 """The role editor's errands. The advert and the CVs stay in the database."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
+from typing import TypeVar
 
 from anthropic import AsyncAnthropic
 from temporalio import activity
 
 from activities.engine.base import Activities, to_the_end
+from shortlist.cv.contact import contact_in
 from shortlist.cv.reader import Reader
 from shortlist.cv.upload import Upload
 from shortlist.engine.errors import Refused
@@ -16,10 +21,23 @@ from shortlist.engine.model.reply import Reply
 from shortlist.engine.store.database import Database
 from shortlist.hiring.drafting import errands
 from shortlist.hiring.drafting.request import SCHEMA, SYSTEM, Request
-from shortlist.hiring.drafting.tables import Errand, Purpose
+from shortlist.hiring.errands.tables import Errand, Purpose
 from shortlist.hiring.roles import role_file
-from shortlist.hiring.scoring.scorer import Scorer
+from shortlist.hiring.scoring import request as scoring_request
+from shortlist.hiring.scoring import scoring
+from shortlist.hiring.scoring.scorer import Outcome, Scorer
 from shortlist.hiring.scoring.trial import Trials
+
+Answer = TypeVar("Answer", Reply, Outcome)
+
+
+@dataclass
+class _Scorer:
+    name: str
+    _score: Callable[[scoring_request.Request], Awaitable[Outcome]]
+
+    async def score(self, request: scoring_request.Request) -> Outcome:
+        return await self._score(request)
 
 
 class Errands(Activities):
@@ -46,19 +64,32 @@ class Errands(Activities):
         request = Request(errand.given["advert"])
         reply = Reply(failure=Failure(Kind.PERMANENT, errands.NEEDS_A_KEY))
         if self._model:
-            reply = await claude.call(
+            settings = self._database.settings
+            call = partial(
+                claude.call,
                 self._model,
-                self._database.settings,
+                settings,
                 schema=SCHEMA,
                 max_tokens=request.max_tokens,
                 system=SYSTEM,
                 messages=[{"role": "user", "content": request.message}],
             )
+            most = request.most_cost(errands.price(settings))
+            reply = await self._under_the_cap(errand.id, most, call, Reply)
         await self._do(errands.finish_draft, errand.id, reply)
 
     async def _try(self, errand: Errand, cvs: list[Upload]) -> None:
-        trials = Trials(self._database.settings, self._scorer, role_file.as_stored(errand.given))
+        price = scoring.price(self._database.settings, self._scorer.name)
+
+        async def score(request: scoring_request.Request) -> Outcome:
+            call = partial(self._scorer.score, request)
+            return await self._under_the_cap(errand.id, request.most_cost(price), call, Outcome)
+
+        scorer = _Scorer(self._scorer.name, score)
+        trials = Trials(self._database.settings, scorer, role_file.as_stored(errand.given))
         readings = [await asyncio.to_thread(self._reader.read, cv.data) for cv in cvs]
+        addresses = [contact_in(reading.lines)[1] for reading in readings]
+        await self._do(errands.note_whose, errand.id, addresses)
         each = (trials.of(cv.filename, read, 1) for cv, read in zip(cvs, readings, strict=True))
         try:
             tried = await asyncio.gather(*each)
@@ -66,3 +97,13 @@ class Errands(Activities):
             await self._do(errands.fail, errand.id, str(refusal))
         else:
             await self._do(errands.finish_trial, errand.id, self._scorer.name, tried)
+
+    async def _under_the_cap(
+        self, errand_id: str, most: float, call: Callable[[], Awaitable[Answer]], kind: type[Answer]
+    ) -> Answer:
+        """A call for which the cap has no room is not made, and fails as any other can."""
+        if failure := await self._do(errands.reserve, errand_id, most):
+            return kind(failure=failure)
+        answer = await call()
+        await self._do(errands.settle, errand_id, most, answer)
+        return answer

@@ -5,7 +5,7 @@ import shortlist.engine.faults
 import shortlist.engine.reviewers
 import shortlist.hiring.asking.tables
 import shortlist.hiring.careers.tables
-import shortlist.hiring.drafting.tables
+import shortlist.hiring.errands.tables
 import shortlist.hiring.interviews.tables
 import shortlist.hiring.received.tables
 import shortlist.hiring.review.tables

@@ -9,7 +9,7 @@ _OF_THE_ADVERT = (
     *("title", "employer", "description", "location", "country", "workplace", "pay."),
     *(f"{RULES}[", f"{QUESTIONS}[", "timing.", "working_days.", "away[", "confirm_invites"),
 )
-_OF_THE_RUBRIC = ("rubric.", "confirm_invites", "confirm_within")
+_OF_THE_RUBRIC = ("rubric.", "confirm_invites", "confirm_within", "spend_cap_usd")
 
 
 def with_template(draft: Draft, template: RoleFile) -> Draft:
@@ -47,6 +47,10 @@ def advert_of(draft: Draft, before: RoleFile | None) -> RoleFile:
 def rubric_of(draft: Draft, before: RoleFile | None) -> RoleFile:
     """A role to try on CVs. Its advert may still be unwritten."""
     return _part(draft, _OF_THE_RUBRIC, before)
+
+
+def cap_of(draft: Draft) -> float | None:
+    return _part(draft, ("spend_cap_usd",), None).spend_cap_usd
 
 
 def _part(draft: Draft, names: tuple[str, ...], before: RoleFile | None) -> RoleFile:

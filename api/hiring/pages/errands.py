@@ -19,7 +19,8 @@ from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.text import file_name
 from shortlist.hiring.drafting import errands
 from shortlist.hiring.drafting.request import Drafted
-from shortlist.hiring.drafting.tables import Purpose
+from shortlist.hiring.errands.tables import Purpose
+from shortlist.hiring.errands.tried import cvs_in
 from shortlist.hiring.roles import role_file
 from shortlist.hiring.scoring.trial import Trial
 from shortlist.hiring.threads import rows
@@ -46,7 +47,9 @@ def errand_page(
 ) -> Response:
     with store.read() as tx:
         errand, has_a_worker = errands.own(tx, id, me), installation.has_a_worker(tx)
-    slug, draft = errand.role, errand.editor
+    draft = errand.editor
+    # Only the editor of a saved role is based on one. A new role's stays so after it is saved.
+    slug = errand.role if "based_on" in draft else None
     if as_it_was:
         return editor(request, slug, draft)
     if not errand.finished:
@@ -54,7 +57,7 @@ def errand_page(
     if errand.problem:
         return editor(request, slug, draft, errand=errand)
     if errand.purpose is Purpose.TRIAL:
-        trials = [Trial.model_validate(one) for one in errand.result["trials"]]
+        trials = [Trial.model_validate(one.outcome) for one in cvs_in(errand)]
         tried = role_file.as_stored(errand.given)
         return editor(request, slug, draft, errand=errand, trials=trials, tried=tried)
     drafted = Drafted.model_validate(errand.result)

@@ -12,6 +12,7 @@ from api.hiring.pages.application import application_page
 from shortlist.engine import erasures
 from shortlist.engine.errors import Invalid, NotFound
 from shortlist.engine.text import Line, email_key
+from shortlist.hiring.errands import tried
 from shortlist.hiring.privacy import erasure, export
 from shortlist.hiring.received.forgetting import arrivals_of
 from shortlist.hiring.reports import records, role
@@ -45,7 +46,7 @@ def export_one(store: Store, id: str) -> Response:
 def erase_one_page(request: Request, store: Store, id: str) -> Response:
     with store.read() as tx:
         thread = rows.thread(tx, id)
-    return render(request, "erase.html", threads=[thread], unmatched=0, waiting=0, email=None)
+    return render(request, "erase.html", threads=[thread], email=None)
 
 
 @router.post("/app/applications/{id}/erase")
@@ -63,11 +64,12 @@ def find_address(request: Request, store: Store, form: Posted) -> Response:
     try:
         with store.read() as tx:
             threads, unmatched = records.under_address(tx, email)
-            waiting = len(arrivals_of(tx, [email_key(email)]))
+            address = [email_key(email)]
+            counts = {"waiting": len(arrivals_of(tx, address)), "tried": len(tried.of(tx, address))}
     except NotFound as error:
         raise Invalid({"email": str(error)}) from None
     return render(
-        request, "erase.html", threads=threads, unmatched=unmatched, waiting=waiting, email=email
+        request, "erase.html", threads=threads, unmatched=unmatched, email=email, **counts
     )
 
 

@@ -108,6 +108,8 @@ def _submit(request: Request, store: Store, me: Reviewer, form: Form, slug: str 
         if not made.max_cost_usd <= (agreed or 0):
             if_refused(request, lambda: show_preview(made))
             raise Conflict("More people are now affected, so the price has risen. Check it again.")
+        if made.is_new:
+            errands.hand_to_new_role(tx, file.slug, me)
     where = "and on the job list" if file.listed else "to anyone who has its link"
     message = f"The role is open, {where}." if made.is_new else "Saved."
     response = go(request, f"/app/roles/{file.slug}", message)
@@ -123,8 +125,8 @@ def _without_saving(
     if_refused(request, lambda: editor(request, slug, draft))
     if form.text("do") == "draft":
         with store.write() as tx:
-            advert = draft.get("description", "")
-            errand = errands.ask_for_draft(tx, advert, by=me, slug=slug, editor=draft)
+            advert, cap = draft.get("description", ""), draft_changes.cap_of(draft)
+            errand = errands.ask_for_draft(tx, advert, by=me, slug=slug, editor=draft, cap=cap)
             return go(request, f"/app/drafts/{errand.id}")
     if form.text("do") == "template":
         if not form.text("template"):
@@ -188,7 +190,8 @@ def editor(request: Request, slug: str | None, draft: Draft, **more: Any) -> Res
     request.state.form = Form(FormData(draft))
     counts = {name: len(rows(draft, name)) for name in LISTS}
     with request.app.state.database.read() as tx:
-        values: dict[str, Any] = {"can_draft": errands.can_draft(tx), "spent": errands.spent(tx)}
+        spent = errands.spent(tx, slug, request.state.reviewer)
+        values: dict[str, Any] = {"can_draft": errands.can_draft(tx), "spent": spent}
     values |= {"focus": None, "guess_zone": False, "template": None, "errand": None} | more
     return render(request, "role_editor.html", may_be_kept=True, slug=slug, counts=counts, **values)
 

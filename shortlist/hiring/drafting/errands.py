@@ -2,31 +2,39 @@
 
 import hashlib
 import json
+import math
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlmodel import col, delete, func, select
+from sqlmodel import col, select, update
 
 from shortlist.cv.upload import Upload
 from shortlist.engine import installation, outbox
 from shortlist.engine.errors import Invalid, NotFound, Refused
-from shortlist.engine.failures import Failure
-from shortlist.engine.model.cost import most_cost
+from shortlist.engine.failures import Failure, Kind
+from shortlist.engine.model.cost import Room, room_for, spending
 from shortlist.engine.model.reply import Reply
 from shortlist.engine.prices import Price, price_of
 from shortlist.engine.reviewers import Reviewer
+from shortlist.engine.settings import Settings
 from shortlist.engine.store.database import Tx
-from shortlist.engine.text import file_name, printable
+from shortlist.engine.text import email_key, file_name, printable
 from shortlist.hiring.drafting.request import Request
-from shortlist.hiring.drafting.tables import Errand, ErrandFile, Purpose
+from shortlist.hiring.errands import tried
+from shortlist.hiring.errands.tables import Errand, ErrandFile, Purpose
+from shortlist.hiring.errands.tried import TriedCv
 from shortlist.hiring.roles.role_file import RoleFile
+from shortlist.hiring.scoring.cap import room_under_cap
+from shortlist.hiring.scoring.scorer import Outcome
 from shortlist.hiring.scoring.trial import Trial
+from shortlist.hiring.threads import rows
 from shortlist.hiring.threads.events import Subject
 
 MOST_CVS, LONGEST_ADVERT = 5, 10_000
 NEEDS_A_KEY = "Drafting needs ANTHROPIC_API_KEY where the worker runs. Use a template instead."
-# A trial holds lines of people's CVs, and no erasure would know of them.
+AT_THE_CAP = "It could take the role past its spending cap. Raise the cap first."
+# A trial holds lines of the CVs of people who may never apply.
 _KEPT_FOR = {Purpose.DRAFT: timedelta(days=1), Purpose.TRIAL: timedelta(hours=1)}
 _A_SECOND_TAP = timedelta(seconds=5)
 
@@ -36,8 +44,15 @@ def can_draft(tx: Tx) -> bool:
 
 
 def ask_for_draft(
-    tx: Tx, advert: str, *, by: Reviewer, slug: str | None, editor: dict[str, str]
+    tx: Tx,
+    advert: str,
+    *,
+    by: Reviewer,
+    slug: str | None,
+    editor: dict[str, str],
+    cap: float | None = None,
 ) -> Errand:
+    """`cap` is the spending cap that is typed in the editor."""
     if not can_draft(tx):
         raise Refused(NEEDS_A_KEY)
     try:
@@ -47,7 +62,7 @@ def ask_for_draft(
             raise ValueError(f"Use {LONGEST_ADVERT:,} characters at most.")
     except ValueError as error:
         raise Invalid({"description": str(error)}) from None
-    return _ask(tx, Purpose.DRAFT, {"advert": advert}, [], by, slug, editor)
+    return _ask(tx, Purpose.DRAFT, {"advert": advert, "spend_cap_usd": cap}, [], by, slug, editor)
 
 
 def ask_for_trial(
@@ -71,9 +86,14 @@ def own(tx: Tx, errand_id: str, by: Reviewer) -> Errand:
     return errand
 
 
-def spent(tx: Tx) -> float:
-    """On every errand so far. A call that was never answered counts at the most it can cost."""
-    return tx.exec(select(func.sum(Errand.cost_usd + Errand.unaccounted_usd))).one() or 0
+def spent(tx: Tx, slug: str | None, by: Reviewer) -> float:
+    """On one role's errands. A call that was never answered counts at the most it can cost."""
+    return sum(spending(tx, Errand, *_of_role(slug, by.id)))
+
+
+def hand_to_new_role(tx: Tx, slug: str, by: Reviewer) -> None:
+    """What she spent while there was no role to spend it on counts under this one's cap."""
+    tx.exec(update(Errand).where(*_of_role(None, by.id)).values(role=slug))
 
 
 def begin(tx: Tx, errand_id: str) -> tuple[Errand, list[Upload]] | None:
@@ -85,19 +105,56 @@ def begin(tx: Tx, errand_id: str) -> tuple[Errand, list[Upload]] | None:
         fail(tx, errand_id, "The worker stopped before it had finished.")
         return None
     errand.begun = True
-    if errand.purpose is Purpose.DRAFT:
-        request = Request(errand.given["advert"])
-        errand.unaccounted_usd = most_cost(_price(tx), request.whole, request.max_tokens)
     waiting = select(ErrandFile).where(ErrandFile.errand_id == errand_id)
     files = tx.exec(waiting.order_by(col(ErrandFile.position)))
     cvs = [Upload(file.filename, file.data) for file in files]
-    _drop_files(tx, errand_id)
+    tried.drop_files(tx, errand_id)
     return Errand(**errand.model_dump()), cvs
+
+
+def note_whose(tx: Tx, errand_id: str, addresses: Sequence[str | None]) -> None:
+    """The address in each CV, by which an erasure finds it."""
+    errand = _lock(tx, errand_id)
+    cvs = tried.cvs_in(errand)
+    for cv, address in zip(cvs, addresses, strict=False):
+        cv.address = email_key(address or "")
+    tried.keep(errand, cvs)
+
+
+def reserve(tx: Tx, errand_id: str, most: float) -> Failure | None:
+    """Sets aside the most that one call can cost, or else says why it must not be made."""
+    slug, reviewer_id = tx.exec(
+        select(Errand.role, Errand.reviewer_id).where(Errand.id == errand_id)
+    ).one()
+    role = rows.lock_role(tx, slug) if slug else None
+    _take_turn(tx, reviewer_id)
+    errand = _lock(tx, errand_id)
+    if errand.finished:
+        return Failure(Kind.PERMANENT, "It has been ended.")
+    if role:
+        room = room_under_cap(tx, role, most)
+    else:
+        typed, so_far = errand.given.get("spend_cap_usd"), _of_role(None, reviewer_id)
+        room = room_for(most, math.inf if typed is None else typed, *spending(tx, Errand, *so_far))
+    if room is not Room.NOW:
+        return Failure(Kind.PERMANENT, AT_THE_CAP)
+    errand.unaccounted_usd += most
+    return None
+
+
+def settle(tx: Tx, errand_id: str, most: float, call: Reply | Outcome) -> None:
+    """Puts what a call cost in place of what was reserved for it."""
+    errand = _lock(tx, errand_id)
+    errand.tokens_in += call.tokens_in
+    errand.tokens_out += call.tokens_out
+    errand.cost_usd += price(tx.settings).of(call.tokens_in, call.tokens_out)
+    if not call.unanswered:
+        errand.unaccounted_usd = round(errand.unaccounted_usd - most, 9)
 
 
 def finish_draft(tx: Tx, errand_id: str, reply: Reply) -> None:
     errand = _lock(tx, errand_id)
-    errand.settle(_price(tx), reply.tokens_in, reply.tokens_out, unanswered=reply.unanswered)
+    errand.finished = True
     try:
         errand.result = Request(errand.given["advert"]).read_reply(reply).model_dump(mode="json")
     except Failure as failure:
@@ -106,15 +163,24 @@ def finish_draft(tx: Tx, errand_id: str, reply: Reply) -> None:
 
 def finish_trial(tx: Tx, errand_id: str, scorer: str, trials: Sequence[Trial]) -> None:
     errand = _lock(tx, errand_id)
-    errand.finished = True
-    errand.cost_usd = sum(attempt.cost_usd for trial in trials for attempt in trial.attempts)
-    errand.result = {"scorer": scorer, "trials": [one.model_dump(mode="json") for one in trials]}
+    # An erasure may have ended it while the model was at work.
+    if errand.finished:
+        return
+    cvs = tried.cvs_in(errand)
+    for cv, trial in zip(cvs, trials, strict=False):
+        cv.outcome = trial.model_dump(mode="json")
+    errand.finished, errand.result = True, {"scorer": scorer}
+    tried.keep(errand, cvs)
 
 
 def fail(tx: Tx, errand_id: str, reason: str) -> None:
     errand = _lock(tx, errand_id)
-    errand.finished, errand.problem = True, reason
-    _drop_files(tx, errand_id)
+    errand.finished, errand.problem, errand.result = True, reason, {}
+    tried.drop_files(tx, errand_id)
+
+
+def price(settings: Settings) -> Price:
+    return price_of(settings.model, settings.model_prices)
 
 
 def kept_until(tx: Tx, errand_id: str) -> datetime | None:
@@ -126,7 +192,7 @@ def forget(tx: Tx, errand_id: str) -> None:
     errand = _lock(tx, errand_id)
     errand.editor, errand.given, errand.result = {}, {}, {}
     errand.finished, errand.digest, errand.kept_until = True, "", None
-    _drop_files(tx, errand_id)
+    tried.drop_files(tx, errand_id)
 
 
 def _ask(
@@ -140,8 +206,7 @@ def _ask(
 ) -> Errand:
     asked = [purpose, by.id, slug, editor, [(cv.filename, cv.digest) for cv in cvs]]
     digest = hashlib.sha256(json.dumps(asked, sort_keys=True).encode()).hexdigest()
-    # Two taps that arrive together take turns here.
-    tx.get(Reviewer, by.id, with_for_update={"key_share": True})
+    _take_turn(tx, by.id)
     for same in tx.exec(
         select(Errand).where(Errand.digest == digest, col(Errand.kept_until) > tx.now)
     ):
@@ -157,6 +222,7 @@ def _ask(
         at=tx.now,
         kept_until=tx.now + _KEPT_FOR[purpose],
     )
+    tried.keep(errand, [TriedCv(filename=file_name(cv.filename), digest=cv.digest) for cv in cvs])
     tx.add(errand)
     tx.flush()
     for position, cv in enumerate(cvs):
@@ -172,9 +238,11 @@ def _lock(tx: Tx, errand_id: str) -> Errand:
     return errand
 
 
-def _price(tx: Tx) -> Price:
-    return price_of(tx.settings.model, tx.settings.model_prices)
+def _take_turn(tx: Tx, reviewer_id: str) -> None:
+    """Two taps that arrive together, or two calls for a role that is not saved yet, wait here."""
+    tx.get(Reviewer, reviewer_id, with_for_update={"key_share": True})
 
 
-def _drop_files(tx: Tx, errand_id: str) -> None:
-    tx.exec(delete(ErrandFile).where(col(ErrandFile.errand_id) == errand_id))
+def _of_role(slug: str | None, reviewer_id: str) -> list[Any]:
+    """Until a role is saved, its errands are known only by who asked for them."""
+    return [Errand.role == slug, *([] if slug else [Errand.reviewer_id == reviewer_id])]

@@ -13,8 +13,9 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from shortlist.engine.failures import Failure, Kind
-from shortlist.engine.model.cost import MAX_TOKENS_AFTER_CUT_OFF
+from shortlist.engine.model.cost import MAX_TOKENS_AFTER_CUT_OFF, most_cost
 from shortlist.engine.model.reply import Reply
+from shortlist.engine.prices import Price
 from shortlist.engine.text import scrubbed
 from shortlist.hiring.roles.rubric import TOP_LEVEL, Criterion
 from shortlist.hiring.roles.rules import Rule, as_number
@@ -125,9 +126,8 @@ class Request:
     def message(self) -> str:
         return "\n".join(f"[{number}] {line}" for number, line in enumerate(self.lines, 1))
 
-    @property
-    def whole(self) -> str:
-        return SYSTEM + self.message + json.dumps(SCHEMA)
+    def most_cost(self, price: Price) -> float:
+        return most_cost(price, SYSTEM + self.message + json.dumps(SCHEMA), self.max_tokens)
 
     def read_reply(self, reply: Reply) -> Drafted:
         """Raises `Failure`, with the reason for the person who waits."""

@@ -19,7 +19,7 @@ class Errand(Reservation, table=True):
     id: str = random_id()
     purpose: Purpose = word(Purpose)
     reviewer_id: str
-    role: str | None = None  # The role that is being edited, unless it is a new one.
+    role: str | None = None  # Whose cap it counts under. A new role takes it over once it is saved.
     digest: str  # Of all that was asked, so that a second tap finds the first.
     editor: dict[str, str] = document(dict[str, str])  # The editor's fields, as they were.
     given: dict[str, Any] = document(dict[str, Any])

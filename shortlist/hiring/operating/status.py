@@ -12,6 +12,7 @@ from shortlist.engine.mail.tables import Mail
 from shortlist.engine.once import UNSETTLED, SendStatus
 from shortlist.engine.outbox import Event
 from shortlist.engine.store.database import Tx
+from shortlist.hiring.errands.tables import Errand
 from shortlist.hiring.retention.dates import idle_notice
 from shortlist.hiring.roles.tables import Role
 from shortlist.hiring.scoring.tables import ScoringCall
@@ -47,7 +48,9 @@ def status(tx: Tx) -> Status:
     undelivered = col(Event.deliver_at).is_not(None)
     open_question = col(Mail.dealt_with).is_(False) & col(Mail.application_id).is_not(None)
     open_question |= IN_TROUBLE
-    cost = tx.exec(select(func.sum(ScoringCall.cost_usd))).one() or 0
+    cost = sum(
+        tx.exec(select(func.sum(paid.cost_usd))).one() or 0 for paid in (ScoringCall, Errand)
+    )
     return Status(
         scorer=installation.scorer(tx),
         sends_mail=installation.sends_mail(tx),

@@ -8,7 +8,7 @@ from shortlist.engine.mail import notices
 from shortlist.engine.store.database import Tx
 from shortlist.engine.subjects import Run, SubjectKind, Timetable
 from shortlist.hiring.asking.tables import Conversation
-from shortlist.hiring.drafting.tables import Errand
+from shortlist.hiring.errands.tables import Errand
 from shortlist.hiring.intake import arrivals
 from shortlist.hiring.mailbox import polling
 from shortlist.hiring.roles.role_file import RoleFile

@@ -17,17 +17,19 @@ from shortlist.engine.mail.tables import Mail
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import email_key
 from shortlist.hiring.asking import conversations
+from shortlist.hiring.errands import tried
 from shortlist.hiring.interviews import diary
 from shortlist.hiring.interviews.booking_events import tombstone_key, unmatched_bookings
 from shortlist.hiring.interviews.tables import Booking
 from shortlist.hiring.received import forgetting
 from shortlist.hiring.received.forgetting import arrivals_of
 from shortlist.hiring.received.tables import Arrival
+from shortlist.hiring.reports.records import is_stored_without_an_application
 from shortlist.hiring.roles.tables import Role, RubricVersion
 from shortlist.hiring.scoring.tables import ScoringCall
 from shortlist.hiring.threads import rows
 from shortlist.hiring.threads.events import Subject
-from shortlist.hiring.threads.tables import MailMention, Thread
+from shortlist.hiring.threads.tables import Cv, MailMention, Thread
 
 # Every table is in one of these four, and a test fails for one that is in none.
 # Rows of these go by their application_id, children before parents.
@@ -50,7 +52,7 @@ ERASED_BY_APPLICATION = (
 # These go whole, when a mention of theirs does.
 ERASED_BY_MENTION = ("conversation", "turn")
 # These belong to no application yet, and go with their address.
-ERASED_BY_ADDRESS = ("arrival", "arrival_file")
+ERASED_BY_ADDRESS = ("arrival", "arrival_file", "errand", "errand_file")
 HOLDS_NOTHING_OF_APPLICANTS = (
     "installation",
     "reviewer",
@@ -63,9 +65,6 @@ HOLDS_NOTHING_OF_APPLICANTS = (
     "mailbox",
     "taken_message",
     "company",
-    # A CV that is tried in the editor belongs to no application, and is forgotten within the hour.
-    "errand",
-    "errand_file",
 )
 
 
@@ -77,8 +76,7 @@ def erase_address(tx: Tx, email: str, *, by: str) -> Erasure:
     """Every application under an address, and any booking or CV under it that is in none."""
     address = email_key(email)
     threads = tx.exec(select(Thread).where(Thread.email_key == address)).all()
-    is_waiting = address and (unmatched_bookings(tx, [address]) or arrivals_of(tx, [address]))
-    if not threads and not is_waiting:
+    if not threads and not is_stored_without_an_application(tx, address):
         raise NotFound("Nothing is stored under that address.")
     return erase(tx, threads, by=by, addresses=[address])
 
@@ -97,7 +95,8 @@ def erase(tx: Tx, threads: Sequence[Thread], *, by: str, addresses: Sequence[str
         _keep_totals(tx, thread, roles[thread.role])
         diary.call_off_before_erasure(tx, thread)
 
-    unmatched = unmatched_bookings(tx, [*addresses, *(thread.email_key for thread in threads)])
+    theirs = [*addresses, *(thread.email_key for thread in threads)]
+    unmatched = unmatched_bookings(tx, theirs)
     bookings = [*unmatched, *tx.exec(select(Booking).where(col(Booking.application_id).in_(ids)))]
     graves = {thread.workflow_id for thread in threads}
     graves |= {tombstone_key(tx, b.source, b.reference) for b in bookings if not b.source.is_ours}
@@ -114,10 +113,12 @@ def erase(tx: Tx, threads: Sequence[Thread], *, by: str, addresses: Sequence[str
     tx.erased += tuple(graves)
 
     naming = select(MailMention.mail_id).where(col(MailMention.application_id).in_(ids))
+    their_files = select(Cv.digest).where(col(Cv.application_id).in_(ids))
     counts = {
         "unmatched_booking": _delete(tx, Booking, col(Booking.id).in_([b.id for b in unmatched])),
         "mail_to_reviewers": _delete(tx, Mail, col(Mail.id).in_(tx.exec(naming).all())),
         "arrival": forgetting.delete_arrivals(tx, col(Arrival.id).in_([a.id for a in arrivals])),
+        "tried_cv": tried.erase(tx, theirs, tx.exec(their_files).all()),
         "conversation": conversations.erase_about(tx, threads),
     }
     for name in ERASED_BY_APPLICATION:

@@ -14,11 +14,14 @@ from shortlist.engine.errors import NotFound
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import email_key
 from shortlist.hiring.asking.transcript import Remark, remarks_on
+from shortlist.hiring.errands import tried
+from shortlist.hiring.errands.tried import TriedCv
 from shortlist.hiring.interviews.booking_events import unmatched_bookings
 from shortlist.hiring.interviews.facts import BookingStatus, Source
 from shortlist.hiring.interviews.tables import Booking
 from shortlist.hiring.received.forgetting import arrivals_of
 from shortlist.hiring.received.tables import Arrival, ArrivalFile, Note
+from shortlist.hiring.reports.records import is_stored_without_an_application
 from shortlist.hiring.review.application import Application, describe
 from shortlist.hiring.review.timeline import Timeline, timeline
 from shortlist.hiring.threads import rows
@@ -74,6 +77,7 @@ class _Export(BaseModel):
     applications: list[_Record]
     unmatched_bookings: list[_Booking]
     unconfirmed_cvs: list[_Arrival]
+    tried_cvs: list[TriedCv]
 
 
 def export_application(tx: Tx, application_id: str) -> bytes:
@@ -85,9 +89,9 @@ def export_address(tx: Tx, email: str) -> bytes:
     theirs = select(Thread).where(Thread.email_key == address).order_by(col(Thread.applied_at))
     threads, unmatched = tx.exec(theirs).all(), unmatched_bookings(tx, [address])
     arrivals = arrivals_of(tx, [address])
-    if not address or not (threads or unmatched or arrivals):
+    if not threads and not is_stored_without_an_application(tx, address):
         raise NotFound("Nothing is stored under that address.")
-    return _zipped(tx, threads, unmatched, arrivals)
+    return _zipped(tx, threads, unmatched, arrivals, tried.of(tx, [address]))
 
 
 def _zipped(
@@ -95,6 +99,7 @@ def _zipped(
     threads: Sequence[Thread],
     unmatched: Sequence[Booking],
     arrivals: Sequence[Arrival] = (),
+    tried_cvs: Sequence[TriedCv] = (),
 ) -> bytes:
     """A ZIP of `data.json` and the files that it names."""
     export = _Export(
@@ -102,6 +107,7 @@ def _zipped(
         applications=[_record(tx, seen) for seen in describe(tx, threads)],
         unmatched_bookings=[_Booking.model_validate(booking) for booking in unmatched],
         unconfirmed_cvs=[_Arrival.model_validate(one) for one in arrivals],
+        tried_cvs=list(tried_cvs),
     )
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:

@@ -11,6 +11,7 @@ from shortlist.engine.once import SendStatus
 from shortlist.engine.outbox import Event
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import email_key
+from shortlist.hiring.errands import tried
 from shortlist.hiring.intake.importing import ROW_DIFFERED, SHEET_IMPORTED
 from shortlist.hiring.interviews.booking_events import unmatched_bookings
 from shortlist.hiring.letters.delivery import POST
@@ -85,7 +86,12 @@ def under_address(tx: Tx, email: str) -> tuple[Sequence[Thread], int]:
     """Its applications, and the number of its unmatched bookings."""
     address = email_key(email)
     threads = tx.exec(select(Thread).where(Thread.email_key == address)).all()
-    unmatched = len(unmatched_bookings(tx, [address]))
-    if not (threads or unmatched or arrivals_of(tx, [address])):
+    if not threads and not is_stored_without_an_application(tx, address):
         raise NotFound("Nothing is stored under that address.")
-    return threads, unmatched
+    return threads, len(unmatched_bookings(tx, [address]))
+
+
+def is_stored_without_an_application(tx: Tx, address: str) -> bool:
+    """A booking that matched nobody, or a CV that waits to be confirmed or was only tried."""
+    finders = unmatched_bookings, arrivals_of, tried.of
+    return bool(address) and any(find(tx, [address]) for find in finders)

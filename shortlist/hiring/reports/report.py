@@ -13,6 +13,7 @@ from shortlist.engine.mail.tables import Mail
 from shortlist.engine.once import HANDED_OVER
 from shortlist.engine.outbox import Event
 from shortlist.engine.store.database import Tx
+from shortlist.hiring.errands.tables import Errand
 from shortlist.hiring.reports.role import Agreement, agreement
 from shortlist.hiring.roles.rubric import Rubric
 from shortlist.hiring.roles.tables import Role
@@ -88,6 +89,7 @@ class Report:
     erased_count: int
     erased_cost_usd: float
     sources: list[FromSource] = field(default_factory=list)
+    drafting_cost_usd: float = 0  # Drafts and trials in the editor.
 
 
 def report(tx: Tx, slug: str) -> Report:
@@ -104,6 +106,7 @@ def report(tx: Tx, slug: str) -> Report:
         agreement=versions,
         erased_count=role.erased_count,
         erased_cost_usd=role.erased_cost_usd,
+        drafting_cost_usd=sum(tx.exec(select(Errand.cost_usd).where(Errand.role == slug))),
     )
 
 

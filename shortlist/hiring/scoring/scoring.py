@@ -17,7 +17,8 @@ from shortlist.engine.prices import Price, price_of
 from shortlist.engine.settings import Settings
 from shortlist.engine.store.database import Tx
 from shortlist.hiring.roles.rubric import Criterion, Route, Rubric
-from shortlist.hiring.roles.tables import Role, RubricVersion
+from shortlist.hiring.roles.tables import RubricVersion
+from shortlist.hiring.scoring.cap import room_under_cap
 from shortlist.hiring.scoring.request import Level, Request, fingerprint
 from shortlist.hiring.scoring.scorer import Outcome
 from shortlist.hiring.scoring.tables import ScoringCall
@@ -56,7 +57,7 @@ def begin(tx: Tx, application_id: str, scorer: str) -> Call | timedelta | None:
         return None
     request = _request(tx, thread, calls, role.file.rubric, scorer)
     most = request.most_cost(price(tx.settings, scorer))
-    under_cap, under_preview = _room(tx, thread, role, most)
+    under_cap, under_preview = room_under_cap(tx, role, most), _room_in_preview(tx, thread, most)
     if under_cap is Room.NEVER:
         faults.reach_cap(tx, role)
         return None
@@ -163,21 +164,14 @@ def _request(
     return replace(request, max_tokens=MAX_TOKENS_AFTER_CUT_OFF) if was_cut_off else request
 
 
-def _room(tx: Tx, thread: Thread, role: Role, most: float) -> tuple[Room, Room]:
-    """The room for this call under the role's cap, and under the price that a preview gave."""
-
-    def under(limit: float, *which: bool) -> Room:
-        spent = spending(tx, ScoringCall, ScoringCall.role == role.slug, *which)
-        return room_for(most, limit, *spent)
-
-    under_cap = under_preview = Room.NOW
-    if (cap := role.file.spend_cap_usd) is not None:
-        under_cap = under(cap - role.erased_cost_usd)
-    if version := thread.paid_by_version:
-        previewed = tx.get_one(RubricVersion, (role.slug, version))
-        left = previewed.max_cost_usd - previewed.erased_cost_usd
-        under_preview = under(left, ScoringCall.paid_by_version == version)
-    return under_cap, under_preview
+def _room_in_preview(tx: Tx, thread: Thread, most: float) -> Room:
+    """The room for this call under the price that the preview of a rubric change gave."""
+    if not (version := thread.paid_by_version):
+        return Room.NOW
+    previewed = tx.get_one(RubricVersion, (thread.role, version))
+    paid = ScoringCall.role == thread.role, ScoringCall.paid_by_version == version
+    left = previewed.max_cost_usd - previewed.erased_cost_usd
+    return room_for(most, left, *spending(tx, ScoringCall, *paid))
 
 
 def _give_up(tx: Tx, thread: Thread, reason: str) -> None:

@@ -1,23 +1,31 @@
 """From an advert or a template to a rubric, and trying one. Nothing is saved until she saves it."""
 
+import io
+import zipfile
 from datetime import timedelta
 
 import pytest
 from sqlmodel import select
 
+from shortlist.cv.upload import Upload
 from shortlist.engine.failures import Failure, Kind
 from shortlist.engine.model.reply import Reply
 from shortlist.hiring.drafting import errands
 from shortlist.hiring.drafting.request import Request
-from shortlist.hiring.drafting.tables import Errand, ErrandFile
+from shortlist.hiring.errands.tables import Errand, ErrandFile
+from shortlist.hiring.privacy import erasure
 from shortlist.hiring.role_changes import editing
 from shortlist.hiring.roles import starting_points
+from shortlist.hiring.scoring.trial import Trial
 from shortlist.hiring.threads import rows
 from tests.hiring.careers.form import ADVERT, drafted
 from tests.support import model as stand_in
 from tests.support import people
 from tests.support.visitor import Page, Visitor
 from tests.support.waiting import until
+
+EDITOR = "/app/roles/developer/edit"
+MOST = 0.13  # What a draft can cost.
 
 
 def reply(text, stop_reason="end_turn"):
@@ -32,6 +40,10 @@ def answer(desk, rita, waiting, given):
     """As the worker would."""
     id = waiting.path.rpartition("/")[2]
     desk.do(errands.begin, id)
+    if failure := desk.do(errands.reserve, id, MOST):
+        given = Reply(failure=failure)
+    else:
+        desk.do(errands.settle, id, MOST, given)
     desk.do(errands.finish_draft, id, given)
     return rita.open(waiting.path)
 
@@ -116,9 +128,45 @@ def test_a_draft_that_a_worker_died_in_is_counted_and_not_asked_for_again(desk, 
     waiting = ask(rita)
     assert "No worker has been seen" in waiting.text
     id = waiting.path.rpartition("/")[2]
-    assert desk.do(errands.begin, id) and desk.do(errands.begin, id) is None
+    assert desk.do(errands.begin, id) and not desk.do(errands.reserve, id, MOST)
+    assert desk.do(errands.begin, id) is None
     assert "The worker stopped" in rita.open(waiting.path).text
-    assert desk.ask(errands.spent) > 12_000 * 10 / 1e6
+    assert desk.ask(errands.spent, None, desk.reviewer) == MOST
+
+
+def test_drafts_and_scoring_share_a_roles_cap(desk, rita):
+    desk.put_role(spend_cap_usd=0.15)
+    dear = Reply([{"type": "text", "text": drafted()}], None, 1000, 12_000, stop_reason="end_turn")
+    assert "It cost $0.12." in answer(desk, rita, ask(rita, EDITOR), dear).text
+    refused = answer(desk, rita, ask(rita, EDITOR, title="Typed"), dear)
+    assert errands.AT_THE_CAP in refused.text and refused.value("title") == "Typed"
+    assert desk.get(desk.apply()).total is None
+    assert "spending cap" in rita.open("/app/attention").text
+    assert "have cost another $0.12" in rita.open("/app/roles/developer/report").text
+
+
+def test_a_new_role_has_the_cap_that_is_typed_and_takes_over_what_its_drafts_cost(desk, rita):
+    too_low = ask(rita, spend_cap_usd="0.1")
+    assert errands.AT_THE_CAP in answer(desk, rita, too_low, reply(drafted())).text
+    waiting = ask(rita, employer="Harbour", spend_cap_usd="1")
+    answer(desk, rita, waiting, reply(drafted())).press("Create the role")
+    spent = [desk.ask(errands.spent, slug, desk.reviewer) for slug in ("office-manager", None)]
+    assert spent == [0.022, 0]
+    assert "there already" in rita.open(waiting.path).press("Create the role").text
+
+
+def test_erasing_an_applicant_ends_a_trial_of_their_file_even_while_it_is_scored(desk, rita):
+    application = desk.apply(cv=Upload("cv.txt", people.cv(17)))
+    waiting = try_on(rita, rita.open(EDITOR), [("okafor.txt", people.cv(17))], title="Typed")
+    id = waiting.path.rpartition("/")[2]
+    desk.do(errands.begin, id)
+    assert desk.do(erasure.erase_application, application, by="Rita").rows["tried_cv"] == 1
+    assert desk.do(errands.reserve, id, MOST)
+    late = Trial(file="okafor.txt", masked_name=None, problem=None, flags=[], attempts=[])
+    desk.do(errands.finish_trial, id, "keywords", [late])
+    editor = rita.open(waiting.path)
+    assert "has been erased" in editor.text and editor.value("title") == "Typed"
+    assert "okafor" not in str(desk.ask(lambda tx: tx.get_one(Errand, id).model_dump()))
 
 
 def test_there_is_no_draft_of_an_empty_description(rita):
@@ -164,7 +212,10 @@ def test_a_tried_cv_is_forgotten_even_if_no_worker_came_in_time(desk, rita):
 @pytest.mark.long
 def test_the_worker_tries_an_unsaved_rubric_and_forgets_the_cvs(site, monkeypatch):
     rita = Visitor(site.database).sign_in(site.reviewer)
-    cvs = [("ada.txt", b"Ada Okafor\n" + people.cv(17)), ("scan.pdf", b"%PDF-1.4 nothing")]
+    cvs = [
+        ("ada.txt", b"Ada Okafor\nAda@example.org\n" + people.cv(17)),
+        ("scan.pdf", b"%PDF-1.4 nothing"),
+    ]
     waiting = try_on(
         rita, rita.open("/app/roles/developer/edit"), cvs, **{"rubric.invite_at": "17"}
     )
@@ -176,6 +227,19 @@ def test_the_worker_tries_an_unsaved_rubric_and_forgets_the_cvs(site, monkeypatc
     assert "Okafor" not in str(site.model.requests) and site.everyone() == []
     history = site.temporal.history(f"errand/{waiting.path.rpartition('/')[2]}")
     assert b"Okafor" not in b"".join(event.SerializeToString() for event in history.events)
+
+    held = rita.open("/app/privacy").press("Find", email="ada@example.org")
+    assert "1 CV that a rubric was tried on" in held.text
+    exported = zipfile.ZipFile(io.BytesIO(held.press("Export it all").response.content))
+    assert b"Skill python is at level 4" in exported.read("data.json")
+    assert "CVs tried in the editor 1" in held.press("Erase it all").text
+    assert "Skill python" not in rita.open(waiting.path).text
+
+    site.put_role(spend_cap_usd=0.03)
+    calls = len(site.model.requests)
+    for capped in (try_on(rita, rita.open(EDITOR), cvs), ask(rita, EDITOR)):
+        assert errands.AT_THE_CAP in finished(rita, capped).text
+    assert len(site.model.requests) == calls
 
     site.model.script.append(stand_in.error(529))
     assert "busy or down (HTTP 529)" in finished(rita, ask(rita)).text

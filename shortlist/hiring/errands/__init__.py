@@ -1,0 +1,1 @@
+"""What the role editor's drafts and trials have stored, which caps and erasures must reach."""
