@@ -23,6 +23,7 @@ from shortlist.engine.errors import Invalid, Refused
 from shortlist.engine.failures import Failure
 from shortlist.engine.inbox import imap
 from shortlist.engine.mail import smtp
+from shortlist.engine.notifications import checking
 from shortlist.engine.settings import Effort, Settings
 from shortlist.engine.store import erasure_list, trouble
 from shortlist.engine.store.database import Database
@@ -45,6 +46,7 @@ class Check(StrEnum):
     MAILBOX = "mailbox"
     PUBLIC_URL = "public-url"
     WEBHOOKS = "webhooks"
+    NOTIFY = "notify"
 
 
 @dataclass(frozen=True)
@@ -58,9 +60,10 @@ def doctor(
     send_to: Annotated[str | None, typer.Option(metavar="EMAIL", help="Send a test mail.")] = None,
     only: Annotated[list[Check] | None, typer.Option(help="Run just this check.")] = None,
     as_json: AsJson = False,
+    notify: Annotated[bool, typer.Option("--notify", help="Send a test notification.")] = False,
 ) -> None:
     """Check everything that a real role needs. Exits 1 if any check fails."""
-    report(Patient, only or list(Check), send_to, as_json=as_json)
+    report(Notified if notify else Patient, only or list(Check), send_to, as_json=as_json)
 
 
 def report(
@@ -112,6 +115,7 @@ _NEED_THE_DATABASE = {
     Check.WORKER,
     Check.HELD_WORK,
     Check.WEBHOOKS,
+    Check.NOTIFY,
 }
 
 
@@ -271,6 +275,14 @@ class Patient:
                 "SHORTLIST_WEBHOOK_SECRET, and give the booking service the same."
             )
         return "No role needs them."
+
+    async def notify(self) -> str:
+        return await asyncio.to_thread(checking.check, self._database)
+
+
+class Notified(Patient):
+    async def notify(self) -> str:
+        return await asyncio.to_thread(checking.check, self._database, with_a_test=True)
 
 
 def _abilities(settings: Settings, listed: Any) -> str:

@@ -1,5 +1,6 @@
 """Wires the screen's real parts into Temporal's workers."""
 
+import asyncio
 from contextlib import AsyncExitStack
 
 from temporalio.client import Client
@@ -14,11 +15,13 @@ from activities.hiring.screening import Screening
 from activities.hiring.shared import Asking, Erasing
 from activities.hiring.thread import Threads
 from cli.worker.lanes import Lanes, activities_of, run_lanes
+from cli.worker.notifier import keep_telling
 from shortlist.cv.reader import MAX_CHILDREN, Reader
 from shortlist.engine import installation
 from shortlist.engine.model import claude
 from shortlist.engine.store.database import Database
 from shortlist.hiring.mailbox import polling
+from shortlist.hiring.operating.news import news
 from shortlist.hiring.operating.recovery import HiringWork
 from shortlist.hiring.operating.subjects import SUBJECTS
 from shortlist.hiring.privacy.purge import forget_what_is_nobodys
@@ -74,6 +77,7 @@ async def work(database: Database, client: Client) -> None:
             Lane.ASK: (8, [errands.run_errand, *activities_of(Asking(database, model))]),
         }
         await _connect_mailbox(database, client)
+        stack.callback(asyncio.create_task(keep_telling(database, news)).cancel)
         await run_lanes(database, client, EVERY_WORKFLOW, lanes, SUBJECTS, forget_what_is_nobodys)
 
 

@@ -77,6 +77,15 @@ def has_a_worker(tx: Tx) -> bool:
     return seen_at is not None and tx.now - seen_at <= tx.settings.watch_every.span + LONGEST_LAG
 
 
+def has_lost_temporal(tx: Tx) -> bool:
+    """For a running worker to ask. It reaches the database, so only Temporal stops its rounds."""
+    installation = row(tx)
+    last_up = max(
+        filter(None, [installation.worker_seen_at, installation.down_until]), default=None
+    )
+    return last_up is not None and tx.now - last_up > tx.settings.watch_every.span + LONGEST_LAG
+
+
 def latest_downtime(tx: Tx) -> tuple[datetime, timedelta] | None:
     """When we came back, and how long we had been down."""
     installation = row(tx)

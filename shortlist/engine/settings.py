@@ -55,6 +55,8 @@ class Settings(BaseSettings):
     imap_url: SecretStr | None = None
     imap_every: Duration = Duration("1m")
 
+    notify_urls: SecretStr | None = None
+
     submit_timeout: Duration = Duration("1m")
 
     webhook_secret: SecretStr | None = None
@@ -132,6 +134,13 @@ class Settings(BaseSettings):
     def public_path(self) -> str:
         """The path under which everything is served, such as /careers. Usually it is empty."""
         return urlsplit(self.public_url).path
+
+    @property
+    def notify_addresses(self) -> list[str]:
+        """Spaces or commas part them, but an address can have commas of its own."""
+        typed = self.notify_urls.get_secret_value() if self.notify_urls else ""
+        parts = (part.strip(",") for part in re.split(r"\s+|,(?=[\w+]+://)", typed))
+        return list(dict.fromkeys(filter(None, parts)))
 
     @cached_property
     def folder(self) -> Path:

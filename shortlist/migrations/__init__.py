@@ -2,6 +2,7 @@
 
 import shortlist.engine.erasures
 import shortlist.engine.faults
+import shortlist.engine.notifications.tables
 import shortlist.engine.reviewers
 import shortlist.hiring.asking.tables
 import shortlist.hiring.careers.tables

@@ -65,6 +65,7 @@ HOLDS_NOTHING_OF_APPLICANTS = (
     "mailbox",
     "taken_message",
     "company",
+    "notification",  # Keyed hashes alone, and each goes once its news is no longer true.
 )
 
 

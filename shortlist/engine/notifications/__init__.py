@@ -1,0 +1,1 @@
+"""Short messages to a team's chat, or to a webhook."""

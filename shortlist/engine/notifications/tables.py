@@ -1,0 +1,15 @@
+"""What each address has been told."""
+
+from datetime import datetime
+
+from sqlmodel import Field
+
+from shortlist.engine.once import Once
+
+
+class Notification(Once, table=True):
+    """One piece of news for one address. Both are keyed hashes, and no message is stored."""
+
+    address: str = Field(primary_key=True)
+    news: str = Field(primary_key=True)
+    noticed_at: datetime
