@@ -15,8 +15,9 @@ import psutil
 from benchmarks import bare
 from benchmarks.copies import copy_thread
 from benchmarks.cpu import Cpu
-from benchmarks.rig import PATIENCE, Rig, queue_page_times, rig
+from benchmarks.rig import PATIENCE, Rig, page_times, rig
 from cli.temporal import CONVERTER
+from shortlist.hiring.review.interventions import add_note
 from tests.support import people
 from tests.support.site import is_settled
 from tests.support.temporal import run
@@ -24,6 +25,12 @@ from tests.support.waiting import until
 
 BATCH = 150
 CROWD = 10_000
+# A word that matches no name has every name read, so the last two are the hard cases for a crowd.
+_SEARCHES = (
+    ("a name", "ada", "Ada Number"),
+    ("a word in every CV", "python", "<mark>python</mark>"),
+    ("a word in one note", "meetup", "<mark>meetup</mark>"),
+)
 
 
 @dataclass(frozen=True)
@@ -113,9 +120,13 @@ def crowd(_: Sequence[bytes]) -> Iterator[Figure]:
             first = one.site.at(one.site.apply(), "review")["id"]
             with one.site.database.write() as tx:
                 copy_thread(tx, first, waiting - 1)
+                add_note(tx, first, "We met at a meetup.", by=people.REVIEWER[0])
             until(partial(_have_started, one, waiting), PATIENCE, pause=5)
             one.wait_until_idle()
         yield _pages("10,000 against 150: the queue page", small, large, 1.5)
+        for what, typed, shows in _SEARCHES:
+            what, path = f"10,000 against 150: search for {what}", f"/app/search?q={typed}"
+            yield _pages(what, small, large, 1.5, path, shows)
         api, worker, *readers = (p.memory_info().rss / 1e6 for p in large.processes())
         detail = f"resident: API {api:.0f}, worker {worker:.0f}, CV readers {sum(readers):.0f}"
         yield Figure("10,000 waiting: MB", api + worker + sum(readers), 400, detail)
@@ -188,8 +199,10 @@ def _fill_queue(one: Rig, applicants: int) -> float:
     return taken / applicants
 
 
-def _pages(what: str, small: Rig, large: Rig, target: float) -> Figure:
-    few, many = queue_page_times(small, large)
+def _pages(
+    what: str, small: Rig, large: Rig, target: float, path: str = "/app", shows: str = "Ada Number"
+) -> Figure:
+    few, many = page_times(path, shows, small, large)
     return Figure(what, many / few, target, f"{many:.1f} against {few:.1f} ms")
 
 

@@ -105,7 +105,7 @@ def rig(**settings: object) -> Iterator[Rig]:
         yield made
 
 
-def queue_page_times(*rigs: Rig) -> list[float]:
+def page_times(path: str, shows: str, *rigs: Rig) -> list[float]:
     """Median milliseconds. The rigs take turns, so that a busy machine slows them alike."""
     times: list[list[float]] = [[] for _ in rigs]
     with ExitStack() as stack:
@@ -113,7 +113,7 @@ def queue_page_times(*rigs: Rig) -> list[float]:
         for _ in range(100):
             for browser, taken in zip(browsers, times, strict=True):
                 began = time.perf_counter()
-                page = browser.get("/app")
+                page = browser.get(path)
                 taken.append(1000 * (time.perf_counter() - began))
-                assert "Ada Number" in page.text
+                assert shows in page.text
     return [statistics.median(taken) for taken in times]

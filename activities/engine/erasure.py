@@ -24,8 +24,14 @@ class Sweeping(Activities):
         super().__init__(database)
         self._sign_off = sign_off
 
+    def _rebuild_indexes(self) -> bool:
+        """For a side with an index that keeps what was deleted. False if it must wait its turn."""
+        return True
+
     @activity.defn
     async def empty_journal(self) -> None:
+        if not await asyncio.to_thread(self._rebuild_indexes):
+            raise try_again("Another erasure is rebuilding the search index.")
         if not await asyncio.to_thread(self._database.empty_journal):
             raise try_again("A reader is still using the journal.")
 

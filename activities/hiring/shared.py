@@ -7,6 +7,7 @@ from activities.engine.erasure import Sweeping
 from shortlist.engine.store.database import Database
 from shortlist.hiring.asking.turns import CONVERSATIONS
 from shortlist.hiring.privacy.erasure import sign_off
+from shortlist.hiring.search import index
 
 
 class Asking(Conversing):
@@ -17,3 +18,6 @@ class Asking(Conversing):
 class Erasing(Sweeping):
     def __init__(self, database: Database) -> None:
         super().__init__(database, sign_off)
+
+    def _rebuild_indexes(self) -> bool:
+        return index.rebuild(self._database)

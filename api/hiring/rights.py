@@ -23,6 +23,7 @@ _ROUTES = {
         GET /applications/{id}
         GET /applications/{id}/timeline
         GET /applications/{id}/cv
+        GET /applications/{id}/cv.png
         GET /applications/{id}/files/{file_id}
         GET /roles
         GET /roles/{slug}

@@ -25,6 +25,7 @@ from shortlist.cv.reading import (
     OCR_PROGRAM,
     Problem,
     Reading,
+    Task,
 )
 
 MAX_CHILDREN = 2
@@ -65,6 +66,15 @@ class Reader:
             seen = self._read_in(self._idle_or_new_child(), data, by_ocr=True)
             return replace(seen, hidden=reading.hidden) if seen and seen.readable else reading
 
+    def draw(self, data: bytes) -> bytes | None:
+        """A PDF's first pages as one PNG, or None if it cannot be drawn."""
+        with self._turns, suppress(TimeoutError):
+            png = self._ask(self._idle_or_new_child(), Task.DRAW, data)
+            if png is None:
+                png = self._ask(_Child(self._time_limit), Task.DRAW, data)
+            return png or None
+        return None
+
     def close(self) -> None:
         """Let reads in progress finish, then end the children."""
         with self._closing:
@@ -88,19 +98,33 @@ class Reader:
 
     def _read_in(self, child: "_Child", data: bytes, by_ocr: bool = False) -> Reading | None:
         """The reading, or None if the child died before its time was up."""
-        time_limit = MAX_OCR_SECONDS if by_ocr else self._time_limit
+        try:
+            answer = self._ask(child, Task.OCR if by_ocr else Task.PARSE, data)
+        except TimeoutError:
+            return Reading(problem=Problem.TOO_COMPLEX)
+        if answer is None:
+            return None
+        # JSON, since a pickle would let a subverted parser run code in this process.
+        lines, hidden, problem = json.loads(answer)
+        return Reading(tuple(lines), hidden, Problem(problem) if problem else None, by_ocr)
+
+    def _ask(self, child: "_Child", task: Task, data: bytes) -> bytes | None:
+        """None if the child died before its time was up, and `TimeoutError` if it was."""
+        time_limit = MAX_OCR_SECONDS if task is Task.OCR else self._time_limit
         deadline = time.monotonic() + time_limit
         watchdog = threading.Timer(time_limit, child.kill)
         watchdog.start()
         try:
-            reading = child.read(data, by_ocr)
+            answer = child.ask(task, data)
         except (EOFError, OSError):
             child.end()
-            return Reading(problem=Problem.TOO_COMPLEX) if time.monotonic() >= deadline else None
+            if time.monotonic() >= deadline:
+                raise TimeoutError from None
+            return None
         finally:
             watchdog.cancel()
         self._idle.append(child)
-        return reading
+        return answer
 
 
 class _Child:
@@ -125,11 +149,9 @@ class _Child:
             self.end()
             raise RuntimeError("The CV reader could not start its child process.") from None
 
-    def read(self, data: bytes, by_ocr: bool) -> Reading:
-        self._line.send_bytes(bytes([by_ocr]) + data)
-        # JSON, since a pickle would let a subverted parser run code in this process.
-        lines, hidden, problem = json.loads(self._line.recv_bytes())
-        return Reading(tuple(lines), hidden, Problem(problem) if problem else None, by_ocr)
+    def ask(self, task: Task, data: bytes) -> bytes:
+        self._line.send_bytes(bytes([task]) + data)
+        return self._line.recv_bytes()
 
     def kill(self) -> None:
         # The whole group, since the child may have started Tesseract.

@@ -1,7 +1,7 @@
 """What a CV yields, why it may yield nothing, and the limits on it. Imports no parser."""
 
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 
 MEGABYTE = 1024 * 1024
 MAX_BYTES = 10 * MEGABYTE
@@ -13,8 +13,17 @@ MAX_TAGS = 500_000
 MAX_SECONDS = 20
 MAX_MEMORY_BYTES = 768 * MEGABYTE
 OCR_PROGRAM = "tesseract"
+MAX_DRAWN_PAGES = 8
 MAX_OCR_PAGES = 10
 MAX_OCR_SECONDS = 60
+
+
+class Task(IntEnum):
+    """What a reader asks its child process to do with a file."""
+
+    PARSE = 0
+    OCR = 1
+    DRAW = 2
 
 
 class Problem(StrEnum):

@@ -12,6 +12,12 @@ import shortlist.hiring.received.tables
 import shortlist.hiring.review.tables
 import shortlist.hiring.roles.tables
 import shortlist.hiring.scoring.tables
+import shortlist.hiring.search.tables
 import shortlist.seeking.asking.tables
 import shortlist.seeking.pursuits.tables
-import shortlist.seeking.search.tables  # noqa: F401
+import shortlist.seeking.search.tables
+
+
+def is_modelled(name: str | None, *_: object) -> bool:
+    """For Alembic's comparison with the models, which would drop the full-text index."""
+    return not (name or "").startswith(shortlist.hiring.search.tables.INDEX)

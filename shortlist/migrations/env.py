@@ -3,12 +3,13 @@
 from alembic import context
 from sqlmodel import SQLModel
 
-import shortlist.migrations  # noqa: F401  (Fills the metadata.)
+import shortlist.migrations  # It also fills the metadata.
 
 context.configure(
     connection=context.config.attributes["connection"],
     target_metadata=SQLModel.metadata,
     render_as_batch=True,
+    include_name=shortlist.migrations.is_modelled,
 )
 with context.begin_transaction():
     context.run_migrations()

@@ -6,6 +6,7 @@ python -m tests.upgrades.record --openapi  only the pinned OpenAPI document
 
 import gzip
 import json
+import re
 import sqlite3
 import sys
 import tempfile
@@ -17,6 +18,7 @@ from api.app import create_app
 from shortlist.engine import installation
 from shortlist.hiring.operating import subjects
 from shortlist.hiring.roles import role_file
+from shortlist.hiring.search.tables import INDEX
 from tests.hiring.asking.script import Script, at_place, use
 from tests.hiring.asking.test_journeys import answered, begin
 from tests.support import people
@@ -156,10 +158,18 @@ def without_this_machine(value):
     return {key: without_this_machine(item) for key, item in value.items() if key not in own}
 
 
+def statements(database):
+    """Python cannot load its own dump of a full-text index, so this one is made again instead."""
+    of_the_index = re.compile(rf"(CREATE TABLE|INSERT INTO) (sqlite_master|.{INDEX})")
+    yield from (line for line in database.iterdump() if not of_the_index.match(line))
+    (made,) = database.execute("SELECT sql FROM sqlite_master WHERE name = ?", [INDEX]).fetchone()
+    yield f"{made}; INSERT INTO {INDEX} ({INDEX}) VALUES ('rebuild');"
+
+
 def save_data(site, threads, folder):
     (folder / "role.toml").write_text(role_file.example())
     with closing(sqlite3.connect(site.database.url.database)) as database:
-        dump = "\n".join(database.iterdump())
+        dump = "\n".join(statements(database))
     (folder / "database.sql.gz").write_bytes(gzip.compress(dump.encode(), mtime=0))
     invited = threads["invited"]
     links = [

@@ -17,6 +17,7 @@ from temporalio.workflow import NondeterminismError
 from cli.seek import work as seek
 from cli.temporal import CONVERTER
 from cli.worker.work import EVERY_WORKFLOW
+from shortlist.engine import reviewers
 from shortlist.engine.settings import Settings
 from shortlist.engine.store.database import Database
 from shortlist.hiring.role_changes import editing
@@ -119,7 +120,9 @@ def test_a_stored_database_opens_whole_and_its_threads_and_links_go_on(
     release, tmp_path, make_site, database_url, own_temporal
 ):
     expected = json.loads(unpacked(release / "expected.json.gz"))
-    restore(release, tmp_path, database_url)
+    restore(
+        release, tmp_path, database_url, "UPDATE event SET detail = 'Kayaks' WHERE kind = 'decline'"
+    )
 
     site = make_site(own_temporal, secret_key=SECRET_KEY)
 
@@ -128,6 +131,11 @@ def test_a_stored_database_opens_whole_and_its_threads_and_links_go_on(
         assert site.outsider.get(link).status_code == 200
     for one in expected["applications"]:
         assert ok(site.api.get(f"/applications/{one['id']}/timeline"))["mails"][0]["text"]
+    matches = [ok(site.api.get(f"/applications?q={q}"))["items"] for q in ("python", "kayaks")]
+    assert len(matches[0]) >= sum(bool(one["scores"]) for one in expected["applications"]) > 0
+    assert {one["match"]["line"] for one in matches[1]} == {"Kayaks"}
+    with site.database.read() as tx:
+        assert reviewers.by_address(tx, "earlier@example.com").kind == "owner"
     stored = role_file.from_toml((release / "role.toml").read_bytes())
     with site.database.read() as tx:
         assert editing.preview(tx, stored).changes == [

@@ -1,5 +1,6 @@
 """One application: its card and timeline, and all that a reviewer can do about it."""
 
+import atexit
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -15,8 +16,9 @@ from api.engine.pages.forms import ENDS_WITH_A_CV, Posted, Word
 from api.engine.pages.render import go, if_refused, inside, render
 from api.engine.pages.session import SignedIn
 from api.hiring import attachments
+from shortlist.cv.reader import Reader
 from shortlist.engine.durations import Duration
-from shortlist.engine.errors import Conflict, Invalid
+from shortlist.engine.errors import Conflict, Invalid, NotFound
 from shortlist.engine.mail.tables import Mail
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import Line, Prose
@@ -41,6 +43,9 @@ _DECIDED = {
     Decision.HIRE: "Marked as hired. No mail goes: tell them yourself. You can undo this for {}.",
 }
 _INSTANT = TypeAdapter(Instant)
+# It starts a process only when asked for a picture, and that process ends when it is idle.
+_READER = Reader()
+atexit.register(_READER.close)
 
 
 @router.get("/app/applications/{id}")
@@ -58,6 +63,16 @@ def original_cv(store: Store, id: str, cv_id: Word = "") -> Response:
     with store.read() as tx:
         cv, data = timeline.cv_file(tx, id, cv_id or None)
     return files.download(cv.filename, data)
+
+
+@router.get("/app/applications/{id}/cv.png")
+def picture_of_cv(store: Store, id: str, cv_id: Word = "") -> Response:
+    """A picture can run no script and follow no link, and a phone shows it as well as a laptop."""
+    with store.read() as tx:
+        _, data = timeline.cv_file(tx, id, cv_id or None)
+    if (png := _READER.draw(data)) is None:
+        raise NotFound("This file cannot be shown. Download the original.")
+    return Response(png, media_type="image/png")
 
 
 @router.get("/app/applications/{id}/files/{file_id}")

@@ -15,7 +15,7 @@ from shortlist.engine.mail import notices as mail_notices
 from shortlist.engine.text import Line, counted
 from shortlist.hiring.interviews import booking_events
 from shortlist.hiring.operating import recovery
-from shortlist.hiring.review import listing, verdicts
+from shortlist.hiring.review import finding, verdicts
 from shortlist.hiring.review import queue as view
 from shortlist.hiring.review.attention import attention
 from shortlist.hiring.review.frame import notices
@@ -157,5 +157,5 @@ def resume(request: Request, store: Store, me: SignedIn) -> Response:
 @router.get("/app/search")
 def search_page(request: Request, store: Store, q: Word = "") -> Response:
     with store.read() as tx:
-        found = listing.search(tx, q, 51)
+        found = finding.search(tx, q, 51)
     return render(request, "search.html", q=q, found=found[:50], is_cut=len(found) > 50)

@@ -46,18 +46,19 @@ def role_page(
     stage: Stage | Literal[""] = "",
     cursor: str | None = None,
     imported: Annotated[int, Query(ge=0, lt=2**31)] = 0,
+    order: listing.Order = listing.Order.OLDEST,
 ) -> Response:
     with store.read() as tx:
         values = {
             "imported": records.imported(tx, slug, imported),
             "role": view.role(tx, slug),
-            "page": listing.page(tx, slug, stage or None, _PAGE_SIZE, cursor),
+            "page": listing.page(tx, slug, stage or None, _PAGE_SIZE, cursor, order),
             "unreleased": frame.unreleased(tx, slug),
             "idle": idle_notice(tx, rows.role(tx, slug)),
             "history": records.role_history(tx, slug),
             "left_out": queue.named(tx, left_out),
         }
-    return render(request, "role.html", stage=stage, cursor=cursor, **values)
+    return render(request, "role.html", stage=stage, cursor=cursor, order=order, **values)
 
 
 @router.get("/app/roles/{slug}/report")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import cache
+from itertools import groupby
 from typing import Any
 
 from jinja2 import pass_context
@@ -13,13 +14,17 @@ from api.engine.pages import words
 from api.engine.pages.words import (
     label,
 )
+from shortlist.cv.reading import MAX_DRAWN_PAGES
 from shortlist.cv.upload import MAX_ATTACHMENT_BYTES
 from shortlist.hiring.careers import feeds, markdown
 from shortlist.hiring.drafting.errands import MOST_CVS
 from shortlist.hiring.received.replies import REPLIED
+from shortlist.hiring.review.application import Application
 from shortlist.hiring.roles import questions, starting_points, terms
 from shortlist.hiring.roles.role_file import WEEKDAYS
 from shortlist.hiring.roles.rubric import Route
+from shortlist.hiring.search.words import fitting
+from shortlist.hiring.search.words import terms as search_terms
 from shortlist.hiring.team import access
 from shortlist.hiring.team.access import Right
 from shortlist.hiring.threads.flags import CAN_BE_CLEARED, Flag
@@ -49,6 +54,7 @@ EVENTS = {
     "flag_cleared": "Seen to",
     "status_link_asked_for": "Applied again, so the status link goes again",
 }
+_PIECES_SHOWN = 90  # Words, and what stands between them.
 # The operations speak of a role file's keys, where the pages have labels.
 _PLAIN_WORDS = {
     r"starts must be .*": "Interviews must start earlier in the day than they end.",
@@ -94,6 +100,24 @@ def field_name(path: str, shown: str | None = None) -> str:
     return words.field_name(path, name)
 
 
+def marked(line: str, searched: str) -> Markup:
+    """The line with the words that were searched for marked. A long one is cut around the first."""
+    wanted, pieces = search_terms(searched), re.split(r"([^\W_]+(?:\+\+|#)?)", line)
+    hits = {at for at, piece in enumerate(pieces) if fitting(piece, wanted)}
+    start = max(0, min(hits, default=0) - _PIECES_SHOWN // 3) * (len(pieces) > _PIECES_SHOWN)
+    shown = Markup().join(
+        Markup("<mark>{}</mark>").format(piece) if at in hits else piece
+        for at, piece in enumerate(pieces[start : start + _PIECES_SHOWN], start)
+    )
+    return "… " * (start > 0) + shown + " …" * (start + _PIECES_SHOWN < len(pieces))
+
+
+def by_basis(ranked: list[Application]) -> list[tuple[object, list[Application]]]:
+    """The runs of a list whose totals compare."""
+    runs = groupby(ranked, lambda one: (one.scorer and one.rubric_version, one.scorer))
+    return [(basis, list(alike)) for basis, alike in runs]
+
+
 @pass_context
 def may(context: Context, right: str) -> bool:
     """For hiding a button. A page shows only roles that its reader sees, so none is named."""
@@ -102,6 +126,8 @@ def may(context: Context, right: str) -> bool:
 
 FILTERS: dict[str, Callable[..., Any]] = {
     "plain": plain,
+    "marked": marked,
+    "by_basis": by_basis,
     "field_name": field_name,
     "markdown": lambda text: Markup(markdown.as_html(text)),
     "summary": markdown.summary,
@@ -121,6 +147,7 @@ NAMES: dict[str, Any] = {
     "WORKPLACES": terms.WORKPLACES,
     "templates": starting_points.templates,
     "MOST_CVS": MOST_CVS,
+    "MAX_DRAWN_PAGES": MAX_DRAWN_PAGES,
     "PERIODS": terms.PERIODS,
     "countries": cache(terms.countries),
     "LONGEST_ANSWER": questions.LONGEST,

@@ -13,7 +13,8 @@ from api.hiring.routes.roles import AllSeen
 from shortlist.engine.errors import Invalid
 from shortlist.engine.text import Line, Prose, scrubbed
 from shortlist.hiring.intake import applying
-from shortlist.hiring.review import listing, timeline, verdicts
+from shortlist.hiring.reports.spreadsheet import spreadsheet
+from shortlist.hiring.review import finding, listing, timeline, verdicts
 from shortlist.hiring.review.application import Application, application
 from shortlist.hiring.team import access
 from shortlist.hiring.team.access import Right
@@ -104,10 +105,18 @@ def list_applications(
     stage: Annotated[Stage | None, BeforeValidator(lambda given: given or None)] = None,
     limit: Limit = 50,
     cursor: str | None = None,
+    order: listing.Order = listing.Order.OLDEST,
 ) -> listing.Page:
-    """Oldest first."""
+    """Oldest first, or by `total`: highest first within each rubric version and scorer."""
     with store.read() as tx:
-        return listing.page(tx, slug, stage, limit, cursor)
+        return listing.page(tx, slug, stage, limit, cursor, order)
+
+
+@router.get("/roles/{slug}/applications.csv", response_class=Response)
+def get_csv(store: Store, slug: str) -> Response:
+    """Every application of the role, with its answers, scores and verdict."""
+    with store.read() as tx:
+        return files.download(f"{slug}.csv", spreadsheet(tx, slug), "text/csv")
 
 
 @router.get("/queue")
@@ -118,10 +127,10 @@ def queue(store: Store, role: Line | None = None, limit: Limit = 50) -> listing.
 
 
 @router.get("/applications")
-def search(store: Store, q: Line, limit: Limit = 50) -> listing.Page:
-    """By name or address, across roles."""
+def search(store: Store, q: Line, limit: Limit = 50) -> finding.Results:
+    """Across roles: by name or address first, and then by the words of a CV or a note."""
     with store.read() as tx:
-        return listing.Page(items=listing.search(tx, q, limit))
+        return finding.Results(items=finding.search(tx, q, limit))
 
 
 @router.get("/applications/{id}")

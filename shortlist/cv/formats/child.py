@@ -9,7 +9,8 @@ from multiprocessing.connection import Connection
 
 from shortlist.cv.formats import parse
 from shortlist.cv.formats.ocr import recognise
-from shortlist.cv.reading import MAX_MEMORY_BYTES, MAX_OCR_SECONDS, Problem, Reading
+from shortlist.cv.formats.pdf.picture import draw
+from shortlist.cv.reading import MAX_MEMORY_BYTES, MAX_OCR_SECONDS, Problem, Reading, Task
 
 IDLE_SECONDS = 30
 
@@ -29,12 +30,18 @@ def serve(time_limit: float) -> None:
         # An idle child gives its memory back. The parent starts another when it needs one.
         while parent.poll(IDLE_SECONDS):
             request = parent.recv_bytes()
-            by_ocr, data = request[0], request[1:]
+            task, data = Task(request[0]), request[1:]
             # The alarm ends a hung parser even when no parent is left to do so.
-            signal.setitimer(signal.ITIMER_REAL, (MAX_OCR_SECONDS if by_ocr else time_limit) + 1)
-            reading = (recognise(data) or Reading(problem=Problem.SCAN)) if by_ocr else parse(data)
+            seconds = MAX_OCR_SECONDS if task is Task.OCR else time_limit
+            signal.setitimer(signal.ITIMER_REAL, seconds + 1)
+            answer = draw(data) if task is Task.DRAW else _read(data, task is Task.OCR)
             signal.setitimer(signal.ITIMER_REAL, 0)
-            parent.send_bytes(json.dumps([reading.lines, reading.hidden, reading.problem]).encode())
+            parent.send_bytes(answer)
+
+
+def _read(data: bytes, by_ocr: bool) -> bytes:
+    reading = (recognise(data) or Reading(problem=Problem.SCAN)) if by_ocr else parse(data)
+    return json.dumps([reading.lines, reading.hidden, reading.problem]).encode()
 
 
 if __name__ == "__main__":

@@ -43,6 +43,7 @@ ERASED_BY_APPLICATION = (
     "score",
     "scoring_call",
     "recall",
+    "passage",
     "submission",
     "reply",
     "attachment",

@@ -11,6 +11,7 @@ from shortlist.hiring.interviews import bookings, diary
 from shortlist.hiring.interviews.facts import BookingStatus
 from shortlist.hiring.review import verdicts
 from shortlist.hiring.scoring import rescoring
+from shortlist.hiring.search import index
 from shortlist.hiring.threads import clocks, events, ledger, moves, rows
 from shortlist.hiring.threads.flags import CAN_BE_CLEARED, Flag
 from shortlist.hiring.threads.mail_kinds import Details, MailKind
@@ -88,6 +89,7 @@ def add_note(tx: Tx, application_id: str, note: str, *, by: str) -> Thread:
     if not note.strip():
         raise Invalid({"note": "Write the note."})
     events.record(tx, thread, "note", note, by=by)
+    index.keep_note(tx, thread.id, note, by=by)
     return thread
 
 

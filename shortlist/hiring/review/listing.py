@@ -1,21 +1,48 @@
-"""Lists of applications. None is ordered by total, since totals of two versions do not compare."""
+"""Lists of applications. Totals are ranked only within one rubric version and one scorer."""
 
 import re
 from base64 import urlsafe_b64decode, urlsafe_b64encode
-from datetime import datetime
+from enum import StrEnum
+from typing import Annotated, Any
 
-from pydantic import AwareDatetime, BaseModel, TypeAdapter
-from sqlmodel import and_, col, or_, select
+from pydantic import AfterValidator, AwareDatetime, BaseModel, Field, TypeAdapter
+from sqlmodel import and_, case, col, func, select, tuple_
 
 from shortlist.engine.errors import Invalid
+from shortlist.engine.installation import KEYWORD_SCORER
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import email_key, name_key, scrubbed
 from shortlist.hiring.review.application import Application, describe
+from shortlist.hiring.scoring.tables import Score
 from shortlist.hiring.threads import rows
 from shortlist.hiring.threads.stages import Stage
 from shortlist.hiring.threads.tables import Thread
 
-_CURSOR: TypeAdapter[tuple[datetime, str]] = TypeAdapter(tuple[AwareDatetime, str])
+
+class Order(StrEnum):
+    OLDEST = "oldest"
+    TOTAL = "total"
+
+
+_BY_AGE = col(Thread.applied_at), col(Thread.id)
+# The newest version first, and a model before keywords. Whoever has no total comes last.
+_BY_TOTAL = (
+    -func.coalesce(Score.rubric_version, 0),
+    case((col(Score.scorer) == KEYWORD_SCORER, 1), else_=0),
+    func.coalesce(Score.scorer, ""),
+    -func.coalesce(Score.total, 0),
+    *_BY_AGE,
+)
+_Text = Annotated[str, AfterValidator(scrubbed)]
+_Small = Annotated[int, Field(gt=-(2**31), lt=2**31)]
+# What each order sorts by, and the shape of those values in a cursor.
+_ORDERS: dict[Order, tuple[tuple[Any, ...], TypeAdapter[Any]]] = {
+    Order.OLDEST: (_BY_AGE, TypeAdapter(tuple[AwareDatetime, _Text])),
+    Order.TOTAL: (
+        _BY_TOTAL,
+        TypeAdapter(tuple[_Small, _Small, _Text, _Small, AwareDatetime, _Text]),
+    ),
+}
 
 
 class Page(BaseModel):
@@ -23,25 +50,29 @@ class Page(BaseModel):
     next_cursor: str | None = None
 
 
-def page(tx: Tx, slug: str, stage: Stage | None, limit: int, cursor: str | None) -> Page:
-    """Oldest first. The cursor is a place in that order, so rows that come and go shift nothing."""
+def page(
+    tx: Tx,
+    slug: str,
+    stage: Stage | None,
+    limit: int,
+    cursor: str | None,
+    order: Order = Order.OLDEST,
+) -> Page:
+    """The cursor is a place in the order, so rows that come and go shift nothing."""
     rows.role(tx, slug)
-    listed = select(Thread).where(Thread.role == slug)
+    keys, shape = _ORDERS[order]
+    listed = select(Thread, *keys).where(Thread.role == slug)
+    if order is Order.TOTAL:
+        listed = listed.outerjoin(Score, col(Score.id) == Thread.score_id)
     if stage:
         listed = listed.where(Thread.stage == stage)
     if cursor:
-        applied_at, last_id = _read_cursor(cursor)
-        listed = listed.where(
-            col(Thread.applied_at) >= applied_at,
-            or_(col(Thread.applied_at) > applied_at, col(Thread.id) > last_id),
-        )
-    found = tx.exec(listed.order_by(col(Thread.applied_at), col(Thread.id)).limit(limit + 1)).all()
-    result = Page(items=describe(tx, found[:limit]))
+        listed = listed.where(tuple_(*keys) > _read_cursor(cursor, shape))
+    found = tx.exec(listed.order_by(*keys).limit(limit + 1)).all()
+    result = Page(items=describe(tx, [thread for thread, *_ in found[:limit]]))
     if len(found) > limit:
-        last = found[limit - 1]
-        result.next_cursor = urlsafe_b64encode(
-            _CURSOR.dump_json((last.applied_at, last.id))
-        ).decode()
+        _, *last = found[limit - 1]
+        result.next_cursor = urlsafe_b64encode(shape.dump_json(tuple(last))).decode()
     return result
 
 
@@ -57,7 +88,9 @@ def search(tx: Tx, text: str, limit: int = 50) -> list[Application]:
     """By part of an address, or by the words of a name in any order, however they are written."""
     if not (typed := email_key(scrubbed(text))):
         return []
-    fits = col(Thread.email_key).contains(typed, autoescape=True) | (Thread.id == typed.split()[0])
+    if by_id := tx.get(Thread, typed.split()[0]):
+        return describe(tx, [by_id])
+    fits = col(Thread.email_key).contains(typed, autoescape=True)
     words = name_key(re.sub("[-‐–,.，、،·・]", " ", typed)).split()
     if words and "@" not in typed:
         fits |= and_(*(col(Thread.name_key).contains(word) for word in words))
@@ -65,9 +98,8 @@ def search(tx: Tx, text: str, limit: int = 50) -> list[Application]:
     return describe(tx, tx.exec(found.order_by(col(Thread.applied_at).desc()).limit(limit)).all())
 
 
-def _read_cursor(cursor: str) -> tuple[datetime, str]:
+def _read_cursor(cursor: str, shape: TypeAdapter[Any]) -> Any:
     try:
-        applied_at, last_id = _CURSOR.validate_json(urlsafe_b64decode(cursor))
+        return shape.validate_json(urlsafe_b64decode(cursor))
     except ValueError:
         raise Invalid({"cursor": "Use the next_cursor of an earlier answer."}) from None
-    return applied_at, scrubbed(last_id)

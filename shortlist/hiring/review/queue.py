@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlmodel import col, select
+from sqlmodel import LargeBinary, col, func, select
 
 from shortlist.engine.outbox import Event
 from shortlist.engine.store.database import Tx
@@ -19,7 +19,7 @@ from shortlist.hiring.roles.tables import RubricVersion
 from shortlist.hiring.threads import rows
 from shortlist.hiring.threads.flags import Flag
 from shortlist.hiring.threads.stages import IN_UNDO_WINDOW, MOVES, Decision, Move, Stage
-from shortlist.hiring.threads.tables import Cv, Thread
+from shortlist.hiring.threads.tables import Cv, CvFile, Thread
 
 PAGE_SIZE = 25
 DECLINES_AT_ONCE = 100
@@ -33,6 +33,7 @@ class Card:
     quoted_for: dict[int, list[str]]  # Criteria, by the number of the line that they quote.
     notes: Sequence[Event]
     by_keywords: Sequence[str]  # The earlier applications that the keyword scorer totalled.
+    is_pdf: bool = False
 
 
 @dataclass(frozen=True)
@@ -96,7 +97,14 @@ def card(tx: Tx, seen: Application) -> Card:
         quoted_for=dict(quoted_for),
         notes=tx.exec(notes).all(),
         by_keywords=[thread.id for thread in earlier if Flag.KEYWORD_SCORER in thread.flags],
+        is_pdf=_is_pdf(tx, seen.cv.id),
     )
+
+
+def _is_pdf(tx: Tx, cv_id: str) -> bool:
+    """By its content, since a file's name often lies."""
+    start = select(func.substr(CvFile.data, 1, 1024, type_=LargeBinary)).where(CvFile.id == cv_id)
+    return b"%PDF-" in (tx.exec(start).first() or b"")
 
 
 def proposed_declines(tx: Tx, slug: str | None) -> tuple[list[Application], Capped]:

@@ -17,6 +17,7 @@ from shortlist.hiring.interviews.tables import Booking
 from shortlist.hiring.review.tables import Verdict
 from shortlist.hiring.scoring import rescoring
 from shortlist.hiring.scoring.tables import Score
+from shortlist.hiring.search import index
 from shortlist.hiring.team import access
 from shortlist.hiring.threads import clocks, events, ledger, moves, rows
 from shortlist.hiring.threads.clocks import Clock, is_due
@@ -71,6 +72,7 @@ def decide(
     tx.add(verdict)
     thread.undo_until = role.file.timing.undo_window.after(tx.now)
     events.record(tx, thread, decision, note, by=by.name, signal=Signal.VERDICT)
+    index.keep_note(tx, thread.id, note, by=by.name)
     return thread
 
 

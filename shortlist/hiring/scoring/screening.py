@@ -14,6 +14,7 @@ from shortlist.hiring.scoring import scoring
 from shortlist.hiring.scoring.recall import recall
 from shortlist.hiring.scoring.request import quoted
 from shortlist.hiring.scoring.tables import Score
+from shortlist.hiring.search import index
 from shortlist.hiring.threads import events, ledger, moves, rows
 from shortlist.hiring.threads.flags import Flag, invite_waits_for_a_person, is_near_threshold
 from shortlist.hiring.threads.gaps import not_asked
@@ -39,6 +40,8 @@ def check(tx: Tx, application_id: str, read: tuple[str, Reading] | None) -> Thre
     if read:
         _keep_reading(tx, thread, *read)
     cv = tx.get_one(Cv, thread.cv_id)
+    if cv.read:
+        index.keep_cv(tx, cv)
     # An unread CV here is one that the applicant replaced a moment ago. The run checks again.
     if thread.step is not ScreeningStep.CHECK or not cv.read:
         return thread

@@ -137,7 +137,8 @@ def _conditions(person_id: str, roles: tuple[str, ...]) -> Iterator[tuple[type[S
         elif entity is Mail:
             yield entity, _mail_of(person_id, roles)
         elif "role" in mapper.columns:
-            yield entity, entity.role.in_(roles)
+            # As an expression, or SQLite would choose the index on `role` over a better one.
+            yield entity, entity.role.concat("").in_(roles)
         elif "application_id" in mapper.columns:
             theirs = exists().where(thread.c.id == entity.application_id, thread.c.role.in_(roles))
             yield entity, theirs | col(Event.subject_id).in_(roles) if entity is Event else theirs

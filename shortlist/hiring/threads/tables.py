@@ -42,6 +42,8 @@ class Thread(SQLModel, table=True):
         Index("ix_thread_listing", "role", "applied_at", "id"),
         Index("ix_thread_queue", "stage", "due_at", "id"),
         Index("ix_thread_role_queue", "role", "stage", "due_at", "id"),
+        # A search for part of a name reads all of this, and none of the much larger rows.
+        Index("ix_thread_names", "applied_at", "name_key", "email_key", "role"),
         Index("ix_thread_route", "stage", "route", "role"),
         index_where(
             "ix_thread_problem", text("problem IS NOT NULL"), "stage", "step", "applied_at"

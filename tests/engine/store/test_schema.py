@@ -13,6 +13,7 @@ from shortlist.engine.store import schema
 from shortlist.hiring.privacy import erasure
 from shortlist.hiring.review import listing, verdicts
 from shortlist.hiring.threads.stages import Decision
+from shortlist.migrations import is_modelled
 from shortlist.seeking.privacy import TABLES as forgotten_with_a_search
 
 pytestmark = pytest.mark.both_engines
@@ -20,7 +21,8 @@ pytestmark = pytest.mark.both_engines
 
 def test_the_migrations_build_exactly_the_models(desk):
     with desk.database.engine.connect() as connection:
-        assert compare_metadata(MigrationContext.configure(connection), SQLModel.metadata) == []
+        context = MigrationContext.configure(connection, opts={"include_name": is_modelled})
+        assert compare_metadata(context, SQLModel.metadata) == []
         assert schema.is_latest(connection)
 
 

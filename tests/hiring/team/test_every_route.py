@@ -23,7 +23,7 @@ from tests.support.visitor import Page, shared_app
 READS = (
     r"GET /(|queue|search|mail|reviewers|roles|applications)"
     r"|GET /roles/\{slug}(/applications(\.csv)?|/report|/agreement)?"
-    r"|GET /applications/\{id}(/timeline|/cv|/cv\.pdf|/files/.*)?"
+    r"|GET /applications/\{id}(/timeline|/cv|/cv\.png|/files/.*)?"
     r"|\w+ (/ask|/conversations|/roles/\{slug}/conversations).*|POST /(reviewers/token|sign-out)"
 )
 NOTES = r"POST /applications/\{id}/notes"
