@@ -17,6 +17,7 @@ from api.hiring.routes import (
     operator,
     privacy,
     roles,
+    scorecards,
     webhooks,
 )
 from shortlist.engine.store.database import Database
@@ -43,6 +44,7 @@ def create_app(database: Database) -> FastAPI:
         app.include_router(routes.router)
     app.include_router(conversations.router)
     app.include_router(messages.router)
+    app.include_router(scorecards.router)
     app.include_router(company.router)
     app.include_router(bounces.router)
     app.include_router(applications.public_router)

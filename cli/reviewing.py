@@ -53,7 +53,7 @@ def verdict(
     as_json: AsJson = False,
     paragraph: Annotated[str, typer.Option(help="Your own words, added to the mail.")] = "",
 ) -> None:
-    """Invite, decline or hire. The mail goes after the role's undo window."""
+    """Invite, advance, decline or hire. The mail goes after the role's undo window."""
     with wiring.writing() as tx:
         verdicts.decide(
             tx,

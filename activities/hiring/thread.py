@@ -6,7 +6,7 @@ from temporalio import activity
 
 from activities.engine.base import Activities
 from shortlist.engine.store.database import Tx
-from shortlist.hiring.interviews import reminders
+from shortlist.hiring.interviews import reminders, rounds
 from shortlist.hiring.review import delays, verdicts
 from shortlist.hiring.threads.state import ThreadState, after_a_timer, thread_state
 
@@ -35,6 +35,18 @@ class Threads(Activities):
     @activity.defn
     async def lapse(self, application_id: str) -> ThreadState:
         return await self._at_deadline(reminders.lapse, application_id)
+
+    @activity.defn
+    async def remind_of_interview(self, application_id: str) -> ThreadState:
+        return await self._at_deadline(rounds.remind_of_interview, application_id)
+
+    @activity.defn
+    async def follow_up_interview(self, application_id: str) -> ThreadState:
+        return await self._at_deadline(rounds.follow_up_interview, application_id)
+
+    @activity.defn
+    async def note_late_outcome(self, application_id: str) -> ThreadState:
+        return await self._at_deadline(rounds.note_late_outcome, application_id)
 
     async def _at_deadline(self, operation: Callable[[Tx, str], object], id: str) -> ThreadState:
         def act_and_look(tx: Tx) -> ThreadState:

@@ -22,6 +22,7 @@ _ROUTES = {
         GET /applications
         GET /applications/{id}
         GET /applications/{id}/timeline
+        GET /applications/{id}/scorecards
         GET /applications/{id}/cv
         GET /applications/{id}/cv.png
         GET /applications/{id}/files/{file_id}
@@ -55,6 +56,9 @@ _ROUTES = {
     """,
     Right.NOTE: """
         POST /applications/{id}/notes
+        GET /applications/{id}/scorecard
+        POST /applications/{id}/scorecard
+        POST /applications/{id}/scorecards
     """,
     Right.DECIDE: """
         POST /applications/{id}/verdict

@@ -19,7 +19,7 @@ from shortlist.engine.outbox import Event
 from shortlist.engine.settings import Settings
 from shortlist.engine.store.database import Database
 from shortlist.hiring.intake import applying
-from shortlist.hiring.interviews import reminders
+from shortlist.hiring.interviews import reminders, rounds
 from shortlist.hiring.letters.delivery import POST
 from shortlist.hiring.operating.recovery import HiringWork
 from shortlist.hiring.review import delays, verdicts
@@ -44,6 +44,9 @@ TIMERS = {
     "expires_at": delays.expire,
     "remind_at": reminders.remind,
     "lapse_at": reminders.lapse,
+    "interview_reminder_at": rounds.remind_of_interview,
+    "interview_ends_at": rounds.follow_up_interview,
+    "outcome_note_at": rounds.note_late_outcome,
 }
 
 

@@ -4,6 +4,7 @@ import gzip
 import json
 import sqlite3
 from contextlib import closing
+from datetime import datetime, timedelta
 
 import pytest
 from alembic import command
@@ -136,6 +137,9 @@ def test_a_stored_database_opens_whole_and_its_threads_and_links_go_on(
     assert {one["match"]["line"] for one in matches[1]} == {"Kayaks"}
     with site.database.read() as tx:
         assert reviewers.by_address(tx, "earlier@example.com").kind == "owner"
+    for one in site.everyone():
+        booked = [(1, one["booking"]["start"])] if one["booking"] else []
+        assert [(each["round"], each["start"]) for each in one["interviews"]] == booked
     stored = role_file.from_toml((release / "role.toml").read_bytes())
     with site.database.read() as tx:
         assert editing.preview(tx, stored).changes == [
@@ -158,6 +162,15 @@ def test_a_stored_database_opens_whole_and_its_threads_and_links_go_on(
     ok(site.webhook({"token": token, "booking_id": "after-the-upgrade", **time}))
     site.mail(expected["invited"], "confirmation")
     assert site.mailbox.of(kind="receipt") == []
+
+    earlier = next(one for one in expected["applications"] if one["stage"] == "booked")
+    with site.database.read() as tx:
+        clocks, booking = tx.get_one(Thread, earlier["id"]), site.get(earlier["id"])["booking"]
+        assert clocks.interview_ends_at == datetime.fromisoformat(booking["end"])
+        day_before = datetime.fromisoformat(booking["start"]) - timedelta(days=1)
+        assert clocks.interview_reminder_at == day_before
+    advanced = site.decide(earlier["id"], "advance")
+    assert (advanced["round"], advanced["interviews"][0]["start"]) == (2, booking["start"])
 
 
 @pytest.mark.both_engines

@@ -1,9 +1,10 @@
 """One applicant's thread, from the application to an ending.
 
 Each step answers with the thread's row as it then stands. The row's stage says which phase the run
-is in, so an undo or a cancelled booking simply brings it round to an earlier phase again.
+is in, so an undo, a cancelled booking or a further round simply brings it back to an earlier phase.
 """
 
+from datetime import datetime
 from typing import Any
 
 from temporalio import workflow
@@ -48,6 +49,7 @@ class ApplicantWorkflow(Woken):
             await self._invite()
             await self._wait_for_booking()
             await self._remind()
+            await self._wait_for_interview()
             await self._wait_for_outcome()
             await self._close()
         return self._thread.stage
@@ -122,9 +124,23 @@ class ApplicantWorkflow(Woken):
                 "a booking", Deadline(self._thread.lapse_at, Threads.lapse, "Lapse: no booking")
             )
 
+    async def _wait_for_interview(self) -> None:
+        """Both sides are reminded of it. Afterwards its host is asked for a scorecard."""
+        while self._thread.stage is Stage.BOOKED and self._has_an_interview_ahead():
+            await self._wait(f"the interview of round {self._thread.round}")
+
     async def _wait_for_outcome(self) -> None:
-        while self._thread.stage is Stage.BOOKED and self._goes_on():
-            await self._wait("the interview, and then a hire or a decline")
+        """An advance starts the next round. Silence brings an honest note here too."""
+        while (
+            self._thread.stage is Stage.BOOKED
+            and not self._has_an_interview_ahead()
+            and self._goes_on()
+        ):
+            note_at = _if_it_knows_rounds(self._thread.outcome_note_at)
+            await self._wait(
+                "an advance, a hire or a decline",
+                Deadline(note_at, Threads.note_late_outcome, "Say that the outcome is late"),
+            )
 
     async def _close(self) -> None:
         """An ending waits only for its last mail. A later fact starts a new run."""
@@ -135,6 +151,13 @@ class ApplicantWorkflow(Woken):
 
     async def _wait(self, what: str, *deadlines: Deadline) -> None:
         """Sleeps until a mail's turn, a deadline, a score or a signal, and takes that step."""
+        # Someone who is advanced early keeps their interview, so any phase may have these.
+        if self._has_an_interview_ahead():
+            before, after = self._thread.interview_reminder_at, self._thread.interview_ends_at
+            deadlines += (
+                Deadline(before, Threads.remind_of_interview, "Remind both of the interview"),
+                Deadline(after, Threads.follow_up_interview, "Ask for the scorecard"),
+            )
         if mail := self._thread.mail:
             send = Deadline(mail.due_at, Mailing.send_mail, f"Send the {mail.kind}", Lane.MAIL)
             deadlines = (send, *deadlines)
@@ -165,6 +188,9 @@ class ApplicantWorkflow(Woken):
     def _has_an_invite_to_send(self) -> bool:
         return self._thread.mail is not None and self._thread.mail.kind == MailKind.INVITE
 
+    def _has_an_interview_ahead(self) -> bool:
+        return _if_it_knows_rounds(self._thread.interview_ends_at) is not None
+
     def _goes_on(self) -> bool:
         # In 0.1.0 a run ended at the booking, and such runs must still replay.
         if self._thread.stage is Stage.BOOKED and not workflow.patched("open-until-the-outcome"):
@@ -181,3 +207,8 @@ class ApplicantWorkflow(Woken):
         # A run has the attribute only where the namespace knows it.
         if workflow.info().typed_search_attributes.get(STAGE) not in (None, self._thread.stage):
             workflow.upsert_search_attributes([STAGE.value_set(self._thread.stage.value)])
+
+
+def _if_it_knows_rounds(deadline: datetime | None) -> datetime | None:
+    # Asked only once there is such a deadline, so that a run from before rounds can still take one.
+    return deadline if deadline and workflow.patched("interview-rounds") else None

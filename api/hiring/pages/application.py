@@ -24,7 +24,7 @@ from shortlist.engine.store.database import Tx
 from shortlist.engine.text import Line, Prose
 from shortlist.engine.times import Instant, when
 from shortlist.hiring.intake import amendments
-from shortlist.hiring.interviews import bookings
+from shortlist.hiring.interviews import bookings, scorecards
 from shortlist.hiring.letters import resending
 from shortlist.hiring.retention import holds
 from shortlist.hiring.review import interventions, timeline, verdicts
@@ -39,6 +39,7 @@ router = session.reviewer_router()
 
 _DECIDED = {
     Decision.INVITE: "Invited. The mail goes in {}.",
+    Decision.ADVANCE: "Advanced. The invite goes in {}.",
     Decision.DECLINE: "Declined. The mail goes in {}.",
     Decision.HIRE: "Marked as hired. No mail goes: tell them yourself. You can undo this for {}.",
 }
@@ -52,10 +53,9 @@ atexit.register(_READER.close)
 def application_page(request: Request, store: Store, id: str, draft: Word = "") -> Response:
     with store.read() as tx:
         shown, story = card(tx, application(tx, id)), timeline.timeline(tx, id)
-        thread = rows.thread(tx, id)
-    return render(
-        request, "application.html", card=shown, timeline=story, thread=thread, draft=draft
-    )
+        thread, cards = rows.thread(tx, id), scorecards.seen_by(tx, id, request.state.reviewer)
+    values = {"card": shown, "timeline": story, "thread": thread, "scorecards": cards}
+    return render(request, "application.html", draft=draft, **values)
 
 
 @router.get("/app/applications/{id}/cv")
@@ -233,10 +233,12 @@ def book_by_hand(change: Change, me: SignedIn, form: Posted, id: str) -> Respons
             start = _INSTANT.validate_python(local.replace(tzinfo=zone))
         except ValidationError:
             raise Invalid({"start": "Check the year."}) from None
-        bookings.book_by_hand(tx, id, start, by=me.name)
+        bookings.book_by_hand(tx, id, start, by=me.name, same_round=bool(form.text("same_round")))
         has_passed = start <= tx.now
     if has_passed:
-        return change.done(f"Recorded for {when(start, zone)}. That has passed, so no mail goes.")
+        return change.done(
+            f"Recorded for {when(start, zone)}. That has passed, so no mail goes to them."
+        )
     return change.done(f"Booked for {when(start, zone)}. A calendar invitation goes to both sides.")
 
 

@@ -26,9 +26,9 @@ def booking_page(request: Request, store: Store, token: str, tz: str = "") -> Re
     with store.read() as tx:
         thread = rows.thread_by_link(tx, "book", token)
         seen, role = own_view(tx, thread), rows.role(tx, thread.role)
-        is_built_in = seen.can_book and not role.file.booking_url
-        slots = list(diary.free_slots(tx, role)) if is_built_in else []
-    if role.file.booking_url and seen.can_book and not (seen.booking or seen.awaits_host):
+        is_built_in = seen.can_book and not seen.plan.booking_url
+        slots = list(diary.free_slots(tx, role, thread, seen.round)) if is_built_in else []
+    if seen.plan.booking_url and seen.can_book and not (seen.booking or seen.awaits_host):
         return go(request, hand_over_url(role.file, token))
     zone = ZoneInfo(tz) if zone_named(tz) else seen.zone
     local = (slot.astimezone(zone) for slot in slots)
@@ -59,7 +59,7 @@ def cancel_own_booking(request: Request, store: Store, form: Posted, token: str)
     with store.write() as tx:
         thread = rows.thread_by_link(tx, "book", token)
         self_service.cancel_booking(tx, thread.id, form.under("shown").get("booking"))
-        is_outside = bool(rows.role(tx, thread.role).file.booking_url)
+        is_outside = bool(rows.role(tx, thread.role).file.round(thread.round).booking_url)
     if is_outside:
         # A browser refuses to follow a form on to another host.
         return show(request, store, "cancelled.html", token=token)

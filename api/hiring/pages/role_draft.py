@@ -15,18 +15,20 @@ from shortlist.engine.errors import Invalid
 from shortlist.hiring.roles import role_file
 from shortlist.hiring.roles.questions import Question
 from shortlist.hiring.roles.role_file import WEEKDAYS, RoleFile
+from shortlist.hiring.roles.rounds import Round
 from shortlist.hiring.roles.rubric import Criterion
 from shortlist.hiring.roles.rules import Rule, read_answer
 from shortlist.hiring.roles.terms import Pay
 
 Draft = dict[str, str]
 
-RULES, QUESTIONS, CRITERIA, AWAY = LISTS = ("rules", "questions", "rubric.criteria", "away")
+LISTS = ("rules", "questions", "rubric.criteria", "away", "rounds")
+RULES, QUESTIONS, CRITERIA, AWAY, ROUNDS = LISTS
 _PLAIN = ("slug", "title", "employer", "description", "location", "timezone", "reply_to")
 _OPTIONS = ("country", "workplace", "booking_url", "confirm_within", "spend_cap_usd")
 _SECTIONS = ("timing", "interviews", "wording")
 # A row that holds only these has had nothing typed in it.
-_CHOSEN = ("test", "kind", "required", "from")
+_CHOSEN = ("test", "kind", "required", "from", "length.unit")
 _A_NUMBER = Rule(key="number", question="A number", at_least=0)
 
 
@@ -47,6 +49,7 @@ def draft_of(file: RoleFile) -> Draft:
     draft = {name: str(value) for name, value in fields.items() if value is not None}
     draft = with_rows(draft, RULES, map(rule_row, file.rules))
     draft = with_rows(draft, QUESTIONS, map(_question_row, file.questions))
+    draft = with_rows(draft, ROUNDS, map(_round_row, file.rounds))
     return with_rows(with_rows(draft, CRITERIA, criteria), AWAY, _spells(file.away_dates))
 
 
@@ -83,6 +86,8 @@ def file_of(draft: Draft, before: RoleFile | None, template: RoleFile | None = N
     if "pay.min" in filled or "pay.max" in filled:
         fields["pay"] = {k: filled[f"pay.{k}"] for k in Pay.model_fields if f"pay.{k}" in filled}
     fields["timing"]["review_times"] = _split(draft.get("timing.review_times", ""))
+    fields["interviews"]["breaks"] = _split(draft.get("interviews.breaks", ""))
+    fields["rounds"] = [_round(row) for row in rows(filled, ROUNDS)]
     fields["working_days"] = [day for day in WEEKDAYS if f"working_days.{day}" in filled]
     fields["away_dates"] = _away_dates(rows(filled, AWAY))
     for name in ("working_days", "away_dates"):
@@ -104,8 +109,8 @@ def file_of(draft: Draft, before: RoleFile | None, template: RoleFile | None = N
         return role_file.from_fields(fields)
     except Invalid as error:
         # One field holds a whole list of keywords, options or times.
-        of_list = re.compile(r"(?<=keywords)\[\d+\]|(?<=options)\[\d+\]|(?<=review_times)\[\d+\]")
-        raise Invalid({of_list.sub("", k): why for k, why in error.fields.items()}) from None
+        of_list = re.compile(r"(keywords|options|review_times|breaks)\[\d+\]")
+        raise Invalid({of_list.sub(r"\1", k): why for k, why in error.fields.items()}) from None
 
 
 def rows(draft: Mapping[str, str], name: str) -> list[Draft]:
@@ -152,6 +157,19 @@ def _question(row: Draft) -> dict[str, Any]:
     named = {name: row[name] for name in ("key", "question", "kind") if name in row}
     lines = row.get("options", "").splitlines() if row.get("kind") == "choice" else []
     return named | {"options": [o for o in lines if o.strip()], "required": "required" in row}
+
+
+def _round_row(round: Round) -> Draft:
+    row = {name: str(value) for name, value in round if value is not None}
+    length = round.length
+    return row | ({"length": str(length.amount), "length.unit": length.unit} if length else {})
+
+
+def _round(row: Draft) -> Draft:
+    named = {name: row[name].strip() for name in Round.model_fields if name in row}
+    if "length" in named:
+        named["length"] += row.get("length.unit", "")
+    return named
 
 
 def _written(value: object) -> str:

@@ -15,7 +15,7 @@ from api.engine.pages.session import SignedIn
 from api.hiring.pages import draft_changes, role_draft
 from api.hiring.pages.public import show
 from api.hiring.pages.role_draft import LISTS, Draft, rows, with_rows
-from shortlist.engine import installation
+from shortlist.engine import installation, reviewers
 from shortlist.engine.errors import Conflict, Invalid
 from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.store.columns import new_id
@@ -192,6 +192,7 @@ def editor(request: Request, slug: str | None, draft: Draft, **more: Any) -> Res
     with request.app.state.database.read() as tx:
         spent = errands.spent(tx, slug, request.state.reviewer)
         values: dict[str, Any] = {"can_draft": errands.can_draft(tx), "spent": spent}
+        values["hosts"] = {one.email: one.name for one in reviewers.present(tx)}
     values |= {"focus": None, "guess_zone": False, "template": None, "errand": None} | more
     return render(request, "role_editor.html", may_be_kept=True, slug=slug, counts=counts, **values)
 

@@ -21,6 +21,7 @@ from api.hiring.pages import (
     reviewers,
     role_editor,
     roles,
+    scorecards,
     status,
     words,
 )
@@ -40,5 +41,5 @@ SITE = Site(
 def install(app: FastAPI) -> None:
     public = (jobs, found, status, booking)
     for_reviewers = (queue, application, roles, role_editor, importing, privacy, reviewers, ask)
-    for pages in (*public, *for_reviewers, messages, adding, errands, company):
+    for pages in (*public, *for_reviewers, messages, adding, errands, company, scorecards):
         app.include_router(pages.router)

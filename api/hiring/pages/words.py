@@ -18,6 +18,8 @@ from shortlist.cv.reading import MAX_DRAWN_PAGES
 from shortlist.cv.upload import MAX_ATTACHMENT_BYTES
 from shortlist.hiring.careers import feeds, markdown
 from shortlist.hiring.drafting.errands import MOST_CVS
+from shortlist.hiring.interviews import scorecards
+from shortlist.hiring.interviews.tables import Recommendation
 from shortlist.hiring.received.replies import REPLIED
 from shortlist.hiring.review.application import Application
 from shortlist.hiring.roles import questions, starting_points, terms
@@ -29,7 +31,7 @@ from shortlist.hiring.team import access
 from shortlist.hiring.team.access import Right
 from shortlist.hiring.threads.flags import CAN_BE_CLEARED, Flag
 from shortlist.hiring.threads.labels import ROUTE_LABELS, STAGE_LABELS
-from shortlist.hiring.threads.stages import MOVES, UNDECIDED, Stage, decisions_at
+from shortlist.hiring.threads.stages import INTERVIEWING, MOVES, UNDECIDED, Stage, decisions_at
 
 _STAGE_TONES = {
     Stage.REVIEW: "accent",
@@ -41,7 +43,16 @@ _ROUTE_TONES = {Route.INVITE: "good", Route.REVIEW: "accent", Route.DECLINE: "ba
 # Each with the tone of its badge.
 STAGES = {stage: (text, _STAGE_TONES.get(stage, "plain")) for stage, text in STAGE_LABELS.items()}
 ROUTES = {route: (text, _ROUTE_TONES[route]) for route, text in ROUTE_LABELS.items()}
+RECOMMENDATIONS = {
+    Recommendation.STRONG_NO: ("Strong no", "bad"),
+    Recommendation.NO: ("No", "bad"),
+    Recommendation.YES: ("Yes", "good"),
+    Recommendation.STRONG_YES: ("Strong yes", "good"),
+}
 EVENTS = {
+    "advance": "Verdict: advance",
+    "scorecard": "Scorecard handed in",
+    "no_scorecard": "Not in the interview",
     "invite": "Verdict: invite",
     "decline": "Verdict: decline",
     "hire": "Verdict: hire",
@@ -90,6 +101,8 @@ def field_name(path: str, shown: str | None = None) -> str:
     path = re.sub(r"^(rubric|answers|timing)\.|^whose-.*|\.[0-9a-f]{20}$", "", path)
     path = path.replace("criteria[", "criterion[").replace("rules[", "rule[")
     path = path.replace("questions[", "question[")
+    # The first interview is round 1, so the list begins with round 2.
+    path = re.sub(r"^rounds\[(\d+)\]", lambda row: f"round[{int(row[1]) + 1}]", path)
     if shown is None:
         parts = plain(path.replace("[", " ").replace("]", "").replace(".", ", "))
         name = label(parts.replace("“", "").replace("”", "")).replace("Cv", "CV")
@@ -152,6 +165,9 @@ NAMES: dict[str, Any] = {
     "countries": cache(terms.countries),
     "LONGEST_ANSWER": questions.LONGEST,
     "MAX_ATTACHMENT_BYTES": MAX_ATTACHMENT_BYTES,
+    "INTERVIEWING": INTERVIEWING,
+    "RECOMMENDATIONS": RECOMMENDATIONS,
+    "to_ask_about": scorecards.to_ask_about,
     "MOVES": MOVES,
     "UNDECIDED": UNDECIDED,
     "decisions_at": decisions_at,

@@ -128,8 +128,10 @@ def book_by_hand(
     id: str,
     start: Annotated[Instant, Body(examples=["2027-01-08T10:00:00Z"])],
     end: Annotated[Instant | None, Body(examples=["2027-01-08T10:30:00Z"])] = None,
+    same_round: Annotated[bool, Body(description="The last one did not take place.")] = False,
 ) -> Application:
-    return intervene(store, reviewer, bookings.book_by_hand, id, start, end)
+    """Books or moves this round's interview. A time after one that has begun is the next round."""
+    return intervene(store, reviewer, bookings.book_by_hand, id, start, end, same_round=same_round)
 
 
 @router.delete("/applications/{id}/booking", status_code=202)

@@ -40,6 +40,7 @@ def in_full(one: Application, zone: ZoneInfo) -> dict[str, Any]:
         "applied": when(one.applied_at, zone),
         "next_deadline": one.next_deadline and when(one.next_deadline, zone),
         "interview": one.booking and when(one.booking.start, zone),
+        "round": one.round if one.round > 1 else None,
         "verdicts": [verdict.decision for verdict in standing[-3:]],
         "mail": [f"{mail.kind}: {mail.status}" for mail in one.mails[-5:]],
     }

@@ -12,14 +12,21 @@ from sqlmodel import col, or_, select
 from shortlist.engine import signing
 from shortlist.engine.erasures import Tombstone
 from shortlist.engine.errors import Invalid, NotFound
+from shortlist.engine.outbox import Signal
 from shortlist.engine.store.database import Tx
-from shortlist.hiring.interviews import belonging, bookings, diary
+from shortlist.hiring.interviews import belonging, bookings, diary, rounds
 from shortlist.hiring.interviews.facts import LIVE, BookingFact, BookingStatus, Source
 from shortlist.hiring.interviews.tables import Booking
 from shortlist.hiring.threads import events, links, moves, rows
 from shortlist.hiring.threads.flags import Flag
 from shortlist.hiring.threads.stages import Stage
 from shortlist.hiring.threads.tables import Thread
+
+_OF_AN_EARLIER_ROUND = (
+    select(Thread.id)
+    .where(Thread.id == Booking.application_id, Thread.round > Booking.round)
+    .exists()
+)
 
 
 def record(tx: Tx, fact: BookingFact) -> None:
@@ -56,10 +63,13 @@ def record(tx: Tx, fact: BookingFact) -> None:
 
     before = [(booking.id, booking.status, booking.application_id) for booking in chain]
     was_waiting = thread.stage is Stage.INVITED and diary.awaits_host(tx, thread)
-    _apply(tx, fact, chain)
-    for booking in chain:
-        booking.application_id = thread.id
+    round = _apply_to_thread(tx, fact, chain, thread)
     if before == [(b.id, b.status, b.application_id) for b in chain]:
+        return
+    if round < thread.round:
+        rounds.set_clocks(tx, thread)
+        detail = "An earlier round's interview was moved or cancelled."
+        events.record(tx, thread, "booking_changed", detail, by=fact.source, signal=Signal.BOOKING)
         return
     if fact.status is BookingStatus.REQUESTED:
         events.record(tx, thread, "booking_requested", "It awaits the host.", by=fact.source)
@@ -77,7 +87,7 @@ def match(tx: Tx, booking_id: str, application_id: str, *, by: str) -> None:
     booking = _unmatched(tx, booking_id)
     thread = bookings.lock_bookable(tx, application_id)
     for linked in _chain(tx, booking.source, {booking.reference}):
-        linked.application_id = thread.id
+        diary.assign(tx, linked, thread, thread.round)
     bookings.follow(tx, thread, by=by)
 
 
@@ -139,7 +149,7 @@ def _moved_from(tx: Tx, fact: BookingFact, signed: tuple[str, int] | None) -> st
     others = select(Booking.reference).where(
         Booking.source == fact.source, Booking.reference != fact.reference, related
     )
-    live = tx.exec(others.where(col(Booking.status).in_(LIVE))).all()
+    live = tx.exec(others.where(col(Booking.status).in_(LIVE), ~_OF_AN_EARLIER_ROUND)).all()
     return live[0] if len(live) == 1 else fact.replaces or fact.reference
 
 
@@ -158,6 +168,20 @@ def _owner(
     )
     found = tx.exec(invited.order_by(col(Thread.id)).with_for_update()).all()
     return found[0] if len(found) == 1 else None
+
+
+def _apply_to_thread(tx: Tx, fact: BookingFact, chain: list[Booking], thread: Thread) -> int:
+    """Returns the round that the fact is about. A move keeps its round, unless that is over."""
+    earlier = [b for b in chain if b.application_id and b.round < thread.round and b.status in LIVE]
+    over = {b.id: b.status for b in earlier if diary.has_begun(tx, b)}
+    round = next((b.round for b in earlier if b.id not in over), thread.round)
+    _apply(tx, fact, chain)
+    for booking in chain:
+        # Someone may “move” their last interview to book the next one. It still took place.
+        booking.status = over.get(booking.id, booking.status)
+        if booking.application_id is None:
+            diary.assign(tx, booking, thread, round)
+    return round
 
 
 def _apply(tx: Tx, fact: BookingFact, chain: list[Booking]) -> None:

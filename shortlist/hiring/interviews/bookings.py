@@ -2,17 +2,17 @@
 
 from datetime import datetime, timedelta
 
-from sqlmodel import col, select
-
 from shortlist.engine.errors import Conflict, Invalid
 from shortlist.engine.mail.tables import Mail
 from shortlist.engine.outbox import Signal
+from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.store.columns import new_id
 from shortlist.engine.store.database import Tx
 from shortlist.engine.times import when, zone_named
-from shortlist.hiring.interviews import diary
-from shortlist.hiring.interviews.facts import LIVE, BookingStatus, Source
+from shortlist.hiring.interviews import diary, hosts, rounds
+from shortlist.hiring.interviews.facts import BookingStatus, Source
 from shortlist.hiring.interviews.tables import Booking
+from shortlist.hiring.roles.role_file import RoleFile
 from shortlist.hiring.roles.tables import Role
 from shortlist.hiring.threads import clocks, events, ledger, moves, rows
 from shortlist.hiring.threads.flags import Flag
@@ -29,19 +29,30 @@ def take_slot(tx: Tx, thread: Thread, start: datetime, timezone: str | None) -> 
     role = rows.role(tx, thread.role)
     if any(booking.start == start for booking in diary.live_bookings(tx, thread)):
         return
-    if role.file.booking_url or start not in diary.free_slots(tx, role):
+    plan = role.file.round(thread.round)
+    if plan.booking_url or start not in diary.free_slots(tx, role, thread):
         raise Conflict("That time is no longer free. Please choose another.")
     zone = zone_named(timezone)
-    _add_own(tx, thread, Source.BUILT_IN, start, start + role.file.interviews.length.span, zone)
+    _add_own(tx, thread, Source.BUILT_IN, start, start + plan.length.span, zone)
     follow(tx, thread, by=APPLICANT)
 
 
 def book_by_hand(
-    tx: Tx, application_id: str, start: datetime, end: datetime | None = None, *, by: str
+    tx: Tx,
+    application_id: str,
+    start: datetime,
+    end: datetime | None = None,
+    *,
+    by: str,
+    same_round: bool = False,
 ) -> None:
+    """A time after an interview that has begun is the next round's, unless `same_round` is set."""
     rows.lock_diary(tx)
     thread = lock_bookable(tx, application_id)
-    end = end or start + rows.role(tx, thread.role).file.interviews.length.span
+    role, last = rows.role(tx, thread.role).file, tx.get(Booking, thread.booking_id or "")
+    if last and last.end and last.end <= start and diary.has_begun(tx, last) and not same_round:
+        rounds.begin_next(thread)
+    end = end or start + role.round(thread.round).length.span
     if end <= start:
         raise Invalid({"end": "Give an end that is after the start."})
     if start < tx.now - _LONGEST_AGO:
@@ -52,14 +63,20 @@ def book_by_hand(
     # No mail goes for a past time, so the one that it replaced would stay in both calendars.
     if start <= tx.now and any(b.start and b.start > tx.now for b in live):
         raise Invalid({"start": "That time has passed, and their interview is still to come."})
-    if _is_taken(tx, thread, start, end):
+    if _is_taken(tx, thread, hosts.of_round(tx, role, thread.round), start, end):
         raise Conflict("Someone else is booked at that time.", application_id=thread.id)
-    _add_own(tx, thread, Source.BY_HAND, start, end, live[-1].timezone if live else None)
+    _add_own(tx, thread, Source.BY_HAND, start, end, last.timezone if last else None)
     follow(tx, thread, by=by)
 
 
-def tell_of_new_place(tx: Tx, role: Role, *, by: str) -> None:
-    for booking in diary.coming_bookings(tx, role):
+def given_a_new_place(tx: Tx, role: Role, file: RoleFile) -> list[Booking]:
+    coming = (one for one in diary.coming_bookings(tx, role) if one.source.is_ours)
+    return [b for b in coming if file.round(b.round).place != role.file.round(b.round).place]
+
+
+def tell_of_new_place(tx: Tx, role: Role, *, by: str, file: RoleFile | None = None) -> None:
+    """With the `file` that the role is about to have, only the rounds that it moves are told."""
+    for booking in given_a_new_place(tx, role, file) if file else diary.coming_bookings(tx, role):
         thread = rows.lock_thread(tx, booking.application_id or "")
         still_stands = thread.stage is Stage.BOOKED and thread.booking_id == booking.id
         if booking.source.is_ours and still_stands:
@@ -91,9 +108,10 @@ def put_back(tx: Tx, thread: Thread, unsent: Mail | None) -> None:
     called_off = tx.get(Booking, details_of(unsent).booking_id) if unsent else None
     if called_off is None:
         return
+    people = hosts.of(tx, thread.role, called_off.host_id)
     if not called_off.source.is_ours:
         moves.flag(thread, Flag.CANCEL_OUTSIDE_BOOKING, False)
-    elif not _is_taken(tx, thread, called_off.start, called_off.end):
+    elif not _is_taken(tx, thread, people, called_off.start, called_off.end):
         called_off.status = BookingStatus.CONFIRMED
         if called_off.id == thread.booking_id:
             diary.tell_of(tx, thread, called_off)
@@ -125,11 +143,14 @@ def follow(tx: Tx, thread: Thread, *, by: str) -> None:
 
 
 def _confirm(tx: Tx, thread: Thread, booking: Booking, by: str) -> None:
-    moved = thread.stage is Stage.BOOKED
+    moved = thread.stage is Stage.BOOKED and thread.booking_id is not None
     if thread.stage is Stage.LAPSED:
         moves.flag(thread, Flag.LATE_BOOKING)
     moves.make(tx, thread, Move.BOOK)
     thread.booking_id = booking.id
+    clocks.drop_outcome(thread)
+    ledger.cancel_kinds(tx, thread, MailKind.DELAY)
+    rounds.set_clocks(tx, thread)
     # An interview that is recorded afterwards, so as to give its outcome, is news to nobody.
     if not (booking.source is Source.BY_HAND and booking.start and booking.start <= tx.now):
         details = diary.tell_of(tx, thread, booking, moved=moved)
@@ -143,6 +164,7 @@ def _invite_again(tx: Tx, thread: Thread, by: str) -> None:
     moves.make(tx, thread, Move.CANCEL_BOOKING)
     moves.flag(thread, Flag.LATE_BOOKING, False)
     thread.booking_id = None
+    rounds.set_clocks(tx, thread)
     ask_for_another_time(tx, thread, booking, by=by)
 
 
@@ -157,14 +179,15 @@ def ask_for_another_time(tx: Tx, thread: Thread, booking: Booking, *, by: str) -
     events.record(tx, thread, "booking_cancelled", detail, by=by, signal=Signal.BOOKING)
 
 
-def _is_taken(tx: Tx, thread: Thread, start: datetime | None, end: datetime | None) -> bool:
-    overlapping = select(Booking.id).where(
-        col(Booking.status).in_(LIVE),
-        Booking.application_id != thread.id,
-        col(Booking.start) < end,
-        col(Booking.end) > start,
+def _is_taken(
+    tx: Tx, thread: Thread, people: list[Reviewer], start: datetime | None, end: datetime | None
+) -> bool:
+    if start is None or end is None:
+        return False
+    others = (
+        one for one in diary.bookings_of(tx, people, start) if one.application_id != thread.id
     )
-    return tx.exec(overlapping).first() is not None
+    return any(one.start and one.start < end for one in others)
 
 
 def _time_of(tx: Tx, thread: Thread, booking: Booking) -> str:
@@ -181,15 +204,14 @@ def lock_bookable(tx: Tx, application_id: str) -> Thread:
 def _add_own(
     tx: Tx, thread: Thread, source: Source, start: datetime, end: datetime, timezone: str | None
 ) -> None:
-    tx.add(
-        Booking(
-            application_id=thread.id,
-            source=source,
-            reference=new_id(),
-            status=BookingStatus.CONFIRMED,
-            start=start,
-            end=end,
-            timezone=timezone,
-            at=tx.now,
-        )
+    booking = Booking(
+        source=source,
+        reference=new_id(),
+        status=BookingStatus.CONFIRMED,
+        start=start,
+        end=end,
+        timezone=timezone,
+        at=tx.now,
     )
+    diary.assign(tx, booking, thread, thread.round)
+    tx.add(booking)

@@ -1,11 +1,15 @@
-"""The table of bookings."""
+"""The tables of bookings and scorecards."""
 
 from datetime import datetime
+from enum import StrEnum
 
+from pydantic import BaseModel
+from sqlalchemy import UniqueConstraint
 from sqlmodel import Field, SQLModel
 
-from shortlist.engine.store.columns import random_id, word
+from shortlist.engine.store.columns import document, random_id, word
 from shortlist.hiring.interviews.facts import BookingStatus, Source
+from shortlist.hiring.roles.rounds import FIRST_TITLE
 from shortlist.hiring.threads.tables import of_thread
 
 
@@ -24,3 +28,38 @@ class Booking(SQLModel, table=True):
     name: str = ""
     email: str = ""
     at: datetime
+    round: int = 1
+    # These two stay as they were booked, whatever the role says later.
+    title: str = FIRST_TITLE
+    host_id: str | None = None
+    reminded: bool = False
+    followed_up: bool = False  # It has ended, and its hosts have been asked for scorecards.
+
+
+class Recommendation(StrEnum):
+    STRONG_NO = "strong_no"
+    NO = "no"
+    YES = "yes"
+    STRONG_YES = "strong_yes"
+
+
+class Level(BaseModel):
+    criterion: str
+    title: str
+    level: int | None  # None if the interview did not cover it.
+
+
+class Scorecard(SQLModel, table=True):
+    """One person's view of one interview. With no recommendation, they were not there."""
+
+    __table_args__ = (UniqueConstraint("booking_id", "reviewer_id"),)
+
+    id: int | None = Field(default=None, primary_key=True)
+    application_id: str = of_thread()
+    booking_id: str = Field(foreign_key="booking.id", ondelete="CASCADE")
+    reviewer_id: str = Field(foreign_key="reviewer.id")
+    by: str
+    at: datetime
+    levels: list[Level] = document(list[Level], default_factory=list)
+    recommendation: Recommendation | None = word(Recommendation, default=None)
+    notes: str = ""

@@ -9,14 +9,16 @@ from shortlist.engine.mail.tables import Mail
 from shortlist.engine.once import HANDED_OVER, SendStatus
 from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.store.database import Tx
-from shortlist.hiring.interviews import reminders
+from shortlist.hiring.interviews import diary, reminders
+from shortlist.hiring.interviews.facts import BookingStatus
+from shortlist.hiring.interviews.tables import Booking
 from shortlist.hiring.letters import writing
 from shortlist.hiring.review import digest
 from shortlist.hiring.team import access
 from shortlist.hiring.team.access import Right
 from shortlist.hiring.threads import events, ledger, rows
 from shortlist.hiring.threads.events import Subject
-from shortlist.hiring.threads.mail_kinds import MailKind, details_of, fits
+from shortlist.hiring.threads.mail_kinds import INTERVIEW_REMINDERS, MailKind, details_of, fits
 from shortlist.hiring.threads.tables import MailMention, Thread
 
 ANSWERS = (MailKind.INVITE, MailKind.DECLINE, MailKind.DELAY, MailKind.EXPIRY)
@@ -25,6 +27,7 @@ _FOLLOWS_UP: dict[str, MailKind] = {
     MailKind.LAPSE: MailKind.INVITE,
     MailKind.DELAY: MailKind.RECEIPT,
     MailKind.EXPIRY: MailKind.RECEIPT,
+    MailKind.INTERVIEW_REMINDER: MailKind.CONFIRMATION,
 }
 
 
@@ -82,6 +85,10 @@ class HiringPost(Post):
             # Whoever queued it, no mail about a role goes to someone who may not see it.
             if not access.may(to, Right.READ, mail.role):
                 return True
+        if mail.kind in INTERVIEW_REMINDERS:
+            booking = tx.get_one(Booking, details_of(mail).booking_id)
+            if booking.status is not BookingStatus.CONFIRMED or diary.has_begun(tx, booking):
+                return True
         return bool(
             mail.application_id and not fits(mail.kind, rows.thread(tx, mail.application_id).stage)
         )
@@ -106,6 +113,8 @@ class HiringPost(Post):
             return
         if mail.status in HANDED_OVER and mail.kind in ANSWERS:
             thread.answered_at = thread.answered_at or tx.now
+        if mail.status in HANDED_OVER and mail.kind is MailKind.DECLINE:
+            diary.call_off_earlier_rounds(tx, thread)
         reminders.start_clocks(tx, thread, mail)
 
 
@@ -122,11 +131,13 @@ def _may_have_gone(tx: Tx, mail: Mail) -> Thread | None:
 
 def _follows_up_a_trial(tx: Tx, mail: Mail) -> bool:
     """Someone whose invite was captured in a trial must not get a real reminder of it."""
-    if mail.kind not in _FOLLOWS_UP or details_of(mail).resent:
+    details = details_of(mail)
+    if mail.kind not in _FOLLOWS_UP or details.resent:
         return False
+    follows = MailKind.CONFIRMATION if details.booking_id else _FOLLOWS_UP[mail.kind]
     first = (
         select(Mail.status)
-        .where(Mail.application_id == mail.application_id, Mail.kind == _FOLLOWS_UP[mail.kind])
+        .where(Mail.application_id == mail.application_id, Mail.kind == follows)
         .order_by(col(Mail.position).desc())
     )
     return tx.exec(first).first() is SendStatus.CAPTURED

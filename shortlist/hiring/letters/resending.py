@@ -11,6 +11,7 @@ from shortlist.engine.once import SendStatus
 from shortlist.engine.outbox import Signal
 from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.store.database import Tx
+from shortlist.hiring.interviews import diary
 from shortlist.hiring.threads import clocks, events, ledger, moves, rows
 from shortlist.hiring.threads.ledger import NOT_KNOWN_TO_HAVE_GONE, can_resend, has_lapsed_on
 from shortlist.hiring.threads.mail_kinds import MailKind
@@ -44,6 +45,8 @@ def dismiss(tx: Tx, mail_id: str, *, by: str) -> Thread:
             clocks.start_invite(thread, role, tx.now)
         elif mail.kind is MailKind.REMINDER and thread.reminded and not thread.lapse_at:
             thread.lapse_at = clocks.lapse_after_reminder(thread, role, tx.now)
+        elif mail.kind is MailKind.DECLINE and thread.stage is Stage.DECLINED:
+            diary.call_off_earlier_rounds(tx, thread)
         events.record(tx, thread, "mail_dismissed", mail.kind, by=by, signal=Signal.CHANGE)
     return thread
 

@@ -10,6 +10,7 @@ from shortlist.engine.mail.tables import Mail
 from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.store.database import Tx
 from shortlist.hiring.careers import company
+from shortlist.hiring.interviews import diary
 from shortlist.hiring.interviews.invitation import invitation, nameless_cancellation
 from shortlist.hiring.interviews.tables import Booking
 from shortlist.hiring.letters import following
@@ -68,6 +69,9 @@ def _about_thread(tx: Tx, mail: Mail, thread: Thread, role: RoleFile, letter: Le
         letter.from_name, letter.is_automatic = f"{details.by} at {role.employer}", False
     booking = tx.get(Booking, details.booking_id) if details.booking_id else None
     letter.values["booking"] = booking
+    letter.values["round"] = role.round(booking.round if booking else thread.round)
+    if mail.kind is MailKind.INVITE:
+        letter.values["has_met_us"] = diary.was_interviewed(tx, thread)
     if booking:
         letter.values["zone"] = _zone_of(booking, role, mail)
         if details.sequence is not None:

@@ -24,6 +24,7 @@ from shortlist.hiring.letters.delivery import POST
 from shortlist.hiring.operating.subjects import SUBJECTS
 from shortlist.hiring.privacy import erasure
 from shortlist.hiring.received import forgetting
+from shortlist.hiring.roles import workdays
 from shortlist.hiring.threads import clocks, rows
 from shortlist.hiring.threads.clocks import Clock
 from shortlist.hiring.threads.mail_kinds import MailKind
@@ -116,10 +117,15 @@ def _set_off_by(tx: Tx, thread: Thread, taken_at: datetime) -> list[MailKind]:
         Clock.UNDO: MailKind.DECLINE if thread.stage is Stage.DECLINING else MailKind.INVITE,
         Clock.REMINDER: MailKind.REMINDER,
         Clock.LAPSE: MailKind.LAPSE,
+        Clock.INTERVIEW_REMINDER: MailKind.INTERVIEW_REMINDER,
+        Clock.OUTCOME_NOTE: MailKind.DELAY,
     }
     due: dict[MailKind, datetime | None] = {
-        sends[clock]: at for clock, at in clocks.running(thread).items()
+        sends[clock]: at for clock, at in clocks.running(thread).items() if clock in sends
     }
+    if thread.stage is Stage.BOOKED and thread.interview_ends_at:
+        promised = workdays.promised_time(role, thread.interview_ends_at)
+        due[MailKind.DELAY] = workdays.delay_note_time(role, promised)
     if thread.step:
         due[MailKind.NEW_CV_NEEDED] = taken_at
     # An invite that has not started its clocks may have gone since, and so may what follows it.

@@ -59,7 +59,8 @@ def status(tx: Tx) -> Status:
         awaiting_send=count(col(Mail.status).in_(UNSETTLED)),
         promises_at_risk=count(
             col(Thread.stage).in_(AWAITING_VERDICT), col(Thread.due_at) < tx.now + AT_RISK_WITHIN
-        ),
+        )
+        + count(Thread.stage == Stage.BOOKED, col(Thread.outcome_by) < tx.now + AT_RISK_WITHIN),
         unknown_mail=count(Mail.status == SendStatus.UNKNOWN, open_question),
         failed_mail=count(Mail.status == SendStatus.FAILED, open_question),
         bounced_mail=count(Mail.status == SendStatus.BOUNCED, open_question),

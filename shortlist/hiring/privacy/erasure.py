@@ -38,6 +38,7 @@ ERASED_BY_APPLICATION = (
     "conversation_mention",
     "mail_mention",
     "mail",
+    "scorecard",
     "booking",
     "verdict",
     "score",

@@ -16,6 +16,7 @@ from shortlist.engine.text import email_key
 from shortlist.hiring.asking.transcript import Remark, remarks_on
 from shortlist.hiring.errands import tried
 from shortlist.hiring.errands.tried import TriedCv
+from shortlist.hiring.interviews import scorecards
 from shortlist.hiring.interviews.booking_events import unmatched_bookings
 from shortlist.hiring.interviews.facts import BookingStatus, Source
 from shortlist.hiring.interviews.tables import Booking
@@ -45,6 +46,7 @@ class _Attachment(BaseModel):
 class _Booking(BaseModel, from_attributes=True):
     source: Source
     reference: str
+    round: int
     status: BookingStatus
     start: datetime | None
     end: datetime | None
@@ -56,6 +58,7 @@ class _Booking(BaseModel, from_attributes=True):
 class _Record(Application):
     timeline: Timeline
     bookings: list[_Booking]
+    scorecards: list[scorecards.ScorecardSeen]
     files: list[_File]
     attachments: list[_Attachment]
     conversations: list[Remark]
@@ -131,6 +134,7 @@ def _record(tx: Tx, seen: Application) -> _Record:
         **dict(seen),
         timeline=timeline(tx, seen.id),
         bookings=[_Booking.model_validate(booking) for booking in tx.exec(bookings)],
+        scorecards=scorecards.all_about(tx, seen.id),
         attachments=_attachments(seen),
         conversations=remarks_on(tx, seen.id),
         files=[

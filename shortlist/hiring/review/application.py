@@ -1,7 +1,7 @@
 """An application, as reviewers and their programs see it."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import Any, Literal, TypeVar
 
@@ -11,8 +11,9 @@ from sqlmodel import col, func, select
 
 from shortlist.engine.mail.tables import Mail
 from shortlist.engine.once import SendStatus
+from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.store.database import Tx
-from shortlist.hiring.interviews.facts import Source
+from shortlist.hiring.interviews.facts import BookingStatus, Source
 from shortlist.hiring.interviews.tables import Booking
 from shortlist.hiring.retention.holds import Hold, hold_on
 from shortlist.hiring.review import verdicts
@@ -80,6 +81,13 @@ class BookingSeen(FromRow):
     source: Source
 
 
+class InterviewSeen(BookingSeen):
+    id: str
+    round: int
+    title: str
+    host: str | None = Field(description="The host's name. Null if the round names none.")
+
+
 class SubmissionSeen(FromRow):
     is_repeat: bool = Field(description="False for what an amendment replaced.")
     name: str
@@ -144,6 +152,8 @@ class Application(BaseModel):
     can_undo: bool
     mails: list[MailSeen]
     booking: BookingSeen | None
+    round: int = Field(default=1, description="The round that `booking` belongs to.")
+    interviews: list[InterviewSeen] = Field(default=[], description="One for each booked round.")
     earlier: list[Earlier]
     submissions: list[SubmissionSeen]
     promised_at: datetime | None
@@ -183,6 +193,7 @@ def describe(tx: Tx, threads: Sequence[Thread]) -> list[Application]:
     bookings = {
         b.id: b for b in tx.exec(select(Booking).where(col(Booking.application_id).in_(ids)))
     }
+    interviews = _interviews(tx, bookings.values())
     spent = _spent(tx, ids)
     with_gaps = {thread.role for thread in threads if Flag.NOT_ASKED in thread.flags}
     roles = {slug: rows.role(tx, slug).file for slug in with_gaps}
@@ -207,6 +218,7 @@ def describe(tx: Tx, threads: Sequence[Thread]) -> list[Application]:
             "can_undo": bool(own) and verdicts.can_undo(tx, thread, own[-1]),
             "mails": sorted(to_applicant, key=lambda mail: mail.position),
             "booking": bookings.get(thread.booking_id or ""),
+            "interviews": interviews[thread.id],
             "earlier": [
                 _earlier(thread, others[e], given[e]) for e in thread.earlier if e in others
             ],
@@ -229,7 +241,20 @@ def next_deadline(thread: Thread) -> datetime | None:
     """Before a verdict that is the promised date, of which the delay note comes a little ahead."""
     if thread.stage in AWAITING_VERDICT:
         return thread.due_at
+    if thread.stage is Stage.BOOKED:
+        return thread.outcome_by
     return next(iter(clocks.running(thread).values()), None)
+
+
+def _interviews(tx: Tx, bookings: Iterable[Booking]) -> defaultdict[str, list[InterviewSeen]]:
+    confirmed = [booking for booking in bookings if booking.status is BookingStatus.CONFIRMED]
+    hosted = select(Reviewer.id, Reviewer.name)
+    names = dict(tx.exec(hosted).all()) if any(one.host_id for one in confirmed) else {}
+    grouped = defaultdict(list)
+    for one in sorted(confirmed, key=lambda booking: booking.round):
+        seen = InterviewSeen(host=names.get(one.host_id or ""), **dict(one))
+        grouped[one.application_id or ""].append(seen)
+    return grouped
 
 
 def _all_answers(sent: Thread | Submission) -> dict[str, Answer]:

@@ -36,6 +36,7 @@ _SEE_TO = (
 _IN_WORDS: dict[str, str] = {
     MailKind.MESSAGE: "message",
     MailKind.INTERVIEW: "calendar invitation",
+    MailKind.SCORECARD: "request for a scorecard",
     MailKind.RETENTION: "warning of erasure",
 }
 
@@ -144,7 +145,10 @@ def _unanswered(tx: Tx, of_role: list[bool], limit: int | None) -> Iterator[Item
     interviewed = select(Thread).join(Booking, col(Booking.id) == Thread.booking_id)
     interviewed = interviewed.where(Thread.stage == Stage.BOOKED, col(Booking.end) <= tx.now)
     for thread in tx.exec(interviewed.where(*of_role).order_by(col(Booking.end)).limit(limit)):
-        yield _about(thread, Action.DECIDE, "The interview has passed, with no outcome yet.")
+        why = "The interview has passed, with no outcome yet."
+        if thread.outcome_by:
+            why += f" Promised by {when(thread.outcome_by, rows.role(tx, thread.role).file.zone)}."
+        yield _about(thread, Action.DECIDE, why)
     again = cast(Thread.flags, Text).contains(Flag.REPEAT_DIFFERS.value)
     back = select(Thread).where(Thread.stage == Stage.WITHDRAWN, again, *of_role)
     for thread in tx.exec(back.order_by(col(Thread.applied_at)).limit(limit)):

@@ -7,8 +7,9 @@ from shortlist.engine.errors import Conflict, Invalid
 from shortlist.engine.outbox import Signal
 from shortlist.engine.store.database import Tx
 from shortlist.engine.times import when
-from shortlist.hiring.interviews import bookings, diary
+from shortlist.hiring.interviews import bookings, diary, rounds
 from shortlist.hiring.interviews.facts import BookingStatus
+from shortlist.hiring.interviews.tables import Booking
 from shortlist.hiring.review import verdicts
 from shortlist.hiring.scoring import rescoring
 from shortlist.hiring.search import index
@@ -54,6 +55,7 @@ def withdraw(tx: Tx, application_id: str, *, by: str) -> Thread:
     # A booking service tells the applicant of its own cancellations.
     if Details(**called_off).sequence is not None:
         ledger.queue(tx, thread, MailKind.CANCELLATION, **called_off)
+    diary.call_off_earlier_rounds(tx, thread)
     events.record(tx, thread, "withdrawn", by=by, signal=Signal.CHANGE)
     return thread
 
@@ -66,6 +68,8 @@ def reopen(tx: Tx, application_id: str, *, by: str) -> Thread:
     moves.make(tx, thread, Move.BACK_TO_REVIEW if had_no_interview else Move.REOPEN)
     thread.failures = 0
     if thread.stage is Stage.BOOKED:
+        # They have had an offer, so a note that we have not yet decided would be untrue.
+        clocks.drop_outcome(thread)
         bookings.put_back(tx, thread, None)
         bookings.follow(tx, thread, by=by)
     elif thread.stage is Stage.INVITED:
@@ -73,6 +77,8 @@ def reopen(tx: Tx, application_id: str, *, by: str) -> Thread:
         ledger.queue(tx, thread, MailKind.INVITE, by=by)
     else:
         clocks.stop_invite(thread)
+        if diary.has_begun(tx, tx.get(Booking, thread.booking_id or "")):
+            rounds.begin_next(thread)
         for booking in diary.live_bookings(tx, thread):
             booking.status = BookingStatus.REPLACED
         thread.booking_id = None

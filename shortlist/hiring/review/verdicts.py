@@ -12,8 +12,7 @@ from shortlist.engine.once import SendStatus
 from shortlist.engine.outbox import Signal
 from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.store.database import Tx
-from shortlist.hiring.interviews import bookings, diary
-from shortlist.hiring.interviews.tables import Booking
+from shortlist.hiring.interviews import bookings, diary, rounds
 from shortlist.hiring.review.tables import Verdict
 from shortlist.hiring.scoring import rescoring
 from shortlist.hiring.scoring.tables import Score
@@ -69,6 +68,8 @@ def decide(
         displaced_id=displaced.id if displaced else None,
     )
     moves.make(tx, thread, Move(decision))
+    if decision is Decision.ADVANCE:
+        rounds.begin_next(thread)
     tx.add(verdict)
     thread.undo_until = role.file.timing.undo_window.after(tx.now)
     events.record(tx, thread, decision, note, by=by.name, signal=Signal.VERDICT)
@@ -147,6 +148,8 @@ def take_back(tx: Tx, application_id: str, *, by: str) -> Thread:
     verdict.undone_by, verdict.undone_at = by, tx.now
     thread.undo_until = None
     moves.take_back(tx, thread, verdict)
+    if verdict.decision is Decision.ADVANCE:
+        rounds.go_back(tx, thread)
     if unsent := tx.get(Mail, verdict.mail_id or ""):
         unsent.dealt_with = True
     bookings.put_back(tx, thread, unsent)
@@ -173,7 +176,7 @@ def end_undo_window(tx: Tx, application_id: str) -> Thread:
     moves.make(tx, thread, Move.END_UNDO_WINDOW)
     # A verdict on one imported person is as deliberate as releasing them all.
     moves.flag(thread, Flag.NOT_RELEASED, False)
-    if verdict.decision is Decision.INVITE:
+    if verdict.decision.invites:
         clocks.stop_invite(thread)
         mail = ledger.queue(tx, thread, MailKind.INVITE, **details)
     else:
@@ -182,7 +185,7 @@ def end_undo_window(tx: Tx, application_id: str) -> Thread:
             details["lapsed"] = True
         mail = ledger.queue(tx, thread, MailKind.DECLINE, **details)
     verdict.mail_id = mail.id
-    if verdict.decision is Decision.INVITE:
+    if verdict.decision.invites:
         # A booking may have come during the window. Its confirmation then replaces the invite.
         bookings.follow(tx, thread, by=verdict.by)
     return thread
@@ -207,7 +210,7 @@ def can_undo(tx: Tx, thread: Thread, verdict: Verdict) -> bool:
     if thread.stage in IN_UNDO_WINDOW:
         return True
     # Though the invite itself never left, a booking and its cancellation have told them.
-    if verdict.decision is Decision.INVITE and thread.invited_at:
+    if verdict.decision.invites and thread.invited_at:
         return False
     mail = tx.get(Mail, verdict.mail_id or "")
     if mail is None or mail.in_doubt_since or mail.dealt_with:
@@ -252,10 +255,10 @@ def _why_no_undo(tx: Tx, thread: Thread) -> str:
 
 def _wording(tx: Tx, thread: Thread, verdict: Verdict) -> str:
     """Fits a decline to how far the person got."""
-    booking = tx.get(Booking, thread.booking_id or "")
     if verdict.role_filled:
         return "role_filled"
-    if booking and booking.start and booking.start <= tx.now:
+    if verdict.stage_before not in UNDECIDED and diary.was_interviewed(tx, thread):
         return "decline_after_interview"
-    was_invited = verdict.stage_before in (Stage.INVITED, Stage.BOOKED) and thread.invited_at
+    was_told = thread.invited_at or thread.round > 1
+    was_invited = verdict.stage_before in (Stage.INVITED, Stage.BOOKED) and was_told
     return "decline_after_invite" if was_invited else "decline"

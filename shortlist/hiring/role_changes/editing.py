@@ -4,7 +4,7 @@ from shortlist.engine import outbox
 from shortlist.engine.errors import Conflict, Stale
 from shortlist.engine.store import transaction
 from shortlist.engine.store.database import Tx
-from shortlist.hiring.interviews import bookings
+from shortlist.hiring.interviews import bookings, hosts
 from shortlist.hiring.review import interventions
 from shortlist.hiring.role_changes import role_warnings
 from shortlist.hiring.roles import questions, rubric, rules
@@ -62,8 +62,7 @@ def apply(tx: Tx, file: RoleFile, *, by: str) -> Preview:
         tx.get_one(
             RubricVersion, (role.slug, role.rubric_version)
         ).max_cost_usd += made.max_cost_usd
-    if file.interviews.place != role.file.interviews.place:
-        bookings.tell_of_new_place(tx, role, by=by)
+    bookings.tell_of_new_place(tx, role, by=by, file=file)
     role.file, role.rubric_version = file, made.rubric_version
     for thread in touched:
         rescoring.start(
@@ -94,6 +93,7 @@ def raise_ceiling(
 
 
 def _preview(tx: Tx, role: Role | None, file: RoleFile, touched: list[Thread]) -> Preview:
+    hosts.refuse_strangers(tx, file, role.file if role else None)
     is_new_version = role is not None and role.file.rubric != file.rubric
     warnings, reaches_applicants = role_warnings.warnings(tx, role, file)
     return Preview(

@@ -9,7 +9,7 @@ from shortlist.engine.installation import KEYWORD_SCORER
 from shortlist.engine.prices import is_priced
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import counted
-from shortlist.hiring.interviews import diary, slots
+from shortlist.hiring.interviews import bookings, diary, hosts, slots
 from shortlist.hiring.retention.dates import WARNING_LEAD
 from shortlist.hiring.roles import rubric
 from shortlist.hiring.roles.protected import protected_characteristic
@@ -21,7 +21,12 @@ from shortlist.hiring.threads.tables import Thread
 
 def warnings(tx: Tx, role: Role | None, file: RoleFile) -> tuple[list[str], bool]:
     """The warnings, and whether any is about people who have already applied."""
-    of_file = [*_of_timing(tx, file), *_of_fairness(file), *_of_scorer(tx, file)]
+    of_file = [
+        *_of_timing(tx, file),
+        *_of_hosts(tx, file),
+        *_of_fairness(file),
+        *_of_scorer(tx, file),
+    ]
     if role is None:
         return of_file, False
     thresholds = rubric.threshold_warning(role.file.rubric, file.rubric)
@@ -44,8 +49,7 @@ def _of_applicants(tx: Tx, role: Role, file: RoleFile) -> Iterator[str]:
             )
 
     coming = diary.coming_bookings(tx, role)
-    ours = [booking for booking in coming if booking.source.is_ours]
-    if ours and file.interviews.place != role.file.interviews.place:
+    if ours := bookings.given_a_new_place(tx, role, file):
         yield f"The new place is mailed to both sides of {counted(len(ours), 'booked interview')}."
     days = [booking.start.astimezone(file.zone).date() for booking in coming if booking.start]
     if off := [d for d in days if is_working_day(role.file, d) and not is_working_day(file, d)]:
@@ -67,8 +71,19 @@ def _of_timing(tx: Tx, file: RoleFile) -> Iterator[str]:
             "undo_window is over half of answer_within, so a verdict's mail can miss the promised "
             "time. Shorten it."
         )
-    if not any(slots.free_slots(file, tx.now, [])) and not file.booking_url:
-        yield "These interview hours leave no slot to book."
+    for plan in file.every_round:
+        if not plan.booking_url and not any(slots.free_slots(file, tx.now, [], [], plan.number)):
+            which = f" for “{plan.title}”" if plan.number > 1 else ""
+            yield f"These interview hours leave no slot to book{which}."
+
+
+def _of_hosts(tx: Tx, file: RoleFile) -> Iterator[str]:
+    for plan in file.every_round:
+        if plan.host and hosts.named(tx, file, plan.number) is None:
+            yield (
+                f"{plan.host} has no access to this role. Until you give it, “{plan.title}” is "
+                "booked with everyone on the role."
+            )
 
 
 def _of_fairness(file: RoleFile) -> Iterator[str]:

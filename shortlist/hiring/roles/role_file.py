@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from datetime import date, time
+from datetime import date
 from importlib.resources import files
 from typing import Annotated, Any, Literal, Self, get_args
 from urllib.parse import urlsplit
@@ -25,6 +25,7 @@ from shortlist.engine.section import Section, refuse_repeats, toml_fields
 from shortlist.engine.text import Address, Line, Prose, Title, sendable, visible
 from shortlist.engine.times import TimeOfDay, known_zone
 from shortlist.hiring.roles.questions import Question
+from shortlist.hiring.roles.rounds import EXTRA_TITLE, FIRST_TITLE, Interviews, Round, RoundPlan
 from shortlist.hiring.roles.rubric import Criterion, Rubric
 from shortlist.hiring.roles.rules import Rule
 from shortlist.hiring.roles.terms import WORKPLACES, Country, Pay, Workplace, country_name
@@ -77,35 +78,16 @@ class Timing(Section):
         return self
 
 
-class Interviews(Section):
-    """The built-in slot picker."""
-
-    starts: TimeOfDay = "09:00"
-    ends: TimeOfDay = "17:00"
-    length: Duration = Duration("30m")
-    notice: Duration = Duration("24h")
-    days_ahead: int = Field(default=14, ge=1, le=90)
-    place: Line | None = None
-
-    @property
-    def hours(self) -> tuple[time, time]:
-        return time.fromisoformat(self.starts), time.fromisoformat(self.ends)
-
-    @model_validator(mode="after")
-    def _hours_are_in_order(self) -> Self:
-        if self.starts >= self.ends:
-            raise ValueError("starts must be earlier in the day than ends.")
-        return self
-
-
 class Wording(Section):
     """Replaces the opening of a mail. Dates and links are always added by code."""
 
     receipt: Paragraphs = ""
     invite: Paragraphs = ""
+    advance: Paragraphs = ""
     reminder: Paragraphs = ""
     lapse: Paragraphs = ""
     confirmation: Paragraphs = ""
+    interview_reminder: Paragraphs = ""
     delay: Paragraphs = ""
     expiry: Paragraphs = ""
     decline: Paragraphs = ""
@@ -137,7 +119,23 @@ class RoleFile(Section):
     rubric: Rubric
     timing: Timing = Timing()
     interviews: Interviews = Interviews()
+    rounds: list[Round] = Field(default=[], max_length=10)
     wording: Wording = Wording()
+
+    def round(self, number: int) -> RoundPlan:
+        """The first is 1. One that the role does not list is held as the first is."""
+        first, url = self.interviews, self.booking_url
+        if not 2 <= number <= len(self.rounds) + 1:
+            title = FIRST_TITLE if number == 1 else EXTRA_TITLE
+            return RoundPlan(number, title, first.length, first.host, first.place, url)
+        own = self.rounds[number - 2]
+        length, place = own.length or first.length, own.place or first.place
+        # The booking service's page offers one person's time, so another host needs our picker.
+        return RoundPlan(number, own.title, length, own.host, place, None if own.host else url)
+
+    @property
+    def every_round(self) -> list[RoundPlan]:
+        return [self.round(number) for number in range(1, len(self.rounds) + 2)]
 
     @property
     def zone(self) -> ZoneInfo:
@@ -211,6 +209,7 @@ def as_stored(fields: Mapping[str, Any]) -> RoleFile:
             "rubric.criteria": Criterion,
             "timing": Timing,
             "interviews": Interviews,
+            "rounds": Round,
             "wording": Wording,
         }
         keys = {name: list(table.model_fields) for name, table in tables.items()}

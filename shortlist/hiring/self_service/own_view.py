@@ -10,17 +10,17 @@ from shortlist.cv.reading import Problem
 from shortlist.engine.mail.tables import Mail
 from shortlist.engine.store.database import Tx
 from shortlist.hiring.interviews import diary
-from shortlist.hiring.interviews.facts import BookingStatus
 from shortlist.hiring.interviews.tables import Booking
 from shortlist.hiring.retention.dates import erase_time
 from shortlist.hiring.review import verdicts
 from shortlist.hiring.roles.questions import QuestionAnswer
 from shortlist.hiring.roles.role_file import RoleFile
+from shortlist.hiring.roles.rounds import RoundPlan
 from shortlist.hiring.roles.rules import Answer
 from shortlist.hiring.threads import gaps, links, rows
 from shortlist.hiring.threads.flags import Flag
 from shortlist.hiring.threads.mail_kinds import details_of
-from shortlist.hiring.threads.stages import MOVES, UNDECIDED, Move, Stage
+from shortlist.hiring.threads.stages import MOVES, UNDECIDED, Decision, Move, Stage
 from shortlist.hiring.threads.tables import Cv, Thread
 
 
@@ -45,6 +45,12 @@ class OwnView:
     status_token: str = ""
     is_incomplete: bool = False  # It lacks a CV, or an answer that they were never asked for.
     question_answers: list[QuestionAnswer] = field(default_factory=list)
+    round: int = 1
+    earlier_rounds: list[Booking] = field(default_factory=list)
+
+    @property
+    def plan(self) -> RoundPlan:
+        return self.role.round(self.round)
 
     @property
     def zone(self) -> ZoneInfo:
@@ -71,7 +77,7 @@ class OwnView:
 
 def own_view(tx: Tx, thread: Thread) -> OwnView:
     role = rows.role(tx, thread.role)
-    stage, booking = _as_last_told(tx, thread)
+    stage, round, booking = _as_last_told(tx, thread)
     filename, problem = tx.exec(select(Cv.filename, Cv.problem).where(Cv.id == thread.cv_id)).one()
 
     def ahead(instant: datetime | None) -> datetime | None:
@@ -88,7 +94,9 @@ def own_view(tx: Tx, thread: Thread) -> OwnView:
         cv_advice=Problem(problem).advice if problem and filename else None,
         person_only=Flag.PERSON_ONLY in thread.flags,
         stage=stage,
-        hear_by=ahead(thread.due_at),
+        round=round,
+        earlier_rounds=[one for one in diary.interviews(tx, thread) if one.round < round],
+        hear_by=ahead(thread.outcome_by if booking else thread.due_at),
         book_by=ahead(thread.lapse_at),
         booking=booking,
         is_past=booking is not None and not ahead(booking.start),
@@ -100,16 +108,17 @@ def own_view(tx: Tx, thread: Thread) -> OwnView:
     )
 
 
-def _as_last_told(tx: Tx, thread: Thread) -> tuple[Stage, Booking | None]:
+def _as_last_told(tx: Tx, thread: Thread) -> tuple[Stage, int, Booking | None]:
     verdict = verdicts.undoable(tx, thread)
     stage = verdict.stage_before if verdict else thread.stage
+    round = thread.round - bool(verdict and verdict.decision is Decision.ADVANCE)
     if stage not in MOVES[Move.BOOK]:
         # A missed rule ends screening at once, so the end of screening would give it away.
-        return Stage.REVIEW if stage is Stage.SCREENING else stage, None
-    confirmed = [b for b in diary.live_bookings(tx, thread) if b.status is BookingStatus.CONFIRMED]
+        return Stage.REVIEW if stage is Stage.SCREENING else stage, round, None
+    confirmed = [one for one in diary.interviews(tx, thread) if one.round == round]
     booking = confirmed[-1] if confirmed else None
     if booking is None and verdict and (unsent := tx.get(Mail, verdict.mail_id or "")):
         booking = tx.get(Booking, details_of(unsent).booking_id)
     if booking:
-        return Stage.BOOKED, booking
-    return Stage.INVITED if stage is Stage.BOOKED else stage, None
+        return Stage.BOOKED, round, booking
+    return Stage.INVITED if stage is Stage.BOOKED else stage, round, None

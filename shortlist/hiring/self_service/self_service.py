@@ -20,7 +20,7 @@ from shortlist.hiring.review import interventions, verdicts
 from shortlist.hiring.self_service.own_view import OwnView, own_view
 from shortlist.hiring.threads import events, moves, rows
 from shortlist.hiring.threads.flags import Flag
-from shortlist.hiring.threads.stages import Move, Stage
+from shortlist.hiring.threads.stages import Decision, Move, Stage
 from shortlist.hiring.threads.tables import Thread
 
 
@@ -114,10 +114,12 @@ def _verdict_set_aside(tx: Tx, thread: Thread) -> Iterator[None]:
     """No booking can change at an ending, but the applicant does not yet know of this one.
 
     A hire is given again afterwards. A decline is not: its mail was held up past the undo window
-    and would say nothing of this booking, so a reviewer must look again.
+    and would say nothing of this booking, so a reviewer must look again. Nor is an advance, which
+    was given on the strength of the interview that is being changed.
     """
     hire = verdicts.latest(tx, thread) if thread.stage is Stage.HIRED else None
-    if hire or thread.stage is Stage.DECLINED:
+    unsent = verdicts.undoable(tx, thread)
+    if hire or thread.stage is Stage.DECLINED or (unsent and unsent.decision is Decision.ADVANCE):
         verdicts.take_back(tx, thread.id, by=f"a booking by {APPLICANT}")
     yield
     if hire:

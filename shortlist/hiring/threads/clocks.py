@@ -6,7 +6,7 @@ from enum import StrEnum
 from shortlist.engine.store.database import Tx
 from shortlist.hiring.roles import workdays
 from shortlist.hiring.roles.role_file import RoleFile
-from shortlist.hiring.threads.stages import AWAITING_VERDICT, IN_UNDO_WINDOW, Stage
+from shortlist.hiring.threads.stages import AWAITING_VERDICT, IN_UNDO_WINDOW, INTERVIEWING, Stage
 from shortlist.hiring.threads.tables import Thread
 
 # A timer that fires later than this was kept waiting by us.
@@ -21,6 +21,9 @@ class Clock(StrEnum):
     UNDO = "undo_until"
     REMINDER = "remind_at"
     LAPSE = "lapse_at"
+    INTERVIEW_REMINDER = "interview_reminder_at"
+    INTERVIEW_END = "interview_ends_at"
+    OUTCOME_NOTE = "outcome_note_at"
 
 
 # At other stages a deadline stays in its column, so that an undo finds it as it was.
@@ -30,6 +33,9 @@ RUNS_AT = {
     Clock.UNDO: IN_UNDO_WINDOW,
     Clock.REMINDER: (Stage.INVITED,),
     Clock.LAPSE: (Stage.INVITED,),
+    Clock.INTERVIEW_REMINDER: INTERVIEWING,
+    Clock.INTERVIEW_END: INTERVIEWING,
+    Clock.OUTCOME_NOTE: (Stage.BOOKED,),
 }
 
 
@@ -50,6 +56,15 @@ def start_promise(thread: Thread, role: RoleFile, now: datetime) -> None:
     thread.promised_at = thread.due_at = workdays.promised_time(role, now)
     thread.delay_note_at = workdays.delay_note_time(role, thread.promised_at)
     thread.answered_at = None
+
+
+def promise_outcome(thread: Thread, role: RoleFile, interviewed_at: datetime) -> None:
+    thread.outcome_by = workdays.promised_time(role, interviewed_at)
+    thread.outcome_note_at = workdays.delay_note_time(role, thread.outcome_by)
+
+
+def drop_outcome(thread: Thread) -> None:
+    thread.outcome_by = thread.outcome_note_at = None
 
 
 def start_invite(thread: Thread, role: RoleFile, now: datetime) -> None:

@@ -11,8 +11,8 @@ from shortlist.engine.mail.tables import Mail
 from shortlist.engine.once import NEEDS_A_PERSON, UNSETTLED, SendStatus, cancel
 from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.store.database import Tx
-from shortlist.hiring.threads.mail_kinds import Details, MailKind, details_of, fits
-from shortlist.hiring.threads.stages import Stage
+from shortlist.hiring.threads.mail_kinds import OF_ONE_ROUND, Details, MailKind, details_of, fits
+from shortlist.hiring.threads.stages import AWAITING_VERDICT, Stage
 from shortlist.hiring.threads.tables import Thread
 
 _OF_THREAD = Mail.application_id == bindparam("thread")
@@ -29,8 +29,9 @@ def queue(
 ) -> Mail:
     """Queues a mail about a locked thread: to the applicant, unless `to` names a reviewer."""
     earlier = tx.exec(_KINDS, params={"thread": thread.id}).all()
+    said = Details(**details)
     if kind in earlier and kind is not MailKind.MESSAGE:
-        _replace_earlier(tx, thread, kind, to)
+        _replace_earlier(tx, thread, kind, to, said.round)
     mail = Mail(
         key=f"{thread.id}/{kind}/{earlier.count(kind) + 1}",
         application_id=thread.id,
@@ -38,7 +39,7 @@ def queue(
         role=thread.role,
         kind=kind,
         position=len(earlier),
-        details=Details(**details).model_dump(mode="json", exclude_unset=True),
+        details=said.model_dump(mode="json", exclude_unset=True),
         queued_at=tx.now,
         due_at=tx.now,
     )
@@ -79,6 +80,12 @@ def cancel_kinds(tx: Tx, thread: Thread, *kinds: MailKind) -> None:
             cancel(tx, mail)
 
 
+def cancel_about_round(tx: Tx, thread: Thread, round: int) -> None:
+    for mail in unsettled(tx, thread):
+        if mail.kind in OF_ONE_ROUND and details_of(mail).round == round:
+            cancel(tx, mail)
+
+
 def cancel_what_is_no_longer_true(tx: Tx, thread: Thread) -> None:
     for mail in unsettled(tx, thread):
         if not fits(mail.kind, thread.stage):
@@ -96,12 +103,15 @@ def revive(tx: Tx, thread: Thread, cancelled_since: datetime) -> None:
             mail.message = mail.recipient = None
 
 
-def _replace_earlier(tx: Tx, thread: Thread, kind: MailKind, to: Reviewer | None) -> None:
+def _replace_earlier(
+    tx: Tx, thread: Thread, kind: MailKind, to: Reviewer | None, round: int
+) -> None:
     """Beside a new mail, an earlier one of its kind would be a second copy, whoever sent it."""
     same = select(Mail).where(Mail.application_id == thread.id, Mail.kind == kind)
     for mail in tx.exec(same.where(Mail.reviewer_id == (to.id if to else None))):
-        cancel(tx, mail)
-        mail.dealt_with = True
+        if kind not in OF_ONE_ROUND or details_of(mail).round == round:
+            cancel(tx, mail)
+            mail.dealt_with = True
 
 
 NOT_KNOWN_TO_HAVE_GONE = (*NEEDS_A_PERSON, SendStatus.CAPTURED)
@@ -110,7 +120,9 @@ NOT_KNOWN_TO_HAVE_GONE = (*NEEDS_A_PERSON, SendStatus.CAPTURED)
 def can_resend(thread: Thread, mail: Mail) -> bool:
     if mail.status not in NOT_KNOWN_TO_HAVE_GONE or mail.dealt_with:
         return False
-    if mail.kind is MailKind.CONFIRMATION:
+    if mail.kind is MailKind.DELAY and not details_of(mail).booking_id:
+        return thread.stage in AWAITING_VERDICT
+    if mail.kind in (MailKind.CONFIRMATION, MailKind.DELAY):
         return thread.stage is Stage.BOOKED and details_of(mail).booking_id == thread.booking_id
     return fits(mail.kind, thread.stage) or has_lapsed_on(thread, mail)
 

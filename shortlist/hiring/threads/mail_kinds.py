@@ -6,7 +6,7 @@ from enum import StrEnum
 from pydantic import BaseModel
 
 from shortlist.engine.mail.tables import KINDS, Mail
-from shortlist.hiring.threads.stages import AWAITING_VERDICT, Stage
+from shortlist.hiring.threads.stages import AWAITING_VERDICT, INTERVIEWING, Stage
 
 
 class MailKind(StrEnum):
@@ -22,7 +22,10 @@ class MailKind(StrEnum):
     NEW_CV_NEEDED = "new_cv_needed"
     STATUS_LINK = "status_link"
     MESSAGE = "message"
+    INTERVIEW_REMINDER = "interview_reminder"
     # The rest go to reviewers.
+    HOST_REMINDER = "host_reminder"
+    SCORECARD = "scorecard"
     INTERVIEW = "interview"
     INTERVIEW_OFF = "interview_off"
     DIGEST = "digest"
@@ -33,6 +36,16 @@ class MailKind(StrEnum):
 
 
 KINDS.learn(MailKind)
+
+INTERVIEW_REMINDERS = (MailKind.INTERVIEW_REMINDER, MailKind.HOST_REMINDER)
+# Each round has its own mail of these kinds, which another round's does not replace.
+OF_ONE_ROUND = (
+    MailKind.CONFIRMATION,
+    MailKind.CANCELLATION,
+    MailKind.INTERVIEW,
+    MailKind.SCORECARD,
+    *INTERVIEW_REMINDERS,
+)
 
 
 class Details(BaseModel, extra="allow"):
@@ -46,6 +59,7 @@ class Details(BaseModel, extra="allow"):
     lapsed: bool = False
     wording: str = "decline"  # Which of a role's wordings a decline uses.
     booking_id: str = ""
+    round: int = 1  # Of that booking.
     moved: bool = False
     cancelled: bool = False
     new_place: bool = False
@@ -66,10 +80,11 @@ _TRUE_AT: dict[str, tuple[Stage, ...]] = {
     MailKind.REMINDER: (Stage.INVITED,),
     MailKind.LAPSE: (Stage.LAPSED,),
     MailKind.DECLINE: (Stage.DECLINED,),
-    MailKind.DELAY: AWAITING_VERDICT,
+    MailKind.DELAY: (*AWAITING_VERDICT, Stage.BOOKED),
     MailKind.EXPIRY: (Stage.EXPIRED,),
     MailKind.CONFIRMATION: (Stage.BOOKED, Stage.HIRED),
-    MailKind.CANCELLATION: (Stage.INVITED, Stage.WITHDRAWN, Stage.HIRED),
+    MailKind.CANCELLATION: (Stage.INVITED, Stage.WITHDRAWN, Stage.HIRED, Stage.DECLINED),
+    **dict.fromkeys(INTERVIEW_REMINDERS, INTERVIEWING),
     MailKind.NEW_CV_NEEDED: AWAITING_VERDICT,
 }
 

@@ -21,6 +21,11 @@ class Decision(StrEnum):
     INVITE = "invite"
     DECLINE = "decline"
     HIRE = "hire"
+    ADVANCE = "advance"
+
+    @property
+    def invites(self) -> bool:
+        return self in (Decision.INVITE, Decision.ADVANCE)
 
 
 class Move(StrEnum):
@@ -32,6 +37,7 @@ class Move(StrEnum):
     INVITE = "invite"
     DECLINE = "decline"
     HIRE = "hire"
+    ADVANCE = "advance"
     END_UNDO_WINDOW = RELEASE = "release"  # The second name is the one that 0.1.0 had.
     UNDO = "undo"
     BOOK = "book"
@@ -55,13 +61,16 @@ UNDECIDED = (*AWAITING_VERDICT, Stage.EXPIRED)
 IN_UNDO_WINDOW = (Stage.INVITING, Stage.DECLINING)
 # A workflow is running for each thread in these stages. At the others its run ends.
 OPEN = (*AWAITING_VERDICT, *IN_UNDO_WINDOW, Stage.INVITED, Stage.BOOKED)
-OWED_AN_ANSWER = (*UNDECIDED, Stage.INVITING, Stage.INVITED, Stage.BOOKED, Stage.LAPSED)
+# An interview may lie ahead at any of these, since a reviewer may advance someone before it.
+INTERVIEWING = (Stage.INVITING, Stage.INVITED, Stage.BOOKED, Stage.LAPSED)
+OWED_AN_ANSWER = (*UNDECIDED, *INTERVIEWING)
 
 MOVES: dict[Move, dict[Stage, Stage]] = {
     Move.ROUTE_TO_INVITE: dict.fromkeys(AWAITING_VERDICT, Stage.INVITED),
     Move.ROUTE_TO_REVIEW: {Stage.SCREENING: Stage.REVIEW},
     Move.SCREEN_AGAIN: {Stage.REVIEW: Stage.SCREENING},
     Move.INVITE: dict.fromkeys(UNDECIDED, Stage.INVITING),
+    Move.ADVANCE: {Stage.BOOKED: Stage.INVITING},
     Move.DECLINE: dict.fromkeys(
         (*UNDECIDED, Stage.INVITED, Stage.BOOKED, Stage.LAPSED), Stage.DECLINING
     ),

@@ -14,7 +14,7 @@ from shortlist.hiring.roles.rubric import Route
 from shortlist.hiring.threads import clocks, faults, ledger, rows
 from shortlist.hiring.threads.clocks import Clock
 from shortlist.hiring.threads.flags import Flag
-from shortlist.hiring.threads.stages import OPEN, ScreeningStep, Stage
+from shortlist.hiring.threads.stages import INTERVIEWING, OPEN, ScreeningStep, Stage
 from shortlist.hiring.threads.tables import Thread
 
 
@@ -35,6 +35,10 @@ class ThreadState(Finding):
     undo_until: datetime | None = None
     remind_at: datetime | None = None
     lapse_at: datetime | None = None
+    round: int = 1
+    interview_reminder_at: datetime | None = None
+    interview_ends_at: datetime | None = None
+    outcome_note_at: datetime | None = None
     # Only the steps of screening give these.
     route: Route | None = None
     total: int | None = None
@@ -46,20 +50,21 @@ class ThreadState(Finding):
 
     @property
     def needs_a_run(self) -> bool:
-        return self.stage in OPEN or self.has_work
+        return self.stage in OPEN or self.has_work or self.interview_ends_at is not None
 
 
 # The property above, for the watchdog to ask of every thread at once.
 NEEDS_A_RUN = or_(
     col(Thread.stage).in_(OPEN),
     col(Thread.step).is_not(None),
+    col(Thread.stage).in_(INTERVIEWING) & col(Thread.interview_ends_at).is_not(None),
     col(Thread.id).in_(select(Mail.application_id).where(col(Mail.status).in_(UNSETTLED))),
 )
 
 
 def thread_state(tx: Tx, application_id: str) -> ThreadState:
     thread = rows.thread(tx, application_id)
-    state, deadlines = ThreadState(stage=thread.stage), clocks.running(thread)
+    state, deadlines = ThreadState(stage=thread.stage, round=thread.round), clocks.running(thread)
     if thread.step is ScreeningStep.SCORE and faults.scoring_must_wait(tx, thread):
         state.is_stopped = True
     elif thread.step:

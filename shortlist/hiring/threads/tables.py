@@ -93,7 +93,12 @@ class Thread(SQLModel, table=True):
     remind_at: datetime | None = None
     reminded: bool = False
     lapse_at: datetime | None = None
-    booking_id: str | None = None
+    round: int = 1
+    booking_id: str | None = None  # Of this round's interview.
+    interview_reminder_at: datetime | None = None
+    interview_ends_at: datetime | None = None
+    outcome_by: datetime | None = None  # The promise, once this round's interview has ended.
+    outcome_note_at: datetime | None = None
     calendar_sequence: int = 0
     # Mail that may have gone after a backup was taken, and so waits for a person once restored.
     maybe_sent: list[MailKind] = document(list[MailKind], default_factory=list)

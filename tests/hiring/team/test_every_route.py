@@ -23,10 +23,10 @@ from tests.support.visitor import Page, shared_app
 READS = (
     r"GET /(|queue|search|mail|reviewers|roles|applications)"
     r"|GET /roles/\{slug}(/applications(\.csv)?|/report|/agreement)?"
-    r"|GET /applications/\{id}(/timeline|/cv|/cv\.png|/files/.*)?"
+    r"|GET /applications/\{id}(/timeline|/scorecards|/cv|/cv\.png|/files/.*)?"
     r"|\w+ (/ask|/conversations|/roles/\{slug}/conversations).*|POST /(reviewers/token|sign-out)"
 )
-NOTES = r"POST /applications/\{id}/notes"
+NOTES = r"POST /applications/\{id}/(notes|scorecards)|\w+ /applications/\{id}/scorecard"
 DECIDES = (
     r"(POST|DELETE) /applications/\{id}/(?!erase|hold).*|POST /mails/.*"
     r"|\w+ /declines.*|GET /attention"

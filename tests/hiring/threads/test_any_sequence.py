@@ -40,7 +40,7 @@ BY = "Rita Reviewer"
 TOTALS = st.sampled_from([people.INVITE, people.REVIEW, people.DECLINE])
 WHO = st.sampled_from([0, 0, 0, 1])
 FAILURES = st.sampled_from([Kind.PASSING, Kind.PERMANENT, Kind.IN_DOUBT])
-OF_A_BOOKING = ("confirmation", "cancellation", "reminder", "lapse")
+OF_A_BOOKING = ("confirmation", "cancellation", "reminder", "lapse", "interview_reminder", "delay")
 LENGTHS = st.sampled_from(["1m", "15m", "25h", "3d", "15d"])
 
 
@@ -91,9 +91,11 @@ class Threads(RuleBasedStateMachine):
     def verdict(self, who, decision, behind):
         seen = self.desk.thread(self.ids[who])
         revision = seen.revision - behind
-        self.attempt(
+        is_done = self.attempt(
             verdicts.decide, seen.id, by=self.desk.reviewer, decision=decision, revision=revision
         )
+        if is_done and decision == "advance":
+            self.may_come_again(who, "invite", *OF_A_BOOKING)
         assert not behind or self.desk.thread(seen.id).revision == seen.revision
 
     @rule(who=WHO)
@@ -105,6 +107,14 @@ class Threads(RuleBasedStateMachine):
         free = self.desk.ask(lambda tx: list(diary.free_slots(tx, rows.role(tx, "developer"))))
         if self.attempt(self_service.book, self.ids[who], free[slot]):
             self.may_come_again(who, *OF_A_BOOKING)
+
+    @rule(who=WHO, after=st.sampled_from(["1m", "3d"]))
+    def book_and_advance(self, who, after):
+        """Before the interview or after it. Chance alone seldom gets this far."""
+        self.book_a_slot(who, 0)
+        self.time_passes(after)
+        self.what_is_sent_is_true_and_sent_once()
+        self.verdict(who, verdicts.Decision.ADVANCE, 0)
 
     @rule(who=WHO, reference=st.integers(0, 2), status=st.sampled_from(list(BookingStatus)[:3]))
     def a_service_reports(self, who, reference, status):
@@ -227,11 +237,13 @@ class Threads(RuleBasedStateMachine):
                 assert now.total == sum(criterion.score for criterion in now.scores)
                 assert all(c.quote.endswith(f"level {c.score}") for c in now.scores)
             if now.stage is Stage.BOOKED:
-                assert now.booking is not None
+                assert now.booking.start == now.interviews[-1].start
+                assert now.round == now.interviews[-1].round
             if now.stage in (Stage.INVITED, Stage.LAPSED):
                 thread = self.desk.thread(now.id)
                 seen = self.desk.ask(own_view, thread)
-                assert seen.booking is None and (seen.can_book or not thread.invited_at)
+                assert seen.booking is None or (now.can_undo and seen.round < now.round)
+                assert seen.can_book or not thread.invited_at
             if now.stage in (Stage.DECLINING, Stage.DECLINED):
                 assert (now.verdicts[-1].decision, now.verdicts[-1].undone_at) == ("decline", None)
 
