@@ -32,7 +32,7 @@ _NEXT_STEPS = """All mail is paused. Now:
      A worker erases at once whatever is past its date.
   2. Start Shortlist.
   3. Enter again the verdicts, bookings and withdrawals made since the backup,
-     and remove again any reviewer, or replace any token, that was ended since.
+     and repeat any change to the team, or replacement of a token, made since.
   4. Run `shortlist resume`. What you entered before that is not mailed again."""
 
 

@@ -160,6 +160,8 @@ class Patient:
     async def reviewers(self) -> str:
         if not (found := await self._database.ask(reviewers.present)):
             raise Refused("Nobody can give a verdict. Run `shortlist reviewer add NAME EMAIL`.")
+        if not await self._database.ask(reviewers.owners):
+            raise Refused("Nobody is told of faults. Run `shortlist reviewer set EMAIL --owner`.")
         return f"{counted(len(found), 'reviewer')}."
 
     async def temporal(self) -> str:
