@@ -6,8 +6,10 @@ import re
 from collections.abc import Iterable, Mapping
 from datetime import datetime
 
+_SIGN = r"[=+\-@＝＋－＠]"
 # A spreadsheet that expects another separator starts a new cell in the middle of ours.
-_FORMULA = re.compile(r"(?:^|(?<=[;,\t\r\n]))(?=[\s\"]*[=+\-@＝＋－＠])")
+# A tab or a line break starts yet another, so a run of them needs a mark only at its end.
+_FORMULA = re.compile(rf'^(?=[\s"]*{_SIGN})|(?<=[;,\t\r\n])(?=(?:[^\S\t\r\n]|")*{_SIGN})')
 
 
 def as_csv(columns: Iterable[str], lines: Iterable[Mapping[str, object]]) -> bytes:

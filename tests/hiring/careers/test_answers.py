@@ -188,10 +188,12 @@ def test_a_row_whose_file_has_other_bytes_differs(desk):
 
 
 def test_the_csv_has_the_answers_and_no_formula(desk):
-    desk.apply(answers={"notice": "=1+1", "phone": "+44 20 7946 0958"}, source="@cmd")
+    said = {"notice": "=1+1", "phone": "+44 20 7946 0958", "why": "Dear all,\n\n- One"}
+    desk.apply(answers=said, source="@cmd")
     (line,) = csv.DictReader(io.StringIO(desk.ask(spreadsheet, "developer").decode("utf-8-sig")))
     assert (line["answer_notice"], line["asked_notice"]) == ("'=1+1", "Your notice period")
     assert (line["answer_phone"], line["source"]) == ("'+44 20 7946 0958", "'@cmd")
+    assert line["answer_why"] == "Dear all,\n\n'- One"
 
 
 @pytest.mark.both_engines
