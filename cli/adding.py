@@ -71,7 +71,7 @@ def add_cvs(slug: str, path: Path, *, dry_run: bool, as_json: bool) -> None:
         return
     say(" ".join(arrivals.in_words(done)) or "Added nobody.")
     if waiting:
-        say(f"{counted(len(waiting), 'CV waits', 'CVs wait')} for a name or an address at {link}")
+        say(f"{counted(len(waiting), 'CV waits', 'CVs wait')} to be checked at {link}")
     if done[Added.NEW]:
         say(f"Nobody is mailed until a reviewer releases them: `shortlist role release {slug}`.")
 

@@ -96,7 +96,9 @@ def _is_a_sheet(path: Path) -> bool:
     if path.is_file() and path.suffix.lower() == ".txt":
         with path.open("rb") as opened:
             return columns.is_a_sheet(opened.read(MAX_SHEET_BYTES))
-    return not (path.is_dir() or path.suffix.lower() in (".zip", ".eml", *mailed.CV_SUFFIXES))
+    return not (
+        path.is_dir() or path.suffix.lower() in (".zip", ".eml", ".msg", *mailed.CV_SUFFIXES)
+    )
 
 
 def _cv_file(folder: Path, typed: str) -> Path:

@@ -29,6 +29,7 @@ _OUTCOMES = {
     Outcome.SET_ASIDE: "It {is_} set aside, under Needs attention. {problem}",
     Outcome.ALREADY_TAKEN: "It has been taken before.",
 }
+_POSTSCRIPT = "It {is_} kept with its sender's CV, which waits to be confirmed."
 
 
 @app.command()
@@ -51,5 +52,7 @@ def take(
     if as_json:
         say_json(taken)
         return
-    said = _OUTCOMES[taken.outcome].format(is_="would be" if dry_run else "is", **dict(taken))
+    is_a_postscript = taken.outcome is Outcome.REPLY and not taken.application_id
+    words = _POSTSCRIPT if is_a_postscript else _OUTCOMES[taken.outcome]
+    said = words.format(is_="would be" if dry_run else "is", **dict(taken))
     say(f"{_KINDS[taken.kind]} {said}")

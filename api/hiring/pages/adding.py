@@ -119,7 +119,7 @@ def _confirm(store: Store, form: Form, by: str) -> str:
         # One that is no longer there was dealt with in another tab, or by a second tap.
         try:
             with suppress(NotFound), store.write() as tx:
-                if choice == _DISCARD:
+                if choice == _DISCARD or form.text("discard_all"):
                     done[_DISCARD] += arrivals.discard(tx, scrubbed(id))
                 elif choice and name.strip() and email.strip():
                     added = arrivals.confirm(

@@ -14,10 +14,17 @@ from shortlist.cv.contact import contact_in, is_made_from
 from shortlist.cv.reading import Problem, Reading
 from shortlist.cv.upload import Upload
 from shortlist.engine.errors import Invalid, NotFound, explain
-from shortlist.engine.inbox.incoming import Party
+from shortlist.engine.inbox.incoming import Incoming, Party
 from shortlist.engine.store.database import Tx
 from shortlist.engine.subjects import SubjectKind
-from shortlist.engine.text import Person, counted, looks_like_a_name, mail_address, name_key
+from shortlist.engine.text import (
+    Person,
+    counted,
+    email_key,
+    looks_like_a_name,
+    mail_address,
+    name_key,
+)
 from shortlist.hiring.intake import amendments, applying, mailed
 from shortlist.hiring.intake.unpacking import Piece
 from shortlist.hiring.received.forgetting import ADDED, delete_arrivals
@@ -28,6 +35,7 @@ from shortlist.hiring.threads.flags import Flag
 from shortlist.hiring.threads.stages import UNDECIDED
 from shortlist.hiring.threads.tables import Cv, Thread
 
+_LONGEST_NOTE = 50_000
 SUBJECT = SubjectKind(Subject.ARRIVALS, "arrivals", Arrival.batch, col(Arrival.read).is_(False))
 
 
@@ -75,6 +83,22 @@ def keep(tx: Tx, arrival: Arrival, data: bytes) -> Arrival:
     return arrival
 
 
+def add_postscript(tx: Tx, mail: Incoming) -> Arrival | None:
+    """Someone whose CV is not confirmed yet has written. Their words are kept with that CV."""
+    if (writer := mailed.author(tx, mail)) is None:
+        return None
+    theirs = select(Arrival).where(func.lower(Arrival.email) == email_key(writer.address))
+    arrival = tx.exec(theirs.order_by(col(Arrival.at).desc()).limit(1).with_for_update()).first()
+    if arrival is None:
+        return None
+    note = mailed.note_of(mail, [])
+    if first := arrival.note:
+        text = f"{first.text}\n\nIn a later mail from {note.sender}:\n{note.text}".strip()
+        note = first.model_copy(update={"text": text[:_LONGEST_NOTE]})
+    arrival.note = note
+    return arrival
+
+
 def next_unread(tx: Tx, batch: str) -> tuple[str, bytes] | None:
     unread = select(ArrivalFile.id, ArrivalFile.data).join(Arrival)
     return tx.exec(
@@ -108,13 +132,14 @@ def whose(lines: Sequence[str], writer: Party | None) -> tuple[str | None, str |
 
 
 def doubt(arrival: Arrival) -> str | None:
-    """What keeps it from being added as it stands."""
-    if arrival.refusal or (arrival.name and arrival.email):
+    """Why it cannot be read, or else what it lacks to be added as it stands."""
+    if arrival.refusal:
         return arrival.refusal
     if arrival.problem:
         return Problem(arrival.problem).message
     found = {"name": arrival.name, "mail address": arrival.email}
-    return f"No {' or '.join(what for what in found if not found[what])} was found in it."
+    lacking = " or ".join(what for what in found if not found[what])
+    return f"No {lacking} was found in it." if lacking else None
 
 
 def progress(tx: Tx, slug: str | None) -> Progress:

@@ -30,12 +30,13 @@ _PUBLIC = re.compile(r"(?:g(?:oogle)?mail|outlook|hotmail|live|yahoo|icloud|prot
 
 
 def possible_cvs(mail: Incoming) -> list[Attachment]:
-    """A cover letter or a picture counts only if nothing likelier is attached."""
+    """A cover letter, a picture or an unopened ZIP counts only if nothing likelier is attached."""
     documents = [one for one in mail.attachments if _suffix(one) in _DOCUMENTS]
     pictures = [one for one in mail.attachments if _suffix(one) in _PICTURES]
     no_letters = [one for one in documents if not _NAMED_AS_A_LETTER.search(fold(one.filename))]
     named = [one for one in documents + pictures if is_named_as_a_cv(one.filename)]
-    return (named or no_letters or documents or pictures)[:MOST_CVS]
+    zips = [one for one in mail.attachments if _suffix(one) == ".zip"]
+    return (named or no_letters or documents or pictures or zips)[:MOST_CVS]
 
 
 def is_named_as_a_cv(filename: str) -> bool:

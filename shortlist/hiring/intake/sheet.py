@@ -17,6 +17,10 @@ from shortlist.hiring.roles.role_file import RoleFile
 from shortlist.hiring.roles.rules import Answer
 
 _LONGEST_HEADING = 80
+_A_LINK = (
+    "This is a link, and Shortlist fetches none. Download the file and give its name, "
+    "or match no column to the CV."
+)
 
 # Raises ValueError, with the cause, for a `cv` cell that names no usable file.
 CheckCv = Callable[[str], object]
@@ -107,7 +111,9 @@ def _row(
 ) -> Row:
     problems, applied_at = {}, None
     try:
-        if cv := cells.get("cv", ""):
+        if (cv := cells.get("cv", "")).lower().startswith(("http://", "https://")):
+            raise ValueError(_A_LINK)
+        if cv:
             check_cv(cv)
     except ValueError as error:
         problems["cv"] = str(error)

@@ -12,7 +12,7 @@ from typing import IO
 from shortlist.cv.reading import MAX_BYTES, MEGABYTE, Problem
 from shortlist.engine.errors import Invalid, TooLarge
 from shortlist.engine.inbox import incoming
-from shortlist.engine.inbox.incoming import Incoming
+from shortlist.engine.inbox.incoming import Attachment, Incoming
 from shortlist.engine.text import scrubbed
 from shortlist.hiring.intake import mailed
 
@@ -20,8 +20,11 @@ MAX_FILES = 2_000
 MAX_UNPACKED_BYTES = 1024 * MEGABYTE
 MAX_DEPTH = 10
 _SHEETS = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
-_A_SHEET = "This is a spreadsheet. Import it by itself."
-_NESTED = "A ZIP inside a ZIP is not opened. Unpack it, and add its files."
+# What is said of a file that cannot be a CV, by the end of its name.
+_NO_CV = dict.fromkeys(_SHEETS, "This is a spreadsheet. Import it by itself.") | {
+    ".zip": "A ZIP inside a ZIP is not opened. Unpack it, and add its files.",
+    ".msg": "Outlook's .msg is not read. Save the mail as .eml, or add its attachment.",
+}
 _SYSTEMS_OWN = re.compile(
     r"\..*|~\$.*|__macosx|thumbs\.db|ehthumbs\.db|desktop\.ini|\$recycle\.bin|icon\r", re.IGNORECASE
 )
@@ -84,8 +87,8 @@ def pieces(packed: Packed) -> Iterator[Piece]:
     """Whatever is wrong with a file becomes its refusal, so that it stops no other."""
     name, suffix = scrubbed(packed.filename), PurePosixPath(packed.filename).suffix.lower()
     most = incoming.MAX_MESSAGE_BYTES if suffix == ".eml" else MAX_BYTES
-    if suffix in (".zip", *_SHEETS):
-        yield Piece(name, refusal=_NESTED if suffix == ".zip" else _A_SHEET)
+    if suffix in _NO_CV:
+        yield Piece(name, refusal=_NO_CV[suffix])
         return
     try:
         data = packed.read(most + 1)
@@ -103,9 +106,26 @@ def piece(filename: str, data: bytes) -> Piece:
     return Piece(filename, data)
 
 
+def with_zip_opened(mail: Incoming) -> Incoming:
+    """People zip a CV with its letter. A ZIP that holds more, or any fault, stays as it is."""
+    zipped = next((one for one in mail.attachments if one.filename.lower().endswith(".zip")), None)
+    try:
+        inside = _in_zip(zipped.filename, io.BytesIO(zipped.data)) if zipped else []
+    except Invalid:
+        return mail
+    files = [one for one in inside if one.filename.lower().endswith(mailed.CV_SUFFIXES)]
+    if not 0 < len(files) <= mailed.MOST_CVS:
+        return mail
+    opened = [piece for file in files for piece in pieces(file)]
+    if any(piece.refusal for piece in opened):
+        return mail
+    more = [Attachment(piece.filename, piece.data) for piece in opened]
+    return replace(mail, attachments=[*mail.attachments, *more])
+
+
 def _in_mail(name: str, data: bytes) -> list[Piece]:
     try:
-        mail = incoming.parse(data)
+        mail = with_zip_opened(incoming.parse(data))
     except incoming.Unparsable as error:
         return [Piece(name, refusal=f"This mail cannot be read. {error}")]
     found = [replace(piece(*one), mail=mail) for one in mailed.possible_cvs(mail)]

@@ -73,7 +73,7 @@ def take(
 ) -> Taken:
     """What it changes and the mark that it was taken are one transaction."""
     try:
-        mail = incoming.parse(raw)
+        mail = unpacking.with_zip_opened(incoming.parse(raw))
         opened = _Opened(mail.key, mail)
     except incoming.Unparsable as error:
         opened = _Opened(incoming.key_of(raw.replace(b"\r\n", b"\n")), problem=str(error))
@@ -127,6 +127,8 @@ def _take(tx: Tx, opened: _Opened, received_at: datetime | None) -> Taken:
             arrivals.fill_in(arrival, reading)
             arrivals.keep(tx, arrival, piece.data)
         taken.outcome, taken.role = Outcome.CV, slug
+    elif mail.kind is MessageKind.MESSAGE and (waiting := arrivals.add_postscript(tx, mail)):
+        taken.outcome, taken.role = Outcome.REPLY, waiting.role
     return taken
 
 

@@ -62,13 +62,16 @@ def test_a_cv_gives_its_owners_name_and_address_or_none(lines, found):
 def test_a_zip_gives_its_cvs_names_what_is_none_and_passes_over_the_systems_own_files():
     own = ["__MACOSX/cvs/._a.txt", "cvs/.DS_Store", "cvs\\Thumbs.db", "cvs/~$a.docx", "cvs/"]
     files = {"cvs/a.txt": "Ada", "empty.pdf": "", "more.zip": zipped({}), "cut.txt": "Ben" * 9}
-    files |= {"m.eml": written("a@example.org", files={"b.pdf": b"Ben"})}
+    files |= {"m.eml": written("a@example.org", files={"b.pdf": b"Ben"}), "m.msg": "x"}
+    files |= {"z.eml": written("a@example.org", files={"z.zip": zipped({"c.pdf": b"Cy"})})}
     data = bytearray(zipped(files | dict.fromkeys(own, "x")))
     data[data.index(b"cut.txt") + len("cut.txt") + 1] ^= 0xFF
 
     assert unpacked(data) == {
         "cvs/a.txt": b"Ada",
         "b.pdf": b"Ben",
+        "c.pdf": b"Cy",
+        "m.msg": "Outlook's .msg is not read. Save the mail as .eml, or add its attachment.",
         "empty.pdf": "The file is empty: it has no text.",
         "more.zip": "A ZIP inside a ZIP is not opened. Unpack it, and add its files.",
         "cut.txt": "The file is damaged or incomplete.",
@@ -124,6 +127,15 @@ def test_cvs_are_confirmed_or_corrected_and_nobody_is_mailed_until_the_release(d
     role_page.press("Release")
     desk.settle()
     assert [mail.kind for mail in desk.sent] == ["receipt", "receipt"]
+
+
+def test_all_that_the_page_showed_can_be_discarded_at_once(desk, rita):
+    upload(rita, {"g.txt": cv(), "b.txt": cv("Ben Ito", "")})
+    read_all(desk)
+    page = rita.open(PAGE)
+    upload(rita, {"later.txt": cv("Cy Lee")})
+    assert "Discarded 2 files." in page.press("Discard 2 files").text
+    assert list(read_all(desk)) == ["later.txt"] and imported(desk) == []
 
 
 def test_another_person_with_a_known_address_is_not_filed_as_a_repeat(desk, rita):

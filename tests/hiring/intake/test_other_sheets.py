@@ -148,3 +148,10 @@ def test_a_cv_that_is_added_later_joins_the_row_that_lacked_one(desk, rita):
     assert "Gave a CV to 1 application" in rita.open(ADD).press("Confirm").text
     desk.settle()
     assert [one.total for one in imported(desk)] == [20] and desk.sent == []
+
+
+def test_a_link_in_place_of_a_cv_is_told_with_the_way_out():
+    data = b"name,email,resume\nAda Okafor,ada@example.org,https://files.example/ada.pdf"
+    with pytest.raises(Invalid, match=r"is a link.*match no column"):
+        read(data)
+    assert read(data, cv="")[0].cv == ""

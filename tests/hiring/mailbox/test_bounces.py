@@ -38,7 +38,9 @@ def test_a_bounced_invite_stops_the_clock_until_the_address_is_corrected(desk, r
     assert (desk.get(id).stage, desk.get(id).answered_at) == ("invited", None)
     attention = rita.open("/app/attention")
     assert "bounced. The address does not exist. (5.1.1)" in attention.text
-    attention.follow("Correct the address").press("Save and resend", email="right@example.org")
+    page = attention.follow("Correct the address")
+    assert "A mail to them has bounced. The address does not exist." in page.text
+    assert "A mail to them" not in page.press("Save and resend", email="right@example.org").text
     desk.wait("1h")
     assert desk.kinds(id) == ["invite"] and actions(desk) == []
     assert desk.get(id).answered_at and desk.thread(id).lapse_at

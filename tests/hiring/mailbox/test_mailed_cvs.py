@@ -3,12 +3,16 @@ from email import message_from_bytes, policy
 import pytest
 from sqlmodel import select
 
+from shortlist.cv.reading import Problem, Reading
 from shortlist.engine.erasures import Tombstone
 from shortlist.hiring.intake import arrivals
+from shortlist.hiring.mailbox import taking
 from shortlist.hiring.operating import restoring
 from shortlist.hiring.privacy import erasure, purge
 from shortlist.hiring.received.tables import Arrival
 from shortlist.hiring.review import listing
+from shortlist.hiring.review.timeline import timeline
+from tests.cv.files import zipped
 from tests.hiring.mailbox.mails import actions, cv, take, written
 
 GRACE = "Grace Hopper <gh@home.example>"
@@ -37,6 +41,7 @@ def enclosed(raw):
         (written("Al Gent <al@agency.example>", files={"gh.txt": cv()}), "grace@example.net"),
         (written(COLLEAGUE, files={"gh.txt": cv()}), "grace@example.net"),
         (written(COLLEAGUE, files=BARE), None),
+        (written(GRACE, files={"all.ZIP": zipped(BARE | {"letter.txt": "Hi"})}), "gh@home.example"),
         (written(COLLEAGUE, FORWARD, "Fwd: Hello", files=BARE), "gh@home.example"),
         (enclosed(written(GRACE, files=BARE)), "gh@home.example"),
         (
@@ -108,3 +113,26 @@ def test_a_restore_does_not_bring_back_a_cv_that_was_confirmed_and_erased_since(
 def test_a_cv_from_a_colleague_who_once_applied_is_no_reply_of_theirs(desk):
     desk.apply(email="sam@example.com")
     assert take(desk, written(COLLEAGUE, files={"cv.txt": cv()})).outcome == "cv"
+
+
+@pytest.mark.parametrize(
+    "data", [zipped({f"{n}.txt": cv() for n in range(11)}), zipped({"../cv.txt": cv()}), b"PK cut"]
+)
+def test_an_application_whose_zip_is_not_opened_waits_with_it(desk, data):
+    raw = written(GRACE, subject="Developer", files={"all.zip": data})
+    taking.take(desk.database, raw, lambda _: Reading(problem=Problem.DAMAGED))
+    (one,) = waiting(desk)
+    assert desk.ask(arrivals.file_of, one.id).data == data
+    assert (one.name, arrivals.doubt(one)) == ("Grace Hopper", Problem.DAMAGED.message)
+
+
+@pytest.mark.both_engines
+def test_a_later_mail_is_kept_with_its_senders_unconfirmed_cv(desk, rita):
+    take(desk, written(GRACE, "Here it is.", "Developer", files=BARE))
+    assert take(desk, written(GRACE.upper(), "I can start now.")).outcome == "reply"
+    assert take(desk, written("other@home.example", "Buy now.")).outcome == "ignored"
+    page = rita.open("/app/roles/developer/add")
+    assert "Here it is." in page.text and "I can start now." in page.text
+    page.press("Confirm")
+    (grace,) = desk.ask(listing.page, "developer", None, 10, "").items
+    assert "I can start now." in desk.ask(timeline, grace.id).replies[0].text
