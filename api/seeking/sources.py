@@ -8,9 +8,9 @@ from api.engine.pages.forms import Posted
 from api.engine.pages.render import go, if_refused, inside, render
 from api.seeking import words
 from shortlist.engine.errors import Invalid
+from shortlist.engine.web.addresses import web_address
 from shortlist.seeking import operating
 from shortlist.seeking.search import rows, starting, views
-from shortlist.seeking.web.addresses import web_address
 
 router = session.reviewer_router()
 

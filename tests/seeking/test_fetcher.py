@@ -13,10 +13,11 @@ import httpx2
 import pytest
 
 from shortlist.engine.failures import Failure, Kind
-from shortlist.seeking.web import guard
-from shortlist.seeking.web.addresses import is_public
-from shortlist.seeking.web.fetcher import MAX_BYTES, PAGES, Fetcher, Terms, Validators
-from shortlist.seeking.web.trouble import Offline, from_error
+from shortlist.engine.web import guard
+from shortlist.engine.web.addresses import is_public
+from shortlist.engine.web.client import MAX_BYTES, Validators
+from shortlist.engine.web.trouble import Offline, from_error
+from shortlist.seeking.web.fetcher import PAGES, Fetcher, Terms
 from tests.seeking.boards import Boards, Reply, redirect
 
 QUICK = Terms(pace=0)

@@ -6,12 +6,12 @@ from urllib.parse import urlsplit
 
 from shortlist.engine.errors import Conflict
 from shortlist.engine.store.database import Tx
+from shortlist.engine.web.addresses import is_public, is_web, origin
 from shortlist.seeking.documents.packet import Attachment, File, Packet, Value
 from shortlist.seeking.postings.source import Source
 from shortlist.seeking.pursuits import rows, saved_answers
 from shortlist.seeking.search import rows as search_rows
 from shortlist.seeking.search.tables import Stage
-from shortlist.seeking.web.addresses import is_public, is_web, origin
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,11 @@
 
 from urllib.parse import unquote
 
+from shortlist.engine.web.addresses import is_web
 from shortlist.seeking.postings.asides import checked_address, invited_address
 from shortlist.seeking.postings.posting import Apply, Posting, digest
 from shortlist.seeking.postings.sources import FORMATS
-from shortlist.seeking.web.addresses import canonical, is_web
+from shortlist.seeking.web.addresses import canonical
 
 
 def identity_of(url: str) -> str:

@@ -8,13 +8,13 @@ from xml.etree.ElementTree import Element
 
 from shortlist.engine.errors import Refused
 from shortlist.engine.failures import Failure, Kind
+from shortlist.engine.web.client import MAX_BYTES
 from shortlist.seeking.postings.document import Document
 from shortlist.seeking.postings.format import MISSHAPEN, Format
 from shortlist.seeking.postings.identity import finished, identity_of, stamped
 from shortlist.seeking.postings.posting import Posting
 from shortlist.seeking.postings.source import NO_POSTING, format_of, known_kind
 from shortlist.seeking.postings.sources import FORMATS, PAGE
-from shortlist.seeking.web.fetcher import MAX_BYTES
 
 
 @dataclass(frozen=True)

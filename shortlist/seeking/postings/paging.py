@@ -9,6 +9,8 @@ import httpx2
 from pydantic import BaseModel
 
 from shortlist.engine.failures import Failure, Kind
+from shortlist.engine.web.client import Validators
+from shortlist.engine.web.trouble import Gone, Offline
 from shortlist.seeking.postings.document import Document
 from shortlist.seeking.postings.format import MISSHAPEN
 from shortlist.seeking.postings.identity import finished, identity_of, stamped
@@ -18,8 +20,7 @@ from shortlist.seeking.postings.posting import Posting, digest, instant
 from shortlist.seeking.postings.source import NO_POSTING, Source
 from shortlist.seeking.postings.sources import PAGE
 from shortlist.seeking.postings.sources.page import links_in
-from shortlist.seeking.web.fetcher import Fetcher, Validators
-from shortlist.seeking.web.trouble import Gone, Offline
+from shortlist.seeking.web.fetcher import Fetcher
 
 PAGE_SIZE = 100
 MAX_PAGES = 100

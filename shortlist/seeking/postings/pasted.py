@@ -3,10 +3,10 @@
 import re
 
 from shortlist.engine.errors import Invalid
+from shortlist.engine.web.addresses import web_address
 from shortlist.seeking.postings.identity import finished
 from shortlist.seeking.postings.pay import pay_in
 from shortlist.seeking.postings.posting import Posting, workplace_in
-from shortlist.seeking.web.addresses import web_address
 
 MAX_CHARACTERS = 100_000
 _FEWEST_WORDS = 10

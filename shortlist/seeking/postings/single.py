@@ -2,6 +2,8 @@
 
 from shortlist.engine.errors import Refused
 from shortlist.engine.failures import Failure, Kind
+from shortlist.engine.web.addresses import web_address
+from shortlist.engine.web.trouble import Gone
 from shortlist.seeking.postings.document import Document
 from shortlist.seeking.postings.identity import identity_of, identity_on_a_board
 from shortlist.seeking.postings.jsonld import has_expired, job_postings
@@ -10,9 +12,7 @@ from shortlist.seeking.postings.paging import Cursor, fetch_detail, fetch_summar
 from shortlist.seeking.postings.posting import Credit, Posting
 from shortlist.seeking.postings.source import NO_POSTING, Source, board_behind, boards_in, source_at
 from shortlist.seeking.postings.sources import PAGE
-from shortlist.seeking.web.addresses import web_address
 from shortlist.seeking.web.fetcher import Fetcher
-from shortlist.seeking.web.trouble import Gone
 
 _NOT_OPEN = "No open posting is at this address. It may have closed."
 _NOT_ONE = "This is the address of a board. Add it as a source, or give one posting's address."

@@ -9,12 +9,14 @@ from pydantic import BaseModel
 
 from shortlist.engine.errors import Refused
 from shortlist.engine.failures import Failure
+from shortlist.engine.web.addresses import is_web, origin, web_address
+from shortlist.engine.web.client import Reply, Validators
+from shortlist.engine.web.trouble import Offline
 from shortlist.seeking.postings.document import Document
 from shortlist.seeking.postings.format import MISSHAPEN, Format
 from shortlist.seeking.postings.sources import FORMATS, PAGE
-from shortlist.seeking.web.addresses import forbidden, is_web, origin, web_address
-from shortlist.seeking.web.fetcher import Fetcher, Reply, Terms, Validators
-from shortlist.seeking.web.trouble import Offline
+from shortlist.seeking.web.addresses import forbidden
+from shortlist.seeking.web.fetcher import Fetcher, Terms
 
 KINDS = ", ".join(FORMATS)
 NO_POSTING = (

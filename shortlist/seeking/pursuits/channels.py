@@ -13,10 +13,10 @@ from pydantic import BaseModel, ValidationError
 
 from shortlist.engine.failures import Failure, Kind
 from shortlist.engine.text import scrubbed
+from shortlist.engine.web.trouble import retry_after
 from shortlist.seeking.documents.packet import Attachment, File, Packet
 from shortlist.seeking.pursuits.submitting import NotOpen, Rejected, Submission
 from shortlist.seeking.web.fetcher import Fetcher
-from shortlist.seeking.web.trouble import retry_after
 
 _MOST_FIELDS_NAMED = 10
 

@@ -12,6 +12,7 @@ from shortlist.engine.errors import Conflict, Invalid
 from shortlist.engine.once import SendStatus
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import Line
+from shortlist.engine.web.addresses import web_address
 from shortlist.seeking.fit.words import words
 from shortlist.seeking.postings.identity import finished, identity_on_a_board
 from shortlist.seeking.postings.posting import Posting, digest
@@ -22,7 +23,6 @@ from shortlist.seeking.pursuits.state import Awaits, is_due
 from shortlist.seeking.search import keeping
 from shortlist.seeking.search import rows as search_rows
 from shortlist.seeking.search.tables import Stage, StoredPosting
-from shortlist.seeking.web.addresses import web_address
 
 MARKS = (*APPLIED, Stage.FAILED)
 

@@ -13,12 +13,12 @@ from shortlist.engine.failures import Failure, Kind, backoff
 from shortlist.engine.store.database import Tx
 from shortlist.engine.subjects import Finding
 from shortlist.engine.text import counted
+from shortlist.engine.web.client import Validators
+from shortlist.engine.web.trouble import Offline
 from shortlist.seeking.postings.paging import Cursor, Page
 from shortlist.seeking.postings.source import Source
 from shortlist.seeking.search import keeping, rows
 from shortlist.seeking.search.tables import Sighting, StoredSource, Sweep
-from shortlist.seeking.web.fetcher import Validators
-from shortlist.seeking.web.trouble import Offline
 
 SOURCE_TRIES = 3
 OUT_OF_RETRIES = "So much failed that this sweep ran out of retries. The next starts afresh."

@@ -7,13 +7,13 @@ from sqlmodel import Field, SQLModel
 
 from shortlist.engine.model.cost import Reservation
 from shortlist.engine.store.columns import document, random_id, word
+from shortlist.engine.web.client import Validators
 from shortlist.seeking.fit.fit import Fit
 from shortlist.seeking.postings.paging import Cursor
 from shortlist.seeking.postings.posting import Posting
 from shortlist.seeking.postings.source import Source
 from shortlist.seeking.profile.profile import Profile
 from shortlist.seeking.profile.search_file import SearchFile
-from shortlist.seeking.web.fetcher import Validators
 
 
 class Stage(StrEnum):

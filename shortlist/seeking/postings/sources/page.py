@@ -7,11 +7,12 @@ from contextlib import suppress
 from typing import Any
 from urllib.parse import urldefrag, urljoin, urlsplit
 
+from shortlist.engine.web.addresses import origin
 from shortlist.seeking.postings.document import Document
 from shortlist.seeking.postings.format import TENANT, Format, Listing
 from shortlist.seeking.postings.jsonld import has_expired, job_postings, posting_from
 from shortlist.seeking.postings.posting import Posting
-from shortlist.seeking.web.addresses import canonical, origin
+from shortlist.seeking.web.addresses import canonical
 from shortlist.seeking.web.fetcher import PAGES
 
 MAX_LINKS = 200

@@ -1,11 +1,11 @@
-"""Keeps an address that came from someone else's data out of her own network."""
+"""Keeps an address that came from someone else's data out of our own network."""
 
 import asyncio
 import socket
 from typing import Any
 
 from shortlist.engine.failures import Failure, Kind
-from shortlist.seeking.web.addresses import is_public
+from shortlist.engine.web.addresses import is_public
 
 _PRIVATE = "A link or redirect leads to a private address, so it was not followed."
 
