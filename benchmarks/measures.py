@@ -5,20 +5,25 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from functools import partial
 from itertools import cycle, islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import psutil
+from typer.testing import CliRunner
 
 from benchmarks import bare
 from benchmarks.copies import copy_thread
 from benchmarks.cpu import Cpu
 from benchmarks.rig import PATIENCE, Rig, page_times, rig
+from cli.main import app
 from cli.temporal import CONVERTER
 from shortlist.hiring.review.interventions import add_note
 from tests.support import people
+from tests.support.desk import Desk
 from tests.support.site import is_settled
 from tests.support.temporal import run
 from tests.support.waiting import until
@@ -132,6 +137,27 @@ def crowd(_: Sequence[bytes]) -> Iterator[Figure]:
         yield Figure("10,000 waiting: MB", api + worker + sum(readers), 400, detail)
 
 
+def sheet(_: Sequence[bytes]) -> Iterator[Figure]:
+    """`shortlist import`, in this process so that neither size pays for a start. No worker runs."""
+
+    def seconds_each(count: int) -> float:
+        with TemporaryDirectory() as name, closing(Desk(folder := Path(name))) as desk:
+            rows = [f"Ada {n},ada{n}@example.org,{n}.txt" for n in range(count)]
+            (folder / "people.csv").write_text("\n".join(["name,email,cv", *rows]))
+            for n in range(count):
+                (folder / f"{n}.txt").write_bytes(people.cv(15) + b"\n%d" % n)
+            arguments = ["import", "developer", str(folder / "people.csv")]
+            env = {"SHORTLIST_DATA_DIR": str(desk.database.settings.folder)}
+            began = time.monotonic()
+            said = CliRunner().invoke(app, arguments, env=env).output
+            assert f"Imported {count} applications" in said, said
+            return (time.monotonic() - began) / count
+
+    _, few, many = map(seconds_each, (10, 500, 5000))
+    detail = f"{many * 5000:.1f} s against {few * 500:.1f} s"
+    yield Figure("Importing 5,000 rows against 500: time for each", many / few, 1.2, detail)
+
+
 def size(_: Sequence[bytes]) -> Iterator[Figure]:
     with rig() as one:
         site = one.site
@@ -207,5 +233,5 @@ def _pages(
 
 
 MEASURES = {
-    each.__name__: each for each in (start, batch, throughput, size, recovery, growth, crowd)
+    each.__name__: each for each in (start, batch, throughput, sheet, size, recovery, growth, crowd)
 }

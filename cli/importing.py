@@ -2,7 +2,8 @@
 
 import os
 import sys
-from functools import partial
+from collections.abc import Callable
+from functools import cache, partial
 from pathlib import Path
 from typing import Annotated
 
@@ -46,7 +47,7 @@ def import_(
     if wrong := [pair for pair in column or () if "=" not in pair]:
         raise Invalid({"--column": f"Write “{wrong[0]}” like email=Contact."})
     chosen = {key.strip(): value for key, value in (pair.split("=", 1) for pair in column or ())}
-    find = partial(_cv_file, file.parent.resolve())
+    find = partial(_cv_file, file.parent.resolve(), cache(_by_folded_name))
 
     def cv_of(row: sheet.Row) -> Upload | None:
         if not row.cv:
@@ -101,12 +102,19 @@ def _is_a_sheet(path: Path) -> bool:
     )
 
 
-def _cv_file(folder: Path, typed: str) -> Path:
+def _by_folded_name(folder: Path) -> dict[str, list[Path]]:
+    found: dict[str, list[Path]] = {}
+    for one in folder.iterdir():
+        found.setdefault(fold(one.name), []).append(one)
+    return found
+
+
+def _cv_file(folder: Path, listed: Callable[[Path], dict[str, list[Path]]], typed: str) -> Path:
     """A sheet made on Windows or a Mac may spell a path in another case, or with backslashes."""
     path = folder / typed.replace("\\", "/")
     try:
         if not path.exists() and path.parent.is_dir():
-            alike = [one for one in path.parent.iterdir() if fold(one.name) == fold(path.name)]
+            alike = listed(path.parent).get(fold(path.name), [])
             path = alike[0] if len(alike) == 1 else path
         # Whoever filled in the sheet must not be able to name any file on this machine.
         if not Path(os.path.normpath(path)).is_relative_to(folder):

@@ -38,12 +38,13 @@ _DAY_FIRST = {"day": True, "month": False}
 def _show(request: Request, store: Store, slug: str, data: bytes = b"", **checked: Any) -> Response:
     """With a sheet's `data`, it shows the step that matches its columns."""
     with store.read() as tx:
-        role = rows.role(tx, slug).file
+        role, applications = rows.role(tx, slug).file, importing.count(tx, slug)
     matching = _matching(data, role) if data else None
     return render(
         request,
         "import.html",
         role=role,
+        applications=applications,
         checked=checked,
         matching=matching,
         limit=MAX_IMPORT_BYTES // 2**20,

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from sqlmodel import select
+from sqlmodel import func, select
 
 from shortlist.cv.upload import Upload
 from shortlist.engine.errors import Conflict
@@ -27,6 +27,11 @@ def open_role(tx: Tx, slug: str) -> RoleFile:
     if role.closed_at:
         raise Conflict("This role is closed. Reopen it before you import.")
     return role.file
+
+
+def count(tx: Tx, slug: str) -> int:
+    """How many applications the role has. A page shows an import's progress by this."""
+    return tx.exec(select(func.count()).where(Thread.role == slug)).one()
 
 
 def already_there(

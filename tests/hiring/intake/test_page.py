@@ -1,7 +1,14 @@
+import re
+import threading
+
+import pytest
+
+from shortlist.hiring.intake import importing
 from shortlist.hiring.review import listing
 from shortlist.hiring.role_changes import ending
 from tests.hiring.intake.test_sheet import HEADER
-from tests.support import people
+from tests.hiring.pages.tour import served_desk
+from tests.support import browser, people
 from tests.support.visitor import Page, Visitor
 
 PAGE = "/app/roles/developer/import"
@@ -53,3 +60,30 @@ def test_two_people_never_share_a_cv_because_their_files_share_a_name(desk):
     page = send(desk, ROW, "Ben;ben@example.org;ben/ada.txt;;yes;4;1", first="day")
 
     assert "same name" in page.text and imported(desk) == []
+
+
+@pytest.mark.long
+def test_the_page_shows_how_far_an_import_has_come(chromium, tmp_path, monkeypatch):
+    may_go_on, finish = threading.Event(), importing.record
+
+    def record(*arguments, **named):
+        may_go_on.wait(60)
+        return finish(*arguments, **named)
+
+    monkeypatch.setattr(importing, "record", record)
+    with served_desk(tmp_path) as desk:
+        tab = browser.new_tab(chromium, desk.database.settings.public_url)
+        browser.sign_in(tab, desk.database, desk.reviewer).goto(PAGE)
+        sheet = b"name,email\nAda,ada@example.org\nBen,ben@example.org"
+        tab.locator("[name=file]").set_input_files(
+            {"name": "people.csv", "mimeType": "text/csv", "buffer": sheet}
+        )
+        browser.press(tab, "Next")
+        # Playwright does not look at a page that is being left, so the page reports on itself.
+        report = "() => console.log(progress.checkVisibility(), progress.innerText)"
+        tab.evaluate(f"setInterval({report}, 50)")
+        with tab.expect_console_message(lambda line: re.match("true.* 2 applications", line.text)):
+            tab.get_by_role("button", name="Import", exact=True).click(no_wait_after=True)
+        may_go_on.set()
+        tab.wait_for_url("**/developer?imported=*")
+        assert len(imported(desk)) == 2

@@ -136,6 +136,16 @@ function keepCurrent(part) {
   }, 2000);
 }
 
+// The page stays until its form is answered, so it can say how a long job is going.
+function showProgress(button) {
+  button.form.addEventListener("submit", ({ submitter }) => {
+    const part = document.getElementById(button.dataset.shows);
+    if (submitter !== button || !part.hidden) return;
+    part.hidden = false;
+    keepCurrent(part);
+  });
+}
+
 // The page's own address answers with something else once the worker has finished.
 function awaitWorker() {
   setTimeout(async () => {
@@ -159,7 +169,8 @@ all("[data-most-bytes]").forEach(refuseLargeFile);
 all("[data-colour]").forEach(colourPicker);
 all("[data-zone]").forEach(slotPicker);
 all("[data-awaited]").forEach(awaitWorker);
-all("[data-live]").forEach(keepCurrent);
+all("[data-live]:not([hidden])").forEach(keepCurrent);
+all("[data-shows]").forEach(showProgress);
 for (const select of all("[data-own-zone]")) {
   if ([...select.options].some((option) => option.value === ownZone)) select.value = ownZone;
 }
