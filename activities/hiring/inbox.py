@@ -10,7 +10,7 @@ from shortlist.cv.reader import Reader
 from shortlist.engine.store.database import Database
 from shortlist.hiring.intake import arrivals
 from shortlist.hiring.mailbox import polling
-from shortlist.hiring.mailbox.polling import Round
+from shortlist.hiring.mailbox.polling import ReadSoFar
 
 # One step reads for this many seconds, so that 500 CVs make a short history.
 _ONE_STEP = 10
@@ -22,13 +22,13 @@ class Inbox(Activities):
         self._reader = reader
 
     @activity.defn
-    async def read_mailbox(self, _: str) -> Round:
+    async def read_mailbox(self, _: str) -> ReadSoFar:
         return await asyncio.to_thread(
             polling.read_new, self._database, self._reader.read, activity.is_worker_shutdown
         )
 
     @activity.defn
-    async def read_arrivals(self, batch: str) -> Round:
+    async def read_arrivals(self, batch: str) -> ReadSoFar:
         count, until = 0, time.monotonic() + _ONE_STEP
         while unread := await self._database.ask(arrivals.next_unread, batch):
             if time.monotonic() > until or activity.is_worker_shutdown():
@@ -38,4 +38,4 @@ class Inbox(Activities):
                 arrivals.keep_reading, id, await asyncio.to_thread(self._reader.read, data)
             )
             count += 1
-        return Round(found=f"CVs read: {count}.", has_more=unread is not None)
+        return ReadSoFar(found=f"CVs read: {count}.", has_more=unread is not None)

@@ -33,7 +33,7 @@ from shortlist.hiring.threads.events import Subject
 
 MOST_CVS, LONGEST_ADVERT = 5, 10_000
 NEEDS_A_KEY = "Drafting needs ANTHROPIC_API_KEY where the worker runs. Use a template instead."
-AT_THE_CAP = "It could take the role past its spending cap. Raise the cap first."
+AT_THE_CAP = "It could take the role past its spending cap."
 # A trial holds lines of the CVs of people who may never apply.
 _KEPT_FOR = {Purpose.DRAFT: timedelta(days=1), Purpose.TRIAL: timedelta(hours=1)}
 _A_SECOND_TAP = timedelta(seconds=5)
@@ -137,7 +137,8 @@ def reserve(tx: Tx, errand_id: str, most: float) -> Failure | None:
         typed, so_far = errand.given.get("spend_cap_usd"), _of_role(None, reviewer_id)
         room = room_for(most, math.inf if typed is None else typed, *spending(tx, Errand, *so_far))
     if room is not Room.NOW:
-        return Failure(Kind.PERMANENT, AT_THE_CAP)
+        advice = "Raise the cap, and save that first." if role else "Raise the cap first."
+        return Failure(Kind.PERMANENT, f"{AT_THE_CAP} {advice}")
     errand.unaccounted_usd += most
     return None
 

@@ -22,7 +22,7 @@ from shortlist.hiring.threads.events import Subject
 _ONE_STEP = 20
 
 
-class Round(Finding):
+class ReadSoFar(Finding):
     has_more: bool = False
 
 
@@ -56,13 +56,13 @@ def sign_on(tx: Tx) -> bool:
 
 def read_new(
     database: Database, read: taking.Read, must_stop: Callable[[], bool] = lambda: False
-) -> Round:
+) -> ReadSoFar:
     if database.settings.imap_url is None:
-        return Round(found="This worker has no SHORTLIST_IMAP_URL.")
+        return ReadSoFar(found="This worker has no SHORTLIST_IMAP_URL.")
     with database.write() as tx:
         place = _place(tx)
         if not outages.take_turn(tx, MAILBOX):
-            return Round(found="The mailbox is down, and its next probe is not due.")
+            return ReadSoFar(found="The mailbox is down, and its next probe is not due.")
     until = time.monotonic() + _ONE_STEP
     try:
         with imap.connect(database.settings) as folder:
@@ -72,7 +72,7 @@ def read_new(
     except Failure as failure:
         with database.write() as tx:
             outages.failed(tx, MAILBOX, MAILBOX, failure, tell_of_fault)
-        return Round(found=failure.reason)
+        return ReadSoFar(found=failure.reason)
     with database.write() as tx:
         outages.succeeded(tx, MAILBOX, MAILBOX)
     return done
@@ -84,7 +84,7 @@ def _read(
     place: Mailbox,
     read: taking.Read,
     must_stop: Callable[[], bool],
-) -> Round:
+) -> ReadSoFar:
     """The place only saves fetching. It is each message's own mark that takes it once."""
     since = place.connected_at.date()
     uids = folder.uids(place.last_uid if place.uid_validity == folder.uid_validity else 0, since)
@@ -96,8 +96,8 @@ def _read(
             moved = tx.get_one(Mailbox, place.id)
             moved.uid_validity, moved.last_uid = folder.uid_validity, uid
         if must_stop():
-            return Round(found=f"Messages read: {count}.", has_more=count < len(uids))
-    return Round(found=f"Messages read: {len(uids)}.")
+            return ReadSoFar(found=f"Messages read: {count}.", has_more=count < len(uids))
+    return ReadSoFar(found=f"Messages read: {len(uids)}.")
 
 
 def _place(tx: Tx) -> Mailbox:

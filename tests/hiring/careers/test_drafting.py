@@ -139,7 +139,9 @@ def test_drafts_and_scoring_share_a_roles_cap(desk, rita):
     dear = Reply([{"type": "text", "text": drafted()}], None, 1000, 12_000, stop_reason="end_turn")
     assert "It cost $0.12." in answer(desk, rita, ask(rita, EDITOR), dear).text
     refused = answer(desk, rita, ask(rita, EDITOR, title="Typed"), dear)
-    assert errands.AT_THE_CAP in refused.text and refused.value("title") == "Typed"
+    assert (
+        "Raise the cap, and save that first." in refused.text and refused.value("title") == "Typed"
+    )
     assert desk.get(desk.apply()).total is None
     assert "spending cap" in rita.open("/app/attention").text
     assert "have cost another $0.12" in rita.open("/app/roles/developer/report").text

@@ -128,6 +128,7 @@ def test_what_a_row_lacks_fails_no_rule_and_the_receipt_asks_for_it(desk, rita):
 
     answers = {"answers.right_to_work": "Yes", "answers.salary": "50000"}
     own = Visitor(desk.database).open(receipt.link("status"))
+    assert "Your CV" in own.text and "A new CV" not in own.text
     own.press("Save my changes", answers, cv=("cv.txt", people.cv(15)))
     desk.settle()
     ada = desk.get(ada.id)
