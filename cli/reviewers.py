@@ -1,5 +1,6 @@
 """`shortlist reviewer`: the named people who decide."""
 
+import asyncio
 from typing import Annotated
 
 import typer
@@ -50,6 +51,35 @@ def set_(
     with wiring.writing() as tx:
         reviewer = members.change(tx, email, _kind(roles, interviewer), roles or ())
     say(f"{reviewer.name} is now {members.in_words(reviewer)}.")
+
+
+@app.command()
+def calendar(
+    email: str,
+    url: Annotated[str | None, typer.Argument(help="Leave it out to see how things stand.")] = None,
+    remove: Annotated[bool, typer.Option("--remove", help="Forget their calendar.")] = False,
+) -> None:
+    """Give the private iCalendar address from which a host's busy times are read."""
+    from shortlist.hiring.calendars import copies, reading  # Slow to load, and only needed here.
+
+    if url is not None and remove:
+        raise Refused("Give either an address or --remove.")
+    with wiring.database() as database:
+        with database.write() as tx:
+            host = reviewers.by_address(tx, email)
+            if remove:
+                copies.disconnect(tx, host.id)
+            kept = copies.of(tx, host.id)
+        if url is not None:
+            # Whoever can run this command can already reach this machine's network.
+            kept = asyncio.run(reading.connect(database, host, url, may_be_private=True))
+    if kept is None:
+        say(f"Shortlist has no calendar for {host.name}.")
+        return
+    say(f"The calendar of {host.name}, at {kept.site}, was read at {instant(kept.read_at)}.")
+    say(f"Stretches of busy time: {len(kept.busy)}.")
+    if kept.problem:
+        say(f"Readings have failed since, so that copy is used. {kept.problem}")
 
 
 @app.command("list")

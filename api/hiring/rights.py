@@ -36,6 +36,9 @@ _ROUTES = {
         GET /reviewers
         POST /reviewers/token
         POST /sign-out
+        GET /calendar
+        POST /calendar
+        POST /calendar/remove
 
         GET /ask
         POST /ask

@@ -7,6 +7,7 @@ from temporalio.client import Client
 
 from activities.engine.erasure import unless_gone
 from activities.engine.outage import Tending
+from activities.hiring.calendars import Calendars
 from activities.hiring.errands import Errands
 from activities.hiring.inbox import Inbox
 from activities.hiring.mail import Mailing
@@ -33,6 +34,7 @@ from workflows.engine.notice import NoticeWorkflow
 from workflows.engine.outage import OutageWorkflow
 from workflows.hiring.applicant import ApplicantWorkflow
 from workflows.hiring.arrivals import ArrivalsWorkflow
+from workflows.hiring.calendar import CalendarWorkflow
 from workflows.hiring.digest import DigestWorkflow
 from workflows.hiring.errand import ErrandWorkflow
 from workflows.hiring.mailbox import MailboxWorkflow
@@ -49,6 +51,7 @@ EVERY_WORKFLOW = [
     ErrandWorkflow,
     MailboxWorkflow,
     ArrivalsWorkflow,
+    CalendarWorkflow,
 ]
 
 
@@ -63,7 +66,11 @@ async def work(database: Database, client: Client) -> None:
         screening = Screening(database, reader, scorer)
         errands = Errands(database, model, reader, scorer)
         short = activities_of(
-            Threads(database), Roles(database), Erasing(database), Tending(database, HiringWork())
+            Threads(database),
+            Calendars(database),
+            Roles(database),
+            Erasing(database),
+            Tending(database, HiringWork()),
         )
         lanes: Lanes = {
             Lane.MAIN: (16, [screening.route, errands.forget_errand, *short]),

@@ -54,6 +54,7 @@ class Settings(BaseSettings):
 
     imap_url: SecretStr | None = None
     imap_every: Duration = Duration("1m")
+    calendar_every: Duration = Duration("5m")
 
     notify_urls: SecretStr | None = None
 

@@ -1,6 +1,9 @@
-"""What rests on the secret key and the public address: keyed hashes, and links to the pages."""
+"""What rests on the secret key and the public address: keyed hashes, seals and links."""
 
 import hmac
+from base64 import urlsafe_b64encode
+
+from cryptography.fernet import Fernet, InvalidToken
 
 from shortlist.engine.settings import Settings
 
@@ -16,3 +19,20 @@ def keyed_hash(settings: Settings, value: str) -> str:
 def key_check(settings: Settings) -> str:
     """Tells one secret key from another, and gives neither away."""
     return keyed_hash(settings, "key check")
+
+
+def seal(settings: Settings, secret: str) -> str:
+    """For a secret that has to be stored, so that the database alone does not give it away."""
+    return _sealer(settings).encrypt(secret.encode()).decode()
+
+
+def unseal(settings: Settings, sealed: str) -> str | None:
+    """None if it was sealed under another secret key."""
+    try:
+        return _sealer(settings).decrypt(sealed).decode()
+    except InvalidToken:
+        return None
+
+
+def _sealer(settings: Settings) -> Fernet:
+    return Fernet(urlsafe_b64encode(bytes.fromhex(keyed_hash(settings, "seal"))))

@@ -1,5 +1,6 @@
 """The invite's link: the built-in slot picker, or a hand-over to the role's booking service."""
 
+import asyncio
 from itertools import groupby
 from urllib.parse import urlencode
 from zoneinfo import ZoneInfo
@@ -12,7 +13,8 @@ from api.engine.pages.forms import Posted
 from api.engine.pages.render import go, if_refused
 from api.hiring.pages.public import show
 from shortlist.engine.times import Instant, zone_named
-from shortlist.hiring.interviews import diary
+from shortlist.hiring.calendars import reading
+from shortlist.hiring.interviews import diary, hosts
 from shortlist.hiring.interviews.services import hand_over_url
 from shortlist.hiring.self_service import self_service
 from shortlist.hiring.self_service.own_view import own_view
@@ -44,9 +46,14 @@ def book(request: Request, store: Store, form: Posted, token: str) -> Response:
     zone = form.text("tz")
     if_refused(request, lambda: booking_page(request, store, token, zone))
     limits.changing(request)
+    with store.read() as tx:
+        seen = own_view(tx, rows.thread_by_link(tx, "book", token))
+        people = hosts.of_round(tx, seen.role, seen.round) if seen.can_book else []
+    start = form.read("start", Instant, "Choose a time.")
+    # Outside the booking's transaction, since every other booking waits for that.
+    asyncio.run(reading.look_again(store, people))
     with store.write() as tx:
         thread = rows.thread_by_link(tx, "book", token)
-        start = form.read("start", Instant, "Choose a time.")
         self_service.book(tx, thread.id, start, zone, form.under("shown").get("booking"))
     return go(request, f"/book/{token}", "Booked. We will mail you a calendar invitation.")
 

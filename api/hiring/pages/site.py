@@ -10,6 +10,7 @@ from api.hiring.pages import (
     application,
     ask,
     booking,
+    calendar,
     company,
     errands,
     found,
@@ -41,5 +42,14 @@ SITE = Site(
 def install(app: FastAPI) -> None:
     public = (jobs, found, status, booking)
     for_reviewers = (queue, application, roles, role_editor, importing, privacy, reviewers, ask)
-    for pages in (*public, *for_reviewers, messages, adding, errands, company, scorecards):
+    for pages in (
+        *public,
+        *for_reviewers,
+        messages,
+        adding,
+        errands,
+        company,
+        scorecards,
+        calendar,
+    ):
         app.include_router(pages.router)

@@ -15,10 +15,10 @@ from shortlist.engine.once import SendStatus
 from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.store.columns import new_id
 from shortlist.engine.store.database import Tx
+from shortlist.hiring.calendars import copies
 from shortlist.hiring.interviews import hosts, slots
 from shortlist.hiring.interviews.facts import LIVE, BookingStatus
 from shortlist.hiring.interviews.hosts import is_among
-from shortlist.hiring.interviews.invitation import event_id
 from shortlist.hiring.interviews.tables import Booking
 from shortlist.hiring.roles.tables import Role
 from shortlist.hiring.threads import ledger, moves, rows
@@ -47,7 +47,8 @@ def free_slots(
     people = hosts.of_round(tx, role.file, round)
     others = (one for one in bookings_of(tx, people, tx.now - _TODAY) if one not in moving)
     taken = [(one.start, one.end) for one in others if one.start and one.end]
-    busy = [(one.start, one.end) for one in moving if one.start and one.end]
+    busy = copies.busy_times(tx, people, role.file.zone)
+    busy += [(one.start, one.end) for one in moving if one.start and one.end]
     # A round cannot come before an earlier one that is still ahead.
     busy += [(tx.now, one.end) for one in own if one.end and one.round < round]
     return slots.free_slots(role.file, tx.now, taken, busy, round)
@@ -173,7 +174,7 @@ def call_off_before_erasure(tx: Tx, thread: Thread) -> None:
                     new_id(),
                     role=thread.role,
                     to=reviewer,
-                    event_id=event_id(booking),
+                    event_id=booking.event_id,
                     sequence=thread.calendar_sequence if booking.source.is_ours else None,
                     start=booking.start.isoformat(),
                     end=(booking.end or booking.start).isoformat(),

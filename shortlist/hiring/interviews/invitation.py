@@ -18,16 +18,12 @@ def invitation(
 ) -> tuple[str, bytes]:
     details = details_of(mail)
     with_whom = thread.name if mail.reviewer_id else role.employer
-    event = _event(tx, event_id(booking), details.sequence, booking.start, booking.end, attendee)
+    event = _event(tx, booking.event_id, details.sequence, booking.start, booking.end, attendee)
     which = f" ({booking.title})" if booking.round > 1 else ""
     event.add("summary", f"{role.title}: interview with {with_whom}{which}")
     if place := role.round(booking.round).place:
         event.add("location", place)
     return _calendar(event, cancelled=details.cancelled)
-
-
-def event_id(booking: Booking) -> str:
-    return f"{booking.application_id}" + (f"-{booking.round}" if booking.round > 1 else "")
 
 
 def nameless_cancellation(tx: Tx, mail: Mail, role: RoleFile, attendee: str) -> tuple[str, bytes]:

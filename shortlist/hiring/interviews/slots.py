@@ -4,10 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime, timedelta
 
+from shortlist.hiring.calendars.tables import Interval
 from shortlist.hiring.roles.role_file import RoleFile
 from shortlist.hiring.roles.workdays import instant, is_working_day
-
-Interval = tuple[datetime, datetime]
 
 _SATURDAY = 5
 # However short an interview is, slots start no closer together than this.

@@ -35,6 +35,11 @@ class Booking(SQLModel, table=True):
     reminded: bool = False
     followed_up: bool = False  # It has ended, and its hosts have been asked for scorecards.
 
+    @property
+    def event_id(self) -> str:
+        """A round has one event in people's calendars, however often it is moved."""
+        return f"{self.application_id}" + (f"-{self.round}" if self.round > 1 else "")
+
 
 class Recommendation(StrEnum):
     STRONG_NO = "strong_no"

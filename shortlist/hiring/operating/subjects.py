@@ -8,6 +8,7 @@ from shortlist.engine.mail import notices
 from shortlist.engine.store.database import Tx
 from shortlist.engine.subjects import Run, SubjectKind, Timetable
 from shortlist.hiring.asking.tables import Conversation
+from shortlist.hiring.calendars import copies
 from shortlist.hiring.errands.tables import Errand
 from shortlist.hiring.intake import arrivals
 from shortlist.hiring.mailbox import polling
@@ -63,4 +64,5 @@ SUBJECTS = (
     outages.SUBJECT,
     arrivals.SUBJECT,
     polling.SUBJECT,
+    copies.SUBJECT,
 )

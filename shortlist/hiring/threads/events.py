@@ -20,6 +20,7 @@ class Subject(StrEnum):
     ERRAND = "errand"
     MAILBOX = "mailbox"
     ARRIVALS = "arrivals"
+    CALENDAR = "calendar"
 
 
 outbox.SUBJECT_NAMES.learn(Subject)

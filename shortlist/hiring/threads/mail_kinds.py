@@ -26,6 +26,7 @@ class MailKind(StrEnum):
     # The rest go to reviewers.
     HOST_REMINDER = "host_reminder"
     SCORECARD = "scorecard"
+    CALENDAR = "calendar"
     INTERVIEW = "interview"
     INTERVIEW_OFF = "interview_off"
     DIGEST = "digest"

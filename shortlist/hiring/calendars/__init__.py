@@ -1,0 +1,1 @@
+"""When hosts are busy, from the private iCalendar address of each."""

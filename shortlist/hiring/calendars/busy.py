@@ -1,0 +1,129 @@
+"""From an iCalendar file to the intervals in which its owner is busy."""
+
+import re
+import threading
+from collections.abc import Iterable
+from datetime import UTC, date, datetime, time, timedelta
+from math import prod
+from typing import Any
+from zoneinfo import ZoneInfo
+
+import recurring_ical_events
+from icalendar import Calendar, Component
+from icalendar.timezone import tzp
+
+from shortlist.engine.failures import Failure, Kind
+from shortlist.engine.times import zone_named
+from shortlist.hiring.calendars.tables import Interval
+
+# Twice the most days that a role can offer, which leaves room for its notice.
+AHEAD = timedelta(days=180)
+MOST_A_DAY = 24
+
+_FOLD = re.compile(rb"\r?\n[ \t]")
+_DATES = re.compile(rb"^DT(?:START|END)[;:].*(\d{8})(?:T\d{6}Z?)?\r?$", re.MULTILINE)
+_MAY_OUTLAST_ITS_DATES = re.compile(rb"^(?:RRULE|RDATE|RECURRENCE-ID|DURATION)", re.MULTILINE)
+_FREE_IN_OUTLOOK = ("FREE", "WORKINGELSEWHERE")
+_PARSING = threading.Lock()
+
+
+def busy_times(file: bytes, owner: str, now: datetime) -> list[Interval]:
+    """Raises `Failure`. `owner` is an address, by which the meetings they declined are known."""
+    since = now - timedelta(days=1)
+    try:
+        calendar = _parsed(_without_the_past(file, since - timedelta(days=1)))
+        own_zone = zone_named(str(calendar.get("X-WR-TIMEZONE")))
+        if own_zone is None:
+            calendar.pop("X-WR-TIMEZONE", None)
+        # One damaged series from years ago must not hide all the rest.
+        calendar.subcomponents = [one for one in calendar.subcomponents if _can_be_placed(one)]
+        _refuse_floods(calendar)
+        series = recurring_ical_events.of(calendar, skip_bad_series=True)
+        events = [one for one in series.between(since, now + AHEAD) if _is_busy(one, owner)]
+        zone = ZoneInfo(own_zone) if own_zone else None
+        spans = [(_as_time(one.start, zone), _as_time(one.end, zone)) for one in events]
+        return [
+            *_joined(span for span in spans if span[0].tzinfo),
+            *_joined(span for span in spans if not span[0].tzinfo),
+        ]
+    except Failure:
+        raise
+    except Exception:
+        # The libraries raise many kinds of error, and quote the calendar in them.
+        reason = "What is at the address is not an iCalendar file, or is damaged."
+        raise Failure(Kind.PERMANENT, reason) from None
+
+
+def _without_the_past(file: bytes, before: datetime) -> bytes:
+    """Most of a calendar is years of meetings that are over, and parsing those is what is slow."""
+    head, *events = _FOLD.sub(b"", file).split(b"\nBEGIN:VEVENT")
+    kept, first_day = [head], f"{before:%Y%m%d}".encode()
+    for text in events:
+        event, ended, rest = text.partition(b"\nEND:VEVENT")
+        is_over = ended and max(_DATES.findall(event), default=first_day) < first_day
+        is_needed = not is_over or _MAY_OUTLAST_ITS_DATES.search(event)
+        kept.append(b"\nBEGIN:VEVENT" + text if is_needed else rest.lstrip(b"\r"))
+    return b"".join(kept)
+
+
+def _parsed(file: bytes) -> Calendar:
+    # The library keeps a file's own time zones by name for good, and Outlook gives different zones
+    # one name, “Customized Time Zone”. So each file starts with none.
+    with _PARSING:
+        tzp.use_default()
+        calendar = Calendar.from_ical(file.decode("utf-8-sig", "replace").encode())
+    if not isinstance(calendar, Calendar):
+        raise ValueError
+    return calendar
+
+
+def _can_be_placed(part: Component) -> bool:
+    has_broken_rule = any(name == "RRULE" for name, _ in part.errors)
+    return part.name == "VTIMEZONE" or ("DTSTART" in part and not has_broken_rule)
+
+
+def _refuse_floods(calendar: Calendar) -> None:
+    """Working out an event that repeats each second would never end."""
+    for part in calendar.walk():
+        for rule in _each(part.get("RRULE")):
+            every = "".join(rule.get("FREQ", ())).upper()
+            a_day = prod(len(rule.get(by, [0])) for by in ("BYHOUR", "BYMINUTE", "BYSECOND"))
+            a_day *= 24 if every == "HOURLY" and "BYHOUR" not in rule else 1
+            if every in ("SECONDLY", "MINUTELY") or a_day > MOST_A_DAY:
+                reason = f"An event in it repeats more than {MOST_A_DAY} times a day."
+                raise Failure(Kind.PERMANENT, reason)
+
+
+def _is_busy(event: Component, owner: str) -> bool:
+    def said(name: str) -> str:
+        return str(event.get(name, "")).upper()
+
+    is_declined = any(
+        one.lower() == f"mailto:{owner}" and one.params.get("PARTSTAT") == "DECLINED"
+        for one in _each(event.get("ATTENDEE"))
+    )
+    is_free = (
+        said("TRANSP") == "TRANSPARENT" or said("X-MICROSOFT-CDO-BUSYSTATUS") in _FREE_IN_OUTLOOK
+    )
+    return not (is_declined or is_free or said("STATUS") == "CANCELLED")
+
+
+def _each(value: Any) -> list[Any]:
+    """A property that a component may have any number of."""
+    return value if isinstance(value, list) else [value] if value else []
+
+
+def _as_time(at: date | datetime, zone: ZoneInfo | None) -> datetime:
+    moment = at if isinstance(at, datetime) else datetime.combine(at, time())
+    moment = moment.replace(tzinfo=moment.tzinfo or zone)
+    return moment.astimezone(UTC) if moment.tzinfo else moment
+
+
+def _joined(spans: Iterable[Interval]) -> list[Interval]:
+    joined: list[Interval] = []
+    for start, end in sorted(spans):
+        if joined and start <= joined[-1][1]:
+            joined[-1] = joined[-1][0], max(end, joined[-1][1])
+        elif start < end:
+            joined.append((start, end))
+    return joined

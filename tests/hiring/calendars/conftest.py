@@ -1,0 +1,1 @@
+from tests.seeking.conftest import boards, only_loopback  # noqa: F401
