@@ -43,6 +43,11 @@ bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.adding
 	$(BIN)/python -m benchmarks $(OPTIONS)
 
+# The manual's pictures, taken from the demos.
+.PHONY: pictures
+pictures: browser
+	$(BIN)/python -m docs.pictures
+
 # The page tests use the system's headless Chromium, or else one that Playwright fetches.
 CHROMIUM := chromium-headless-shell
 .PHONY: browser system-browser

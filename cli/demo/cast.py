@@ -33,6 +33,19 @@ _EVIDENCE = {
 }
 _QUALIFIED: dict[str, object] = {"right_to_work": True, "years": 5, "salary": 58_000}
 
+ADVERT = {
+    "description": (
+        "Harbour Studio designs, builds and looks after web services for a dozen clients.\n\n"
+        "## What you will do\n"
+        "- Build services in **Python**, from the first sketch to production\n"
+        "- Keep their data quick and correct\n"
+        "- Show your work to the people who asked for it"
+    ),
+    "location": "Bristol",
+    "country": "GB",
+    "workplace": "hybrid",
+    "pay": {"min": 50_000, "max": 62_000, "currency": "GBP"},
+}
 SECURITY = {
     "key": "security",
     "title": "Security",

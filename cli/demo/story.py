@@ -35,7 +35,8 @@ _PATIENCE_SECONDS = 120
 class Story:
     def __init__(self, stage: Stage) -> None:
         self._stage = stage
-        self._role: dict[str, Any] = tomllib.loads(role_file.example()) | {"confirm_invites": True}
+        self._role: dict[str, Any] = tomllib.loads(role_file.example()) | cast.ADVERT
+        self._role["confirm_invites"] = True
         self._began = time.monotonic()
 
     async def play(self) -> None:
