@@ -6,11 +6,13 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
+from functools import partial
 
 from faults import providers, scenario
 from faults.evidence import Evidence, Mail
 from faults.installation import PATIENCE, Installation
 from faults.outages import Outages
+from tests.hiring.mailbox.dovecot import Dovecot
 from tests.support import people
 from tests.support.mailbox import Mailbox
 from tests.support.model import Model
@@ -54,7 +56,9 @@ def run(plan, folder, say=lambda line: None):
     """Returns the evidence, and counts of what was done to the installation."""
     began = time.monotonic()
     with ExitStack() as stack:
-        mailbox, model = (stack.enter_context(closing(kind())) for kind in (Mailbox, Model))
+        mailbox, model, dovecot = (
+            stack.enter_context(closing(kind())) for kind in (Mailbox, Model, Dovecot)
+        )
         postgresql = None if plan.sqlite else stack.enter_context(closing(PostgreSQL()))
         if postgresql:
             stack.callback(shutil.copy, postgresql.log, folder / "postgresql.log")
@@ -66,6 +70,8 @@ def run(plan, folder, say=lambda line: None):
             worker="cli" if plan.claim else "faults.without_claim",
             smtp_timeout=f"{providers.SMTP_TIMEOUT}s",
             smtp_concurrency=_MAILS_AT_ONCE,
+            imap_url=dovecot.url("jobs"),
+            imap_every="3s",
             model_tries=3,
             model_timeout=f"{providers.MODEL_TIMEOUT}s",
         )
@@ -75,8 +81,15 @@ def run(plan, folder, say=lambda line: None):
         mail_server = providers.UnsettledMailServer(mailbox, plan.seed, plan.one_round)
         outages = Outages(plan.seed, installation, temporal, postgresql, mail_server, model_tricks)
 
-        stories, rubrics = _play(plan, installation, outages, say)
+        stories = [
+            scenario.Story(installation, plan.seed, n, mailbox, partial(dovecot.deliver, "jobs"))
+            for n in range(plan.applicants)
+        ]
+        rubrics = _play(plan, installation, stories, outages, say)
         still_running = _let_settle(installation, temporal, say)
+        mail_server.behave()
+        if resent := _resend_what_was_lost(installation, mailbox):
+            still_running = _let_settle(installation, temporal, say)
 
         files = [*folder.glob("*.log"), *folder.glob("temporal.db*")]
         files += [postgresql.log] if postgresql else []
@@ -85,26 +98,29 @@ def run(plan, folder, say=lambda line: None):
             applicants=[story.applicant for story in stories],
             mails=[Mail(m.to, m.kind, m.message["Message-ID"], m.at) for m in mailbox.received],
             rubrics=rubrics,
-            applications={shown["id"]: shown for shown in _everyone(installation)},
+            applications={
+                one["id"]: _with_replies(installation, one) for one in _everyone(installation)
+            },
             still_running=still_running,
             model_requests=json.dumps(model.requests),
             most_lost=mail_server.dealt[providers.DROPS_THE_BODY]
             + _MAILS_AT_ONCE * outages.strikes,
             written={file.name: file.read_bytes() for file in files},
+            downtimes=outages.downtimes,
         )
     return evidence, {
         "applicants": plan.applicants,
         "seconds": round(time.monotonic() - began),
         "outages": outages.counts,
+        "lost mails that a person resent": resent,
         "the model": model_tricks.dealt,
         "the mail server": mail_server.dealt,
     }
 
 
-def _play(plan, installation, outages, say):
+def _play(plan, installation, stories, outages, say):
     """A wave of applicants arrives before each outage, so that none finds the parts idle."""
     rubrics = dict([scenario.put_role(installation, plan.timing, 0)])
-    stories = [scenario.Story(installation, plan.seed, n) for n in range(plan.applicants)]
     waves = outages.plan(plan.kills) or [None]
     pool, playing, changes = ThreadPoolExecutor(_AT_ONCE), [], []
     try:
@@ -127,7 +143,21 @@ def _play(plan, installation, outages, say):
         rubrics.update(change.result() for change in changes)
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
-    return stories, rubrics
+    return rubrics
+
+
+def _resend_what_was_lost(installation, mailbox):
+    """As a reviewer does who looks each mail in doubt up in the provider's log. Says how many."""
+    arrived = "".join(mail.message["Message-ID"] for mail in mailbox.received)
+    lost = [
+        mail["id"]
+        for shown in _everyone(installation)
+        for mail in shown["mails"]
+        if mail["status"] == "unknown" and mail["id"] not in arrived
+        if mail["kind"] != "invite"  # Its reminder has repeated the link.
+    ]
+    # One that is no longer true is refused.
+    return sum(installation.ask("POST", f"/api/v1/mails/{id}/resend").is_success for id in lost)
 
 
 def _let_settle(installation, temporal, say):
@@ -160,3 +190,8 @@ def _everyone(installation):
         page = ok(installation.ask("GET", path))
         yield from page["items"]
         cursor = page["next_cursor"]
+
+
+def _with_replies(installation, shown):
+    timeline = ok(installation.ask("GET", f"/api/v1/applications/{shown['id']}/timeline"))
+    return shown | {"replies": [reply["text"] for reply in timeline["replies"]]}

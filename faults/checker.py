@@ -20,11 +20,19 @@ RULES = [
     *(FALSE_QUOTE, MODEL_SAW, NOT_TOLD, LEAK, STUCK),
 ]
 
-# Nothing can be sent while the parts are down, and a campaign's promise is only seconds long.
-GRACE = timedelta(minutes=2)
+# A campaign's promise is only seconds long, and nothing can be sent while a part is down. So
+# lateness counts only while every part is up, less the time that a restart may take to catch up.
+CATCHING_UP = timedelta(seconds=30)
 ENDINGS = {"booked", "hired", "declined", "lapsed", "expired"}
-_ANSWERS = {"invite", "decline", "delay", "expiry"}
-_LEADS_TO = {"invite": {"booked", "lapsed"}, "decline": {"declined"}, "hire": {"hired"}}
+# A reminder and a confirmation each say all that the invite before them did.
+_ANSWERS = {"invite", "reminder", "confirmation", "decline", "delay", "expiry"}
+_LAST_WORD = {"declined": "decline", "expired": "expiry", "booked": "confirmation"}
+_LEADS_TO = {
+    "invite": {"booked", "lapsed"},
+    "advance": {"booked", "lapsed"},
+    "decline": {"declined"},
+    "hire": {"hired"},
+}
 
 
 @dataclass(frozen=True)
@@ -49,11 +57,10 @@ def check(evidence):
 
 def figures(evidence):
     shown = evidence.applications.values()
-    inboxes = _inboxes(evidence)
     taken = {_ledger_id(mail) for mail in evidence.mails}
     unknown = [mail for one in shown for mail in one["mails"] if mail["status"] == "unknown"]
-    lateness = [_lateness(one, inboxes[one["email"]]) for one in shown]
-    late = [by.total_seconds() for by in lateness if by and by > timedelta()]
+    waits = [(_promised(one), _first_told(evidence, one)) for one in shown]
+    late = [(promised, told) for promised, told in waits if told and told > promised]
     return {
         "endings": Counter(one["stage"] for one in shown),
         "verdicts accepted": sum(v.accepted for p in evidence.applicants for v in p.verdicts),
@@ -63,7 +70,13 @@ def figures(evidence):
         "unknown mails by cause": Counter(mail["problem"] for mail in unknown),
         "unknown mails that did arrive": sum(mail["id"] in taken for mail in unknown),
         "heard after the promised time": len(late),
-        "most seconds late": round(max(late, default=0)),
+        "most seconds late": max(((told - at).seconds for at, told in late), default=0),
+        "most seconds late while every part was up": max(
+            (_uptime(evidence, *wait).seconds for wait in late), default=0
+        ),
+        "bounces": sum(bool(person.bounced_at) for person in evidence.applicants),
+        "replies": sum(bool(person.reply) for person in evidence.applicants),
+        "second rounds": sum(_advances(one) for one in shown),
     }
 
 
@@ -83,23 +96,29 @@ def _facts(evidence, person, shown, inbox):
     booked_for = shown["booking"] and datetime.fromisoformat(shown["booking"]["start"])
     if booked_for != person.booked_for or (booked_for and shown["stage"] == "lapsed"):
         yield LOST_FACT, f"is {shown['stage']} for {booked_for}, but booked {person.booked_for}"
+    if person.reply and shown["replies"] != [person.reply]:
+        yield LOST_FACT, f"replied once, and shows {len(shown['replies'])} replies"
 
 
 def _mail(evidence, person, shown, inbox):
-    """Nobody asks for a resend here, so only a booking's changes give cause for a second mail."""
+    """Only what never arrived is resent, so a second mail needs a booking or a round as cause."""
     due = defaultdict(lambda: 1, confirmation=person.times_booked)
     due["cancellation"] = person.times_cancelled
-    due["reminder"] = due["lapse"] = 1 + person.times_cancelled
+    due["invite"] = 1 + _advances(shown)
+    due["reminder"] = due["lapse"] = due["invite"] + person.times_cancelled
     for kind, count in Counter(mail.kind for mail in inbox).items():
         distinct = len({mail.message_id for mail in inbox if mail.kind == kind})
         for _ in range(count - min(distinct, due[kind])):
             yield DUPLICATE, f"got the {kind} {count} times"
     taken = {_ledger_id(mail) for mail in inbox}
+    misaddressed = {_ledger_id(mail) for mail in evidence.mails if mail.to == person.bounced_at}
     statuses = {mail["id"]: mail["status"] for mail in shown["mails"]}
-    for id in sorted(taken | statuses.keys()):
+    for id in sorted((taken | statuses.keys()) - misaddressed):
         status = statuses.get(id)
         if status != "unknown" and (status == "sent") != (id in taken):
             yield HIDDEN_OUTCOME, f"shows mail {id} as {status}"
+    if person.bounced_at and "bounced" not in {statuses.get(id) for id in misaddressed}:
+        yield HIDDEN_OUTCOME, "shows no bounce"
     if not any(mail["kind"] == "receipt" for mail in shown["mails"]):
         yield HIDDEN_OUTCOME, "shows no receipt"
 
@@ -146,9 +165,15 @@ def _score(evidence, person, shown, inbox):
 
 
 def _hearing(evidence, person, shown, inbox):
-    late_by = _lateness(shown, inbox)
-    if late_by is None or late_by > GRACE:
-        yield NOT_TOLD, f"heard {late_by} late" if late_by else "never heard"
+    """What counts is what they got, whatever the ledger says."""
+    got = {mail.kind for mail in inbox}
+    owed = {_LAST_WORD.get(shown["stage"]), person.was_answered and "message"}
+    if not (got & _ANSWERS and (told := _first_told(evidence, shown))):
+        yield NOT_TOLD, "never heard"
+    elif (late := _uptime(evidence, _promised(shown), told)) > CATCHING_UP:
+        yield NOT_TOLD, f"heard {late} late while every part was up"
+    for kind in filter(None, owed - got):
+        yield NOT_TOLD, f"is {shown['stage']}, and never got the {kind}"
 
 
 def _ending(evidence, person, shown, inbox):
@@ -179,8 +204,9 @@ def _all_mail(evidence):
 
 def _leaks(evidence):
     people = evidence.applicants
-    identities = {word for p in people for word in (p.name, p.email)}
-    private = identities | {line for person in people for line in person.cv if " " in line}
+    identities = {word for p in people for word in (p.name, p.email, p.bounced_at) if word}
+    private = identities | {person.reply for person in people if person.reply}
+    private |= {line for person in people for line in person.cv if " " in line}
     ids = {id for person in people for id in person.ids}
     if _first_of(identities | ids, evidence.model_requests.encode()):
         yield MODEL_SAW, "a request holds a name, an address or an id"
@@ -202,15 +228,30 @@ def _first_of(texts, content):
     return None
 
 
-def _lateness(shown, inbox):
-    """An answer that the ledger shows as unknown counts, since a person is then asked about it."""
-    heard = [mail.at for mail in inbox if mail.kind in _ANSWERS]
-    heard += [
-        datetime.fromisoformat(mail["settled_at"])
-        for mail in shown["mails"]
-        if mail["kind"] in _ANSWERS and mail["status"] == "unknown"
-    ]
-    return min(heard) - datetime.fromisoformat(shown["promised_at"]) if heard else None
+def _promised(shown):
+    return datetime.fromisoformat(shown["promised_at"])
+
+
+def _first_told(evidence, shown):
+    """An answer that bounced or is in doubt stops the clock too, since a person must then act."""
+    answers = [mail for mail in shown["mails"] if mail["kind"] in _ANSWERS]
+    ids = {mail["id"] for mail in answers}
+    told = [mail.at for mail in evidence.mails if _ledger_id(mail) in ids]
+    told += [datetime.fromisoformat(m["settled_at"]) for m in answers if m["status"] == "unknown"]
+    return min(told, default=None)
+
+
+def _uptime(evidence, start, end):
+    """For how long, between two instants, every part was up."""
+    up = timedelta()
+    for down, back in [*sorted(evidence.downtimes), (end, end)]:
+        up += max(min(down, end) - start, timedelta())
+        start = max(start, back)
+    return up
+
+
+def _advances(shown):
+    return sum(v["decision"] == "advance" and not v["undone_at"] for v in shown["verdicts"])
 
 
 def _inboxes(evidence):

@@ -27,6 +27,9 @@ class Applicant:
     times_booked: int = 0
     times_cancelled: int = 0
     booked_for: datetime | None = None
+    bounced_at: str | None = None  # An address that they gave by mistake, until it was corrected.
+    reply: str | None = None  # What they wrote back.
+    was_answered: bool = False  # A reviewer's message in answer to it was stored.
     gave_up: bool = False  # On a verdict that was refused each time, or a step that never came.
 
 
@@ -46,8 +49,10 @@ class Evidence:
     applicants: list[Applicant]
     mails: list[Mail]
     rubrics: dict[int, dict]  # By the version that the API gave each.
-    applications: dict[str, dict]  # The API's last answer, by id.
+    applications: dict[str, dict]  # The API's last answer by id, with the texts of its `replies`.
     still_running: set[str]  # Workflow ids.
     model_requests: str
     written: dict[str, bytes]  # Each log, and Temporal's own files, by name.
     most_lost: int = 0  # How many mails the faults that were played can have lost on their way.
+    # From when until when some part or provider was down. They can overlap.
+    downtimes: list[tuple[datetime, datetime]] = field(default_factory=list)

@@ -6,7 +6,8 @@ import signal
 import threading
 import time
 from collections import Counter
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
+from datetime import UTC, datetime, timedelta
 
 from tests.support.disk import full_disk
 from tests.support.waiting import until
@@ -29,6 +30,7 @@ class Outages:
         self._thaw = None
         self._frozen = None
         self.counts = Counter()
+        self.downtimes = []
 
     def plan(self, kills):
         """Each round kills every kind of part, and freezes a worker."""
@@ -61,11 +63,12 @@ class Outages:
             self._as_mail_leaves(part.process.kill)
         else:
             part = self._servers.get(kind) or self._random.choice(self._installation.apis)
-        part.kill()
-        time.sleep(self._random.uniform(0, 2))
-        part.start()
-        for one in self._installation.parts:
-            one.wait_until_up()
+        with self._downtime():
+            part.kill()
+            time.sleep(self._random.uniform(0, 2))
+            part.start()
+            for one in self._installation.parts:
+                one.wait_until_up()
 
     @property
     def strikes(self):
@@ -79,17 +82,25 @@ class Outages:
         if self._thaw:
             self._thaw.join()
 
+    @contextmanager
+    def _downtime(self, and_then=0):
+        began = datetime.now(UTC)
+        yield
+        self.downtimes.append((began, datetime.now(UTC) + timedelta(seconds=and_then)))
+
     def _lose_providers(self):
         """Both at once. Other outages go on meanwhile."""
         self.counts["long outages of the model and the mail server"] += 1
         back_at = time.monotonic() + PROVIDER_DOWN_SECONDS
-        self._model_tricks.down_until = self._mail_server.down_until = back_at
+        with self._downtime(and_then=PROVIDER_DOWN_SECONDS):
+            self._model_tricks.down_until = self._mail_server.down_until = back_at
 
     def _fill_disk(self):
         self.end()  # A frozen worker may hold a lock that filling the disk needs.
         self.counts["full disks"] += 1
         pids = [part.process.pid for part in self._installation.parts]
-        with closing(self._installation.open_database()) as database, full_disk(database, pids):
+        database = self._installation.open_database()
+        with closing(database), self._downtime(), full_disk(database, pids):
             until(self._installation.is_refusing, what=lambda: "/readyz hides a full disk")
             time.sleep(FULL_DISK_SECONDS)
 
@@ -99,7 +110,8 @@ class Outages:
         self.counts["freezes of worker"] += 1
         self._frozen = self._random.choice(self._installation.workers)
         process = self._frozen.process
-        self._as_mail_leaves(lambda: process.send_signal(signal.SIGSTOP))
+        with self._downtime(and_then=FREEZE_SECONDS):
+            self._as_mail_leaves(lambda: process.send_signal(signal.SIGSTOP))
         self._thaw = threading.Timer(FREEZE_SECONDS, process.send_signal, [signal.SIGCONT])
         self._thaw.start()
 

@@ -87,6 +87,7 @@ class UnsettledMailServer:
     """`at_next_body` runs once, after a body has arrived and before the sender is told so."""
 
     def __init__(self, mailbox, seed, one_round):
+        self._mailbox = mailbox
         self.at_next_body = []
         self.down_until = 0
         self._is_returning = False
@@ -107,6 +108,9 @@ class UnsettledMailServer:
     def dealt(self):
         return sum((deck.dealt for deck in self._decks.values()), Counter())
 
+    def behave(self):
+        self._mailbox.on_mail = self._mailbox.on_rcpt = self._mailbox.on_data = lambda _: None
+
     def _on_body(self, mail):
         try:
             self.at_next_body.pop()()
@@ -120,7 +124,7 @@ class UnsettledMailServer:
             self._is_returning = True
             return "421 4.3.2 Closing"
         if self._is_returning:
-            # A trick on the first probe would add a minute to the outage, past the checker's grace.
+            # A trick on the first probe would add a minute to the outage, which the checker counts.
             self._is_returning = stage != "body"
             return None
         if address in self._spared:

@@ -8,6 +8,7 @@ from datetime import UTC, datetime, timedelta
 
 from faults.evidence import Applicant, Verdict
 from faults.installation import PATIENCE
+from tests.hiring.mailbox.mails import answer, report
 from tests.support import people
 from tests.support.site import ok, sign
 
@@ -28,10 +29,11 @@ def put_role(installation, timing, change):
 
 
 class Story:
-    """One applicant's part."""
+    """One applicant's part. They read `mailbox`, and `write_back` delivers mail to Shortlist."""
 
-    def __init__(self, installation, seed, number):
+    def __init__(self, installation, seed, number, mailbox, write_back):
         self._ask, self._number = installation.ask, number
+        self._mailbox, self._write_back = mailbox, write_back
         self._random = random.Random(f"{seed}/{number}")
         self._total, self._goes_on = _PLOTS[(number + seed) % len(_PLOTS)]
         name, email = f"Zuleika Quarrington{number}", f"zuleika{number}@example.org"
@@ -81,6 +83,38 @@ class Story:
         self.books()
         self._decide("hire")
 
+    def books_twice(self):
+        self.books()
+        self._wait(lambda shown: shown["stage"] == "booked")
+        self._decide("advance")
+        booking = {"token": self._token(invites=2), "booking_id": f"{self._number}b"}
+        self._deliver("booking", [booking | self._times(1, "start", "end")])
+        self._has_booked(times=2, standing=self._slot(1))
+
+    def mistypes_the_address(self):
+        """The mail server takes the invite, and a bounce follows."""
+        person = self.applicant
+        self._token()
+        # An invite that was lost on its way cannot bounce.
+        if invites := self._mailbox.of(person.email, "invite"):
+            self._write_back(report(invites[0]))
+            self._wait(lambda shown: "bounced" in [mail["status"] for mail in shown["mails"]])
+            person.bounced_at, person.email = person.email, f"right.{person.email}"
+            ok(self._ask("POST", f"{self._path}/address", json={"email": person.email}))
+
+    def replies(self):
+        """The mailbox gets their reply twice. The reviewer reads it, and answers."""
+        person = self.applicant
+        self._token()
+        if got := self._mailbox.of(person.email):
+            person.reply = f"Can llama {self._number} come too?"
+            self._write_back(*[answer(got[-1], person.reply)] * 2)
+            self._wait(lambda shown: "unread_reply" in shown["flags"])
+            for reply in ok(self._ask("GET", f"{self._path}/timeline"))["replies"]:
+                ok(self._ask("POST", f"{self._path}/replies/{reply['id']}/read"))
+            ok(self._ask("POST", f"{self._path}/messages", json={"message": "Yes."}))
+            person.was_answered = True
+
     def books_and_cancels(self):
         booking = self._booking(self._token())
         self._deliver("booking", [booking, booking | {"cancelled": True}])
@@ -104,13 +138,13 @@ class Story:
         self._deliver("calcom", events)
         self._has_booked(times=2, standing=self._slot(1))
 
-    def _token(self):
+    def _token(self, invites=1):
         """Has them invited, if their score did not. Reads the link even if the mail was lost."""
         if self._wait(lambda shown: shown["stage"] != "screening")["stage"] in _UNDECIDED:
             self._decide("invite")
-        self._wait(lambda shown: any(map(_is_an_invite_that_left, shown["mails"])))
+        self._wait(lambda shown: sum(map(_is_an_invite_that_left, shown["mails"])) >= invites)
         mails = ok(self._ask("GET", f"{self._path}/timeline"))["mails"]
-        text = next(mail["text"] for mail in mails if _is_an_invite_that_left(mail))
+        *_, text = (mail["text"] for mail in mails if _is_an_invite_that_left(mail))
         return re.search(r"/book/(\S+)", text)[1]
 
     def _decide(self, decision):
@@ -122,9 +156,9 @@ class Story:
             if any(stored["note"] == verdict.note for stored in shown["verdicts"]):
                 return verdict
             body = {"decision": decision, "revision": shown["revision"], "note": verdict.note}
-            answer = self._ask("POST", f"{self._path}/verdict", json=body)
-            if answer.status_code != 409:
-                verdict.accepted = bool(ok(answer))
+            said = self._ask("POST", f"{self._path}/verdict", json=body)
+            if said.status_code != 409:
+                verdict.accepted = bool(ok(said))
                 return verdict
         raise GaveUp
 
@@ -178,4 +212,7 @@ _PLOTS = [
     (13, Story.is_declined),
     (25, Story.books_and_cancels),
     (16, Story.is_hired),
+    (23, Story.books_twice),
+    (24, Story.mistypes_the_address),
+    (17, Story.replies),
 ]

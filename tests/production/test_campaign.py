@@ -11,7 +11,7 @@ from faults import campaign, checker
 def test_two_apis_and_two_workers_on_postgresql_keep_every_promise_while_each_part_is_killed(
     tmp_path,
 ):
-    evidence, done = campaign.run(campaign.Plan(applicants=20, kills=4, seed=1), tmp_path)
+    evidence, done = campaign.run(campaign.Plan(applicants=26, kills=4, seed=1), tmp_path)
 
     assert checker.check(evidence) == []
     assert {f"kills of {part}" for part in ("worker", "API", "Temporal", "database")} < set(
@@ -19,7 +19,9 @@ def test_two_apis_and_two_workers_on_postgresql_keep_every_promise_while_each_pa
     )
     assert done["outages"]["full disks"] == 1
     assert (len(done["the model"]), len(done["the mail server"])) == (9, 7)
-    assert checker.figures(evidence)["endings"].keys() == checker.ENDINGS
+    figures = checker.figures(evidence)
+    assert figures["endings"].keys() == checker.ENDINGS
+    assert all(figures[what] for what in ("bounces", "replies", "second rounds"))
     for log in tmp_path.glob("worker*.log"):
         lines = [line for line in log.read_text().splitlines() if not line.startswith("Temporal:")]
         assert all(json.loads(line)["level"] for line in lines)

@@ -36,6 +36,7 @@ def a_decline_that_went_well():
             for id, kind in mails.items()
         ],
         "promised_at": NOON.isoformat(),
+        "replies": [],
     }
     person = Applicant("Sam Same", EMAIL, ["Wrote some Python"], {"python": 2}, {"a1b2c3"})
     person.verdicts.append(Verdict("decline", "0/0", accepted=True))
@@ -53,6 +54,10 @@ def a_decline_that_went_well():
 
 def sent_at(evidence, minutes):
     evidence.mails[1] = replace(evidence.mails[1], at=NOON + timedelta(minutes=minutes))
+
+
+def down(evidence, *spans):
+    evidence.downtimes = [tuple(NOON + timedelta(minutes=at) for at in span) for span in spans]
 
 
 def resent_under_a_new_key(evidence, shown):
@@ -76,6 +81,8 @@ BREAKS = {
         lambda e, person, shown: setattr(person, "booked_for", NOON),
         lambda e, person, shown: shown.update(booking={"start": NOON.isoformat()}),
         lambda e, person, shown: shown.update(stage="expired"),
+        lambda e, person, shown: setattr(person, "reply", "Why?"),
+        lambda e, p, shown: (setattr(p, "reply", "Why?"), shown.update(replies=["Why?"] * 2)),
     ],
     checker.DUPLICATE: [
         lambda e, person, shown: e.mails.append(e.mails[0]),
@@ -86,6 +93,7 @@ BREAKS = {
         lambda e, person, shown: e.mails.pop(0),
         lambda e, person, shown: shown["mails"][0].update(status="failed"),
         lambda e, person, shown: shown["mails"].pop(1),
+        lambda e, person, shown: setattr(person, "bounced_at", "sma@example.org"),
         lambda e, person, shown: (e.mails.pop(0), shown["mails"].pop(0)),
         lambda e, person, shown: (e.mails.pop(0), shown["mails"][0].update(status="unknown")),
     ],
@@ -113,7 +121,10 @@ BREAKS = {
         lambda e, person, shown: setattr(e, "model_requests", "Score a1b2c3."),
     ],
     checker.NOT_TOLD: [
-        lambda e, person, shown: sent_at(e, 3),
+        lambda e, person, shown: sent_at(e, 1),
+        lambda e, person, shown: (sent_at(e, 3), down(e, (-5, 1), (0, 2))),
+        lambda e, person, shown: (e.mails.pop(), shown["mails"][1].update(status="unknown")),
+        lambda e, person, shown: setattr(person, "was_answered", True),
         lambda e, person, shown: (e.mails.pop(), shown["mails"].pop()),
     ],
     checker.LEAK: [
@@ -138,8 +149,16 @@ def test_mail_that_is_shown_as_unknown_breaks_no_promise_if_it_arrived_or_a_faul
     evidence = a_decline_that_went_well()
     for mail in evidence.applications["a1b2c3"]["mails"]:
         mail["status"] = "unknown"
-    evidence.mails.pop()
+    evidence.mails.pop(0)
     evidence.most_lost = 1
+
+    assert checker.check(evidence) == []
+
+
+def test_lateness_while_a_part_was_down_breaks_no_promise():
+    evidence = a_decline_that_went_well()
+    sent_at(evidence, 3)
+    down(evidence, (1, 2.8), (-5, 1.5), (9, 10))
 
     assert checker.check(evidence) == []
 
