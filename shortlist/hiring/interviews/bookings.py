@@ -50,8 +50,11 @@ def book_by_hand(
     rows.lock_diary(tx)
     thread = lock_bookable(tx, application_id)
     role, last = rows.role(tx, thread.role).file, tx.get(Booking, thread.booking_id or "")
-    if last and last.end and last.end <= start and diary.has_begun(tx, last) and not same_round:
-        rounds.begin_next(thread)
+    if last and rounds.is_over_by(tx, last, start):
+        if same_round:
+            last.status = BookingStatus.REPLACED
+        else:
+            rounds.begin_next(thread)
     end = end or start + role.round(thread.round).length.span
     if end <= start:
         raise Invalid({"end": "Give an end that is after the start."})
@@ -120,6 +123,13 @@ def put_back(tx: Tx, thread: Thread, unsent: Mail | None) -> None:
 def follow(tx: Tx, thread: Thread, *, by: str) -> None:
     """Brings a locked thread into line with its bookings, of which the newest counts."""
     confirmed = [b for b in diary.live_bookings(tx, thread) if b.status is BookingStatus.CONFIRMED]
+    is_a_second = thread.stage is Stage.BOOKED and len(confirmed) > 1
+    if is_a_second and rounds.is_over_by(tx, confirmed[0], confirmed[-1].start):
+        # A booking service has taken a new booking. It is no move of an interview that has been.
+        rounds.begin_next(thread)
+        confirmed = confirmed[1:]
+        for later in confirmed:
+            diary.assign(tx, later, thread, thread.round)
     for older in confirmed[:-1]:
         older.status = BookingStatus.REPLACED
         if older.source in (Source.CALCOM, Source.CALENDLY):

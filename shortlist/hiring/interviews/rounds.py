@@ -23,6 +23,11 @@ def begin_next(thread: Thread) -> None:
     thread.round, thread.booking_id = thread.round + 1, None
 
 
+def is_over_by(tx: Tx, booking: Booking, start: datetime | None) -> bool:
+    """Whether this interview has begun, and ends before one that begins at `start`."""
+    return diary.has_begun(tx, booking) and start is not None and _end(booking) <= start
+
+
 def go_back(tx: Tx, thread: Thread) -> None:
     """Undoes `begin_next`. Only an outside service can have made a booking meanwhile."""
     for booking in diary.live_bookings(tx, thread):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from datetime import date
 from importlib.resources import files
 from typing import Annotated, Any, Literal, Self, get_args
@@ -123,11 +124,12 @@ class RoleFile(Section):
     wording: Wording = Wording()
 
     def round(self, number: int) -> RoundPlan:
-        """The first is 1. One that the role does not list is held as the first is."""
-        first, url = self.interviews, self.booking_url
-        if not 2 <= number <= len(self.rounds) + 1:
-            title = FIRST_TITLE if number == 1 else EXTRA_TITLE
-            return RoundPlan(number, title, first.length, first.host, first.place, url)
+        """The first is 1. One that the role does not list is held as its last one is."""
+        first, url, last = self.interviews, self.booking_url, len(self.rounds) + 1
+        if number > last:
+            return replace(self.round(last), number=number, title=EXTRA_TITLE)
+        if number == 1:
+            return RoundPlan(1, FIRST_TITLE, first.length, first.host, first.place, url)
         own = self.rounds[number - 2]
         length, place = own.length or first.length, own.place or first.place
         # The booking service's page offers one person's time, so another host needs our picker.

@@ -38,6 +38,12 @@ def test_three_people_take_one_applicant_through_two_rounds_to_a_hire_in_one_run
     )
     ada = browser.new_tab(chromium, site.url, PHONE)
 
+    def bring_forward():
+        """Refused if a slow machine lets the time pass before the request arrives."""
+        start = datetime.now(UTC) + timedelta(seconds=2)
+        times = {"start": str(start), "end": str(start + timedelta(seconds=1))}
+        return site.api.post(f"/applications/{id}/booking", json=times).is_success
+
     def interview(round, host):
         """She books. It is then moved to a few seconds from now, since no test can wait a day."""
         invites = until(lambda: site.mailbox.of(site.get(id)["email"], "invite")[round - 1 :])
@@ -45,8 +51,7 @@ def test_three_people_take_one_applicant_through_two_rounds_to_a_hire_in_one_run
         ada.get_by_role("radio").first.check()
         press(ada, "Book")
         until(lambda: site.mailbox.of(host, "interview"))
-        start = datetime.now(UTC) + timedelta(seconds=3)
-        site.act(id, "booking", start=str(start), end=str(start + timedelta(seconds=1)))
+        until(bring_forward)
         return until(lambda: site.mailbox.of(host, "scorecard"))[0].link("app")
 
     def hand_in(tab, link, notes):

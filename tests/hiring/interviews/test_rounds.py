@@ -36,6 +36,14 @@ def advance(desk, id):
     desk.wait("15m")
 
 
+def report(desk, id, reference, start, status=BookingStatus.CONFIRMED, replaces=None):
+    token = links.token(desk.database.settings, "book", desk.thread(id))
+    times = start, start + timedelta(minutes=30)
+    fact = BookingFact(Source.WEBHOOK, reference, status, *times, token, replaces)
+    desk.do(booking_events.record, fact)
+    desk.settle()
+
+
 def on_record(desk, id):
     return [(one.round, one.title, one.start) for one in desk.get(id).interviews]
 
@@ -206,26 +214,48 @@ def test_a_booking_service_cannot_move_or_cancel_an_earlier_round_that_has_been(
     desk, reference, replaces
 ):
     id = desk.apply(people.INVITE)
-    token = links.token(desk.database.settings, "book", desk.thread(id))
-
-    def report(reference, start, status=BookingStatus.CONFIRMED, replaces=None):
-        times = start, start + timedelta(minutes=30)
-        fact = BookingFact(Source.WEBHOOK, reference, status, *times, token, replaces)
-        desk.do(booking_events.record, fact)
-        desk.settle()
-
     first, second = desk.now + timedelta(hours=2), desk.now + timedelta(days=4)
-    report("a", first)
+    report(desk, id, "a", first)
     hold_the_interview(desk, id)
     advance(desk, id)
-    report("a", first)
-    report("a", first, BookingStatus.CANCELLED)
+    report(desk, id, "a", first)
+    report(desk, id, "a", first, BookingStatus.CANCELLED)
     assert desk.get(id).stage == "invited"
-    report(reference, second, replaces=replaces)
+    report(desk, id, reference, second, replaces=replaces)
 
     assert [one.start for one in desk.get(id).interviews] == [first, second]
     assert (desk.get(id).stage, desk.get(id).flags) == ("booked", [])
     assert desk.mails(id, "confirmation")[1].message["Subject"].startswith("Confirmed")
+
+
+@pytest.mark.parametrize("replaces", [None, "a"], ids=["a new booking", "a move"])
+def test_a_service_s_new_booking_after_an_interview_is_the_next_round_and_a_move_is_not(
+    desk, replaces
+):
+    id, first = desk.apply(people.INVITE), desk.now + timedelta(hours=2)
+    report(desk, id, "a", first)
+    hold_the_interview(desk, id)
+    second = desk.now + timedelta(days=4)
+
+    for _ in range(2):
+        report(desk, id, "b", second, replaces=replaces)
+
+    assert [one.start for one in desk.get(id).interviews] == [first] * (not replaces) + [second]
+    _, later = desk.mails(id, "confirmation")
+    assert later.message["Subject"].startswith("Moved" if replaces else "Confirmed")
+
+
+def test_one_more_conversation_after_the_last_round_is_held_as_that_one_was(desk):
+    with_two_rounds(desk)
+    id = interviewed(desk)
+
+    for _ in range(2):
+        advance(desk, id)
+        book(desk, id)
+        hold_the_interview(desk, id)
+
+    extra = desk.get(id).interviews[-1]
+    assert (extra.round, extra.title, extra.host) == (3, "One more conversation", "Sam Second")
 
 
 def test_a_round_with_a_host_of_its_own_uses_the_picker_beside_a_booking_service(desk):

@@ -10,7 +10,7 @@ from shortlist.engine import reviewers
 from shortlist.engine.faults import MODEL
 from shortlist.engine.mail.tables import Mail
 from shortlist.hiring.careers import company
-from shortlist.hiring.interviews import booking_events, diary
+from shortlist.hiring.interviews import booking_events, bookings, diary, scorecards
 from shortlist.hiring.interviews.facts import BookingFact, BookingStatus, Source
 from shortlist.hiring.retention import holds
 from shortlist.hiring.review import interventions
@@ -65,6 +65,7 @@ def build(desk, mark=""):
         "location": f"Leeds{mark}",
         "reply_to": "jobs@example.com",
         "interviews": {"place": f"https://meet.example.com/harbour {mark}"},
+        "rounds": [{"title": f"Pairing{mark}", "host": people.REVIEWER[1]}],
         "wording": {"invite": f"We would like to meet you, {{name}}.{mark}"},
         "rules": fields["rules"],
         "questions": [
@@ -98,6 +99,14 @@ def build(desk, mark=""):
     desk.wait("30h")
     interviewee, invited = booked(desk, **form(21)), apply(19)
     set_mail(desk, invited, "invite", "unknown")
+    advanced = apply(22)
+    desk.do(bookings.book_by_hand, advanced, desk.now - timedelta(days=1), by=by)
+    said = {"levels": dict.fromkeys(people.CRITERIA, 4), "recommendation": "yes", "notes": mark}
+    desk.do(scorecards.leave, advanced, desk.thread(advanced).booking_id, by=desk.reviewer, **said)
+    desk.do(bookings.book_by_hand, advanced, desk.now - timedelta(hours=1), by=by)
+    scorecard = (
+        f"/app/applications/{advanced}/scorecard?interview={desk.thread(advanced).booking_id}"
+    )
     for total in (13, 9, 4):
         apply(total)
     apply(15, city=f"Hull{mark}")
@@ -115,6 +124,9 @@ def build(desk, mark=""):
         "search": "/app/search?q=a",
         "waiting": f"/app/applications/{waiting}",
         "interviewee": f"/app/applications/{interviewee}",
+        "advanced": f"/app/applications/{advanced}",
+        "scorecard": scorecard,
+        "calendar": "/app/calendar",
         "declined": f"/app/applications/{declined}",
         "erase": f"/app/applications/{waiting}/erase",
         "roles": "/app/roles",
