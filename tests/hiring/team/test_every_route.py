@@ -123,6 +123,7 @@ def test_nothing_that_they_read_changes_when_another_role_gets_busy(desk):
     assert colleague.open("/app?role=designer").status == 404
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("kind", LIMITED)
 def test_no_page_shows_a_link_or_a_button_that_they_may_not_use(make_desk, kind):
     desk = make_desk(smtp_url=None) if kind == "interviewer" else make_desk()
