@@ -23,8 +23,9 @@ def scorecard_page(
 ) -> Response:
     with store.read() as tx:
         one, cards = application(tx, id), scorecards.seen_by(tx, id, me)
-    held = next((each for each in one.interviews if each.id == interview), None)
-    return render(request, "scorecard.html", one=one, interview=held, scorecards=cards)
+    named = [each for each in one.interviews if each.id == interview or not interview]
+    latest = named[-1] if named else None
+    return render(request, "scorecard.html", one=one, interview=latest, scorecards=cards)
 
 
 @router.post("/app/applications/{id}/scorecard")
