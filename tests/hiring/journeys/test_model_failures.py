@@ -59,6 +59,12 @@ def fail_first_calls(site, replies):
 def test_a_passing_failure_or_an_invalid_reply_is_tried_again(site):
     ids, calls = fail_first_calls(site, PASSING)
 
+    # Each failed probe doubles the pause, and this many in a row would take minutes.
+    def have_all_been_called():
+        ok(site.api.post("/resume"))
+        return all(calls.values())
+
+    until(have_all_been_called, pause=0.5)
     outcomes = {
         case: (site.at(id, "review")["total"], len(calls[case])) for case, id in ids.items()
     }
