@@ -150,10 +150,10 @@ def correct_address(tx: Tx, application_id: str, email: str, *, by: str) -> Thre
 
 def was_corrected(tx: Tx, slug: str, email: str) -> bool:
     """Whether an application to this role once had this address."""
-    corrections = select(Event.id).join(Thread).where(Thread.role == slug)
-    corrections = corrections.where(Event.kind == "address_corrected")
+    # Corrections are few, so the search starts from them and not from the role's applications.
     from_it = col(Event.detail).istartswith(_corrected_from(email), autoescape=True)
-    return tx.exec(corrections.where(from_it)).first() is not None
+    corrections = select(Event.application_id).where(Event.kind == "address_corrected", from_it)
+    return any(rows.thread(tx, id or "").role == slug for id in tx.exec(corrections).all())
 
 
 def _with_corrections(

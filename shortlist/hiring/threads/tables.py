@@ -166,3 +166,9 @@ class MailMention(SQLModel, table=True):
 
     mail_id: str = Field(foreign_key="mail.id", ondelete="CASCADE", primary_key=True)
     application_id: str = of_thread(primary_key=True)
+
+
+# An import looks among the corrected addresses once for each of its rows.
+Event.__table__.append_constraint(  # type: ignore[attr-defined]
+    index_where("ix_event_corrections", text("kind = 'address_corrected'"), "kind")
+)
