@@ -23,9 +23,11 @@ def scorecard_page(
 ) -> Response:
     with store.read() as tx:
         one, cards = application(tx, id), scorecards.seen_by(tx, id, me)
-    named = [each for each in one.interviews if each.id == interview or not interview]
-    latest = named[-1] if named else None
-    return render(request, "scorecard.html", one=one, interview=latest, scorecards=cards)
+    # Signing in on the way from a mail leads back to this page without its query.
+    likely = cards.owed or cards.open or [each.id for each in one.interviews]
+    wanted = [interview] if interview else likely[-1:]
+    shown = next((each for each in one.interviews if each.id in wanted), None)
+    return render(request, "scorecard.html", one=one, interview=shown, scorecards=cards)
 
 
 @router.post("/app/applications/{id}/scorecard")

@@ -16,7 +16,7 @@ from shortlist.hiring.privacy import erasure, export
 from shortlist.hiring.team import members
 from tests.hiring.interviews.rounds import PAIRING, SAM, book, hold_the_interview, interviewed, to
 from tests.support import people
-from tests.support.visitor import Visitor
+from tests.support.visitor import Visitor, sign_in_link
 
 IVY = "ivy@example.com"
 LEVELS = dict.fromkeys(people.CRITERIA, 3)
@@ -71,7 +71,10 @@ def test_with_no_host_all_are_asked_and_one_who_was_absent_can_say_so(desk):
     rita = Visitor(desk.database).sign_in(desk.reviewer)
     assert reads(desk, id, desk.reviewer) == ([], 1)
 
-    page = rita.open(desk.mails(kind="scorecard")[0].link("app")).press("I was not there")
+    rita.http.cookies.clear()
+    rita.open(desk.mails(kind="scorecard")[0].link("app"))
+    form = rita.open(sign_in_link(desk.database, desk.reviewer)).press("Continue")
+    page = form.press("I was not there")
 
     assert "Kind." in page.text and reads(desk, id, sam) == (["Kind."], 0)
 
