@@ -17,6 +17,7 @@ from shortlist.engine.store.database import Database
 from shortlist.seeking.documents.answers import is_given
 from shortlist.seeking.documents.packet import File, Packet, Value, in_words
 from shortlist.seeking.pursuits import deciding, proposing, sheet, tracking, views
+from shortlist.seeking.pursuits.rows import CAN_BE_APPROVED
 from shortlist.seeking.pursuits.views import Card
 from shortlist.seeking.search import rows
 from shortlist.seeking.search.tables import Stage
@@ -155,7 +156,7 @@ def say_pursuit(card: Card) -> None:
     if pursuit.packet:
         say(f"\n{pursuit.route}")
         say_packet(pursuit.packet)
-    if card.stage in (Stage.PROPOSED, Stage.FAILED) and pursuit.packet:
+    if card.stage in CAN_BE_APPROVED and pursuit.packet:
         named = f"{card.id} --revision {card.revision}"
         if pursuit.unanswered:
             say(f"\nTo answer: shortlist seek edit {named} --answer KEY=VALUE")

@@ -19,7 +19,7 @@ from shortlist.seeking.pursuits import rows as pursuits
 from shortlist.seeking.pursuits import saved_answers
 from shortlist.seeking.pursuits import views as pursuit_views
 from shortlist.seeking.pursuits.tables import TABLES as PURSUITS_TABLES
-from shortlist.seeking.pursuits.tables import Pursuit
+from shortlist.seeking.pursuits.tables import Pursuit, StoredFile
 from shortlist.seeking.search import rows, starting, views
 from shortlist.seeking.search.tables import TABLES as SEARCH_TABLES
 from shortlist.seeking.search.tables import PaidCall, Search, SearchCv, Sweep
@@ -56,10 +56,11 @@ def export(tx: Tx, file: IO[bytes]) -> None:
             archive.writestr(f"{name}.json", to_json(part, indent=2))
         archive.writestr(f"cv{_ending(cv.filename)}", cv.data)
         packets = filter(None, tx.exec(select(col(Pursuit.packet))).all())
-        for one in {each.id: each for packet in packets for each in packet.attachments}.values():
-            archive.writestr(
-                f"files/{one.id}{_ending(one.filename)}", pursuits.file_of(tx, one).data
-            )
+        names = {one.id: one.filename for packet in packets for one in packet.attachments}
+        # A file that a later draft replaced is still stored, though its name is not.
+        for id in tx.exec(select(StoredFile.id)).all():
+            data = tx.get_one(StoredFile, id).data
+            archive.writestr(f"files/{id}{_ending(names.get(id, ''))}", data)
 
 
 def forget(tx: Tx) -> str:

@@ -12,7 +12,7 @@ from shortlist.engine.text import Line, Prose, checked, counted
 from shortlist.seeking.documents import answers, assembling
 from shortlist.seeking.documents.packet import Answer, CoverLetter, File, Packet, Value
 from shortlist.seeking.pursuits import likeness, proposing, rows, saved_answers
-from shortlist.seeking.pursuits.rows import APPLIED, MAY_HAVE_GONE, Pursued
+from shortlist.seeking.pursuits.rows import APPLIED, CAN_BE_APPROVED, MAY_HAVE_GONE, Pursued
 from shortlist.seeking.search.tables import SearchCv, Stage
 
 TOO_LATE = "It is being sent, or may have arrived, so it is too late for that."
@@ -32,9 +32,9 @@ def approve(tx: Tx, posting_id: str, revision: int) -> str | None:
     if pursuit.approved_revision == revision and one.stage in MAY_HAVE_GONE:
         raise Repeat("You have approved this already. Nothing more is sent.")
     rows.check_revision(one, revision)
-    if one.stage not in (Stage.PROPOSED, Stage.FAILED) or pursuit.packet is None:
+    if one.stage not in CAN_BE_APPROVED or pursuit.packet is None:
         raise Conflict(f"It does not wait for your approval. Its stage is {one.stage}.")
-    if likeness.has_applied(one.posting, likeness.applications(tx)):
+    if likeness.has_applied(one.posting, rows.applications(tx)):
         raise Conflict(proposing.ALREADY_APPLIED)
     # The timer may not have fired yet, as on a laptop that has just woken.
     proposing.expire(tx, pursuit.id)

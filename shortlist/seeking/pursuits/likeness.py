@@ -1,13 +1,12 @@
-"""Whether she has applied for a job before. Identity forbids, and likeness only warns."""
+"""Whether she has applied for a job before.
+
+A second application for the same posting is refused. One for a similar title only gets a warning.
+"""
 
 from collections.abc import Sequence
 
-from sqlmodel import col, select
-
-from shortlist.engine.store.database import Tx
 from shortlist.seeking.fit.words import words
 from shortlist.seeking.postings.posting import Posting
-from shortlist.seeking.pursuits.rows import MAY_HAVE_GONE
 from shortlist.seeking.search.tables import StoredPosting
 
 _LEGAL_FORMS = {
@@ -25,10 +24,6 @@ _LEGAL_FORMS = {
     "corp",
 }
 _LEVELS = {"senior", "sr", "junior", "jr", "staff", "lead", "principal", "i", "ii", "iii"}
-
-
-def applications(tx: Tx) -> Sequence[StoredPosting]:
-    return tx.exec(select(StoredPosting).where(col(StoredPosting.stage).in_(MAY_HAVE_GONE))).all()
 
 
 def has_applied(posting: StoredPosting, earlier: Sequence[StoredPosting]) -> bool:

@@ -46,7 +46,7 @@ def pursue(tx: Tx, posting_id: str) -> bool:
         raise Conflict("This posting has closed.")
     if not posting.version:
         raise Conflict("This posting's text was dropped. If it is still open, add it again.")
-    if likeness.has_applied(posting, likeness.applications(tx)):
+    if likeness.has_applied(posting, rows.applications(tx)):
         raise Conflict(ALREADY_APPLIED)
     if posting.total is None:
         whole = search_rows.whole(tx, posting)
@@ -135,7 +135,7 @@ def _best(tx: Tx, search: Search) -> list[str]:
         col(StoredPosting.reason).is_(None),
         col(StoredPosting.id).not_in(select(Pursuit.posting_id)),
     )
-    earlier, best = likeness.applications(tx), list[StoredPosting]()
+    earlier, best = rows.applications(tx), list[StoredPosting]()
     for posting in tx.exec(good.order_by(col(StoredPosting.total).desc(), col(StoredPosting.id))):
         if len(best) == search.file.limits.propose_a_sweep:
             break

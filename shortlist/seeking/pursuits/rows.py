@@ -1,6 +1,6 @@
 """Finding a pursuit's rows, and moving it from stage to stage."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,10 +15,12 @@ from shortlist.engine.store.database import Tx
 from shortlist.engine.subjects import SubjectKind
 from shortlist.seeking.documents.packet import Attachment, File, Packet
 from shortlist.seeking.postings.posting import digest
+from shortlist.seeking.pursuits import likeness
 from shortlist.seeking.pursuits.tables import Pursuit, StoredFile
 from shortlist.seeking.search import rows
 from shortlist.seeking.search.tables import Search, Stage, StoredPosting
 
+CAN_BE_APPROVED = (Stage.PROPOSED, Stage.FAILED)
 WAITS_FOR_HER_WORD = (Stage.HANDED_OVER, Stage.UNKNOWN, Stage.FAILED)
 APPLIED = (
     *(Stage.SUBMITTED, Stage.CONFIRMED),
@@ -58,7 +60,7 @@ class Pursued:
 
     @property
     def seal(self) -> str:
-        """What an approval is of. It changes with any word or file that would go, or its reader."""
+        """A digest of what she approves: the documents, the recipient and the posting's text."""
         return digest(self.packet.model_dump_json(), self.posting.version)
 
     @property
@@ -69,7 +71,7 @@ class Pursued:
 
     @property
     def can_be_edited(self) -> bool:
-        is_open = self.stage in (Stage.PROPOSED, Stage.FAILED, Stage.APPROVED)
+        is_open = self.stage in (*CAN_BE_APPROVED, Stage.APPROVED)
         return is_open and self.pursuit.packet is not None and not self.is_leaving
 
 
@@ -103,6 +105,11 @@ def where(tx: Tx, search: Search, *which: Any) -> list[Pursued]:
     return [Pursued(search, posting, pursuit) for posting, pursuit in found]
 
 
+def applications(tx: Tx) -> Sequence[StoredPosting]:
+    """The postings that she has applied for, or is about to."""
+    return _at(tx, MAY_HAVE_GONE)
+
+
 def check_revision(one: Pursued, seen: int | None) -> None:
     if seen not in (None, one.posting.revision):
         raise Stale("It has changed since you saw it, so nothing was done. Look at it again.")
@@ -111,15 +118,23 @@ def check_revision(one: Pursued, seen: int | None) -> None:
 def move(
     tx: Tx, one: Pursued, stage: Stage, reason: str | None = None, *, signal: Signal = Signal.CHANGE
 ) -> None:
-    """The next step starts with a count of its own. The workflow is told only the stage."""
+    """Every move makes a new revision, and gives the next step a fresh count of failures."""
     posting, pursuit = one.posting, one.pursuit
+    if stage in MAY_HAVE_GONE and posting.stage not in MAY_HAVE_GONE:
+        # Their cards gain a warning, so a page that was opened without it must not approve them.
+        for similar in likeness.like(posting, _at(tx, CAN_BE_APPROVED)):
+            similar.revision += 1
     posting.stage, posting.reason, posting.revision = stage, reason, posting.revision + 1
     posting.ruled_out_by = posting.chosen_in = posting.drop_text_at = None
     begin_step(tx, pursuit)
     timing = one.search.file.timing
     pursuit.expires_at = timing.approval_lasts.after(tx.now) if stage is Stage.PROPOSED else None
     if stage not in MAY_HAVE_GONE:
-        pursuit.approval = pursuit.applied_at = None
+        pursuit.applied_at = None
+        # An application that left in doubt may prove to have arrived, whatever she thinks now.
+        # The approval is what shows that its documents went, so it lasts until they can change.
+        if pursuit.status is not SendStatus.UNKNOWN or stage not in (Stage.FAILED, Stage.SKIPPED):
+            pursuit.approval = None
     if stage not in (Stage.SUBMITTED, Stage.CONFIRMED):
         pursuit.remind_at, pursuit.wants_follow_up = None, False
     if stage in APPLIED and pursuit.applied_at is None:
@@ -153,6 +168,10 @@ def keep_files(tx: Tx, files: Iterable[File]) -> None:
 
 def file_of(tx: Tx, attachment: Attachment) -> File:
     return File(filename=attachment.filename, data=tx.get_one(StoredFile, attachment.id).data)
+
+
+def _at(tx: Tx, stages: Sequence[Stage]) -> Sequence[StoredPosting]:
+    return tx.exec(select(StoredPosting).where(col(StoredPosting.stage).in_(stages))).all()
 
 
 def _by_key(tx: Tx, search: Search, id: str) -> Pursued:

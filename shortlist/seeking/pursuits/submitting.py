@@ -99,7 +99,7 @@ def _may_go(tx: Tx, one: Pursued, submission: Submission) -> bool:
 
 def _skip_if_a_repeat(tx: Tx, one: Pursued) -> bool:
     """Since she approved it, a source may have shown it to be a posting that she applied for."""
-    if one.is_leaving or not likeness.has_applied(one.posting, likeness.applications(tx)):
+    if one.is_leaving or not likeness.has_applied(one.posting, rows.applications(tx)):
         return False
     rows.move(tx, one, Stage.SKIPPED, f"{proposing.ALREADY_APPLIED} Nothing more was sent.")
     return True

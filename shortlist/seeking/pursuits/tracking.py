@@ -18,7 +18,7 @@ from shortlist.seeking.postings.identity import finished, identity_on_a_board
 from shortlist.seeking.postings.posting import Posting, digest
 from shortlist.seeking.pursuits import likeness, rows
 from shortlist.seeking.pursuits.deciding import TOO_LATE
-from shortlist.seeking.pursuits.rows import APPLIED, MAY_HAVE_GONE
+from shortlist.seeking.pursuits.rows import APPLIED
 from shortlist.seeking.pursuits.state import Awaits, is_due
 from shortlist.seeking.search import keeping
 from shortlist.seeking.search import rows as search_rows
@@ -78,7 +78,7 @@ def record_each(tx: Tx, made: Sequence[Elsewhere]) -> list[tuple[str, bool]]:
 
 def _record(tx: Tx, made: Elsewhere) -> tuple[str, bool]:
     one = rows.lock_posting(tx, _posting_of(tx, made))
-    if one.stage in MAY_HAVE_GONE and (one.stage in APPLIED or one.is_leaving):
+    if one.stage in APPLIED or one.is_leaving:
         return one.posting.id, False
     mark(tx, one.posting.id, made.stage)
     if made.applied_at and made.applied_at < tx.now:

@@ -14,7 +14,7 @@ from shortlist.engine.times import when
 from shortlist.seeking.documents.packet import File, Packet
 from shortlist.seeking.postings.posting import Question
 from shortlist.seeking.pursuits import channels, likeness, rows
-from shortlist.seeking.pursuits.rows import APPLIED, WAITS_FOR_HER_WORD, Pursued
+from shortlist.seeking.pursuits.rows import APPLIED, CAN_BE_APPROVED, WAITS_FOR_HER_WORD, Pursued
 from shortlist.seeking.pursuits.tables import Pursuit
 from shortlist.seeking.search import rows as search_rows
 from shortlist.seeking.search import views
@@ -81,7 +81,7 @@ def card(tx: Tx, id: str) -> Card:
     )
     seen = _seen(tx, Pursued(search_rows.search(tx), posting, pursuit)) if pursuit else None
     warnings = [] if posting.stage in APPLIED else _warnings(tx, posting)
-    if seen and posting.stage in (Stage.PROPOSED, Stage.FAILED):
+    if seen and posting.stage in CAN_BE_APPROVED:
         warnings += _second_thoughts(tx, seen)
     return Card(**dict(shown), warnings=warnings, pursuit=seen)
 
@@ -185,7 +185,7 @@ def _warnings(tx: Tx, posting: StoredPosting) -> list[str]:
     found = [
         f"You have applied to {one.summary.company or one.summary.apply.to} "
         f"for “{one.summary.title}” ({one.stage})."
-        for one in likeness.like(posting, likeness.applications(tx))
+        for one in likeness.like(posting, rows.applications(tx))
     ]
     if posting.fit and posting.total is not None and posting.fit.posting_version != posting.version:
         found.append("The posting's text has changed since it was scored. Read it again.")

@@ -9,16 +9,17 @@ from zipfile import ZipFile
 import pytest
 from sqlmodel import select
 
-from shortlist.engine.errors import Conflict, Invalid
+from shortlist.engine.errors import Conflict, Invalid, Stale
 from shortlist.engine.mail.tables import Mail
 from shortlist.seeking import privacy
 from shortlist.seeking.postings.pasted import from_text
-from shortlist.seeking.pursuits import proposing, sheet, tracking, views
+from shortlist.seeking.pursuits import deciding, proposing, sheet, tracking, views
 from shortlist.seeking.pursuits.tracking import Elsewhere
 from shortlist.seeking.search import keeping
 from tests.seeking.boards import Job
 from tests.seeking.pursuits.pursuer import by_mail
 from tests.seeking.seeker import CV
+from tests.support.mailbox import TAKE_AND_HANG_UP
 
 AT_ACME = "https://boards.greenhouse.io/acme/jobs/1"
 
@@ -48,6 +49,25 @@ def test_a_like_title_at_the_same_company_warns_and_does_not_stop_her(ada):
     ]
     assert ada.card(other).warnings == []
     assert ada.send(like).stage == "submitted"
+
+
+@pytest.mark.parametrize("how", ["approved", "recorded"])
+def test_a_tab_from_before_a_warning_cannot_approve_without_showing_it(ada, how):
+    titles = "Python Developer", "Senior Python Developer", "Cook"
+    first, like, other = ada.begin(*(by_mail(n, title) for n, title in enumerate(titles, 1)))
+    tabs = {id: ada.card(id).revision for id in (like, other)}
+    if how == "approved":
+        ada.approve(first)
+    else:
+        ada.do(tracking.record, Elsewhere(company="Acme", title="Lead Python Developer"))
+
+    with pytest.raises(Stale):
+        ada.do(deciding.approve, like, tabs[like])
+    assert ada.do(deciding.approve, other, tabs[other]) is None
+
+    warned = ada.card(like)
+    ada.work()
+    assert warned.warnings and ada.do(deciding.approve, like, warned.revision) is None
 
 
 def test_an_approved_posting_that_turns_out_to_be_one_that_she_applied_for_is_not_sent(ada):
@@ -147,6 +167,23 @@ def test_she_is_reminded_once_and_the_employer_is_not_written_to(ada):
     assert ada.ask(views.funnel) == {"applied": 2, "answered": 1, "interview": 1, "offer": 0}
     kinds = [one.kind for one in ada.card(silent).pursuit.timeline]
     assert kinds == ["preparing", "proposed", "approved", "submitted", "reminded"]
+
+
+@pytest.mark.parametrize("meanwhile", ["nothing", "skip", "edit"])
+def test_what_she_took_for_lost_is_shown_once_it_proves_to_have_arrived(ada, meanwhile):
+    [id] = ada.begin(by_mail(1))
+    ada.mailbox.on_data = lambda _: TAKE_AND_HANG_UP
+    went = ada.send(id).pursuit.packet
+    ada.do(tracking.mark, id, "failed")
+    if meanwhile == "skip":
+        ada.do(deciding.skip, id)
+    if meanwhile == "edit":
+        ada.edit(id, letter="Words that never went.")
+    ada.do(tracking.mark, id, "interview")
+    ada.work()
+
+    assert ada.packet(id) == (None if meanwhile == "edit" else went)
+    assert went and len(ada.applications()) == 1
 
 
 def test_what_went_stays_as_it_was_whatever_changes_later(ada):
