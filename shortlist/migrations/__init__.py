@@ -5,6 +5,7 @@ import shortlist.engine.faults
 import shortlist.engine.notifications.tables
 import shortlist.engine.reviewers
 import shortlist.hiring.asking.tables
+import shortlist.hiring.calendars.tables
 import shortlist.hiring.careers.tables
 import shortlist.hiring.errands.tables
 import shortlist.hiring.interviews.tables

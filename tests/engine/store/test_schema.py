@@ -1,17 +1,22 @@
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+from typing import get_args
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
+from sqlalchemy import inspect
 from sqlmodel import SQLModel, text
 
 from cli import wiring
 from shortlist.engine import outbox
 from shortlist.engine.errors import Conflict, Refused
 from shortlist.engine.store import schema
-from shortlist.hiring.privacy import erasure
+from shortlist.hiring.privacy import erasure, export
 from shortlist.hiring.review import listing, verdicts
+from shortlist.hiring.search.tables import INDEX
 from shortlist.hiring.threads.stages import Decision
 from shortlist.migrations import is_modelled
 from shortlist.seeking.privacy import TABLES as forgotten_with_a_search
@@ -37,6 +42,50 @@ def test_erasure_accounts_for_every_table():
     for name in set(erasure.ERASED_BY_MENTION) - {"conversation"}:
         keys = SQLModel.metadata.tables[name].foreign_keys
         assert ("conversation.id", "CASCADE") in {(k.target_fullname, k.ondelete) for k in keys}
+
+
+# Where in an export's `data.json` the rows of each table are.
+EXPORTED_AS = {
+    "thread": "applications",
+    "event": "applications.timeline.events",
+    "mail": "applications.timeline.mails",
+    "reply": "applications.timeline.replies",
+    "scorecard": "applications.scorecards",
+    "booking": "applications.bookings",
+    "verdict": "applications.verdicts",
+    "score": "applications.earlier_scores",
+    "scoring_call": "applications.cost_usd",
+    "submission": "applications.submissions",
+    "attachment": "applications.attachments",
+    **dict.fromkeys(("cv", "cv_file"), "applications.files"),
+    **dict.fromkeys(("conversation", "conversation_mention", "turn"), "applications.conversations"),
+    **dict.fromkeys(("arrival", "arrival_file"), "unconfirmed_cvs"),
+    **dict.fromkeys(("errand", "errand_file"), "tried_cvs"),
+}
+# Hashes and search words that are made from exported rows, and pointers to reviewers' digests.
+NOT_EXPORTED = {"recall", "passage", "mail_mention"}
+
+
+def test_export_accounts_for_every_table_that_erasure_reaches():
+    erased = {"thread", *erasure.ERASED_BY_APPLICATION, *erasure.ERASED_BY_MENTION}
+
+    assert {*EXPORTED_AS, *NOT_EXPORTED} == {*erased, *erasure.ERASED_BY_ADDRESS}
+    for path in EXPORTED_AS.values():
+        shape = export._Export
+        for name in path.split("."):
+            field = shape.model_fields[name].annotation
+            shape = next(iter(get_args(field)), field)
+
+
+def test_a_backup_knows_every_table_whichever_modules_its_command_has_loaded(desk):
+    program = "from shortlist.engine.store import schema; print(*schema.every_table())"
+
+    copied = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+
+    made = inspect(desk.database.engine).get_table_names()
+    assert set(copied) == {
+        name for name in made if name != "alembic_version" and not name.startswith(INDEX)
+    }
 
 
 def test_the_same_application_at_the_same_moment_is_one_thread(desk):
