@@ -12,7 +12,7 @@ from sqlmodel import SQLModel, col, delete, select
 
 from shortlist.engine import erasures, outbox
 from shortlist.engine.erasures import Erasure, Tombstone, workflow_ids
-from shortlist.engine.errors import Conflict, NotFound
+from shortlist.engine.errors import Conflict
 from shortlist.engine.mail.tables import Mail
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import email_key
@@ -24,7 +24,7 @@ from shortlist.hiring.interviews.tables import Booking
 from shortlist.hiring.received import forgetting
 from shortlist.hiring.received.forgetting import arrivals_of
 from shortlist.hiring.received.tables import Arrival
-from shortlist.hiring.reports.records import is_stored_without_an_application
+from shortlist.hiring.reports.records import applications_under
 from shortlist.hiring.roles.tables import Role, RubricVersion
 from shortlist.hiring.scoring.tables import ScoringCall
 from shortlist.hiring.threads import rows
@@ -51,7 +51,7 @@ ERASED_BY_APPLICATION = (
     "cv_file",
     "cv",
 )
-# These go whole, when a mention of theirs does.
+# A conversation that mentions the person is deleted whole, with all of its turns.
 ERASED_BY_MENTION = ("conversation", "turn")
 # These belong to no application yet, and go with their address.
 ERASED_BY_ADDRESS = ("arrival", "arrival_file", "errand", "errand_file")
@@ -78,11 +78,7 @@ def erase_application(tx: Tx, application_id: str, *, by: str) -> Erasure:
 
 def erase_address(tx: Tx, email: str, *, by: str) -> Erasure:
     """Every application under an address, and any booking or CV under it that is in none."""
-    address = email_key(email)
-    threads = tx.exec(select(Thread).where(Thread.email_key == address)).all()
-    if not threads and not is_stored_without_an_application(tx, address):
-        raise NotFound("Nothing is stored under that address.")
-    return erase(tx, threads, by=by, addresses=[address])
+    return erase(tx, applications_under(tx, email), by=by, addresses=[email_key(email)])
 
 
 def erase(tx: Tx, threads: Sequence[Thread], *, by: str, addresses: Sequence[str] = ()) -> Erasure:
@@ -144,7 +140,7 @@ def sign_off(tx: Tx, erasure_id: str) -> bool:
 
 
 def _keep_totals(tx: Tx, thread: Thread, role: Role) -> None:
-    """They identify nobody, and keep the report and the limits on spending true."""
+    """Adds this application's count and cost to its role, so that reports and caps stay right."""
     role.erased_count += 1
     costs = select(ScoringCall.paid_by_version, ScoringCall.cost_usd)
     for version, cost in tx.exec(costs.where(ScoringCall.application_id == thread.id)).all():

@@ -10,7 +10,6 @@ from pydantic import BaseModel
 from sqlmodel import col, select
 
 from shortlist.cv.reading import Problem
-from shortlist.engine.errors import NotFound
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import email_key
 from shortlist.hiring.asking.transcript import Remark, remarks_on
@@ -21,8 +20,8 @@ from shortlist.hiring.interviews.booking_events import unmatched_bookings
 from shortlist.hiring.interviews.facts import BookingStatus, Source
 from shortlist.hiring.interviews.tables import Booking
 from shortlist.hiring.received.forgetting import arrivals_of
-from shortlist.hiring.received.tables import Arrival, ArrivalFile, Note
-from shortlist.hiring.reports.records import is_stored_without_an_application
+from shortlist.hiring.received.tables import ArrivalFile, Note
+from shortlist.hiring.reports.records import applications_under
 from shortlist.hiring.review.application import Application, describe
 from shortlist.hiring.review.timeline import Timeline, timeline
 from shortlist.hiring.threads import rows
@@ -73,6 +72,7 @@ class _Arrival(BaseModel, from_attributes=True):
     email: str | None
     note: Note | None
     lines: list[str]
+    hidden: str
 
 
 class _Export(BaseModel):
@@ -88,29 +88,23 @@ def export_application(tx: Tx, application_id: str) -> bytes:
 
 
 def export_address(tx: Tx, email: str) -> bytes:
-    address = email_key(email)
-    theirs = select(Thread).where(Thread.email_key == address).order_by(col(Thread.applied_at))
-    threads, unmatched = tx.exec(theirs).all(), unmatched_bookings(tx, [address])
-    arrivals = arrivals_of(tx, [address])
-    if not threads and not is_stored_without_an_application(tx, address):
-        raise NotFound("Nothing is stored under that address.")
-    return _zipped(tx, threads, unmatched, arrivals, tried.of(tx, [address]))
+    return _zipped(tx, applications_under(tx, email), [email_key(email)])
 
 
-def _zipped(
-    tx: Tx,
-    threads: Sequence[Thread],
-    unmatched: Sequence[Booking],
-    arrivals: Sequence[Arrival] = (),
-    tried_cvs: Sequence[TriedCv] = (),
-) -> bytes:
-    """A ZIP of `data.json` and the files that it names."""
+def _zipped(tx: Tx, threads: Sequence[Thread], addresses: Sequence[str]) -> bytes:
+    """A ZIP of `data.json` and the files that it names.
+
+    It has these applications, and whatever is stored under `addresses` outside any application.
+    """
+    unmatched, arrivals = unmatched_bookings(tx, addresses), arrivals_of(tx, addresses)
+    # A trial of the very file that they applied with is theirs, whatever address the file gives.
+    their_files = select(Cv.digest).where(col(Cv.application_id).in_([t.id for t in threads]))
     export = _Export(
         exported_at=tx.now,
         applications=[_record(tx, seen) for seen in describe(tx, threads)],
         unmatched_bookings=[_Booking.model_validate(booking) for booking in unmatched],
         unconfirmed_cvs=[_Arrival.model_validate(one) for one in arrivals],
-        tried_cvs=list(tried_cvs),
+        tried_cvs=tried.of(tx, addresses, tx.exec(their_files).all()),
     )
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:

@@ -49,6 +49,7 @@ def erase_some(tx: Tx, slug: str) -> None:
 
 
 def forget_what_is_nobodys(tx: Tx) -> None:
+    """Deletes old bookings and CVs that never became part of an application."""
     forget_old_unmatched_bookings(tx)
     forgetting.forget_old_arrivals(tx)
 

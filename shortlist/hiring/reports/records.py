@@ -84,14 +84,18 @@ def captured_by_role(tx: Tx) -> dict[str | None, int]:
 
 def under_address(tx: Tx, email: str) -> tuple[Sequence[Thread], int]:
     """Its applications, and the number of its unmatched bookings."""
+    return applications_under(tx, email), len(unmatched_bookings(tx, [email_key(email)]))
+
+
+def applications_under(tx: Tx, email: str) -> Sequence[Thread]:
+    """The applications from this address, oldest first. Raises if nothing is stored under it.
+
+    The list is empty for an address that has only an unmatched booking, a CV that waits to be
+    confirmed, or a CV that a rubric was tried on.
+    """
     address = email_key(email)
-    threads = tx.exec(select(Thread).where(Thread.email_key == address)).all()
-    if not threads and not is_stored_without_an_application(tx, address):
+    theirs = select(Thread).where(Thread.email_key == address).order_by(col(Thread.applied_at))
+    threads, finders = tx.exec(theirs).all(), (unmatched_bookings, arrivals_of, tried.of)
+    if not threads and not (address and any(find(tx, [address]) for find in finders)):
         raise NotFound("Nothing is stored under that address.")
-    return threads, len(unmatched_bookings(tx, [address]))
-
-
-def is_stored_without_an_application(tx: Tx, address: str) -> bool:
-    """A booking that matched nobody, or a CV that waits to be confirmed or was only tried."""
-    finders = unmatched_bookings, arrivals_of, tried.of
-    return bool(address) and any(find(tx, [address]) for find in finders)
+    return threads
