@@ -1,4 +1,4 @@
-"""The engine's activities, each given the screen's part in it."""
+"""The engine's activities for conversations and erasure, set up for hiring."""
 
 from anthropic import AsyncAnthropic
 

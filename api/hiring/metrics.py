@@ -29,7 +29,7 @@ def exposition(status: Status, now: datetime) -> bytes:
             seconds_since(seen_at) if seen_at else float("inf"),
             "Since a worker last reached both Temporal and the database.",
         ),
-        "faults": (len(status.faults), "Faults and outages that hold work."),
+        "faults": (len(status.faults), "Faults and outages that pause work."),
     }
     registry = CollectorRegistry()
     for name, (value, meaning) in gauges.items():

@@ -210,5 +210,6 @@ class ApplicantWorkflow(Woken):
 
 
 def _if_it_knows_rounds(deadline: datetime | None) -> datetime | None:
-    # Asked only once there is such a deadline, so that a run from before rounds can still take one.
+    # A run that began before interview rounds existed must replay without these deadlines. The
+    # patch is asked about only once there is one, so such a run still takes those that come later.
     return deadline if deadline and workflow.patched("interview-rounds") else None

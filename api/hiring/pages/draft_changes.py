@@ -13,7 +13,7 @@ _OF_THE_RUBRIC = ("rubric.", "confirm_invites", "confirm_within", "spend_cap_usd
 
 
 def with_template(draft: Draft, template: RoleFile) -> Draft:
-    """The rules and the rubric are replaced. A title or questions that she has written stay."""
+    """The rules and the rubric are replaced. A title or questions already written stay."""
     copy = role_draft.copy_of(template)
     has_questions = rows(role_draft.without_empty_rows(draft), QUESTIONS)
     for name in (RULES, CRITERIA) if has_questions else (RULES, QUESTIONS, CRITERIA):
@@ -54,7 +54,7 @@ def cap_of(draft: Draft) -> float | None:
 
 
 def _part(draft: Draft, names: tuple[str, ...], before: RoleFile | None) -> RoleFile:
-    """These fields are hers, and the rest are the example's, so only these can be at fault."""
+    """Takes the named fields from the draft and the rest from the example, which cannot fail."""
     example = role_draft.draft_of(role_draft.example())
     rest = {name: text for name, text in example.items() if not name.startswith(names)}
     hers = {name: text for name, text in draft.items() if name.startswith(names)}

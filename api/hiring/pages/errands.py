@@ -48,7 +48,8 @@ def errand_page(
     with store.read() as tx:
         errand, has_a_worker = errands.own(tx, id, me), installation.has_a_worker(tx)
     draft = errand.editor
-    # Only the editor of a saved role is based on one. A new role's stays so after it is saved.
+    # `errand.role` is also set once a new role has been saved, so it cannot say which editor this
+    # came from. Only the editor of a role that already existed has the field `based_on`.
     slug = errand.role if "based_on" in draft else None
     if as_it_was:
         return editor(request, slug, draft)

@@ -141,7 +141,7 @@ def _cv_file(by_name: Mapping[str, list[UploadFile]], typed: str) -> UploadFile:
 
 
 def _refuse_two_paths_to_one_name(read: Sequence[sheet.Row]) -> None:
-    """Or ada/cv.pdf and ben/cv.pdf would both get whichever was chosen."""
+    """A browser sends no folders, so ada/cv.pdf and ben/cv.pdf would get the same file."""
     paths: dict[str, str] = {}
     for row in read:
         if paths.setdefault(_name(row.cv), fold(row.cv)) != fold(row.cv):

@@ -17,7 +17,7 @@ from shortlist.hiring.roles.questions import Question
 from shortlist.hiring.roles.role_file import WEEKDAYS, RoleFile
 from shortlist.hiring.roles.rounds import Round
 from shortlist.hiring.roles.rubric import Criterion
-from shortlist.hiring.roles.rules import Rule, read_answer
+from shortlist.hiring.roles.rules import TAKEN_KEYS, Rule, read_answer
 from shortlist.hiring.roles.terms import Pay
 
 Draft = dict[str, str]
@@ -65,7 +65,7 @@ def empty() -> Draft:
 
 
 def copy_of(template: RoleFile) -> Draft:
-    """Without its keys, which must not outlive a change of title or question."""
+    """A copy with no slug or keys, so that new ones are made from the edited titles."""
     draft = draft_of(template)
     return draft | {name: "" for name in draft if name == "slug" or name.endswith(".key")}
 
@@ -173,7 +173,7 @@ def _round(row: Draft) -> Draft:
 
 
 def _written(value: object) -> str:
-    """1.125 would be refused on its way back, since some people mean 1125 by it."""
+    """Writes 1.125 as 1.1250. Some people mean 1125 by 1.125, so the form would refuse it."""
     if not isinstance(value, float):
         return str(value)
     return re.sub(r"\.\d{3}$", r"\g<0>0", f"{Decimal(str(value)):f}")
@@ -222,7 +222,7 @@ def _without_misfit_key(criterion: Draft, before: RoleFile | None) -> Draft:
 
 def _keyed(listed: list[Draft], source: str, used: Iterable[str] = ()) -> list[Draft]:
     """A row that has a key keeps it, since answers and scores are filed under it."""
-    taken = {row.get("key") for row in listed} | {"name", "email", "cv", "applied_at", *used}
+    taken = {row.get("key") for row in listed} | {*TAKEN_KEYS, *used}
     for row in listed:
         if "key" not in row:
             stem = _slug(row.get(source, "")).replace("-", "_").lstrip("0123456789_")[:30] or "item"

@@ -33,8 +33,9 @@ router = session.reviewer_router()
 
 _BUTTONS = ("csrf", "add", "remove", "edit", "agreed", "do", "template", "cvs")
 _EXISTS = "This role is there already, just as you typed it. No second one was made."
-# Which opening of the editor saved last, and the digest of what it saved. Back leads to a page of
-# that opening, whose own save is no conflict. A second tab is another opening.
+# Each time that the editor is opened, it gets an id. This cookie has the id that saved last, and
+# the digest of what it saved. So someone who saves, presses Back and saves again is not told of a
+# conflict with their own save, while a second tab, which has another id, is.
 _LAST_SAVE = cookies.Cookie("last_save", timedelta(days=1))
 
 

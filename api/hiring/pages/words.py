@@ -74,6 +74,7 @@ _PLAIN_WORDS = {
     r"\breview_at\b": "“Review from”",
     r"\banswer_within\b": "“Everyone hears within”",
     r"\breview_expires_after\b": "“An undecided wait ends after”",
+    r"\bundo_window\b": "“A verdict can be undone for”",
     r"\bremind_after\b": "“Remind after”",
     r"\blapse_after\b": "“Close the invite after”",
     r"\bat_least\b": "“At least”",
@@ -126,7 +127,7 @@ def marked(line: str, searched: str) -> Markup:
 
 
 def by_basis(ranked: list[Application]) -> list[tuple[object, list[Application]]]:
-    """The runs of a list whose totals compare."""
+    """Groups neighbours that share a rubric version and a scorer, so their totals compare."""
     runs = groupby(ranked, lambda one: (one.scorer and one.rubric_version, one.scorer))
     return [(basis, list(alike)) for basis, alike in runs]
 

@@ -64,7 +64,8 @@ class Focus(BaseModel):
     opened: int | None = None
     proposal: Proposal | None = None
     live: dict[int, Seen] = {}  # The refs that are listed, named or open. No other is taken.
-    # By id. The model may look again within a turn, but the reviewer asked on the strength of this.
+    # By application id: how each stood when the reviewer asked. A proposal is checked against
+    # this, and not against what the model has looked up since.
     when_asked: dict[str, Seen] = {}
     last_ref: int = 0
 

@@ -31,7 +31,8 @@ _NAMES_ONE_PERSON = re.compile(rf"\b(?:{_ACT_ON}|compare|explain|show|find|about
 _OWNS = re.compile(r"['’]s\b")
 _ENDS_A_CLAUSE = re.compile(r" *(?:$|[.,;:?!]|(?:and|with|by|please|because|for|now)\b)")
 _STARTS_A_SENTENCE = re.compile(r"(?:^|[.?!:])\s*$")
-# Anyone can type any name on the form. Someone called The Second One must not become that.
+# Anyone can type any name on the form. An applicant called "The Second One" must not be
+# taken for the subject of "open the second one", so these words are seldom read as a name.
 _QUESTION_WORDS = frozenset(
     """
     a about add again all also an and any anyone applicant applicants applied are at be best booked

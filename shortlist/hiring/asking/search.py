@@ -143,7 +143,7 @@ def _keep_those_whose_cv_has(tx: Tx, found: Found, words: Sequence[str]) -> None
 
 
 def _in_words(search: Search, rubric: Rubric) -> str:
-    """What was really searched for, so that the reviewer can tell if she was misunderstood."""
+    """What was really searched for, so that the reviewer can spot a misunderstanding."""
     titles = {criterion.key: criterion.title for criterion in rubric.criteria}
     order = f"best at {titles[search.best_at]}" if search.best_at else search.order
     parts = [

@@ -92,7 +92,7 @@ def spent(tx: Tx, slug: str | None, by: Reviewer) -> float:
 
 
 def hand_to_new_role(tx: Tx, slug: str, by: Reviewer) -> None:
-    """What she spent while there was no role to spend it on counts under this one's cap."""
+    """What this reviewer spent before the role was saved now counts under the role's cap."""
     tx.exec(update(Errand).where(*_of_role(None, by.id)).values(role=slug))
 
 

@@ -15,6 +15,7 @@ from pydantic import BaseModel, ValidationError
 from shortlist.engine.failures import Failure, Kind
 from shortlist.engine.model.cost import MAX_TOKENS_AFTER_CUT_OFF, most_cost
 from shortlist.engine.model.reply import Reply
+from shortlist.engine.model.request import object_of
 from shortlist.engine.prices import Price
 from shortlist.engine.text import scrubbed
 from shortlist.hiring.roles.rubric import TOP_LEVEL, Criterion
@@ -50,31 +51,26 @@ Also give the job's title, its town, its country as two letters, its workplace a
 the currency as three letters. Where the advert does not say, give an empty text or 0."""
 
 
-def _object(**properties: Any) -> dict[str, Any]:
-    shape = {"type": "object", "additionalProperties": False}
-    return shape | {"properties": properties, "required": list(properties)}
-
-
 def _word(*words: str) -> dict[str, Any]:
     return {"type": "string", "enum": list(words)}
 
 
 _TEXT, _NUMBER, _LINE = {"type": "string"}, {"type": "number"}, {"type": "integer"}
-_RULE = _object(
+_RULE = object_of(
     line=_LINE, question=_TEXT, test=_word("yes", "no", "at_least", "at_most"), number=_NUMBER
 )
-_CRITERION = _object(
+_CRITERION = object_of(
     line=_LINE,
     title=_TEXT,
     **{f"level_{level}": _TEXT for level in _LEVELS},
     keywords={"type": "array", "items": _TEXT},
 )
-SCHEMA = _object(
+SCHEMA = object_of(
     title=_TEXT,
     location=_TEXT,
     country=_TEXT,
     workplace=_word(*WORKPLACES, "unstated"),
-    pay=_object(min=_NUMBER, max=_NUMBER, currency=_TEXT, period=_word(*PERIODS)),
+    pay=object_of(min=_NUMBER, max=_NUMBER, currency=_TEXT, period=_word(*PERIODS)),
     rules={"type": "array", "items": _RULE},
     criteria={"type": "array", "items": _CRITERION},
 )

@@ -119,8 +119,7 @@ def correct_address(tx: Tx, application_id: str, email: str, *, by: str) -> Thre
         raise Invalid({"email": str(error)}) from None
     if email == thread.email:
         return thread
-    same = select(Thread.id).where(Thread.role == thread.role, Thread.email_key == email.lower())
-    if tx.exec(same).first() not in (None, thread.id):
+    if (other := rows.thread_by_address(tx, thread.role, email)) and other.id != thread.id:
         raise Conflict(
             "Another application to this role has that address.", application_id=thread.id
         )

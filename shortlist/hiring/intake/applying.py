@@ -163,7 +163,7 @@ def store_cv(tx: Tx, thread: Thread, cv: Upload, cv_id: str) -> str:
 
 
 def _store_first_cv(tx: Tx, thread: Thread, cv: Upload | None) -> str:
-    """Returns its digest. With no CV, a row that has no file says so, and is like no other's."""
+    """Returns its digest. With no CV it stores an empty row, whose digest matches no other."""
     if cv:
         store_cv(tx, thread, cv, thread.cv_id)
         return cv.digest
@@ -229,12 +229,12 @@ def release_import(tx: Tx, slug: str, *, by: str) -> int:
     role = rows.share_role(tx, slug)
     if role.filled_at:
         raise Conflict("This role is filled, so no answer can be promised. Reopen it first.")
-    held = select(Thread).where(
+    unreleased = select(Thread).where(
         Thread.role == slug,
         col(Thread.promised_at).is_(None),
         col(Thread.stage).in_(AWAITING_VERDICT),
     )
-    threads = tx.exec(held.order_by(col(Thread.id)).with_for_update()).all()
+    threads = tx.exec(unreleased.order_by(col(Thread.id)).with_for_update()).all()
     for thread in threads:
         release(tx, thread, role.file, by=by)
         moves.flag(thread, Flag.IMPORTED)

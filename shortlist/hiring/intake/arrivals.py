@@ -188,8 +188,7 @@ def add(
         raise explain(error.errors()) from None
     if has_file(tx, slug, cv.digest):
         return Added.ALREADY_THERE
-    same = select(Thread).where(Thread.role == slug, Thread.email_key == person.email.lower())
-    first = tx.exec(same).first()
+    first = rows.thread_by_address(tx, slug, person.email)
     if first and not _share_a_word(first.name, person.name):
         # This person would be filed as a repeat of the first, and never hear.
         raise Invalid({"email": f"{first.name} has applied with this address."})

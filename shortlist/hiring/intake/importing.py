@@ -91,18 +91,14 @@ def record(
     tx.add(event)
     tx.flush()
     for one in known:
-        if one.differs and not one.is_corrected and (thread := _thread(tx, slug, one.row)):
+        is_news = one.differs and not one.is_corrected
+        if is_news and (thread := rows.thread_by_address(tx, slug, one.row.email)):
             events.record(tx, thread, ROW_DIFFERED, one.in_words, by=by)
     return event
 
 
-def _thread(tx: Tx, slug: str, row: Row) -> Thread | None:
-    same = select(Thread).where(Thread.role == slug, Thread.email_key == row.email.lower())
-    return tx.exec(same).first()
-
-
 def _stored(tx: Tx, role: RoleFile, row: Row) -> Particulars | None:
-    if (thread := _thread(tx, role.slug, row)) is None:
+    if (thread := rows.thread_by_address(tx, role.slug, row.email)) is None:
         return None
     digest = tx.exec(select(Cv.digest).where(Cv.id == thread.cv_id)).one()
     day = thread.applied_at.astimezone(role.zone).date()

@@ -56,7 +56,7 @@ def _about_thread(tx: Tx, mail: Mail, thread: Thread, role: RoleFile, letter: Le
         letter.values["cv_problem"] = Problem(problem) if problem else None
         letter.values["not_asked"] = gaps.not_asked(role, thread)
         letter.values["scorer"] = installation.scorer(tx)
-        # A receipt that was held up or is resent must not promise what can no longer happen.
+        # A receipt that was delayed or is resent must not promise what can no longer happen.
         is_ahead = thread.due_at is not None and thread.due_at > tx.now
         letter.values["hear_by"] = thread.due_at if is_ahead else None
         letter.values["can_amend"] = thread.stage in (*UNDECIDED, *IN_UNDO_WINDOW)

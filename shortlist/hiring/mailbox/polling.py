@@ -85,7 +85,10 @@ def _read(
     read: taking.Read,
     must_stop: Callable[[], bool],
 ) -> ReadSoFar:
-    """The place only saves fetching. It is each message's own mark that takes it once."""
+    """Takes each message after `place`, which records how far the folder has been read.
+
+    `place` only saves downloads. The stored hash of each message keeps it from being taken twice.
+    """
     since = place.connected_at.date()
     uids = folder.uids(place.last_uid if place.uid_validity == folder.uid_validity else 0, since)
     for count, uid in enumerate(uids, start=1):

@@ -21,11 +21,11 @@ from shortlist.hiring.threads.tables import Thread
 
 IS_NEWS_FOR = timedelta(days=1)
 # A fault's own reason is left out, since it can name a server or an account.
-_HELD = {
+_PAUSED = {
     faults.MAIL: "Mail is down, so nobody is being written to.",
     faults.MODEL: "The model's service is down, so CVs are not being scored.",
     faults.MAILBOX: "The mailbox cannot be read, so replies go unseen.",
-    faults.RESTORE: "Mail is held after a restore.",
+    faults.RESTORE: "Mail is paused after a restore.",
 }
 _NO_TEMPORAL = Topic("Temporal cannot be reached, so all work waits.", "attention")
 
@@ -40,12 +40,12 @@ def news(tx: Tx) -> list[News]:
 def _outages(tx: Tx, titles: dict[str, str]) -> Iterator[News]:
     if installation.has_lost_temporal(tx):
         yield News("temporal", _NO_TEMPORAL)
-    held = _HELD | {
+    paused = _PAUSED | {
         cap_of(slug): f"Scoring for {title} has stopped at its spending cap."
         for slug, title in titles.items()
     }
     for fault in faults.current(tx):
-        topic = Topic(held.get(fault.scope, "Work is held."), "attention", "faults hold work.")
+        topic = Topic(paused.get(fault.scope, "Work is paused."), "attention", "faults pause work.")
         yield News(f"fault/{fault.scope}/{fault.since.isoformat()}", topic)
 
 

@@ -53,11 +53,11 @@ class HiringWork(outages.Work):
             return [Waiting(MAILBOX, Subject.MAILBOX, MAILBOX)]
         if provider == MODEL:
             unscored = select(Thread.id, Thread.role).where(Thread.step == ScreeningStep.SCORE)
-            held = scopes(tx)
+            paused = scopes(tx)
             return [
                 Waiting(id, Subject.THREAD, id, id)
                 for id, role in tx.exec(unscored.order_by(col(Thread.applied_at)))
-                if faults.cap_of(role) not in held
+                if faults.cap_of(role) not in paused
             ]
         pending = select(Mail).where(Mail.status == SendStatus.PENDING).order_by(col(Mail.due_at))
         return [

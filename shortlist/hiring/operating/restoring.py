@@ -79,7 +79,7 @@ def erase_again(tx: Tx, keys: Collection[str]) -> int:
 
 
 def doubt_mail(tx: Tx, taken_at: datetime, later: Later) -> int:
-    """Holds all mail, and marks what may have gone. Returns how many threads have such mail."""
+    """Pauses all mail, and marks what may have gone. Returns how many threads have such mail."""
     known = set(tx.exec(select(Mail.id)))
     sent_since = defaultdict(list)
     for id, (application_id, kind) in later.mails.items():

@@ -29,7 +29,11 @@ def arrivals_of(tx: Tx, addresses: Collection[str]) -> list[Arrival]:
 
 
 def graves(tx: Tx, application_ids: Collection[str], arrivals: Sequence[Arrival]) -> set[str]:
-    """A restore reads the mailbox again from where its backup stood, and must pass these by."""
+    """The keys of the tombstones for these people's messages and added files.
+
+    After a restore the mailbox is read again from where the backup stood. The tombstones keep
+    an erased person's mail from being stored a second time.
+    """
     replies = tx.exec(select(Reply).where(col(Reply.application_id).in_(application_ids))).all()
     notes = [*(reply.note for reply in replies), *(one.note for one in arrivals)]
     added = select(Event.application_id).where(

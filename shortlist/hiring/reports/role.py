@@ -101,7 +101,7 @@ def roles(tx: Tx) -> list[RoleSeen]:
 def progress(tx: Tx, role: Role) -> Progress:
     version = tx.get_one(RubricVersion, (role.slug, role.rubric_version))
     outcomes = _outcomes(tx, role, version.at)
-    is_held = scopes(tx) & {MODEL, faults.cap_of(role.slug)}
+    is_paused = scopes(tx) & {MODEL, faults.cap_of(role.slug)}
     cost = _cost(tx, role, ScoringCall.paid_by_version == version.version)
     stopped = rescoring.stopped_at_ceiling(tx, role)
     return Progress(
@@ -110,7 +110,7 @@ def progress(tx: Tx, role: Role) -> Progress:
         remaining=outcomes["remaining"],
         done=outcomes["done"],
         failed=outcomes["failed"],
-        held=outcomes["remaining"] if is_held else 0,
+        held=outcomes["remaining"] if is_paused else 0,
         stopped=len(stopped),
         raise_by_usd=rescoring.estimate(tx, stopped, role.file).max_cost_usd,
         max_cost_usd=version.max_cost_usd,

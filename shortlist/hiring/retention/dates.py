@@ -1,4 +1,4 @@
-"""When a role's people will be erased, who is held past that, and the receipts."""
+"""When a role's applications will be erased, and when its owners are warned of that."""
 
 from datetime import datetime, timedelta
 

@@ -20,11 +20,10 @@ from shortlist.hiring.scoring.tables import Score
 from shortlist.hiring.team import access
 from shortlist.hiring.team.access import Right
 from shortlist.hiring.threads import faults, rows
+from shortlist.hiring.threads.labels import ROUTE_LABELS
 from shortlist.hiring.threads.mail_kinds import MailKind
 from shortlist.hiring.threads.stages import AWAITING_VERDICT, Stage
 from shortlist.hiring.threads.tables import Thread
-
-_PROPOSALS = {Route.INVITE: "Proposed invite", Route.DECLINE: "Proposed decline"}
 
 
 @dataclass(frozen=True)
@@ -63,7 +62,7 @@ class Digest:
 
 
 def digest(tx: Tx, role: Role, to: Reviewer | None = None) -> Digest:
-    """What belongs to no application is told only to owners, and so when `to` is left out."""
+    """The digest for `to`, or with no `to` for an owner. Only owners hear of what is unmatched."""
 
     def may(right: Right, slug: str | None = role.slug) -> bool:
         return to is None or access.may(to, right, slug)
@@ -108,7 +107,7 @@ def digest(tx: Tx, role: Role, to: Reviewer | None = None) -> Digest:
 
 
 def _why(thread: Thread, score: Score | None, role: Role) -> str:
-    why = _PROPOSALS.get(thread.route or Route.REVIEW, "Your call")
+    why = ROUTE_LABELS[thread.route or Route.REVIEW]
     if thread.stage is Stage.SCREENING:
         why = "Not scored yet"
     if score:

@@ -1,4 +1,4 @@
-"""What people do off the straight path: extend, withdraw, reopen, note, retry and release."""
+"""What people do off the straight path: extend, withdraw, reopen, note and retry."""
 
 from datetime import datetime
 

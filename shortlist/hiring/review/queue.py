@@ -116,13 +116,13 @@ def proposed_declines(tx: Tx, slug: str | None) -> tuple[list[Application], Capp
 
 
 def undoable(tx: Tx, slug: str | None, limit: int) -> Sequence[Thread]:
-    """The latest verdicts whose mail is still held back."""
-    held = select(Thread).where(col(Thread.stage).in_(IN_UNDO_WINDOW), *_of(slug))
-    return tx.exec(held.order_by(col(Thread.undo_until).desc()).limit(limit)).all()
+    """The latest verdicts whose mail has not been queued yet."""
+    unsent = select(Thread).where(col(Thread.stage).in_(IN_UNDO_WINDOW), *_of(slug))
+    return tx.exec(unsent.order_by(col(Thread.undo_until).desc()).limit(limit)).all()
 
 
 def undoable_batches(tx: Tx, slug: str | None) -> list[DeclinedTogether]:
-    """The batches of declines whose mail is still held back, the latest first."""
+    """The batches of declines whose mail has not been queued yet, the latest first."""
     given = select(Thread.id, Thread.revision, Verdict).join(Verdict)
     given = given.where(Thread.stage == Stage.DECLINING, *_of(slug))
     latest: dict[str, tuple[int, Verdict]] = {}

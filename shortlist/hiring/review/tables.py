@@ -21,9 +21,8 @@ class Verdict(SQLModel, table=True):
     paragraph: str | None = None  # The reviewer's own words, for the mail.
     total: int | None = None  # The reviewer's override.
     role_filled: bool = False
-    displaced_id: int | None = (
-        None  # A verdict that this one took back, and that its undo restores.
-    )
+    # A verdict that this one took back, and that its undo restores.
+    displaced_id: int | None = None
     # What the reviewer was looking at.
     stage_before: Stage = word(Stage)
     route: Route | None = word(Route, default=None)

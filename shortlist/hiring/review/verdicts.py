@@ -42,7 +42,8 @@ def decide(
     moves.require_revision(thread, revision)
     if paragraph and decision is Decision.HIRE:
         raise Invalid({"paragraph": "No mail goes with a hire. Clear this, and write to them."})
-    # Left in its undo window, this verdict's mail would go to a hire, or for a role that is filled.
+    # An earlier verdict that is still in its undo window is taken back. Otherwise its mail would
+    # go to someone who is now hired, or would invite someone to a role that is now filled.
     must_yield = decision is Decision.HIRE or (role_filled and thread.stage is Stage.INVITING)
     displaced = latest(tx, thread) if must_yield and thread.stage in IN_UNDO_WINDOW else None
     if displaced:

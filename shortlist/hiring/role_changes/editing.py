@@ -1,4 +1,4 @@
-"""Creating, changing, closing and filling a role."""
+"""Creating and changing a role, and previewing what a change would do and cost."""
 
 from shortlist.engine import outbox
 from shortlist.engine.errors import Conflict, Stale

@@ -124,7 +124,7 @@ class RoleFile(Section):
     wording: Wording = Wording()
 
     def round(self, number: int) -> RoundPlan:
-        """The first is 1. One that the role does not list is held as its last one is."""
+        """The first is 1. One that the role does not list is planned like its last one."""
         first, url, last = self.interviews, self.booking_url, len(self.rounds) + 1
         if number > last:
             return replace(self.round(last), number=number, title=EXTRA_TITLE)

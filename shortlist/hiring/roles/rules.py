@@ -14,7 +14,7 @@ from shortlist.engine.text import Line, fold, one_line
 Answer = bool | int | float | str
 
 # An import has a column for each rule and question, beside these.
-_TAKEN = {"name", "email", "cv", "applied_at"}
+TAKEN_KEYS = {"name", "email", "cv", "applied_at"}
 _YES_NO = dict.fromkeys(("yes", "y", "true", "1"), True) | dict.fromkeys(
     ("no", "n", "false", "0"), False
 )
@@ -24,7 +24,7 @@ _OVER = r"^(?:over|more than|at least|>)|\+(?!\s*\d)|or more$"
 
 
 def refuse_taken_key(key: str) -> None:
-    if key in _TAKEN:
+    if key in TAKEN_KEYS:
         raise ValueError(f"The key '{key}' is taken by the form. Choose another.")
 
 

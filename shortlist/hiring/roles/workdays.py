@@ -52,7 +52,9 @@ def delay_note_time(role: RoleFile, promised_at: datetime) -> datetime:
 
 
 def undo_window_is_too_long(role: RoleFile) -> bool:
-    """To allow for it, a delay note would have to go before half the promised time is up."""
+    """A delay note goes one undo window before the promised time. With a window this long, that
+    would be in the first half of the wait, so the note keeps its usual lead instead.
+    """
     return role.timing.undo_window.span > role.timing.answer_within.span / 2
 
 

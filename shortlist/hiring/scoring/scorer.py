@@ -1,4 +1,4 @@
-"""What a scorer is, and which one the settings choose."""
+"""What a scorer is, and what one call to it comes to."""
 
 from dataclasses import dataclass, field
 from typing import Protocol

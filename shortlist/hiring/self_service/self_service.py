@@ -113,7 +113,7 @@ def _require_booking(seen: OwnView, shown: str | None) -> None:
 def _verdict_set_aside(tx: Tx, thread: Thread) -> Iterator[None]:
     """No booking can change at an ending, but the applicant does not yet know of this one.
 
-    A hire is given again afterwards. A decline is not: its mail was held up past the undo window
+    A hire is given again afterwards. A decline is not: its mail was delayed past the undo window
     and would say nothing of this booking, so a reviewer must look again. Nor is an advance, which
     was given on the strength of the interview that is being changed.
     """

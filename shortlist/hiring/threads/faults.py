@@ -60,12 +60,13 @@ def reach_cap(tx: Tx, role: Role) -> None:
 def resume(tx: Tx, *, by: str, scope: str | None = None) -> int:
     """Clears one fault or all of them, and wakes what was paused. Returns how many threads.
 
-    For a provider that is down, one of them probes at once, and a failure holds the work again.
+    For a provider that is down, one of them probes at once, and a failure pauses the work again.
     """
     down = [name for name in PROVIDERS if scope in (None, name) and outages.is_down(tx, name)]
     if not (ended := scopes(tx) & {scope} if scope else scopes(tx)) and not down:
         return 0
-    # A step under way could see the fault, and yet not be seen here. Nothing would wake it.
+    # Without this lock, a step could pause on the fault just after we had listed the paused
+    # threads, and nothing would ever wake it.
     rows.lock_every_thread(tx)
     if restore := tx.get(Fault, RESTORE) if RESTORE in ended else None:
         _doubt_what_was_entered_again(tx, restore.since)
@@ -75,10 +76,10 @@ def resume(tx: Tx, *, by: str, scope: str | None = None) -> int:
         outbox.announce(tx, Subject.MAILBOX, MAILBOX, "resumed")
     tx.exec(delete(Fault).where(col(Fault.scope).in_(ended)))
     pending = select(Mail.application_id).where(Mail.status == SendStatus.PENDING)
-    held = select(Thread).where(
+    paused = select(Thread).where(
         or_(Thread.step == ScreeningStep.SCORE, col(Thread.id).in_(pending))
     )
-    threads = tx.exec(held).all()
+    threads = tx.exec(paused).all()
     for thread in threads:
         events.record(tx, thread, "resumed", by=by, signal=Signal.CHANGE)
     notices = select(Mail.id).where(

@@ -1,4 +1,4 @@
-"""What a reviewer should know about a thread, and which of it holds an invite back."""
+"""What a reviewer should know about a thread, and which of it stops an automatic invite."""
 
 from collections.abc import Iterable
 from enum import StrEnum
@@ -73,7 +73,7 @@ CAN_BE_CLEARED = (
     Flag.ERASURE_ASKED_FOR,
 )
 
-# Anyone can type an address, so a repeat must not be able to hold back its owner's invite.
+# Anyone can type an address, so a repeat must not be able to stop its owner's invite.
 _ONLY_INFORM = {
     Flag.REPEAT_DIFFERS,
     Flag.REPEAT_PERSON_ONLY,

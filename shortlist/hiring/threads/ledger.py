@@ -53,7 +53,7 @@ def unsettled(tx: Tx, thread: Thread) -> list[Mail]:
 
 def next_mail(tx: Tx, waiting: Sequence[Mail]) -> Mail | None:
     """Each recipient's mail goes in order, and none of them waits for another's."""
-    # A message in its undo window has not joined the line yet, and so holds nothing up.
+    # A message in its undo window has not joined the line yet, so no other mail waits for it.
     aside = [m for m in waiting if can_take_back(m) and m.due_at > tx.now and not m.problem]
     first_for_each = {mail.reviewer_id: mail for mail in reversed(waiting) if mail not in aside}
     ready = [*first_for_each.values(), *aside]

@@ -1,4 +1,4 @@
-"""Signed links, and the keyed hashes that stand in for an address or a file."""
+"""The signed links by which applicants reach their own pages."""
 
 from typing import Literal
 

@@ -49,6 +49,11 @@ def thread(tx: Tx, application_id: str) -> Thread:
     return found
 
 
+def thread_by_address(tx: Tx, slug: str, email: str) -> Thread | None:
+    same = select(Thread).where(Thread.role == slug, Thread.email_key == email.lower())
+    return tx.exec(same).first()
+
+
 def lock_thread(tx: Tx, application_id: str) -> Thread:
     tx.flush()
     found = tx.get(Thread, application_id, with_for_update=True, populate_existing=True)

@@ -111,3 +111,11 @@ def test_one_s_own_save_does_not_excuse_a_change_from_another_tab(desk, rita):
     assert (warned.status, file(desk).location) == (409, "Bath")
     warned.press("Save changes")
     assert file(desk).location == "Leeds"
+
+
+def test_a_warning_names_the_fields_as_the_editor_labels_them(desk, rita):
+    typed = {"timing.undo_window": "2", "timing.undo_window.unit": "d"}
+
+    page = rita.open(EDIT).press("Save changes", typed)
+
+    assert "“A verdict can be undone for” is over half of “Everyone hears within”" in page.text
