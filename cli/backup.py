@@ -183,7 +183,7 @@ def unless_damaged() -> Iterator[None]:
         raise
     except (DatabaseError, schema.NewerSchema):
         raise Refused(
-            "The present database is damaged, is of a newer release, or is not this user's. With "
+            "The present database is damaged, is from a newer version, or is not this user's. With "
             "SQLite, move shortlist.db and its -wal and -shm files aside. With PostgreSQL, make "
             "an empty database that the user owns. Then try again."
         ) from None

@@ -45,7 +45,7 @@ def set_(
     interviewer: Interviewer = False,
     owner: Annotated[bool, typer.Option("--owner", help="They see and do everything.")] = False,
 ) -> None:
-    """Replace someone's kind and roles. It holds at once, even if they are signed in."""
+    """Replace someone's kind and roles. It applies at once, even if they are signed in."""
     if owner == bool(roles or interviewer):
         raise Refused("Give either --owner, or each of their roles with --role.")
     with wiring.writing() as tx:

@@ -70,7 +70,7 @@ def _show(trial: Trial, role: RoleFile) -> None:
         routes = Counter(a.route for a in trial.attempts if a.total is not None)
         say(f"  Totals: {', '.join(map(str, trial.totals))}. Spread: {trial.spread}.")
         counts = ", ".join(f"{route} {count}" for route, count in routes.items())
-        say(f"  The route {'flips' if trial.route_flips else 'holds'}: {counts}.")
+        say(f"  The route {'flips' if trial.route_flips else 'stays the same'}: {counts}.")
     for problem in dict.fromkeys([trial.problem, *(a.problem for a in trial.attempts)]):
         if problem:
             say(f"  No score, so it would wait for a person. {problem}")

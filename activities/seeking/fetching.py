@@ -51,7 +51,7 @@ class Fetching(Activities):
 
 
 def as_failure(error: Exception, source_id: str) -> Failure:
-    """Whatever a stranger's data sets off must not hold up the other sources."""
+    """Any error that one source's data causes must not stop the other sources."""
     if isinstance(error, Failure):
         return error
     if isinstance(error, Refused):

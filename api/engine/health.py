@@ -22,7 +22,7 @@ def health(store: Store) -> dict[str, str]:
 
 @router.get("/readyz")
 def readiness(store: Store, work: bool = False) -> dict[str, str]:
-    """200 if the database takes writes and has this release's schema, or else 503.
+    """200 if the database takes writes and has this version's schema, or else 503.
 
     With `work`, a worker must also be keeping up, with nothing paused. That is for an uptime
     monitor: a load balancer should go on sending applications while workers are down.

@@ -6,7 +6,7 @@ from fastapi import FastAPI
 
 from api.engine.pages.render import templates
 from api.engine.site import Site
-from api.seeking import asking, deciding, postings, search, sources, tracking, words
+from api.seeking import asking, data, deciding, postings, search, sources, tracking, words
 from shortlist.engine.store.database import Database, Tx
 from shortlist.seeking.documents.answers import is_given
 from shortlist.seeking.pursuits.views import need_her
@@ -32,6 +32,6 @@ def create_app(database: Database, fetcher: Callable[[], Fetcher] = Fetcher) -> 
     SITE.install(app, database)
     app.state.fetcher = fetcher
     app.include_router(search.front_door)
-    for part in (search, postings, sources, deciding, tracking, asking):
+    for part in (search, data, postings, sources, deciding, tracking, asking):
         app.include_router(part.router)
     return app

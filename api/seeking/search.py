@@ -1,20 +1,16 @@
-"""The first run, changing the search, and her data."""
+"""The first run, and changing the search."""
 
 import re
-from io import BytesIO
 from typing import Any
 
 from fastapi import Request, Response
 
 from api.engine.access import Store
-from api.engine.pages import cookies, session
+from api.engine.pages import session
 from api.engine.pages.forms import ENDS_WITH_A_CV, Form, Posted
 from api.engine.pages.render import go, if_refused, render
-from api.engine.pages.session import SignedIn
 from api.seeking import words
-from shortlist.engine import erasures, reviewers
 from shortlist.engine.errors import Invalid
-from shortlist.seeking import privacy
 from shortlist.seeking.profile.search_file import (
     Documents,
     Limits,
@@ -71,44 +67,6 @@ def save_search(request: Request, store: Store, form: Posted) -> Response:
         started = words.with_unreached("Your search has started.", len(change.unreached))
         return go(request, "/app", started)
     return go(request, "/app/search", "Saved." if change.has_changed else "Nothing had changed.")
-
-
-@router.get("/app/data")
-def data_page(request: Request, store: Store) -> Response:
-    with store.read() as tx:
-        search, receipts = rows.search_if_any(tx), erasures.receipts(tx, 1)
-    return render(request, "data.html", search=search, receipts=receipts)
-
-
-@router.post("/app/data/export")
-def export(store: Store) -> Response:
-    archive = BytesIO()
-    with store.read() as tx:
-        privacy.export(tx, archive)
-    headers = {"Content-Disposition": 'attachment; filename="job-search.zip"'}
-    return Response(archive.getvalue(), headers=headers, media_type="application/zip")
-
-
-@router.post("/app/data/forget")
-def forget(request: Request, store: Store, form: Posted) -> Response:
-    if_refused(request, lambda: data_page(request, store))
-    if not form.text("sure"):
-        raise Invalid({"sure": "Tick the box to say that you mean it."})
-    with store.write() as tx:
-        search = rows.search_if_any(tx)
-        # An old page must not forget a search that was started after it was opened.
-        if search and search.id == form.text("search"):
-            privacy.forget(tx)
-    return go(request, "/app/data")
-
-
-@router.post("/app/sign-out")
-def sign_out(request: Request, store: Store, me: SignedIn) -> Response:
-    with store.write() as tx:
-        reviewers.sign_out(tx, me)
-    response = go(request, "/sign-in", "You are signed out on every device.")
-    cookies.SESSION.clear(request, response)
-    return response
 
 
 def _fields(form: Form, before: SearchFile | None, filename: str) -> dict[str, Any]:

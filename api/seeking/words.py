@@ -27,7 +27,7 @@ STAGES = {
     Stage.REJECTED: ("Rejected", "plain"),
     Stage.WITHDRAWN: ("Withdrawn", "plain"),
 }
-# The board's, after the one for those that need her.
+# The board's columns, after the first, which lists the applications that need her.
 COLUMNS = {
     "On their way": (Stage.PREPARING, Stage.APPROVED),
     "Applied": (Stage.SUBMITTED, Stage.CONFIRMED),

@@ -142,8 +142,7 @@ class Story:
         deadline = time.monotonic() + _PATIENCE_SECONDS
         while not holds(everyone := await self._everyone()):
             if time.monotonic() > deadline:
-                log = (self._stage.database.settings.folder / "worker.log").read_text()
-                raise Refused(f"The demo has stalled. The worker said:\n{log}")
+                raise Refused(f"The demo has stalled. The worker said:\n{self._stage.worker.log}")
             await asyncio.sleep(0.1)
         return everyone
 

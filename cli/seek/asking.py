@@ -7,7 +7,7 @@ import typer
 
 from cli.output import say
 from cli.seek import running
-from cli.seek.pursuing import say_pursuit
+from cli.seek.cards import say_pursuit
 from shortlist.engine.errors import Refused
 from shortlist.engine.store.database import Database
 from shortlist.seeking.asking import conversations

@@ -36,9 +36,9 @@ COMMANDS: Sections = {
         "files": ("cli.seek.pursuing:files", "Write an application's documents to a folder."),
     },
     "Track": {
-        "applications": ("cli.seek.pursuing:applications", "List your applications by stage."),
-        "mark": ("cli.seek.pursuing:mark", "Record what happened to one."),
-        "record": ("cli.seek.pursuing:record", "Record applications that you made elsewhere."),
+        "applications": ("cli.seek.tracking:applications", "List your applications by stage."),
+        "mark": ("cli.seek.tracking:mark", "Record what happened to one."),
+        "record": ("cli.seek.tracking:record", "Record applications that you made elsewhere."),
     },
     "Your data": {
         "export": ("cli.seek.data:export", "Write everything to a ZIP."),

@@ -9,7 +9,7 @@ import typer
 
 from cli.output import AsJson, say, say_json, table
 from cli.seek import running
-from cli.seek.pursuing import say_pursuit
+from cli.seek.cards import say_pursuit
 from shortlist.engine.errors import Refused
 from shortlist.engine.failures import Failure
 from shortlist.engine.text import counted

@@ -1,4 +1,4 @@
-"""Her decisions from the terminal: pursue, edit, approve, skip, and what happened afterwards."""
+"""Her decisions from the terminal: pursue, edit, approve and skip, and the files to send."""
 
 import re
 from pathlib import Path
@@ -7,19 +7,16 @@ from typing import Annotated
 import typer
 
 from cli import wiring
-from cli.output import AsJson, instant, say, say_json, table
+from cli.output import say
 from cli.seek import running
+from cli.seek.cards import say_pursuit
 from shortlist.cv.reading import MAX_BYTES
 from shortlist.cv.upload import Upload
 from shortlist.engine.errors import Invalid, Refused
-from shortlist.engine.sheets.table import MAX_SHEET_BYTES
 from shortlist.engine.store.database import Database
-from shortlist.seeking.documents.answers import is_given
-from shortlist.seeking.documents.packet import File, Packet, Value, in_words
-from shortlist.seeking.pursuits import deciding, proposing, sheet, tracking, views
-from shortlist.seeking.pursuits.rows import CAN_BE_APPROVED
+from shortlist.seeking.documents.packet import File, Value
+from shortlist.seeking.pursuits import deciding, proposing, views
 from shortlist.seeking.pursuits.views import Card
-from shortlist.seeking.search import rows
 from shortlist.seeking.search.tables import Stage
 
 Revision = Annotated[int, typer.Option(help="The revision that `show` gave.")]
@@ -75,15 +72,6 @@ def skip(id: str) -> None:
     say("Skipped.")
 
 
-def mark(
-    id: str, stage: Annotated[str, typer.Argument(help=f"One of {', '.join(tracking.MARKS)}.")]
-) -> None:
-    """Record what happened. `failed` says that an application in doubt did not arrive."""
-    with running.database() as database, database.write() as tx:
-        tracking.mark(tx, id, stage.strip().lower())
-    say(f"Recorded as {stage.strip().lower()}.")
-
-
 def files(id: str, folder: Annotated[Path, typer.Argument(file_okay=False)] = Path()) -> None:
     """Write an application's documents to a folder, with any message that is yours to send."""
     with running.database() as database, database.read() as tx:
@@ -95,95 +83,6 @@ def files(id: str, folder: Annotated[Path, typer.Argument(file_okay=False)] = Pa
             raise Refused(f"{path} exists already, and is another file. Choose another folder.")
         path.write_bytes(file.data)
         say(f"Wrote {path}.")
-
-
-def applications(
-    as_json: AsJson = False,
-    as_csv: Annotated[bool, typer.Option("--csv", help="Print those that went as CSV.")] = False,
-) -> None:
-    """List what you have pursued, by stage, with how far your applications got."""
-    with running.database() as database, database.read() as tx:
-        tracked, funnel = views.board(tx), views.funnel(tx)
-        if as_csv:
-            typer.echo(sheet.spreadsheet(tx), nl=False)
-            return
-    if as_json:
-        say_json({"items": tracked, "funnel": funnel})
-        return
-    tracked.sort(key=lambda one: (not one.needs_her, list(Stage).index(one.stage)))
-    table(
-        ("Id", "Stage", "Title", "Company", "Applied", "Note"),
-        (
-            (*(t.id, t.stage, t.title, t.company), t.applied_at and t.applied_at.date(), t.note)
-            for t in tracked
-        ),
-    )
-    say(". ".join(f"{step.capitalize()}: {count}" for step, count in funnel.items()) + ".")
-
-
-def record(
-    file: Annotated[Path | None, typer.Argument(exists=True, dir_okay=False, help="A CSV.")] = None,
-    company: str = "",
-    title: str = "",
-    url: str = "",
-    date: str = "",
-    stage: str = "",
-    day_first: Annotated[bool | None, typer.Option("--day-first/--month-first")] = None,
-) -> None:
-    """Record applications that you made elsewhere, from a sheet or one by its options."""
-    typed = {"company": company, "title": title, "url": url, "applied_at": date, "stage": stage}
-    if file and any(typed.values()):
-        raise Refused("Give a sheet, or one application's options, but not both.")
-    with running.database() as database, database.write() as tx:
-        if file:
-            with file.open("rb") as opened:
-                said = sheet.record_all(tx, opened.read(MAX_SHEET_BYTES + 1), day_first)
-        else:
-            made = sheet.read(typed, rows.search(tx).file.timing.zone, day_first)
-            id, is_new = tracking.record(tx, made)
-            said = f"Recorded as {id}" if is_new else f"You have this one already, as {id}"
-    say(said)
-
-
-def say_pursuit(card: Card) -> None:
-    """The part of a card that she decides on."""
-    for warning in card.warnings:
-        say(f"Warning: {warning}")
-    if (pursuit := card.pursuit) is None:
-        return
-    if pursuit.problem:
-        say(f"{pursuit.problem} The next try is at {instant(pursuit.next_try_at)}.")
-    if pursuit.packet:
-        say(f"\n{pursuit.route}")
-        say_packet(pursuit.packet)
-    if card.stage in CAN_BE_APPROVED and pursuit.packet:
-        named = f"{card.id} --revision {card.revision}"
-        if pursuit.unanswered:
-            say(f"\nTo answer: shortlist seek edit {named} --answer KEY=VALUE")
-        else:
-            say(f"\nTo approve exactly this: shortlist seek approve {named}")
-
-
-def say_packet(packet: Packet) -> None:
-    say(f"From: {packet.name} <{packet.email}>")
-    if packet.apply.channel == "mail":
-        say(f"Subject: {packet.subject}")
-    say(f"CV: {packet.cv.filename}{' (tailored)' * packet.is_tailored}")
-    if packet.letter:
-        say(f"\n{packet.letter.text}\n")
-        for sentence in packet.letter.sentences:
-            say(f"{'Left out' if sentence.problem else 'Drafted'}: {sentence.text}")
-            for line in (*(f"CV: {quote}" for quote in sentence.quotes), sentence.problem):
-                if line:
-                    say(f"    {line}")
-    for one in packet.answers:
-        empty = "WAITS FOR YOU" if one.question in packet.unanswered else "(left empty)"
-        is_the_letter = is_given(one.question) and isinstance(one.value, str)
-        options = f" ({'; '.join(one.question.options)})" * bool(one.question.options)
-        say(f"[{one.question.key}] {one.question.label}{options * (one.value is None)}")
-        say(f"    {'The letter above.' if is_the_letter else in_words(one.value) or empty}")
-    for note in packet.notes:
-        say(note)
 
 
 def _follow(database: Database, id: str, stage: Stage, *, wait: bool) -> None:

@@ -38,7 +38,7 @@ def start(file: Annotated[Path, typer.Argument(exists=True, dir_okay=False)]) ->
     for url in change.unreached:
         say(f"{url} could not be reached. Each sweep will try it.")
     if preview:
-        say(f"{preview.in_words} `shortlist seek pause` holds it.")
+        say(f"{preview.in_words} To put that off, run `shortlist seek pause`.")
     if not is_served:
         say("Run `shortlist seek serve`, or `shortlist seek sweep --wait` for one sweep.")
 
@@ -83,7 +83,7 @@ def status(as_json: AsJson = False) -> None:
     }
     for label, value in lines.items():
         if value:
-            say(f"{label + ':':16}{value}")
+            say(f"{label + ':':18} {value}")
     table(
         ("Source", "Kind", "Postings", "Last success", "Trouble"),
         ((s.url, s.kind, s.count, instant(s.succeeded_at), s.trouble or s.note) for s in sources),
@@ -106,10 +106,10 @@ def resume() -> None:
 
 
 def _follow(database: Database, number: int) -> None:
-    said, held = "", ""
+    said, delay = "", ""
 
     def has_ended() -> bool:
-        nonlocal said, held
+        nonlocal said, delay
         with database.read() as tx:
             progress, is_paused = standing.whole_sweep_from(tx, number), rows.search(tx).paused
         if progress and progress.in_words != said:
@@ -117,13 +117,13 @@ def _follow(database: Database, number: int) -> None:
         if progress and progress.stopped and progress.ended_at:
             say(progress.stopped)
         elif is_paused or (progress and progress.waits_for):
-            held = progress.waits_for if progress and progress.waits_for else "It was paused."
-        return bool(held or (progress and progress.ended_at))
+            delay = progress.waits_for if progress and progress.waits_for else "It was paused."
+        return bool(delay or (progress and progress.ended_at))
 
     running.wait_until(database, has_ended)
     with database.read() as tx:
         for source in views.sources(tx):
             if source.trouble or source.note:
                 say(f"{source.url}: {source.trouble or source.note}")
-    if held:
-        raise Refused(f"The sweep has not ended. {held}")
+    if delay:
+        raise Refused(f"The sweep has not ended. {delay}")

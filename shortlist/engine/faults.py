@@ -66,7 +66,7 @@ def scopes(tx: Tx) -> set[str]:
 
 
 def must_wait(tx: Tx, *of: str) -> bool:
-    """Whether one of these faults holds work. A provider's does not when a probe is due."""
+    """Whether one of these faults pauses work. A provider's fault lets a due probe through."""
     for scope in scopes(tx).intersection(of):
         probe_at = tx.get_one(Provider, scope).probe_at if scope in PROVIDERS else None
         if probe_at is None or probe_at > tx.now:

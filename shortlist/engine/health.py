@@ -20,7 +20,7 @@ _LARGEST_WRITE = 10 * 2**20  # An application with the largest CV.
 
 
 def can_store(tx: Tx) -> bool:
-    """False on a standby, and once a newer release has migrated the database."""
+    """False on a standby, and once a newer version has migrated the database."""
     connection = tx.connection()
     is_postgresql = connection.dialect.name == "postgresql"
     if is_postgresql and connection.scalar(text("SHOW transaction_read_only")) == "on":

@@ -2,7 +2,7 @@
 
 While a provider is down, one item at a time probes it, and no item is charged for a failure. For
 the first half minute the steps wait where they are, so that a hiccup costs a backlog nothing.
-After that a `Fault` holds the work, and the outage's own workflow wakes an item for each probe,
+After that a `Fault` pauses the work, and the outage's own workflow wakes an item for each probe,
 and all of them at the end.
 """
 
@@ -137,11 +137,11 @@ def failed(tx: Tx, name: str, item: str, failure: Failure, tell: Tell | None = N
             log.warning(told, _NAMES[name], failure.reason, extra=_for_the_log(provider))
 
     provider.tried = _with_last(provider.tried, item)
-    provider.probe_at = tx.now + _pause(tx, provider, failure)
+    provider.probe_at = tx.now + _until_next_probe(tx, provider, failure)
     is_long = provider.probe_at > provider.down_since + _HICCUP
     # Only the outage's workflow can put back the items that were blamed for an unclear failure.
     if is_long or provider.owes_waking or failure.blame is Blame.UNCLEAR:
-        fault = _hold(tx, provider)
+        fault = _pause_work(tx, provider)
         if failure.kind is Kind.FAULT and fault.shown_from:
             fault.shown_from = None
             log.error("Work is paused. %s", fault.reason, extra=_for_the_log(provider))
@@ -206,13 +206,13 @@ def tend(tx: Tx, name: str, work: Work) -> NextProbe:
     return NextProbe(at=tx.now + _UNTIL_ANOTHER_IS_WOKEN, found="Woke one item to probe.")
 
 
-def _pause(tx: Tx, provider: Provider, failure: Failure) -> timedelta:
+def _until_next_probe(tx: Tx, provider: Provider, failure: Failure) -> timedelta:
     doubled = tx.settings.first_retry_after.span * int(2 ** min(provider.probes, 20))
     usual = PROBE_EVERY if failure.kind is Kind.FAULT else min(doubled, PROBE_EVERY)
     return max(usual, failure.retry_after or usual)
 
 
-def _hold(tx: Tx, provider: Provider) -> Fault:
+def _pause_work(tx: Tx, provider: Provider) -> Fault:
     assert provider.down_since
     name, since = provider.name, provider.down_since
     fault = tx.get(Fault, name, populate_existing=True)

@@ -27,7 +27,7 @@ SUBJECTS = (
 
 
 def sweep_now(tx: Tx) -> int:
-    """Returns the least number that the sweep can have. One that is under way will do."""
+    """Asks for a sweep, or joins one under way. Its number is at least the one returned."""
     search, latest = rows.lock_search(tx), rows.latest_sweep(tx)
     if search.paused:
         raise Conflict("The search is paused. Resume it first.")
@@ -42,7 +42,7 @@ def sweep_now(tx: Tx) -> int:
 def pause(tx: Tx) -> None:
     search, sweep = rows.lock_search(tx), rows.open_sweep(tx)
     if sweep and sweep.whole:
-        search.due_at = tx.now  # It is owed.
+        search.due_at = tx.now  # The sweep that is cut short runs again when she resumes.
     search.paused, search.has_changed = True, search.has_changed or sweep is not None
     sweeps.abandon(tx, "You paused the search.")
     rows.SUBJECT.wake(tx, search.id, "paused")
@@ -78,7 +78,7 @@ class SearchWork(outages.Work):
         return [Waiting(mail.item, notices.SUBJECT.name, mail.id) for mail in _pending_mail(tx)]
 
     def forgive(self, tx: Tx, provider: Provider) -> None:
-        """No mail needs it: all goes to one person, so its failures never make a streak."""
+        """Only postings can have been blamed: all mail goes to her, so it makes no streak."""
         sweep = rows.open_sweep(tx)
         blamed = update(StoredPosting).where(
             col(StoredPosting.id).in_(provider.streak),

@@ -128,5 +128,5 @@ def test_a_restore_over_a_newer_releases_database_says_how_to_go_back(desk, oper
     operator.back_up()
     desk.do(lambda tx: tx.exec(text("UPDATE alembic_version SET version_num = '9999'")))
 
-    with pytest.raises(Refused, match=r"newer release.*aside"):
+    with pytest.raises(Refused, match=r"newer version.*aside"):
         operator.restore()

@@ -194,7 +194,7 @@ def test_code_makes_the_quotes_the_total_and_the_gaps():
     fit = scored(job, (2, True, "yes", [4, 4]), (3, False, "partly", [4]), (4, False, "no", []))
     assert (fit.requirements[0].text, fit.requirements[0].quotes) == ("Docker", [LINES[3]])
     assert (fit.total, [gap.text for gap in fit.gaps]) == (70, ["Go", "Kubernetes"])
-    assert (fit.held_back(70), fit.held_back(71)) == (
+    assert (fit.shortfall(70), fit.shortfall(71)) == (
         None,
         "Its fit is 70, and you want at least 71.",
     )
@@ -229,7 +229,7 @@ def test_a_must_of_ten_years_for_a_cv_with_four_is_a_gap_that_holds_it_back(must
     by_model = scored(job, (3, True, "partly", [2]), (4, True, "yes", [3]), (5, True, "yes", [4]))
     for fit in (by_model, keyword_fit(job, ADA, TODAY)):
         assert fit.gaps[0].text == must
-        assert must in fit.held_back(0)
+        assert must in fit.shortfall(0)
 
 
 def test_keywords_give_a_fit_that_is_labelled_so():
@@ -245,7 +245,7 @@ def test_keywords_give_a_fit_that_is_labelled_so():
         "A bicycle",
     )
     fit = keyword_fit(job, ADA, TODAY)
-    assert (fit.scorer, fit.held_back(60)) == ("keywords", None)
+    assert (fit.scorer, fit.shortfall(60)) == ("keywords", None)
     found = {each.text: (each.must, each.met, each.quotes) for each in fit.requirements}
     assert found["3-7 years of Python"] == (True, "yes", [LINES[2]])
     assert found["10 years of Rust"] == (False, "no", [])
@@ -253,27 +253,28 @@ def test_keywords_give_a_fit_that_is_labelled_so():
 
 
 def test_a_posting_with_no_text_is_not_proposed_on_its_title():
-    assert "too little" in keyword_fit(posting(), ADA, TODAY).held_back(0)
+    assert "too little" in keyword_fit(posting(), ADA, TODAY).shortfall(0)
 
 
 def test_a_fit_holds_until_the_postings_words_or_the_cv_change():
     fit = keyword_fit(posting("Python"), ADA, TODAY)
-    assert fit.holds_for(posting("Python", locations=["Hull"], posted_at=NOW), ADA)
-    assert not fit.holds_for(posting("Python, Go"), ADA)
-    assert not fit.holds_for(posting("Python"), ADA.model_copy(update={"lines": LINES[1:]}))
+    assert fit.posting_version == posting("Python", locations=["Hull"], posted_at=NOW).version
+    assert fit.cv_version == ADA.cv_version
+    assert fit.posting_version != posting("Python, Go").version
+    assert fit.cv_version != ADA.model_copy(update={"lines": LINES[1:]}).cv_version
 
 
 def test_years_are_a_must_outside_a_list_unless_they_are_the_companys():
     asks = posting("We are looking for someone with 10 years in Python.")
     boasts = posting("We have 10 years of experience.", "You know Python.")
-    assert "10 years" in keyword_fit(asks, ADA, TODAY).held_back(0)
-    assert keyword_fit(boasts, ADA, TODAY).held_back(60) is None
+    assert "10 years" in keyword_fit(asks, ADA, TODAY).shortfall(0)
+    assert keyword_fit(boasts, ADA, TODAY).shortfall(60) is None
 
 
 def test_a_few_words_that_ask_for_nothing_earn_no_keyword_fit():
     fit = keyword_fit(posting("Python."), ADA, TODAY)
     assert fit.total == 0
-    assert "too little" in fit.held_back(0)
+    assert "too little" in fit.shortfall(0)
 
 
 def test_a_ranking_finds_the_same_words_whatever_surrounds_them():

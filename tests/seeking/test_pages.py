@@ -54,7 +54,7 @@ def test_a_new_cv_shows_its_cost_and_an_old_page_undoes_nothing(seeker):
 
     saved = page.press("Save", {"wants.places": "London"}, cv=("new.txt", FILE[1] + b"Taught Rust"))
 
-    assert "2 fits no longer hold. Scoring again would cost about" in saved.text
+    assert "2 fits are out of date. Scoring again would cost about" in saved.text
     assert page.press("Save", {"wants.places": "Leeds"}).status == 409
     file = seeker.ask(rows.search).file
     assert (file.wants.places, file.answers, len(file.sources)) == (["London"], {"years": 4}, 1)

@@ -56,7 +56,7 @@ def test_a_new_cv_shows_its_cost_and_spends_nothing_until_the_next_sweep(seeker)
 
     preview = seeker.ask(costs.preview)
     assert (preview.again, preview.next_sweep) == (3, 3) and 0.006 < preview.each_usd < 0.01
-    assert "3 fits no longer hold. Scoring again would cost about $0.02" in preview.in_words
+    assert "3 fits are out of date. Scoring again would cost about $0.02" in preview.in_words
     assert seeker.stages() == {"found": 3} and len(seeker.model.requests) == 3
     seeker.sweep()
     assert seeker.stages() == {"scored": 3} and len(seeker.model.requests) == 6
@@ -170,4 +170,4 @@ def test_keywords_score_a_new_source_at_once_and_a_new_key_shows_its_cost(make_s
     seeker.stop_worker()
     seeker.database.settings.anthropic_api_key = SecretStr("sk-new")
     seeker.start(cv=CV + "Taught Rust")
-    assert "3 fits no longer hold" in seeker.ask(costs.preview).in_words
+    assert "3 fits are out of date" in seeker.ask(costs.preview).in_words

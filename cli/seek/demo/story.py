@@ -8,9 +8,9 @@ from typing import Any
 from cli.demo.stage import Stage as Employer
 from cli.demo.stage import Worker
 from cli.output import say, table
+from cli.seek.cards import say_packet
 from cli.seek.demo import cast
 from cli.seek.demo.web import BOARD, Web
-from cli.seek.pursuing import say_packet
 from shortlist.cv.upload import Upload
 from shortlist.engine.errors import Refused
 from shortlist.engine.store.database import Database

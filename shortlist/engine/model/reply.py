@@ -33,6 +33,8 @@ class Reply:
 
     def finished_text(self, max_tokens: int, *, refused: str, too_long: str) -> str:
         """Raises `Failure` unless the model came to the end of what it had to say."""
+        if self.failure:
+            raise self.failure
         match self.stop_reason:
             case "end_turn":
                 return self.text

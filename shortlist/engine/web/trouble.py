@@ -11,7 +11,7 @@ import httpx2
 
 from shortlist.engine.failures import Failure, Kind
 
-_LONGEST_HOLD = timedelta(days=1)
+_LONGEST_WAIT = timedelta(days=1)
 
 
 class Offline(Failure):
@@ -72,8 +72,8 @@ def _has_no_network(error: BaseException) -> bool:
 def retry_after(header: str) -> timedelta | None:
     try:
         if header.isdecimal():
-            return timedelta(seconds=min(int(header), _LONGEST_HOLD.total_seconds()))
+            return timedelta(seconds=min(int(header), _LONGEST_WAIT.total_seconds()))
         wait = parsedate_to_datetime(header) - datetime.now(UTC)
     except (ValueError, TypeError):
         return None
-    return min(max(wait, timedelta()), _LONGEST_HOLD)
+    return min(max(wait, timedelta()), _LONGEST_WAIT)

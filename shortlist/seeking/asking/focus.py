@@ -31,7 +31,7 @@ class Proposal(BaseModel):
     turn: int
     action: Action
     posting_id: str
-    revision: int  # It holds her documents too, since any change to them makes another.
+    revision: int  # Any change to her documents makes a new revision too.
     wish: str = ""
     expires_at: datetime
 

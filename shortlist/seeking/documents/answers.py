@@ -30,7 +30,7 @@ def asks_for_the_letter(question: Question) -> bool:
 
 
 def is_given(question: Question) -> bool:
-    """Whether the packet itself answers it, so that she changes the answer by changing that."""
+    """Whether it asks for her CV or her letter, so that it needs no answer of its own."""
     return asks_for_the_letter(question) or (question.kind == "file" and _is(_CV, question))
 
 

@@ -42,7 +42,7 @@ def unfounded(sentence: str, quotes: Sequence[str], employer: str = "") -> str |
     if not quotes:
         return "It rests on no line of your CV."
     if "[" in sentence:
-        return "It holds a placeholder."
+        return "It contains a placeholder, such as [name]."
     source = " \n ".join(quotes)
     shown = [number for _, number in _numbers(source)]
     strange = [

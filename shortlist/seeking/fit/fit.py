@@ -42,10 +42,7 @@ class Fit(BaseModel, frozen=True):
         gaps = [each for each in self.requirements if each.met != "yes"]
         return sorted(gaps, key=lambda gap: (not gap.must, _SHARE[gap.met]))
 
-    def holds_for(self, posting: Posting, profile: Profile) -> bool:
-        return (self.posting_version, self.cv_version) == (posting.version, profile.cv_version)
-
-    def held_back(self, propose_from: int) -> str | None:
+    def shortfall(self, propose_from: int) -> str | None:
         """Why it is not to be proposed, if it is not."""
         if not self.requirements:
             return "The posting says too little of what it asks for."

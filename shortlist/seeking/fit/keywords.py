@@ -33,7 +33,7 @@ _CUE = _any_of(r"experience|knowledge|proficien\w+|familiar\w*|you (?:have|know|
 _ABOUT_THEM = _any_of(
     r"we(?: have|['’]ve)|our \w+ (?:has|have)|founded|^for (?:over|more)|years\W+we"
 )
-# A CV does not answer these, so its silence must not hold a posting back.
+# A CV does not answer these, so its silence must not count against a posting.
 _NOT_FOR_A_CV = _any_of(
     r"authori[sz]\w+|visa|sponsor\w*|eligible|right to work|located|reside|travel|background check"
     r"|on-call|english|apply|applications?"

@@ -1,4 +1,4 @@
-"""Fit by reference, on both sides: what the model is asked, and what counts as an answer.
+"""What the model is asked about a posting and her CV, and what counts as an answer.
 
 The model returns line numbers, never text, so it can invent neither a requirement nor a claim.
 """

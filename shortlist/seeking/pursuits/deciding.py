@@ -25,7 +25,7 @@ class Repeat(Stale):
 def approve(tx: Tx, posting_id: str, revision: int) -> str | None:
     """The only way to the stage `approved`. Returns None, or else why she is asked again.
 
-    That is returned and not raised, since what it changed must be kept.
+    The reason is not raised, since that would roll back the new revision that she is to see.
     """
     one = rows.lock_posting(tx, posting_id)
     pursuit = one.pursuit

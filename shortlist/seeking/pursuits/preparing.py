@@ -63,8 +63,6 @@ def take_reply(tx: Tx, order: Order, reply: Reply) -> Draft | str | None:
     one, (call_id, request), brief = rows.lock(tx, order.id), order.call, order.brief
     costs.settle(tx, call_id, reply)
     try:
-        if reply.failure:
-            raise reply.failure
         text = reply.finished_text(
             request.max_tokens,
             refused="The model would not write this letter.",

@@ -35,7 +35,7 @@ def propose_the_best(tx: Tx, search_id: str) -> SearchState:
 
 
 def pursue(tx: Tx, posting_id: str) -> bool:
-    """Has it prepared whatever its fit, or revives it. False if it is being pursued already."""
+    """Starts preparing an application, whatever the fit. False if one is under way already."""
     one = rows.lock_posting(tx, posting_id)
     posting, pursuit = one.posting, one.pursuit
     if one.stage in (Stage.PREPARING, Stage.PROPOSED):
@@ -80,7 +80,7 @@ def catch_all_up(tx: Tx, search: Search) -> None:
 
 
 def catch_up(tx: Tx, one: Pursued) -> bool:
-    """Asks her again if what she was shown, or approved, no longer holds. True if it still does."""
+    """Asks her again if what she was shown, or approved, is out of date. True if it is not."""
     if one.is_leaving:
         return True
     posting, packet = one.posting.summary, one.packet

@@ -76,7 +76,8 @@ def carry_over(tx: Tx, kept: list[Kept] | None, taken_at: datetime) -> None:
 def _skip_used_revisions(tx: Tx, taken_at: datetime) -> None:
     """A page from before the restore must not approve other words under its own number.
 
-    The database that knew those numbers may be lost, but no posting changes once a second.
+    The database that knew the latest revisions may be lost. No posting changes as often as once
+    a second, so adding the seconds since the backup skips every number that can have been used.
     """
     most_used = 1000 + max(0, int((tx.now - taken_at).total_seconds()))
     tx.exec(update(StoredPosting).values(revision=col(StoredPosting.revision) + most_used))

@@ -1,4 +1,4 @@
-"""The ledger's side of submitting one application: claim it, and settle it."""
+"""Recording that an application is about to leave, and then how that ended."""
 
 from dataclasses import dataclass
 from datetime import timedelta
@@ -47,7 +47,7 @@ class Submission:
 
 
 def begin(tx: Tx, id: str) -> Submission | None:
-    """None if nothing is to leave now. It deals with whatever needs no receiver."""
+    """What to send, or None if nothing is to leave now, as when she must send it herself."""
     if not is_due(tx, one := rows.lock(tx, id), Awaits.SUBMISSION):
         return None
     if once.is_abandoned(tx, one.pursuit):

@@ -65,7 +65,7 @@ def record(tx: Tx, made: Elsewhere) -> tuple[str, bool]:
 
 
 def record_each(tx: Tx, made: Sequence[Elsewhere]) -> list[tuple[str, bool]]:
-    """A search proposes within minutes of its start, so her records often come second."""
+    """Also skips any proposal for the same job, which a sweep may have made already."""
     recorded = [_record(tx, one) for one in made]
     new = [search_rows.posting(tx, id) for id, is_new in recorded if is_new]
     unsent = col(StoredPosting.stage).in_((Stage.PREPARING, Stage.PROPOSED, Stage.APPROVED))

@@ -196,9 +196,9 @@ def _warnings(tx: Tx, posting: StoredPosting) -> list[str]:
 
 
 def _second_thoughts(tx: Tx, seen: PursuitSeen) -> list[str]:
-    """What its own past gives her to check, before she approves it."""
+    """Warnings that come from this application's own history."""
     found, search = [], search_rows.search(tx)
-    # Skipping a form says nothing of whether she had pressed Submit. `failed` does.
+    # She may have pressed Submit before she skipped a form. Only `failed` says that she did not.
     said = [one for one in seen.timeline if one.kind in (Stage.HANDED_OVER, Stage.FAILED)]
     if said and said[-1].kind == Stage.HANDED_OVER:
         at = when(said[-1].at, search.file.timing.zone)

@@ -25,7 +25,7 @@ _SAMPLE = 50
 
 @dataclass(frozen=True)
 class Preview:
-    again: int  # Postings whose fit no longer holds.
+    again: int  # Postings whose fit is out of date.
     next_sweep: int  # How many the next sweep would score, of those and of the others that wait.
     each_usd: float  # Likely.
     left_usd: float  # Under her cap.
@@ -77,7 +77,7 @@ def preview(tx: Tx) -> Preview | None:
     )
     if again:
         words = (
-            f"{counted(again, 'fit')} no longer {'holds' if again == 1 else 'hold'}. Scoring "
+            f"{counted(again, 'fit')} {'is' if again == 1 else 'are'} out of date. Scoring "
             f"again would cost about {_usd(again * each)} in all. {words}"
         )
     return Preview(again, len(ids), each, left, at, words)

@@ -51,7 +51,7 @@ class Filter:
         if stored.ruled_out_by:
             stored.stage = Stage.PASSED_OVER
         elif stored.fit and stored.total is not None:
-            stored.stage, stored.reason = Stage.SCORED, stored.fit.held_back(self.propose_from)
+            stored.stage, stored.reason = Stage.SCORED, stored.fit.shortfall(self.propose_from)
         else:
             stored.stage, stored.rank = Stage.FOUND, None
         if stored.stage is not Stage.FOUND:

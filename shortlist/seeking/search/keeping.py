@@ -208,7 +208,10 @@ def _note_twin(stored: StoredPosting, identity: str) -> None:
 
 
 def _speaks_for(stored: StoredPosting, origin: Source | None, source_id: str | None) -> bool:
-    """One source gives a posting its words, or two wordings would each be scored in turn."""
+    """Whether this source may set the posting's text.
+
+    Only one may, or two wordings would replace each other, and be scored again each time.
+    """
     if not stored.version and stored.stage is not Stage.CLOSED:
         return True
     if stored.source_id is None:

@@ -85,8 +85,6 @@ def stop(tx: Tx, sweep: Sweep, reason: str) -> None:
 
 
 def _text(reply: Reply, request: Request) -> str:
-    if reply.failure:
-        raise reply.failure
     return reply.finished_text(
         request.max_tokens,
         refused="The model would not read this posting with your CV.",

@@ -87,7 +87,7 @@ def remove_source(tx: Tx, id: str) -> None:
 
 
 def edition(search: Search | None) -> str:
-    """Changes with all but her sources, so that an old page cannot undo a newer one."""
+    """A digest of the search without its sources, so that an old page cannot undo a change."""
     if search is None:
         return ""
     return digest(search.file.model_dump_json(exclude={"sources"}), search.profile_version)

@@ -82,7 +82,7 @@ def sources_due(tx: Tx, search_id: str) -> Due:
 
 
 def filter(tx: Tx, search_id: str) -> SearchState:
-    """What was fetched has met her limits as it was stored. This is for all the rest."""
+    """Checks older postings against her limits. New ones were checked as they were stored."""
     search, sweep = at_step(tx, search_id, Step.FILTER)
     if sweep is None:
         return state(tx, search)

@@ -20,7 +20,7 @@ from shortlist.seeking.search.tables import PostingText, Stage, StoredPosting, S
 PAGE_SIZE = 50
 _TODAY_AT_MOST = 30
 _MOST_WORDS = 10
-# Among those with a fit, one that is held back comes after all that are not.
+# Among those with a fit, one that falls short comes after all that do not.
 BEST_FIRST = (col(StoredPosting.reason).is_not(None), col(StoredPosting.total).desc())
 # Those that wait for her answer, or soon will.
 IS_PROPOSED = col(StoredPosting.stage).in_((Stage.PREPARING, Stage.PROPOSED))
@@ -127,10 +127,10 @@ def today(tx: Tx) -> Today:
     """Her proposals, and then what the latest sweep scored before what she may have seen."""
     scoring = rows.latest_sweep(tx, col(Sweep.whole).is_(True), col(Sweep.scored) > 0)
     since = scoring.began_at if scoring else None
-    held_back, total = BEST_FIRST
+    falls_short, total = BEST_FIRST
     is_old = col(StoredPosting.scored_at) < (since or tx.now)
     scored = select(StoredPosting).where(StoredPosting.stage == Stage.SCORED)
-    best = scored.order_by(held_back, is_old, total, col(StoredPosting.id)).limit(_TODAY_AT_MOST)
+    best = scored.order_by(falls_short, is_old, total, col(StoredPosting.id)).limit(_TODAY_AT_MOST)
     order = col(StoredPosting.stage).desc(), total, col(StoredPosting.id)
     proposed = tx.exec(select(StoredPosting).where(IS_PROPOSED).order_by(*order)).all()
     return Today(best=[listed(one) for one in (*proposed, *tx.exec(best))], new_since=since)

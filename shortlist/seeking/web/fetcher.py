@@ -65,10 +65,10 @@ class _Host:
                         reason = "The site asked to be left alone for a while."
                         raise Failure(Kind.PASSING, reason, timedelta(seconds=wait))
                     await asyncio.sleep(wait)
-                self.hold(pace)
+                self.leave_alone_for(pace)
             yield
 
-    def hold(self, seconds: float) -> None:
+    def leave_alone_for(self, seconds: float) -> None:
         self.free_at = max(self.free_at, time.monotonic() + seconds)
 
 
@@ -144,7 +144,7 @@ class Fetcher:
             try:
                 yield
             except Failure as failure:
-                host.hold((failure.retry_after or timedelta()).total_seconds())
+                host.leave_alone_for((failure.retry_after or timedelta()).total_seconds())
                 raise
 
     async def _ask_robots(self, host: _Host, url: str, terms: Terms, typed: bool) -> float:

@@ -1,0 +1,55 @@
+"""Her data: exporting it, forgetting it, and signing out."""
+
+from io import BytesIO
+
+from fastapi import Request, Response
+
+from api.engine.access import Store
+from api.engine.files import download
+from api.engine.pages import cookies, session
+from api.engine.pages.forms import Posted
+from api.engine.pages.render import go, if_refused, render
+from api.engine.pages.session import SignedIn
+from shortlist.engine import erasures, reviewers
+from shortlist.engine.errors import Invalid
+from shortlist.seeking import privacy
+from shortlist.seeking.search import rows
+
+router = session.reviewer_router()
+
+
+@router.get("/app/data")
+def data_page(request: Request, store: Store) -> Response:
+    with store.read() as tx:
+        search, receipts = rows.search_if_any(tx), erasures.receipts(tx, 1)
+    return render(request, "data.html", search=search, receipts=receipts)
+
+
+@router.post("/app/data/export")
+def export(store: Store) -> Response:
+    archive = BytesIO()
+    with store.read() as tx:
+        privacy.export(tx, archive)
+    return download("job-search.zip", archive.getvalue(), "application/zip")
+
+
+@router.post("/app/data/forget")
+def forget(request: Request, store: Store, form: Posted) -> Response:
+    if_refused(request, lambda: data_page(request, store))
+    if not form.text("sure"):
+        raise Invalid({"sure": "Tick the box to say that you mean it."})
+    with store.write() as tx:
+        search = rows.search_if_any(tx)
+        # An old page must not forget a search that was started after it was opened.
+        if search and search.id == form.text("search"):
+            privacy.forget(tx)
+    return go(request, "/app/data")
+
+
+@router.post("/app/sign-out")
+def sign_out(request: Request, store: Store, me: SignedIn) -> Response:
+    with store.write() as tx:
+        reviewers.sign_out(tx, me)
+    response = go(request, "/sign-in", "You are signed out on every device.")
+    cookies.SESSION.clear(request, response)
+    return response

@@ -1,0 +1,71 @@
+"""Keeping track of her applications from the terminal."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cli.output import AsJson, say, say_json, table
+from cli.seek import running
+from shortlist.engine.errors import Refused
+from shortlist.engine.sheets.table import MAX_SHEET_BYTES
+from shortlist.seeking.pursuits import sheet, tracking, views
+from shortlist.seeking.search import rows
+from shortlist.seeking.search.tables import Stage
+
+
+def mark(
+    id: str, stage: Annotated[str, typer.Argument(help=f"One of {', '.join(tracking.MARKS)}.")]
+) -> None:
+    """Record what happened. `failed` says that an application in doubt did not arrive."""
+    with running.database() as database, database.write() as tx:
+        tracking.mark(tx, id, stage.strip().lower())
+    say(f"Recorded as {stage.strip().lower()}.")
+
+
+def applications(
+    as_json: AsJson = False,
+    as_csv: Annotated[bool, typer.Option("--csv", help="Print those that went as CSV.")] = False,
+) -> None:
+    """List what you have pursued, by stage, with how far your applications got."""
+    with running.database() as database, database.read() as tx:
+        tracked, funnel = views.board(tx), views.funnel(tx)
+        if as_csv:
+            typer.echo(sheet.spreadsheet(tx), nl=False)
+            return
+    if as_json:
+        say_json({"items": tracked, "funnel": funnel})
+        return
+    tracked.sort(key=lambda one: (not one.needs_her, list(Stage).index(one.stage)))
+    table(
+        ("Id", "Stage", "Title", "Company", "Applied", "Note"),
+        (
+            (*(t.id, t.stage, t.title, t.company), t.applied_at and t.applied_at.date(), t.note)
+            for t in tracked
+        ),
+    )
+    say(". ".join(f"{step.capitalize()}: {count}" for step, count in funnel.items()) + ".")
+
+
+def record(
+    file: Annotated[Path | None, typer.Argument(exists=True, dir_okay=False, help="A CSV.")] = None,
+    company: str = "",
+    title: str = "",
+    url: str = "",
+    date: str = "",
+    stage: str = "",
+    day_first: Annotated[bool | None, typer.Option("--day-first/--month-first")] = None,
+) -> None:
+    """Record applications that you made elsewhere, from a sheet or one by its options."""
+    typed = {"company": company, "title": title, "url": url, "applied_at": date, "stage": stage}
+    if file and any(typed.values()):
+        raise Refused("Give a sheet, or one application's options, but not both.")
+    with running.database() as database, database.write() as tx:
+        if file:
+            with file.open("rb") as opened:
+                said = sheet.record_all(tx, opened.read(MAX_SHEET_BYTES + 1), day_first)
+        else:
+            made = sheet.read(typed, rows.search(tx).file.timing.zone, day_first)
+            id, is_new = tracking.record(tx, made)
+            said = f"Recorded as {id}" if is_new else f"You have this one already, as {id}"
+    say(said)
