@@ -10,6 +10,7 @@ from cli.output import AsJson, instant, say, say_json, table
 from shortlist.engine import reviewers
 from shortlist.engine.errors import Refused
 from shortlist.engine.reviewers import Kind, Reviewer
+from shortlist.hiring.interviews import leaving
 from shortlist.hiring.team import members
 
 app = typer.Typer(help="Add people, set what they see, and remove them.", no_args_is_help=True)
@@ -49,8 +50,8 @@ def set_(
     if owner == bool(roles or interviewer):
         raise Refused("Give either --owner, or each of their roles with --role.")
     with wiring.writing() as tx:
-        reviewer = members.change(tx, email, _kind(roles, interviewer), roles or ())
-    say(f"{reviewer.name} is now {members.in_words(reviewer)}.")
+        reviewer, more = leaving.change(tx, email, _kind(roles, interviewer), roles or ())
+    say(" ".join([f"{reviewer.name} is now {members.in_words(reviewer)}.", *more]))
 
 
 @app.command()
@@ -125,8 +126,8 @@ def token(email: str, as_json: AsJson = False) -> None:
 def remove(email: str) -> None:
     """End a reviewer's access. Their verdicts keep their name."""
     with wiring.writing() as tx:
-        reviewer = reviewers.remove(tx, email)
-    say(f"Removed {reviewer.name}.")
+        reviewer, more = leaving.remove(tx, email)
+    say(" ".join([f"Removed {reviewer.name}.", *more]))
 
 
 def _kind(roles: list[str] | None, interviewer: bool) -> Kind:

@@ -24,7 +24,7 @@ from shortlist.engine.store.database import Tx
 from shortlist.engine.text import Line, Prose
 from shortlist.engine.times import Instant, when
 from shortlist.hiring.intake import amendments
-from shortlist.hiring.interviews import bookings, scorecards
+from shortlist.hiring.interviews import bookings, hosts, scorecards
 from shortlist.hiring.letters import resending
 from shortlist.hiring.retention import holds
 from shortlist.hiring.review import interventions, timeline, verdicts
@@ -54,8 +54,9 @@ def application_page(request: Request, store: Store, id: str, draft: Word = "") 
     with store.read() as tx:
         shown, story = card(tx, application(tx, id)), timeline.timeline(tx, id)
         thread, cards = rows.thread(tx, id), scorecards.seen_by(tx, id, request.state.reviewer)
+        next_host = hosts.named(tx, rows.role(tx, thread.role).file, thread.round + 1)
     values = {"card": shown, "timeline": story, "thread": thread, "scorecards": cards}
-    return render(request, "application.html", draft=draft, **values)
+    return render(request, "application.html", draft=draft, next_host=next_host, **values)
 
 
 @router.get("/app/applications/{id}/cv")

@@ -13,6 +13,7 @@ from shortlist.engine import installation, reviewers
 from shortlist.engine.errors import Conflict
 from shortlist.engine.mail import notices
 from shortlist.engine.reviewers import Kind, Reviewer
+from shortlist.hiring.interviews import leaving
 from shortlist.hiring.team import access, members
 from shortlist.hiring.team.access import Right
 
@@ -71,8 +72,9 @@ def change_access(request: Request, store: Store, form: Posted) -> Response:
         # The boxes of someone who becomes an owner are still ticked from before.
         was_limited = reviewers.by_address(tx, form.text("reviewer")).kind is not Kind.OWNER
         roles = [] if kind is Kind.OWNER and was_limited else roles
-        person = members.change(tx, form.text("reviewer"), kind, roles)
-    return go(request, "/app/reviewers", f"{person.name} is now {members.in_words(person)}.")
+        person, more = leaving.change(tx, form.text("reviewer"), kind, roles)
+    said = f"{person.name} is now {members.in_words(person)}."
+    return go(request, "/app/reviewers", " ".join([said, *more]))
 
 
 @router.post("/app/reviewers/link")
@@ -90,9 +92,12 @@ def show_link(request: Request, store: Store, me: SignedIn, form: Posted) -> Res
 def remove_reviewer(request: Request, store: Store, me: SignedIn, form: Posted) -> Response:
     if_refused(request, lambda: _show(request, store))
     with store.write() as tx:
-        if reviewers.remove(tx, form.text("reviewer")).id == me.id:
+        person, more = leaving.remove(tx, form.text("reviewer"))
+        if person.id == me.id:
             raise Conflict("Only another owner can remove you.")
-    return go(request, "/app/reviewers", "Removed. Their verdicts keep their name.")
+    return go(
+        request, "/app/reviewers", " ".join(["Removed. Their verdicts keep their name.", *more])
+    )
 
 
 @router.post("/app/reviewers/token")

@@ -50,7 +50,9 @@ def speaks_of_applying(mail: Incoming) -> bool:
 def author(tx: Tx, mail: Incoming) -> Party | None:
     """Who wrote it, passing over colleagues who forwarded it and the robots of job boards."""
     ours = {email_key(one.email) for one in reviewers.present(tx)} | {own_address(tx)}
-    domains = {one.partition("@")[2] for one in ours}
+    # A reviewer or an interviewer may work elsewhere, and their own colleagues may apply.
+    of_the_company = {own_address(tx), *(email_key(one.email) for one in reviewers.owners(tx))}
+    domains = {one.partition("@")[2] for one in of_the_company}
 
     def is_an_outsider(party: Party) -> bool:
         address, domain = email_key(party.address), party.address.lower().partition("@")[2]

@@ -66,7 +66,7 @@ def book_by_hand(
     # No mail goes for a past time, so the one that it replaced would stay in both calendars.
     if start <= tx.now and any(b.start and b.start > tx.now for b in live):
         raise Invalid({"start": "That time has passed, and their interview is still to come."})
-    if _is_taken(tx, thread, hosts.of_round(tx, role, thread.round), start, end):
+    if is_taken(tx, thread, hosts.of_round(tx, role, thread.round), start, end):
         raise Conflict("Someone else is booked at that time.", application_id=thread.id)
     _add_own(tx, thread, Source.BY_HAND, start, end, last.timezone if last else None)
     follow(tx, thread, by=by)
@@ -114,7 +114,7 @@ def put_back(tx: Tx, thread: Thread, unsent: Mail | None) -> None:
     people = hosts.of(tx, thread.role, called_off.host_id)
     if not called_off.source.is_ours:
         moves.flag(thread, Flag.CANCEL_OUTSIDE_BOOKING, False)
-    elif not _is_taken(tx, thread, people, called_off.start, called_off.end):
+    elif not is_taken(tx, thread, people, called_off.start, called_off.end):
         called_off.status = BookingStatus.CONFIRMED
         if called_off.id == thread.booking_id:
             diary.tell_of(tx, thread, called_off)
@@ -189,7 +189,7 @@ def ask_for_another_time(tx: Tx, thread: Thread, booking: Booking, *, by: str) -
     events.record(tx, thread, "booking_cancelled", detail, by=by, signal=Signal.BOOKING)
 
 
-def _is_taken(
+def is_taken(
     tx: Tx, thread: Thread, people: list[Reviewer], start: datetime | None, end: datetime | None
 ) -> bool:
     if start is None or end is None:

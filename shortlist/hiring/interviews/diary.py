@@ -206,6 +206,7 @@ def _in_calendars(tx: Tx, thread: Thread) -> dict[tuple[str | None, int], str]:
     last = {
         (mail.reviewer_id, details_of(mail).round): mail
         for mail in tx.exec(told.order_by(col(Mail.position)))
+        if details_of(mail).sequence is not None
     }
     return {
         key: details_of(mail).booking_id

@@ -114,7 +114,7 @@ def seen_by(tx: Tx, application_id: str, reader: Reviewer) -> Scorecards:
     cards, booked = _of(tx, thread), diary.interviews(tx, thread)
     done = {card.booking_id for card in cards if card.reviewer_id == reader.id}
     left = [one for one in booked if one.id not in done]
-    hosted = [one for one in left if is_among(reader, hosts.of(tx, thread.role, one.host_id))]
+    hosted = [one for one in left if is_among(reader, _asked_of(tx, thread, one))]
     role = rows.role(tx, thread.role).file
     hosts_next = not thread.booking_id and is_among(reader, hosts.of_round(tx, role, thread.round))
     only_interviews = not (done or access.may(reader, Right.DECIDE))
@@ -135,7 +135,13 @@ def all_about(tx: Tx, application_id: str) -> list[ScorecardSeen]:
 
 def still_to_come_from(tx: Tx, thread: Thread, booking: Booking) -> list[Reviewer]:
     done = {card.reviewer_id for card in _of(tx, thread) if card.booking_id == booking.id}
-    return [host for host in hosts.of(tx, thread.role, booking.host_id) if host.id not in done]
+    return [host for host in _asked_of(tx, thread, booking) if host.id not in done]
+
+
+def _asked_of(tx: Tx, thread: Thread, booking: Booking) -> list[Reviewer]:
+    """If its host has left since, the others owe no scorecard, for they were not there."""
+    people = hosts.of(tx, thread.role, booking.host_id)
+    return [one for one in people if booking.host_id in (None, one.id)]
 
 
 def _levels(rubric: Rubric, given: Mapping[str, int | None]) -> list[Level]:

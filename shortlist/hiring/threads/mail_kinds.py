@@ -64,6 +64,7 @@ class Details(BaseModel, extra="allow"):
     moved: bool = False
     cancelled: bool = False
     new_place: bool = False
+    former_host: str = ""  # The name of someone who has left the role, and this interview with it.
     sequence: int | None = None  # Of its calendar event. None if it carries no event.
     # The event of an application that has been erased, and so has no booking left.
     event_id: str = ""

@@ -10,7 +10,7 @@ from sqlmodel import select
 from shortlist.cv.upload import Upload
 from shortlist.engine.errors import Conflict
 from shortlist.engine.reviewers import Kind
-from shortlist.hiring.interviews import scorecards
+from shortlist.hiring.interviews import leaving, scorecards
 from shortlist.hiring.interviews.tables import Scorecard
 from shortlist.hiring.privacy import erasure, export
 from shortlist.hiring.team import members
@@ -60,6 +60,21 @@ def test_colleagues_scorecards_are_hidden_until_one_s_own_is_in(desk):
 
     leave(desk, id, sam, "Kind.")
     assert [reads(desk, id, one) for one in team] == [(["Sharp.", "Kind."], 0)] * 3 + [([], 2)]
+
+
+def test_a_scorecard_stays_in_view_when_its_host_has_left_and_nobody_else_owes_one(desk):
+    ivy, _ = join(desk, "Ivy First", IVY, Kind.INTERVIEWER)
+    desk.put_role(interviews={"host": IVY})
+    id = interviewed(desk)
+    card = Visitor(desk.database).sign_in(ivy).open(f"/app/applications/{id}")
+    form = card.follow("Your scorecard is awaited")
+    form.press("Hand it in", TYPED, recommendation="yes", notes="Sharp.")
+
+    desk.do(leaving.remove, IVY)
+
+    page = Visitor(desk.database).sign_in(desk.reviewer).open(f"/app/applications/{id}")
+    assert "1 scorecard is in" in page.text and "Sharp." in page.text
+    assert "Fill in your scorecard" not in page.text
 
 
 def test_with_no_host_all_are_asked_and_one_who_was_absent_can_say_so(desk):

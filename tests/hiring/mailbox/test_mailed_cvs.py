@@ -5,6 +5,7 @@ from sqlmodel import select
 
 from shortlist.cv.reading import Problem, Reading
 from shortlist.engine.erasures import Tombstone
+from shortlist.engine.reviewers import Kind
 from shortlist.hiring.intake import arrivals
 from shortlist.hiring.mailbox import taking
 from shortlist.hiring.operating import restoring
@@ -12,6 +13,7 @@ from shortlist.hiring.privacy import erasure, purge
 from shortlist.hiring.received.tables import Arrival
 from shortlist.hiring.review import listing
 from shortlist.hiring.review.timeline import timeline
+from shortlist.hiring.team import members
 from tests.cv.files import zipped
 from tests.hiring.mailbox.mails import actions, cv, take, written
 
@@ -108,6 +110,18 @@ def test_a_restore_does_not_bring_back_a_cv_that_was_confirmed_and_erased_since(
     assert len(waiting(desk)) == 1
     desk.do(restoring.erase_again, erased)
     assert waiting(desk) == []
+
+
+@pytest.mark.parametrize(
+    ("kind", "email"),
+    [(Kind.INTERVIEWER, "gh@home.example"), (Kind.REVIEWER, "gh@home.example"), (Kind.OWNER, None)],
+)
+def test_only_an_owners_domain_is_taken_for_the_companys(desk, kind, email):
+    roles = [] if kind is Kind.OWNER else ["developer"]
+    desk.do(members.add, "Ivy Guest", "ivy@home.example", kind, roles)
+    take(desk, written(GRACE, files=BARE))
+    take(desk, written("ivy@home.example", files={"cv.txt": cv(email="") + b"\nMore"}))
+    assert {one.email for one in waiting(desk)} == {email, None}
 
 
 def test_a_cv_from_a_colleague_who_once_applied_is_no_reply_of_theirs(desk):
