@@ -61,6 +61,11 @@ def lapse(tx: Tx, application_id: str) -> Thread:
         thread.lapse_at = tx.now + _UNTIL_THE_NEXT_LOOK
         return thread
     role, downtime = rows.role(tx, thread.role).file, installation.latest_downtime(tx)
+    if ahead := [one.end for one in diary.interviews(tx, thread) if one.end and one.end > tx.now]:
+        # Closed now, they would take it for a goodbye, and hear nothing after that interview.
+        clocks.start_invite(thread, role, max(ahead))
+        events.record(tx, thread, "extended", "It starts again after their coming interview.")
+        return thread
     if (later := clocks.lapse_after_downtime(thread, role, tx.now, downtime)) > tx.now:
         thread.lapse_at = later
         detail = f"To {when(later, role.zone)}, since Shortlist was down near the deadline."

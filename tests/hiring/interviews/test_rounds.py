@@ -162,10 +162,13 @@ def test_an_interview_that_is_still_ahead_stays_when_they_are_advanced(desk):
 
     advance(desk, id)
     assert min(slots(desk, id)) > first
-    desk.wait("8d")
+    desk.wait("10d")
 
     assert "The one that you have booked stays" in desk.mails(id, "invite")[1].text
-    assert (desk.get(id).stage, desk.kinds(id)[-1]) == ("lapsed", "interview_reminder")
+    assert desk.kinds(id)[-4:] == ["reminder", "interview_reminder", "reminder", "lapse"]
+    ended = desk.get(id).interviews[0].end
+    assert [mail.at - ended for mail in desk.mails(id)[-2:]] == [timedelta(1), timedelta(2)]
+    assert desk.get(id).stage == "lapsed"
     assert [mail.kind for mail in to(desk, RITA)] == ["interview", "host_reminder", "scorecard"]
     assert not desk.ask(thread_state, id).needs_a_run
 
