@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterable, Sequence
 from datetime import datetime
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from pydantic_core import to_json
@@ -12,7 +12,9 @@ from rich.console import Console
 from rich.table import Table
 
 from shortlist.engine.errors import Refused
-from shortlist.hiring.review.application import Application
+
+if TYPE_CHECKING:
+    from shortlist.hiring.review.application import Application
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
@@ -49,7 +51,7 @@ def instant(at: datetime | None) -> str:
     return f"{at:%Y-%m-%d %H:%M:%S} UTC" if at else "none"
 
 
-def total(application: Application) -> str:
+def total(application: "Application") -> str:
     if application.total is None:
         return "no score"
     named = f"rubric v{application.rubric_version}, {application.scorer}"

@@ -36,7 +36,7 @@ def test_a_restore_that_cannot_be_right_changes_nothing(desk, operator, monkeypa
         operator.restore()
     with closing(sqlite3.connect(operator.file, isolation_level=None)) as file:
         file.execute("UPDATE alembic_version SET version_num = '9999'")
-    with pytest.raises(Refused, match="newer release"):
+    with pytest.raises(Refused, match="newer version of Shortlist"):
         operator.restore()
 
     assert desk.get(id).stage == "review"

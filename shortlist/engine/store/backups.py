@@ -59,7 +59,9 @@ def opened(settings: Settings, file: Path) -> Iterator[tuple[Database, Label]]:
             try:
                 database.migrate()
             except schema.NewerSchema:
-                raise Refused("A newer release made this backup. Upgrade, then restore.") from None
+                raise Refused(
+                    "A newer version of Shortlist made this backup. Upgrade, then restore."
+                ) from None
             yield database, label
 
 

@@ -41,5 +41,5 @@ def upgrade(connection: Connection) -> None:
         command.upgrade(config, "head")
     except CommandError:
         raise NewerSchema(
-            "A newer release has migrated this database. Upgrade Shortlist."
+            "A newer version of Shortlist has migrated this database. Upgrade Shortlist here too."
         ) from None
