@@ -1,7 +1,8 @@
-"""Records the job search's histories for this version: `python -m tests.upgrades.record_search`."""
+"""Records the job search's histories and data: `python -m tests.upgrades.record_search`."""
 
 import gzip
 import json
+import sqlite3
 import sys
 from contextlib import ExitStack, closing
 from importlib.metadata import version
@@ -17,7 +18,7 @@ from tests.support.mailbox import HANG_UP, Mailbox
 from tests.support.model import Model
 from tests.support.temporal import Temporal
 from tests.support.waiting import until
-from tests.upgrades.record import RECORDED, without_this_machine
+from tests.upgrades.record import RECORDED, statements, without_this_machine
 
 FOLDER = "search-histories"
 
@@ -69,6 +70,22 @@ def record(into):
         for name, run in runs.items():
             text = json.dumps(without_this_machine(temporal.history(*run).to_json_dict()))
             (into / f"{name}.json.gz").write_bytes(gzip.compress(text.encode(), mtime=0))
+        ada.stop_worker()
+        with closing(sqlite3.connect(ada.database.url.database)) as database:
+            kept = {"search.sql": "\n".join(statements(database)), "search.json": seen(ada)}
+        for name, text in kept.items():
+            (into.parent / f"{name}.gz").write_bytes(gzip.compress(text.encode(), mtime=0))
+
+
+def seen(ada):
+    """What she sees of each application: its stage, and all that it sends."""
+    cards = [ada.card(one.id) for one in ada.postings()]
+    return json.dumps(
+        {
+            card.id: [card.stage, card.revision, card.pursuit.packet.model_dump(mode="json")]
+            for card in cards
+        }
+    )
 
 
 if __name__ == "__main__":

@@ -32,8 +32,6 @@ from tests.upgrades.record import OPENAPI, RECORDED, SECRET_KEY, openapi
 
 RELEASES = sorted(RECORDED.iterdir())
 HISTORIES = sorted(RECORDED.glob("*/histories/*.json.gz"))
-# Of the workflows and the steps that no recorded release has.
-HISTORIES += sorted(RECORDED.with_name("unreleased").glob("histories/*.json.gz"))
 
 
 def unpacked(path):

@@ -1,0 +1,30 @@
+"""A job search that an earlier release stored opens whole."""
+
+import json
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from shortlist.seeking.pursuits import views
+from tests.upgrades.record import RECORDED
+from tests.upgrades.record_search import seen
+from tests.upgrades.test_upgrades import holds, unpacked
+
+
+@pytest.mark.sqlite
+@pytest.mark.parametrize(
+    "dump", sorted(RECORDED.glob("*/search.sql.gz")), ids=lambda p: p.parts[-2]
+)
+def test_a_stored_search_opens_whole(dump, tmp_path, make_pursuer):
+    (tmp_path / "data").mkdir()
+    with closing(sqlite3.connect(tmp_path / "data" / "shortlist.db")) as database:
+        database.executescript(unpacked(dump))
+
+    ada = make_pursuer()
+
+    expected = json.loads(unpacked(dump.with_name("search.json.gz")))
+    assert holds(json.loads(seen(ada)), expected)
+    for id in expected:
+        assert ada.ask(views.files, id)[0].data.startswith(b"Ada Okafor")
+        assert ada.visitor().open(f"/app/postings/{id}").status == 200
