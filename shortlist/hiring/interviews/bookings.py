@@ -135,7 +135,7 @@ def follow(tx: Tx, thread: Thread, *, by: str) -> None:
         if older.source in (Source.CALCOM, Source.CALENDLY):
             moves.flag(thread, Flag.CANCEL_OUTSIDE_BOOKING)
     booking = confirmed[-1] if confirmed else None
-    # A verdict can still be undone. Its undo or its release looks at the bookings again.
+    # A verdict can still be undone. Its undo, or the end of its window, looks again.
     if thread.stage in IN_UNDO_WINDOW or thread.booking_id == (booking.id if booking else None):
         return
     if booking and moves.allows(thread, Move.BOOK):
