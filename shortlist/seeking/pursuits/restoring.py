@@ -38,6 +38,8 @@ def to_keep(tx: Tx) -> list[Kept] | None:
     """None if this database has no search, so that it says nothing of what went."""
     if (search := search_rows.search_if_any(tx)) is None:
         return None
+    # One that failed is kept too, or it would go back to a proposal with no sign that it was tried.
+    was_tried = col(StoredPosting.stage).in_([*MAY_HAVE_GONE, Stage.FAILED])
     return [
         Kept(
             search_rows.whole(tx, one.posting),
@@ -51,7 +53,7 @@ def to_keep(tx: Tx) -> list[Kept] | None:
                 for event in tx.exec(_timeline(one.pursuit.id))
             ],
         )
-        for one in rows.where(tx, search, col(StoredPosting.stage).in_(MAY_HAVE_GONE))
+        for one in rows.where(tx, search, was_tried)
     ]
 
 

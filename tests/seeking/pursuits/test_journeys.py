@@ -120,6 +120,19 @@ def test_a_revision_from_before_a_restore_approves_nothing_after_it(make_pursuer
         ada.do(deciding.approve, id, seen)
 
 
+def test_a_restore_keeps_an_application_that_failed_after_its_backup(make_pursuer, temporal):
+    ada = make_pursuer(temporal)
+    [id] = ada.begin(Job(1), on="shortlist")
+    seek(ada, "backup", "copy.db")
+    ada.employer.script.append((422, {"errors": {"name": "Too short."}}))
+    reason = ada.send(id).reason
+
+    seek(ada, "restore", "copy.db", "--yes")
+
+    assert (ada.card(id).stage, ada.card(id).reason) == ("failed", reason)
+    assert ada.send(id).stage == "confirmed"
+
+
 def test_a_restore_onto_nothing_doubts_what_was_approved_and_warns_of_the_rest(
     make_pursuer, temporal
 ):
