@@ -89,6 +89,12 @@ class HiringPost(Post):
             booking = tx.get_one(Booking, details_of(mail).booking_id)
             if booking.status is not BookingStatus.CONFIRMED or diary.has_begun(tx, booking):
                 return True
+        if mail.kind is MailKind.CONFIRMATION and mail.application_id:
+            # An earlier round's interview is news only while it is still ahead.
+            booking = tx.get(Booking, details_of(mail).booking_id or "")
+            round = rows.thread(tx, mail.application_id).round
+            if booking and booking.round < round and diary.has_begun(tx, booking):
+                return True
         return bool(
             mail.application_id and not fits(mail.kind, rows.thread(tx, mail.application_id).stage)
         )

@@ -155,6 +155,17 @@ def test_reminders_follow_a_move_and_none_goes_for_a_time_that_is_near_cancelled
     assert len(to(desk, RITA, "host_reminder")) == 1
 
 
+def test_a_confirmation_that_was_delayed_until_the_next_round_is_booked_does_not_go(desk):
+    id = desk.apply(people.INVITE)
+    desk.do(bookings.book_by_hand, id, desk.now + timedelta(hours=3), by="Rita")
+    desk.outage("1d")
+
+    report(desk, id, "b", desk.now + timedelta(days=2))
+
+    confirmations = [mail.status for mail in desk.get(id).mails if mail.kind == "confirmation"]
+    assert confirmations[0] == "cancelled" and len(desk.mails(id, "confirmation")) == 1
+
+
 def test_an_interview_that_is_still_ahead_stays_when_they_are_advanced(desk):
     with_two_rounds(desk)
     id = desk.apply(people.INVITE)
