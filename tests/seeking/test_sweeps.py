@@ -216,7 +216,7 @@ def test_days_of_sleep_make_one_sweep_and_a_pause_makes_none(seeker):
     assert len(seeker.boards.seen) == 2
 
     seeker.do(operating.pause), seeker.wake_after(days=3650)
-    until(lambda: seeker.state()["next_sweep_at"] is None)
+    until(lambda: seeker.state().get("next_sweep_at", "not yet known") is None)
     assert len(seeker.boards.seen) == 2
 
     seeker.do(operating.resume), seeker.rest()

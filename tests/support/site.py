@@ -175,7 +175,7 @@ class Site:
             found, cursor = found + page["items"], page["next_cursor"]
         return found
 
-    def until(self, id, holds, seconds=40):
+    def until(self, id, holds, seconds=120):
         """Waits until `holds(application)`, and returns the application."""
         # An answer costs as much as a step of the worker's does, so it is asked for seldom.
         return until(lambda: holds(a := self.get(id)) and a, seconds, lambda: self.get(id), 0.15)

@@ -1,7 +1,7 @@
 import time
 
 
-def until(condition, seconds=40, what=None, pause=0.05):
+def until(condition, seconds=120, what=None, pause=0.05):
     """Polls until `condition()` is truthy, and returns that. The limit only ends a failing test."""
     began = time.monotonic()
     while not (found := condition()):

@@ -119,9 +119,7 @@ def test_a_stored_database_opens_whole_and_its_threads_and_links_go_on(
     release, tmp_path, make_site, database_url, own_temporal
 ):
     expected = json.loads(unpacked(release / "expected.json.gz"))
-    restore(
-        release, tmp_path, database_url, "UPDATE event SET detail = 'Kayaks' WHERE kind = 'decline'"
-    )
+    restore(release, tmp_path, database_url)
 
     site = make_site(own_temporal, secret_key=SECRET_KEY)
 
@@ -130,9 +128,9 @@ def test_a_stored_database_opens_whole_and_its_threads_and_links_go_on(
         assert site.outsider.get(link).status_code == 200
     for one in expected["applications"]:
         assert ok(site.api.get(f"/applications/{one['id']}/timeline"))["mails"][0]["text"]
-    matches = [ok(site.api.get(f"/applications?q={q}"))["items"] for q in ("python", "kayaks")]
+    matches = [ok(site.api.get(f"/applications?q={q}"))["items"] for q in ("python", "note")]
     assert len(matches[0]) >= sum(bool(one["scores"]) for one in expected["applications"]) > 0
-    assert {one["match"]["line"] for one in matches[1]} == {"Kayaks"}
+    assert {one["match"]["line"] for one in matches[1]} == {"A note."}
     with site.database.read() as tx:
         assert reviewers.by_address(tx, "earlier@example.com").kind == "owner"
     for one in site.everyone():

@@ -70,7 +70,7 @@ def test_a_used_up_quota_shows_on_every_monitor_with_its_code(site):
     assert "550 5.4.5" in site.command("status").stdout
     assert "shortlist_faults 1.0" in site.api.get(f"{site.url}/metrics").text
     site.mailbox.on_data = lambda _: None
-    assert "Resumed 1 thread." in site.command("resume").stdout
+    assert "Resumed 1 application." in site.command("resume").stdout
     site.mail(id, "receipt")
     until(lambda: site.outsider.get("/readyz?work=true").status_code == 200)
 
