@@ -14,7 +14,7 @@ seek-demo: .venv/installed
 test: .venv/installed-dev browser
 	$(BIN)/pytest -n 3 --dist worksteal -q -m "not long"
 
-# The campaigns, the crashes and the tours of every page. Much of their time is spent waiting.
+# The campaigns, crashes, tours and other tests of several seconds. Much of their time is spent waiting.
 test-long: .venv/installed-dev browser
 	$(BIN)/pytest -n 4 --dist worksteal -q -m long
 

@@ -16,6 +16,7 @@ from tests.support.model import message
 SIXTH = '\n[[rubric.criteria]]\nkey = "security"\ntitle = "Security"\n'
 
 
+@pytest.mark.long
 def test_a_rubric_change_is_previewed_and_asks_first(site):
     site.at(site.apply(), "review")
     (site.folder / "role.toml").write_text(role_file.example() + SIXTH)

@@ -163,6 +163,7 @@ def test_a_body_of_unknown_keys_gets_a_short_answer(idle_site):
     assert refused["errors"]["and more"] == "Not listed: 69,970."
 
 
+@pytest.mark.long
 def test_a_hundred_applicants_on_one_network_get_through_by_default(idle_site):
     site = idle_site()
 

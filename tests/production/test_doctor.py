@@ -57,6 +57,7 @@ async def behind_tls(context, address):
         yield server.sockets[0].getsockname()[1]
 
 
+@pytest.mark.long
 def test_a_trial_on_localhost_passes_every_check_but_its_address(site):
     until(lambda: site.outsider.get("/readyz?work=true").is_success)
 

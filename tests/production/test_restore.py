@@ -35,6 +35,7 @@ def unknown(desk, id):
 
 @pytest.mark.both_engines
 @pytest.mark.parametrize("database_is_lost", [True, False])
+@pytest.mark.long
 def test_no_mail_that_went_after_the_backup_goes_again(desk, operator, database_is_lost):
     invited, waiting, declining, inviting = (desk.apply(t) for t in (20, 15, 5, 15))
     desk.decide(declining, "decline")
@@ -156,6 +157,7 @@ def test_what_another_host_does_while_the_question_stands_is_not_undone(
 
 @pytest.mark.both_engines
 @pytest.mark.parametrize("what_is_lost", ["the database", "the list"])
+@pytest.mark.long
 def test_whoever_was_erased_after_the_backup_stays_erased(desk, operator, what_is_lost):
     erased, kept = desk.apply(name="Erin Erased"), desk.apply()
     desk.do(holds.hold, erased, "A dispute.", by=BY)

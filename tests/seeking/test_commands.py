@@ -107,6 +107,7 @@ def test_her_marker_is_in_no_history_or_log_and_forget_leaves_it_nowhere(make_se
 
 
 @pytest.mark.both_engines
+@pytest.mark.long
 def test_a_search_runs_from_the_terminal_and_survives_a_restore(make_seeker):
     seeker = make_seeker()
     source = seeker.source("acme", jobs(2))

@@ -46,6 +46,7 @@ def test_a_refused_first_run_says_why_and_keeps_what_she_typed(make_seeker):
 
 
 @pytest.mark.both_engines
+@pytest.mark.long
 def test_a_new_cv_shows_its_cost_and_an_old_page_undoes_nothing(seeker):
     seeker.start(seeker.source("acme", jobs(2)), answers={"years": 4})
     ada = seeker.visitor()

@@ -48,6 +48,7 @@ def test_each_public_name_imports_from_its_old_path_and_takes_its_old_arguments(
 
 
 @pytest.mark.parametrize("first", ["workflows.names", "activities.mail", "api.pages.render"])
+@pytest.mark.long
 def test_an_old_path_works_as_a_program_s_first_import(first):
     subprocess.run([sys.executable, "-c", f"from {first} import *"], check=True)
 

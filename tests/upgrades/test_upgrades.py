@@ -115,6 +115,7 @@ def restore(release, folder, database_url, change=""):
 
 @pytest.mark.both_engines
 @pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
+@pytest.mark.long
 def test_a_stored_database_opens_whole_and_its_threads_and_links_go_on(
     release, tmp_path, make_site, database_url, own_temporal
 ):
@@ -170,6 +171,7 @@ def test_a_stored_database_opens_whole_and_its_threads_and_links_go_on(
 
 
 @pytest.mark.both_engines
+@pytest.mark.long
 def test_mail_that_0_1_0_held_for_a_resume_goes_by_itself(
     tmp_path, make_site, database_url, own_temporal
 ):

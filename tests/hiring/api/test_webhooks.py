@@ -117,6 +117,7 @@ def test_a_repeated_webhook_changes_nothing(site):
 
 
 @pytest.mark.parametrize("service", [Calcom, Calendly])
+@pytest.mark.long
 def test_a_move_then_a_cancellation_end_rightly_in_any_order_and_when_repeated(site, service):
     service = service(site)
     for order in permutations(range(len(service.book_and_move("", "")))):

@@ -46,6 +46,7 @@ def test_thirty_applicants_hear_once_when_both_providers_return(site, caplog):
 
 
 @pytest.mark.both_engines
+@pytest.mark.long
 def test_a_refusal_that_nobody_foresaw_is_an_outage_and_those_first_blamed_are_put_back(site):
     site.mailbox.on_data = lambda _: "554 5.7.0 Something new"
     blamed = [site.at(site.apply(), "review")["id"] for _ in range(2)]

@@ -169,6 +169,7 @@ def test_all_that_gave_up_is_retried_together_but_not_what_may_have_arrived(desk
 
 
 @pytest.mark.parametrize("first", [DOWN, UNFORESEEN], ids=lambda one: one.code)
+@pytest.mark.long
 def test_a_provider_that_returns_for_one_call_and_fails_again_costs_nobody(desk, first):
     desk.on_score = lambda _: first
     ids = [desk.apply() for _ in range(7)]

@@ -135,6 +135,7 @@ def decide(desk, id, decision, mail_is_held_up):
 
 
 @pytest.mark.parametrize(("stage", "decision", "mail_is_held_up"), UNDOABLE)
+@pytest.mark.long
 def test_a_verdict_that_can_be_undone_shows_nowhere(
     desk, outsider, stage, decision, mail_is_held_up
 ):

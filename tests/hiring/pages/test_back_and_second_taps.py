@@ -49,6 +49,7 @@ def tap_twice(tab, button):
 
 
 @pytest.mark.parametrize("scripts", [True, False], ids=["scripts", "no scripts"])
+@pytest.mark.long
 def test_a_tick_stays_with_its_person_after_back(chromium, served, scripts):
     ids = in_turn(served, people.DECLINE, 6)
     tab = reviewer(chromium, served, java_script_enabled=scripts)

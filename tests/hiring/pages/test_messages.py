@@ -181,6 +181,7 @@ def test_a_name_that_is_a_message_is_not_mailed(desk):
     assert receipt.message["To"] == desk.get(id).email
 
 
+@pytest.mark.long
 def test_everything_is_served_under_the_path_of_the_public_url(make_desk):
     desk = make_desk(public_url="http://example.org/careers")
     pages, rita = scene.build(desk), Visitor(desk.database).sign_in(desk.reviewer)

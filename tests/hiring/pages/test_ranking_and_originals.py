@@ -14,6 +14,7 @@ from tests.hiring.team.conftest import Colleague
 
 
 @pytest.mark.both_engines
+@pytest.mark.long
 def test_totals_are_ranked_only_within_a_version_and_a_scorer(desk):
     older = desk.apply(17)
     desk.decide(older, "decline")

@@ -181,6 +181,7 @@ def test_a_role_left_open_and_idle_is_pointed_out(desk, rita):
 
 
 @pytest.mark.both_engines
+@pytest.mark.long
 def test_the_report_counts_what_happened_and_keeps_versions_apart(desk, rita):
     scene.booked(desk)
     in_time, late = desk.apply(DECLINE), desk.apply(15)

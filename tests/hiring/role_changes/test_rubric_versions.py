@@ -28,6 +28,7 @@ def test_an_unchanged_file_or_a_change_outside_the_rubric_makes_no_version(desk)
     assert desk.put_role(title="Engineer", rubric={"invite_at": 19}).rubric_version == 2
 
 
+@pytest.mark.long
 def test_sixty_threads_at_the_worked_examples_prices_cost_56_cents(make_desk):
     desk = make_desk(model_prices={"claude-sonnet-5-6": Price(input=2, output=8)})
     for _ in range(60):

@@ -99,6 +99,7 @@ def test_each_route_is_open_forbidden_or_not_there(desk, kind):
 
 
 @pytest.mark.both_engines
+@pytest.mark.long
 def test_nothing_that_they_read_changes_when_another_role_gets_busy(desk):
     own = busy(desk, "developer")
     desk.settle()

@@ -27,6 +27,7 @@ def steps(ada, id):
 
 
 @pytest.mark.both_engines
+@pytest.mark.long
 def test_one_run_tells_the_story_retries_the_submission_alone_and_holds_nothing_personal(
     make_pursuer, temporal, caplog
 ):
@@ -89,6 +90,7 @@ def test_she_applies_from_the_terminal_and_forget_reaches_it_all(make_pursuer, t
 
 
 @pytest.mark.both_engines
+@pytest.mark.long
 def test_a_restore_repeats_nothing_that_went_after_its_backup(make_pursuer, temporal):
     ada = make_pursuer(temporal)
     jobs = [by_mail(1), by_mail(2, "Cook")]
