@@ -15,7 +15,7 @@ from tests.support.waiting import until
 # Past the heartbeat's timeout, a workflow task's, and the lease on a mail.
 FREEZE_SECONDS = 12
 _ROUND = ("worker", "database", "API", "Temporal", "worker", "worker")
-# With the probes' pauses, work stops for a minute: longer than a score's tries would last.
+# With the wait for the next probe, work stops for longer than a score's tries would last.
 PROVIDER_DOWN_SECONDS = 35
 FULL_DISK_SECONDS = 5
 _KILLS_FOR_EACH_LONG_OUTAGE = 25

@@ -124,7 +124,7 @@ class UnsettledMailServer:
             self._is_returning = True
             return "421 4.3.2 Closing"
         if self._is_returning:
-            # A trick on the first probe would add a minute to the outage, which the checker counts.
+            # A trick on the first probe would lengthen the outage, which the checker counts.
             self._is_returning = stage != "body"
             return None
         if address in self._spared:

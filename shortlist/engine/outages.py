@@ -28,6 +28,7 @@ PROBE_EVERY = timedelta(minutes=1)
 SHOWN_AFTER = timedelta(minutes=5)
 PROBE = "probe"  # The kind of the event that wakes an item to probe.
 _HICCUP = timedelta(seconds=30)
+_PROBE_EVERY_AT_FIRST = timedelta(seconds=16)
 _UNTIL_ANOTHER_IS_WOKEN = timedelta(seconds=10)
 _MOST_REMEMBERED = 100
 _NAMES = {MODEL: "The model's service", MAIL: "The mail server", MAILBOX: "The mailbox"}
@@ -80,7 +81,9 @@ def take_turn(tx: Tx, name: str) -> bool:
     if provider.probe_at:
         if provider.probe_at > tx.now:
             return False
-        provider.probe_at, provider.probes = tx.now + PROBE_EVERY, provider.probes + 1
+        # The next one is due even if this one is never heard of again, because its worker died.
+        provider.probe_at = tx.now + _longest_pause(tx, provider)
+        provider.probes += 1
     return True
 
 
@@ -208,8 +211,16 @@ def tend(tx: Tx, name: str, work: Work) -> NextProbe:
 
 def _until_next_probe(tx: Tx, provider: Provider, failure: Failure) -> timedelta:
     doubled = tx.settings.first_retry_after.span * int(2 ** min(provider.probes, 20))
-    usual = PROBE_EVERY if failure.kind is Kind.FAULT else min(doubled, PROBE_EVERY)
+    usual = (
+        PROBE_EVERY if failure.kind is Kind.FAULT else min(doubled, _longest_pause(tx, provider))
+    )
     return max(usual, failure.retry_after or usual)
+
+
+def _longest_pause(tx: Tx, provider: Provider) -> timedelta:
+    """It grows with the outage, so that the wait for a probe does not double a short one."""
+    assert provider.down_since
+    return min(max((tx.now - provider.down_since) / 3, _PROBE_EVERY_AT_FIRST), PROBE_EVERY)
 
 
 def _pause_work(tx: Tx, provider: Provider) -> Fault:

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import pytest
 
-from shortlist.engine import installation
+from shortlist.engine import installation, outages
 from shortlist.engine.failures import Blame, Failure, Kind
 from shortlist.engine.faults import MAIL, MODEL
 from shortlist.engine.health import is_working
@@ -54,6 +54,27 @@ def test_after_an_outage_longer_than_any_budget_everyone_hears_once_by_itself(de
     assert [(desk.get(id).total, desk.kinds(id)) for id in ids] == [(15, ["receipt"])] * 4
     assert [desk.thread(id).failures for id in ids] == [0] * 4
     assert desk.ask(attention) == [] and works(desk)
+
+
+def test_the_end_of_a_short_outage_is_noticed_soon(desk):
+    answer(desk, DOWN)
+    id = desk.apply()
+    desk.wait("35s")
+
+    answer(desk, None)
+    desk.wait("15s")
+
+    assert (desk.get(id).total, desk.kinds(id)) == (15, ["receipt"])
+
+
+def test_a_probe_whose_worker_died_is_soon_followed_by_another(desk):
+    desk.do(outages.failed, MAIL, "first", DOWN)
+    desk.now += timedelta(seconds=1)
+    assert [desk.do(outages.take_turn, MAIL) for _ in range(2)] == [True, False]
+
+    desk.now += timedelta(seconds=16)
+
+    assert desk.do(outages.take_turn, MAIL)
 
 
 def test_a_probe_waits_as_long_as_the_provider_asks(desk):
