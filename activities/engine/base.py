@@ -32,19 +32,7 @@ class Activities:
         self, operation: Callable[Concatenate[Tx, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
         """One transaction, tried until the database takes it, so that no result is lost."""
-        scheduled_at = activity.info().scheduled_time
-
-        def on_time(tx: Tx) -> T:
-            # When a timer has fired its time has come, even if this host's clock is behind.
-            tx.now = max(tx.now, scheduled_at)
-            return operation(tx, *args, **kwargs)
-
-        while True:
-            try:
-                return await self._database.do(on_time)
-            except OperationalError:
-                log.warning("The database did not take a write. Trying again.")
-                await asyncio.sleep(1)
+        return await self._write(lambda tx: operation(tx, *args, **kwargs))
 
     async def _sat_out_a_hiccup(self, provider: str) -> bool:
         """Waits a moment, if the provider has only just begun to fail. True if it waited.
@@ -56,6 +44,21 @@ class Activities:
         if is_a_hiccup := await self._database.ask(outages.is_a_hiccup, provider):
             await asyncio.sleep(_LOOK_AGAIN.total_seconds())
         return is_a_hiccup
+
+    async def _write(self, operation: Callable[[Tx], T], *, first: bool = False) -> T:
+        scheduled_at = activity.info().scheduled_time
+
+        def on_time(tx: Tx) -> T:
+            # When a timer has fired its time has come, even if this host's clock is behind.
+            tx.now = max(tx.now, scheduled_at)
+            return operation(tx)
+
+        while True:
+            try:
+                return await (self._database.do_first if first else self._database.do)(on_time)
+            except OperationalError:
+                log.warning("The database did not take a write. Trying again.")
+                await asyncio.sleep(1)
 
 
 def try_again(why: str, pause: timedelta | None = None) -> ApplicationError:

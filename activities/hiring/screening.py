@@ -51,7 +51,10 @@ class Screening(Activities):
         return await self._do(lambda tx: after_screening(tx, screening.route(tx, application_id)))
 
     async def _begin(self, application_id: str) -> scoring.Call | timedelta | None:
-        return await self._do(scoring.begin, application_id, self._scorer.name)
+        # This write skips the queue, since one of the model's few places stands idle meanwhile.
+        return await self._write(
+            lambda tx: scoring.begin(tx, application_id, self._scorer.name), first=True
+        )
 
     async def _make(self, call: scoring.Call, turn: AsyncExitStack) -> timedelta | None:
         outcome = await self._scorer.score(call.request)

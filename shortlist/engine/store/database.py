@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from copy import copy
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from anyio import to_thread
@@ -60,11 +61,8 @@ class Database:
 
     @contextmanager
     def write(self, *, first: bool = False) -> Iterator[Tx]:
-        """Commits when the block ends, and rolls back if it raises. Do no other I/O inside.
-
-        `first` has no effect. It is accepted because programs written for 0.1.0 may pass it.
-        """
-        turn = self._writers.turn() if self.is_sqlite else nullcontext()
+        """Commits when the block ends, and rolls back if it raises. Do no other I/O inside."""
+        turn = self._writers.turn(first=first) if self.is_sqlite else nullcontext()
         with self._noting_failure(), turn, self._begin(self._writing) as tx:
             yield tx
             if tx.erased:
@@ -84,8 +82,8 @@ class Database:
         return await _in_thread(self.write, lambda tx: operation(tx, *args, **kw))
 
     async def do_first(self, operation: Callable[[Tx], T]) -> T:
-        """The same as `do`, kept for programs written for 0.1.0."""
-        return await self.do(operation)
+        """As `do`, ahead of the writes that are waiting."""
+        return await _in_thread(partial(self.write, first=True), operation)
 
     def migrate(self) -> None:
         with self.engine.connect() as connection:

@@ -4,7 +4,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import cache
 from typing import Any
 
@@ -56,18 +56,13 @@ class Writers:
     """This process's queue for the one writer. It is faster than SQLite's own sleep-and-retry."""
 
     def __init__(self) -> None:
-        self._lock = threading.Lock()
+        self._queue, self._turn = threading.Lock(), threading.Lock()
 
     @contextmanager
     def turn(self, *, first: bool = False) -> Iterator[None]:
-        """`first` has no effect. It is accepted because programs written for 0.1.0 may pass it."""
-        # Or, behind a frozen process, each writer would wait out the patience of all before it.
-        if not self._lock.acquire(timeout=PATIENCE):
-            raise OperationalError(None, None, TimeoutError())
-        try:
+        """Only the head of the queue waits for the turn, so `first` is next or next but one."""
+        with nullcontext() if first else _held(self._queue), _held(self._turn):
             yield
-        finally:
-            self._lock.release()
 
 
 def engine_for(url: URL) -> Engine:
@@ -116,6 +111,17 @@ def _take_the_write_lock(cursor: Any) -> None:
                     raise OperationalError(None, None, error) from None
     finally:
         _wait_up_to(cursor, PATIENCE)
+
+
+@contextmanager
+def _held(lock: threading.Lock) -> Iterator[None]:
+    # Or, behind a frozen process, each writer would wait out the patience of all before it.
+    if not lock.acquire(timeout=PATIENCE):
+        raise OperationalError(None, None, TimeoutError())
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 def _wait_up_to(cursor: Any, seconds: float) -> None:
