@@ -61,8 +61,9 @@ async def run_lanes(
             # A frozen worker is still handed one step for each of its polls, and each of those
             # is delayed until it times out. So there are few polls.
             activity_task_poller_behavior=PollerBehaviorSimpleMaximum(2),
-            # Most runs wait for days. One that has left the cache replays in milliseconds.
-            max_cached_workflows=200,
+            # Each takes about 200 KB, and most wait for days. One that has left the cache replays
+            # in milliseconds.
+            max_cached_workflows=160,
             # Each takes a thread, and more would only queue for the interpreter.
             max_concurrent_workflow_tasks=8,
             sticky_queue_schedule_to_start_timeout=timedelta(seconds=3),
