@@ -4,7 +4,7 @@ import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from functools import partial
@@ -22,7 +22,7 @@ from benchmarks.rig import PATIENCE, Rig, page_times, rig
 from cli.main import app
 from cli.temporal import CONVERTER
 from shortlist.hiring.review.interventions import add_note
-from tests.support import people
+from tests.support import people, processes
 from tests.support.desk import Desk
 from tests.support.site import is_settled
 from tests.support.temporal import run
@@ -36,6 +36,12 @@ _SEARCHES = (
     ("a word in every CV", "python", "<mark>python</mark>"),
     ("a word in one note", "meetup", "<mark>meetup</mark>"),
 )
+_WITHOUT_PRIORITY = """
+from cli.main import main
+from shortlist.engine.store.database import Database
+Database.do_first = Database.do
+main()
+"""
 
 
 @dataclass(frozen=True)
@@ -73,11 +79,17 @@ def start(_: Sequence[bytes]) -> Iterator[Figure]:
 
 def batch(pdfs: Sequence[bytes]) -> Iterator[Figure]:
     floor = BATCH * 2 / 8
-    with rig() as one:
-        one.score_everyone(4, seconds=2)
-        taken = one.invite(list(islice(cycle(pdfs), BATCH)))
-    detail = f"{taken:.1f} s against {floor} s; {len(pdfs)} different PDFs"
+    taken, busy = _batch(pdfs)
+    detail = f"{taken:.1f} s against {floor} s; cores {busy:.0f}% busy; {len(pdfs)} different PDFs"
     yield Figure("150 PDFs and a 2 s model, times the floor", taken / floor, 1.1, detail)
+
+
+def priority(pdfs: Sequence[bytes]) -> Iterator[Figure]:
+    """Whether it pays that a model call's first write skips the queue of SQLite's writers."""
+    without_it = partial(processes.fresh, program=("-c", _WITHOUT_PRIORITY))
+    (taken, _), (without, _) = _batch(pdfs), _batch(pdfs, without_it)
+    detail = f"{taken:.1f} s against {without:.1f} s"
+    yield Figure("150 PDFs with the writers' priority, against none", taken / without, 1, detail)
 
 
 def throughput(_: Sequence[bytes]) -> Iterator[Figure]:
@@ -203,6 +215,16 @@ def recovery(_: Sequence[bytes]) -> Iterator[Figure]:
     yield Figure("Seconds from a restart until every invite settles", taken, 30)
 
 
+def _batch(
+    pdfs: Sequence[bytes], launch: Callable[..., object] = processes.fresh
+) -> tuple[float, float]:
+    """The seconds that it took, and how busy the machine's cores were meanwhile, in percent."""
+    with rig(launch) as one:
+        one.score_everyone(4, seconds=2)
+        psutil.cpu_percent()
+        return one.invite(list(islice(cycle(pdfs), BATCH))), psutil.cpu_percent()
+
+
 def _have_started(one: Rig, waiting: int) -> bool:
     query = "Stage = 'review' AND ExecutionStatus = 'Running'"
     return run(one.site.temporal.client.count_workflows(query)).count == waiting
@@ -233,5 +255,6 @@ def _pages(
 
 
 MEASURES = {
-    each.__name__: each for each in (start, batch, throughput, sheet, size, recovery, growth, crowd)
+    each.__name__: each
+    for each in (start, batch, priority, throughput, sheet, size, recovery, growth, crowd)
 }

@@ -4,7 +4,7 @@ import json
 import statistics
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager, suppress
 from datetime import UTC, datetime
@@ -92,14 +92,14 @@ class Rig:
 
 
 @contextmanager
-def rig(**settings: object) -> Iterator[Rig]:
+def rig(launch: Callable[..., object] = processes.fresh, **settings: object) -> Iterator[Rig]:
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="shortlist-bench-")))
         temporal = Temporal(folder)
         stack.callback(temporal.kill)
         mailbox, model = (stack.enter_context(closing(part())) for part in (Mailbox, Model))
         settings = {"model_concurrency": 8} | settings
-        site = Site(folder, temporal, mailbox, model, processes.fresh, **settings)
+        site = Site(folder, temporal, mailbox, model, launch, **settings)
         made = Rig(stack.enter_context(closing(site)))
         made.warm_up()
         yield made

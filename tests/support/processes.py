@@ -13,9 +13,9 @@ _FORKS = multiprocessing.get_context("forkserver")
 _FORKS.set_forkserver_preload([__name__, "tests.support.loaded"])
 
 
-def fresh(arguments, environment, folder, streams):
+def fresh(arguments, environment, folder, streams, program=("-m", "cli")):
     """A new interpreter. `streams` are the files for standard input, output and error."""
-    command = [*embedded.TETHER, sys.executable, "-m", "cli", *arguments]
+    command = [*embedded.TETHER, sys.executable, *program, *arguments]
     with streams[0].open() as typed, streams[1].open("a") as out, streams[2].open("a") as err:
         return subprocess.Popen(
             command, env=environment, cwd=folder, stdin=typed, stdout=out, stderr=err
