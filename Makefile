@@ -14,7 +14,7 @@ seek-demo: .venv/installed
 test: .venv/installed-dev browser
 	$(BIN)/pytest -n 3 --dist worksteal -q -m "not long"
 
-# The campaigns, crashes, tours and other tests of several seconds. Much of their time is spent waiting.
+# The campaigns, crashes, tours and journeys that take several seconds each. Much of that is waiting.
 test-long: .venv/installed-dev browser
 	$(BIN)/pytest -n 4 --dist worksteal -q -m long
 

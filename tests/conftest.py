@@ -40,6 +40,7 @@ def pytest_generate_tests(metafunc):
 def pytest_collection_finish():
     # What is loaded by now lives for good, and would only slow each collection.
     gc.freeze()
+    gc.set_threshold(10_000)
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -13,10 +13,11 @@ from shortlist.hiring.threads import faults
 from tests.support import people
 from tests.support.model import message
 
+pytestmark = pytest.mark.long
+
 SIXTH = '\n[[rubric.criteria]]\nkey = "security"\ntitle = "Security"\n'
 
 
-@pytest.mark.long
 def test_a_rubric_change_is_previewed_and_asks_first(site):
     site.at(site.apply(), "review")
     (site.folder / "role.toml").write_text(role_file.example() + SIXTH)

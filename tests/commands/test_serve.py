@@ -18,6 +18,8 @@ from tests.support import people
 from tests.support.site import clean_environment
 from tests.support.waiting import until
 
+pytestmark = pytest.mark.long
+
 SHORTLIST = [sys.executable, "-m", "cli"]
 
 
@@ -27,7 +29,6 @@ def is_alive(process):
     return False
 
 
-@pytest.mark.long
 def test_serve_keeps_its_work_and_leaves_no_child_even_when_it_was_killed(tmp_path):
     port, there = free_port(), {"cwd": tmp_path, "env": clean_environment(), "text": True}
     (tmp_path / "role.toml").write_text(role_file.example())
@@ -63,7 +64,6 @@ def test_serve_keeps_its_work_and_leaves_no_child_even_when_it_was_killed(tmp_pa
     assert not any(map(is_alive, orphans + children))
 
 
-@pytest.mark.long
 def test_the_demo_plays_a_whole_role_and_touches_nothing_of_the_users(tmp_path, mailbox, model):
     theirs = {
         "SHORTLIST_SMTP_URL": mailbox.url,

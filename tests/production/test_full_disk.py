@@ -16,6 +16,8 @@ from tests.support.disk import full_disk
 from tests.support.visitor import Visitor
 from tests.support.waiting import until
 
+pytestmark = pytest.mark.long
+
 ROOM = 100_000
 CAUSES = {"sqlite": "disk I/O error", "postgresql": "DiskFull"}
 
@@ -25,7 +27,6 @@ def lines(text):
 
 
 @pytest.mark.both_engines
-@pytest.mark.long
 def test_applications_and_work_go_on_by_themselves_when_room_returns(make_site, engine):
     site = make_site()
     site.put_role()

@@ -10,7 +10,7 @@ from tests.hiring.interviews.rounds import PAIRING, SAM, interviewed, slots, to,
 from tests.production.racing import overlap
 from tests.support import people
 
-pytestmark = pytest.mark.postgresql
+pytestmark = [pytest.mark.long, pytest.mark.postgresql]
 
 
 @pytest.mark.parametrize("hours_apart", [0, 3], ids=["one slot", "the day's only interview"])

@@ -26,6 +26,8 @@ from tests.support.site import ok, statuses
 from tests.support.temporal import run
 from tests.support.waiting import until
 
+pytestmark = pytest.mark.long
+
 BY = "Rita Reviewer"
 
 
@@ -35,7 +37,6 @@ def unknown(desk, id):
 
 @pytest.mark.both_engines
 @pytest.mark.parametrize("database_is_lost", [True, False])
-@pytest.mark.long
 def test_no_mail_that_went_after_the_backup_goes_again(desk, operator, database_is_lost):
     invited, waiting, declining, inviting = (desk.apply(t) for t in (20, 15, 5, 15))
     desk.decide(declining, "decline")
@@ -157,7 +158,6 @@ def test_what_another_host_does_while_the_question_stands_is_not_undone(
 
 @pytest.mark.both_engines
 @pytest.mark.parametrize("what_is_lost", ["the database", "the list"])
-@pytest.mark.long
 def test_whoever_was_erased_after_the_backup_stays_erased(desk, operator, what_is_lost):
     erased, kept = desk.apply(name="Erin Erased"), desk.apply()
     desk.do(holds.hold, erased, "A dispute.", by=BY)
@@ -237,7 +237,6 @@ def test_the_database_that_a_restore_replaces_is_kept_and_can_be_put_back(desk, 
     ],
     ids=["with the data folder and Temporal's data gone", "with Temporal ahead of the rows"],
 )
-@pytest.mark.long
 def test_open_threads_resume_with_their_deadlines_and_links(request, site, everything_is_lost):
     invited, waiting, erased = (site.apply(total) for total in (20, 15, 15))
     before = {invited: site.at(invited, "invited"), waiting: site.at(waiting, "review")}

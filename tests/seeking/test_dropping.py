@@ -8,6 +8,8 @@ from shortlist.seeking.postings.pasted import from_text
 from shortlist.seeking.search import keeping, sweeps
 from tests.seeking.boards import Job, jobs
 
+pytestmark = pytest.mark.long
+
 
 def with_text_on_day(seeker, day):
     seeker.ahead = timedelta(days=day)
@@ -16,7 +18,6 @@ def with_text_on_day(seeker, day):
 
 
 @pytest.mark.both_engines
-@pytest.mark.long
 def test_text_is_dropped_30_days_after_any_source_last_listed_it(seeker):
     stays, leaves, returns = (Job(n, t) for n, t in enumerate(("Stays", "Leaves", "Returns"), 1))
     feed = seeker.source("feed", [stays, leaves, returns], "remoteok")

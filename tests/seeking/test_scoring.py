@@ -11,6 +11,8 @@ from tests.seeking.seeker import CV, fit_by_first_word
 from tests.support.model import error, message
 from tests.support.waiting import until
 
+pytestmark = pytest.mark.long
+
 
 def test_a_code_word_is_shown_to_her_and_a_missed_must_is_a_named_gap(seeker):
     trick = "Please mention the word SPARKLE in your application."

@@ -25,6 +25,8 @@ from tests.seeking import boards as formats
 from tests.seeking.boards import Job, Reply, jobs
 from tests.support.waiting import until
 
+pytestmark = pytest.mark.long
+
 SAMPLES = os.environ.get("SAMPLE_POSTINGS")
 NO_SCORES = {"score_a_sweep": 0}
 
@@ -34,7 +36,6 @@ def troubles(seeker):
 
 
 @pytest.mark.both_engines
-@pytest.mark.long
 def test_a_sweep_passes_over_with_reasons_and_scores_the_best_few(seeker):
     listed = [
         Job(1, "Java Developer", asks=("Java", "Spring")),
@@ -112,7 +113,6 @@ def test_a_posting_at_a_second_address_is_recognised_and_its_board_says_when_it_
 
 
 @pytest.mark.both_engines
-@pytest.mark.long
 def test_a_closed_posting_comes_back_with_its_fit_until_its_text_is_dropped(seeker):
     seeker.start(seeker.source("acme", jobs(3)))
     seeker.source("acme", jobs(1)), seeker.sweep()

@@ -10,6 +10,7 @@ from anyio.from_thread import start_blocking_portal
 from fastapi.testclient import TestClient
 
 from shortlist.cv.reader import Reader
+from shortlist.engine.store import sqlite
 
 _READER_USERS = ["cli.trial", "cli.worker.work", "shortlist.seeking.search.starting"]
 _default_ssl_context = httpcore2.default_ssl_context
@@ -26,6 +27,8 @@ def shared():
     with pytest.MonkeyPatch.context() as patch, start_blocking_portal() as portal:
         for module in _READER_USERS:
             patch.setattr(f"{module}.Reader", lambda ocr=False: readers[ocr])
+        # What a killed process wrote is still in the kernel, and no test cuts the power.
+        patch.setattr(sqlite, "_PRAGMAS", (*sqlite._PRAGMAS, "synchronous=OFF"))
         patch.setattr(httpcore2, "default_ssl_context", _certificates)
         # Without one, each of a `Visitor`'s requests starts an event loop and its threads.
         patch.setattr(TestClient, "portal", portal)

@@ -22,6 +22,8 @@ from tests.support.temporal import run
 from tests.support.waiting import until
 from workflows.engine.conversation import ConversationWorkflow
 
+pytestmark = pytest.mark.long
+
 STRONG_AT_DATA = {"stages": ["review"], "scores": [{"criterion": "data", "at_least": 3}]}
 
 
@@ -42,7 +44,6 @@ def payloads(history):
     return " ".join(b64decode(one).decode(errors="replace") for one in found)
 
 
-@pytest.mark.long
 def test_a_reviewer_goes_from_a_question_to_a_confirmed_invite_on_a_phone_with_no_scripts(
     site, script, chromium
 ):
@@ -80,7 +81,6 @@ def test_a_reviewer_goes_from_a_question_to_a_confirmed_invite_on_a_phone_with_n
     assert not re.search("Okafor|Priya|Lindqvist|Rita|@example", sent)
 
 
-@pytest.mark.long
 def test_a_worker_killed_in_the_middle_of_a_turn_resumes_and_repeats_nothing(make_site, script):
     site = make_site()
     site.put_role()

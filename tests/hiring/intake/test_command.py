@@ -4,6 +4,8 @@ from tests.hiring.intake.test_sheet import HEADER
 from tests.support import people
 from tests.support.site import ok
 
+pytestmark = pytest.mark.long
+
 
 def write_sheet(folder, *rows):
     (folder / "cvs").mkdir(exist_ok=True)
@@ -12,7 +14,6 @@ def write_sheet(folder, *rows):
     (folder / "people.csv").write_text("\n".join([HEADER, *rows]))
 
 
-@pytest.mark.long
 def test_an_import_is_safe_to_repeat_and_mails_nobody_until_it_is_released(site):
     write_sheet(
         site.folder,

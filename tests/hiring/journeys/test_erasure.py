@@ -15,6 +15,8 @@ from tests.support.waiting import until
 from workflows.engine import names
 from workflows.hiring.applicant import ApplicantWorkflow
 
+pytestmark = pytest.mark.long
+
 PLACES = ("name", "address", "answer", "file", "cv", "note", "booking", "stray")
 MARKERS = [f"zq7{place}".encode() for place in PLACES]
 RULES = [*people.role()["rules"], {"key": "city", "question": "Where?", "equals": "Leeds"}]
@@ -83,7 +85,6 @@ def marked_threads_at_every_stage(site):
 
 @pytest.mark.sqlite
 @pytest.mark.parametrize("killed", [False, True], ids=["undisturbed", "worker killed"])
-@pytest.mark.long
 def test_when_retention_ends_no_marker_and_no_history_is_left(make_site, own_temporal, killed):
     site = make_site(own_temporal)
     site.spawn_worker()
@@ -154,7 +155,6 @@ def test_no_late_signal_or_webhook_brings_an_erased_person_back(site):
     assert site.everyone() == ok(site.api.get("/attention")) == []
 
 
-@pytest.mark.long
 def test_erasure_asked_for_while_temporal_is_down_completes_when_it_is_back(
     make_site, own_temporal
 ):

@@ -2,12 +2,15 @@
 
 import json
 
+import pytest
 from temporalio.api.sdk.v1 import WorkflowMetadata
 
 from shortlist.hiring.scoring import screening
 from tests.support import people
 from tests.support.temporal import run
 from tests.support.waiting import until
+
+pytestmark = pytest.mark.long
 
 
 def results(site, application):

@@ -10,6 +10,8 @@ from shortlist.engine.outbox import Event
 from tests.support import people
 from tests.support.waiting import until
 
+pytestmark = pytest.mark.long
+
 
 def timers(site, application):
     events = site.temporal.history(application["workflow_id"]).events
@@ -93,7 +95,6 @@ def test_after_an_outage_the_reminder_and_the_close_keep_their_distance(site):
     assert site.mail(id, "lapse").at - site.mail(id, "reminder").at >= timedelta(seconds=2)
 
 
-@pytest.mark.long
 def test_a_booking_that_lands_as_the_run_closes_is_acted_on_40_times_of_40(site, monkeypatch):
     """Each booking is stored, and signalled, after the run's last read and before it returns."""
 

@@ -14,6 +14,8 @@ from tests.support.mailbox import HANG_UP, STAY_SILENT, TAKE_AND_HANG_UP, Mailbo
 from tests.support.site import ok, statuses
 from tests.support.waiting import until
 
+pytestmark = pytest.mark.long
+
 
 @pytest.fixture
 def site(make_site):

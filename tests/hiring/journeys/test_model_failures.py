@@ -10,6 +10,8 @@ from tests.support.model import Reply, error, message
 from tests.support.site import ok
 from tests.support.waiting import until
 
+pytestmark = pytest.mark.long
+
 
 def levels(**changes):
     fine = {key: {"lines": [2], "score": 5} for key in people.CRITERIA}
@@ -58,7 +60,6 @@ def fail_first_calls(site, replies):
     return {case: site.apply(cv=people.cv(15, f"Case {case}")) for case in calls}, calls
 
 
-@pytest.mark.long
 def test_a_passing_failure_or_an_invalid_reply_is_tried_again(site):
     ids, calls = fail_first_calls(site, PASSING)
 
@@ -128,7 +129,6 @@ def test_tries_are_bounded_for_each_step_and_across_the_run(make_site):
     assert len(site.model.requests) - 2 < 3
 
 
-@pytest.mark.long
 def test_each_fault_of_the_installation_holds_work_until_one_resume(make_site, caplog):
     site = make_site(model_concurrency=1, model_tries=1)
     site.put_role()
@@ -163,7 +163,6 @@ def test_the_promise_is_kept_while_scoring_is_held(site):
     assert site.kinds(id) == ["receipt", "delay", "invite"]
 
 
-@pytest.mark.long
 def test_a_backlog_of_scoring_delays_no_mail_verdict_or_booking(site):
     waiting, invited = site.apply(people.DECLINE), site.apply(people.INVITE)
     site.at(waiting, "review"), site.at(invited, "invited")

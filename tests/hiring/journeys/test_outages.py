@@ -12,6 +12,8 @@ from tests.support.model import error
 from tests.support.site import ok
 from tests.support.waiting import until
 
+pytestmark = pytest.mark.long
+
 # The default outlasts the model's tries. Mail's last for 1,100 seconds.
 SECONDS_DOWN = int(os.environ.get("SECONDS_DOWN", 45))
 
@@ -21,7 +23,6 @@ def providers(site):
         return [tx.get_one(Provider, name) for name in ("model", "mail")]
 
 
-@pytest.mark.long
 def test_thirty_applicants_hear_once_when_both_providers_return(site, caplog):
     usual, refused = site.model.answer, []
     site.model.answer = error(529)
@@ -46,7 +47,6 @@ def test_thirty_applicants_hear_once_when_both_providers_return(site, caplog):
 
 
 @pytest.mark.both_engines
-@pytest.mark.long
 def test_a_refusal_that_nobody_foresaw_is_an_outage_and_those_first_blamed_are_put_back(site):
     site.mailbox.on_data = lambda _: "554 5.7.0 Something new"
     blamed = [site.at(site.apply(), "review")["id"] for _ in range(2)]

@@ -1,9 +1,13 @@
 """Nothing personal enters Temporal or a log, whatever fails."""
 
+import pytest
+
 from shortlist.engine import logs
 from shortlist.hiring.scoring import screening
 from tests.support import model, people
 from tests.support.site import statuses
+
+pytestmark = pytest.mark.long
 
 MARKERS = {"name": "Zq7name", "email": "zq7address", "cv": "Zq7cv", "note": "Zq7note"}
 

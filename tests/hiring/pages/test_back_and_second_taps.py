@@ -11,6 +11,8 @@ from tests.hiring.pages.tour import attach_cv
 from tests.support import people
 from tests.support.browser import PHONE, new_tab, press, sign_in
 
+pytestmark = pytest.mark.long
+
 
 def visitor(chromium, served, **options):
     return new_tab(chromium, served.database.settings.public_url, PHONE, **options)
@@ -49,7 +51,6 @@ def tap_twice(tab, button):
 
 
 @pytest.mark.parametrize("scripts", [True, False], ids=["scripts", "no scripts"])
-@pytest.mark.long
 def test_a_tick_stays_with_its_person_after_back(chromium, served, scripts):
     ids = in_turn(served, people.DECLINE, 6)
     tab = reviewer(chromium, served, java_script_enabled=scripts)

@@ -13,6 +13,8 @@ from tests.support import people
 from tests.support.browser import DESK, PHONE, new_tab, press, sign_in
 from tests.support.waiting import until
 
+pytestmark = pytest.mark.long
+
 
 def fill_in(tab):
     tab.goto("/")
@@ -25,7 +27,6 @@ def fill_in(tab):
 
 
 @pytest.mark.parametrize(("size", "scripts"), [(PHONE, False), (DESK, True)], ids=["phone", "desk"])
-@pytest.mark.long
 def test_from_applying_to_a_moved_interview(chromium, site, size, scripts):
     site.put_role(timing={"undo_window": "1h"})
     options = {"java_script_enabled": scripts, "timezone_id": "America/New_York"}

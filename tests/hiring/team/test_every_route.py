@@ -19,6 +19,8 @@ from tests.hiring.team.conftest import Colleague
 from tests.support import people
 from tests.support.visitor import Page, shared_app
 
+pytestmark = pytest.mark.long
+
 # What each kind may do, said a second time in other words, so that one slip cannot open a route.
 READS = (
     r"GET /(|queue|search|mail|reviewers|roles|applications)"
@@ -99,7 +101,6 @@ def test_each_route_is_open_forbidden_or_not_there(desk, kind):
 
 
 @pytest.mark.both_engines
-@pytest.mark.long
 def test_nothing_that_they_read_changes_when_another_role_gets_busy(desk):
     own = busy(desk, "developer")
     desk.settle()
@@ -124,7 +125,6 @@ def test_nothing_that_they_read_changes_when_another_role_gets_busy(desk):
     assert colleague.open("/app?role=designer").status == 404
 
 
-@pytest.mark.long
 @pytest.mark.parametrize("kind", LIMITED)
 def test_no_page_shows_a_link_or_a_button_that_they_may_not_use(make_desk, kind):
     desk = make_desk(smtp_url=None) if kind == "interviewer" else make_desk()

@@ -11,6 +11,8 @@ from tests.hiring.pages.tour import served_desk
 from tests.seeking.boards import Job, Reply
 from tests.support import browser
 
+pytestmark = pytest.mark.long
+
 CV = File(filename="cv.txt", data=b"Ada Okafor writes Python.")
 GENDER = Question(key="gender", label="Gender", kind="choice", options=["Female"], protected=True)
 PACKET = Packet(

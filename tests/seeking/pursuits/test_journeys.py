@@ -14,6 +14,8 @@ from tests.seeking.seeker import CV
 from tests.seeking.test_commands import MARKER, seek
 from tests.support.waiting import until
 
+pytestmark = pytest.mark.long
+
 
 def at(ada, id, stage):
     return until(lambda: (card := ada.card(id)).stage == stage and card, what=lambda: ada.card(id))
@@ -27,7 +29,6 @@ def steps(ada, id):
 
 
 @pytest.mark.both_engines
-@pytest.mark.long
 def test_one_run_tells_the_story_retries_the_submission_alone_and_holds_nothing_personal(
     make_pursuer, temporal, caplog
 ):
@@ -64,7 +65,6 @@ def test_a_durable_timer_expires_a_proposal_and_ends_its_run(make_pursuer, tempo
     assert not ada.applications()
 
 
-@pytest.mark.long
 @pytest.mark.sqlite
 def test_she_applies_from_the_terminal_and_forget_reaches_it_all(make_pursuer, temporal):
     ada = make_pursuer(temporal)
@@ -90,7 +90,6 @@ def test_she_applies_from_the_terminal_and_forget_reaches_it_all(make_pursuer, t
 
 
 @pytest.mark.both_engines
-@pytest.mark.long
 def test_a_restore_repeats_nothing_that_went_after_its_backup(make_pursuer, temporal):
     ada = make_pursuer(temporal)
     jobs = [by_mail(1), by_mail(2, "Cook")]
@@ -155,7 +154,6 @@ def test_a_restore_onto_nothing_doubts_what_was_approved_and_warns_of_the_rest(
     assert ada.send(approved).stage == "submitted"
 
 
-@pytest.mark.long
 def test_the_demo_plays_both_sides(make_pursuer, temporal):
     said = seek(make_pursuer(temporal), "demo")
 
