@@ -91,9 +91,9 @@ class HiringPost(Post):
                 return True
         if mail.kind is MailKind.CONFIRMATION and mail.application_id:
             # An earlier round's interview is news only while it is still ahead.
-            booking = tx.get(Booking, details_of(mail).booking_id or "")
+            confirmed = tx.get(Booking, details_of(mail).booking_id or "")
             round = rows.thread(tx, mail.application_id).round
-            if booking and booking.round < round and diary.has_begun(tx, booking):
+            if confirmed and confirmed.round < round and diary.has_begun(tx, confirmed):
                 return True
         return bool(
             mail.application_id and not fits(mail.kind, rows.thread(tx, mail.application_id).stage)
