@@ -3,8 +3,6 @@
 import hmac
 from base64 import urlsafe_b64encode
 
-from cryptography.fernet import Fernet, InvalidToken
-
 from shortlist.engine.settings import Settings
 
 
@@ -23,16 +21,21 @@ def key_check(settings: Settings) -> str:
 
 def seal(settings: Settings, secret: str) -> str:
     """For a secret that has to be stored, so that the database alone does not give it away."""
-    return _sealer(settings).encrypt(secret.encode()).decode()
+    # The library takes 7 MB in each process, and many installations never seal anything.
+    from cryptography.fernet import Fernet
+
+    return Fernet(_sealing_key(settings)).encrypt(secret.encode()).decode()
 
 
 def unseal(settings: Settings, sealed: str) -> str | None:
     """None if it was sealed under another secret key."""
+    from cryptography.fernet import Fernet, InvalidToken
+
     try:
-        return _sealer(settings).decrypt(sealed).decode()
+        return Fernet(_sealing_key(settings)).decrypt(sealed).decode()
     except InvalidToken:
         return None
 
 
-def _sealer(settings: Settings) -> Fernet:
-    return Fernet(urlsafe_b64encode(bytes.fromhex(keyed_hash(settings, "seal"))))
+def _sealing_key(settings: Settings) -> bytes:
+    return urlsafe_b64encode(bytes.fromhex(keyed_hash(settings, "seal")))

@@ -31,8 +31,8 @@ def test_a_slip_gets_a_suggestion():
         (["--help"], ["pydantic", "rich", "sqlalchemy"]),
         (["seek", "--help"], ["rich", "sqlalchemy"]),
         (["read", "cv.txt"], ["sqlalchemy", "temporalio"]),
-        (["queue"], ["anthropic", "fastapi", "shortlist.cv.masking", "temporalio"]),
-        (["find", "ada"], ["anthropic", "fastapi", "shortlist.cv.masking"]),
+        (["queue"], ["anthropic", "cryptography", "fastapi", "shortlist.cv.masking", "temporalio"]),
+        (["find", "ada"], ["anthropic", "cryptography", "fastapi", "shortlist.cv.masking"]),
     ],
 )
 def test_a_command_loads_only_what_it_uses(desk, tmp_path, arguments, unused):
