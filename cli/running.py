@@ -80,8 +80,16 @@ def until_stopped(*parts: Coroutine[Any, Any, None]) -> None:
 
     try:
         asyncio.run(run())
-    except* (Refused, OperationalError) as failures:
-        raise failures.exceptions[0] from None
+    except ExceptionGroup as failures:
+        first: Exception = failures
+        while isinstance(first, ExceptionGroup):
+            first = first.exceptions[0]
+        # The command turns these into advice, or they name only a file or a socket.
+        if isinstance(first, Refused | OperationalError | OSError):
+            raise first from None
+        # A server's standard error is its log, and a traceback there could quote personal data.
+        log.error("An unexpected error has stopped Shortlist.", exc_info=first)
+        raise SystemExit(1) from None
 
 
 async def run_api(database: Database, listener: socket.socket) -> None:

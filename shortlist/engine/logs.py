@@ -1,15 +1,22 @@
 """Logs as lines of JSON, with no personal data.
 
 An exception's message can quote anything: an address that a mail server refused, a row that a
-database rejected. So the log gets each exception's type and place, and never its message.
+database rejected. So the log gets each exception's type and place, and never its message. The same
+goes for a warning.
 """
 
 import json
 import logging
+import sys
+import threading
 import time
 import traceback
+import warnings
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
+
+log = logging.getLogger(__name__)
 
 # At lower levels these write prompts, queries, addresses or signed links.
 _TALKATIVE = ("anthropic", "httpx2", "httpcore2", "sqlalchemy", "alembic", "psycopg", "uvicorn")
@@ -52,6 +59,10 @@ def _message(record: logging.LogRecord) -> str:
     return record.getMessage().partition("\n")[0]
 
 
+def _place(file: str, line: int | None) -> str:
+    return f"{'/'.join(Path(file).parts[-2:])}:{line}"
+
+
 class _Formatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         line: dict[str, object] = {
@@ -64,10 +75,20 @@ class _Formatter(logging.Formatter):
         if record.exc_info and (error := record.exc_info[1]):
             line["error"] = type(error).__name__
             line["stack"] = [
-                f"{'/'.join(Path(frame.filename).parts[-2:])}:{frame.lineno} {frame.name}"
+                f"{_place(frame.filename, frame.lineno)} {frame.name}"
                 for frame in traceback.extract_tb(error.__traceback__)[-12:]
             ]
         return json.dumps(line, default=str)
+
+
+def _log_warning(_text: object, kind: type[Warning], file: str, line: int, *_: object) -> None:
+    log.warning(
+        "Python gave a warning.", extra=fields(warning=kind.__name__, place=_place(file, line))
+    )
+
+
+def _log_uncaught(event: Any) -> None:
+    log.error("Nothing caught an error.", exc_info=event.exc_value)
 
 
 def configure(level: str) -> None:
@@ -84,6 +105,9 @@ def configure(level: str) -> None:
     logging.getLogger("temporalio.activity").setLevel(logging.ERROR)
     # Its warnings quote the bytes of a malformed upload.
     logging.getLogger("python_multipart").setLevel(logging.CRITICAL)
+    # Left to itself, Python prints these as plain text, with whatever they quote.
+    warnings.showwarning = _log_warning  # type: ignore[assignment]
+    threading.excepthook = sys.unraisablehook = _log_uncaught
 
 
 def fields(**values: object) -> dict[str, object]:

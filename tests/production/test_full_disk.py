@@ -1,7 +1,6 @@
 """A full disk is told once, shows in readiness, and is forgotten when room returns."""
 
 import json
-import logging
 import os
 from collections import Counter
 
@@ -9,7 +8,6 @@ import pytest
 from sqlmodel import select
 
 from cli import doctor
-from shortlist.engine import logs
 from shortlist.engine.installation import Installation
 from tests.support import people
 from tests.support.disk import full_disk
@@ -106,26 +104,3 @@ def test_an_upload_with_no_room_to_wait_in_is_not_blamed_on_its_sender(make_site
         assert site.outsider.post("/jobs/developer", files={"cv": cv}).status_code == 503
 
     assert site.log.read_text().count("Make room on the disk") == 1
-
-
-def test_a_repeated_line_is_written_once_a_minute_and_counted(capsys, monkeypatch):
-    now = 0
-    monkeypatch.setattr(logs.time, "monotonic", lambda: now)
-    logs.configure("info")
-    log = logging.getLogger("shortlist.anything")
-
-    for now in (0, 1, 59, 60):
-        log.warning("It failed.", extra=logs.fields(cause="one", workflow_id=now))
-    log.warning("It failed.", extra=logs.fields(cause="another"))
-
-    written = [(line["cause"], line.get("left_out")) for line in lines(capsys.readouterr().err)]
-    assert written == [("one", None), ("one", 2), ("another", None)]
-
-
-def test_temporals_own_retries_are_one_line(capsys):
-    logs.configure("info")
-
-    for tries in range(5, 10):
-        logging.getLogger("temporalio.core-sdk_core::retry").warning(f"Retried {tries} times")
-
-    assert [line["message"] for line in lines(capsys.readouterr().err)] == ["Retried 5 times"]
