@@ -12,6 +12,7 @@ from shortlist.seeking.search import status
 from tests.seeking import boards as formats
 from tests.seeking.boards import Job, jobs
 from tests.seeking.seeker import CV, fit_by_first_word
+from tests.support.disk import bytes_on_disk
 from tests.support.waiting import until
 
 MARKER = "Zebrafinch"
@@ -99,8 +100,7 @@ def test_her_marker_is_in_no_history_or_log_and_forget_leaves_it_nowhere(make_se
 
     assert "Forgotten" in seek(seeker, "forget", "--yes")
 
-    files = [file for file in (seeker.folder / "data").iterdir() if file.is_file()]
-    kept = b"".join(file.read_bytes() for file in files).lower()
+    kept = bytes_on_disk((seeker.folder / "data").iterdir()).lower()
     assert b"alembic_version" in kept
     assert not [w for w in (MARKER.lower(), "ada@example", "harbours") if w.encode() in kept]
     assert seeker.temporal.describe(workflow_id) is None and not seeker.temporal.runs(workflow_id)

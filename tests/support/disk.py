@@ -1,7 +1,8 @@
-"""A database with no room left."""
+"""A database's disk: what its files hold, and no room left."""
 
 import resource
 import secrets
+import subprocess
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -23,6 +24,17 @@ SET log_min_messages = panic AS $$ BEGIN
     RETURN NEW;
 END $$
 """
+
+
+def bytes_on_disk(paths):
+    """What these files hold, as read by another process.
+
+    A process that closes a file loses all its locks on that file, including SQLite's. The next
+    process to open the database would then reset the memory that they share, and crash this one.
+    """
+    files = [path for path in paths if path.is_file()]
+    assert files
+    return subprocess.check_output(["cat", *files])
 
 
 def full_disk(database, pids, room=0):

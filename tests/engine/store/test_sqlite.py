@@ -2,6 +2,8 @@
 
 import json
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 
 import pytest
@@ -14,6 +16,7 @@ from shortlist.engine.settings import Settings
 from shortlist.engine.store import sqlite
 from shortlist.engine.store.database import Database
 from tests.support import people
+from tests.support.disk import bytes_on_disk
 from tests.support.visitor import Visitor
 
 pytestmark = pytest.mark.sqlite
@@ -66,3 +69,14 @@ def test_a_damaged_file_is_named_with_the_way_back(tmp_path):
 
     with pytest.raises(Refused, match=r"shortlist\.db is damaged.*shortlist restore"):
         wiring.prepare(Database(Settings(data_dir=tmp_path)))
+
+
+def test_searching_the_files_leaves_this_process_its_locks(desk, tmp_path):
+    desk.apply(name="Zq7name")
+
+    assert b"Zq7name" in bytes_on_disk(tmp_path.iterdir())
+
+    # A process that finds no other's lock deletes the journal as it closes the database.
+    visit = "import sqlite3; c = sqlite3.connect('shortlist.db'); c.execute('SELECT 1 FROM cv')"
+    subprocess.run([sys.executable, "-c", f"{visit}.close(); c.close()"], cwd=tmp_path, check=True)
+    assert (tmp_path / "shortlist.db-wal").exists()

@@ -18,6 +18,7 @@ from shortlist.hiring.threads import rows
 from shortlist.hiring.threads.tables import Cv
 from tests.hiring.asking.script import at_place, on_named, question, say, shown, told, use
 from tests.support import people
+from tests.support.disk import bytes_on_disk
 
 CV = """Zelda Quillfeather
 zelda@example.org | +44 7700 900456 | 14 Marigold Lane, Leeds LS6 2AB
@@ -122,7 +123,7 @@ def test_erasure_takes_every_conversation_that_showed_or_named_the_person(desk, 
     assert nothing_is_left(desk)
     if desk.database.is_sqlite:
         assert desk.database.empty_journal()
-        held = b"".join(f.read_bytes() for f in desk.database.settings.folder.iterdir())
+        held = bytes_on_disk(desk.database.settings.folder.iterdir())
         assert b"Quillfeather" not in held and b"MARKERBASE" not in held
 
 

@@ -9,6 +9,7 @@ from shortlist.engine import installation
 from shortlist.hiring.threads.state import Start
 from tests.hiring.api.test_webhooks import FIRST, MOVED, Calcom
 from tests.support import people
+from tests.support.disk import bytes_on_disk
 from tests.support.site import ok
 from tests.support.temporal import run
 from tests.support.waiting import until
@@ -24,7 +25,7 @@ RULES = [*people.role()["rules"], {"key": "city", "question": "Where?", "equals"
 
 def markers_on_disk(site):
     files = [*site.folder.glob("data/*"), *site.folder.glob("temporal.db*"), site.log]
-    held = b"".join(file.read_bytes().lower() for file in files if file.is_file())
+    held = bytes_on_disk(files).lower()
     return {marker for marker in MARKERS if marker in held}
 
 

@@ -12,6 +12,7 @@ from shortlist.hiring.search import index
 from shortlist.hiring.search.tables import INDEX
 from tests.hiring.team.conftest import Colleague
 from tests.support import people
+from tests.support.disk import bytes_on_disk
 
 pytestmark = pytest.mark.both_engines
 
@@ -81,7 +82,7 @@ def test_a_backup_brings_its_own_index(desk, tmp_path):
 def index_bytes(desk):
     if desk.database.is_sqlite:
         assert desk.database.empty_journal()
-        return b"".join(f.read_bytes() for f in desk.database.settings.folder.glob("shortlist.db*"))
+        return bytes_on_disk(desk.database.settings.folder.glob("shortlist.db*"))
     with desk.database.engine.connect() as connection:
         connection.execute(text("CHECKPOINT"))
         return connection.scalar(

@@ -12,6 +12,7 @@ from tests.seeking.pursuits import employer as site
 from tests.seeking.pursuits.pursuer import by_mail
 from tests.seeking.seeker import CV
 from tests.seeking.test_commands import MARKER, seek
+from tests.support.disk import bytes_on_disk
 from tests.support.waiting import until
 
 pytestmark = pytest.mark.long
@@ -84,7 +85,7 @@ def test_she_applies_from_the_terminal_and_forget_reaches_it_all(make_pursuer, t
 
     workflow_id = ada.card(id).pursuit.workflow_id
     seek(ada, "forget", "--yes")
-    kept = b"".join(file.read_bytes() for file in (ada.folder / "data").glob("shortlist.db*"))
+    kept = bytes_on_disk((ada.folder / "data").glob("shortlist.db*"))
     assert b"pursuit_file" in kept and b"7654321" not in kept and b"Okafor" not in kept
     assert temporal.describe(workflow_id) is None
 
