@@ -84,8 +84,9 @@ def until_stopped(*parts: Coroutine[Any, Any, None]) -> None:
         first: Exception = failures
         while isinstance(first, ExceptionGroup):
             first = first.exceptions[0]
-        # The command turns these into advice, or they name only a file or a socket.
-        if isinstance(first, Refused | OperationalError | OSError):
+        # The command turns these into advice. Other OSErrors, such as SMTP's, can quote an address.
+        is_about_a_file = isinstance(first, OSError) and first.filename is not None
+        if is_about_a_file or isinstance(first, Refused | OperationalError):
             raise first from None
         # A server's standard error is its log, and a traceback there could quote personal data.
         log.error("An unexpected error has stopped Shortlist.", exc_info=first)

@@ -68,6 +68,18 @@ def test_an_error_that_stops_a_server_is_logged_without_its_text():
     assert "ada@" not in done.stderr
 
 
+def test_an_error_from_a_mail_server_stops_a_server_without_its_text():
+    done = run(
+        "import smtplib\nfrom cli import running\n"
+        "async def send(): raise smtplib.SMTPRecipientsRefused({'ada@example.org': (550, b'')})\n"
+        "running.until_stopped(send())"
+    )
+
+    [line] = lines(done.stderr)
+    assert (done.returncode, line["error"]) == (1, "SMTPRecipientsRefused")
+    assert "ada@" not in done.stderr
+
+
 def test_a_repeated_line_is_written_once_a_minute_and_counted(capsys, monkeypatch):
     now = 0
     monkeypatch.setattr(logs.time, "monotonic", lambda: now)
