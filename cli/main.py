@@ -1,6 +1,5 @@
 """The `shortlist` command."""
 
-import sys
 from io import StringIO
 from pathlib import Path
 
@@ -62,27 +61,10 @@ def main() -> None:
         load_env(Path(".env"))
         app(prog_name="shortlist")
     except Exception as error:
-        sys.exit(_advice(error))
+        # Imported here, so that a command which succeeds starts without it.
+        from cli.failures import exit_with
 
-
-def _advice(error: Exception) -> str:
-    """Raises the error again if the person at the terminal can do nothing about it."""
-    if isinstance(error, Refused):
-        return str(error)
-    if isinstance(error, OSError) and error.filename is not None:
-        return f"Cannot use {error.filename}: {error.strerror}."
-
-    from sqlalchemy.exc import DatabaseError, OperationalError
-
-    from shortlist.engine.store import trouble
-
-    if isinstance(error, OperationalError):
-        return trouble.advice(error)
-    if isinstance(error, DatabaseError) and getattr(error.orig, "sqlite_errorname", "").startswith(
-        "SQLITE_CORRUPT"
-    ):
-        return "The database is damaged. Run `shortlist restore` on a backup."
-    raise error
+        exit_with(error)
 
 
 def load_env(file: Path) -> None:

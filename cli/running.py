@@ -2,6 +2,7 @@
 
 import asyncio
 import ctypes
+import errno
 import logging
 import signal
 import socket
@@ -10,7 +11,6 @@ from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
-from sqlalchemy.exc import OperationalError
 
 from cli import wiring
 from cli.output import say
@@ -57,7 +57,8 @@ def listen(host: str, port: int) -> socket.socket:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         listener = socket.create_server((host, port), family=family, backlog=1024)
     except OSError as error:
-        raise Refused(f"Cannot listen on port {port}: {error.strerror}. Try --port.") from None
+        fix = "Try --port" if error.errno in (errno.EADDRINUSE, errno.EACCES) else "Check --host"
+        raise Refused(f"Cannot listen on port {port}: {error.strerror}. {fix}.") from None
     # Connections inherit this. Without it, each answer can wait 40 ms for an acknowledgement.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
@@ -84,13 +85,8 @@ def until_stopped(*parts: Coroutine[Any, Any, None]) -> None:
         first: Exception = failures
         while isinstance(first, ExceptionGroup):
             first = first.exceptions[0]
-        # The command turns these into advice. Other OSErrors, such as SMTP's, can quote an address.
-        is_about_a_file = isinstance(first, OSError) and first.filename is not None
-        if is_about_a_file or isinstance(first, Refused | OperationalError):
-            raise first from None
-        # A server's standard error is its log, and a traceback there could quote personal data.
-        log.error("An unexpected error has stopped Shortlist.", exc_info=first)
-        raise SystemExit(1) from None
+        # The command's advice is for one error, and the first is what stopped the other parts.
+        raise first from None
 
 
 async def run_api(database: Database, listener: socket.socket) -> None:

@@ -1,8 +1,6 @@
 """The one place where an error becomes an answer: an RFC 9457 problem document, or a page."""
 
-import errno
 import logging
-import os
 from contextlib import suppress
 from http import HTTPStatus
 
@@ -16,6 +14,7 @@ from starlette.requests import ClientDisconnect
 from api.engine.access import own_path, store_of
 from api.engine.files import MAX_FORM_BYTES
 from shortlist.cv.upload import CV_TOO_LARGE
+from shortlist.engine import disk
 from shortlist.engine.errors import (
     Conflict,
     Forbidden,
@@ -28,7 +27,6 @@ from shortlist.engine.errors import (
 
 log = logging.getLogger(__name__)
 
-_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _STATUSES = {
     TooLarge: 413,
     Invalid: 422,
@@ -88,9 +86,8 @@ def describe(request: Request, error: Exception) -> Problem:
     if isinstance(error, HTTPException) and error.status_code == 413:
         error = TooLarge({"cv": CV_TOO_LARGE} if takes_a_cv else {"body": "This is too large."})
     # A large upload is kept in a temporary file, and FastAPI blames the sender if that fails.
-    cause = error.__cause__ or error
-    if isinstance(cause, OSError) and cause.errno in _NO_ROOM:
-        log.error("A file cannot be written: %s. Make room on the disk.", os.strerror(cause.errno))
+    if advice := disk.advice_if_full(error.__cause__ or error):
+        log.error(advice)
         return _problem(503, "We have no room to store this just now. Please try again later.")
     if isinstance(error, ClientDisconnect):
         return _problem(400, "The request was cut short.")

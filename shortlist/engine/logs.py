@@ -5,8 +5,10 @@ database rejected. So the log gets each exception's type and place, and never it
 goes for a warning.
 """
 
+import errno
 import json
 import logging
+import re
 import sys
 import threading
 import time
@@ -20,6 +22,8 @@ log = logging.getLogger(__name__)
 
 # At lower levels these write prompts, queries, addresses or signed links.
 _TALKATIVE = ("anthropic", "httpx2", "httpcore2", "sqlalchemy", "alembic", "psycopg", "uvicorn")
+# These quote a callback's arguments after a bracket, or an error's text after a colon.
+_QUOTING = ("asyncio", "temporalio.activity")
 
 _QUIET_FOR = 60  # Seconds.
 _MOST_REMEMBERED = 1000
@@ -56,7 +60,8 @@ class _NoFlood(logging.Filter):
 
 def _message(record: logging.LogRecord) -> str:
     # asyncio puts the exception's text on the lines after the first.
-    return record.getMessage().partition("\n")[0]
+    first = record.getMessage().partition("\n")[0]
+    return re.split("[(:]", first)[0] if record.name in _QUOTING else first
 
 
 def _place(file: str, line: int | None) -> str:
@@ -74,6 +79,9 @@ class _Formatter(logging.Formatter):
         }
         if record.exc_info and (error := record.exc_info[1]):
             line["error"] = type(error).__name__
+            # Libraries' own kinds of OSError number their errors in other ways.
+            if type(error) is OSError and error.errno in errno.errorcode:
+                line["errno"] = errno.errorcode[error.errno]
             line["stack"] = [
                 f"{_place(frame.filename, frame.lineno)} {frame.name}"
                 for frame in traceback.extract_tb(error.__traceback__)[-12:]

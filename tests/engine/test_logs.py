@@ -10,7 +10,7 @@ import pytest
 from shortlist.engine import logs
 
 PROGRAM = """
-import asyncio, threading, warnings
+import asyncio, errno, smtplib, threading, warnings
 from shortlist.engine import logs
 
 def fail(*_):
@@ -21,6 +21,13 @@ async def fail_in_a_group():
         fail()
     async with asyncio.TaskGroup() as group:
         group.create_task(part())
+
+async def fail_in_a_callback():
+    asyncio.get_running_loop().call_soon(fail, "ada@example.org")
+    await asyncio.sleep(0)
+
+async def throw(error):
+    raise error
 
 logs.configure("info")
 """
@@ -59,8 +66,17 @@ def test_an_error_that_nothing_catches_is_logged_without_its_text(statement):
     assert "ada@" not in log
 
 
-def test_an_error_that_stops_a_server_is_logged_without_its_text():
-    done = run("from cli import running; running.until_stopped(fail_in_a_group())")
+def as_a_command(statement):
+    return run(f"from cli import main, running\nmain.app = lambda **_: {statement}\nmain.main()")
+
+
+@pytest.mark.parametrize(
+    "statement",
+    ["fail()", "running.until_stopped(fail_in_a_group())"],
+    ids=["as it starts", "as it runs"],
+)
+def test_an_error_that_stops_a_server_is_logged_without_its_text(statement):
+    done = as_a_command(statement)
 
     [line] = lines(done.stderr)
     assert (done.returncode, line["error"]) == (1, "KeyError")
@@ -68,16 +84,39 @@ def test_an_error_that_stops_a_server_is_logged_without_its_text():
     assert "ada@" not in done.stderr
 
 
+def stop_a_server_with(error):
+    return as_a_command(f"running.until_stopped(throw({error}))")
+
+
 def test_an_error_from_a_mail_server_stops_a_server_without_its_text():
-    done = run(
-        "import smtplib\nfrom cli import running\n"
-        "async def send(): raise smtplib.SMTPRecipientsRefused({'ada@example.org': (550, b'')})\n"
-        "running.until_stopped(send())"
-    )
+    done = stop_a_server_with("smtplib.SMTPRecipientsRefused({'ada@example.org': (550, b'')})")
 
     [line] = lines(done.stderr)
     assert (done.returncode, line["error"]) == (1, "SMTPRecipientsRefused")
     assert "ada@" not in done.stderr
+
+
+def test_an_error_from_the_system_is_logged_with_its_code():
+    done = stop_a_server_with("OSError(errno.EMFILE, 'ada@example.org')")
+
+    [line] = lines(done.stderr)
+    assert (line["error"], line["errno"]) == ("OSError", "EMFILE")
+    assert "ada@" not in done.stderr
+
+
+def test_a_full_disk_that_stops_a_server_is_named():
+    done = stop_a_server_with("OSError(errno.ENOSPC, 'ada@example.org')")
+
+    advice = "A file cannot be written: No space left on device. Make room on the disk.\n"
+    assert (done.returncode, done.stderr) == (1, advice)
+
+
+def test_a_callback_that_fails_is_logged_without_its_arguments():
+    log = run("asyncio.run(fail_in_a_callback())").stderr
+
+    [line] = lines(log)
+    assert (line["message"], line["error"]) == ("Exception in callback fail", "KeyError")
+    assert "ada@" not in log
 
 
 def test_a_repeated_line_is_written_once_a_minute_and_counted(capsys, monkeypatch):
