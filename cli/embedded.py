@@ -150,26 +150,34 @@ async def _keep_up(settings: Settings, program: str, server: Server, lock: BaseF
         await asyncio.sleep(0.5)
     await _stop(running(settings))
     while True:
-        with (settings.folder / "temporal.log").open("w") as output:
-            child = subprocess.Popen(
-                [*TETHER, *command(program, settings.folder / "temporal.db", server)],
-                stdin=subprocess.DEVNULL,
-                stdout=output,
-                stderr=output,
-                # Out of reach of Ctrl-C, since the worker needs it in order to stop cleanly.
-                start_new_session=True,
-            )
-        server.pid, server.started_at = child.pid, psutil.Process(child.pid).create_time()
-        is_recorded = False
-        while child.poll() is None:
-            # A full disk can stop the server, and must not end the loop that starts it again.
-            with suppress(OSError):
-                is_recorded = (
-                    is_recorded or _record(settings).write_text(server.model_dump_json()) > 0
-                )
-            await asyncio.sleep(0.5)
-        log.error("The embedded Temporal server stopped. See temporal.log in the data folder.")
+        try:
+            await _run_once(settings, program, server)
+        except OSError:
+            log.exception("The embedded Temporal server cannot start. Check the data folder.")
+        else:
+            log.error("The embedded Temporal server stopped. See temporal.log in the data folder.")
         await asyncio.sleep(1)
+
+
+async def _run_once(settings: Settings, program: str, server: Server) -> None:
+    with (settings.folder / "temporal.log").open("w") as output:
+        child = subprocess.Popen(
+            [*TETHER, *command(program, settings.folder / "temporal.db", server)],
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+            # Out of reach of Ctrl-C, since the worker needs it in order to stop cleanly.
+            start_new_session=True,
+        )
+    server.pid, server.started_at = child.pid, psutil.Process(child.pid).create_time()
+    is_recorded = False
+    while child.poll() is None:
+        # The server is running, so a full disk must not lead to the start of a second one.
+        try:
+            is_recorded = is_recorded or _record(settings).write_text(server.model_dump_json()) > 0
+        except OSError:
+            log.exception("Cannot write temporal.json. Check that the data folder has room.")
+        await asyncio.sleep(0.5)
 
 
 # On Linux the server dies with its parent. Elsewhere, the next start finds it and ends it.

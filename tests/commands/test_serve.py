@@ -10,8 +10,9 @@ import httpx2
 import psutil
 import pytest
 
-from cli import embedded, temporal
+from cli import embedded, running, temporal
 from cli.embedded import free_port
+from shortlist.engine.errors import Refused
 from shortlist.engine.settings import Settings
 from shortlist.hiring.roles import role_file
 from tests.support import people
@@ -118,3 +119,25 @@ async def test_whoever_shares_the_embedded_temporal_takes_it_over_when_its_owner
         assert embedded.running(settings).pid != first_pid
 
     assert embedded.running(settings) is None
+
+
+@pytest.mark.parametrize("file", ["temporal.log", "temporal.json"])
+async def test_a_file_that_the_embedded_temporal_cannot_write_is_logged_and_tried_again(
+    tmp_path, caplog, file
+):
+    settings = Settings(data_dir=tmp_path)
+    (tmp_path / file).symlink_to(tmp_path / "missing" / file)
+
+    async with embedded.provided(settings) as own:
+        await asyncio.to_thread(until, lambda: "Check" in caplog.text)
+        (tmp_path / file).unlink()
+        client = await asyncio.wait_for(temporal.connect_when_up(settings), 90)
+        assert client.service_client.config.target_host == own.address
+
+
+def test_a_failure_to_listen_names_the_option_at_fault():
+    with running.listen("127.0.0.1", 0) as taken, pytest.raises(Refused, match="Try --port"):
+        running.listen(*taken.getsockname())
+    # This address is reserved for documents, so no machine has it.
+    with pytest.raises(Refused, match="Check --host"):
+        running.listen("192.0.2.1", 0)
