@@ -80,7 +80,7 @@ class _Formatter(logging.Formatter):
         if record.exc_info and (error := record.exc_info[1]):
             line["error"] = type(error).__name__
             # Libraries' own kinds of OSError number their errors in other ways.
-            if type(error) is OSError and error.errno in errno.errorcode:
+            if type(error) is OSError and error.errno and error.errno in errno.errorcode:
                 line["errno"] = errno.errorcode[error.errno]
             line["stack"] = [
                 f"{_place(frame.filename, frame.lineno)} {frame.name}"
