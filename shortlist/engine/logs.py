@@ -24,6 +24,8 @@ log = logging.getLogger(__name__)
 _TALKATIVE = ("anthropic", "httpx2", "httpcore2", "sqlalchemy", "alembic", "psycopg", "uvicorn")
 # These quote a callback's arguments after a bracket, or an error's text after a colon.
 _QUOTING = ("asyncio", "temporalio.activity")
+# Empty brackets quote nothing, as in "socket.accept() out of system resource".
+_QUOTE_BEGINS = re.compile(r"\((?!\))|:")
 
 _QUIET_FOR = 60  # Seconds.
 _MOST_REMEMBERED = 1000
@@ -61,7 +63,7 @@ class _NoFlood(logging.Filter):
 def _message(record: logging.LogRecord) -> str:
     # asyncio puts the exception's text on the lines after the first.
     first = record.getMessage().partition("\n")[0]
-    return re.split("[(:]", first)[0] if record.name in _QUOTING else first
+    return _QUOTE_BEGINS.split(first)[0] if record.name in _QUOTING else first
 
 
 def _place(file: str, line: int | None) -> str:

@@ -119,6 +119,15 @@ def test_a_callback_that_fails_is_logged_without_its_arguments():
     assert "ada@" not in log
 
 
+def test_a_message_from_asyncio_that_quotes_nothing_is_logged_whole(capsys):
+    logs.configure("info")
+    message = "socket.accept() out of system resource"
+
+    logging.getLogger("asyncio").error(message)
+
+    assert [line["message"] for line in lines(capsys.readouterr().err)] == [message]
+
+
 def test_a_repeated_line_is_written_once_a_minute_and_counted(capsys, monkeypatch):
     now = 0
     monkeypatch.setattr(logs.time, "monotonic", lambda: now)
