@@ -34,8 +34,6 @@ def _advice(error: Exception) -> str | None:
 
     if isinstance(error, OperationalError):
         return trouble.advice(error)
-    if isinstance(error, DatabaseError) and getattr(error.orig, "sqlite_errorname", "").startswith(
-        "SQLITE_CORRUPT"
-    ):
+    if isinstance(error, DatabaseError) and trouble.is_damaged(error):
         return "The database is damaged. Run `shortlist restore` on a backup."
     return None

@@ -26,5 +26,9 @@ def advice(error: DatabaseError) -> str:
     )
 
 
+def is_damaged(error: DatabaseError) -> bool:
+    return _code(error).startswith("SQLITE_CORRUPT")
+
+
 def _code(error: DatabaseError) -> str:
     return getattr(error.orig, "sqlite_errorname", "") or getattr(error.orig, "sqlstate", "") or ""
