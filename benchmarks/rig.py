@@ -13,11 +13,11 @@ from pathlib import Path
 import httpx2
 import psutil
 
-from cli.embedded import free_port
 from shortlist.hiring.operating.status import status
 from tests.support import people, processes
 from tests.support.mailbox import Mailbox
 from tests.support.model import Model, criteria_of, message
+from tests.support.ports import reserved_port
 from tests.support.site import Site
 from tests.support.temporal import Temporal
 from tests.support.visitor import sign_in_link
@@ -30,7 +30,7 @@ CLIENTS = 8
 class Rig:
     def __init__(self, site: Site) -> None:
         self.site = site
-        port = free_port()
+        port = reserved_port()
         self.url = f"http://127.0.0.1:{port}"
         self.api = site.spawn("api", "--port", port)
         site.api.base_url = f"{self.url}/api/v1"

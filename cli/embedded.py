@@ -3,11 +3,10 @@
 import asyncio
 import logging
 import shutil
-import socket
 import subprocess
 import sys
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, closing, suppress
+from contextlib import ExitStack, asynccontextmanager, suppress
 from pathlib import Path
 
 import platformdirs
@@ -15,6 +14,7 @@ import psutil
 from filelock import BaseFileLock, FileLock, Timeout
 from pydantic import BaseModel
 
+from cli import ports
 from shortlist.engine.errors import Refused
 from shortlist.engine.settings import Settings
 
@@ -71,11 +71,13 @@ async def provided(settings: Settings) -> AsyncIterator[Server]:
     server = None
     while not _holds(lock) and (server := running(settings)) is None:
         await asyncio.sleep(0.1)
-    try:
+    with ExitStack() as held:
+        held.callback(lock.release)
         if server is None:
             # Whoever started this one does not hold the lock, so was killed.
             await _stop(running(settings))
-            server = Server(port=free_port(7233), ui_port=free_port(8233))
+            port, ui_port = (held.enter_context(ports.reserved(usual)) for usual in (7233, 8233))
+            server = Server(port=port, ui_port=ui_port)
         keeper = asyncio.create_task(_keep_up(settings, await program(), server, lock))
         try:
             yield server
@@ -83,8 +85,6 @@ async def provided(settings: Settings) -> AsyncIterator[Server]:
             keeper.cancel()
             if lock.is_locked:
                 await _stop(server)
-    finally:
-        lock.release()
 
 
 def _holds(lock: BaseFileLock) -> bool:
@@ -115,16 +115,6 @@ async def program() -> str:
             await _fetch(folder)
             (folder / "complete").touch()
     return str(folder / "bin" / "temporal")
-
-
-def free_port(preferred: int = 0) -> int:
-    with closing(socket.socket()) as probe:
-        probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-        try:
-            probe.bind(("127.0.0.1", preferred))
-        except OSError:
-            probe.bind(("127.0.0.1", 0))
-        return int(probe.getsockname()[1])
 
 
 async def _fetch(folder: Path) -> None:

@@ -15,6 +15,7 @@ from shortlist.engine.settings import Settings
 from shortlist.engine.store.database import Database
 from tests.support import people
 from tests.support.model import KEY
+from tests.support.ports import reserved_port
 from tests.support.site import WEBHOOK_SECRET, clean_environment
 from tests.support.waiting import until
 
@@ -57,7 +58,7 @@ class Installation:
 
     def __init__(self, folder, temporal, mailbox, model, database_url, copies, worker, **settings):
         self.folder = folder
-        self._urls = [f"http://127.0.0.1:{embedded.free_port()}" for _ in range(copies)]
+        self._urls = [f"http://127.0.0.1:{reserved_port()}" for _ in range(copies)]
         self._turns = itertools.count()
         self._shares_a_folder = database_url is None
         settings |= {

@@ -14,7 +14,7 @@ from typing import Any
 
 import httpx2
 
-from cli import embedded, running, wiring
+from cli import embedded, ports, running, wiring
 from shortlist.engine import reviewers
 from shortlist.engine.store.database import Database
 
@@ -63,8 +63,8 @@ class Stage:
 async def set_up(port: int, *, with_model: bool) -> AsyncIterator[Stage]:
     async with AsyncExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="shortlist-demo-")))
-        listener = stack.enter_context(running.listen("127.0.0.1", embedded.free_port(port)))
-        port = listener.getsockname()[1]
+        port = stack.enter_context(ports.reserved(port))
+        listener = stack.enter_context(running.listen("127.0.0.1", port))
         _isolate(folder, with_model)
         database = stack.enter_context(wiring.database(wiring.settings(port)))
         _, token = await database.do(reviewers.add, *REVIEWER)

@@ -9,7 +9,6 @@ from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from cli import embedded
 from faults.installation import PATIENCE, Part
 from faults.seeking.checker import SENT, Content, Evidence
 from faults.seeking.receivers import Receivers
@@ -21,6 +20,7 @@ from tests.seeking.seeker import CV, Seeker
 from tests.support import people
 from tests.support.mailbox import Mailbox
 from tests.support.model import Model
+from tests.support.ports import reserved_port
 from tests.support.postgresql import PostgreSQL
 from tests.support.site import Site
 from tests.support.temporal import Temporal
@@ -156,7 +156,7 @@ def _start_the_search(plan, seeker, employer, receivers):
 
 def _serve(plan, seeker):
     program = "cli" if plan.claim else "faults.without_claim"
-    command = [program, "seek", "serve", "--port", str(embedded.free_port())]
+    command = [program, "seek", "serve", "--port", str(reserved_port())]
     environment = seeker.environment | {"PYTHONPATH": str(Path(__file__).parents[2])}
     log = seeker.folder / "search.log"
     return Part(command, environment, log, lambda said: "worker is running" in said)

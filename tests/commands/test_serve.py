@@ -11,11 +11,11 @@ import psutil
 import pytest
 
 from cli import embedded, running, temporal
-from cli.embedded import free_port
 from shortlist.engine.errors import Refused
 from shortlist.engine.settings import Settings
 from shortlist.hiring.roles import role_file
 from tests.support import people
+from tests.support.ports import reserved_port
 from tests.support.site import clean_environment
 from tests.support.waiting import until
 
@@ -31,7 +31,7 @@ def is_alive(process):
 
 
 def test_serve_keeps_its_work_and_leaves_no_child_even_when_it_was_killed(tmp_path):
-    port, there = free_port(), {"cwd": tmp_path, "env": clean_environment(), "text": True}
+    port, there = reserved_port(), {"cwd": tmp_path, "env": clean_environment(), "text": True}
     (tmp_path / "role.toml").write_text(role_file.example())
     added = subprocess.check_output(
         [*SHORTLIST, "reviewer", "add", *people.REVIEWER, "--json"], **there
@@ -89,12 +89,12 @@ def test_the_demo_plays_a_whole_role_and_touches_nothing_of_the_users(tmp_path, 
 
 @pytest.mark.sqlite
 def test_a_second_serve_on_one_data_folder_is_refused_and_changes_nothing(make_site):
-    site, port = make_site(), free_port()
+    site, port = make_site(), reserved_port()
     del site._chosen["public_url"]  # Links then lead to the port that was recorded at the start.
     first = site.spawn("serve", "--port", port)
     until(lambda: site.log.exists() and "worker is running" in site.log.read_text(), 120)
 
-    for its_port in (port, free_port()):
+    for its_port in (port, reserved_port()):
         second = site.command("serve", "--port", its_port)
         assert second.returncode == 1 and "Another `shortlist serve` is running" in second.stderr
     assert (site.folder / "data" / "port").read_text() == str(port)
@@ -103,7 +103,7 @@ def test_a_second_serve_on_one_data_folder_is_refused_and_changes_nothing(make_s
 
     first.kill()
     first.wait()
-    site.spawn("serve", "--port", free_port())
+    site.spawn("serve", "--port", reserved_port())
     until(lambda: site.log.read_text().count("worker is running") == 2, 120, site.log.read_text)
 
 

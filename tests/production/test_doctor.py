@@ -9,7 +9,7 @@ import pytest
 import trustme
 from aiosmtpd.smtp import AuthResult
 
-from cli import doctor, embedded, main, temporal, wiring
+from cli import doctor, main, temporal, wiring
 from cli.doctor import Check
 from shortlist.engine.errors import Refused
 from shortlist.engine.faults import MODEL
@@ -18,6 +18,7 @@ from shortlist.engine.settings import Settings
 from shortlist.hiring.threads import faults
 from tests.support.mailbox import Mailbox
 from tests.support.model import KEY, capabilities
+from tests.support.ports import reserved_port
 from tests.support.waiting import until
 
 
@@ -86,7 +87,7 @@ async def test_a_new_installation_is_told_each_thing_that_it_lacks(tmp_path):
 
 
 async def test_a_database_that_is_down_is_named_without_its_password(examine):
-    url = f"postgresql://shortlist:hunter2@127.0.0.1:{embedded.free_port()}/shortlist"
+    url = f"postgresql://shortlist:hunter2@127.0.0.1:{reserved_port()}/shortlist"
 
     said = await examine(Check.DATABASE, database_url=url)
 
@@ -149,7 +150,7 @@ async def test_a_user_who_may_make_no_tables_is_told_so(examine, postgresql, dat
 
 async def test_a_wrong_key_or_model_name_is_found_at_no_cost(examine, model):
     right = {"anthropic_api_key": KEY, "anthropic_base_url": model.url}
-    nowhere = f"http://127.0.0.1:{embedded.free_port()}"
+    nowhere = f"http://127.0.0.1:{reserved_port()}"
 
     assert await examine(Check.MODEL, **right) == "ok"
     assert "ANTHROPIC_API_KEY" in await examine(Check.MODEL, **right | {"anthropic_api_key": "x"})
@@ -195,7 +196,7 @@ async def test_the_mail_login_is_tried_and_nothing_is_sent_unasked(examine, auth
 
         assert await with_("right") == "ok"
         assert "refused the login" in await with_("wrong")
-        assert "SHORTLIST_SMTP_URL" in await with_("right", port=embedded.free_port())
+        assert "SHORTLIST_SMTP_URL" in await with_("right", port=reserved_port())
         assert "SHORTLIST_MAIL_FROM" in await with_("right", sender="shortlist@localhost")
         assert server.received == []
 

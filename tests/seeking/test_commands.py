@@ -7,12 +7,12 @@ from zipfile import ZipFile
 import httpx2
 import pytest
 
-from cli import embedded
 from shortlist.seeking.search import status
 from tests.seeking import boards as formats
 from tests.seeking.boards import Job, jobs
 from tests.seeking.seeker import CV, fit_by_first_word
 from tests.support.disk import bytes_on_disk
+from tests.support.ports import reserved_port
 from tests.support.waiting import until
 
 MARKER = "Zebrafinch"
@@ -34,7 +34,7 @@ def write_search(seeker, sources, cv=CV, name="Ada Okafor"):
 
 
 def serve(seeker):
-    seeker.port = embedded.free_port()
+    seeker.port = reserved_port()
     return seeker.spawn("seek", "serve", "--port", seeker.port)
 
 
@@ -137,7 +137,7 @@ def test_a_search_runs_from_the_terminal_and_survives_a_restore(make_seeker):
 
 def test_each_side_refuses_the_others_database_by_name(make_seeker, tmp_path):
     seeker = make_seeker()
-    for command in ("status", "serve --port " + str(embedded.free_port())):
+    for command in ("status", "serve --port " + str(reserved_port())):
         refused = seeker.command(*command.split())
         assert refused.returncode == 1 and "belongs to a job search" in refused.stderr
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from contextlib import ExitStack
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from email import message_from_bytes, policy
@@ -10,7 +11,7 @@ from functools import cached_property
 
 from aiosmtpd.controller import Controller
 
-from cli.embedded import free_port
+from cli import ports
 
 HANG_UP = "hang up"
 STAY_SILENT = "stay silent"
@@ -53,7 +54,8 @@ class Mailbox:
     def __init__(self, **server_options):
         self.received = []
         self.on_mail = self.on_rcpt = self.on_data = lambda _: None
-        self.port = free_port()
+        self._held = ExitStack()
+        self.port = self._held.enter_context(ports.reserved())
         self.url = f"smtp://127.0.0.1:{self.port}"
         self._controller = Controller(
             self,
@@ -73,6 +75,7 @@ class Mailbox:
 
     def close(self):
         self._controller.stop()
+        self._held.close()
 
     async def handle_MAIL(self, server, session, envelope, address, options):
         if (reply := self.on_mail(address)) is None:

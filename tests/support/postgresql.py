@@ -16,6 +16,7 @@ import psycopg
 from filelock import FileLock
 
 from cli import embedded
+from tests.support.ports import reserved_port
 from tests.support.waiting import until
 
 IS_ROOT = os.geteuid() == 0
@@ -40,7 +41,7 @@ class PostgreSQL:
         if IS_ROOT:
             os.chown(self.folder, _OWNER["user"], _OWNER["group"])
         self.log = self.folder / "server.log"
-        self.port = embedded.free_port()
+        self.port = reserved_port()
         self._programs = programs()
         options = ["--auth=trust", "--username=shortlist", "--encoding=UTF8", "--no-locale"]
         if self._run("initdb", *options, "--no-sync").wait():

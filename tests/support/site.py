@@ -15,13 +15,14 @@ import httpx2
 
 from api.app import create_app
 from api.engine.access import RateLimits
-from cli import embedded, running
+from cli import running
 from cli.worker.work import work
 from shortlist.engine import reviewers
 from shortlist.engine.settings import Settings
 from shortlist.engine.store.database import Database
 from tests.support import databases, people, processes
 from tests.support.model import KEY
+from tests.support.ports import reserved_port
 from tests.support.temporal import LOOP, run
 from tests.support.waiting import until
 
@@ -87,7 +88,7 @@ class Site:
 
     def spawn_api(self):
         """An API in a process of its own, which `api` and `outsider` then talk to."""
-        port = embedded.free_port()
+        port = reserved_port()
         process = self.spawn("api", "--port", port)
         self.outsider.base_url = f"http://127.0.0.1:{port}"
         self.api.base_url = f"http://127.0.0.1:{port}/api/v1"

@@ -9,6 +9,7 @@ from temporalio.client import Client
 from temporalio.service import RPCError
 
 from cli import embedded, temporal
+from tests.support.ports import reserved_port
 from tests.support.waiting import until
 
 LOOP = asyncio.new_event_loop()
@@ -26,7 +27,7 @@ class Temporal:
         self._thrifty = thrifty
         self._options = [f"--dynamic-config-value={k}={v}" for k, v in dynamic_config.items()]
         self.database = folder / "temporal.db"
-        self._server = embedded.Server(port=embedded.free_port(), ui_port=embedded.free_port())
+        self._server = embedded.Server(port=reserved_port(), ui_port=reserved_port())
         self.address = self._server.address
         self.start()
 

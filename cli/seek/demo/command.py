@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from cli import embedded, running, wiring
+from cli import ports, running, wiring
 from cli.output import say
 from shortlist.engine import reviewers
 from shortlist.engine.settings import Settings
@@ -18,7 +18,8 @@ def demo(
     port: Annotated[int, typer.Option(help="For --serve. Another is used if it is taken.")] = 8001,
 ) -> None:
     """Play both sides of a hire on short timers in a throwaway folder. It needs no key."""
-    running.until_stopped(_play(serve, embedded.free_port(port if serve else 0)))
+    with ports.reserved(port if serve else 0) as held:
+        running.until_stopped(_play(serve, held))
 
 
 async def _play(serve: bool, port: int) -> None:

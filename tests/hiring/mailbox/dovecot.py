@@ -13,7 +13,8 @@ from pathlib import Path
 
 import trustme
 
-from cli.embedded import TETHER, free_port
+from cli.embedded import TETHER
+from tests.support.ports import reserved_port
 from tests.support.waiting import until
 
 PROGRAM = shutil.which("dovecot", path=f"{os.environ['PATH']}:/usr/sbin")
@@ -74,7 +75,7 @@ class Dovecot:
         authority.cert_pem.write_to_path(self.authority)
         own = authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem
         own.write_to_path(self.folder / "server.pem")
-        self.port, self.tls_port = free_port(), free_port()
+        self.port, self.tls_port = reserved_port(), reserved_port()
         names = {"user": user.pw_name, "group": grp.getgrgid(user.pw_gid).gr_name}
         settings = _SETTINGS.format(**vars(self), **names, password=PASSWORD)
         (self.folder / "dovecot.conf").write_text(settings)
