@@ -1,3 +1,1 @@
 """Thin steps: load by id, call `shortlist`, write, and return ids and numbers."""
-
-from shortlist import moved as moved

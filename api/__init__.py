@@ -1,3 +1,1 @@
 """HTTP: JSON routes, webhooks and server-rendered pages."""
-
-from shortlist import moved as moved

@@ -1,3 +1,1 @@
 """What the API, the activities and the commands share. Knows neither Temporal nor FastAPI."""
-
-from shortlist import moved as moved

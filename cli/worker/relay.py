@@ -12,7 +12,6 @@ from temporalio.common import SearchAttributeKey, SearchAttributePair, TypedSear
 from temporalio.service import RPCError
 
 from cli.worker import schedules
-from shortlist import moved
 from shortlist.engine import logs, outbox
 from shortlist.engine.outbox import DELIVERY_LEASE
 from shortlist.engine.store.database import Database
@@ -101,6 +100,3 @@ class Relay:
             start_signal_args=[fact.event.kind],
             search_attributes=TypedSearchAttributes(attributes if self._searchable else []),
         )
-
-
-__getattr__ = moved.lookup(__name__)

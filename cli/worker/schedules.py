@@ -17,7 +17,6 @@ from temporalio.client import (
     ScheduleUpdate,
 )
 
-from shortlist import moved
 from shortlist.engine.subjects import Timetable
 from workflows.engine import names
 
@@ -58,6 +57,3 @@ def spec_of(timetable: Timetable) -> ScheduleSpec:
         for at in sorted(times)
     ]
     return ScheduleSpec(calendars=calendars, time_zone_name=timetable.zone)
-
-
-__getattr__ = moved.lookup(__name__)

@@ -38,7 +38,7 @@ class Move(StrEnum):
     DECLINE = "decline"
     HIRE = "hire"
     ADVANCE = "advance"
-    END_UNDO_WINDOW = RELEASE = "release"  # The second name is the one that 0.1.0 had.
+    END_UNDO_WINDOW = "end_undo_window"
     UNDO = "undo"
     BOOK = "book"
     CANCEL_BOOKING = "cancel_booking"

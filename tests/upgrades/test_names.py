@@ -1,0 +1,10 @@
+"""Operators search Temporal by these names, so a release keeps them."""
+
+from temporalio import workflow
+
+from cli.worker.work import EVERY_WORKFLOW
+
+
+def test_workflows_keep_their_names():
+    names = {workflow._Definition.must_from_class(one).name for one in EVERY_WORKFLOW}
+    assert names >= {"applicant", "digest", "retention", "notice", "erasure", "conversation"}
