@@ -6,9 +6,9 @@ import os
 from collections.abc import Awaitable, Callable
 from contextlib import closing, suppress
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from difflib import get_close_matches
-from email.message import EmailMessage
-from email.utils import formatdate, make_msgid, parseaddr
+from email.utils import make_msgid, parseaddr
 from enum import StrEnum
 from typing import Annotated, Any, get_args
 from urllib.parse import urlsplit
@@ -23,6 +23,7 @@ from shortlist.engine.errors import Invalid, Refused
 from shortlist.engine.failures import Failure
 from shortlist.engine.inbox import imap
 from shortlist.engine.mail import smtp
+from shortlist.engine.mail.composing import compose
 from shortlist.engine.notifications import checking
 from shortlist.engine.settings import Effort, Settings
 from shortlist.engine.store import erasure_list, trouble
@@ -331,10 +332,12 @@ def _is_private(host: str) -> bool:
 
 
 def _test_mail(settings: Settings, to: str) -> bytes:
-    message = EmailMessage()
-    message["From"], message["To"] = settings.mail_from, to
-    message["Subject"] = "A test mail from Shortlist"
-    message["Date"] = formatdate()
-    message["Message-ID"] = make_msgid(domain=parseaddr(settings.mail_from)[1].partition("@")[2])
-    message.set_content("`shortlist doctor` sent this. Applicants' mail will come the same way.")
-    return message.as_bytes(policy=message.policy.clone(linesep="\r\n"))
+    sender = parseaddr(settings.mail_from)
+    return compose(
+        sender=sender,
+        to=("", to),
+        subject="A test mail from Shortlist",
+        date=datetime.now(UTC),
+        message_id=make_msgid(domain=sender[1].partition("@")[2]),
+        text="`shortlist doctor` sent this. Applicants' mail will come the same way.",
+    )

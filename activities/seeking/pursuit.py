@@ -102,7 +102,7 @@ class Pursuing(Activities):
         try:
             if packet.apply.channel == "mail":
                 sender, now = parseaddr(settings.mail_from)[1], self._database.clock()
-                message = channels.as_mail(packet, submission.files, sender, now).as_bytes()
+                message = channels.as_mail(packet, submission.files, sender, now)
                 async with smtp.connect(settings) as server:
                     await smtp.address(server, settings, packet.apply.to)
                     if deadline := await claim():

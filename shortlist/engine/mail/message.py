@@ -4,16 +4,14 @@ import re
 from dataclasses import dataclass, field
 from datetime import datetime
 from email import message_from_bytes, policy
-from email.charset import Charset
-from email.headerregistry import HeaderRegistry
-from email.message import EmailMessage
 from email.parser import BytesHeaderParser
-from email.utils import format_datetime, formataddr, parseaddr
+from email.utils import parseaddr
 from functools import cache
 from typing import Any
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined, select_autoescape
 
+from shortlist.engine.mail.composing import POLICY, compose
 from shortlist.engine.mail.smtp import host, idempotency_header
 from shortlist.engine.mail.tables import Mail
 from shortlist.engine.settings import Settings
@@ -21,21 +19,6 @@ from shortlist.engine.text import counted
 from shortlist.engine.times import when
 
 POSTMARK_METADATA = "mail"
-
-
-class _Headers(HeaderRegistry):
-    """The library's own makes a new class for each header of each message."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._kind_of = cache(super().__getitem__)
-
-    def __getitem__(self, name: str) -> Any:
-        return self._kind_of(name)
-
-
-# Addresses are encoded here and left alone: the library's refolding can split a name at a comma.
-_POLICY = policy.SMTP.clone(cte_type="7bit", refold_source="none", header_factory=_Headers())
 
 
 @cache
@@ -99,16 +82,10 @@ def render(settings: Settings, mail: Mail, letter: Letter, now: datetime) -> byt
         text += "\n\n" + "\n".join(f"{words}: {link}" for words, link in links.items())
 
     sender_name, sender = parseaddr(settings.mail_from)
-    message = EmailMessage(_POLICY.clone(utf8=not letter.to_address.isascii()))
-    message.set_raw("From", _mailbox(sender_name or letter.from_name, sender))
-    message.set_raw("To", _mailbox(letter.to_name, letter.to_address))
-    message["Subject"] = subject
     headers = {
         "Reply-To": letter.reply_to,
-        "Date": format_datetime(now),
-        "Message-ID": f"<{mail.id}@{sender.partition('@')[2]}>",
         "In-Reply-To": "".join(letter.references[-1:]),
-        "References": "\n ".join(letter.references),
+        "References": " ".join(letter.references),
         "Auto-Submitted": "auto-generated" if letter.is_automatic else None,
         "X-Shortlist-Kind": mail.kind,
     }
@@ -117,16 +94,17 @@ def render(settings: Settings, mail: Mail, letter: Letter, now: datetime) -> byt
     if host(settings).endswith(".postmarkapp.com"):
         # Postmark would replace the Message-ID, and its webhook returns only the metadata.
         headers |= {"X-PM-KeepID": "true", f"X-PM-Metadata-{POSTMARK_METADATA}": mail.id}
-    for name, value in headers.items():
-        if value:
-            message.set_raw(name, str(value))
-    message.set_content(text + "\n", cte="quoted-printable")
-    message.add_alternative(html, subtype="html", cte="quoted-printable")
-    if letter.calendar:
-        method, calendar = letter.calendar
-        parameters = {"method": method, "charset": "UTF-8"}
-        message.add_alternative(calendar, "text", "calendar", params=parameters)
-    return message.as_bytes()
+    return compose(
+        sender=(sender_name or letter.from_name, sender),
+        to=(letter.to_name, letter.to_address),
+        subject=subject,
+        date=now,
+        message_id=f"<{mail.id}@{sender.partition('@')[2]}>",
+        text=text,
+        html=html,
+        calendar=letter.calendar,
+        headers=headers,
+    )
 
 
 def read(frozen: bytes) -> tuple[str, str]:
@@ -138,7 +116,7 @@ def read(frozen: bytes) -> tuple[str, str]:
 
 def identity(frozen: bytes) -> tuple[str, str]:
     """The Message-ID and the subject of a message as it was sent."""
-    headers = BytesHeaderParser(policy=_POLICY).parsebytes(frozen)
+    headers = BytesHeaderParser(policy=POLICY).parsebytes(frozen)
     return str(headers["Message-ID"]), str(headers["Subject"])
 
 
@@ -146,11 +124,3 @@ def _paragraph(settings: Settings, text: str) -> dict[str, str]:
     """Only a link of our own becomes a button."""
     link = re.fullmatch(rf"([^\n]+):\n({re.escape(settings.public_url)}/\S*)", text)
     return {"text": link[1], "link": link[2]} if link else {"text": text, "link": ""}
-
-
-def _mailbox(name: str, address: str) -> str:
-    if not name:
-        return address
-    if name.isascii() and "=?" not in name and address.isascii():
-        return formataddr((name, address))
-    return f"{Charset('utf-8').header_encode(name)} <{address}>"

@@ -6,7 +6,7 @@ from shortlist.engine.mail import message
 from shortlist.engine.mail.message import Letter
 from shortlist.engine.once import HANDED_OVER
 from shortlist.engine.store.database import Tx
-from shortlist.engine.text import email_key
+from shortlist.engine.text import email_key, scrubbed
 from shortlist.hiring.received import replies
 from shortlist.hiring.threads import ledger
 from shortlist.hiring.threads.tables import Thread
@@ -31,6 +31,5 @@ def follow_on(tx: Tx, thread: Thread, letter: Letter) -> None:
     ids = [message_id for _, message_id, _ in earlier if message_id]
     # Mail programs need the first and the last, and a header cannot grow without end.
     letter.references = ids[:1] + ids[1:][1 - _MOST_REFERENCES :]
-    # An encoded word in a stranger's subject could decode to a line break in ours.
-    subjects = [subject for *_, subject in earlier if subject and "=?" not in subject]
+    subjects = [scrubbed(subject) for *_, subject in earlier if subject]
     letter.values["earlier_subject"] = _ANSWERING.sub("", "".join(subjects[-1:]))

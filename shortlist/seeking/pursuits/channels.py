@@ -3,15 +3,13 @@
 import json
 from collections.abc import Mapping
 from datetime import datetime
-from email import policy
-from email.headerregistry import Address
-from email.message import EmailMessage
 from email.utils import make_msgid
 from mimetypes import guess_type
 
 from pydantic import BaseModel, ValidationError
 
 from shortlist.engine.failures import Failure, Kind
+from shortlist.engine.mail import composing
 from shortlist.engine.text import scrubbed
 from shortlist.engine.web.trouble import retry_after
 from shortlist.seeking.documents.packet import Attachment, File, Packet
@@ -54,21 +52,30 @@ async def to_a_shortlist(fetcher: Fetcher, submission: Submission, deadline: flo
 
 
 def as_mail(
-    packet: Packet, files: Mapping[Attachment, File], sender: str, now: datetime
-) -> EmailMessage:
+    packet: Packet,
+    files: Mapping[Attachment, File],
+    sender: str,
+    now: datetime,
+    *,
+    as_draft: bool = False,
+) -> bytes:
     """It is her own mail, so nothing in it speaks of Shortlist, and a reply goes to her."""
     assert packet.letter
-    message = EmailMessage(policy.SMTP.clone(cte_type="7bit", utf8=not packet.apply.to.isascii()))
-    name, _, domain = sender.rpartition("@")
-    message["From"] = Address(packet.name, name, domain)
-    message["To"], message["Subject"] = packet.apply.to, packet.subject
-    message["Date"], message["Message-ID"] = now, make_msgid(domain=domain)
-    if sender != packet.email:
-        message["Reply-To"] = packet.email
-    message.set_content(packet.letter.text + "\n")
     kind = guess_type(packet.cv.filename)[0] or "application/octet-stream"
-    message.add_attachment(files[packet.cv].data, *kind.split("/"), filename=packet.cv.filename)
-    return message
+    return composing.compose(
+        sender=(packet.name, sender),
+        to=("", packet.apply.to),
+        subject=packet.subject,
+        date=now,
+        message_id=make_msgid(domain=sender.rpartition("@")[2]),
+        text=packet.letter.text,
+        files=[composing.File(packet.cv.filename, kind, files[packet.cv].data)],
+        headers={
+            "Reply-To": packet.email if sender != packet.email else None,
+            # Mail programs that know this header open the file as a draft.
+            "X-Unsent": "1" if as_draft else None,
+        },
+    )
 
 
 def _refusal(status: int, headers: Mapping[str, str], said: _Said, packet: Packet) -> Failure:

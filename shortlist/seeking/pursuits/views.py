@@ -137,9 +137,8 @@ def message_to_send(tx: Tx, id: str) -> File | None:
     if not (packet and posting.stage is Stage.HANDED_OVER and packet.apply.channel == "mail"):
         return None
     cv = {packet.cv: rows.file_of(tx, packet.cv)}
-    message = channels.as_mail(packet, cv, packet.email, tx.now)
-    message["X-Unsent"] = "1"  # Mail programs that know it open the file as a draft.
-    return File(filename="application.eml", data=message.as_bytes())
+    message = channels.as_mail(packet, cv, packet.email, tx.now, as_draft=True)
+    return File(filename="application.eml", data=message)
 
 
 def _seen(tx: Tx, one: Pursued) -> PursuitSeen:

@@ -123,8 +123,9 @@ def test_a_strangers_subject_cannot_add_a_header_to_our_answer(desk, rita):
     take(desk, f"From: {desk.thread(id).email}\nSubject: =?utf-8?b?{inner}?=\n\nHello".encode())
     rita.open(f"/app/applications/{id}").press("Send the message", message="Hello")
     desk.wait("1h")
-    receipt, message = (mail.message for mail in desk.mails(id))
-    assert (message["Subject"], message["Bcc"]) == (f"Re: {receipt['Subject']}", None)
+    message = desk.mails(id, "message")[0].message
+    assert message["Subject"] == "Re: =?utf-8?q?Hi=0D=0ABcc:_spy@example.net?="
+    assert message["Bcc"] is None
 
 
 def test_a_message_that_cannot_be_stored_is_set_aside_whole(desk, monkeypatch):

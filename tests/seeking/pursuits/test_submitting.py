@@ -34,6 +34,16 @@ def test_a_mail_is_hers_and_holds_exactly_what_she_approved(make_pursuer):
     assert b"Shortlist" not in mail.content and "Bcc" not in mail.message
 
 
+def test_encoded_words_in_a_title_stay_text_in_the_subject(ada):
+    title = "Developer =?utf-8?q?a=0D=0AReply-To:_other@example.org=0D=0A=0D=0AOther_words?="
+    [id] = ada.begin(by_mail(1, title))
+
+    assert ada.send(id).stage == "submitted"
+    [mail] = ada.mailbox.received
+    assert title in mail.message["Subject"] and "other@" not in mail.message.get("Reply-To", "")
+    assert [cv.get_filename() for cv in mail.message.iter_attachments()] == ["cv.txt"]
+
+
 def test_a_shortlist_gets_her_answers_and_files(ada):
     asked = [
         {"key": "years", "question": "How many years?", "kind": "number"},
