@@ -167,7 +167,7 @@ def test_a_word_that_only_contains_the_name_is_left_whole(name, more):
         ("Jane Doe", "Nationality/Visa: Indian, H1B", "Nationality/Visa: [masked]"),
         ("Jane Doe", "Nationalité française", "Nationalité [masked]"),
         ("Jane Doe", "Born: 1 May 1990, 8 years of Go", "Born: [masked], 8 years of Go"),
-        ("Jane Doe", "女 | 28岁 | 性 别：女", "[masked] | [masked] | 性 别：[masked]"),
+        ("Jane Doe", "女 | 28岁 | 性 别：女", "[masked] | 性 别：[masked]"),
         ("Jane Doe", "I live at 9 Elm Road, Leeds, and cycle.", "I live at [address], and cycle."),
     ],
 )

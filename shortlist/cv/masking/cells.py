@@ -26,7 +26,9 @@ from shortlist.cv.masking.words import SECTION
 _OTHER_LABEL = (
     r"(?:(?:full|first|last) |sur)?name|driv(?:ing|er['’]?s) licen[cs]e|führerschein"
     r"|permis(?: de conduire)?|visa(?: status)?|work permit|right to work|languages?(?: known)?"
-    r"|availability|notice period"
+    r"|availability|notice period|security clearance|(?:vor|nach)name|(?:pré)?nom|nombre|apellidos"
+    r"|(?:voor|achter)?naam|(?:cog)?nome|imię(?: i nazwisko)?|nazwisko|rijbewijs|patente"
+    r"|prawo jazdy|carnet de conducir"
 )
 _LABEL = re.compile(
     rf"\W*(?:(?P<personal>{PERSONAL_LABEL})|(?P<address>{ADDRESS_LABEL})|{CONTACT}|{_OTHER_LABEL})"
@@ -68,7 +70,8 @@ class _Cell:
 
     @cached_property
     def looks(self) -> set[re.Pattern[str]]:
-        return {look for _, look in _LOOKS if look.fullmatch(self.text)}
+        # A value that is masked already fits any of these labels.
+        return {look for _, look in _LOOKS if self.text == PERSONAL or look.fullmatch(self.text)}
 
     def is_a_value(self) -> bool:
         is_a_contact = any(mark in self.text for mark in (EMAIL, PHONE, LINK))
@@ -77,18 +80,30 @@ class _Cell:
 
 
 def mask_cells(lines: Sequence[str]) -> list[str]:
-    masked, cells = list(lines), [_Cell(line) for line in lines]
+    masked = list(lines)
+    for value, at in labels_of_values(lines).items():
+        if (label := _LABEL.fullmatch(lines[at])) and label.lastgroup:
+            masked[value] = PERSONAL if label["personal"] else ADDRESS
+    return masked
+
+
+def is_a_label(text: str) -> bool:
+    return _LABEL.fullmatch(text) is not None
+
+
+def labels_of_values(lines: Sequence[str]) -> dict[int, int]:
+    """For each line that is the value of a known label on another line, that label's index."""
+    labels, cells = {}, [_Cell(line) for line in lines]
     start = 0
     while start < len(cells):
         count = 1
         if cells[start].label:
             count = _count_of_labels(cells[start : start + 2 * _MOST_LABELS])
         for at in range(start, min(start + count, len(cells) - count)):
-            label = cells[at].label
-            if label and label.lastgroup and cells[at + count].is_a_value():
-                masked[at + count] = PERSONAL if label["personal"] else ADDRESS
+            if cells[at].label and cells[at + count].is_a_value():
+                labels[at + count] = at
         start += count
-    return masked
+    return labels
 
 
 def _count_of_labels(cells: Sequence[_Cell]) -> int:

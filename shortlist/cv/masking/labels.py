@@ -9,7 +9,8 @@ BIRTH = (
     r"date (?:(?:and|&) place )?of birth|birth ?(?:date|day|place)|(?:year|place) of birth"
     r"|d\.?o\.?b\.?|born|birth(?= ?:)|geb\.|родил(?:ся|ась)"
     r"|geburts(?:datum|ort|tag)|geboren|(?:date|lieu) de naissance|née?(?:\(e\))? le"
-    r"|(?:fecha|lugar) de nacimiento|data d[ei] nasci(?:mento|ta)|geboortedatum|data urodzenia"
+    r"|(?:fecha|lugar) de nacimiento|data d[ei] nasci(?:mento|ta)|luogo di nascita"
+    r"|geboorte(?:datum|plaats)|(?:data|miejsce|data i miejsce) urodzenia"
     r"|doğum tarihi|дата рождения|生年月日|出生(?:日期|年月)|생년월일"
     r"|ngày sinh|تاريخ الميلاد|जन्म ?तिथि"
 )
@@ -29,14 +30,17 @@ _STATUS = (
 _OTHER = (
     r"religion|ethnicity|caste|(?:father|mother|spouse|husband)['’]?s name|maiden name"
     r"|(?:passport|national id) (?:no\.?|number)|dni"
+    r"|konfession|religionszugehörigkeit|religión|religione|religie|godsdienst|wyznanie|religia"
+    r"|pesel|bsn|codice fiscale"
 )
 PERSONAL_LABEL = f"{BIRTH}|{AGE}|{SEX}|{_STATUS}|{_OTHER}"
 ADDRESS_LABEL = (
     r"(?:(?:home|postal|mail(?:ing)?|permanent|current|street) ?)?address|residence|post ?code"
-    r"|zip(?: code)?|adres(?:se?)?|anschrift|wohnort|dirección|domicilio|endereço|indirizzo|адрес"
+    r"|zip(?: code)?|adres(?:se?)?|anschrift|wohnort|woonplaats|dirección|domicilio"
+    r"|endereço|indirizzo|адрес"
     r"|現?住所|[地住]址|주소"
 )
-CONTACT = r"(?:e-?mail|(?:tele)?phone|mobile|tel|cell)(?: address| number)?"
+CONTACT = r"(?:e-?mail|t[eé]l[eé](?:phone|fono?|foon)|phone|mobile?|tel|cell)(?: address| number)?"
 
 _START = r"(?<![^\W\d_])"
 COLON = r"(?: ?\([^()]{1,12}\))?\s*[:：]\s*"

@@ -2,6 +2,8 @@
 
 import re
 
+from anyascii import anyascii
+
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -76,3 +78,15 @@ STATIONERY = re.compile(
 # A name is taken to stand within this many lines of the top.
 HEADING_LINES = 3
 YEAR = r"(?:19|20)\d\d"
+
+_OTHER_SPELLINGS = {"ä": "ae?", "ö": "oe?", "ü": "ue?"}
+
+
+def any_accents(pattern: str) -> str:
+    """Let a pattern match its words without their accents too, as capitals and scans lose them.
+
+    The pattern must have no accented letter inside square brackets.
+    """
+    return re.sub(
+        "[ß-ž]", lambda c: f"(?:{c[0]}|{_OTHER_SPELLINGS.get(c[0]) or anyascii(c[0])})", pattern
+    )

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping
 
-from shortlist.cv.masking import mask
+from shortlist.cv.masking import mask_text
 from shortlist.cv.masking.marks import PLACEHOLDERS
 from shortlist.engine.conversation.prompt import without_ids
 from shortlist.engine.errors import Refused
@@ -36,7 +36,7 @@ def with_names(text: str, names: Mapping[int, str]) -> str:
 
 def masked_question(text: str) -> tuple[str, dict[str, list[str]]]:
     """The question without contact or personal details, and what each placeholder stood for."""
-    masked = _TOLD_IN_A_SENTENCE.sub(r"\1[masked]", mask([text], name="", email="")[0])
+    masked = _TOLD_IN_A_SENTENCE.sub(r"\1[masked]", mask_text([text], name="", email="")[0])
     details, at = defaultdict(list), 0
     pieces = _PLACEHOLDER.split(masked)
     for before, placeholder, after in zip(pieces[::2], pieces[1::2], pieces[2::2], strict=False):

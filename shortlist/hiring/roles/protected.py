@@ -1,10 +1,14 @@
 """Notices when a rule, a question or a criterion asks about something that the law protects.
 
-The list joins the grounds that are common to US, UK and EU employment law. It reads English,
-and it warns rather than refuses: a few jobs have a lawful reason to ask.
+The list joins the grounds that are common to US, UK and EU employment law. It warns rather than
+refuses: a few jobs have a lawful reason to ask.
 """
 
 import re
+
+from anyascii import anyascii
+
+from shortlist.hiring.roles import protected_translations as translations
 
 # Trade terms that merely share a word with a characteristic.
 _HARMLESS = re.compile(
@@ -89,13 +93,18 @@ _CHARACTERISTICS = {
     "union membership": r"(?:trade|labou?r) union|union member\w*|member of (?:a|any) union",
     "veteran status": r"(?:veteran|military) status|(?:military|protected) veteran|you a veteran",
 }
-_PATTERNS = {name: re.compile(rf"\b(?:{words})\b") for name, words in _CHARACTERISTICS.items()}
+_PATTERNS = {
+    name: re.compile(rf"\b(?:{words}|{translations.CHARACTERISTICS[name]})\b")
+    for name, words in _CHARACTERISTICS.items()
+}
+_HARMLESS_TRANSLATED = re.compile(rf"\b(?:{translations.HARMLESS})\b")
 # "A citizen, or otherwise allowed to work here?" is the lawful question in other words.
 _RIGHT_TO_WORK = re.compile(r"citizen\w* .*\bor\b.*(?:right|authori[sz]|eligible|permit|visa)")
 
 
 def protected_characteristic(text: str) -> str | None:
     """The protected characteristic that a question or a criterion asks about, if any."""
-    words = " ".join(text.lower().replace("_", " ").split())
-    words = _RIGHT_TO_WORK.sub("-", _HARMLESS.sub("-", words))
+    words = " ".join(anyascii(text).lower().replace("_", " ").split())
+    for harmless in (_HARMLESS_TRANSLATED, _HARMLESS, _RIGHT_TO_WORK):
+        words = harmless.sub("-", words)
     return next((name for name, pattern in _PATTERNS.items() if pattern.search(words)), None)

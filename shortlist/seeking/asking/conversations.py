@@ -5,7 +5,7 @@ from typing import Any
 from pydantic import BaseModel
 from sqlmodel import col, delete, select
 
-from shortlist.cv.masking import mask
+from shortlist.cv.masking import mask_text
 from shortlist.engine import installation, outbox
 from shortlist.engine.conversation.prompt import without_ids
 from shortlist.engine.conversation.tables import Ending
@@ -84,7 +84,7 @@ def ask(tx: Tx, question: str, *, seen: str = "") -> int:
     tx.add(conversation)
     tx.flush()
     person = search.file.person
-    masked = without_ids("".join(mask([question], name=person.name, email=person.email)))
+    masked = without_ids("".join(mask_text([question], name=person.name, email=person.email)))
     place: dict[str, Any] = {"conversation_id": conversation.id, "number": conversation.last_turn}
     tx.add(SearchTurn(**place, asked_at=tx.now, typed=question, masked=masked))
     outbox.announce(tx, SUBJECT.name, conversation.id, "asked", signal=Signal.QUESTION)

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
-from shortlist.cv.masking import mask
+from shortlist.cv.masking import mask_text
 from shortlist.engine.conversation.prompt import cleaned
 from shortlist.engine.errors import Refused, explain
 from shortlist.engine.store.database import Tx
@@ -164,7 +164,7 @@ class Lookups:
 
     def _masked(self, text: str) -> str:
         person = rows.search(self.tx).file.person
-        return "\n".join(mask(text.splitlines(), name=person.name, email=person.email))
+        return "\n".join(mask_text(text.splitlines(), name=person.name, email=person.email))
 
 
 def facts(ref: str, stored: StoredPosting) -> dict[str, object]:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from shortlist.cv.masking import mask
+from shortlist.cv.masking import mask_text
 from shortlist.cv.reader import Reader
 from shortlist.seeking.documents import letters, markdown_cv, typesetting
 from shortlist.seeking.documents.drafting import Draft, DraftRequest
@@ -54,7 +54,7 @@ class Brief:
 
     def request(self) -> DraftRequest:
         def masked(lines: list[str]) -> list[str]:
-            return mask(lines, name=self.file.person.name, email=self.file.person.email)
+            return mask_text(lines, name=self.file.person.name, email=self.file.person.email)
 
         earlier = self.letter_so_far.text if self.wish and self.letter_so_far else ""
         return DraftRequest(
