@@ -49,7 +49,10 @@ def new_transport() -> httpx2.AsyncBaseTransport:
 
 
 class Client:
-    """It never retries. `purpose` tells a site's owner what the requests are for."""
+    """It never retries. `purpose` tells a site's owner what the requests are for.
+
+    `browser` goes at the start of the User-Agent, for a site that serves only browsers.
+    """
 
     def __init__(
         self,
@@ -57,9 +60,10 @@ class Client:
         transport: Callable[[], httpx2.AsyncBaseTransport] = new_transport,
         *,
         time_limit: float = MAX_SECONDS,
+        browser: str = "",
     ) -> None:
         self.headers = {
-            "User-Agent": f"{NAME}/{version('shortlist')} ({purpose})",
+            "User-Agent": f"{browser} {NAME}/{version('shortlist')} ({purpose})".lstrip(),
             "Accept": "*/*",
             "Accept-Encoding": "gzip",
         }

@@ -2,14 +2,15 @@
 
 import re
 import threading
-from collections.abc import Iterable
-from datetime import UTC, date, datetime, time, timedelta
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from math import prod
 from typing import Any
 from zoneinfo import ZoneInfo
 
 import recurring_ical_events
-from icalendar import Calendar, Component
+from icalendar import Calendar, Component, Event, vPeriod
 from icalendar.timezone import tzp
 
 from shortlist.engine.failures import Failure, Kind
@@ -24,6 +25,7 @@ _FOLD = re.compile(rb"\r?\n[ \t]")
 _DATES = re.compile(rb"^DT(?:START|END)[;:].*(\d{8})(?:T\d{6}Z?)?\r?$", re.MULTILINE)
 _MAY_OUTLAST_ITS_DATES = re.compile(rb"^(?:RRULE|RDATE|RECURRENCE-ID|DURATION)", re.MULTILINE)
 _FREE_IN_OUTLOOK = ("FREE", "WORKINGELSEWHERE")
+_FURTHEST_EAST = timedelta(hours=13)
 _PARSING = threading.Lock()
 
 
@@ -35,13 +37,18 @@ def busy_times(file: bytes, owner: str, now: datetime) -> list[Interval]:
         own_zone = zone_named(str(calendar.get("X-WR-TIMEZONE")))
         if own_zone is None:
             calendar.pop("X-WR-TIMEZONE", None)
+        zone, until = ZoneInfo(own_zone) if own_zone else None, now + AHEAD
+        periods = list(_busy_periods(calendar))
         # One damaged series from years ago must not hide all the rest.
         calendar.subcomponents = [one for one in calendar.subcomponents if _can_be_placed(one)]
         _refuse_floods(calendar)
+        for event in calendar.events:
+            _fill_the_day(event)
+            _include_the_last_day(event, zone)
         series = recurring_ical_events.of(calendar, skip_bad_series=True)
-        events = [one for one in series.between(since, now + AHEAD) if _is_busy(one, owner)]
-        zone = ZoneInfo(own_zone) if own_zone else None
+        events = [one for one in series.between(since, until) if _is_busy(one, owner)]
         spans = [(_as_time(one.start, zone), _as_time(one.end, zone)) for one in events]
+        spans += [(start, end) for start, end in periods if start < until and end > since]
         return [
             *_joined(span for span in spans if span[0].tzinfo),
             *_joined(span for span in spans if not span[0].tzinfo),
@@ -75,6 +82,41 @@ def _parsed(file: bytes) -> Calendar:
     if not isinstance(calendar, Calendar):
         raise ValueError
     return calendar
+
+
+def _busy_periods(calendar: Calendar) -> Iterator[Interval]:
+    """A free/busy feed has no events, only periods, which are always in UTC."""
+    for part in calendar.walk("VFREEBUSY"):
+        for period in _each(part.get("FREEBUSY")):
+            is_free = period.params.get("FBTYPE", "").upper() == "FREE"
+            if isinstance(period, vPeriod) and not is_free:
+                yield _as_time(period.start, UTC), _as_time(period.end, UTC)
+
+
+def _fill_the_day(event: Event) -> None:
+    """Some programs end an all-day event on the date on which it starts."""
+    with suppress(ValueError):
+        is_marked = str(event.get("X-MICROSOFT-CDO-ALLDAYEVENT")).upper() == "TRUE"
+        if (is_marked or not isinstance(event.start, datetime)) and event.end == event.start:
+            event.DURATION = timedelta(days=1)
+
+
+def _include_the_last_day(event: Event, zone: tzinfo | None) -> None:
+    """The library can drop a last occurrence if UNTIL is not of the same type as the start."""
+    for rule in _each(event.get("RRULE")):
+        with suppress(KeyError, ValueError, OverflowError):
+            rule["UNTIL"] = [_like_the_start(rule["UNTIL"][0], event.start, zone)]
+
+
+def _like_the_start(until: date, start: date, zone: tzinfo | None) -> date:
+    if not isinstance(start, datetime):
+        # Outlook gives the last day's local midnight in UTC, which in the east is the day before.
+        is_midnight = isinstance(until, datetime) and until.tzinfo and not until.second
+        return until + _FURTHEST_EAST if is_midnight else until
+    last = until if isinstance(until, datetime) else datetime.combine(until, time(23, 59, 59))
+    if start.tzinfo is None:
+        return last
+    return _as_time(last, zone if zone and start.tzname() == "UTC" else start.tzinfo)
 
 
 def _can_be_placed(part: Component) -> bool:
@@ -113,7 +155,7 @@ def _each(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value] if value else []
 
 
-def _as_time(at: date | datetime, zone: ZoneInfo | None) -> datetime:
+def _as_time(at: date | datetime, zone: tzinfo | None) -> datetime:
     moment = at if isinstance(at, datetime) else datetime.combine(at, time())
     moment = moment.replace(tzinfo=moment.tzinfo or zone)
     return moment.astimezone(UTC) if moment.tzinfo else moment

@@ -22,6 +22,11 @@ MOST_SECONDS = 30
 # An applicant is waiting for the page, and the last copy is at most a few minutes old.
 MOST_SECONDS_AT_A_BOOKING = 8
 _LONGEST_ADDRESS = 2000
+# Microsoft 365 answers with a 500 for many published calendars unless it is asked by a browser.
+_BROWSER = (
+    "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko)"
+    " Chrome/139.0.0.0 Safari/537.36"
+)
 # Not the loop's own, which it would wait for even after the time limit.
 _THREADS = ThreadPoolExecutor(4, "calendar")
 
@@ -84,7 +89,10 @@ async def _read(
     address: str, may_be_private: bool, host: Reviewer, now: datetime, seconds: float
 ) -> list[Interval]:
     try:
-        async with asyncio.timeout(seconds), Client("a host's busy times") as client:
+        async with (
+            asyncio.timeout(seconds),
+            Client("a host's busy times", browser=_BROWSER) as client,
+        ):
             file = (await client.get(address, may_be_private=may_be_private)).body
             return await asyncio.wrap_future(
                 _THREADS.submit(busy.busy_times, file, host.email, now)

@@ -127,3 +127,68 @@ def test_what_is_no_whole_calendar_is_never_taken_for_a_free_one(file, cause):
     with pytest.raises(Failure, match=cause) as refusal:
         busy_times(file, "", MONDAY)
     assert "Dentist" not in refusal.value.reason
+
+
+@pytest.mark.parametrize("end", ["DTEND;VALUE=DATE:20270105", "DTEND:20270105", "DURATION:P0D"])
+def test_an_all_day_event_of_no_length_takes_its_day(end):
+    day_off = ("DTSTART;VALUE=DATE:20270105", end)
+
+    assert busy(event(*day_off)) == ["01-05 00:00 01-06 00:00"]
+    assert busy(event(*day_off, "RRULE:FREQ=WEEKLY;COUNT=2"))[1:] == ["01-12 00:00 01-13 00:00"]
+
+
+def test_a_moment_takes_no_time_unless_outlook_calls_it_all_day():
+    midnight = local("Europe/Berlin", "20270105T0000", "20270105T0000")
+
+    assert busy(event(*midnight)) == []
+    assert busy(event(*midnight, "X-MICROSOFT-CDO-ALLDAYEVENT:TRUE")) == [
+        "01-04 23:00 01-05 23:00Z"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("start", "until", "last"),
+    [
+        (";TZID=Europe/London:20270104T100000", "20270105", "01-05 10:00 01-05 11:00Z"),
+        (";TZID=America/Los_Angeles:20270104T170000", "20270105", "01-06 01:00 01-06 02:00Z"),
+        (";TZID=Pacific/Auckland:20270104T090000", "20270105", "01-04 20:00 01-04 21:00Z"),
+        (";TZID=America/New_York:20270104T100000", "20270105T100000", "01-05 15:00 01-05 16:00Z"),
+        (";TZID=Europe/London:20270104T100000", "20270105T095959Z", "01-04 10:00 01-04 11:00Z"),
+        (":20270104T100000Z", "20270105", "01-05 10:00 01-05 11:00Z"),
+        (":20270104T100000", "20270105", "01-05 10:00 01-05 11:00"),
+        (";TZID=America/New_York:20270629T100000", "99991231", "06-29 14:00 06-29 15:00Z"),
+    ],
+)
+def test_a_series_is_busy_on_its_last_day_and_no_later(start, until, last):
+    series = event(f"DTSTART{start}", "DURATION:PT1H", f"RRULE:FREQ=DAILY;UNTIL={until}")
+
+    assert busy(series, now=datetime(2027, 1, 1, tzinfo=UTC))[-1] == last
+
+
+@pytest.mark.parametrize("until", ["20270105", "20270104T230000Z", "20270105T225959Z"])
+def test_an_all_day_series_is_busy_on_its_last_day(until):
+    series = event("DTSTART;VALUE=DATE:20270104", f"RRULE:FREQ=DAILY;UNTIL={until}")
+
+    assert busy(series) == ["01-04 00:00 01-06 00:00"]
+
+
+def test_a_free_busy_feed_gives_its_busy_periods():
+    feed = (
+        "BEGIN:VFREEBUSY",
+        "FREEBUSY:20200105T100000Z/PT1H,20270105T100000Z/20270105T110000Z,20270106T100000Z/PT30M",
+        "FREEBUSY;FBTYPE=BUSY-TENTATIVE:20270107T100000Z/PT1H",
+        "FREEBUSY;FBTYPE=FREE:20270108T100000Z/PT1H",
+        "END:VFREEBUSY",
+    )
+
+    assert busy(*feed, event("DTSTART:20270105T110000Z", "DURATION:PT1H")) == [
+        "01-05 10:00 01-05 12:00Z",
+        "01-06 10:00 01-06 10:30Z",
+        "01-07 10:00 01-07 11:00Z",
+    ]
+
+
+def test_an_event_with_a_damaged_end_hides_no_other():
+    damaged = event("DTSTART;VALUE=DATE:20270111", "DTEND:20270111T100000Z", "DURATION:PT1H")
+
+    assert busy(damaged, event(*TUESDAY_AT_TEN))[0] == "01-05 10:00 01-05 11:00Z"

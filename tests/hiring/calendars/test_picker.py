@@ -1,6 +1,7 @@
 """The slots that a host's calendar and the role's limits leave."""
 
 import asyncio
+import re
 from datetime import timedelta
 
 import pytest
@@ -195,3 +196,10 @@ def test_a_slow_reading_does_not_undo_a_later_one(desk, boards):
     desk.do(copies.keep, was, [], began_at)
 
     assert desk.ask(copies.of, desk.reviewer.id).busy == [(at(9), at(10))]
+
+
+def test_a_calendar_is_asked_for_as_by_a_browser_that_names_shortlist(desk, boards):
+    connect(desk, desk.reviewer, boards.serve(SECRET, calendar()))
+
+    (asked,) = boards.asked(SECRET)
+    assert re.fullmatch(r"Mozilla/5\.0 .* Chrome/\d.* Shortlist/\d.*", asked.headers["User-Agent"])
