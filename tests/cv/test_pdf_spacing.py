@@ -60,3 +60,13 @@ def test_spaced_lines_whose_spaces_fall_one_below_the_other_are_not_cut_into_col
         if letter != " "
     ]
     assert parse(drawn_pdf("".join(drawn), font="/BaseFont /Courier")).lines == lines
+
+
+@pytest.mark.parametrize(("room", "line"), [(1, "industry experience"), (0, "industryexperience")])
+def test_a_narrow_space_that_is_drawn_on_its_own_parts_two_words(room, line):
+    # As wkhtmltopdf draws text: each letter and each space by itself, at a rounded place.
+    drawn, x = "", 30
+    for letter in "industry experience":
+        drawn += text_at(letter, x)
+        x += room if letter == " " else 6
+    assert parse(drawn_pdf(drawn, font="/BaseFont /Courier")).lines == (line,)

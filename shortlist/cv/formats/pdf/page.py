@@ -6,13 +6,13 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
 import pypdfium2
 import pypdfium2.raw as pdfium
 
-from shortlist.cv.formats.pdf.spacing import false_spaces
+from shortlist.cv.formats.pdf.spacing import false_spaces, split_at_spaces
 from shortlist.cv.reading import MAX_CHARACTERS, Problem, Unreadable
 
 # What PDFium writes for a hyphen at the end of a line, with no line break after it.
@@ -80,6 +80,7 @@ class Page:
         self.width, self.height = page.get_size()
         self._frame, self._rotation = page.get_bbox(), page.get_rotation()
         self._edges = [ctypes.c_double() for _ in range(4)]
+        self._corners = [ctypes.c_float() for _ in range(4)]
         self._cell = pdfium.FS_RECTF()
         self.text_objects: list[Handle] = []
         self.pictures: list[tuple[Handle, Box]] = []
@@ -203,10 +204,10 @@ class Page:
         is_generated = partial(pdfium.FPDFText_IsGenerated, self._text)
         false_gaps = {*self._gaps_in_syllables(text), *false_spaces(text, self._gap, is_generated)}
         end = 0
-        for found in _WORD.finditer(text):
-            start = found.start()
-            between, before, end = text[end:start], end - 1, found.end()
-            after = " " if between and "\n" not in between else "\n"
+        for start, stop in self._spans(text):
+            between, before, end = text[end:start], end - 1, stop
+            is_split = before >= 0 and not between and text[before] != LINE_END_HYPHEN
+            after = " " if is_split or (between and "\n" not in between) else "\n"
             first = self._box_at(start)
             last = self._box_at(end - 1) if end - start > 1 else first
             left, top = min(first.left, last.left), min(first.top, last.top)
@@ -215,11 +216,27 @@ class Page:
                 after = self._break_between(before, start) or " " * (" " in between)
             elif start - 1 in false_gaps:
                 after = ""
-            word = Word(found[0], start, box, after)
+            word = Word(text[start:end], start, box, after)
             if _belong_together(first, last, word):
                 yield word
             else:
                 yield from self.pieces(word)
+
+    def _spans(self, text: str) -> Iterable[tuple[int, int]]:
+        """Where each word starts and ends. PDFium drops a space that is drawn on its own."""
+        spans = (found.span() for found in _WORD.finditer(text))
+        spaced = {_address(b) for a, b in pairwise(self.text_objects) if self._is_blank(a)}
+
+        def follows_a_space(index: int) -> bool:
+            drawer = _address(self._object_at(index))
+            return drawer in spaced and drawer != _address(self._object_at(index - 1))
+
+        return split_at_spaces(spans, self._gap, follows_a_space) if spaced else spans
+
+    def _is_blank(self, handle: Handle) -> bool:
+        left, bottom, right, top = self._corners
+        pdfium.FPDFPageObj_GetBounds(handle, left, bottom, right, top)
+        return right.value - left.value < 0.01
 
     def _gaps_in_syllables(self, text: str) -> set[int]:
         """PDFium measures a syllable by its first shape, and takes the rest for a space."""

@@ -5,7 +5,7 @@ is within words too. There the spaces are the gaps that stand out from the rest.
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby, pairwise
 
 # The distance between two letters, given by their indexes, in heights of a line.
@@ -30,6 +30,15 @@ def false_spaces(text: str, gap: Gap, is_generated: Callable[[int], bool]) -> It
         for is_close, group in groupby(pieces, key=lambda piece: _is_set_close(piece, gap)):
             if not is_close and len(stretch := list(group)) > 1:
                 yield from filter(is_generated, _within_words(stretch, text, gap))
+
+
+def split_at_spaces(
+    spans: Iterable[tuple[int, int]], gap: Gap, follows_a_space: Callable[[int], bool]
+) -> Iterator[tuple[int, int]]:
+    """Cuts words at spaces too narrow for PDFium to notice. A blank that takes no room is none."""
+    for start, end in spans:
+        inside = filter(follows_a_space, range(start + 1, end))
+        yield from pairwise([start, *(at for at in inside if gap(at - 1, at) > _TOUCHING), end])
 
 
 def _is_set_close(piece: range, gap: Gap) -> bool:
