@@ -88,6 +88,10 @@ def items_of(lines: Sequence[str]) -> list[Item]:
     return items
 
 
+def is_a_heading(text: str) -> bool:
+    return _kind_of_line(text) in (Kind.DETAILS_HEADING, Kind.MIXED_HEADING, Kind.SECTION)
+
+
 def _kind_of_line(line: str) -> Kind | None:
     """The kind of a line that is one item whatever its commas and dividers."""
     title = " ".join(re.findall(r"[^\W\d_]+|&", line))
