@@ -4,7 +4,8 @@ import hashlib
 import io
 import re
 from collections.abc import Mapping
-from typing import Annotated, Any
+from math import ceil
+from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import AfterValidator, Field, StringConstraints, ValidationError
 from sqlalchemy.orm import defer
@@ -18,9 +19,19 @@ from shortlist.engine.text import one_line, printable, web_address, with_scheme
 from shortlist.hiring.careers import colours
 from shortlist.hiring.careers.tables import Company
 
+if TYPE_CHECKING:
+    from PIL.Image import Image as Picture
+
 MAX_LOGO_BYTES = 5 * 2**20
 LOGO_TOO_LARGE = f"This is over {MAX_LOGO_BYTES // 2**20} MB. Choose a smaller one."
-_MOST_PIXELS, _DRAWN_WITHIN = 25_000_000, (640, 320)
+# A small file can hold a great many pixels, and each takes four bytes once it is opened.
+_MOST_PIXELS, _LONGEST_SIDE = 9_000_000, 10_000
+_MOST_PIXELS_IN_WEBP = 3_000_000  # Its decoder keeps several copies of them.
+_TOO_MANY_PIXELS = (
+    f"This is over {_MOST_PIXELS // 10**6} million pixels ({_MOST_PIXELS_IN_WEBP // 10**6} million "
+    f"for WebP), or over {_LONGEST_SIDE:,} on a side. Save it smaller: 1,000 across is plenty."
+)
+_DRAWN_WITHIN = (640, 320)
 _NOT_A_LOGO = "This is not a picture that we can read. Save the logo as PNG, JPEG or WebP."
 
 
@@ -111,11 +122,12 @@ def drawn_logo(data: bytes) -> bytes:
         raise TooLarge({"logo": LOGO_TOO_LARGE})
     try:
         with Image.open(io.BytesIO(data), formats=["PNG", "JPEG", "WEBP", "GIF"]) as opened:
-            if opened.width * opened.height > _MOST_PIXELS:
+            most = _MOST_PIXELS_IN_WEBP if opened.format == "WEBP" else _MOST_PIXELS
+            if opened.width * opened.height > most or max(opened.size) > _LONGEST_SIDE:
                 raise Image.DecompressionBombError
-            picture = ImageOps.exif_transpose(opened).convert("RGBA")
+            picture = ImageOps.exif_transpose(_reduced(opened))
     except Image.DecompressionBombError:
-        raise TooLarge({"logo": "This is over 25 million pixels. Choose a smaller one."}) from None
+        raise TooLarge({"logo": _TOO_MANY_PIXELS}) from None
     except (OSError, ValueError, SyntaxError):
         raise Invalid({"logo": _NOT_A_LOGO}) from None
     picture = picture.crop(picture.getbbox())
@@ -123,6 +135,20 @@ def drawn_logo(data: bytes) -> bytes:
     picture.info.clear()
     picture.save(png := io.BytesIO(), "PNG")
     return png.getvalue()
+
+
+def _reduced(picture: "Picture") -> "Picture":
+    """In RGBA, and not much larger than needed. It goes by strips, to make no full-size copy."""
+    from PIL import Image
+
+    width, height = picture.size
+    factor = max(1, max(width, height) // (2 * _DRAWN_WITHIN[0]))
+    small, step = Image.new("RGBA", (ceil(width / factor), ceil(height / factor))), 16 * factor
+    for top in range(0, height, step):
+        strip = picture.crop((0, top, width, min(top + step, height)))
+        small.paste(strip.convert("RGBA").reduce(factor), (0, top // factor))
+    small.info["exif"] = picture.getexif().tobytes()
+    return small
 
 
 def letterhead(tx: Tx) -> Letterhead:

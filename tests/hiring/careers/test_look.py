@@ -4,7 +4,7 @@ import io
 import itertools
 
 import pytest
-from PIL import Image
+from PIL import ExifTags, Image
 from sqlalchemy.exc import OperationalError
 
 from shortlist.engine.errors import Invalid
@@ -66,6 +66,27 @@ def test_a_logo_is_drawn_anew_and_small():
     png = company.drawn_logo(logo("JPEG", (2000, 500)) + b"<script>")
     drawn = Image.open(io.BytesIO(png))
     assert (drawn.format, drawn.size, b"<script>" in png) == ("PNG", (640, 160), False)
+
+
+@pytest.mark.parametrize(
+    ("kind", "size"), [("PNG", (3001, 3000)), ("PNG", (10_001, 1)), ("WEBP", (2001, 1500))]
+)
+def test_a_small_file_with_too_many_pixels_is_refused(kind, size):
+    Image.new("1", size).save(file := io.BytesIO(), kind, lossless=True)
+    with pytest.raises(Invalid, match="over 9 million pixels"):
+        company.drawn_logo(file.getvalue())
+
+
+def test_a_large_logo_is_turned_upright_and_loses_its_empty_margin():
+    picture, exif = Image.new("P", (2800, 1000), 0), Image.Exif()
+    picture.putpalette([0, 0, 0, 255, 0, 0])
+    picture.paste(1, (400, 100, 2400, 900))
+    exif[ExifTags.Base.Orientation] = 6
+    picture.save(file := io.BytesIO(), "PNG", transparency=0, exif=exif)
+
+    drawn = Image.open(io.BytesIO(company.drawn_logo(file.getvalue())))
+
+    assert (drawn.size, drawn.getcolors()) == ((128, 320), [(128 * 320, (255, 0, 0, 255))])
 
 
 def test_the_look_is_on_the_job_pages_the_applicants_pages_and_their_mail(desk, rita, outsider):
