@@ -3,77 +3,69 @@
 import sys
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import ExitStack
-from pathlib import Path
+from typing import Any
 
 import typer
 from rich.console import Console
 from rich.progress import track
 
 from cli import wiring
-from cli.output import say, say_json, table
+from cli.output import say, table
 from shortlist.engine import signing
 from shortlist.engine.errors import Invalid, NotFound
 from shortlist.engine.store.columns import new_id
 from shortlist.engine.store.database import Database
 from shortlist.engine.text import counted
-from shortlist.hiring.intake import arrivals, importing, unpacking
+from shortlist.hiring.intake import arrivals, unpacking
 from shortlist.hiring.intake.arrivals import Added
 from shortlist.hiring.received.tables import Arrival
 
 
-def add_cvs(slug: str, path: Path, *, dry_run: bool, as_json: bool) -> None:
-    with wiring.database() as database, ExitStack() as stack:
-        with database.read() as tx:
-            importing.open_role(tx, slug)
-        if path.is_dir():
-            packed = unpacking.in_folder(path, lambda one: stack.enter_context(one.open("rb")))
-        else:
-            packed = unpacking.listed(path.name, stack.enter_context(path.open("rb")))
-        if not packed:
-            raise Invalid({"files": f"There is no CV in {path}."})
-        read = list(_read(database, slug, packed, dry_run=dry_run))
-        rows = {one.id: _row(one, is_there) for one, is_there in read}
+def add_cvs(
+    database: Database, slug: str, packed: list[unpacking.Packed], *, dry_run: bool, as_json: bool
+) -> Any:
+    """Returns what `--json` prints."""
+    read = list(_read(database, slug, packed, dry_run=dry_run))
+    rows = {one.id: _row(one, is_there) for one, is_there in read}
+    if not as_json:
+        shown = ("file", "name", "email", "problem")
+        table(shown, [[row[key] for key in shown] for row in rows.values()])
+    if dry_run:
         if not as_json:
-            shown = ("file", "name", "email", "problem")
-            table(shown, [[row[key] for key in shown] for row in rows.values()])
-        if dry_run:
-            if as_json:
-                say_json(list(rows.values()))
-            else:
-                say(f"{counted(len(rows), 'file')} read. Nothing was imported.")
-            return
-        new = [one for one, is_there in read if not is_there and not one.refusal]
-        ready = [one for one in new if one.name and one.email]
-        is_asked = ready and sys.stdin.isatty() and not as_json
-        if is_asked and not typer.confirm("Are these names and addresses right?"):
-            ready = []
-        done = Counter[str]({Added.ALREADY_THERE: sum(is_there for _, is_there in read)})
-        waiting = {one.id for one in new}
-        for one in ready:
-            try:
-                with database.write() as tx:
-                    typed = {"name": one.name or "", "email": one.email or ""}
-                    done[arrivals.confirm(tx, one.id, slug, **typed, by=wiring.OPERATOR)] += 1
-            except Invalid as error:
-                rows[one.id]["problem"] = " ".join(error.fields.values())
-                if not as_json:
-                    say(f"{one.filename}: {rows[one.id]['problem']}")
-                continue
-            except NotFound:
-                pass  # A reviewer has dealt with it on the page meanwhile.
-            waiting.remove(one.id)
+            say(f"{counted(len(rows), 'file')} read. Nothing was imported.")
+        return list(rows.values())
+
+    new = [one for one, is_there in read if not is_there and not one.refusal]
+    ready = [one for one in new if one.name and one.email]
+    is_asked = ready and sys.stdin.isatty() and not as_json
+    if is_asked and not typer.confirm("Are these names and addresses right?"):
+        ready = []
+    done = Counter[str]({Added.ALREADY_THERE: sum(is_there for _, is_there in read)})
+    waiting = {one.id for one in new}
+    for one in ready:
+        try:
+            with database.write() as tx:
+                typed = {"name": one.name or "", "email": one.email or ""}
+                done[arrivals.confirm(tx, one.id, slug, **typed, by=wiring.OPERATOR)] += 1
+        except Invalid as error:
+            rows[one.id]["problem"] = " ".join(error.fields.values())
+            if not as_json:
+                say(f"{one.filename}: {rows[one.id]['problem']}")
+            continue
+        except NotFound:
+            pass  # A reviewer has dealt with it on the page meanwhile.
+        waiting.remove(one.id)
+    if not as_json:
+        say(" ".join(arrivals.in_words(done)) or "Added nobody.")
+    if waiting and not as_json:
         link = signing.reviewer_link(database.settings, f"roles/{slug}/add")
-    if as_json:
-        there = done.total() - done[Added.NEW]
-        counts = {"imported": done[Added.NEW], "already_there": there, "waiting": len(waiting)}
-        say_json(counts | {"files": list(rows.values())})
-        return
-    say(" ".join(arrivals.in_words(done)) or "Added nobody.")
-    if waiting:
         say(f"{counted(len(waiting), 'CV waits', 'CVs wait')} to be checked at {link}")
-    if done[Added.NEW]:
-        say(f"Nobody is mailed until a reviewer releases them: `shortlist role release {slug}`.")
+    return {
+        "imported": done[Added.NEW],
+        "already_there": done.total() - done[Added.NEW],
+        "waiting": len(waiting),
+        "files": list(rows.values()),
+    }
 
 
 def _read(

@@ -1,11 +1,10 @@
 """`shortlist import`: applicants from a spreadsheet, or from their CVs alone."""
 
-import os
 import sys
-from collections.abc import Callable
-from functools import cache, partial
+from contextlib import ExitStack
+from functools import partial, reduce
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from rich.console import Console
@@ -14,14 +13,20 @@ from rich.progress import track
 from cli import wiring
 from cli.adding import add_cvs
 from cli.output import AsJson, instant, say, say_json, table
-from shortlist.cv.reading import MAX_BYTES
-from shortlist.cv.upload import CV_EMPTY, CV_TOO_LARGE, Upload
 from shortlist.engine.errors import Invalid
 from shortlist.engine.sheets.table import MAX_SHEET_BYTES
-from shortlist.engine.text import counted, fold
-from shortlist.hiring.intake import columns, importing, mailed, sheet
+from shortlist.engine.text import counted
+from shortlist.hiring.intake import (
+    columns,
+    importing,
+    mailed,
+    named_files,
+    sheet,
+    sheet_import,
+    unpacking,
+)
 from shortlist.hiring.intake.outcome import Known, ignored_in_words
-from shortlist.hiring.roles.questions import Attached
+from shortlist.hiring.intake.sheet_import import SheetImport
 
 
 def import_(
@@ -40,56 +45,73 @@ def import_(
     """Bring applicants in from a CSV or an .xlsx, or from a CV, a folder, a ZIP or an .eml.
 
     A sheet's columns are name, email, cv, applied_at, each rule and any question.
+    A folder or a ZIP can hold a sheet beside the CVs.
     """
-    if not _is_a_sheet(file):
-        add_cvs(role, file, dry_run=dry_run, as_json=as_json)
-        return
     if wrong := [pair for pair in column or () if "=" not in pair]:
         raise Invalid({"--column": f"Write “{wrong[0]}” like email=Contact."})
     chosen = {key.strip(): value for key, value in (pair.split("=", 1) for pair in column or ())}
-    find = partial(_cv_file, file.parent.resolve(), cache(_by_folded_name))
-
-    def cv_of(row: sheet.Row) -> Upload | None:
-        if not row.cv:
-            return None
-        path = find(row.cv)
-        return Upload(path.name, path.read_bytes())
-
-    def attached(typed: str) -> Attached:
-        path = find(typed)
-        return Attached(path.name, path.read_bytes())
-
-    with wiring.database() as database, file.open("rb") as opened:
+    with wiring.database() as database, ExitStack() as stack:
         with database.read() as tx:
-            wanted = importing.open_role(tx, role)
-        data = opened.read(MAX_SHEET_BYTES + 1)
-        read = sheet.read(data, wanted, find, day_first, attached, chosen)
-        ignored = sheet.ignored_columns(data, wanted, chosen)
-        if lacking := sheet.lacking_in_words(data, wanted, chosen):
-            typer.echo(f"{lacking} To match one, add --column KEY=HEADING.", err=True)
-        with database.read() as tx:
-            known = importing.already_there(tx, role, read, cv_of)
-        if dry_run:
-            _show(read, known, ignored, as_json)
-            return
-        new = 0
-        for row in track(read, "Importing", console=Console(file=sys.stderr)):
-            cv = cv_of(row)
-            with database.write() as tx:
-                new += importing.import_row(
-                    tx, role, row, cv, by=wiring.OPERATOR, open_file=attached
-                )
-        with database.write() as tx:
-            importing.record(tx, role, new, known, ignored, by=wiring.OPERATOR)
+            importing.open_role(tx, role)
+        found: SheetImport | None
+        cvs: list[unpacking.Packed]
+        if _is_a_sheet(file):
+            data = stack.enter_context(file.open("rb")).read(MAX_SHEET_BYTES + 1)
+            find = named_files.beside(file)
+            found, cvs = SheetImport(database, role, data, find, day_first, chosen), []
+        else:
+            files = _files_in(file, stack)
+            found, cvs = sheet_import.of_bundle(database, role, files, day_first, chosen)
+        results = []
+        if found:
+            results.append(_import_sheet(found, dry_run=dry_run, as_json=as_json))
+        if cvs:
+            results.append(add_cvs(database, role, cvs, dry_run=dry_run, as_json=as_json))
     if as_json:
-        differing = [_as_json(one.row, one) for one in known if one.differs]
-        counts = {"imported": new, "already_there": len(read) - new}
-        say_json(counts | {"differing": differing, "ignored_columns": ignored})
-        return
-    say(f"Imported {counted(new, 'application')}; {len(read) - new} already there.")
-    _say_what_is_not_taken(known, ignored)
-    if new:
+        say_json(reduce(_joined, results))
+    elif not dry_run and any(one["imported"] for one in results):
         say(f"Nobody is mailed until a reviewer releases them: `shortlist role release {role}`.")
+
+
+def _files_in(path: Path, stack: ExitStack) -> list[unpacking.Packed]:
+    if path.is_dir():
+        files = unpacking.in_folder(path, lambda one: stack.enter_context(one.open("rb")))
+    else:
+        files = unpacking.listed(path.name, stack.enter_context(path.open("rb")))
+    if not files:
+        raise Invalid({"files": f"There is no CV in {path}."})
+    return files
+
+
+def _import_sheet(found: SheetImport, *, dry_run: bool, as_json: bool) -> Any:
+    """Returns what `--json` prints."""
+    read, known, ignored = found.rows, found.known, found.ignored
+    if found.lacking:
+        typer.echo(f"{found.lacking} To match one, add --column KEY=HEADING.", err=True)
+    if dry_run:
+        if not as_json:
+            _show(read, known, ignored)
+        by_number = {one.row.number: one for one in known}
+        return [_as_json(r, by_number.get(r.number)) | {"ignored_columns": ignored} for r in read]
+    progress = partial(track, description="Importing", console=Console(file=sys.stderr))
+    new, _ = found.run(by=wiring.OPERATOR, track=progress)
+    if not as_json:
+        say(f"Imported {counted(new, 'application')}; {len(read) - new} already there.")
+        _say_what_is_not_taken(known, ignored)
+    return {
+        "imported": new,
+        "already_there": len(read) - new,
+        "filled_in": sum(bool(one.adds) for one in known),
+        "differing": [_as_json(one.row, one) for one in known if one.differs],
+        "ignored_columns": ignored,
+    }
+
+
+def _joined(of_sheet: Any, of_cvs: Any) -> Any:
+    """A dry run gives a list for each. Otherwise the people are counted from both."""
+    if isinstance(of_sheet, list):
+        return of_sheet + of_cvs
+    return of_cvs | of_sheet | {"imported": of_sheet["imported"] + of_cvs["imported"]}
 
 
 def _is_a_sheet(path: Path) -> bool:
@@ -102,40 +124,7 @@ def _is_a_sheet(path: Path) -> bool:
     )
 
 
-def _by_folded_name(folder: Path) -> dict[str, list[Path]]:
-    found: dict[str, list[Path]] = {}
-    for one in folder.iterdir():
-        found.setdefault(fold(one.name), []).append(one)
-    return found
-
-
-def _cv_file(folder: Path, listed: Callable[[Path], dict[str, list[Path]]], typed: str) -> Path:
-    """A sheet made on Windows or a Mac may spell a path in another case, or with backslashes."""
-    path = folder / typed.replace("\\", "/")
-    try:
-        if not path.exists() and path.parent.is_dir():
-            alike = listed(path.parent).get(fold(path.name), [])
-            path = alike[0] if len(alike) == 1 else path
-        # Whoever filled in the sheet must not be able to name any file on this machine.
-        if not Path(os.path.normpath(path)).is_relative_to(folder):
-            raise ValueError(f"“{typed}” is outside the CSV's folder. Move it inside.")
-        if not path.is_file():
-            raise ValueError(f"There is no file “{typed}” in the CSV's folder.")
-        with path.open("rb") as readable:
-            if not 0 < (size := readable.seek(0, os.SEEK_END)) <= MAX_BYTES:
-                raise ValueError(CV_TOO_LARGE if size else CV_EMPTY)
-    except OSError as error:
-        raise ValueError(f"“{typed[:200]}” cannot be opened: {error.strerror}.") from None
-    return path
-
-
-def _show(read: list[sheet.Row], known: list[Known], ignored: list[str], as_json: bool) -> None:
-    if as_json:
-        by_number = {one.row.number: one for one in known}
-        say_json(
-            [_as_json(r, by_number.get(r.number)) | {"ignored_columns": ignored} for r in read]
-        )
-        return
+def _show(read: list[sheet.Row], known: list[Known], ignored: list[str]) -> None:
     keys = list(dict.fromkeys(key for row in read for key in row.answers))
     table(
         ["name", "email", "cv", "applied_at", *keys],
@@ -157,7 +146,7 @@ def _show(read: list[sheet.Row], known: list[Known], ignored: list[str], as_json
 
 def _say_what_is_not_taken(known: list[Known], ignored: list[str]) -> None:
     for one in known:
-        if one.differs:
+        if one.is_news:
             say(f"{one.row.name}: {one.in_words}")
     if ignored:
         say(ignored_in_words(ignored))
@@ -167,5 +156,6 @@ def _as_json(row: sheet.Row, known: Known | None) -> dict[str, object]:
     return row.model_dump() | {
         "already_there": known is not None,
         "differs": known.differs if known else [],
+        "fills_in": known.adds if known else [],
         "kept_beside": known is not None and known.is_kept_beside,
     }

@@ -146,8 +146,10 @@ def close(slug: str) -> None:
 def reopen(slug: str) -> None:
     """Take applications again, and stop the retention clock."""
     with wiring.writing() as tx:
-        ending.reopen(tx, slug, by=wiring.OPERATOR)
+        taken_back = ending.reopen(tx, slug, by=wiring.OPERATOR)
     say("Reopened.")
+    if taken_back:
+        say(f"Took back {counted(taken_back, 'decline')} that had not gone.")
 
 
 @app.command()
@@ -182,7 +184,9 @@ def show_preview(preview: editing.Preview) -> None:
             f"${preview.likely_cost_usd:.2f}, at most ${preview.max_cost_usd:.2f}."
         )
     for moved in preview.route_changes:
-        say(f"  {moved.name}: {moved.before} → {moved.after}")
+        say(f"  {moved.name}: {moved.before} → {moved.after or 'to be scored'}")
+    if names := ", ".join(one.name for one in preview.may_change):
+        say(f"  The proposal may change, once they are scored again, for: {names}.")
     for warning in preview.warnings:
         say(f"Warning: {warning}")
 

@@ -161,7 +161,7 @@ async def run_worker(database: Database) -> None:
     settings = database.settings
     async with temporal_client(settings) as client:
         if scorer_name(settings) == KEYWORD_SCORER:
-            say("No ANTHROPIC_API_KEY is set, so CVs are scored by keywords, and only proposed.")
+            say("No ANTHROPIC_API_KEY is set, so keywords order the CVs and propose nothing.")
         if settings.smtp_url is None:
             say("No SHORTLIST_SMTP_URL is set, so mail is captured and nothing is sent.")
         await work(database, client)

@@ -17,7 +17,6 @@ from shortlist.hiring.roles import role_file
 from shortlist.hiring.roles.role_file import RoleFile
 from shortlist.hiring.roles.rubric import Route
 from shortlist.hiring.scoring.trial import Trial, Trials
-from shortlist.hiring.threads.flags import Flag
 
 
 def try_(
@@ -37,9 +36,9 @@ def try_(
         say_json({"scorer": scorer, "out_of": out_of, "cost_usd": cost, "cvs": trials})
         return
     for trial in trials:
-        _show(trial, tried)
+        _show(trial, tried, "Keyword matches" if scorer == KEYWORD_SCORER else "Total")
     if scorer == KEYWORD_SCORER:
-        say(f"{Flag.KEYWORD_SCORER.meaning} Set ANTHROPIC_API_KEY to use a model.")
+        say("Keywords find lines and propose nothing. Set ANTHROPIC_API_KEY to use a model.")
     say(f"Scorer: {scorer}. Cost: ${cost:.4f}.")
 
 
@@ -54,7 +53,7 @@ async def _score(settings: Settings, role: RoleFile, cvs: list[Path], repeat: in
         return await asyncio.gather(*each)
 
 
-def _show(trial: Trial, role: RoleFile) -> None:
+def _show(trial: Trial, role: RoleFile, figure: str) -> None:
     say(trial.file)
     if trial.masked_name:
         say(f"  Taken for the name, and masked: {trial.masked_name}")
@@ -65,7 +64,7 @@ def _show(trial: Trial, role: RoleFile) -> None:
             say(f"  {criterion.score}  {criterion.title}")
             for quote in criterion.quotes:
                 say(f"       “{quote}”")
-        say(f"  Total: {first.total} of {role.rubric.out_of}. Route: {first.route}.")
+        say(f"  {figure}: {first.total} of {role.rubric.out_of}. Route: {first.route}.")
     if len(trial.totals) > 1:
         routes = Counter(a.route for a in trial.attempts if a.total is not None)
         say(f"  Totals: {', '.join(map(str, trial.totals))}. Spread: {trial.spread}.")

@@ -11,7 +11,6 @@ from cli.output import say
 from shortlist.engine import reviewers
 from shortlist.engine.errors import Refused
 from shortlist.engine.installation import KEYWORD_SCORER, scorer_name
-from shortlist.hiring.threads.flags import Flag
 
 
 def demo(
@@ -37,7 +36,10 @@ async def _play(serve: bool, port: int, with_model: bool) -> None:
         await story.play()
         scorer = scorer_name(stage.database.settings)
         if scorer == KEYWORD_SCORER:
-            say(f"The keyword scorer was used, not a model. {Flag.KEYWORD_SCORER.meaning}")
+            say(
+                "No model was used. Keywords find lines and propose nothing, so only a missed rule "
+                "proposed a decline, and the demo's reviewer chose by the matches."
+            )
         else:
             say(f"The scorer was {scorer}.")
         say("The applicants are invented, the demo played the reviewer, and mail was captured.")

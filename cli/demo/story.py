@@ -43,7 +43,7 @@ class Story:
         await self._call("PUT", _ROLE, json=self._role | {"timing": _SHORT_TIMERS})
         self._tell("The role is open: three rules and five criteria. Hours pass as seconds.")
         await self._take_applications(cast.BEFORE_THE_CHANGE)
-        await self._decide([a for a in await self._everyone() if a.route is Route.INVITE][:1])
+        await self._decide([max(await self._everyone(), key=lambda a: a.total or 0)])
         await self._change_the_rubric()
         await self._take_applications(cast.AFTER_THE_CHANGE)
         await self._decide([a for a in await self._everyone() if a.stage is ThreadStage.REVIEW])
@@ -67,7 +67,9 @@ class Story:
 
     async def _decide(self, waiting: Sequence[Application]) -> None:
         for one in waiting:
-            decision = "decline" if one.route is Route.DECLINE else "invite"
+            # Keywords propose nothing. These CVs were written so that the figure is a fair guide.
+            is_weak = one.total is not None and one.total < self._role["rubric"]["review_at"]
+            decision = "decline" if one.route is Route.DECLINE or is_weak else "invite"
             verdict = {"decision": decision, "revision": one.revision}
             await self._call("POST", f"/api/v1/applications/{one.id}/verdict", json=verdict)
         self._tell(f"The demo plays {REVIEWER[0]}, and decides on {_names(waiting)}.")

@@ -82,7 +82,9 @@ def test_the_demo_plays_a_whole_role_and_touches_nothing_of_the_users(tmp_path, 
         3,
     )
     assert (
-        "Invited twice: 0" in shown and "keyword scorer" in shown and "played the reviewer" in shown
+        "Invited twice: 0" in shown
+        and "propose nothing" in shown
+        and "played the reviewer" in shown
     )
     assert mailbox.received == model.requests == list(tmp_path.iterdir()) == []
 

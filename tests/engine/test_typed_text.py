@@ -29,7 +29,7 @@ def test_a_rule_with_a_negative_limit_takes_a_negative_answer():
 
 
 def test_a_stored_negative_answer_is_shown_and_does_not_pass():
-    [result] = rules.check([SALARY], {"n": -50_000})
+    [result] = rules.check([SALARY], {"n": -50_000}, {})
 
     assert (result.answer, result.passed) == (-50_000, False)
 

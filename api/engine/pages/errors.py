@@ -23,7 +23,9 @@ _ON_THE_FORM = (400, 409, 413, 422, 429, 503)
 def error_page(request: Request, error: Exception, problem: Problem) -> Response:
     if isinstance(error, NotSignedIn) and request.method in READS:
         response = go(request, "/sign-in")
-        cookies.WANTED_PAGE.write(request, response, own_path(request))
+        # A search's words can be someone's name, which a cookie must not keep.
+        query = request.url.remove_query_params("q").query
+        cookies.WANTED_PAGE.write(request, response, f"{own_path(request)}?{query}".rstrip("?"))
         return response
     if problem.status == 405 and request.method in READS:
         return go(request, _page_of_form(request))

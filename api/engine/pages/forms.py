@@ -62,16 +62,10 @@ class Form:
 
     def revisions(self) -> dict[str, int]:
         """The applications that were chosen, each with the revision that its page showed."""
-        unticked = self.unticked()
-        return {id: revision for id, revision in self._seen().items() if id not in unticked}
-
-    def unticked(self) -> set[str]:
-        """Those that a list with a box for each person showed, and whose box was left empty."""
-        return self._seen().keys() - self.under("tick") if self.text("has_ticks") else set()
-
-    def _seen(self) -> dict[str, int]:
         pairs = (scrubbed(seen).rpartition(":") for seen in self.texts("seen"))
-        return {id: int(n) for id, _, n in pairs if n.isdecimal()}
+        seen = {id: int(n) for id, _, n in pairs if n.isdecimal()}
+        chosen = self.under("tick") if self.text("has_ticks") else seen
+        return {id: revision for id, revision in seen.items() if id in chosen}
 
     @property
     def meant_a_cv(self) -> bool:

@@ -84,14 +84,17 @@ def go(
     *,
     about: str | None = None,
     undo: int | None = None,
+    mails: bool = False,
 ) -> Response:
     """Leads on after a change, so that a reload repeats nothing.
 
     `about` is an application's id, and `undo` its revision after a verdict that can be undone.
+    `mails` marks a message that says that mail goes, so that the page can say if none does.
     """
     response = RedirectResponse(public_address(request, to), 303, HEADERS)
     if message:
-        cookies.FLASH.write(request, response, {"message": message, "about": about, "undo": undo})
+        flash = {"message": message, "about": about, "undo": undo, "mails": mails}
+        cookies.FLASH.write(request, response, flash)
     return response
 
 

@@ -4,7 +4,6 @@ from collections import Counter
 from contextlib import suppress
 
 from fastapi import Request, Response
-from starlette.datastructures import UploadFile
 
 from api.engine import files
 from api.engine.access import Store
@@ -12,12 +11,12 @@ from api.engine.pages import session
 from api.engine.pages.forms import Form, Posted
 from api.engine.pages.render import go, if_refused, render
 from api.engine.pages.session import SignedIn
-from api.hiring.pages.importing import MAX_IMPORT_BYTES
+from api.hiring.pages.importing import MAX_IMPORT_BYTES, uploaded
 from shortlist.engine import installation
 from shortlist.engine.errors import Conflict, Invalid, NotFound
 from shortlist.engine.store.columns import new_id
 from shortlist.engine.text import counted, scrubbed
-from shortlist.hiring.intake import arrivals, importing, unpacking
+from shortlist.hiring.intake import arrivals, importing, sheet_import, unpacking
 from shortlist.hiring.intake.arrivals import Added
 from shortlist.hiring.threads import rows
 
@@ -67,20 +66,20 @@ def arrival_file(store: Store, id: str) -> Response:
 
 
 @router.post("/app/roles/{slug}/add", max_body_size=MAX_IMPORT_BYTES)
-def add_files(request: Request, store: Store, slug: str, form: Posted) -> Response:
+def add_files(request: Request, store: Store, me: SignedIn, slug: str, form: Posted) -> Response:
     if_refused(request, lambda: _show(request, store, slug))
     with store.read() as tx:
         importing.open_role(tx, slug)
-    chosen = [*form.fields.getlist("files"), *form.fields.getlist("folder")]
-    packed = [
-        one
-        for file in chosen
-        if isinstance(file, UploadFile) and file.filename
-        for one in unpacking.listed(file.filename, file.file)
-    ]
-    unpacking.check_count(packed)
-    if not packed:
+    if not (packed := uploaded(form, "files", "folder")):
         raise Invalid({"files": "Choose at least one CV, or a folder or a ZIP that holds one."})
+    with_sheet, packed = sheet_import.of_bundle(store, slug, packed)
+    said = []
+    if with_sheet:
+        _, event_id = with_sheet.run(by=me.name)
+        if not packed:
+            return go(request, f"/app/roles/{slug}?imported={event_id}", with_sheet.lacking)
+        said = [f"Imported the spreadsheet’s {counted(len(with_sheet.rows), 'row')}."]
+        said += filter(None, [with_sheet.lacking])
     batch, there = new_id(), 0
     for piece in (piece for one in packed for piece in unpacking.pieces(one)):
         with store.write() as tx:
@@ -89,8 +88,8 @@ def add_files(request: Request, store: Store, slug: str, form: Posted) -> Respon
             there += is_known or arrivals.keep(tx, arrival, piece.data) is not arrival
     with store.write() as tx:
         arrivals.SUBJECT.wake(tx, batch, "added")
-    said = f"Left out {counted(there, 'file')} that had been added before." if there else ""
-    return go(request, f"/app/roles/{slug}/add", said)
+    said += arrivals.in_words({Added.ALREADY_THERE: there})
+    return go(request, f"/app/roles/{slug}/add", " ".join(said))
 
 
 @router.post("/app/roles/{slug}/add/confirm")

@@ -18,8 +18,7 @@ from api.engine.pages.session import SignedIn
 from api.hiring import attachments
 from shortlist.cv.reader import Reader
 from shortlist.engine.durations import Duration
-from shortlist.engine.errors import Conflict, Invalid, NotFound
-from shortlist.engine.mail.tables import Mail
+from shortlist.engine.errors import Invalid, NotFound
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import Line, Prose
 from shortlist.engine.times import Instant, when
@@ -33,7 +32,7 @@ from shortlist.hiring.review.queue import card
 from shortlist.hiring.threads import ledger, moves, rows
 from shortlist.hiring.threads.flags import Flag
 from shortlist.hiring.threads.mail_kinds import details_of
-from shortlist.hiring.threads.stages import Decision
+from shortlist.hiring.threads.stages import Decision, Stage
 
 router = session.reviewer_router()
 
@@ -106,9 +105,11 @@ class _Change:
             moves.require_revision(thread, self.form.read("revision", int))
             yield tx
 
-    def done(self, message: str, to: str = "back", undo: int | None = None) -> Response:
+    def done(
+        self, message: str, to: str = "back", undo: int | None = None, *, mails: bool = False
+    ) -> Response:
         page = inside(self.form.text(to), f"/app/applications/{self.id}")
-        return go(self.request, page, message, about=self.id, undo=undo)
+        return go(self.request, page, message, about=self.id, undo=undo, mails=mails)
 
 
 Change = Annotated[_Change, Depends()]
@@ -129,7 +130,8 @@ def verdict(change: Change, me: SignedIn, form: Posted, id: str) -> Response:
             total=form.optional("total", int, "Give the total as a whole number."),
         )
         window = rows.role(tx, thread.role).file.timing.undo_window
-    return change.done(_DECIDED[decision].format(window.in_words), "next", undo=thread.revision)
+    said = _DECIDED[decision].format(window.in_words)
+    return change.done(said, "next", undo=thread.revision, mails=decision is not Decision.HIRE)
 
 
 @router.post("/app/applications/{id}/undo")
@@ -190,13 +192,12 @@ def correct_name(change: Change, me: SignedIn, form: Posted, id: str) -> Respons
 def address(change: Change, me: SignedIn, form: Posted, id: str) -> Response:
     with change.writing() as tx:
         rows.lock_role(tx, rows.thread(tx, id).role)
-        moves.require_revision(rows.lock_thread(tx, id), seen := form.read("revision", int))
+        moves.require_revision(rows.lock_thread(tx, id), form.read("revision", int))
         thread = amendments.correct_address(tx, id, form.text("email"), by=me.name)
-        if thread.revision == seen:
-            raise Invalid({"email": "They already have this address, so nothing was sent."})
         resent = [mail.kind for mail in ledger.unsettled(tx, thread) if details_of(mail).resent]
     goes = f"The {resent[0]} mail is being sent to it." if resent else "No mail goes."
-    return change.done(f"The address is saved. {goes} Links to the earlier one no longer work.")
+    said = f"The address is saved. {goes} Links to the earlier one no longer work."
+    return change.done(said, mails=bool(resent))
 
 
 @router.post("/app/applications/{id}/amend", max_body_size=ENDS_WITH_A_CV)
@@ -234,34 +235,42 @@ def book_by_hand(change: Change, me: SignedIn, form: Posted, id: str) -> Respons
             start = _INSTANT.validate_python(local.replace(tzinfo=zone))
         except ValidationError:
             raise Invalid({"start": "Check the year."}) from None
-        bookings.book_by_hand(tx, id, start, by=me.name, same_round=bool(form.text("same_round")))
+        bookings.book_by_hand(
+            tx,
+            id,
+            start,
+            by=me.name,
+            same_round=bool(form.text("same_round")),
+            unless_busy=not form.text("anyway"),
+        )
         has_passed = start <= tx.now
     if has_passed:
         return change.done(
             f"Recorded for {when(start, zone)}. That has passed, so no mail goes to them."
         )
-    return change.done(f"Booked for {when(start, zone)}. A calendar invitation goes to both sides.")
+    said = f"Booked for {when(start, zone)}. A calendar invitation goes to both sides."
+    return change.done(said, mails=True)
 
 
 @router.post("/app/applications/{id}/booking/cancel")
 def cancel_booking(change: Change, me: SignedIn, id: str) -> Response:
     with change.writing_as_seen() as tx:
         bookings.cancel(tx, id, by=me.name)
-    return change.done("The interview is cancelled, and they are asked to choose again.")
+        is_invited = rows.thread(tx, id).stage is Stage.INVITED
+    next_step = "they are asked to choose again" if is_invited else "both sides are told"
+    return change.done(f"The interview is cancelled, and {next_step}.", mails=True)
 
 
 @router.post("/app/applications/{id}/mails/{mail_id}/resend")
 def resend(change: Change, me: SignedIn, mail_id: str) -> Response:
     with change.writing() as tx:
         resending.resend(tx, mail_id, by=me.name)
-    return change.done("The mail is being sent again.")
+    return change.done("The mail is being sent again.", mails=True)
 
 
 @router.post("/app/applications/{id}/mails/{mail_id}/dismiss")
 def dismiss(change: Change, me: SignedIn, mail_id: str) -> Response:
     with change.writing() as tx:
-        if (mail := tx.get(Mail, mail_id)) and mail.dealt_with:
-            raise Conflict("That mail had already been resent or dismissed, so nothing was done.")
         resending.dismiss(tx, mail_id, by=me.name)
     return change.done("That mail will not be sent again.")
 

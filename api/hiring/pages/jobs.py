@@ -74,7 +74,7 @@ def send_application(request: Request, store: Store, form: Posted, slug: str) ->
     typed: dict[str, Any] = {"name": form.text("name"), "email": form.text("email")}
     cv, typed["answers"] = form.cv(), attachments.corrections(form)
     with store.write() as tx:
-        applying.read_form(rows.role(tx, slug).file, **typed)
+        applying.read_whole_form(rows.role(tx, slug).file, **typed)
         if cv is None:
             raise Invalid({"cv": "Choose your CV."})
         person_only = bool(form.text("person_only"))

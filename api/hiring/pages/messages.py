@@ -20,12 +20,12 @@ router = session.reviewer_router()
 @router.post("/app/applications/{id}/messages")
 def write_message(change: Change, me: SignedIn, form: Posted, id: str) -> Response:
     with change.writing() as tx:
-        _, is_new = messages.write(tx, id, form.read("message", Prose), by=me.name)
-        replies.mark_read(tx, id, form.texts("reply"), by=me.name)
+        text = form.read("message", Prose)
+        _, is_new = messages.write(tx, id, text, by=me.name, answering=form.texts("reply"))
         window = rows.role(tx, rows.thread(tx, id).role).file.timing.undo_window
     if not is_new:
         return change.done("That message was already written, so it does not go twice.")
-    return change.done(f"Your message goes in {window.in_words}.")
+    return change.done(f"Your message goes in {window.in_words}.", mails=True)
 
 
 @router.post("/app/applications/{id}/messages/{mail_id}/undo")
@@ -39,8 +39,8 @@ def undo_message(change: Change, me: SignedIn, id: str, mail_id: str) -> Respons
 @router.post("/app/applications/{id}/replies/read")
 def mark_read(change: Change, me: SignedIn, form: Posted, id: str) -> Response:
     with change.writing() as tx:
-        count = replies.mark_read(tx, id, form.texts("reply"), by=me.name)
-    return change.done("Marked as read." if count else "That had already been read.")
+        read = replies.mark_read(tx, id, form.texts("reply"), by=me.name)
+    return change.done("Marked as read." if read else "That had already been read.")
 
 
 @router.post("/app/set-aside/{key}/dismiss")

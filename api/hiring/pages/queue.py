@@ -19,7 +19,6 @@ from shortlist.hiring.review import finding, verdicts
 from shortlist.hiring.review import queue as view
 from shortlist.hiring.review.attention import attention
 from shortlist.hiring.review.frame import notices
-from shortlist.hiring.team import access
 from shortlist.hiring.threads import faults
 
 router = session.reviewer_router()
@@ -68,7 +67,6 @@ def decline_ticked(
         raise Refused("Tick at least one applicant.")
     with store.write() as tx:
         batch = verdicts.decline_all(tx, seen, by=me)
-        verdicts.keep_unticked(tx, access.visible(tx, me, form.unticked()))
     return report_on(request, "/app/declines", batch, role=role)
 
 
@@ -136,7 +134,7 @@ def resend_notice(request: Request, store: Store, id: str) -> Response:
     if_refused(request, lambda: attention_page(request, store))
     with store.write() as tx:
         mail_notices.resend(tx, id)
-    return go(request, "/app/attention", "The mail is queued again.")
+    return go(request, "/app/attention", "The mail is queued again.", mails=True)
 
 
 @router.post("/app/notices/{id}/dismiss")
@@ -156,6 +154,7 @@ def resume(request: Request, store: Store, me: SignedIn) -> Response:
 
 @router.get("/app/search")
 def search_page(request: Request, store: Store, q: Word = "") -> Response:
+    if_refused(request, lambda: render(request, "search.html", q=q, found=[], is_cut=False))
     with store.read() as tx:
         found = finding.search(tx, q, 51)
     return render(request, "search.html", q=q, found=found[:50], is_cut=len(found) > 50)

@@ -25,7 +25,7 @@ from shortlist.hiring.careers import company
 from shortlist.hiring.drafting import errands
 from shortlist.hiring.role_changes import editing
 from shortlist.hiring.roles import starting_points
-from shortlist.hiring.roles.role_file import RoleFile
+from shortlist.hiring.roles.role_file import WEEKDAYS, RoleFile
 from shortlist.hiring.roles.tables import Role
 from shortlist.hiring.threads import rows as stored
 
@@ -48,6 +48,7 @@ def new_role_page(request: Request, store: Store, like: Word = "", example: Word
     draft = role_draft.copy_of(template) if template else role_draft.empty()
     if not like:
         draft |= {"title": "", "employer": employer, "description": ""}
+        draft |= {f"working_days.{day}": "yes" for day in WEEKDAYS[:5]}
     return editor(request, None, draft | chosen, guess_zone=not like)
 
 
@@ -94,7 +95,7 @@ def _submit(request: Request, store: Store, me: Reviewer, form: Form, slug: str 
         return render(
             request,
             "role_preview.html",
-            may_be_kept=not shown.route_changes,
+            may_be_kept=not (shown.route_changes or shown.may_change),
             preview=shown,
             **values,
         )
@@ -151,7 +152,7 @@ def typed_in(form: Form) -> Draft:
 def _template(tx: Tx, draft: Draft) -> RoleFile | None:
     if like := draft.get("like"):
         return stored.role(tx, scrubbed(like)).file
-    return role_draft.example() if draft.get("example") else None
+    return starting_points.template("developer") if draft.get("example") else None
 
 
 def _file(tx: Tx, slug: str | None, draft: Draft, *, lock: bool = False) -> RoleFile:

@@ -95,16 +95,17 @@ def close(request: Request, store: Store, me: SignedIn, slug: str) -> Response:
 @router.post("/app/roles/{slug}/reopen")
 def reopen(request: Request, store: Store, me: SignedIn, slug: str) -> Response:
     with store.write() as tx:
-        ending.reopen(tx, slug, by=me.name)
-    return go(request, f"/app/roles/{slug}", "Open again. Nobody is due to be erased.")
+        taken_back = ending.reopen(tx, slug, by=me.name)
+    said = f" Took back {counted(taken_back, 'decline')} that had not gone." if taken_back else ""
+    return go(request, f"/app/roles/{slug}", f"Open again. Nobody is due to be erased.{said}")
 
 
 @router.get("/app/roles/{slug}/fill")
 def fill_page(request: Request, store: Store, slug: str) -> Response:
     with store.read() as tx:
         role, owed = view.role(tx, slug), ending.owed_an_answer(tx, slug)
-        hires = queue.unheld_hires(tx, slug)
-    return render(request, "fill.html", role=role, owed=owed, hires=hires)
+        hires, last_choice = queue.unheld_hires(tx, slug), ending.declined_by_undone_fill(tx, slug)
+    return render(request, "fill.html", role=role, owed=owed, hires=hires, last_choice=last_choice)
 
 
 @router.post("/app/roles/{slug}/fill")
@@ -132,7 +133,12 @@ def release(request: Request, store: Store, me: SignedIn, slug: str) -> Response
     with store.write() as tx:
         released = applying.release_import(tx, slug, by=me.name)
     message = f"Released {counted(released, 'applicant')}. Their receipts are going out."
-    return go(request, f"/app/roles/{slug}", message if released else "Nobody was left to release.")
+    return go(
+        request,
+        f"/app/roles/{slug}",
+        message if released else "Nobody was left to release.",
+        mails=bool(released),
+    )
 
 
 @router.get("/app/mail")
@@ -149,7 +155,7 @@ def send_captured(request: Request, store: Store, me: SignedIn, slug: str) -> Re
     if_refused(request, lambda: mail_page(request, store))
     with store.write() as tx:
         sent = counted(resending.send_captured(tx, slug, by=me.name), "applicant")
-    return go(request, "/app/mail", f"Sending to {sent}, with fresh deadlines.")
+    return go(request, "/app/mail", f"Sending to {sent}, with fresh deadlines.", mails=True)
 
 
 @router.post("/app/roles/{slug}/dismiss-captured")

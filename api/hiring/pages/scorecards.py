@@ -23,7 +23,6 @@ def scorecard_page(
 ) -> Response:
     with store.read() as tx:
         one, cards = application(tx, id), scorecards.seen_by(tx, id, me)
-    # Signing in on the way from a mail leads back to this page without its query.
     likely = cards.owed or cards.open or [each.id for each in one.interviews]
     wanted = [interview] if interview else likely[-1:]
     shown = next((each for each in one.interviews if each.id in wanted), None)

@@ -22,7 +22,7 @@ from shortlist.hiring.interviews import scorecards
 from shortlist.hiring.interviews.tables import Recommendation
 from shortlist.hiring.received.replies import REPLIED
 from shortlist.hiring.review.application import Application
-from shortlist.hiring.roles import questions, starting_points, terms
+from shortlist.hiring.roles import questions, rules, starting_points, terms
 from shortlist.hiring.roles.role_file import WEEKDAYS
 from shortlist.hiring.roles.rubric import Route
 from shortlist.hiring.search.words import fitting
@@ -30,7 +30,7 @@ from shortlist.hiring.search.words import terms as search_terms
 from shortlist.hiring.team import access
 from shortlist.hiring.team.access import Right
 from shortlist.hiring.threads.flags import CAN_BE_CLEARED, Flag
-from shortlist.hiring.threads.labels import ROUTE_LABELS, STAGE_LABELS
+from shortlist.hiring.threads.labels import ROLE_IS_FILLED, ROUTE_LABELS, STAGE_LABELS
 from shortlist.hiring.threads.stages import INTERVIEWING, MOVES, UNDECIDED, Stage, decisions_at
 
 _STAGE_TONES = {
@@ -85,7 +85,7 @@ _PLAIN_WORDS = {
     r"\breply_to\b": "the address for replies",
     r"\bbooking_url\b": "the booking link",
     r"\b(working|away)_(days|dates)\b": r"\1 \2",
-    r", by keywords\b": ", by the keyword scorer",
+    r"(\d+ of \d+ under rubric version \d+), by keywords\b": r"Keyword matches: \1",
     **{rf"\bRoute: {route}\.": f"{text}." for route, text in ROUTE_LABELS.items()},
 }
 
@@ -138,6 +138,14 @@ def may(context: Context, right: str) -> bool:
     return access.may(context["me"], Right(right))
 
 
+@pass_context
+def proposal(context: Context, one: Application) -> tuple[str, str]:
+    """The badge of an undecided application. No invite is proposed to a role that is filled."""
+    if context["frame"].roles[one.role].filled_at:
+        return ROLE_IS_FILLED, "warn"
+    return ROUTES[one.route or Route.REVIEW]
+
+
 FILTERS: dict[str, Callable[..., Any]] = {
     "plain": plain,
     "marked": marked,
@@ -150,6 +158,8 @@ FILTERS: dict[str, Callable[..., Any]] = {
 }
 NAMES: dict[str, Any] = {
     "may": may,
+    "proposal": proposal,
+    "in_force": rules.in_force,
     "STAGES": STAGES,
     "ROUTES": ROUTES,
     "EVENTS": EVENTS,

@@ -129,14 +129,16 @@ def book_by_hand(
     start: Annotated[Instant, Body(examples=["2027-01-08T10:00:00Z"])],
     end: Annotated[Instant | None, Body(examples=["2027-01-08T10:30:00Z"])] = None,
     same_round: Annotated[bool, Body(description="The last one did not take place.")] = False,
+    unless_busy: Annotated[bool, Body(description="Refuse a host's busy time.")] = False,
 ) -> Application:
     """Books or moves this round's interview. A time after one that has begun is the next round."""
-    return intervene(store, reviewer, bookings.book_by_hand, id, start, end, same_round=same_round)
+    options = {"same_round": same_round, "unless_busy": unless_busy}
+    return intervene(store, reviewer, bookings.book_by_hand, id, start, end, **options)
 
 
 @router.delete("/applications/{id}/booking", status_code=202)
 def cancel_booking(store: Store, reviewer: ByReviewer, id: str) -> Application:
-    """Returns the thread to `invited`, with fresh deadlines."""
+    """Before it begins. A booked thread returns to `invited`, and a hire stays hired."""
     return intervene(store, reviewer, bookings.cancel, id)
 
 

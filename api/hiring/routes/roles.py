@@ -105,7 +105,7 @@ def close_role(store: Store, reviewer: ByReviewer, slug: str) -> view.RoleSeen:
 
 @router.post("/{slug}/reopen")
 def reopen_role(store: Store, reviewer: ByReviewer, slug: str) -> view.RoleSeen:
-    """Takes applications again, and stops the retention clock."""
+    """Takes applications again, stops the retention clock, and undoes a fill's unsent declines."""
     with store.write() as tx:
         ending.reopen(tx, slug, by=reviewer.name)
         return view.role(tx, slug)

@@ -28,6 +28,7 @@ _A_PERSON_DOES = re.compile(
 )
 _A_VERB = re.compile(r" +(?:is|was|has|had|did|does|can|cannot|will|would|should|looks|seems)\b")
 _NAMES_ONE_PERSON = re.compile(rf"\b(?:{_ACT_ON}|compare|explain|show|find|about) +$", re.I)
+_MARK_AS = re.compile(r"mark(?: +\S+){1,5} +as +(?:hired|withdrawn|declined|invited|read)\b", re.I)
 _OWNS = re.compile(r"['’]s\b")
 _ENDS_A_CLAUSE = re.compile(r" *(?:$|[.,;:?!]|(?:and|with|by|please|because|for|now)\b)")
 _STARTS_A_SENTENCE = re.compile(r"(?:^|[.?!:])\s*$")
@@ -85,6 +86,8 @@ class Directory:
             match.span() for match in _ADDRESS_OR_LINK.finditer(text)
         ]:
             text = text[:start] + "\0" * (end - start) + text[end:]
+        for verb in self._verbs(text):
+            text = text[: verb.start()] + "\0" * len(verb[0]) + text[verb.end() :]
         found += filter(None, (self._naming(text, run) for run in self._runs(text)))
         return sorted(found, key=lambda naming: naming.start)
 
@@ -107,6 +110,21 @@ class Directory:
             if not found or found[-1].end <= start:
                 found.append(Naming(start, end, frozenset(spans[start, end])))
         return found
+
+    def _verbs(self, text: str) -> Iterator[re.Match[str]]:
+        """Words that only look like names, as in "Mark Tom as hired" and "Will Tom Baker come?"."""
+        words = list(_WORD.finditer(text))
+        for at, word in enumerate(words[:-1]):
+            following = words[at + 1 : at + 3]
+            is_another = romanised(following[0][0]) != romanised(word[0])
+            if not self._is_a_word(word) or (is_another and self._fitting([word, following[0]])):
+                continue
+            has_an_object = len(following) == 2 and self._fitting(following)
+            opens = _STARTS_A_SENTENCE.search(text[: word.start()]) and text[word.end()] == " "
+            if _MARK_AS.match(text, word.start()) or (
+                opens and has_an_object and romanised(word[0]) not in self._plain
+            ):
+                yield word
 
     def _runs(self, text: str) -> Iterator[list[re.Match[str]]]:
         """Words that stand together and could be one name."""

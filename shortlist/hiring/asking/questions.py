@@ -55,8 +55,7 @@ def ask(
     turn = _next_turn(tx, conversation, typed)
     waiting = conversation.focus.proposal
     if waiting and waiting.expires_at > tx.now and not namings and _ONLY_AGREES.fullmatch(typed):
-        answer = f"Typing that does not confirm it. The proposal still waits: {waiting.in_words}."
-        turns.end_turn(turn, Ending.ASKED_BACK, f"Nothing is done yet. {answer}")
+        turns.end_turn(turn, Ending.ASKED_BACK, words.ONLY_TYPED)
     else:
         proposals.pass_over(tx, conversation)
     references = References(conversation.focus)

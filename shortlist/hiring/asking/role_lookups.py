@@ -30,6 +30,7 @@ def figures(tx: Tx, role: Role) -> tuple[dict[str, Any], Card]:
         "Answered in time": answers.in_time,
         "Told of a delay": answers.told_of_delay,
         "Promise missed": answers.missed,
+        "Answer not delivered": answers.not_delivered,
         "Cost of scoring": f"${seen.cost_usd:.2f}",
         "Cost of questions": f"${role.asking_cost_usd:.2f}",
     }
@@ -57,9 +58,13 @@ def preview(
         f"{counted(found.rescore_count, 'applicant')} would be screened again, {price}.",
         "Nothing was changed. To make the change, edit the role.",
     ]
-    moves = Counter(f"{one.before} to {one.after}" for one in found.route_changes)
+    moves = Counter(f"{one.before} to {one.after or 'a new score'}" for one in found.route_changes)
     named = [
-        [words.tag(refs.give(one.id)), ROUTE_LABELS[one.before], ROUTE_LABELS[one.after]]
+        [
+            words.tag(refs.give(one.id)),
+            ROUTE_LABELS[one.before],
+            ROUTE_LABELS[one.after] if one.after else "To be scored",
+        ]
         for one in found.route_changes[:_MOST_NAMED]
     ]
     unnamed = len(found.route_changes) - len(named)

@@ -1,6 +1,6 @@
 """A conversation as its reviewer reads it, with the names put back."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 
 from pydantic import BaseModel, Field
@@ -105,13 +105,15 @@ def transcript(tx: Tx, conversation_id: str, by: Reviewer) -> Transcript:
     seen = {turn.number: _turn(turn, people) for turn in turns}
     if proposal and proposal.expires_at <= tx.now:
         seen[proposal.turn].outcome, proposal = EXPIRED, None
+    waiting = _proposal(tx, role, proposal, people) if proposal else None
+    _say_how_proposals_stand(seen.values(), waiting)
     is_working = turns[-1].ending is None
     return Transcript(
         id=conversation.id,
         role=role.slug,
         role_title=role.file.title,
         turns=list(seen.values()),
-        proposal=_proposal(tx, role, proposal, people) if proposal else None,
+        proposal=waiting,
         is_working=is_working,
         is_unattended=is_working and _is_unattended(tx, turns[-1]),
         cost_usd=round(conversation.cost_usd, 6),
@@ -152,6 +154,19 @@ def remarks_on(tx: Tx, application_id: str) -> list[Remark]:
         for turn in tx.exec(turns)
         if names[turn.conversation_id].keys() & words.refs_in(turn.masked + turn.answer)
     ]
+
+
+def _say_how_proposals_stand(turns: Iterable[TurnSeen], waiting: ProposalSeen | None) -> None:
+    """A typed "yes" is often the last line, and must not go on saying that nothing is done."""
+    outcome = ""
+    for turn in turns:
+        if turn.ending is Ending.PROPOSED:
+            outcome = turn.outcome
+        elif turn.ending is Ending.ASKED_BACK and words.ONLY_TYPED in turn.answer:
+            turn.answer = f"{words.ONLY_TYPED} What became of the proposal: {outcome}"
+            if waiting and not outcome:
+                still = f"The proposal still waits: {waiting.action}."
+                turn.answer = f"Nothing is done yet. {words.ONLY_TYPED} {still}"
 
 
 def _refs_in(turn: Turn) -> list[int]:

@@ -9,6 +9,8 @@ from shortlist.cv.masking.marks import PLACEHOLDERS
 from shortlist.engine.conversation.prompt import without_ids
 from shortlist.engine.errors import Refused
 
+# The answer to a typed "yes". The transcript adds how the proposal stands whenever it is read.
+ONLY_TYPED = "Typing that does not confirm it."
 UNCLEAR_NAME = "[a name]"
 _TAG = re.compile(r"\[#(\d{1,9})\]")
 _PLACEHOLDER = re.compile(f"({'|'.join(re.escape(str(one)) for one in PLACEHOLDERS.values())})")

@@ -2,18 +2,36 @@
 
 import re
 from itertools import pairwise
+from typing import Any
 
+from linkify_it import LinkifyIt  # type: ignore[import-untyped]
 from markdown_it import MarkdownIt
 
 
 class _Markdown(MarkdownIt):
     def validateLink(self, url: str) -> bool:
-        return re.match(r"https?://", url, re.IGNORECASE) is not None
+        return re.match(r"https?://|mailto:", url, re.IGNORECASE) is not None
+
+
+def _with_scheme(_: LinkifyIt, match: Any) -> None:
+    match.url = f"https://{match.url}"
 
 
 # An indented line is no code in an advert. A picture would tell another site of each reader.
-_MARKDOWN = _Markdown("commonmark", {"html": False, "breaks": True, "xhtmlOut": False})
-_MARKDOWN.disable(["code", "image"]).enable("strikethrough")
+_MARKDOWN = _Markdown(
+    "commonmark", {"html": False, "breaks": True, "xhtmlOut": False, "linkify": True}
+)
+_MARKDOWN.disable(["code", "image"]).enable(["strikethrough", "linkify"])
+# A bare address needs a scheme or "www.", or ASP.NET and Socket.io would become links.
+_MARKDOWN.linkify = LinkifyIt(
+    {
+        "www.": {
+            "validate": re.compile(r"^[\w-]+(\.[\w-]+)+(/\S*[\w/])?"),
+            "normalize": _with_scheme,
+        }
+    },
+    {"fuzzy_link": False},
+)
 
 
 def as_html(text: str) -> str:

@@ -1,5 +1,6 @@
 """Correcting an application: the applicant's answers or CV, or a mistyped address."""
 
+from sqlalchemy.orm.attributes import flag_modified
 from collections.abc import Mapping
 
 from pydantic import ValidationError
@@ -18,7 +19,7 @@ from shortlist.hiring.letters import resending
 from shortlist.hiring.roles import questions
 from shortlist.hiring.roles.questions import QuestionAnswer, substance
 from shortlist.hiring.roles.role_file import RoleFile
-from shortlist.hiring.roles.rules import read_answers
+from shortlist.hiring.roles.rules import in_force, read_answers, wording
 from shortlist.hiring.scoring import recall
 from shortlist.hiring.threads import events, ledger, moves, rows
 from shortlist.hiring.threads.flags import Flag
@@ -47,11 +48,13 @@ def amend(
     if thread.stage not in UNDECIDED:
         raise Conflict("This application can no longer be changed.", application_id=thread.id)
     answered = [rule for rule in role.file.rules if rule.key in (answers or {})]
-    read = thread.answers | read_answers(answered, answers or {})
+    new = read_answers(answered, answers or {})
+    standing = in_force(role.file.rules, thread.answers)
+    new = {key: answer for key, answer in new.items() if standing.get(key) != answer}
     said = _with_corrections(tx, thread, role.file, answers or {})
     cv_id = applying.store_cv_once(tx, thread, cv) if cv else thread.cv_id
     differs = {
-        "Changed the answers.": read != thread.answers,
+        "Changed the answers.": bool(new),
         "Changed the CV.": cv_id != thread.cv_id,
         "Asked for review by a person only.": person_only and Flag.PERSON_ONLY not in thread.flags,
     }
@@ -61,8 +64,7 @@ def amend(
         changed = list(dict.fromkeys(["Changed the answers.", *changed]))
     if not changed:
         return thread
-    earlier = select(Submission.is_repeat).where(Submission.application_id == thread.id)
-    if tx.exec(earlier).all().count(False) >= MOST_AMENDMENTS:
+    if not has_room(tx, thread):
         raise Conflict(f"An application can be changed {MOST_AMENDMENTS} times at most.")
 
     tx.add(
@@ -71,12 +73,15 @@ def amend(
             is_repeat=False,
             name=thread.name,
             answers=thread.answers,
+            asked=thread.asked,
             question_answers=thread.question_answers,
             cv_id=thread.cv_id,
             at=tx.now,
         )
     )
-    thread.answers, thread.question_answers, thread.cv_id = read, said, cv_id
+    thread.answers, thread.asked = thread.answers | new, thread.asked | wording(answered, new)
+    flag_modified(thread, "answers")  # To Python, a Yes in the place of a 1 is no change.
+    thread.question_answers, thread.cv_id = said, cv_id
     thread.revision += 1
     if not needs_screening:
         events.record(tx, thread, "amended", " ".join(changed), by=by)
@@ -92,6 +97,12 @@ def amend(
     _update_recall(tx, thread)
     events.record(tx, thread, "amended", " ".join(changed), by=by, signal=Signal.CHANGE)
     return thread
+
+
+def has_room(tx: Tx, thread: Thread) -> bool:
+    """Whether it can be amended once more."""
+    earlier = select(Submission.is_repeat).where(Submission.application_id == thread.id)
+    return tx.exec(earlier).all().count(False) < MOST_AMENDMENTS
 
 
 def correct_name(tx: Tx, application_id: str, name: str, *, by: str = APPLICANT) -> bool:
@@ -118,7 +129,7 @@ def correct_address(tx: Tx, application_id: str, email: str, *, by: str) -> Thre
     except ValueError as error:
         raise Invalid({"email": str(error)}) from None
     if email == thread.email:
-        return thread
+        raise Invalid({"email": "They already have this address, so nothing was sent."})
     if (other := rows.thread_by_address(tx, thread.role, email)) and other.id != thread.id:
         raise Conflict(
             "Another application to this role has that address.", application_id=thread.id

@@ -18,7 +18,7 @@ from shortlist.engine.text import Person, file_name, name_key, scrubbed
 from shortlist.hiring.roles import questions
 from shortlist.hiring.roles.questions import Attached, QuestionAnswer, substance
 from shortlist.hiring.roles.role_file import RoleFile
-from shortlist.hiring.roles.rules import Answer, read_answers
+from shortlist.hiring.roles.rules import Answer, read_answers, wording
 from shortlist.hiring.scoring.recall import recall_entry
 from shortlist.hiring.threads import clocks, events, ledger, moves, rows
 from shortlist.hiring.threads.flags import Flag
@@ -64,6 +64,7 @@ def apply(
         email=applicant.email,
         email_key=applicant.email.lower(),
         answers=read,
+        asked=wording(role.file.rules, read),
         question_answers=said,
         source=read_source(source) or None,
         cv_id=new_id(),
@@ -78,7 +79,7 @@ def apply(
     if not transaction.add_if_new(tx, thread):
         same = select(Thread).where(Thread.role == slug, Thread.email_key == thread.email_key)
         first = tx.exec(same.with_for_update()).one()
-        _keep_repeat(tx, first, applicant.name, read, said, cv)
+        _keep_repeat(tx, first, thread, cv)
         store_attachments(tx, first, said, answers)
         if person_only and Flag.PERSON_ONLY not in first.flags:
             moves.flag(first, Flag.REPEAT_PERSON_ONLY)
@@ -104,13 +105,6 @@ def release(tx: Tx, imported: Thread, role: RoleFile, *, by: str) -> None:
     clocks.start_promise(imported, role, tx.now)
     ledger.queue(tx, imported, MailKind.RECEIPT)
     events.record(tx, imported, "released", by=by, signal=Signal.CHANGE)
-
-
-def read_form(
-    role: RoleFile, name: str, email: str, answers: Mapping[str, object]
-) -> tuple[Person, dict[str, Answer]]:
-    """The applicant, and the answers to the rules."""
-    return read_whole_form(role, name, email, answers)[:2]
 
 
 def read_whole_form(
@@ -189,14 +183,7 @@ def _send_status_link(tx: Tx, thread: Thread) -> None:
     events.record(tx, thread, "status_link_asked_for", signal=Signal.CHANGE)
 
 
-def _keep_repeat(
-    tx: Tx,
-    thread: Thread,
-    name: str,
-    answers: dict[str, Answer],
-    said: list[QuestionAnswer],
-    cv: Upload | None,
-) -> None:
+def _keep_repeat(tx: Tx, thread: Thread, repeat: Thread, cv: Upload | None) -> None:
     """Anyone can type an address, so a repeat is kept beside the first and never replaces it."""
     cv_id = store_cv_once(tx, thread, cv) if cv else thread.cv_id
     kept = tx.exec(select(Submission).where(Submission.application_id == thread.id)).all()
@@ -204,15 +191,16 @@ def _keep_repeat(
     seen = [(one.answers, substance(one.question_answers), one.cv_id) for one in sent]
     # After a withdrawal even the same application is news: its sender expects an answer again.
     is_back = thread.stage is Stage.WITHDRAWN and Flag.REPEAT_DIFFERS not in thread.flags
-    if (answers, substance(said), cv_id) in seen and not is_back:
+    if (repeat.answers, substance(repeat.question_answers), cv_id) in seen and not is_back:
         return
     tx.add(
         Submission(
             application_id=thread.id,
             is_repeat=True,
-            name=name,
-            answers=answers,
-            question_answers=said,
+            name=repeat.name,
+            answers=repeat.answers,
+            asked=repeat.asked,
+            question_answers=repeat.question_answers,
             cv_id=cv_id,
             at=tx.now,
         )

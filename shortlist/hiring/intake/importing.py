@@ -2,20 +2,25 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from sqlmodel import func, select
+from sqlmodel import col, func, select
 
 from shortlist.cv.upload import Upload
 from shortlist.engine.errors import Conflict
 from shortlist.engine.outbox import Event
 from shortlist.engine.store.database import Tx
-from shortlist.engine.text import counted
+from shortlist.engine.text import counted, name_key
 from shortlist.hiring.intake import amendments, applying
 from shortlist.hiring.intake.outcome import Known, Particulars, ignored_in_words
 from shortlist.hiring.intake.sheet import OpenFile, Row, no_file
+from shortlist.hiring.received.forgetting import delete_arrivals
+from shortlist.hiring.received.tables import Arrival
 from shortlist.hiring.roles.questions import substance
 from shortlist.hiring.roles.role_file import RoleFile
+from shortlist.hiring.roles.rules import in_force
 from shortlist.hiring.threads import events, rows
 from shortlist.hiring.threads.events import Subject
+from shortlist.hiring.threads.flags import Flag
+from shortlist.hiring.threads.stages import UNDECIDED
 from shortlist.hiring.threads.tables import Cv, Thread
 
 SHEET_IMPORTED = "sheet_imported"
@@ -45,9 +50,12 @@ def already_there(
         cv = cv_of(row)
         given = Particulars(row.name, day, row.answers | row.file_ids, cv.digest if cv else None)
         if amendments.was_corrected(tx, slug, row.email):
-            known.append(Known(row, ["email"]))
-        elif first := _stored(tx, role, row) or earlier.get(row.email.lower()):
-            known.append(Known(row, given.differ_from(first)))
+            known.append(Known(row, ["email"], is_corrected=True))
+        elif thread := _application_of(tx, slug, row, cv):
+            known.append(_compared(tx, role, thread, row, given))
+        elif first := earlier.get(row.email.lower()):
+            adds = given.add_to(first)
+            known.append(Known(row, [c for c in given.differ_from(first) if c not in adds], adds))
         else:
             earlier[row.email.lower()] = given
     return known
@@ -56,18 +64,37 @@ def already_there(
 def import_row(
     tx: Tx, slug: str, row: Row, cv: Upload | None, *, by: str, open_file: OpenFile = no_file
 ) -> bool:
-    """Whether it is new. It is screened at once, but gets no mail and no clock until release."""
-    if any(not known.is_kept_beside for known in already_there(tx, slug, [row], lambda _: cv)):
-        return False
+    """Whether it is new. It is screened at once, but gets no mail and no clock until release.
+
+    A row fills in what an undecided application lacks, and replaces nothing that it has.
+    """
+    answers, email = row.answers_with_files(open_file), row.email
+    applied_at = min(row.applied_at or tx.now, tx.now)
+    for known in already_there(tx, slug, [row], lambda _: cv):
+        if known.application_id is None:
+            return False
+        thread, _ = rows.lock_thread_and_role(tx, known.application_id)
+        if known.adds:
+            lacking = {key: answers[key] for key in known.adds if key in answers}
+            new_cv = cv if "cv" in known.adds else None
+            amendments.amend(tx, thread.id, answers=lacking, cv=new_cv, by=by)
+            if row.applied_at and Flag.NOT_RELEASED in thread.flags:
+                thread.applied_at = min(thread.applied_at, applied_at)
+        if not known.is_kept_beside:
+            return False
+        email = thread.email
+    if cv:
+        is_waiting = Arrival.role == slug, Arrival.digest == cv.digest
+        delete_arrivals(tx, *is_waiting, col(Arrival.note).is_(None))
     _, is_new = applying.apply(
         tx,
         slug,
         name=row.name,
-        email=row.email,
-        answers=row.answers_with_files(open_file),
+        email=email,
+        answers=answers,
         cv=cv,
         imported_by=by,
-        applied_at=min(row.applied_at or tx.now, tx.now),
+        applied_at=applied_at,
     )
     return is_new
 
@@ -78,6 +105,8 @@ def record(
     """Writes a finished import into the role's history, and each difference into its timeline."""
     said = [f"Imported {counted(new, 'application')}."]
     said += [f"{counted(len(known), 'was', 'were')} already there."] if known else []
+    if completed := sum(bool(one.adds) for one in known):
+        said.append(f"Filled in what {counted(completed, 'application')} lacked.")
     said += [one.in_words for one in known if one.is_corrected]
     said += [ignored_in_words(ignored)] if ignored else []
     event = Event(
@@ -92,16 +121,38 @@ def record(
     tx.flush()
     for one in known:
         is_news = one.differs and not one.is_corrected
-        if is_news and (thread := rows.thread_by_address(tx, slug, one.row.email)):
+        if is_news and (
+            thread := tx.get(Thread, one.application_id or "")
+            or rows.thread_by_address(tx, slug, one.row.email)
+        ):
             events.record(tx, thread, ROW_DIFFERED, one.in_words, by=by)
     return event
 
 
-def _stored(tx: Tx, role: RoleFile, row: Row) -> Particulars | None:
-    if (thread := rows.thread_by_address(tx, role.slug, row.email)) is None:
+def _application_of(tx: Tx, slug: str, row: Row, cv: Upload | None) -> Thread | None:
+    """A CV can give another address than the sheet does, so its name and file count too."""
+    if thread := rows.thread_by_address(tx, slug, row.email):
+        return thread
+    if cv is None:
         return None
-    digest = tx.exec(select(Cv.digest).where(Cv.id == thread.cv_id)).one()
-    day = thread.applied_at.astimezone(role.zone).date()
-    return Particulars(
-        thread.name, day, thread.answers | substance(thread.question_answers), digest
+    same = select(Thread).join(Cv, col(Cv.id) == Thread.cv_id).where(Cv.digest == cv.digest)
+    return tx.exec(same.where(Thread.role == slug, Thread.name_key == name_key(row.name))).first()
+
+
+def _compared(tx: Tx, role: RoleFile, thread: Thread, row: Row, given: Particulars) -> Known:
+    has_cv = select(Cv.digest).where(Cv.id == thread.cv_id, Cv.filename != "")
+    first = Particulars(
+        thread.name,
+        thread.applied_at.astimezone(role.zone).date(),
+        in_force(role.rules, thread.answers) | substance(thread.question_answers),
+        tx.exec(has_cv).first(),
     )
+    can_change = thread.stage in UNDECIDED and amendments.has_room(tx, thread)
+    adds = given.add_to(first) if can_change else []
+    # Someone who was added from a CV alone has only the day on which that was done.
+    is_dated = bool(adds) and Flag.NOT_RELEASED in thread.flags
+    taken = [*adds, "applied_at"] if is_dated else adds
+    differs = [column for column in given.differ_from(first) if column not in taken]
+    if thread.email_key != row.email.lower():
+        differs.append("email")
+    return Known(row, differs, adds, thread.id)

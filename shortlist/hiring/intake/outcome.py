@@ -1,7 +1,7 @@
 """What an import does with a sheet, in the words that the page and the command share."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 
 from shortlist.engine.text import counted
@@ -27,22 +27,29 @@ class Particulars:
         } | {key: answer != first.answers.get(key) for key, answer in self.answers.items()}
         return [column for column, is_different in differs.items() if is_different]
 
+    def add_to(self, first: "Particulars") -> list[str]:
+        """The columns for which the first has nothing."""
+        lacking = ["cv"] if self.cv_digest and not first.cv_digest else []
+        return lacking + [key for key in self.answers if key not in first.answers]
+
 
 @dataclass(frozen=True)
 class Known:
-    """A row whose address has an application already, or will have one from an earlier row."""
+    """A row whose person has an application already, or will have one from an earlier row."""
 
     row: Row
     differs: list[str]
-
-    @property
-    def is_corrected(self) -> bool:
-        """The application has been given another address since."""
-        return "email" in self.differs
+    adds: list[str] = field(default_factory=list)  # What the application lacks, and will be given.
+    application_id: str | None = None
+    is_corrected: bool = False  # The application has been given another address since.
 
     @property
     def is_kept_beside(self) -> bool:
         return any(column in ("cv", *self.row.answers) for column in self.differs)
+
+    @property
+    def is_news(self) -> bool:
+        return bool(self.differs or self.adds)
 
     @property
     def in_words(self) -> str:
@@ -50,15 +57,18 @@ class Known:
         row = f"Row {self.row.number}"
         if self.is_corrected:
             return f"{row} is left out, since its address was corrected after it came in."
-        if not self.differs:
+        if not self.is_news:
             return f"{row} is already there, and the same."
-        said = f"{row} is already there, and differs in {', '.join(self.differs)}."
-        if self.is_kept_beside:
-            return (
-                f"{said} Importing does not change the application: "
-                "it keeps the row's answers and CV beside it, unscored."
+        said = [f"{row} is already there."]
+        if self.adds:
+            said.append(f"It fills in what the application lacks: {', '.join(self.adds)}.")
+        if self.differs:
+            said.append(
+                f"It differs in {', '.join(self.differs)}, which importing leaves as it is."
             )
-        return f"{said} Importing does not change the application, and keeps nothing of the row."
+        if self.is_kept_beside:
+            said.append("The row's answers and CV are kept beside the application, unscored.")
+        return " ".join(said)
 
 
 def ignored_in_words(columns: Sequence[str]) -> str:

@@ -22,8 +22,8 @@ _A_LINK = (
     "or match no column to the CV."
 )
 
-# Raises ValueError, with the cause, for a `cv` cell that names no usable file.
-CheckCv = Callable[[str], object]
+# Given a row's `cv`, name and address, raises ValueError with the cause if there is no usable file.
+CheckCv = Callable[[str, str, str], object]
 # Gives the file that a cell names, or raises ValueError with the cause.
 OpenFile = Callable[[str], Attached]
 
@@ -110,11 +110,14 @@ def _row(
     open_file: OpenFile,
 ) -> Row:
     problems, applied_at = {}, None
+    name = " ".join(filter(None, map(cells.get, (FIRST_NAME, "name", LAST_NAME))))
+    email = cells["email"].removeprefix("mailto:")
+    email = parseaddr(email)[1] if email.count("<") == 1 else email
     try:
         if (cv := cells.get("cv", "")).lower().startswith(("http://", "https://")):
             raise ValueError(_A_LINK)
         if cv:
-            check_cv(cv)
+            check_cv(cv, name, email)
     except ValueError as error:
         problems["cv"] = str(error)
     try:
@@ -128,9 +131,6 @@ def _row(
             given[key] = open_file(cells[key])
         except ValueError as error:
             given[key], problems[key] = None, str(error)
-    name = " ".join(filter(None, map(cells.get, (FIRST_NAME, "name", LAST_NAME))))
-    email = cells["email"].removeprefix("mailto:")
-    email = parseaddr(email)[1] if email.count("<") == 1 else email
     try:
         person, answers, said = read_whole_form(role, name, email, given, may_skip=True)
     except Invalid as error:

@@ -19,9 +19,9 @@ from shortlist.hiring.intake import mailed
 MAX_FILES = 2_000
 MAX_UNPACKED_BYTES = 1024 * MEGABYTE
 MAX_DEPTH = 10
-_SHEETS = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
+SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
 # What is said of a file that cannot be a CV, by the end of its name.
-_NO_CV = dict.fromkeys(_SHEETS, "This is a spreadsheet. Import it by itself.") | {
+_NO_CV = dict.fromkeys(SHEET_SUFFIXES, "This spreadsheet was not read. Import it by itself.") | {
     ".zip": "A ZIP inside a ZIP is not opened. Unpack it, and add its files.",
     ".msg": "Outlook's .msg is not read. Save the mail as .eml, or add its attachment.",
 }
@@ -73,7 +73,7 @@ def in_folder(folder: Path, keep_open: Callable[[Path], IO[bytes]]) -> list[Pack
         if path.suffix.lower() == ".zip":
             found += listed(name, keep_open(path))
         else:
-            found.append(Packed(name, path.stat().st_size, partial(_read_path, path)))
+            found.append(Packed(name, path.stat().st_size, partial(read_path, path)))
         check_count(found)
     return sorted(found, key=lambda one: one.filename)
 
@@ -91,13 +91,21 @@ def pieces(packed: Packed) -> Iterator[Piece]:
         yield Piece(name, refusal=_NO_CV[suffix])
         return
     try:
-        data = packed.read(most + 1)
+        data = content(packed, most + 1)
+    except ValueError as error:
+        yield Piece(name, refusal=str(error))
+        return
+    yield from _in_mail(name, data) if suffix == ".eml" else [piece(name, data)]
+
+
+def content(packed: Packed, most: int) -> bytes:
+    """Raises ValueError, with the cause, if it cannot be read."""
+    try:
+        return packed.read(most)
     except Exception as error:
         # A ZIP's entry can be cut short, locked, or packed in a way that is not known.
         cause = Problem.PASSWORD if "encrypted" in str(error) else Problem.DAMAGED
-        yield Piece(name, refusal=getattr(error, "strerror", None) or cause.message)
-        return
-    yield from _in_mail(name, data) if suffix == ".eml" else [piece(name, data)]
+        raise ValueError(getattr(error, "strerror", None) or cause.message) from None
 
 
 def piece(filename: str, data: bytes) -> Piece:
@@ -180,7 +188,7 @@ def _read_entry(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, most: int) -> 
         return opened.read(most)
 
 
-def _read_path(path: Path, most: int) -> bytes:
+def read_path(path: Path, most: int) -> bytes:
     with path.open("rb") as opened:
         return opened.read(most)
 

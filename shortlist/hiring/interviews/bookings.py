@@ -9,6 +9,7 @@ from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.store.columns import new_id
 from shortlist.engine.store.database import Tx
 from shortlist.engine.times import when, zone_named
+from shortlist.hiring.calendars import copies
 from shortlist.hiring.interviews import diary, hosts, rounds
 from shortlist.hiring.interviews.facts import BookingStatus, Source
 from shortlist.hiring.interviews.tables import Booking
@@ -45,8 +46,12 @@ def book_by_hand(
     *,
     by: str,
     same_round: bool = False,
+    unless_busy: bool = False,
 ) -> None:
-    """A time after an interview that has begun is the next round's, unless `same_round` is set."""
+    """A time after an interview that has begun is the next round's, unless `same_round` is set.
+
+    With `unless_busy`, a time that a host's own calendar has as busy is refused.
+    """
     rows.lock_diary(tx)
     thread = lock_bookable(tx, application_id)
     role, last = rows.role(tx, thread.role).file, tx.get(Booking, thread.booking_id or "")
@@ -66,8 +71,16 @@ def book_by_hand(
     # No mail goes for a past time, so the one that it replaced would stay in both calendars.
     if start <= tx.now and any(b.start and b.start > tx.now for b in live):
         raise Invalid({"start": "That time has passed, and their interview is still to come."})
-    if is_taken(tx, thread, hosts.of_round(tx, role, thread.round), start, end):
+    people = hosts.of_round(tx, role, thread.round)
+    if is_taken(tx, thread, people, start, end):
         raise Conflict("Someone else is booked at that time.", application_id=thread.id)
+    if unless_busy and start > tx.now:
+        # The interview that is being moved is in their calendars too.
+        own = [(booking.start, booking.end) for booking in live]
+        for host in people:
+            busy = (one for one in copies.busy_times(tx, [host], role.zone) if one not in own)
+            if any(busy_from < end and start < busy_to for busy_from, busy_to in busy):
+                raise Invalid({"anyway": f"{host.name}’s calendar is busy at that time."})
     _add_own(tx, thread, Source.BY_HAND, start, end, last.timezone if last else None)
     follow(tx, thread, by=by)
 
@@ -77,22 +90,35 @@ def given_a_new_place(tx: Tx, role: Role, file: RoleFile) -> list[Booking]:
     return [b for b in coming if file.round(b.round).place != role.file.round(b.round).place]
 
 
-def tell_of_new_place(tx: Tx, role: Role, *, by: str, file: RoleFile | None = None) -> None:
-    """With the `file` that the role is about to have, only the rounds that it moves are told."""
-    for booking in given_a_new_place(tx, role, file) if file else diary.coming_bookings(tx, role):
+def tell_of_new_place(tx: Tx, role: Role, *, by: str, file: RoleFile) -> None:
+    """`file` is the one that the role is about to have."""
+    for booking in given_a_new_place(tx, role, file):
         thread = rows.lock_thread(tx, booking.application_id or "")
         still_stands = thread.stage is Stage.BOOKED and thread.booking_id == booking.id
-        if booking.source.is_ours and still_stands:
+        if still_stands:
             details = diary.tell_of(tx, thread, booking, moved=True)
             ledger.queue(tx, thread, MailKind.CONFIRMATION, new_place=True, **details)
             events.record(tx, thread, "place_changed", by=by, signal=Signal.BOOKING)
 
 
 def cancel(tx: Tx, application_id: str, *, by: str) -> None:
+    """An invited applicant is asked to choose another time. A hire is not."""
     thread = rows.lock_thread(tx, application_id)
-    if not moves.allows(thread, Move.CANCEL_BOOKING):
+    coming = [one for one in diary.interviews(tx, thread) if not diary.has_begun(tx, one)]
+    if thread.stage is Stage.HIRED and coming:
+        diary.call_off_every_round(tx, thread)
+        detail = _time_of(tx, thread, coming[-1])
+        events.record(tx, thread, "booking_cancelled", detail, by=by, signal=Signal.BOOKING)
+    elif not moves.allows(thread, Move.CANCEL_BOOKING):
         raise Conflict("There is no booking to cancel.", application_id=thread.id)
-    give_up_slot(tx, thread, by=by)
+    elif diary.has_begun(tx, tx.get(Booking, thread.booking_id or "")):
+        raise Conflict(
+            "That interview has begun, so it cannot be cancelled. If it did not take place, "
+            "book that round again by hand.",
+            application_id=thread.id,
+        )
+    else:
+        give_up_slot(tx, thread, by=by)
 
 
 def give_up_slot(tx: Tx, thread: Thread, *, by: str) -> None:

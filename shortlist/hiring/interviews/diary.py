@@ -151,6 +151,15 @@ def call_off(tx: Tx, thread: Thread) -> dict[str, Any]:
     return details
 
 
+def call_off_every_round(tx: Tx, thread: Thread) -> None:
+    """Frees each interview that is still to come, and tells the applicant."""
+    called_off = call_off(tx, thread)
+    # A booking service tells the applicant of its own cancellations.
+    if "sequence" in called_off:
+        ledger.queue(tx, thread, MailKind.CANCELLATION, **called_off)
+    call_off_earlier_rounds(tx, thread)
+
+
 def call_off_earlier_rounds(tx: Tx, thread: Thread) -> None:
     """For someone who was advanced ahead of an interview. It cannot be taken back."""
     for booking in interviews(tx, thread):

@@ -29,6 +29,7 @@ class ScorecardSeen(BaseModel):
     interview: str
     round: int
     title: str
+    start: datetime | None = Field(description="Of the interview.")
     by: str
     at: datetime
     levels: list[Level]
@@ -166,6 +167,6 @@ def _of(tx: Tx, thread: Thread) -> Sequence[Scorecard]:
 def _as_seen(tx: Tx, cards: Sequence[Scorecard]) -> list[ScorecardSeen]:
     given = ((card, tx.get_one(Booking, card.booking_id)) for card in cards if card.recommendation)
     return [
-        ScorecardSeen(interview=of.id, round=of.round, title=of.title, **dict(card))
+        ScorecardSeen(interview=of.id, round=of.round, title=of.title, start=of.start, **dict(card))
         for card, of in given
     ]

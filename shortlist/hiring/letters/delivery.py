@@ -27,6 +27,7 @@ _FOLLOWS_UP: dict[str, MailKind] = {
     MailKind.LAPSE: MailKind.INVITE,
     MailKind.DELAY: MailKind.RECEIPT,
     MailKind.EXPIRY: MailKind.RECEIPT,
+    MailKind.WITHDRAWAL: MailKind.RECEIPT,
     MailKind.INTERVIEW_REMINDER: MailKind.CONFIRMATION,
 }
 

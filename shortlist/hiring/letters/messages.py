@@ -1,5 +1,6 @@
 """A reviewer's own words to an applicant. They go through the ledger, after the undo window."""
 
+from collections.abc import Collection
 from datetime import timedelta
 
 from shortlist.engine import once
@@ -8,6 +9,7 @@ from shortlist.engine.mail.tables import Mail
 from shortlist.engine.once import SendStatus
 from shortlist.engine.outbox import Signal
 from shortlist.engine.store.database import Tx
+from shortlist.hiring.received import replies
 from shortlist.hiring.threads import clocks, events, ledger, rows
 from shortlist.hiring.threads.mail_kinds import MailKind, details_of
 
@@ -15,8 +17,10 @@ from shortlist.hiring.threads.mail_kinds import MailKind, details_of
 _A_REPEAT_WITHIN = timedelta(hours=1)
 
 
-def write(tx: Tx, application_id: str, text: str, *, by: str) -> tuple[Mail, bool]:
-    """Returns the message, and whether it is new."""
+def write(
+    tx: Tx, application_id: str, text: str, *, by: str, answering: Collection[str] = ()
+) -> tuple[Mail, bool]:
+    """Returns the message, and whether it is new. It marks as read the replies in `answering`."""
     thread = rows.lock_thread(tx, application_id)
     if not text.strip():
         raise Invalid({"message": "Write the message."})
@@ -26,7 +30,8 @@ def write(tx: Tx, application_id: str, text: str, *, by: str) -> tuple[Mail, boo
         if is_same and is_recent and not mail.dealt_with:
             return mail, False
     role = rows.role(tx, thread.role).file
-    mail = ledger.queue(tx, thread, MailKind.MESSAGE, by=by, text=text)
+    read = replies.mark_read(tx, thread.id, answering, by=by)
+    mail = ledger.queue(tx, thread, MailKind.MESSAGE, by=by, text=text, replies=read)
     mail.due_at = role.timing.undo_window.after(tx.now)
     clocks.leave_time_to_book(thread, role, mail.due_at)
     events.record(tx, thread, "wrote", by=by, signal=Signal.CHANGE)
@@ -44,4 +49,5 @@ def take_back(tx: Tx, application_id: str, mail_id: str, *, by: str) -> None:
         raise Conflict("It is too late to undo: the message has left.", application_id=thread.id)
     once.cancel(tx, mail)
     mail.dealt_with = True
+    replies.mark_unread(tx, thread, details_of(mail).replies)
     events.record(tx, thread, "message_undone", by=by, signal=Signal.CHANGE)

@@ -38,16 +38,21 @@ def resend(tx: Tx, mail_id: str, *, by: str) -> Thread:
 def dismiss(tx: Tx, mail_id: str, *, by: str) -> Thread:
     """There is no need to resend it: it arrived, or the person was told another way."""
     thread, mail = _lock(tx, mail_id)
-    if mail.status in NOT_KNOWN_TO_HAVE_GONE and not mail.dealt_with:
-        mail.dealt_with = True
-        role, is_invited = rows.role(tx, thread.role).file, thread.stage is Stage.INVITED
-        if mail.kind is MailKind.INVITE and is_invited and not thread.invited_at:
-            clocks.start_invite(thread, role, tx.now)
-        elif mail.kind is MailKind.REMINDER and thread.reminded and not thread.lapse_at:
-            thread.lapse_at = clocks.lapse_after_reminder(thread, role, tx.now)
-        elif mail.kind is MailKind.DECLINE and thread.stage is Stage.DECLINED:
-            diary.call_off_earlier_rounds(tx, thread)
-        events.record(tx, thread, "mail_dismissed", mail.kind, by=by, signal=Signal.CHANGE)
+    if mail.dealt_with:
+        why = "That mail had already been resent or dismissed, so nothing was done."
+        raise Conflict(why, application_id=thread.id)
+    if mail.status not in NOT_KNOWN_TO_HAVE_GONE:
+        why = f"That mail is {mail.status}, so there is nothing to dismiss."
+        raise Conflict(why, application_id=thread.id)
+    mail.dealt_with = True
+    role, is_invited = rows.role(tx, thread.role).file, thread.stage is Stage.INVITED
+    if mail.kind is MailKind.INVITE and is_invited and not thread.invited_at:
+        clocks.start_invite(thread, role, tx.now)
+    elif mail.kind is MailKind.REMINDER and thread.reminded and not thread.lapse_at:
+        thread.lapse_at = clocks.lapse_after_reminder(thread, role, tx.now)
+    elif mail.kind is MailKind.DECLINE and thread.stage is Stage.DECLINED:
+        diary.call_off_earlier_rounds(tx, thread)
+    events.record(tx, thread, "mail_dismissed", mail.kind, by=by, signal=Signal.CHANGE)
     return thread
 
 

@@ -71,7 +71,7 @@ def _strong_applicants(tx: Tx, titles: dict[str, str]) -> Iterator[News]:
     strong = select(Thread.id, Thread.role).where(
         col(Thread.stage).in_(OPEN), Thread.route == Route.INVITE, ~was_strong.exists()
     )
-    for id, slug in tx.exec(strong):
+    for id, slug in tx.exec(strong.join(Role).where(col(Role.filled_at).is_(None))):
         what = f"for {titles[slug]}."
         topic = Topic(f"A strong applicant {what}", f"roles/{slug}", f"strong applicants {what}")
         yield News(f"strong/{id}", topic, f"applications/{id}")

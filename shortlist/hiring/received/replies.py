@@ -37,18 +37,26 @@ def keep(tx: Tx, thread: Thread, note: Note, files: dict[str, str]) -> None:
     events.record(tx, thread, REPLIED, signal=Signal.CHANGE)
 
 
-def mark_read(tx: Tx, application_id: str, seen: Collection[str], *, by: str) -> int:
-    """Only the replies that the reviewer was shown. Returns how many had been unread."""
+def mark_read(tx: Tx, application_id: str, seen: Collection[str], *, by: str) -> list[str]:
+    """Only the replies that the reviewer was shown. Returns those that had been unread."""
     thread = rows.lock_thread(tx, application_id)
     unread = [reply for reply in of(tx, thread.id) if reply.read_at is None]
     if not (read := [reply for reply in unread if reply.id in seen]):
-        return 0
+        return []
     for reply in read:
         reply.read_at, reply.read_by = tx.now, by
     moves.flag(thread, Flag.UNREAD_REPLY, len(read) < len(unread))
     clocks.leave_time_to_book(thread, rows.role(tx, thread.role).file, tx.now)
     events.record(tx, thread, "reply_read", by=by, signal=Signal.CHANGE)
-    return len(read)
+    return [reply.id for reply in read]
+
+
+def mark_unread(tx: Tx, thread: Thread, ids: Collection[str]) -> None:
+    """For a locked thread."""
+    for reply in of(tx, thread.id):
+        if reply.id in ids:
+            reply.read_at = reply.read_by = None
+            moves.flag(thread, Flag.UNREAD_REPLY)
 
 
 def of(tx: Tx, application_id: str) -> Sequence[Reply]:

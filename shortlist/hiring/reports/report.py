@@ -4,27 +4,31 @@ import math
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, fields
 from datetime import datetime, timedelta
 
 from sqlmodel import col, func, select
 
 from shortlist.engine.mail.tables import Mail
-from shortlist.engine.once import HANDED_OVER
+from shortlist.engine.once import SendStatus
 from shortlist.engine.outbox import Event
 from shortlist.engine.store.database import Tx
 from shortlist.hiring.errands.tables import Errand
 from shortlist.hiring.reports.role import Agreement, agreement
+from shortlist.hiring.roles.role_file import RoleFile
 from shortlist.hiring.roles.rubric import Rubric
 from shortlist.hiring.roles.tables import Role
 from shortlist.hiring.scoring.tables import Score, ScoringCall
 from shortlist.hiring.threads import rows
 from shortlist.hiring.threads.mail_kinds import MailKind
-from shortlist.hiring.threads.stages import OWED_AN_ANSWER, UNDECIDED, Stage
+from shortlist.hiring.threads.stages import UNDECIDED, Stage
 from shortlist.hiring.threads.tables import Thread
 
 # The picture's bars are thirds of the promised time, and a last one takes all that is later.
 _BARS = 7
+_DELIVERED = (SendStatus.SENT, SendStatus.UNKNOWN)
+_NOT_DELIVERED = (SendStatus.CAPTURED, SendStatus.FAILED, SendStatus.BOUNCED)
+_DECISIONS = (MailKind.INVITE, MailKind.DECLINE)
 
 
 @dataclass(frozen=True)
@@ -56,9 +60,11 @@ class Answers:
     told_of_delay: int  # No decision by the promised time, but a note that said so.
     missed: int
     not_yet_due: int
+    not_delivered: int  # The answer was captured or refused, or it bounced.
+    ended_without_mail: int  # Hired or withdrawn before any answer went.
     # Imported people have no promise until their release, so they are neither late nor in time.
-    decided_before_release: int = 0
-    not_released: int = 0
+    decided_before_release: int
+    not_released: int
 
 
 @dataclass(frozen=True)
@@ -88,17 +94,20 @@ class Report:
     agreement: list[Agreement]
     erased_count: int
     erased_cost_usd: float
-    sources: list[FromSource] = field(default_factory=list)
-    drafting_cost_usd: float = 0  # Drafts and trials in the editor.
+    sources: list[FromSource]
+    hired_without_interview: int
+    drafting_cost_usd: float  # Drafts and trials in the editor.
 
 
 def report(tx: Tx, slug: str) -> Report:
     role, versions = rows.role(tx, slug), agreement(tx, slug)
     threads = tx.exec(select(Thread).where(Thread.role == slug)).all()
     booked = set(_events(tx, slug, "booked"))
-    invited = booked | set(_mails(tx, slug, MailKind.INVITE))
+    invited = booked | set(_mails(tx, slug, (MailKind.INVITE,), _DELIVERED + _NOT_DELIVERED))
+    hired = {thread.id for thread in threads if thread.stage is Stage.HIRED}
     return Report(
-        funnel=_funnel(threads, invited, booked),
+        funnel=_funnel(role.file, threads, invited, booked),
+        hired_without_interview=len(hired - booked),
         sources=_sources(threads, invited),
         totals=_totals(tx, slug, {one.rubric_version: one.rubric for one in versions}),
         answers=_answers(tx, role, threads),
@@ -111,16 +120,23 @@ def report(tx: Tx, slug: str) -> Report:
 
 
 def _funnel(
-    threads: Sequence[Thread], invited: set[str | None], booked: set[str | None]
+    role: RoleFile, threads: Sequence[Thread], invited: set[str | None], booked: set[str | None]
 ) -> dict[str, int]:
     """Everyone who ever got that far, wherever they are now."""
     return {
         "Applied": len(threads),
-        "Met the rules": sum(bool(t.route) and all(r.passed for r in t.rules) for t in threads),
+        "Met the rules": sum(_met_the_rules(role, thread) for thread in threads),
         "Invited": len(invited),
         "Booked": len(booked),
         "Hired": sum(thread.stage is Stage.HIRED for thread in threads),
     }
+
+
+def _met_the_rules(role: RoleFile, thread: Thread) -> bool:
+    """Someone who was never asked a rule has not met it."""
+    passed = {result.key for result in thread.rules if result.passed}
+    is_complete = len(passed) == len(thread.rules) and all(r.key in passed for r in role.rules)
+    return thread.route is not None and is_complete
 
 
 def _sources(threads: Sequence[Thread], invited: set[str | None]) -> list[FromSource]:
@@ -146,34 +162,41 @@ def _totals(tx: Tx, slug: str, rubrics: dict[int, Rubric]) -> list[Totals]:
 def _answers(tx: Tx, role: Role, threads: Sequence[Thread]) -> Answers:
     """An import's wait starts at its release, and a reopened thread's at its reopening."""
     restarts = _events(tx, role.slug, "released", "reopened")
-    decisions = _mails(tx, role.slug, MailKind.INVITE, MailKind.DECLINE)
+    decisions = _mails(tx, role.slug, _DECISIONS, _DELIVERED)
+    notes = _mails(tx, role.slug, (MailKind.DELAY, MailKind.EXPIRY), _DELIVERED)
+    undelivered = _mails(tx, role.slug, (*_DECISIONS, MailKind.DELAY), _NOT_DELIVERED)
     third = role.file.timing.answer_within.span / 3
     waits, bars, kept = [], Counter[tuple[int, bool]](), Counter[str]()
     for thread in threads:
-        promised, heard = thread.promised_at, thread.answered_at
-        if promised is None and (heard or thread.stage is not Stage.WITHDRAWN):
-            kept["not_released" if thread.stage in UNDECIDED else "decided_before_release"] += 1
-        if promised is None or (heard is None and thread.stage not in OWED_AN_ANSWER):
+        if (promised := thread.promised_at) is None:
+            was_decided = thread.stage not in UNDECIDED
+            if thread.answered_at or thread.stage is not Stage.WITHDRAWN:
+                kept["decided_before_release" if was_decided else "not_released"] += 1
             continue
-        since = [at for at in restarts[thread.id] if at <= (heard or tx.now)]
+        since = [at for at in restarts[thread.id] if at <= (thread.answered_at or tx.now)]
         began = max([thread.applied_at, *since])
         decided = min((at for at in decisions[thread.id] if at >= began), default=None)
+        noted = min((at for at in notes[thread.id] if at >= began), default=None)
         if decided:
             waits.append(decided - began)
             bars[min(max(math.ceil(waits[-1] / third), 1), _BARS), decided <= promised] += 1
         if decided and decided <= promised:
             kept["in_time"] += 1
-        elif heard and heard <= promised:
+        elif noted and noted <= promised:
             kept["told_of_delay"] += 1
+        elif decided or noted:
+            kept["missed"] += 1
+        elif any(at >= began for at in undelivered[thread.id]):
+            kept["not_delivered"] += 1
+        elif thread.stage in (Stage.HIRED, Stage.WITHDRAWN):
+            kept["ended_without_mail"] += 1
         else:
             kept["not_yet_due" if tx.now <= promised else "missed"] += 1
     seconds = [wait.total_seconds() for wait in waits]
     return Answers(
         bars=[Bar(third * n, bars[n, True], bars[n, False]) for n in range(1, _BARS + 1)],
         median=timedelta(seconds=statistics.median(seconds)) if seconds else None,
-        **{key: kept[key] for key in ("in_time", "told_of_delay", "missed", "not_yet_due")},
-        decided_before_release=kept["decided_before_release"],
-        not_released=kept["not_released"],
+        **{count.name: kept[count.name] for count in fields(Answers) if count.type is int},
     )
 
 
@@ -193,9 +216,11 @@ def _events(tx: Tx, slug: str, *kinds: str) -> defaultdict[str | None, list[date
     return found
 
 
-def _mails(tx: Tx, slug: str, *kinds: MailKind) -> defaultdict[str | None, list[datetime]]:
+def _mails(
+    tx: Tx, slug: str, kinds: Sequence[MailKind], statuses: Sequence[SendStatus]
+) -> defaultdict[str | None, list[datetime]]:
     found = defaultdict(list)
-    gone = select(Mail.application_id, Mail.settled_at).where(col(Mail.status).in_(HANDED_OVER))
+    gone = select(Mail.application_id, Mail.settled_at).where(col(Mail.status).in_(statuses))
     for application_id, at in tx.exec(gone.where(Mail.role == slug, col(Mail.kind).in_(kinds))):
         found[application_id].append(at or tx.now)
     return found

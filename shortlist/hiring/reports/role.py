@@ -72,7 +72,7 @@ class Agreement(BaseModel):
     by: str
     verdicts: int = Field(description="Verdicts on threads that this version scored.")
     proposals: int = Field(description="Those of them where code proposed invite or decline.")
-    invited_against_route: int
+    invited_against_route: int = Field(description="Invited or hired, against a proposed decline.")
     declined_against_route: int
     overrides: int
     mean_override: float | None = Field(description="The reviewer's total minus the scored one.")
@@ -160,7 +160,8 @@ def _agreement(version: RubricVersion, given: list[Verdict]) -> Agreement:
         by=version.by,
         verdicts=len(given),
         proposals=sum(verdict.route is not Route.REVIEW for verdict in given),
-        invited_against_route=pairs[Route.DECLINE, Decision.INVITE],
+        invited_against_route=pairs[Route.DECLINE, Decision.INVITE]
+        + pairs[Route.DECLINE, Decision.HIRE],
         declined_against_route=pairs[Route.INVITE, Decision.DECLINE],
         overrides=len(moved),
         mean_override=round(sum(moved) / len(moved), 2) if moved else None,

@@ -27,6 +27,7 @@ from shortlist.hiring.team import access
 from shortlist.hiring.team.access import Right
 from shortlist.hiring.threads import clocks, gaps, rows
 from shortlist.hiring.threads.flags import Flag
+from shortlist.hiring.threads.labels import total_in_words
 from shortlist.hiring.threads.mail_kinds import MailKind
 from shortlist.hiring.threads.stages import AWAITING_VERDICT, Decision, Stage
 from shortlist.hiring.threads.tables import Cv, Submission, Thread
@@ -92,6 +93,7 @@ class SubmissionSeen(FromRow):
     is_repeat: bool = Field(description="False for what an amendment replaced.")
     name: str
     answers: dict[str, Answer]
+    asked: dict[str, str]
     question_answers: list[QuestionAnswer] = []
     cv_id: str
     has_cv: bool = True
@@ -129,13 +131,14 @@ class Application(BaseModel):
     flags: list[Flag]
     problem: str | None = Field(description="Why it waits for a person without a score.")
     answers: dict[str, Answer] = Field(description="To rules and questions. A file’s is its name.")
+    asked: dict[str, str] = Field(description="The words of each rule, as they answered it.")
     question_answers: list[QuestionAnswer] = Field(
         default=[], description="Each answer to a question, under the words that were asked."
     )
     source: str | None = Field(default=None, description="What `?source=` said in their link.")
     rules: list[RuleResult]
     not_asked: list[str] = Field(
-        default=[], description="Questions that an import had no answer to."
+        default=[], description="Rules added since they applied, and what an import did not answer."
     )
     cv: CvSeen
     rubric_version: int | None
@@ -167,10 +170,9 @@ class Application(BaseModel):
         """Why code proposes what it does, in a line."""
         if failed := [rule for rule in self.rules if not rule.passed]:
             return " ".join(f"“{rule.question}” {rule.answer_in_words}." for rule in failed)
-        if self.total is None:
+        if not (self.scorer and self.out_of and self.rubric_version) or self.total is None:
             return self.problem or next((flag.meaning for flag in self.flags), "Not yet scored.")
-        named = f"rubric version {self.rubric_version}, by {self.scorer}"
-        return f"{self.total} of {self.out_of} under {named}."
+        return f"{total_in_words(self.scorer, self.total, self.out_of, self.rubric_version)}."
 
 
 def application(tx: Tx, application_id: str) -> Application:
@@ -195,8 +197,7 @@ def describe(tx: Tx, threads: Sequence[Thread]) -> list[Application]:
     }
     interviews = _interviews(tx, bookings.values())
     spent = _spent(tx, ids)
-    with_gaps = {thread.role for thread in threads if Flag.NOT_ASKED in thread.flags}
-    roles = {slug: rows.role(tx, slug).file for slug in with_gaps}
+    roles = {slug: rows.role(tx, slug).file for slug in {thread.role for thread in threads}}
 
     def one(thread: Thread) -> Application:
         score = next((s for s in scores[thread.id] if s.id == thread.score_id), None)
@@ -229,7 +230,7 @@ def describe(tx: Tx, threads: Sequence[Thread]) -> list[Application]:
             ],
             "next_deadline": next_deadline(thread),
             "hold": hold_on(thread),
-            "not_asked": gaps.not_asked(roles[thread.role], thread) if thread.role in roles else [],
+            "not_asked": gaps.not_asked(roles[thread.role], thread),
         }
         from_row = {f: getattr(thread, f) for f in Application.model_fields if f not in seen}
         return Application.model_validate(from_row | seen)

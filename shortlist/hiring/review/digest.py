@@ -20,7 +20,7 @@ from shortlist.hiring.scoring.tables import Score
 from shortlist.hiring.team import access
 from shortlist.hiring.team.access import Right
 from shortlist.hiring.threads import faults, rows
-from shortlist.hiring.threads.labels import ROUTE_LABELS
+from shortlist.hiring.threads.labels import ROLE_IS_FILLED, ROUTE_LABELS, total_in_words
 from shortlist.hiring.threads.mail_kinds import MailKind
 from shortlist.hiring.threads.stages import AWAITING_VERDICT, Stage
 from shortlist.hiring.threads.tables import Thread
@@ -107,12 +107,11 @@ def digest(tx: Tx, role: Role, to: Reviewer | None = None) -> Digest:
 
 
 def _why(thread: Thread, score: Score | None, role: Role) -> str:
-    why = ROUTE_LABELS[thread.route or Route.REVIEW]
+    why = ROLE_IS_FILLED if role.filled_at else ROUTE_LABELS[thread.route or Route.REVIEW]
     if thread.stage is Stage.SCREENING:
         why = "Not scored yet"
     if score:
-        why += f", {score.total} of {score.out_of} under rubric version {score.rubric_version}"
-        why += f", by {score.scorer}"
+        why += f". {total_in_words(score.scorer, score.total, score.out_of, score.rubric_version)}"
     if thread.due_at is None:
         return f"{why}. Imported, and not yet released."
     return f"{why}. Promised by {when(thread.due_at, role.file.zone)}."

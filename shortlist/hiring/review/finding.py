@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 from sqlmodel import col, select
 
+from shortlist.engine.errors import Invalid
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import scrubbed
 from shortlist.hiring.review import listing
@@ -14,6 +15,8 @@ from shortlist.hiring.search import index, words
 from shortlist.hiring.search.tables import Passage
 from shortlist.hiring.search.words import Term
 from shortlist.hiring.threads.tables import Cv, Thread
+
+LONGEST_QUERY = 500
 
 
 class Match(BaseModel):
@@ -33,8 +36,10 @@ class Results(BaseModel):
 
 
 def search(tx: Tx, typed: str, limit: int = 50) -> list[Found]:
-    """A CV or a note matches if it has all the words."""
-    named = listing.search(tx, typed, limit)
+    """A CV or a note matches if it has all the words. Matches inside a name's words come last."""
+    if len(typed) > LONGEST_QUERY:
+        raise Invalid({"q": f"Search for {LONGEST_QUERY} characters at most."})
+    named = listing.search(tx, typed, limit, inside_words=False)
     # An address means its owner, and not whoever gives it for a reference.
     terms = [] if "@" in typed else words.terms(scrubbed(typed))
     passages = _one_each(tx, terms, limit - len(named), but={one.id for one in named})
@@ -42,10 +47,13 @@ def search(tx: Tx, typed: str, limit: int = 50) -> list[Found]:
     described = {one.id: one for one in describe(tx, threads)} if threads else {}
     cv_ids = [passage.cv_id for passage in passages.values() if passage.cv_id]
     lines = dict(tx.exec(select(Cv.id, Cv.lines).where(col(Cv.id).in_(cv_ids))).all())
-    return [Found(**dict(one)) for one in named] + [
+    found = [Found(**dict(one)) for one in named] + [
         Found(**dict(described[id]), match=_match(passage, lines, terms))
         for id, passage in passages.items()
     ]
+    listed = {one.id for one in found}
+    inside = listing.search(tx, typed, limit) if len(found) < limit else []
+    return (found + [Found(**dict(one)) for one in inside if one.id not in listed])[:limit]
 
 
 def _one_each(tx: Tx, terms: list[Term], limit: int, but: set[str]) -> dict[str, Passage]:

@@ -1,13 +1,13 @@
 """What surrounds each of a reviewer's pages. No query here grows with the number of threads."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from sqlmodel import col, func, select
 
 from shortlist.engine import installation
-from shortlist.engine.faults import FaultSeen, current
+from shortlist.engine.faults import MAIL, RESTORE, FaultSeen, current
 from shortlist.engine.mail.tables import Mail
 from shortlist.engine.once import SendStatus
 from shortlist.engine.store.database import Tx
@@ -49,27 +49,30 @@ class Frame:
     waiting: Capped
     attention: Capped
     faults: list[FaultSeen]
+    scorer: str
     sends_mail: bool
+    mail_waits: bool
     has_captured_mail: bool
     just_changed: Thread | None
     can_undo: bool
-    role_names: dict[str, str] = field(default_factory=dict)
+    role_names: dict[str, str]
 
 
 def frame(tx: Tx, just_changed: str | None = None) -> Frame:
     thread = tx.get(Thread, just_changed) if just_changed else None
     roles = tx.exec(select(Role).order_by(col(Role.created_at).desc())).all()
     to_see_to = attention(tx, limit=10) if access.viewer_may(tx, Right.DECIDE) else []
+    shown = current(tx)
     return Frame(
         roles={role.slug: role for role in roles},
         role_names=rows.role_names(tx),
         zone=roles[0].file.zone if roles else ZoneInfo("UTC"),
         waiting=count(tx, Thread.stage == Stage.REVIEW),
         attention=Capped(len(to_see_to), 9),
-        faults=[
-            f for f in current(tx) if access.viewer_may(tx, Right.READ, faults.role_of(f.scope))
-        ],
+        faults=[f for f in shown if access.viewer_may(tx, Right.READ, faults.role_of(f.scope))],
+        scorer=installation.scorer(tx),
         sends_mail=installation.sends_mail(tx),
+        mail_waits=any(fault.scope in (MAIL, RESTORE) for fault in shown),
         has_captured_mail=bool(tx.exec(select(Mail.id).where(*NEVER_SENT).limit(1)).first()),
         just_changed=thread,
         can_undo=bool(thread and verdicts.undoable(tx, thread)),

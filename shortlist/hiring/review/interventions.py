@@ -15,7 +15,7 @@ from shortlist.hiring.scoring import rescoring
 from shortlist.hiring.search import index
 from shortlist.hiring.threads import clocks, events, ledger, moves, rows
 from shortlist.hiring.threads.flags import CAN_BE_CLEARED, Flag
-from shortlist.hiring.threads.mail_kinds import Details, MailKind
+from shortlist.hiring.threads.mail_kinds import MailKind
 from shortlist.hiring.threads.stages import AWAITING_VERDICT, UNDECIDED, Move, Stage
 from shortlist.hiring.threads.tables import Thread
 
@@ -51,11 +51,10 @@ def withdraw(tx: Tx, application_id: str, *, by: str) -> Thread:
         return thread
     moves.make(tx, thread, Move.WITHDRAW)
     ledger.cancel_kinds(tx, thread, MailKind.CANCELLATION)
-    called_off = diary.call_off(tx, thread)
-    # A booking service tells the applicant of its own cancellations.
-    if Details(**called_off).sequence is not None:
-        ledger.queue(tx, thread, MailKind.CANCELLATION, **called_off)
-    diary.call_off_earlier_rounds(tx, thread)
+    diary.call_off_every_round(tx, thread)
+    is_told = any(mail.kind is MailKind.CANCELLATION for mail in ledger.unsettled(tx, thread))
+    if not is_told and Flag.NOT_RELEASED not in thread.flags:
+        ledger.queue(tx, thread, MailKind.WITHDRAWAL)
     events.record(tx, thread, "withdrawn", by=by, signal=Signal.CHANGE)
     return thread
 

@@ -84,16 +84,29 @@ def queue(tx: Tx, slug: str | None = None, limit: int = 50, offset: int = 0) -> 
     return describe(tx, tx.exec(urgent_first.limit(limit).offset(offset)).all())
 
 
-def search(tx: Tx, text: str, limit: int = 50) -> list[Application]:
-    """By part of an address, or by the words of a name in any order, however they are written."""
+def search(tx: Tx, text: str, limit: int = 50, *, inside_words: bool = True) -> list[Application]:
+    """By part of an address, or by the words of a name in any order, however they are written.
+
+    Without `inside_words`, each word that is typed must begin a word of the name, or the address.
+    """
     if not (typed := email_key(scrubbed(text))):
         return []
     if by_id := tx.get(Thread, typed.split()[0]):
         return describe(tx, [by_id])
-    fits = col(Thread.email_key).contains(typed, autoescape=True)
+    name, address = " " + col(Thread.name_key) + " ", col(Thread.email_key)
     words = name_key(re.sub("[-‐–,.，、،·・]", " ", typed)).split()
-    if words and "@" not in typed:
-        fits |= and_(*(col(Thread.name_key).contains(word) for word in words))
+    if "@" in typed:
+        fits = address.contains(typed, autoescape=True)
+    elif not words or re.search(r"\w(#|\+\+)", typed):
+        return []  # C++ and C# are nobody's name.
+    elif all(len(word) < 3 and word.upper() != word for word in words):
+        # Nearly every name has an R in it. A script with no capitals says more in one sign.
+        fits = and_(*(name.contains(f" {word} ") for word in words))
+    elif inside_words:
+        fits = address.contains(typed, autoescape=True) | and_(*map(name.contains, words))
+    else:
+        fits = address.startswith(typed, autoescape=True)
+        fits |= and_(*(name.contains(f" {word}") for word in words))
     found = select(Thread).where(fits)
     return describe(tx, tx.exec(found.order_by(col(Thread.applied_at).desc()).limit(limit)).all())
 

@@ -1,6 +1,6 @@
 """A named person's verdict: giving it, taking it back, and ending its undo window."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -97,18 +97,6 @@ def decline_all(
     return _each(tx, seen, by, decline)
 
 
-def keep_unticked(tx: Tx, application_ids: Collection[str]) -> None:
-    """No later list of proposed declines ticks these people by itself."""
-    waiting = select(Thread).where(
-        col(Thread.id).in_(application_ids), Thread.stage == Stage.REVIEW
-    )
-    # Someone who is locked is being decided or changed just now, and waiting could deadlock.
-    for thread in tx.exec(waiting.with_for_update(skip_locked=True)):
-        # A new revision makes a tick in any other open list out of date.
-        thread.revision += Flag.UNTICKED not in thread.flags
-        moves.flag(thread, Flag.UNTICKED)
-
-
 def give_again(tx: Tx, verdict: Verdict) -> Thread:
     """Restores a verdict that was taken back only to make way for something else."""
     return decide(
@@ -130,11 +118,16 @@ def undo(tx: Tx, application_id: str, *, by: Reviewer, revision: int | None = No
     # Where no verdict can be undone at all, `take_back` has the more useful refusal.
     if revision is not None and undoable(tx, thread):
         moves.require_revision(thread, revision)
+    undo_latest(tx, thread, by=by.name)
+    return thread
+
+
+def undo_latest(tx: Tx, thread: Thread, *, by: str) -> None:
+    """Also gives again any verdict that it had displaced. Lock the diary first."""
     verdict = latest(tx, thread)
-    take_back(tx, application_id, by=by.name)
+    take_back(tx, thread.id, by=by)
     if verdict and verdict.displaced_id:
         give_again(tx, tx.get_one(Verdict, verdict.displaced_id))
-    return thread
 
 
 def undo_all(tx: Tx, seen: Mapping[str, int], *, by: Reviewer) -> Batch:

@@ -1,7 +1,7 @@
 """Closing a role, filling it, and taking either back."""
 
 from collections.abc import Collection, Mapping
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from sqlmodel import col, select
 
@@ -28,13 +28,25 @@ def close(tx: Tx, slug: str, *, by: str) -> Role:
     return role
 
 
-def reopen(tx: Tx, slug: str, *, by: str) -> Role:
+def reopen(tx: Tx, slug: str, *, by: str) -> int:
+    """Returns how many declines it took back, which would have said that the role is filled."""
+    rows.lock_diary(tx)
     role = rows.lock_role(tx, slug)
-    if role.closed_at is not None:
-        role.closed_at = role.filled_at = role.warned_of = None
-        role.earlier_fills = []
-        outbox.announce(tx, Subject.ROLE, slug, "role_reopened", by=by)
-    return role
+    if role.closed_at is None:
+        return 0
+    taken_back = _take_back(tx, slug, [*role.earlier_fills, *filter(None, [role.filled_at])], by)
+    role.closed_at = role.filled_at = role.warned_of = None
+    role.earlier_fills = []
+    outbox.announce(tx, Subject.ROLE, slug, "role_reopened", by=by)
+    return len(taken_back.decided)
+
+
+def declined_by_undone_fill(tx: Tx, slug: str) -> set[str]:
+    """Who was chosen for a fill that was undone in the last day, so that the choice is not lost."""
+    undone = select(Verdict.at, Verdict.application_id).join(Thread).where(Thread.role == slug)
+    undone = undone.where(Verdict.role_filled, col(Verdict.undone_at) > tx.now - timedelta(days=1))
+    found = tx.exec(undone.order_by(col(Verdict.at).desc())).all()
+    return {application_id for at, application_id in found if at == found[0][0]}
 
 
 def owed_an_answer(tx: Tx, slug: str) -> list[Thread]:
@@ -80,15 +92,7 @@ def undo_fill(
         raise Conflict("This role is not marked as filled.")
     if filled_at not in (None, role.filled_at):
         raise Stale("The role has changed since you looked. Nothing was done.")
-    declined = select(Verdict).join(Thread).where(Thread.role == slug, Verdict.role_filled)
-    declined = declined.where(Verdict.at == role.filled_at, col(Verdict.undone_at).is_(None))
-    batch = verdicts.Batch()
-    for verdict in tx.exec(declined.order_by(col(Thread.id))).all():
-        thread = rows.lock_thread(tx, verdict.application_id)
-        if verdicts.undoable(tx, thread) is verdict:
-            batch.decided.append(verdicts.undo(tx, thread.id, by=by).id)
-        else:
-            batch.left_out.append(thread.id)
+    batch = _take_back(tx, slug, [role.filled_at], by.name)
     if batch.left_out and not batch.decided:
         raise Conflict("The declines have already gone. You can still reopen the role.")
     outbox.announce(tx, Subject.ROLE, slug, "fill_undone", by=by.name)
@@ -97,4 +101,18 @@ def undo_fill(
     # A role that was closed or filled before this fill goes back to that.
     if role.filled_at is None and role.closed_at == undone_at:
         reopen(tx, slug, by=by.name)
+    return batch
+
+
+def _take_back(tx: Tx, slug: str, fills: list[datetime], by: str) -> verdicts.Batch:
+    declined = select(Verdict).join(Thread).where(Thread.role == slug, Verdict.role_filled)
+    declined = declined.where(col(Verdict.at).in_(fills), col(Verdict.undone_at).is_(None))
+    batch = verdicts.Batch()
+    for verdict in tx.exec(declined.order_by(col(Thread.id))).all():
+        thread = rows.lock_thread(tx, verdict.application_id)
+        if verdicts.undoable(tx, thread) is verdict:
+            verdicts.undo_latest(tx, thread, by=by)
+            batch.decided.append(thread.id)
+        else:
+            batch.left_out.append(thread.id)
     return batch

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Literal, Self
 
 from pydantic import BaseModel, field_validator, model_validator
@@ -12,6 +12,7 @@ from shortlist.engine.section import Key, Section
 from shortlist.engine.text import Line, fold, one_line
 
 Answer = bool | int | float | str
+Kind = Literal["yes_no", "number", "text"]
 
 # An import has a column for each rule and question, beside these.
 TAKEN_KEYS = {"name", "email", "cv", "applied_at"}
@@ -36,10 +37,8 @@ class Rule(Section):
     at_most: int | float | None = None
 
     @property
-    def kind(self) -> Literal["yes_no", "number", "text"]:
-        if isinstance(self.equals, bool):
-            return "yes_no"
-        return "text" if isinstance(self.equals, str) else "number"
+    def kind(self) -> Kind:
+        return _kind_of(self.equals)
 
     @property
     def passing_answer(self) -> str:
@@ -112,19 +111,40 @@ def differences(old: Sequence[Rule], new: Sequence[Rule]) -> list[str]:
     return found or (["Changes the rules."] if old != new else [])
 
 
-def check(rules: Sequence[Rule], answers: Mapping[str, Answer]) -> list[RuleResult]:
-    """A rule that was added or reshaped after someone applied is not held against them."""
-    results = []
-    for rule in rules:
-        try:
-            answer = read_answer(rule, answers.get(rule.key))
-        except ValueError:
-            continue
-        passed = rule.passes(answer)
-        results.append(
-            RuleResult(key=rule.key, question=rule.question, answer=answer, passed=passed)
+def in_force(rules: Sequence[Rule], answers: Mapping[str, Answer]) -> dict[str, Answer]:
+    """The answers that count. A 1 given to a rule that has since become yes or no is not a Yes."""
+    return {
+        rule.key: answers[rule.key]
+        for rule in rules
+        if rule.key in answers and _kind_of(answers[rule.key]) == rule.kind
+    }
+
+
+def has_outdated_answer(rules: Sequence[Rule], answers: Mapping[str, Answer]) -> bool:
+    """Whether a rule is unanswered while an answer no longer counts, as after a rewrite."""
+    return len(in_force(rules, answers)) < min(len(rules), len(answers))
+
+
+def check(
+    rules: Sequence[Rule], answers: Mapping[str, Answer], asked: Mapping[str, str]
+) -> list[RuleResult]:
+    """Each answer under the words in which it was `asked`. An unanswered rule is not missed."""
+    given = in_force(rules, answers)
+    return [
+        RuleResult(
+            key=rule.key,
+            question=asked.get(rule.key, rule.question),
+            answer=given[rule.key],
+            passed=rule.passes(given[rule.key]),
         )
-    return results
+        for rule in rules
+        if rule.key in given
+    ]
+
+
+def wording(rules: Sequence[Rule], answered: Collection[str]) -> dict[str, str]:
+    """The question of each answered rule, by key. It is stored beside the answers."""
+    return {rule.key: rule.question for rule in rules if rule.key in answered}
 
 
 def read_answers(rules: Sequence[Rule], typed: Mapping[str, object]) -> dict[str, Answer]:
@@ -159,6 +179,12 @@ def _without_hedges(rule: Rule, typed: str) -> str:
     """Reads "5+" and "about 5" as 5. "Over 5" is not read so where 5 could be the most allowed."""
     has_no_ceiling = rule.at_most is None and rule.equals is None
     return re.sub(f"{_ROUGHLY}|{_OVER}" if has_no_ceiling else _ROUGHLY, "", typed.strip().lower())
+
+
+def _kind_of(value: Answer | None) -> Kind:
+    if isinstance(value, bool):
+        return "yes_no"
+    return "text" if isinstance(value, str) else "number"
 
 
 def _is_negative(value: Answer | None) -> bool:

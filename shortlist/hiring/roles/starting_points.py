@@ -12,7 +12,7 @@ from shortlist.hiring.roles.role_file import RoleFile
 def templates() -> dict[str, RoleFile]:
     """By slug, in the order of their titles."""
     written = [file.read_bytes() for file in (files(__package__) / "templates").iterdir()]
-    roles = map(role_file.from_toml, [*written, role_file.example().encode()])
+    roles = map(role_file.from_toml, written)
     return {role.slug: role for role in sorted(roles, key=lambda role: role.title)}
 
 

@@ -3,10 +3,11 @@
 import math
 from dataclasses import replace
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 from sqlmodel import col, func, select
 
 from shortlist.engine import installation
+from shortlist.engine.installation import KEYWORD_SCORER
 from shortlist.engine.model.cost import MAX_TOKENS_AFTER_CUT_OFF
 from shortlist.engine.outbox import Signal
 from shortlist.engine.prices import Price
@@ -17,6 +18,7 @@ from shortlist.hiring.roles.rubric import Route
 from shortlist.hiring.roles.tables import Role
 from shortlist.hiring.scoring import scoring
 from shortlist.hiring.scoring.request import Request
+from shortlist.hiring.scoring.routing import route_for
 from shortlist.hiring.scoring.tables import ScoringCall
 from shortlist.hiring.threads import events, moves
 from shortlist.hiring.threads.flags import Flag
@@ -32,7 +34,7 @@ class RouteChange(BaseModel):
     id: str
     name: str
     before: Route
-    after: Route
+    after: Route | None = Field(description="Null if it depends on a score that is still to come.")
 
 
 class Estimate(BaseModel):
@@ -41,6 +43,9 @@ class Estimate(BaseModel):
     likely_cost_usd: float = 0
     max_cost_usd: float = 0
     route_changes: list[RouteChange] = []
+    may_change: list[RouteChange] = Field(
+        default=[], description="Those whose proposal rests on a score that is to be replaced."
+    )
 
 
 def touched_by(tx: Tx, role: Role, new: RoleFile, *, lock: bool = False) -> list[Thread]:
@@ -52,7 +57,7 @@ def touched_by(tx: Tx, role: Role, new: RoleFile, *, lock: bool = False) -> list
     return [
         thread
         for thread in tx.exec(undecided.with_for_update() if lock else undecided).all()
-        if rules.check(new.rules, thread.answers) != rules.check(role.file.rules, thread.answers)
+        if _against_rules(new, thread) != _against_rules(role.file, thread)
         or (rubric_changes and _gets_a_score(tx, thread, new))
     ]
 
@@ -63,19 +68,22 @@ def estimate(tx: Tx, threads: list[Thread], new: RoleFile) -> Estimate:
     scorer = installation.scorer(tx)
     requests = []
     for thread in threads:
+        route: Route | None
         if not _gets_a_score(tx, thread, new):
-            passes = all(result.passed for result in rules.check(new.rules, thread.answers))
-            route = Route.REVIEW if passes else Route.DECLINE
+            route = Route.REVIEW if _misses_no_rule(new, thread) else Route.DECLINE
         elif scored := scoring.complete_levels(tx, thread, new.rubric):
-            route = new.rubric.route(sum(level.score for level in scored[1].values()))
+            total = sum(level.score for level in scored[1].values())
+            is_outdated = rules.has_outdated_answer(new.rules, thread.answers)
+            route = route_for(new.rubric, scored[0], total, has_outdated_answer=is_outdated)
         else:
             request = scoring.request_for(tx, thread, new.rubric, scorer)
             is_read = tx.get_one(Cv, thread.cv_id).read
             requests.append(request if is_read else Request(new.rubric.criteria, _ORDINARY_CV))
-            continue
+            route = Route.REVIEW if scorer == KEYWORD_SCORER else None
         if thread.route and route != thread.route:
             change = RouteChange(id=thread.id, name=thread.name, before=thread.route, after=route)
-            found.route_changes.append(change)
+            is_open = route is None and thread.total is not None
+            (found.may_change if is_open else found.route_changes).append(change)
     if requests:
         price = scoring.price(tx.settings, scorer)
         # Only real calls show how much this model thinks about this role's CVs.
@@ -100,16 +108,24 @@ def stopped_at_ceiling(tx: Tx, role: Role, *, lock: bool = False) -> list[Thread
 
 
 def start(tx: Tx, thread: Thread, *, by: str, paid_by_version: int | None) -> None:
-    _screen_again(thread, paid_by_version)
+    """It flags even a first score that is pending, so that an edit never sends an invite."""
+    moves.begin_screening(thread, paid_by_version)
+    moves.flag(thread, Flag.RESCORED)
     events.record(tx, thread, "role_changed", "To be screened again.", by=by, signal=Signal.CHANGE)
 
 
 def catch_up(tx: Tx, thread: Thread, role: Role) -> None:
     """For a thread that is undecided once more, and may have missed a change while it was not."""
     is_behind = thread.rubric_version not in (None, role.rubric_version)
-    rules_differ = rules.check(role.file.rules, thread.answers) != thread.rules
-    if is_behind or rules_differ or thread.route is None or thread.stage is Stage.SCREENING:
-        _screen_again(thread, None)
+    as_screened = thread.rules, Flag.OUTDATED_ANSWER in thread.flags
+    is_behind |= _against_rules(role.file, thread) != as_screened
+    # A decided application keeps the route that it had, which keywords could once propose.
+    is_behind |= Flag.KEYWORD_SCORER in thread.flags and thread.route is not Route.REVIEW
+    if thread.stage is Stage.SCREENING:
+        moves.begin_screening(thread)
+    elif is_behind or thread.route is None:
+        moves.begin_screening(thread)
+        moves.flag(thread, Flag.RESCORED)
 
 
 def _usual_tokens(tx: Tx, slug: str, scorer: str) -> tuple[int, int]:
@@ -127,13 +143,17 @@ def _room_for_calls(requests: list[Request], price: Price, at_once: int) -> floa
     return max(sum(most), most[-1] + retry)
 
 
-def _screen_again(thread: Thread, paid_by_version: int | None) -> None:
-    moves.begin_screening(thread, paid_by_version)
-    if thread.stage is not Stage.SCREENING:
-        moves.flag(thread, Flag.RESCORED)
+def _against_rules(role: RoleFile, thread: Thread) -> tuple[list[rules.RuleResult], bool]:
+    results = rules.check(role.rules, thread.answers, thread.asked)
+    return results, rules.has_outdated_answer(role.rules, thread.answers)
+
+
+def _misses_no_rule(role: RoleFile, thread: Thread) -> bool:
+    return all(result.passed for result in rules.check(role.rules, thread.answers, thread.asked))
 
 
 def _gets_a_score(tx: Tx, thread: Thread, role: RoleFile) -> bool:
-    passes = all(result.passed for result in rules.check(role.rules, thread.answers))
     problem = tx.exec(select(Cv.problem).where(Cv.id == thread.cv_id)).one()
-    return passes and problem is None and Flag.PERSON_ONLY not in thread.flags
+    return (
+        _misses_no_rule(role, thread) and problem is None and Flag.PERSON_ONLY not in thread.flags
+    )

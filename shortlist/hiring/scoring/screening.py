@@ -13,11 +13,13 @@ from shortlist.hiring.roles.tables import Role
 from shortlist.hiring.scoring import scoring
 from shortlist.hiring.scoring.recall import recall
 from shortlist.hiring.scoring.request import quoted
+from shortlist.hiring.scoring.routing import route_for
 from shortlist.hiring.scoring.tables import Score
 from shortlist.hiring.search import index
 from shortlist.hiring.threads import events, ledger, moves, rows
 from shortlist.hiring.threads.flags import Flag, invite_waits_for_a_person, is_near_threshold
-from shortlist.hiring.threads.gaps import not_asked
+from shortlist.hiring.threads.gaps import unanswered
+from shortlist.hiring.threads.labels import total_in_words
 from shortlist.hiring.threads.mail_kinds import MailKind
 from shortlist.hiring.threads.stages import Move, ScreeningStep, Stage
 from shortlist.hiring.threads.tables import Cv, CvFile, Thread
@@ -47,11 +49,14 @@ def check(tx: Tx, application_id: str, read: tuple[str, Reading] | None) -> Thre
         return thread
 
     thread.earlier = recall(tx, thread)
-    thread.rules = rules.check(role.file.rules, thread.answers)
+    thread.rules = rules.check(role.file.rules, thread.answers, thread.asked)
     has_no_cv = cv.problem == Problem.MISSING
     thread.problem = Problem(cv.problem).message if cv.problem and not has_no_cv else None
     moves.flag(thread, Flag.NO_CV, has_no_cv)
-    moves.flag(thread, Flag.NOT_ASKED, bool(not_asked(role.file, thread)))
+    if not unanswered(role.file, thread):
+        moves.flag(thread, Flag.NOT_ASKED, False)
+    is_outdated = rules.has_outdated_answer(role.file.rules, thread.answers)
+    moves.flag(thread, Flag.OUTDATED_ANSWER, is_outdated)
     moves.flag(thread, Flag.SCORING_FAILED, False)
     moves.flag(thread, Flag.UNREADABLE_CV, thread.problem is not None)
     moves.flag(thread, Flag.READ_BY_OCR, bool(cv.by_ocr))
@@ -110,6 +115,7 @@ def _route_if_scored(tx: Tx, thread: Thread, role: Role, cv: Cv) -> None:
     scorer, levels = scored
     criteria = quoted(rubric.criteria, levels, cv.lines)
     total = sum(criterion.score for criterion in criteria)
+    is_outdated = Flag.OUTDATED_ANSWER in thread.flags
     score = Score(
         application_id=thread.id,
         cv_id=cv.id,
@@ -118,12 +124,12 @@ def _route_if_scored(tx: Tx, thread: Thread, role: Role, cv: Cv) -> None:
         criteria=criteria,
         total=total,
         out_of=rubric.out_of,
-        route=rubric.route(total),
+        route=route_for(rubric, scorer, total, has_outdated_answer=is_outdated),
         at=tx.now,
     )
     tx.add(score)
     tx.flush()
-    detail = f"{total} of {score.out_of} under rubric version {score.rubric_version}, by {scorer}."
+    detail = f"{total_in_words(scorer, total, score.out_of, score.rubric_version)}."
     _finish(tx, thread, role, score.route, score, detail)
 
 
@@ -135,10 +141,10 @@ def _finish(
     thread.score_id = score.id if score else None
     thread.total = score.total if score else None
     thread.rubric_version = score.rubric_version if score else None
-    moves.flag(thread, Flag.KEYWORD_SCORER, bool(score and score.scorer == KEYWORD_SCORER))
-    moves.flag(
-        thread, Flag.NEAR_THRESHOLD, bool(score and is_near_threshold(role.file, score.total))
-    )
+    by_keywords = score is not None and score.scorer == KEYWORD_SCORER
+    is_near = score is not None and is_near_threshold(role.file, score.total)
+    moves.flag(thread, Flag.KEYWORD_SCORER, by_keywords)
+    moves.flag(thread, Flag.NEAR_THRESHOLD, is_near and not by_keywords)
     events.record(tx, thread, "screened", f"{detail} Route: {route}.")
     if thread.stage is not Stage.SCREENING:
         # It was waiting for a person and goes on waiting, but what they saw is out of date.

@@ -12,12 +12,14 @@ from shortlist.cv.masking.name_guess import likely_name
 from shortlist.cv.reading import Reading
 from shortlist.engine.errors import Refused
 from shortlist.engine.failures import Kind, backoff
+from shortlist.engine.installation import KEYWORD_SCORER
 from shortlist.engine.model.cost import MAX_TOKENS_AFTER_CUT_OFF
 from shortlist.engine.prices import price_of
 from shortlist.engine.settings import Settings
 from shortlist.hiring.roles.role_file import RoleFile
 from shortlist.hiring.roles.rubric import Route
 from shortlist.hiring.scoring.request import CriterionScore, Request, quoted
+from shortlist.hiring.scoring.routing import route_for
 from shortlist.hiring.scoring.scorer import Scorer
 from shortlist.hiring.threads.flags import Flag, is_near_threshold
 
@@ -70,7 +72,8 @@ class Trials:
             Flag.READ_BY_OCR: reading.by_ocr,
             Flag.HIDDEN_TEXT: bool(reading.hidden),
             Flag.INSTRUCTIONS_IN_CV: bool(instruction_lines(reading.lines)),
-            Flag.NEAR_THRESHOLD: any(is_near_threshold(self._role, total) for total in totals),
+            Flag.NEAR_THRESHOLD: self._scorer.name != KEYWORD_SCORER
+            and any(is_near_threshold(self._role, total) for total in totals),
         }
         return Trial(
             file=file,
@@ -90,7 +93,10 @@ class Trials:
             if (failure := outcome.failure) is None:
                 attempt.scores = quoted(self._rubric.criteria, outcome.levels, lines)
                 attempt.total = sum(criterion.score for criterion in attempt.scores)
-                attempt.route, attempt.problem = self._rubric.route(attempt.total), None
+                attempt.route = route_for(
+                    self._rubric, self._scorer.name, attempt.total, has_outdated_answer=False
+                )
+                attempt.problem = None
                 break
             if failure.kind is Kind.FAULT:
                 raise Refused(failure.reason)

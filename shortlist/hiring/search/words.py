@@ -14,7 +14,6 @@ _WORD = re.compile(rf"([{_UNSPACED}]|[^\W_{_UNSPACED}]+(?:\+\+|#)?)(\*?)")
 _LATIN_WITH_NO_ACCENT_TO_DROP = re.compile("[\u00e0-\u024f]")  # Such as ł and ø.
 # PostgreSQL refuses a word of over 2 KB, and a text whose words come to over 1 MB.
 _LONGEST_WORD, _LONGEST_TEXT = 64, 100_000
-_MOST_TERMS = 12
 
 
 class Term(NamedTuple):
@@ -26,7 +25,7 @@ class Term(NamedTuple):
 
 
 def terms(typed: str) -> list[Term]:
-    return list(dict.fromkeys(Term(word, bool(star)) for word, star in _words(typed)))[:_MOST_TERMS]
+    return list(dict.fromkeys(Term(word, bool(star)) for word, star in _words(typed)))
 
 
 def indexed(lines: Iterable[str]) -> str:

@@ -1,6 +1,6 @@
 """An application as its applicant may see it: no score, and no verdict that can be undone."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
@@ -31,6 +31,7 @@ class OwnView:
     email: str
     applied_at: datetime
     answers: dict[str, Answer]
+    asked: dict[str, str]
     filename: str
     cv_advice: str | None
     person_only: bool
@@ -42,11 +43,12 @@ class OwnView:
     awaits_host: bool
     book_token: str
     erase_at: datetime | None
-    status_token: str = ""
-    is_incomplete: bool = False  # It lacks a CV, or an answer that they were never asked for.
-    question_answers: list[QuestionAnswer] = field(default_factory=list)
-    round: int = 1
-    earlier_rounds: list[Booking] = field(default_factory=list)
+    status_token: str
+    is_incomplete: bool  # It lacks a CV, or an answer that they were never asked for.
+    question_answers: list[QuestionAnswer]
+    round: int
+    earlier_rounds: list[Booking]
+    coming: Booking | None  # Their next interview, of any round.
 
     @property
     def plan(self) -> RoundPlan:
@@ -80,6 +82,8 @@ def own_view(tx: Tx, thread: Thread) -> OwnView:
     stage, round, booking = _as_last_told(tx, thread)
     filename, problem = tx.exec(select(Cv.filename, Cv.problem).where(Cv.id == thread.cv_id)).one()
 
+    interviews = diary.interviews(tx, thread)
+
     def ahead(instant: datetime | None) -> datetime | None:
         return instant if instant and instant > tx.now else None
 
@@ -89,13 +93,15 @@ def own_view(tx: Tx, thread: Thread) -> OwnView:
         email=thread.email,
         applied_at=thread.applied_at,
         answers=thread.answers,
+        asked=thread.asked,
         question_answers=thread.question_answers,
         filename=filename,
         cv_advice=Problem(problem).advice if problem and filename else None,
         person_only=Flag.PERSON_ONLY in thread.flags,
         stage=stage,
         round=round,
-        earlier_rounds=[one for one in diary.interviews(tx, thread) if one.round < round],
+        earlier_rounds=[one for one in interviews if one.round < round],
+        coming=next((one for one in interviews if ahead(one.start)), None),
         hear_by=ahead(thread.outcome_by if booking else thread.due_at),
         book_by=ahead(thread.lapse_at),
         booking=booking,

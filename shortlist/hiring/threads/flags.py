@@ -10,6 +10,7 @@ class Flag(StrEnum):
     UNREADABLE_CV = "unreadable_cv"
     NO_CV = "no_cv"
     NOT_ASKED = "not_asked"
+    OUTDATED_ANSWER = "outdated_answer"
     READ_BY_OCR = "read_by_ocr"
     HIDDEN_TEXT = "hidden_text"
     INSTRUCTIONS_IN_CV = "instructions_in_cv"
@@ -21,7 +22,6 @@ class Flag(StrEnum):
     AMENDED = "amended"
     NOT_RELEASED = "not_released"
     IMPORTED = "imported"
-    UNTICKED = "unticked"
     REPEAT_DIFFERS = "repeat_differs"
     REPEAT_PERSON_ONLY = "repeat_person_only"
     ERASURE_ASKED_FOR = "erasure_asked_for"
@@ -39,6 +39,8 @@ _MEANINGS = {
     Flag.UNREADABLE_CV: "The CV could not be read, so it has no score. Open the original.",
     Flag.NO_CV: "No CV came with this application, so it has no score.",
     Flag.NOT_ASKED: "They did not use the form, so a question was not asked. That fails no rule.",
+    Flag.OUTDATED_ANSWER: "They answered a rule that has since changed, and have not answered "
+    "the new one. No invite is proposed until they have.",
     Flag.READ_BY_OCR: "The CV was read by OCR from a picture of its pages, so a word may be wrong "
     "or missing. Open the original.",
     Flag.HIDDEN_TEXT: "The file holds text that does not show on the page. Some templates add "
@@ -46,13 +48,13 @@ _MEANINGS = {
     Flag.INSTRUCTIONS_IN_CV: "The CV has a line that reads like an instruction to a model.",
     Flag.PERSON_ONLY: "The applicant asked for review by a person only, so there is no score.",
     Flag.SCORING_FAILED: "Scoring did not finish. That says nothing about the applicant.",
-    Flag.KEYWORD_SCORER: "Scored by keywords, which find lines but cannot judge a claim.",
+    Flag.KEYWORD_SCORER: "No model read this CV. Keywords find lines but cannot judge them, so "
+    "they propose nothing.",
     Flag.NEAR_THRESHOLD: "The total is close to the threshold for an invite.",
     Flag.RESCORED: "Screened again after the role changed.",
     Flag.AMENDED: "The application was changed after it came in. The timeline says by whom.",
     Flag.NOT_RELEASED: "Imported. No mail goes until you release the import or give a verdict.",
     Flag.IMPORTED: "Imported, so only a person can invite them.",
-    Flag.UNTICKED: "A reviewer left them out of a batch of declines.",
     Flag.REPEAT_DIFFERS: "Another application came from this address. It is kept beside the first.",
     Flag.REPEAT_PERSON_ONLY: "Another application from this address asks for review by a person "
     "only. If it is theirs, correct this application to say so.",

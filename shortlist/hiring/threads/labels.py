@@ -1,5 +1,6 @@
 """What a reviewer reads for each stage and route, on a page or in a conversation."""
 
+from shortlist.engine.installation import KEYWORD_SCORER
 from shortlist.hiring.roles.rubric import Route
 from shortlist.hiring.threads.stages import Stage
 
@@ -13,3 +14,10 @@ ROUTE_LABELS = {
     Route.REVIEW: "Your call",
     Route.DECLINE: "Proposed decline",
 }
+# In the place of any route, for someone who is still undecided.
+ROLE_IS_FILLED = "Role is filled"
+
+
+def total_in_words(scorer: str, total: int, out_of: int, rubric_version: int) -> str:
+    figure = f"{total} of {out_of} under rubric version {rubric_version}"
+    return f"Keyword matches: {figure}" if scorer == KEYWORD_SCORER else f"{figure}, by {scorer}"

@@ -21,6 +21,7 @@ class MailKind(StrEnum):
     CANCELLATION = "cancellation"
     NEW_CV_NEEDED = "new_cv_needed"
     STATUS_LINK = "status_link"
+    WITHDRAWAL = "withdrawal"
     MESSAGE = "message"
     INTERVIEW_REMINDER = "interview_reminder"
     # The rest go to reviewers.
@@ -54,6 +55,7 @@ class Details(BaseModel, extra="allow"):
 
     by: str = ""  # The reviewer who signs it.
     text: str = ""  # The reviewer's own words: a message, or a personal paragraph.
+    replies: list[str] = []  # The ids of those that a message marked as read.
     resent: bool = False  # A person asked for it again.
     reopened: bool = False
     extended: bool = False
@@ -84,6 +86,7 @@ _TRUE_AT: dict[str, tuple[Stage, ...]] = {
     MailKind.DECLINE: (Stage.DECLINED,),
     MailKind.DELAY: (*AWAITING_VERDICT, Stage.BOOKED),
     MailKind.EXPIRY: (Stage.EXPIRED,),
+    MailKind.WITHDRAWAL: (Stage.WITHDRAWN,),
     MailKind.CONFIRMATION: (Stage.BOOKED, Stage.HIRED),
     MailKind.CANCELLATION: (Stage.INVITED, Stage.WITHDRAWN, Stage.HIRED, Stage.DECLINED),
     **dict.fromkeys(INTERVIEW_REMINDERS, INTERVIEWING),

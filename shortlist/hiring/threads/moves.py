@@ -65,7 +65,6 @@ def _arrive(tx: Tx, thread: Thread, stage: Stage) -> None:
     thread.revision += 1
     if stage not in UNDECIDED:
         end_screening(thread)
-        flag(thread, Flag.UNTICKED, False)
     if stage is not Stage.INVITED:
         flag(thread, Flag.NO_FREE_SLOT, False)
     # In this same transaction, so that no attempt can claim a mail that has become untrue.

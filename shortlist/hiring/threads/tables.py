@@ -58,6 +58,8 @@ class Thread(SQLModel, table=True):
     email: str
     email_key: str = Field(index=True)  # In small letters.
     answers: dict[str, Answer] = document(dict[str, Answer])
+    # The question that each answer was given to, since a rule can be reworded or dropped.
+    asked: dict[str, str] = document(dict[str, str], default_factory=dict)
     # Apart from the rules' answers, so that nothing that judges or asks the model can reach them.
     question_answers: list[QuestionAnswer] = document(list[QuestionAnswer], default_factory=list)
     cv_id: str
@@ -154,6 +156,7 @@ class Submission(SQLModel, table=True):
     is_repeat: bool
     name: str
     answers: dict[str, Answer] = document(dict[str, Answer])
+    asked: dict[str, str] = document(dict[str, str], default_factory=dict)
     question_answers: list[QuestionAnswer] = document(list[QuestionAnswer], default_factory=list)
     cv_id: str
     at: datetime

@@ -35,9 +35,11 @@ def test_a_typed_yes_is_told_that_nothing_is_done_and_can_still_confirm(desk, ta
 
     turn = talk.ask(yes)
 
-    assert turn.answer.startswith("Nothing is done yet") and "decline Priya Shah" in turn.answer
+    assert turn.answer.startswith("Nothing is done yet") and "Decline Priya Shah" in turn.answer
     assert (len(script.requests), desk.get(id).verdicts) == (1, [])
     assert talk.confirm().carried_out
+    last_line = talk.read().turns[-1].answer
+    assert last_line.endswith("Confirmed by Rita Reviewer.") and "Nothing is done" not in last_line
 
 
 def test_after_a_yes_that_came_too_late_the_model_can_propose_it_again(desk, talk):
@@ -82,7 +84,7 @@ def test_confirm_is_gone_after_a_later_question_and_back_does_not_revive_it(
 
         while tab.url != other_tab.url.partition("#")[0]:
             tab.go_back()
-        expect(tab.get_by_text("without confirming it. Nothing was done.")).to_be_visible()
+        expect(tab.locator("#outcome-1")).to_contain_text("without confirming it. Nothing was done")
         expect(confirm).to_have_count(0)
 
         browser.press(other_tab, "Confirm decline")

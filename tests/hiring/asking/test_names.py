@@ -189,3 +189,18 @@ def test_a_personal_detail_in_a_question_is_masked_and_can_be_put_back(detail):
 
     assert re.sub(r"\[\w+\]", "", masked) == re.sub("{.*?}", "", detail)
     assert words.with_details(masked, details) == typed
+
+
+@pytest.mark.parametrize(
+    ("question", "named"),
+    [
+        ("Mark Tom Young as hired", ["Tom Young"]),
+        ("please mark Dan as hired", ["Dan Brown"]),
+        ("Mark Mark Strong as hired", ["Mark Strong"]),
+        ("Mark him as hired", []),
+        ("Will Dan Brown be invited?", ["Dan Brown"]),
+        ("Mark Strong as a first choice?", ["Mark Strong"]),
+    ],
+)
+def test_a_verb_that_is_also_someones_name_names_nobody(question, named):
+    assert [(is_exact, *fits) for _, is_exact, fits in read(question)] == [(True, n) for n in named]

@@ -182,7 +182,7 @@ def test_a_row_whose_file_has_other_bytes_differs(desk):
     desk.apply(name="Ada", email="a@example.org", cv=cv, answers={"letter": Attached("l", b"1")})
     data = b"name,email,cv,right_to_work,years,salary,letter\nAda,a@example.org,c,yes,5,50000,l"
     role = desk.ask(rows.role, "developer").file
-    read = sheet.read(data, role, str, open_file=lambda name: Attached(name, b"2"))
+    read = sheet.read(data, role, lambda *_: None, open_file=lambda name: Attached(name, b"2"))
     (known,) = desk.ask(importing.already_there, "developer", read, lambda _: cv)
     assert (known.differs, known.is_kept_beside) == (["letter"], True)
 

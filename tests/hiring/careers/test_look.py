@@ -2,6 +2,7 @@
 
 import io
 import itertools
+import re
 
 import pytest
 from PIL import ExifTags, Image
@@ -181,3 +182,18 @@ def test_a_preview_changes_no_role(desk, rita):
     assert desk.ask(rows.role, "developer").file.title == "Developer"
     preview.press("Back to editing").press("Save changes")
     assert desk.ask(rows.role, "developer").file.title == "Builder"
+
+
+@pytest.mark.parametrize(
+    ("text", "links"),
+    [
+        ("See https://example.org/about.", ["https://example.org/about"]),
+        (
+            "(www.example.org/jobs), or ada@example.org",
+            ["https://www.example.org/jobs", "mailto:ada@example.org"],
+        ),
+        ("ASP.NET, Socket.io, Node.js and ftp://example.org", []),
+    ],
+)
+def test_a_bare_address_in_an_advert_is_a_link(text, links):
+    assert re.findall('href="(.*?)"', markdown.as_html(text)) == links

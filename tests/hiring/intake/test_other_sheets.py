@@ -61,7 +61,7 @@ def xlsx(*rows, more=""):
 
 
 def read(data, **chosen):
-    return sheet.read(data, ROLE, lambda cv: None, chosen=chosen)
+    return sheet.read(data, ROLE, lambda *_: None, chosen=chosen)
 
 
 def send(rita, data, **fields):

@@ -19,7 +19,7 @@ Zoë Müller,zoe@example.org,zoe.pdf,2026-11-30,true,4,55000
 
 
 def read(text, encoding="utf-8", **options):
-    rows = sheet.read(text.encode(encoding), ROLE, lambda cv: None, **options)
+    rows = sheet.read(text.encode(encoding), ROLE, lambda *_: None, **options)
     return [row.model_dump(exclude={"number"}) for row in rows]
 
 
@@ -112,7 +112,7 @@ def test_a_missing_or_repeated_column_is_named():
 @pytest.mark.parametrize("data", [docx(["x"]), CLEAN.encode("cp1252"), CLEAN.encode("utf-16")])
 def test_a_file_that_is_not_utf_8_is_told_how_to_be_saved(data):
     with pytest.raises(Invalid, match="CSV UTF-8"):
-        sheet.read(data, ROLE, lambda cv: None)
+        sheet.read(data, ROLE, lambda *_: None)
 
 
 def test_too_many_rows_are_refused():

@@ -73,14 +73,14 @@ def test_an_undone_decline_is_never_sent_and_the_next_one_is_sent_once(site):
     assert site.api.post(f"/applications/{id}/undo").status_code == 409
 
 
-def test_the_keyword_scorer_is_labelled_and_only_proposes(make_site):
+def test_the_keyword_scorer_is_labelled_and_proposes_nothing(make_site):
     site = make_site(anthropic_api_key=None)
     site.put_role(rubric={"invite_at": 2, "review_at": 1})
     site.start_worker()
 
     waiting = site.at(site.apply(cv=b"Built Django services in Python.\nTuned SQL."), "review")
 
-    assert (waiting["route"], waiting["scorer"]) == ("invite", "keywords")
+    assert (waiting["route"], waiting["scorer"]) == ("review", "keywords")
     assert "keyword_scorer" in waiting["flags"]
     assert waiting["scores"][0]["quote"] == "Built Django services in Python."
 

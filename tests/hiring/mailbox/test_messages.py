@@ -97,4 +97,4 @@ def test_someone_who_withdrew_can_still_be_written_to(desk):
     desk.do(interventions.withdraw, id, by="Rita Reviewer")
     write(desk, id, "Sorry to see you go.")
     desk.wait("1h")
-    assert desk.kinds(id) == ["receipt", "message"]
+    assert desk.kinds(id) == ["receipt", "withdrawal", "message"]

@@ -79,7 +79,7 @@ def test_a_reviewer_replaces_a_cv_on_the_applicant_s_word(desk, rita):
     page_of(rita, id).press("Save and screen again", cv=("new.txt", people.cv(17)))
     desk.settle()
     assert desk.get(id).total == 17
-    assert "Scored 13 of 25 under rubric v1" in page_of(rita, id).text
+    assert ": 13 of 25, on 4 Jan" in page_of(rita, id).text
 
 
 def test_a_booking_by_hand_is_in_the_role_s_time_zone_and_can_be_cancelled(desk, rita):

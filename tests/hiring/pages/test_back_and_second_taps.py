@@ -55,8 +55,8 @@ def test_a_tick_stays_with_its_person_after_back(chromium, served, scripts):
     ids = in_turn(served, people.DECLINE, 6)
     tab = reviewer(chromium, served, java_script_enabled=scripts)
     tab.goto("/app/declines")
-    tab.get_by_label("Person C").uncheck()
-    tab.get_by_label("Person E").uncheck()
+    for letter in "ABDF":
+        tab.get_by_label(f"Person {letter}").check()
     tab.get_by_role("link", name="Open Person A").click()
     press(tab, "Invite")
     tab.go_back()
@@ -71,20 +71,16 @@ def test_a_tick_stays_with_its_person_after_back(chromium, served, scripts):
     assert stages(served, ids) == ["inviting", *[review] * 5]
 
 
-@pytest.mark.parametrize("path", ["/app/declines", "/app/roles/developer/fill"])
-def test_a_box_that_was_unticked_stays_so_after_a_reload_and_in_a_second_tab(
-    chromium, served, path
-):
+def test_tick_all_ticks_every_proposed_decline_and_a_reload_forgets_it(chromium, served):
     in_turn(served, people.DECLINE, 3)
     tab = reviewer(chromium, served)
-    tab.goto(path)
+    tab.goto("/app/declines")
+    expect(tab.locator("[data-ticked]")).to_have_text("0")
+    tab.get_by_label("Tick all").check()
     tab.get_by_label("Person B").uncheck()
+    expect(tab.locator("[data-ticked]")).to_have_text("2")
     tab.reload()
-    second = tab.context.new_page()
-    second.goto(path)
-    for one in (tab, second):
-        expect(one.get_by_label("Person B")).not_to_be_checked()
-        expect(one.locator("[data-ticked]")).to_have_text("2")
+    expect(tab.locator("[data-ticked]")).to_have_text("0")
 
 
 def test_a_second_tap_or_key_does_not_decide_the_next_card(chromium, served):

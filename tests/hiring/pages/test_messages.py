@@ -200,14 +200,6 @@ def test_everything_is_served_under_the_path_of_the_public_url(make_desk):
     assert "/careers/openapi.json" in rita.open("/careers/docs").html
 
 
-def test_a_list_that_was_open_elsewhere_does_not_decline_someone_left_out_since(desk, rita):
-    spared, _ = desk.apply(people.DECLINE), desk.apply(people.DECLINE)
-    opened_earlier = rita.open("/app/declines")
-    rita.open("/app/declines").press("Decline", {f"tick.{spared}": None})
-    assert "Declined 0 applicants" in opened_earlier.press("Decline").text
-    assert desk.get(spared).stage == "review"
-
-
 def test_a_preview_that_names_applicants_is_not_kept_by_the_browser(desk, rita):
     desk.apply(name="Ada Okafor")
     page = rita.open("/app/roles/developer/edit").press("Save changes", {"rubric.invite_at": "14"})

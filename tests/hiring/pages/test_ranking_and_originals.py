@@ -38,7 +38,7 @@ def test_totals_are_ranked_only_within_a_version_and_a_scorer(desk):
     assert kim.send("GET", f"{path}?order=total&cursor={of_another_order}").status_code == 422
 
     page = kim.open("/app/roles/developer").follow("Highest total first")
-    headings = ["Rubric v2, by ", "Rubric v2, by the keyword scorer", "Rubric v1, by ", "No total"]
+    headings = ["Rubric v2, by ", "Keyword matches, under rubric v2", "Rubric v1, by ", "No total"]
     assert sorted(headings, key=page.text.index) == headings
     assert "Rubric v1, by " in page.follow("Declined").text
 

@@ -94,7 +94,7 @@ def test_a_failed_sign_in_mail_is_listed_without_its_link(desk, rita):
 
 def test_release_says_what_it_sends_and_is_not_offered_on_a_filled_role(desk, rita):
     desk.apply(imported_by="Rita")
-    assert "wait in the queue as proposed invites" in rita.open(ROLE).text
+    assert "everyone waits in the queue for your verdict" in rita.open(ROLE).text
     other = desk.apply()
     desk.do(ending.fill, "developer", {other: desk.thread(other).revision}, by=desk.reviewer)
 

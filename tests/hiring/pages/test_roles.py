@@ -21,9 +21,9 @@ def test_a_role_is_made_without_toml_and_appears_on_the_job_list(desk, rita):
     page = page.press("Add a rule", title="Büro Manager", employer="Harbour Studio")
     page = page.press("Remove rule 1").press("Add time away")
     fields = {
-        "rules[2].at_most": "£45,000",
-        "rules[3].question": "Can you work in Leeds?",
-        "working_days.mon": "yes",
+        "rules[1].at_most": "£45,000",
+        "rules[2].question": "Can you work in Leeds?",
+        "working_days.fri": None,
         "away[1].first": "2027-08-02",
         "away[1].last": "2027-08-04",
         "timing.answer_within": "36",
@@ -32,11 +32,11 @@ def test_a_role_is_made_without_toml_and_appears_on_the_job_list(desk, rita):
     }
     assert page.press("Create the role", fields).path == "/app/roles/buro-manager"
     made = role(desk, "buro-manager").file
-    assert [(rule.key, rule.at_most, rule.equals) for rule in made.rules[1:]] == [
-        ("salary", 45_000, None),
+    assert [(rule.key, rule.at_most, rule.equals) for rule in made.rules] == [
+        ("years", 45_000, None),
         ("can_you_work_in_leeds", None, True),
     ]
-    assert (made.working_days, [day.day for day in made.away_dates]) == (["mon"], [2, 3, 4])
+    assert (made.working_days[-1], [day.day for day in made.away_dates]) == ("thu", [2, 3, 4])
     assert made.timing.answer_within == "36h"
     assert made.wording.invite == "Come and meet us, {name}."
     assert "Büro Manager" in rita.open("/jobs").text
@@ -208,7 +208,7 @@ def test_the_report_counts_what_happened_and_keeps_versions_apart(desk, rita):
     page = rita.open(ROLE).follow("Report")
     assert len(page.all("figure")) == 2
     assert "Heard in time 5 of 5" in page.text
-    assert "Invited, though a decline was proposed 1" in page.text
+    assert "Invited or hired, though a decline was proposed 1" in page.text
     assert "(mean +4)" in page.text
 
 

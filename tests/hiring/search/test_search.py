@@ -4,6 +4,7 @@ import pytest
 from sqlmodel import text
 
 from shortlist.cv.upload import Upload
+from shortlist.engine.errors import Invalid
 from shortlist.engine.store import backups
 from shortlist.hiring.intake import amendments
 from shortlist.hiring.privacy import erasure
@@ -26,6 +27,31 @@ def found(desk, typed, limit=50):
     return [(one.id, one.match and one.match.line) for one in hits]
 
 
+def test_a_short_word_finds_the_cv_that_has_it_and_not_every_name_with_its_letter(desk):
+    ada = desk.apply(name="Ada Wu", cv=cv("C++, C# and R", "Go"))
+    for name in ("Carl Crane", "Rita Gordon"):
+        desk.apply(name=name, email=f"{name[:4]}@example.org")
+
+    for typed in ("c++", "c#", "R", "go"):
+        assert [id for id, _ in found(desk, typed)] == [ada], typed
+    assert found(desk, "wu") == found(desk, "ada w") == [(ada, None)]
+
+
+def test_a_cv_comes_before_a_name_that_only_has_the_word_inside_it(desk):
+    knows, inside = desk.apply(cv=cv("Rust")), desk.apply(name="Eva Crustin")
+
+    assert [id for id, _ in found(desk, "rust")] == [knows, inside]
+
+
+def test_every_word_counts_and_a_search_that_is_too_long_is_refused(desk):
+    words = [f"word{n}" for n in range(14)]
+    whole, _ = desk.apply(cv=cv(*words)), desk.apply(cv=cv(*words[:13]))
+
+    assert [id for id, _ in found(desk, " ".join(words))] == [whole]
+    with pytest.raises(Invalid, match="500 characters"):
+        found(desk, "a " * 251)
+
+
 def test_words_are_found_as_people_type_them_with_the_line_that_has_most(desk):
     lines = "Ran PostgreSQL.", "Tuned PostgreSQL/Redis in Łódź", "C++17, Node.js", "曾在北京工作"
     ada = desk.apply(cv=cv(*lines, "Referee: ben@example.org"))
@@ -38,7 +64,7 @@ def test_words_are_found_as_people_type_them_with_the_line_that_has_most(desk):
     assert found(desk, "C#") == [(ben, "C# and JavaScript, Redis")]
     assert found(desk, "redis") == [(ben, None), (ada, lines[1])]
     assert found(desk, "ben@example.org") == found(desk, ben) == [(ben, None)]
-    for typed in ("java", "postgresql javascript", "*", "NEAR(x y)", "x' | !y:*", '"', "z" * 3000):
+    for typed in ("java", "postgresql javascript", "*", "NEAR(x y)", "x' | !y:*", '"', "z" * 500):
         assert found(desk, typed) == [], typed
 
 

@@ -173,7 +173,7 @@ def test_a_withdrawal_stops_a_decline_that_has_not_gone(desk):
     desk.do(interventions.withdraw, id, by="the applicant")
     desk.wait("30d")
 
-    assert (desk.get(id).stage, desk.kinds(id)) == ("withdrawn", ["receipt"])
+    assert (desk.get(id).stage, desk.kinds(id)) == ("withdrawn", ["receipt", "withdrawal"])
 
 
 def test_a_corrected_address_gets_the_invite_and_the_old_links_stop_working(desk):

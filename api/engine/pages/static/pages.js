@@ -48,19 +48,11 @@ function sendEachFormOnce() {
   });
 }
 
-// A choice is kept under its person's id, so that it outlasts a reload and holds in another tab.
 function ticks(form) {
   const boxes = all("[name^='tick.']", form);
   const every = form.querySelector("[name=all]");
   if (!every) return;
-  const key = (box) => `${location.pathname} ${box.name}`;
-  // A tick is kept with the revision that it was given to, so it lapses when the application changes.
-  const keep = (box) => localStorage.setItem(key(box), box.checked ? box.value : "");
   const show = () => {
-    for (const box of boxes) {
-      const kept = localStorage.getItem(key(box));
-      if (kept !== null) box.checked = kept === box.value;
-    }
     const ticked = boxes.filter((box) => box.checked).length;
     every.checked = ticked === boxes.length;
     every.indeterminate = ticked > 0 && !every.checked;
@@ -68,14 +60,27 @@ function ticks(form) {
   };
   every.closest("[hidden]").hidden = false;
   form.addEventListener("change", ({ target }) => {
-    for (const box of boxes.filter((box) => target === every || target === box)) {
-      box.checked = target.checked;
-      keep(box);
-    }
+    if (target === every) for (const box of boxes) box.checked = every.checked;
     show();
   });
   addEventListener("pageshow", show);
   show();
+}
+
+// Sending one form loads the page again. What was typed in its other forms is carried over, once.
+function keepTypedWords() {
+  const fields = () => all("form :is(textarea, [name=total])");
+  const here = document.querySelector("[data-application]")?.dataset.application ?? location.pathname;
+  const carried = JSON.parse(sessionStorage.typed || "{}");
+  delete sessionStorage.typed;
+  for (const field of fields().filter((field) => !field.value && carried[`${here} ${field.id}`])) {
+    field.value = carried[`${here} ${field.id}`];
+    field.closest("details")?.setAttribute("open", "");
+  }
+  document.addEventListener("submit", ({ target }) => {
+    const others = fields().filter((field) => field.form !== target && field.value);
+    sessionStorage.typed = JSON.stringify(Object.fromEntries(others.map((field) => [`${here} ${field.id}`, field.value])));
+  });
 }
 
 function refuseLargeFile(input) {
@@ -177,4 +182,7 @@ for (const select of all("[data-own-zone]")) {
 for (const quote of all(".quotes a")) {
   quote.addEventListener("click", () => (document.getElementById("cv-text").open = true));
 }
-if (document.body.matches(".app")) shortcuts();
+if (document.body.matches(".app")) {
+  shortcuts();
+  keepTypedWords();
+}
