@@ -15,6 +15,7 @@ from shortlist.engine.text import Line, email_key
 from shortlist.hiring.errands import tried
 from shortlist.hiring.privacy import erasure, export
 from shortlist.hiring.received.forgetting import arrivals_of
+from shortlist.hiring.received.tables import NO_CV
 from shortlist.hiring.reports import records, role
 from shortlist.hiring.retention import holds
 from shortlist.hiring.threads import rows
@@ -65,7 +66,9 @@ def find_address(request: Request, store: Store, form: Posted) -> Response:
         with store.read() as tx:
             threads, unmatched = records.under_address(tx, email)
             address = [email_key(email)]
-            counts = {"waiting": len(arrivals_of(tx, address)), "tried": len(tried.of(tx, address))}
+            is_a_cv = [one.batch != NO_CV for one in arrivals_of(tx, address)]
+            counts = {"waiting": is_a_cv.count(True), "unread": is_a_cv.count(False)}
+            counts["tried"] = len(tried.of(tx, address))
     except NotFound as error:
         raise Invalid({"email": str(error)}) from None
     return render(

@@ -20,7 +20,6 @@ from shortlist.engine.subjects import SubjectKind
 from shortlist.engine.text import (
     Person,
     counted,
-    email_key,
     looks_like_a_name,
     mail_address,
     name_key,
@@ -28,14 +27,15 @@ from shortlist.engine.text import (
 from shortlist.hiring.intake import amendments, applying, mailed
 from shortlist.hiring.intake.unpacking import Piece
 from shortlist.hiring.received.forgetting import ADDED, delete_arrivals
-from shortlist.hiring.received.tables import Arrival, ArrivalFile, Reply
+from shortlist.hiring.received.tables import NO_CV, Arrival, ArrivalFile, Reply
 from shortlist.hiring.threads import events, rows
 from shortlist.hiring.threads.events import Subject
 from shortlist.hiring.threads.flags import Flag
 from shortlist.hiring.threads.stages import UNDECIDED
 from shortlist.hiring.threads.tables import Cv, Thread
 
-_LONGEST_NOTE = 50_000
+_LONGEST_NOTE = 500_000
+_IS_A_CV = Arrival.batch != NO_CV
 SUBJECT = SubjectKind(Subject.ARRIVALS, "arrivals", Arrival.batch, col(Arrival.read).is_(False))
 
 
@@ -85,16 +85,23 @@ def keep(tx: Tx, arrival: Arrival, data: bytes) -> Arrival:
 
 def add_postscript(tx: Tx, mail: Incoming) -> Arrival | None:
     """Someone whose CV is not confirmed yet has written. Their words are kept with that CV."""
-    if (writer := mailed.author(tx, mail)) is None:
-        return None
-    theirs = select(Arrival).where(func.lower(Arrival.email) == email_key(writer.address))
+    theirs = select(Arrival).where(
+        func.lower(Arrival.email).in_(mailed.writers(tx, mail)), _IS_A_CV
+    )
     arrival = tx.exec(theirs.order_by(col(Arrival.at).desc()).limit(1).with_for_update()).first()
     if arrival is None:
         return None
     note = mailed.note_of(mail, [])
     if first := arrival.note:
-        text = f"{first.text}\n\nIn a later mail from {note.sender}:\n{note.text}".strip()
-        note = first.model_copy(update={"text": text[:_LONGEST_NOTE]})
+        note = first.model_copy(
+            update={
+                "text": f"{first.text}\n\nIn a later mail from {note.sender}:\n{note.text}".strip(),
+                "history": f"{first.history}\n\n{note.history}".strip(),
+                "other_files": first.other_files + note.other_files,
+            }
+        )
+    if len(note.model_dump_json()) > _LONGEST_NOTE:
+        return None
     arrival.note = note
     return arrival
 
@@ -143,14 +150,14 @@ def doubt(arrival: Arrival) -> str | None:
 
 
 def progress(tx: Tx, slug: str | None) -> Progress:
-    counts = select(Arrival.read, func.count()).where(Arrival.role == slug)
+    counts = select(Arrival.read, func.count()).where(Arrival.role == slug, _IS_A_CV)
     by_state = dict(tx.exec(counts.group_by(col(Arrival.read))).all())
     return Progress(by_state.get(True, 0), sum(by_state.values()))
 
 
 def waiting(tx: Tx, slug: str | None, limit: int) -> Sequence[Arrival]:
     """For a role, or with no slug those that name none."""
-    theirs = select(Arrival).where(Arrival.role == slug, col(Arrival.read))
+    theirs = select(Arrival).where(Arrival.role == slug, col(Arrival.read), _IS_A_CV)
     # Those that may wait for long come last, so that they never keep the others off the page.
     is_doubtful = col(Arrival.name).is_(None) | col(Arrival.email).is_(None)
     in_order = theirs.order_by(is_doubtful, col(Arrival.filename), col(Arrival.id))

@@ -1,6 +1,7 @@
 """Taking one message in, once. Nothing here ever sends a mail, so no robot can start a loop."""
 
 import logging
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -22,11 +23,10 @@ from shortlist.engine.mail.tables import Mail
 from shortlist.engine.store import transaction
 from shortlist.engine.store.columns import new_id
 from shortlist.engine.store.database import Database, Tx
-from shortlist.engine.text import email_key
 from shortlist.hiring.intake import applying, arrivals, mailed, unpacking
 from shortlist.hiring.intake.unpacking import Piece
 from shortlist.hiring.mailbox import bounces
-from shortlist.hiring.received import replies
+from shortlist.hiring.received import enquiries, replies
 from shortlist.hiring.received.tables import TakenMessage, grave_of
 from shortlist.hiring.roles.role_file import RoleFile
 from shortlist.hiring.roles.tables import Role
@@ -34,6 +34,8 @@ from shortlist.hiring.threads import rows
 from shortlist.hiring.threads.tables import Thread
 
 log = logging.getLogger(__name__)
+
+_OUR_EVENT = re.compile(r"([0-9a-f]{20})(?:-\d+)?@shortlist")
 
 Read = Callable[[bytes], Reading]
 
@@ -103,6 +105,7 @@ def see_to(tx: Tx, key: str) -> None:
     """A person has looked at a message that was set aside."""
     if taken := tx.get(TakenMessage, key):
         taken.set_aside = None
+    enquiries.forget(tx, key)
 
 
 def _take(tx: Tx, opened: _Opened, received_at: datetime | None) -> Taken:
@@ -118,25 +121,24 @@ def _take(tx: Tx, opened: _Opened, received_at: datetime | None) -> Taken:
         if bounced := bounces.record(tx, bounces.told_by(mail, received_at)):
             taken.outcome, taken.role = Outcome.BOUNCED, bounced.role
             taken.application_id = bounced.application_id
-    elif mail.kind is MessageKind.MESSAGE and (thread := _answered(tx, mail)):
+    elif mail.may_be_a_persons and (thread := _answered(tx, mail)):
         _keep_reply(tx, rows.lock_thread(tx, thread.id), mail)
         taken.outcome, taken.application_id, taken.role = Outcome.REPLY, thread.id, thread.role
     elif cvs := _real_cvs(mail, slug := mailed.role_named(mail, _open_roles(tx)), opened.cvs):
-        for piece, reading in cvs:
-            arrival = arrivals.draft(tx, new_id(), slug, piece)
-            arrivals.fill_in(arrival, reading)
-            arrivals.keep(tx, arrival, piece.data)
+        _keep_cvs(tx, mail, slug, cvs, mark.at)
         taken.outcome, taken.role = Outcome.CV, slug
-    elif mail.kind is MessageKind.MESSAGE and (waiting := arrivals.add_postscript(tx, mail)):
+    elif mail.may_be_a_persons and (waiting := arrivals.add_postscript(tx, mail)):
         taken.outcome, taken.role = Outcome.REPLY, waiting.role
+    elif mail.may_be_a_persons and _is_an_enquiry(tx, mail):
+        _keep_enquiry(tx, mail, slug, mark.at)
+        taken.outcome, taken.role, taken.problem = Outcome.SET_ASIDE, slug, enquiries.WHY
     return taken
 
 
 def _possible_cvs(tx: Tx, mail: Incoming) -> list[Piece]:
     """A job board's robot can send a CV, so an automatic message is looked at too."""
-    is_new = mail.kind is MessageKind.AUTOMATIC or (
-        mail.kind is MessageKind.MESSAGE and _answered(tx, mail) is None
-    )
+    is_a_reply = mail.may_be_a_persons and _answered(tx, mail) is not None
+    is_new = mail.kind in (MessageKind.AUTOMATIC, MessageKind.MESSAGE) and not is_a_reply
     if not is_new or tx.get(TakenMessage, mail.key) is not None:
         return []
     return [replace(unpacking.piece(*one), mail=mail) for one in mailed.possible_cvs(mail)]
@@ -156,21 +158,47 @@ def _real_cvs(
 
 
 def _answered(tx: Tx, mail: Incoming) -> Thread | None:
-    """The application that a message is about: by the mail that it answers, or by its author."""
+    """The application that a message is about: by what it answers, or by who wrote it."""
+    if (event := _OUR_EVENT.fullmatch(mail.event_uid)) and (thread := tx.get(Thread, event[1])):
+        return thread
     for id in bounces.our_ids(" ".join(mail.references)):
         if (ours := tx.get(Mail, id)) and ours.application_id and ours.reviewer_id is None:
             return tx.get(Thread, ours.application_id)
-    # A colleague may have applied too, if only as a trial, and a CV from them is someone else's.
-    parties = mailed.author(tx, mail), None if mailed.possible_cvs(mail) else mail.sender
-    addresses = [email_key(party.address) for party in parties if party]
+    addresses = mailed.writers(tx, mail)
     by_them = select(Thread).where(col(Thread.email_key).in_(addresses))
-    threads = tx.exec(by_them.order_by(col(Thread.applied_at).desc())).all()
+    latest_first = tx.exec(by_them.order_by(col(Thread.applied_at).desc())).all()
+    likeliest = min((thread.email_key for thread in latest_first), key=addresses.index, default="")
+    threads = [thread for thread in latest_first if thread.email_key == likeliest]
     roles = [role.file for role in tx.exec(select(Role))]
     slug = mailed.role_named(mail, roles)
     if named := next((thread for thread in threads if thread.role == slug), None):
         return named
     is_for_another_role = slug and mailed.possible_cvs(mail) and not rows.role(tx, slug).closed_at
     return threads[0] if threads and not is_for_another_role else None
+
+
+def _is_an_enquiry(tx: Tx, mail: Incoming) -> bool:
+    roles = [role.file for role in tx.exec(select(Role))]
+    has_written = enquiries.has_written(tx, mailed.writers(tx, mail))
+    return has_written or mailed.concerns_hiring(mail, roles)
+
+
+def _keep_enquiry(tx: Tx, mail: Incoming, slug: str | None, at: datetime) -> None:
+    writer = mailed.author(tx, mail)
+    enquiries.keep(tx, mailed.note_of(mail, []), slug, writer.address if writer else None, at)
+
+
+def _keep_cvs(
+    tx: Tx, mail: Incoming, slug: str | None, cvs: list[tuple[Piece, Reading]], at: datetime
+) -> None:
+    is_any_new = False
+    for piece, reading in cvs:
+        arrival = arrivals.draft(tx, new_id(), slug, piece)
+        arrivals.fill_in(arrival, reading)
+        is_any_new |= arrivals.keep(tx, arrival, piece.data) is arrival
+    # A file that is waiting already is not kept twice, but the words that came with it are new.
+    if not is_any_new and mail.may_be_a_persons and not arrivals.add_postscript(tx, mail):
+        _keep_enquiry(tx, mail, slug, at)
 
 
 def _keep_reply(tx: Tx, thread: Thread, mail: Incoming) -> None:

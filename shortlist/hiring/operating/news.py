@@ -81,4 +81,4 @@ def _needing_attention(tx: Tx, titles: dict[str, str]) -> Iterator[News]:
     for item in attention(tx):
         what = f"attention for {titles[item.role]}." if item.role in titles else "attention."
         topic = Topic(f"Something needs {what}", "attention", f"things need {what}")
-        yield News(item.model_dump_json(exclude={"name", "why"}), topic)
+        yield News(item.model_dump_json(exclude={"name", "why", "message"}), topic)

@@ -22,7 +22,8 @@ class ReplySeen(BaseModel):
     at: datetime
     sender: str = Field(description="As the mail gives it. It can be forged.")
     subject: str
-    text: str = Field(description="Without the history that it quoted.")
+    text: str = Field(description="Without the history that ends it.")
+    history: str = Field(description="What it quotes at its end. Answers can stand in it.")
     files: dict[str, str] = Field(description="The name of each file that was kept, by its cv_id.")
     other_files: list[str] = Field(description="These are only in the mailbox.")
     read_by: str | None

@@ -41,6 +41,7 @@ class Note(BaseModel):
     sender: str
     subject: str
     text: str
+    history: str = ""  # What it quotes at its end. Pages fold it.
     other_files: list[str] = []  # By name. They are only in the mailbox.
 
 
@@ -59,7 +60,10 @@ class Reply(SQLModel, table=True):
 
 
 class Arrival(SQLModel, table=True):
-    """A CV that becomes an application once a reviewer has confirmed whose it is."""
+    """A CV that becomes an application once a reviewer has confirmed whose it is.
+
+    A mail about hiring that brought no CV waits here too, so that it is exported and erased alike.
+    """
 
     id: str = random_id()
     batch: str = Field(index=True)  # What came together is read by one workflow.
@@ -77,6 +81,10 @@ class Arrival(SQLModel, table=True):
     hidden: str = ""
     problem: str | None = None
     by_ocr: bool = False
+
+
+# The `batch` of a mail that brought no CV. Its id is the key of the message.
+NO_CV = "no_cv"
 
 
 class ArrivalFile(SQLModel, table=True):

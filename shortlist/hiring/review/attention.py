@@ -17,7 +17,16 @@ from shortlist.engine.text import counted
 from shortlist.engine.times import when
 from shortlist.hiring.interviews.facts import LIVE
 from shortlist.hiring.interviews.tables import Booking
-from shortlist.hiring.received.tables import IS_SET_ASIDE, IS_UNREAD, Arrival, Reply, TakenMessage
+from shortlist.hiring.received import enquiries
+from shortlist.hiring.received.tables import (
+    IS_SET_ASIDE,
+    IS_UNREAD,
+    NO_CV,
+    Arrival,
+    Note,
+    Reply,
+    TakenMessage,
+)
 from shortlist.hiring.team import access
 from shortlist.hiring.team.access import Right
 from shortlist.hiring.threads import rows
@@ -67,6 +76,7 @@ class Item(BaseModel):
     booking_id: str | None = None
     flag: Flag | None = None
     message_key: str | None = None
+    message: Note | None = None
 
 
 def attention(tx: Tx, slug: str | None = None, limit: int | None = None) -> list[Item]:
@@ -77,8 +87,10 @@ def attention(tx: Tx, slug: str | None = None, limit: int | None = None) -> list
     if not access.viewer_may(tx, Right.MANAGE):
         # The rest belongs to no application, and only an owner can see to it.
         return list(islice(chain(*kinds), limit))
-    nobodys = _arrivals(tx, slug), _set_aside(tx, limit), _unmatched(tx, limit)
-    return list(islice(chain(*kinds, *nobodys, _notices(tx, slug, limit)), limit))
+    mailed = _arrivals(tx, slug), _enquiries(tx, slug, limit), _set_aside(tx, limit)
+    return list(
+        islice(chain(*kinds, *mailed, _unmatched(tx, limit), _notices(tx, slug, limit)), limit)
+    )
 
 
 def _about(thread: Thread, action: Action, why: str, **more: Any) -> Item:
@@ -94,8 +106,8 @@ def _replies(tx: Tx, of_role: list[bool], limit: int | None) -> Iterator[Item]:
 
 
 def _arrivals(tx: Tx, slug: str | None) -> Iterator[Item]:
-    waiting = select(Arrival.role, func.count()).group_by(col(Arrival.role))
-    for role, count in tx.exec(waiting.order_by(col(Arrival.role))):
+    waiting = select(Arrival.role, func.count()).where(Arrival.batch != NO_CV)
+    for role, count in tx.exec(waiting.group_by(col(Arrival.role)).order_by(col(Arrival.role))):
         if role is None:
             why = "The mail names no open role. Choose one."
         else:
@@ -103,6 +115,20 @@ def _arrivals(tx: Tx, slug: str | None) -> Iterator[Item]:
         if slug is None or role in (None, slug):
             name = f"{counted(count, 'CV')} to {'confirm' if role else 'place'}"
             yield Item(action=Action.CONFIRM_CVS, name=name, why=why, role=role)
+
+
+def _enquiries(tx: Tx, slug: str | None, limit: int | None) -> Iterator[Item]:
+    """The name and the reason go into digests, so only the message says who wrote."""
+    for one in enquiries.waiting(tx, slug, limit):
+        yield Item(
+            action=Action.READ_IN_MAILBOX,
+            name="A message to read",
+            why=f"It came on {when(one.at, rows.usual_zone(tx))}. {enquiries.WHY} "
+            "Answer it from the mailbox.",
+            role=one.role,
+            message_key=one.id,
+            message=one.note,
+        )
 
 
 def _set_aside(tx: Tx, limit: int | None) -> Iterator[Item]:

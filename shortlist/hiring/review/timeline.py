@@ -72,7 +72,9 @@ def as_shown(tx: Tx, mail: Mail, resendable: bool = False) -> SentMail:
 
 
 def _reply_as_shown(tx: Tx, reply: ReplySeen) -> ReplySeen:
-    return reply.model_copy(update={"text": access.without_links(tx, reply.text)})
+    reply.text = access.without_links(tx, reply.text)
+    reply.history = access.without_links(tx, reply.history)
+    return reply
 
 
 def as_sent(mail: Mail, resendable: bool = False) -> SentMail:

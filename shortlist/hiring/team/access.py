@@ -43,7 +43,8 @@ _WHAT_THEY_DO = {
     "but may not do this.",
 }
 _VIEWER = "viewer"
-_APPLICANTS_LINK = re.compile(r"(?:https?://\S*)?/(?:book|status|applied)/[0-9a-f]{20}\.\S+")
+# Found by its token, since a mail's scanner may have wrapped the link in one of its own.
+_APPLICANTS_LINK = re.compile(r"(?<!\S)\S*?[0-9a-f]{20}\.\d+\.\S+")
 
 
 def may(person: Reviewer, right: Right, role: str | None = None) -> bool:

@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 from pydantic import BaseModel
 
-from shortlist.seeking.postings.markup import text_of
+from shortlist.engine.markup import text_of
 
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 

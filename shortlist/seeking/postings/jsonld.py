@@ -7,9 +7,9 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
+from shortlist.engine.markup import text_of, unescaped
 from shortlist.seeking.postings.document import Document
 from shortlist.seeking.postings.format import at, many
-from shortlist.seeking.postings.markup import text_of, unescaped
 from shortlist.seeking.postings.pay import Pay, pay_of
 from shortlist.seeking.postings.posting import Posting, Workplace, instant, place, workplace_in
 

@@ -2,9 +2,11 @@ import os
 from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from shortlist.engine.inbox.incoming import Unparsable, parse
-from shortlist.engine.inbox.wording import without_history
+from shortlist.engine.inbox.wording import split_history
 from tests.hiring.mailbox.mails import written
 
 ADA, DAEMON = "ada@example.org", "MAILER-DAEMON@example.org"
@@ -48,16 +50,31 @@ def test_a_message_is_sorted_by_who_or_what_wrote_it(raw, kind):
         "Am 04.01.27 um 10:00 schrieb Harbour:\n> Dear Ada,",
         "On Mon, Jan 4, 2027 at 10:00 AM Harbour <jobs@example.com> wrote:\nDear Ada,",
         "________________________________\nFrom: Harbour\nSent: Monday\nTo: Ada\n\nDear Ada,",
+        "Von: Harbour\nGesendet: Montag\nAn: Ada\nBetreff: Hallo\n\nDear Ada,",
         "-----Original Message-----\nFrom: Harbour\n\nDear Ada,",
     ],
 )
-def test_quoted_history_is_left_out(history):
+def test_quoted_history_is_told_from_the_words_before_it(history):
     own = "On Friday I am free.\nFrom: 10:00"
-    assert without_history(f"{own}\n\n{history}") == own
+    assert split_history(f"{own}\n\n{history}") == (own, history)
 
 
-def test_answers_between_quoted_lines_are_kept():
-    assert without_history("> When?\nFriday.\n> Where?\nLeeds.") == "Friday.\nLeeds."
+@pytest.mark.parametrize(
+    "text",
+    [
+        "> When?\nFriday.\n> Where?\nLeeds.",
+        "Hello\n\nOn 4 Jan at 10:00, Harbour wrote:\n\n> When?\n\nFriday.",
+        "I am away\nFrom: 11 January\nDate: until 15 January\nTo: Leeds\n\nRing me.",
+        "> Nothing but a quotation",
+    ],
+)
+def test_nothing_is_folded_where_no_history_follows_the_words(text):
+    assert split_history(text) == (text, "")
+
+
+@given(st.lists(st.sampled_from(["Hi", "", "> a", ">", "At 10:00:", "From: a", "Subject: b"])))
+def test_folding_loses_no_word(lines):
+    assert " ".join(split_history("\n".join(lines))).split() == " ".join(lines).split()
 
 
 def test_html_becomes_text_without_its_scripts_pictures_or_quotation():
@@ -67,7 +84,7 @@ def test_html_becomes_text_without_its_scripts_pictures_or_quotation():
         "Harbour wrote:<br></div><blockquote><p>Dear Ada,</p></blockquote>"
     )
     text = parse(written(ADA, html=html)).text
-    assert without_history(text) == "Yes & my site (https://ada.example)"
+    assert split_history(text)[0] == "Yes & my site (https://ada.example)"
 
 
 def test_an_unknown_charset_and_stray_bytes_still_give_text_that_can_be_stored():
@@ -80,6 +97,11 @@ def test_a_message_is_the_same_whichever_servers_it_passed_but_not_with_other_wo
     raw = written(ADA, "One")
     relayed = b"Received: from elsewhere\r\n" + raw.replace(b"\n", b"\r\n")
     assert parse(raw).key == parse(relayed).key != parse(raw.replace(b"One", b"Two")).key
+
+
+def test_a_message_keeps_the_key_under_which_an_earlier_version_took_it():
+    raw = b"From: Z <z@example.org>\nSubject: =?windows-874?q?=CA?=\nDate: 4 Jan 27 10:00 GMT\n\nHi"
+    assert parse(raw).key == "e8aaab21008a3dd96b6cdba2c6a43f4a92563629cfaf56638ab6e2dcb94222dd"
 
 
 @pytest.mark.parametrize("raw", [b"", b"\x89PNG\r\n\x1a\n\0", b"Subject: only\n\nHello"])

@@ -3,9 +3,9 @@
 import re
 from typing import Any
 
+from shortlist.engine.markup import text_of, unescaped
 from shortlist.seeking.postings.document import Document
 from shortlist.seeking.postings.format import Format, Listing, at, beneath, first_folder, many
-from shortlist.seeking.postings.markup import text_of, unescaped
 from shortlist.seeking.postings.pay import Pay, pay_of, period_in
 from shortlist.seeking.postings.posting import Posting, Question, workplace_in
 

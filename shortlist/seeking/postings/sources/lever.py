@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from shortlist.engine.markup import text_of
 from shortlist.seeking.postings.document import Document
 from shortlist.seeking.postings.format import UUID, Format, Listing, at, first_folder, many
-from shortlist.seeking.postings.markup import text_of
 from shortlist.seeking.postings.pay import pay_of
 from shortlist.seeking.postings.posting import Apply, Posting, workplace_in
 

@@ -3,9 +3,9 @@
 from typing import Any
 from urllib.parse import urljoin, urlsplit
 
+from shortlist.engine.markup import text_of
 from shortlist.seeking.postings.document import Document
 from shortlist.seeking.postings.format import Format, Listing
-from shortlist.seeking.postings.markup import text_of
 from shortlist.seeking.postings.posting import Posting, workplace_in
 
 _HOST = r"([\w-]+)\.jobs\.personio\.(de|com)(?![\w.-])"

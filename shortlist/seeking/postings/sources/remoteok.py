@@ -3,9 +3,9 @@
 from datetime import timedelta
 from typing import Any
 
+from shortlist.engine.markup import text_of
 from shortlist.seeking.postings.document import Document
 from shortlist.seeking.postings.format import Format, Listing
-from shortlist.seeking.postings.markup import text_of
 from shortlist.seeking.postings.pay import pay_of
 from shortlist.seeking.postings.posting import Apply, Credit, Posting
 from shortlist.seeking.web.fetcher import Terms

@@ -3,9 +3,9 @@
 from typing import Any
 from urllib.parse import quote, urljoin
 
+from shortlist.engine.markup import text_of
 from shortlist.seeking.postings.document import Document
 from shortlist.seeking.postings.format import Format, Listing, at, many
-from shortlist.seeking.postings.markup import text_of
 from shortlist.seeking.postings.pay import pay_of
 from shortlist.seeking.postings.posting import Apply, Posting, Question, place, workplace_in
 

@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from shortlist.engine.markup import text_of
 from shortlist.seeking.postings.document import Document
 from shortlist.seeking.postings.format import Format, Listing, at, beneath
-from shortlist.seeking.postings.markup import text_of
 from shortlist.seeking.postings.posting import Apply, Posting, Workplace, place
 
 _HOST = r"(?:jobs|careers)\.smartrecruiters\.com"

@@ -3,10 +3,10 @@
 import re
 from typing import Any
 
+from shortlist.engine.markup import text_of
 from shortlist.seeking.postings.document import Document
 from shortlist.seeking.postings.format import TENANT, Format, Listing
 from shortlist.seeking.postings.jsonld import posting_from
-from shortlist.seeking.postings.markup import text_of
 from shortlist.seeking.postings.posting import Posting, place
 
 _TT = "{https://teamtailor.com/locations}"

@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from shortlist.engine.markup import text_of
 from shortlist.seeking.postings.document import Document
 from shortlist.seeking.postings.format import TENANT, Format, Listing, at, many
-from shortlist.seeking.postings.markup import text_of
 from shortlist.seeking.postings.posting import Apply, Posting, place, workplace_in
 from shortlist.seeking.web.fetcher import Terms
 
