@@ -7,9 +7,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from email import message_from_bytes
 from email.message import EmailMessage
-from email.policy import EmailPolicy, default
+from email.policy import EmailPolicy, Policy, default
 from functools import cache
-from typing import Any
+from typing import Any, cast
 
 import webencodings
 
@@ -34,7 +34,7 @@ class Parser:
 
     def __init__(self) -> None:
         self._counts = Counter[str]()
-        self._policy: Any = _Policy(message_factory=self._new_part)
+        self._policy = cast("Policy[EmailMessage]", _Policy(message_factory=self._new_part))
         # A policy refuses ordinary assignment.
         vars(self._policy).update(count=self._count, parsed=cache(self._parsed_header))
 
