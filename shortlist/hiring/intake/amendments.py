@@ -1,9 +1,9 @@
 """Correcting an application: the applicant's answers or CV, or a mistyped address."""
 
-from sqlalchemy.orm.attributes import flag_modified
 from collections.abc import Mapping
 
 from pydantic import ValidationError
+from sqlalchemy.orm.attributes import flag_modified
 from sqlmodel import col, select
 
 from shortlist.cv.upload import Upload

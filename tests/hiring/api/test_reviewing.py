@@ -4,6 +4,7 @@ import pytest
 from sqlmodel import select
 
 from shortlist.engine.reviewers import Reviewer
+from tests.hiring.pages import scene
 from tests.support import people
 from tests.support.site import ok
 
@@ -82,3 +83,14 @@ def test_a_token_is_kept_only_as_a_hash_and_ends_when_it_is_replaced(site):
     assert site.command("reviewer", "token", people.REVIEWER[1]).returncode == 0
 
     assert site.api.get("/roles").status_code == 401
+
+
+def test_the_api_refuses_an_unchanged_address_and_a_second_dismissal_as_the_pages_do(site):
+    id = site.apply(email="ada@example.org")
+    scene.set_mail(site, id, "receipt", "failed")
+    dismiss = f"/mails/{site.get(id)['mails'][0]['id']}/dismiss"
+
+    same = site.api.post(f"/applications/{id}/address", json={"email": "ada@example.org"})
+
+    assert (same.status_code, "already have" in same.json()["errors"]["email"]) == (422, True)
+    assert [site.api.post(dismiss).status_code for _ in range(2)] == [202, 409]
