@@ -188,8 +188,18 @@ CVS = {
     "above the headline": f"""Ada Quill
         {{Née le 3 mars 1985}} à {{Saint-Denis}}
         {{Célibataire}}, {{sans enfant}}
-        <Maraîchère>
+        <Cuisinière>
         <Expériences>
+        {JOB}""",
+    "with an unknown value last": f"""Ada Quill
+        {{03-03-1985}}, {{Rotterdam}}
+        {{Samenwonend}}, {{2 kinderen (5 en 7)}}
+        {{Remonstrants}}
+        <Werkervaring>
+        {JOB}""",
+    "with wide colons": f"""Ada Quill
+        性别：{{女}} 年龄：{{29}}岁 民族：{{回族}} {{籍贯}}：{{宁夏银川}}
+        <Experience>
         {JOB}""",
     "in short sentences": f"""Ada Quill
         Born {{3 March 1985}}, {{Lagos}}, {{Nigeria}}. {{Christian}}. {{Married with 3 kids}}.
@@ -266,6 +276,7 @@ def test_the_usual_forms_are_masked_wherever_they_stand(line):
         "Cared for two children aged 3 and 5",
         "Betreuung von zwei Kindern",
         "Garde de 3 enfants",
+        "Supported widowed pensioners and divorced fathers",
         "Married the sales data with the stock system",
         "Built single sign-on for a Catholic school",
         "Maternity leave cover for the head of finance",

@@ -98,7 +98,7 @@ def _private(
     unknown = [item for item in block if item.kind is Kind.UNKNOWN]
     unknown += [item for item in (*before, *after) if item.line in lines]
     if is_headed or len(sure + likely) > 1 or (is_a_table and not is_amid_work):
-        unknown += _end(block, after, is_a_table, has_a_headline=bool(headline) or is_amid_work)
+        unknown += _end(block, after, is_a_table)
     yield from (item for item in unknown if item.kind in _UNFAMILIAR and item not in headline)
     for label, value in zip(part[span.start : span.stop], part[span.start + 1 :], strict=False):
         if label.kind is Kind.TELLING_LABEL and value.kind in (*_UNFAMILIAR, Kind.WORK):
@@ -146,9 +146,7 @@ def _could_be_a_title(item: Item) -> bool:
     return not item.text[0].islower() and not item.text[0].isdigit()
 
 
-def _end(
-    block: Sequence[Item], after: Sequence[Item], is_a_table: bool, *, has_a_headline: bool
-) -> list[Item]:
+def _end(block: Sequence[Item], after: Sequence[Item], is_a_table: bool) -> list[Item]:
     """The unknown items after the last known detail, unless they start something else."""
     if block[-1].text == NAME and after and after[0].kind is Kind.WORK:
         after = after[1:]
@@ -158,7 +156,6 @@ def _end(
     is_headed = block[0].kind is Kind.DETAILS_HEADING
     most = _LONGEST_END_OF_A_TABLE if is_a_table or is_headed else _LONGEST_END_OF_A_LIST
     rest = run[run.index(titles[0]) :] if titles else []
-    could_be_the_headline = len(rest) == 1 and not has_a_headline and not is_a_table
-    if leads_to_work or could_be_the_headline or len({item.line for item in rest}) > most:
+    if leads_to_work or len({item.line for item in rest}) > most:
         return run[: len(run) - len(rest)]
     return run

@@ -115,7 +115,7 @@ def _pieces(line: str) -> Iterator[tuple[int, str]]:
     """Each item with where it starts. Commas part items only in a list of personal details."""
     stretches = re.split(_BETWEEN_ITEMS, line)
     clauses = [clause.strip(" .") for part in stretches for clause in _CLAUSE.findall(part)]
-    if len(stretches) == 1 and ":" not in line and _is_prose(line, clauses):
+    if len(stretches) == 1 and not re.search("[:：]", line) and _is_prose(line, clauses):
         yield 0, line
         return
     if len(stretches) == 2 and re.match(r"\W*\w+(?: \w+)? [-–—] ", line) and PERSONAL not in line:

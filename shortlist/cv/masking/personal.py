@@ -47,6 +47,10 @@ _AND = r"(?:,| and| with| und| mit| et| avec| y| con| en| met| e| i| z)"
 _YEARS = r"(?:years?|yrs|jahre|ans|años|jaar|anni|lata?)"
 _AGE = r"(?:1[6-9]|[2-7]\d)"
 _CLAUSE_END = r"(?=\s*(?:$|[,.;|•·(])| (?:and|und|et|y|en|e|i) )"
+_GOES_ON = (
+    r"(?:and|with|since|und|mit|seit|et|avec|sans|depuis|y|con|sin|desde|en|met|sinds|e|senza|dal"
+    r"|i|z|od|bez)\b"
+)
 _FAITH = (
     r"(?:roman |römisch[- ]|rooms[- ]|rzymsko-?)?(?:catholic|katholi\w+|catholique|católic[oa]"
     r"|cattolic[oa]|katoli\w+)|christian|christ(?:lich|elijk)|chrétien(?:ne)?|cristian[oa]"
@@ -86,7 +90,9 @@ _IN_ANY_SENTENCE = _compiled(
     rf"(?:^|i was |{_I_AM} )(?!(?-i:NATO))(?:{_BORN})(?: and raised)? {_TOWN}(?:,? {_WHEN})?",
     rf"i was born {_WHEN}(?: {_TOWN})?",
     rf"(?:{_MARRIED}|{_PERHAPS_MARRIED}|single){_AND}(?: have| habe)? {_CHILDREN}",
-    _MARRIED,
+    # Not where it describes others, as in "supported widowed pensioners".
+    rf"(?:{_MARRIED})(?! (?!{_GOES_ON}|{_PARENT}\b)(?-i:[a-z]))",
+    rf"(?:verheiratet|alleinerziehend|geschieden)er? {_PARENT}(?: (?:von )?{_CHILDREN})?",
     rf"(?:(?<=^)|(?<=[,.;] )|{_I_AM} )(?:{_PERHAPS_MARRIED})(?:{_CLAUSE_END}|(?= to | since ))",
     rf"(?:(?:{_PERHAPS_MARRIED}|single) )?{_PARENT} (?:(?:of|to|von|de|van|di) )?{_CHILDREN}",
     rf"(?:(?:{_PERHAPS_MARRIED}|single) )?{_PARENT} of (?:two|three|four|five|twins|[1-6])",
@@ -97,7 +103,8 @@ _IN_ANY_SENTENCE = _compiled(
     rf"(?:{_I_AM}|{_I_HAVE}) {_AGE} {_YEARS}(?: old| alt| oud|{_CLAUSE_END})",
     rf"(?:^|(?<=i am )|(?<=i['’]m ))(?:an? )?{_AGE}[- ]years?[- ]old",
     rf"{_AGE} (?:years of age|jahre alt|años de edad|jaar oud|anni di età)",
-    rf"(?:{_I_AM}(?: an?)?|practi[sc]ing|devout) (?:{_FAITH})(?! (?-i:[A-Z]))",
+    rf"(?:{_I_AM}(?: an?)?|practi[sc]ing|devout|(?:gläubig|praktizierend)er?) "
+    rf"(?:{_FAITH})(?! (?-i:[A-Z]))",
     _DISABLED,
     # Only an entry of its own: someone who covered another's leave was at work.
     rf"(?:^|(?<=\d{{4}} )|(?<=\d{{4}}[:,] )|(?<=[|–-] ))(?:{_LEAVE})(?=\s*(?:$|[(,:|–\d]))",
