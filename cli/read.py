@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from shortlist.cv.reading import MAX_BYTES, Reading
+from shortlist.cv.reading import MAX_BYTES, Reading, pages_not_read
 
 
 def read(
@@ -33,7 +33,8 @@ def _as_json(reading: Reading) -> str:
             "problem": reading.problem.message if reading.problem else None,
             "problem_code": reading.problem,
         }
-        | ({"ocr": True} if reading.by_ocr else {}),
+        | ({"ocr": True} if reading.by_ocr else {})
+        | ({"unread_pages": reading.unread_pages} if reading.unread_pages else {}),
         ensure_ascii=False,
     )
 
@@ -44,6 +45,11 @@ def _as_text(reading: Reading) -> str:
         lines.append(f"This CV would go to a person unscored. {reading.problem.message}")
     if reading.by_ocr:
         lines += ["", "Read by OCR, so a word may be wrong. Only a person can invite on this CV."]
+    if reading.unread_pages:
+        lines += [
+            "",
+            f"{pages_not_read(reading.unread_pages)} Only a person can invite on this CV.",
+        ]
     if reading.hidden:
         lines += ["", "Text that does not show on the page, and is not scored:", reading.hidden]
     return "\n".join(lines)

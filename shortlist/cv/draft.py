@@ -40,6 +40,7 @@ class Draft:
         self._length = 0
         self.has_picture = False
         self.has_large_picture = False
+        self.unread_pages: list[int] = []
 
     def add(self, text: str, *, hidden: bool = False) -> None:
         self._length += len(text)
@@ -53,18 +54,24 @@ class Draft:
             self._visible.append(text)
             self._hidden.append("\n" if text.strip() else text)
 
+    def add_scanned_page(self, number: int, text: str | None) -> None:
+        if text is None:
+            self.unread_pages.append(number)
+        else:
+            self.add(text)
+
     def finish(self) -> Reading:
         visible = "".join(self._visible)
         tagged = ("".join(chr(ord(c) - 0xE0000) for c in run) for run in _TAG_TEXT.findall(visible))
         hidden = _worth_reporting("\n".join(["".join(self._hidden), *tagged]), visible)
         lines = tuple(_lines(visible))
         letters = sum(map(str.isalnum, visible))
-        if self.has_large_picture and letters < FEWEST_LETTERS_BESIDE_A_SCAN:
+        if (self.has_large_picture or self.unread_pages) and letters < FEWEST_LETTERS_BESIDE_A_SCAN:
             return Reading(hidden=hidden, problem=Problem.SCAN)
         if not lines:
             blank = Problem.ALL_HIDDEN if hidden else Problem.EMPTY
             return Reading(hidden=hidden, problem=Problem.SCAN if self.has_picture else blank)
-        return Reading(lines, hidden)
+        return Reading(lines, hidden, unread_pages=tuple(self.unread_pages))
 
 
 def tidy(text: str) -> str:

@@ -61,7 +61,8 @@ class Reader:
                 # PDFium aborts when it is refused memory.
                 or Reading(problem=Problem.TOO_COMPLEX)
             )
-            if reading.problem not in _WORTH_OCR or not (self._ocr and has_ocr()):
+            is_worth_ocr = reading.problem in _WORTH_OCR or reading.unread_pages
+            if not (is_worth_ocr and self._ocr and has_ocr()):
                 return reading
             seen = self._read_in(self._idle_or_new_child(), data, by_ocr=True)
             return replace(seen, hidden=reading.hidden) if seen and seen.readable else reading
@@ -105,8 +106,9 @@ class Reader:
         if answer is None:
             return None
         # JSON, since a pickle would let a subverted parser run code in this process.
-        lines, hidden, problem = json.loads(answer)
-        return Reading(tuple(lines), hidden, Problem(problem) if problem else None, by_ocr)
+        lines, hidden, problem, unread_pages = json.loads(answer)
+        cause = Problem(problem) if problem else None
+        return Reading(tuple(lines), hidden, cause, by_ocr, tuple(unread_pages))
 
     def _ask(self, child: "_Child", task: Task, data: bytes) -> bytes | None:
         """None if the child died before its time was up, and `TimeoutError` if it was."""

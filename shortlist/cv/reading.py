@@ -1,7 +1,9 @@
 """What a CV yields, why it may yield nothing, and the limits on it. Imports no parser."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
+from itertools import groupby
 
 MEGABYTE = 1024 * 1024
 MAX_BYTES = 10 * MEGABYTE
@@ -63,13 +65,15 @@ class Problem(StrEnum):
 class Reading:
     """The lines that a person sees in a CV, and the text that they do not.
 
-    With a problem there are no lines, so that part of a CV is never taken for the whole.
+    With a problem there are no lines. So that part of a CV is never taken for the whole, any pages
+    that were left out are named.
     """
 
     lines: tuple[str, ...] = ()
     hidden: str = ""
     problem: Problem | None = None
     by_ocr: bool = False  # The lines were recognised in a picture, so a word may be wrong.
+    unread_pages: tuple[int, ...] = ()  # Counted from 1.
 
     @property
     def readable(self) -> bool:
@@ -78,6 +82,16 @@ class Reading:
     @property
     def text(self) -> str:
         return "\n".join(self.lines)
+
+
+def pages_not_read(numbers: Sequence[int]) -> str:
+    """A sentence such as “Pages 1 and 3 to 11 were not read.”"""
+    parts = []
+    for _, group in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
+        run = [str(number) for _, number in group]
+        parts += [f"{run[0]} to {run[-1]}"] if len(run) > 2 else run
+    listed = " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+    return f"Page {listed} was not read." if len(numbers) == 1 else f"Pages {listed} were not read."
 
 
 class Unreadable(Exception):

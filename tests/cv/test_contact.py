@@ -3,6 +3,8 @@
 import pytest
 
 from shortlist.cv.contact import contact_in
+from shortlist.engine.inbox.incoming import Party
+from shortlist.hiring.intake.arrivals import whose
 
 
 def contact(top):
@@ -63,3 +65,14 @@ def test_a_title_or_a_heading_is_never_the_name(top, name):
 )
 def test_a_wrapped_address_is_whole_or_left_empty(side_bar, address):
     assert contact(f"Ines Marlow / Engineer / Contact / {side_bar}") == ("Ines Marlow", address)
+
+
+@pytest.mark.parametrize(
+    ("writer", "found"),
+    [
+        (Party("Ben Ito", "ben@agency.example"), (None, "x91@example.net")),
+        (Party("Ines Marlow", "home@example.org"), ("Ines Marlow", "home@example.org")),
+    ],
+)
+def test_a_name_in_doubt_is_the_senders_only_if_the_cv_has_it(writer, found):
+    assert whose(["Yard Marshal", "Ines Marlow", "x91@example.net"], writer) == found

@@ -240,8 +240,8 @@ UNREADABLE = {
         lambda: pictured(scan(column(PROSE)), "@" + text_at("Scanned with a phone", y=20)),
         Problem.SCAN,
     ),
-    "typed letter and a scan": (
-        lambda: pictured(scan(column(PROSE)), column(PROSE), "@"),
+    "typed title page and a scan": (
+        lambda: pictured(scan(column(PROSE)), column(["Application of Ada Okafor"]), "@"),
         Problem.SCAN,
     ),
     "scan in a DOCX": (lambda: word_file(paragraph("My CV") + PICTURE_ONLY), Problem.SCAN),

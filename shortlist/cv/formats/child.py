@@ -41,7 +41,9 @@ def serve(time_limit: float) -> None:
 
 def _read(data: bytes, by_ocr: bool) -> bytes:
     reading = (recognise(data) or Reading(problem=Problem.SCAN)) if by_ocr else parse(data)
-    return json.dumps([reading.lines, reading.hidden, reading.problem]).encode()
+    return json.dumps(
+        [reading.lines, reading.hidden, reading.problem, reading.unread_pages]
+    ).encode()
 
 
 if __name__ == "__main__":

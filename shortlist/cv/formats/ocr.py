@@ -5,7 +5,7 @@ import os
 import re
 import subprocess
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from itertools import groupby
 from typing import NamedTuple
 
@@ -13,6 +13,8 @@ import pypdfium2
 from PIL import Image, ImageOps, ImageSequence
 
 from shortlist.cv.draft import Draft
+from shortlist.cv.formats import parse
+from shortlist.cv.formats.pdf import read_pdf
 from shortlist.cv.reading import MAX_OCR_PAGES, OCR_PROGRAM, Reading
 from shortlist.cv.wrapping import continues, rejoin
 
@@ -33,31 +35,50 @@ class _Word(NamedTuple):
 
 
 def recognise(data: bytes) -> Reading | None:
-    """None unless the whole file was read well enough to be scored."""
+    """None unless enough of the file was read well enough to be scored."""
+    draft = Draft()
     try:
-        pages = [_words_on(picture) for picture in _pictures(data)]
+        if scanned := parse(data).unread_pages:
+            # The other pages have text of their own, which is more exact than OCR.
+            with _open_pdf(data) as document:
+                read_pdf(data, draft, lambda index: _text_on(_drawn(document, index)))
+        else:
+            for number, picture in enumerate(_pictures(data), start=1):
+                draft.add_scanned_page(number, _text_on(picture))
+        reading = draft.finish()
     except Exception:
         # Whatever went wrong, the file still goes to a person with its first cause.
         return None
-    if sum(len(word.text) for page in pages for word in page) < _FEWEST_LETTERS:
+    if scanned and reading.unread_pages == scanned:
         return None
-    if not all(map(_is_legible, pages)):
+    return reading if len("".join(reading.text.split())) >= _FEWEST_LETTERS else None
+
+
+def _text_on(picture: Image.Image) -> str | None:
+    if not _is_legible(words := _words_on(picture)):
         return None
-    draft = Draft()
-    for page in pages:
-        for _, paragraph in groupby(page, lambda word: word.paragraph):
-            draft.add("\n".join(_lines(list(paragraph))) + "\n")
-    return Reading(draft.finish().lines, by_ocr=True)
+    paragraphs = (list(group) for _, group in groupby(words, lambda word: word.paragraph))
+    return "".join(f"{line}\n" for paragraph in paragraphs for line in _lines(paragraph))
+
+
+@contextmanager
+def _open_pdf(data: bytes) -> Iterator[pypdfium2.PdfDocument]:
+    with pypdfium2.PdfDocument(data) as document:
+        _limit_pages(len(document))
+        yield document
+
+
+def _drawn(document: pypdfium2.PdfDocument, index: int) -> Image.Image:
+    with closing(document[index]) as page:
+        scale = _LONGEST_SIDE / max(page.get_size())
+        picture: Image.Image = page.render(scale=scale, grayscale=True).to_pil()
+        return picture
 
 
 def _pictures(data: bytes) -> Iterator[Image.Image]:
     if b"%PDF-" in data[:1024]:
-        with pypdfium2.PdfDocument(data) as document:
-            _limit_pages(len(document))
-            for index in range(len(document)):
-                with closing(document[index]) as page:
-                    scale = _LONGEST_SIDE / max(page.get_size())
-                    yield page.render(scale=scale, grayscale=True).to_pil()
+        with _open_pdf(data) as document:
+            yield from (_drawn(document, index) for index in range(len(document)))
         return
     with Image.open(io.BytesIO(data)) as opened:
         # Only a TIFF's frames are pages. A phone's JPEG can hold a second picture, of depth.

@@ -35,6 +35,7 @@ from shortlist.hiring.threads.stages import UNDECIDED
 from shortlist.hiring.threads.tables import Cv, Thread
 
 _LONGEST_NOTE = 500_000
+_LINES_WITH_A_NAME = 5
 _IS_A_CV = Arrival.batch != NO_CV
 SUBJECT = SubjectKind(Subject.ARRIVALS, "arrivals", Arrival.batch, col(Arrival.read).is_(False))
 
@@ -121,6 +122,7 @@ def keep_reading(tx: Tx, arrival_id: str, reading: Reading) -> None:
 def fill_in(arrival: Arrival, reading: Reading) -> None:
     arrival.read, arrival.problem, arrival.by_ocr = True, reading.problem, reading.by_ocr
     arrival.lines, arrival.hidden = list(reading.lines), reading.hidden
+    arrival.unread_pages = list(reading.unread_pages)
     writer = Party(arrival.name or "", arrival.email) if arrival.email else None
     arrival.name, arrival.email = whose(reading.lines, writer)
 
@@ -133,6 +135,11 @@ def whose(lines: Sequence[str], writer: Party | None) -> tuple[str | None, str |
     is_theirs = name and (_share_a_word(name, writer.name) or is_made_from(writer.address, name))
     if name and not is_theirs and (email or writer.name):
         return name, email
+    # With the name in doubt, another address is the only sign that the CV was passed on.
+    if not name and email and email.lower() != writer.address.lower():
+        top = " ".join(lines[:_LINES_WITH_A_NAME])
+        if not (_share_a_word(top, writer.name) or is_made_from(email, writer.name)):
+            return None, email
     with suppress(ValueError):
         email = mail_address(writer.address)
     return name or (writer.name if looks_like_a_name(writer.name) else None), email
@@ -209,7 +216,7 @@ def add(
     if added is not Added.KEPT_BESIDE and arrival.read:
         # Reading it again could take another round of OCR.
         stored = tx.get_one(Cv, thread.cv_id)
-        for column in ("read", "lines", "hidden", "problem", "by_ocr"):
+        for column in ("read", "lines", "hidden", "problem", "by_ocr", "unread_pages"):
             setattr(stored, column, getattr(arrival, column))
     if note := arrival.note:
         tx.add(

@@ -81,6 +81,7 @@ class Arrival(SQLModel, table=True):
     hidden: str = ""
     problem: str | None = None
     by_ocr: bool = False
+    unread_pages: list[int] = document(list[int], default_factory=list)
 
 
 # The `batch` of a mail that brought no CV. Its id is the key of the message.

@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 from sqlalchemy.orm import defer
 from sqlmodel import col, func, select
 
+from shortlist.cv.reading import pages_not_read
 from shortlist.engine.mail.tables import Mail
 from shortlist.engine.once import SendStatus
 from shortlist.engine.reviewers import Reviewer
@@ -44,6 +45,11 @@ class CvSeen(FromRow):
     filename: str
     hidden: str = Field(description="Text that does not show on the page. It is never scored.")
     problem: str | None
+    unread_pages: list[int] = Field(default=[], description="Scans that the score leaves out.")
+
+    @property
+    def which_pages(self) -> str:
+        return pages_not_read(self.unread_pages)
 
 
 class ScoreSeen(FromRow):

@@ -60,6 +60,7 @@ def check(tx: Tx, application_id: str, read: tuple[str, Reading] | None) -> Thre
     moves.flag(thread, Flag.SCORING_FAILED, False)
     moves.flag(thread, Flag.UNREADABLE_CV, thread.problem is not None)
     moves.flag(thread, Flag.READ_BY_OCR, bool(cv.by_ocr))
+    moves.flag(thread, Flag.PAGES_NOT_READ, bool(cv.unread_pages))
     moves.flag(thread, Flag.HIDDEN_TEXT, bool(cv.hidden))
     moves.flag(thread, Flag.INSTRUCTIONS_IN_CV, bool(instruction_lines(cv.lines)))
 
@@ -101,6 +102,7 @@ def _keep_reading(tx: Tx, thread: Thread, cv_id: str, reading: Reading) -> None:
         return
     cv.read, cv.problem = True, reading.problem
     cv.lines, cv.hidden, cv.by_ocr = list(reading.lines), reading.hidden, reading.by_ocr
+    cv.unread_pages = list(reading.unread_pages)
     if reading.problem and reading.problem.advice and Flag.NOT_RELEASED not in thread.flags:
         # A receipt that is still to go gives the advice. Otherwise it needs a mail of its own.
         receipts = (m for m in ledger.to_applicant(tx, thread) if m.kind is MailKind.RECEIPT)

@@ -70,6 +70,7 @@ class Trials:
         totals = [attempt.total for attempt in attempts if attempt.total is not None]
         raised = {
             Flag.READ_BY_OCR: reading.by_ocr,
+            Flag.PAGES_NOT_READ: bool(reading.unread_pages),
             Flag.HIDDEN_TEXT: bool(reading.hidden),
             Flag.INSTRUCTIONS_IN_CV: bool(instruction_lines(reading.lines)),
             Flag.NEAR_THRESHOLD: self._scorer.name != KEYWORD_SCORER

@@ -12,6 +12,7 @@ class Flag(StrEnum):
     NOT_ASKED = "not_asked"
     OUTDATED_ANSWER = "outdated_answer"
     READ_BY_OCR = "read_by_ocr"
+    PAGES_NOT_READ = "pages_not_read"
     HIDDEN_TEXT = "hidden_text"
     INSTRUCTIONS_IN_CV = "instructions_in_cv"
     PERSON_ONLY = "person_only"
@@ -43,6 +44,8 @@ _MEANINGS = {
     "the new one. No invite is proposed until they have.",
     Flag.READ_BY_OCR: "The CV was read by OCR from a picture of its pages, so a word may be wrong "
     "or missing. Open the original.",
+    Flag.PAGES_NOT_READ: "Part of the CV is a scan that could not be read, so the score leaves it "
+    "out. Open the original.",
     Flag.HIDDEN_TEXT: "The file holds text that does not show on the page. Some templates add "
     "this by themselves. It was not scored.",
     Flag.INSTRUCTIONS_IN_CV: "The CV has a line that reads like an instruction to a model.",

@@ -128,6 +128,7 @@ class Cv(SQLModel, table=True):
     hidden: str = ""
     problem: str | None = None
     by_ocr: bool | None = None
+    unread_pages: list[int] = document(list[int], default_factory=list)
 
 
 class CvFile(SQLModel, table=True):

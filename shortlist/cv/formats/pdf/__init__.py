@@ -1,7 +1,7 @@
 """Reads a PDF page by page, or says why its text cannot be trusted."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 
 import pypdfium2
@@ -24,7 +24,10 @@ _NOT_A_LETTER = re.compile("[\0-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
 _SPELLED = re.compile(r"\W*[A-Z]?[a-z]*[aeiou][a-z]*\W*")
 
 
-def read_pdf(data: bytes, draft: Draft) -> None:
+def read_pdf(
+    data: bytes, draft: Draft, read_scan: Callable[[int], str | None] = lambda index: None
+) -> None:
+    """`read_scan` gives the writing on a scanned page, or None to leave that page unread."""
     with _open(data) as document:
         if len(document) > MAX_PAGES:
             raise Unreadable(Problem.TOO_MANY_PAGES)
@@ -32,7 +35,9 @@ def read_pdf(data: bytes, draft: Draft) -> None:
         for index in range(len(document)):
             with closing(_load(document, index)) as loaded:
                 page = Page(loaded)
-                seen = _read_page(page, draft)
+                if (seen := _read_page(page, draft)) is None:
+                    draft.add_scanned_page(index + 1, read_scan(index))
+                    continue
                 text += "".join(word.text for word in seen)
                 letters += body_letters(page, seen)
                 is_pictured |= pictured_share(page) > 0.5
@@ -66,12 +71,12 @@ def _load(document: pypdfium2.PdfDocument, index: int) -> pypdfium2.PdfPage:
     return page
 
 
-def _read_page(page: Page, draft: Draft) -> list[Word]:
-    """Add the page to the draft, and return the words that show on it."""
+def _read_page(page: Page, draft: Draft) -> list[Word] | None:
+    """Add the page to the draft, and return the words that show on it. A scan gives None."""
     runs = runs_of(page.words)
     seen, hidden = sort_words(page, runs)
     if has_unread_writing(page, seen):
-        raise Unreadable(Problem.SCAN)
+        return None
     if _is_garbled(page, seen) or reports_wrong_letters(page, seen):
         raise Unreadable(Problem.GARBLED)
 
