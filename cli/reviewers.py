@@ -108,8 +108,9 @@ def list_(as_json: AsJson = False) -> None:
 @app.command()
 def link(email: str) -> None:
     """Print a sign-in link. It works once, for 30 minutes."""
-    with wiring.reading() as tx:
-        say(reviewers.sign_in_link(tx, reviewers.by_address(tx, email)))
+    with wiring.writing() as tx:
+        made = reviewers.sign_in_link(tx, reviewers.by_address(tx, email))
+    say(made)
 
 
 @app.command()

@@ -47,7 +47,7 @@ async def _play(serve: bool, port: int, with_model: bool) -> None:
             return
         say()
         await story.leave_work_waiting()
-        with stage.database.read() as tx:
+        with stage.database.write() as tx:
             link = reviewers.sign_in_link(tx, reviewers.by_address(tx, REVIEWER[1]))
         say(f"\nNow you are the reviewer. Sign in: {link}")
         say(f"Apply as an applicant:             {stage.database.settings.public_url}/jobs")

@@ -1,22 +1,21 @@
-"""Named reviewers, their API tokens and their sign-in links."""
+"""Named reviewers, their API tokens, their sign-in links and their sessions."""
 
-import hashlib
 import secrets
-from contextlib import suppress
 from datetime import datetime, timedelta
 from enum import StrEnum
 
-from itsdangerous import BadData, URLSafeTimedSerializer
 from pydantic import ValidationError
 from sqlmodel import Field, SQLModel, col, select
 
-from shortlist.engine import installation
+from shortlist.engine import credentials, installation
+from shortlist.engine.credentials import hashed
 from shortlist.engine.errors import Conflict, NotFound, explain
 from shortlist.engine.store.columns import document, new_id, random_id, word
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import Person
 
 SIGN_IN_LINK_LASTS = timedelta(minutes=30)
+SESSION_LASTS = timedelta(days=30)
 
 
 class Kind(StrEnum):
@@ -30,7 +29,7 @@ class Reviewer(SQLModel, table=True):
     name: str
     email: str = Field(unique=True)
     token_hash: str = Field(unique=True)
-    # Each is signed into cookies or sign-in links, so replacing it ends all those in use.
+    # Each is stored with their sessions or sign-in links, so replacing it ends all those in use.
     session_nonce: str = Field(default_factory=new_id)
     sign_in_nonce: str = Field(default_factory=new_id)
     added_at: datetime
@@ -98,18 +97,15 @@ def by_token(tx: Tx, token: str) -> Reviewer | None:
 
 
 def sign_in_link(tx: Tx, reviewer: Reviewer) -> str:
-    token = _links(tx).dumps([reviewer.id, reviewer.sign_in_nonce])
+    token = credentials.issue(tx, reviewer.id, reviewer.sign_in_nonce, SIGN_IN_LINK_LASTS)
     return f"{tx.settings.public_url}/sign-in/{token}"
 
 
 def by_sign_in_link(tx: Tx, token: str) -> Reviewer:
     """Leaves the link usable, since mail scanners open links before people do."""
-    with suppress(BadData):
-        reviewer_id, nonce = _links(tx).loads(
-            token, max_age=int(SIGN_IN_LINK_LASTS.total_seconds())
-        )
-        reviewer = tx.get(Reviewer, reviewer_id)
-        if reviewer and reviewer.removed_at is None and reviewer.sign_in_nonce == nonce:
+    if link := credentials.find(tx, token):
+        reviewer = tx.get_one(Reviewer, link.reviewer_id)
+        if reviewer.removed_at is None and reviewer.sign_in_nonce == link.nonce:
             return reviewer
     raise NotFound("This link has been used or is too old. Ask for a new one.")
 
@@ -122,18 +118,28 @@ def sign_in(tx: Tx, token: str) -> Reviewer:
     return reviewer
 
 
+def begin_session(tx: Tx, reviewer: Reviewer) -> str:
+    """Returns the secret for their cookie."""
+    return credentials.issue(tx, reviewer.id, reviewer.session_nonce, SESSION_LASTS)
+
+
+def by_session(tx: Tx, secret: str) -> Reviewer | None:
+    if session := credentials.find(tx, secret):
+        reviewer = tx.get_one(Reviewer, session.reviewer_id)
+        if reviewer.removed_at is None and reviewer.session_nonce == session.nonce:
+            return reviewer
+    return None
+
+
+def keep_session(tx: Tx, reviewer: Reviewer, secret: str) -> None:
+    """Keeps this one session, and the forms that it has open, when all their others have ended."""
+    if session := credentials.find(tx, secret):
+        session.nonce = reviewer.session_nonce
+
+
 def sign_out(tx: Tx, reviewer: Reviewer) -> None:
     """On every device, since a cookie that is only deleted would still work for a copy."""
     tx.get_one(Reviewer, reviewer.id).session_nonce = new_id()
-
-
-def _links(tx: Tx) -> URLSafeTimedSerializer:
-    return URLSafeTimedSerializer(tx.settings.signing_key, salt="sign-in")
-
-
-def hashed(token: str) -> str:
-    # The token is random and long, so a slow hash would add nothing.
-    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
 
 def present(tx: Tx) -> list[Reviewer]:

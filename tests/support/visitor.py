@@ -31,7 +31,7 @@ class Visitor:
 
 
 def sign_in_link(database, reviewer):
-    with database.read() as tx:
+    with database.write() as tx:
         return reviewers.sign_in_link(tx, tx.get_one(Reviewer, reviewer.id))
 
 

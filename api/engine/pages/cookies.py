@@ -7,6 +7,7 @@ from typing import Any
 from fastapi import Request, Response
 from itsdangerous import BadData, URLSafeTimedSerializer
 
+from shortlist.engine.reviewers import SESSION_LASTS
 from shortlist.engine.settings import Settings
 
 
@@ -47,7 +48,7 @@ class Cookie:
         return URLSafeTimedSerializer(settings(request).signing_key, salt=f"cookie/{self.purpose}")
 
 
-SESSION = Cookie("session", timedelta(days=30))
+SESSION = Cookie("session", SESSION_LASTS)
 FLASH = Cookie("flash", timedelta(minutes=1))
 WANTED_PAGE = Cookie("wanted", timedelta(hours=1))
 

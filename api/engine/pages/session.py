@@ -3,15 +3,14 @@
 import hmac
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, HTTPException, Request, Response
+from fastapi import APIRouter, Depends, HTTPException, Request
 from fastapi.routing import APIRoute
 
 from api.engine.access import WholeStore, let_in
 from api.engine.pages import cookies
 from api.engine.pages.forms import Posted
-from shortlist.engine import signing
+from shortlist.engine import reviewers, signing
 from shortlist.engine.reviewers import Reviewer
-from shortlist.engine.store.columns import new_id
 
 READS = ("GET", "HEAD")
 _FORGED = "This form is out of date, or came from another site. Go back, reload it and try again."
@@ -22,23 +21,18 @@ class NotSignedIn(HTTPException):
         super().__init__(403, "You are not signed in, so nothing was done.")
 
 
-def begin(request: Request, response: Response, reviewer: Reviewer) -> None:
-    cookies.SESSION.write(request, response, [reviewer.id, reviewer.session_nonce, new_id()])
-
-
-def renew(request: Request, response: Response, reviewer: Reviewer) -> None:
-    """Keeps this one session, and the forms that it has open, when all the others end."""
-    *_, session_id = cookies.SESSION.read(request)
-    cookies.SESSION.write(request, response, [reviewer.id, reviewer.session_nonce, session_id])
+def secret(request: Request) -> str:
+    """What the session's cookie holds, or an empty text."""
+    return str(cookies.SESSION.read(request) or "")
 
 
 def signed_in(request: Request, store: WholeStore) -> Reviewer:
-    reviewer_id, nonce, session_id = cookies.SESSION.read(request) or ("", "", "")
+    session = secret(request)
     with store.read() as tx:
-        reviewer = tx.get(Reviewer, reviewer_id)
-    if reviewer is None or reviewer.removed_at or reviewer.session_nonce != nonce:
+        reviewer = reviewers.by_session(tx, session)
+    if reviewer is None:
         raise NotSignedIn
-    request.state.csrf = signing.keyed_hash(store.settings, f"csrf/{session_id}")
+    request.state.csrf = signing.keyed_hash(store.settings, f"csrf/{session}")
     return let_in(request, store, reviewer)
 
 

@@ -47,8 +47,8 @@ def link_page(request: Request, store: Store, token: str) -> Response:
 @router.post("/sign-in/{token}")
 def use_link(request: Request, store: Store, token: str) -> Response:
     with store.write() as tx:
-        reviewer = reviewers.sign_in(tx, token)
+        secret = reviewers.begin_session(tx, reviewers.sign_in(tx, token))
     response = go(request, inside(cookies.WANTED_PAGE.read(request) or "", "/app"))
     cookies.WANTED_PAGE.clear(request, response)
-    session.begin(request, response, reviewer)
+    cookies.SESSION.write(request, response, secret)
     return response

@@ -81,7 +81,7 @@ def change_access(request: Request, store: Store, form: Posted) -> Response:
 def show_link(request: Request, store: Store, me: SignedIn, form: Posted) -> Response:
     """Only with no mail server, when adding someone already hands over a link in their name."""
     if_refused(request, lambda: _show(request, store))
-    with store.read() as tx:
+    with store.write() as tx:
         if installation.sends_mail(tx):
             raise Conflict("Mail is being sent, so they can ask for a link on the sign-in page.")
         reviewer = reviewers.by_address(tx, form.text("reviewer"))
@@ -108,12 +108,12 @@ def replace_token(request: Request, store: Store, me: SignedIn, form: Posted) ->
             access.admit(tx, me, Right.MANAGE)
         reviewer = reviewers.by_address(tx, form.text("reviewer"))
         token = reviewers.replace_token(reviewer)
+        if reviewer.id == me.id:
+            reviewers.keep_session(tx, reviewer, session.secret(request))
     if reviewer.id != me.id:
         message = "Their token no longer works. They can sign in again and make a new one."
         return go(request, "/app/reviewers", message)
-    response = _show_once(request, me, token=token)
-    session.renew(request, response, reviewer)
-    return response
+    return _show_once(request, me, token=token)
 
 
 @router.post("/app/sign-out")

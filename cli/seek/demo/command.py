@@ -50,7 +50,7 @@ async def _play(serve: bool, port: int) -> None:
         await story.leave_work_waiting()
         with search.write() as tx:
             say(f"\nNow you are Ada. Sign in: {reviewers.sign_in_link(tx, starting.owner(tx))}")
-        with employer.database.read() as tx:
+        with employer.database.write() as tx:
             link = reviewers.sign_in_link(tx, reviewers.by_address(tx, REVIEWER[1]))
         say(f"Or be the employer:       {link}")
         say(f"Temporal UI:              {employer.temporal_ui}")

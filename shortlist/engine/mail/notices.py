@@ -7,11 +7,12 @@ from typing import Any
 from sqlmodel import and_, col, select, update
 
 from shortlist.engine import reviewers
+from shortlist.engine.credentials import hashed
 from shortlist.engine.errors import Conflict, NotFound
 from shortlist.engine.faults import Fault, mail_must_wait
 from shortlist.engine.mail.tables import Mail
 from shortlist.engine.once import NEEDS_A_PERSON, UNSETTLED, SendStatus
-from shortlist.engine.reviewers import Reviewer, by_address, hashed
+from shortlist.engine.reviewers import Reviewer, by_address
 from shortlist.engine.store import transaction
 from shortlist.engine.store.database import Tx
 from shortlist.engine.subjects import Finding, SubjectKind

@@ -8,9 +8,20 @@ from dataclasses import astuple, dataclass
 from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from pydantic import SecretStr
-from sqlalchemy import Connection, LargeBinary, delete, func, insert, inspect, select
+from sqlalchemy import (
+    Connection,
+    LargeBinary,
+    RowMapping,
+    Table,
+    delete,
+    func,
+    insert,
+    inspect,
+    select,
+)
 
 from shortlist.engine import signing
 from shortlist.engine.errors import Refused
@@ -83,10 +94,16 @@ def replace_rows(source: Connection, target: Connection) -> None:
         at_once = _FILES_AT_ONCE if has_files else _ROWS_AT_ONCE
         found = source.execute(select(table).execution_options(yield_per=at_once))
         for some in found.mappings().partitions():
-            target.execute(insert(table), [dict(row) for row in some])
+            target.execute(insert(table), [_without_link(table, row) for row in some])
         if target.dialect.name == "postgresql" and (id := table.autoincrement_column) is not None:
             sequence = func.pg_get_serial_sequence(table.name, id.name)
             target.execute(select(func.setval(sequence, func.max(id))))
+
+
+def _without_link(table: Table, row: RowMapping) -> dict[str, Any]:
+    """A sign-in mail that is leaving holds a link that works. It is written anew if need be."""
+    holds_a_link = table.name == "mail" and row["kind"] == "sign_in"
+    return {**row, "message": None} if holds_a_link else dict(row)
 
 
 def _read_label(file: Path) -> Label:

@@ -58,6 +58,7 @@ ERASED_BY_ADDRESS = ("arrival", "arrival_file", "errand", "errand_file")
 HOLDS_NOTHING_OF_APPLICANTS = (
     "installation",
     "reviewer",
+    "credential",
     "calendar",
     "role",
     "rubric_version",

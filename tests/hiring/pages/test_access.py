@@ -83,11 +83,11 @@ def test_a_cookie_does_not_open_the_api(rita):
 @pytest.mark.both_engines
 @pytest.mark.long
 def test_looking_at_a_page_changes_nothing_and_leaks_no_link(desk, rita):
-    pages = scene.build(desk)
+    pages = {name: path() if callable(path) else path for name, path in scene.build(desk).items()}
     before = everything_stored(desk)
     for name, path in pages.items():
         for method in ("GET", "HEAD"):
-            answer = rita.http.request(method, path() if callable(path) else path)
+            answer = rita.http.request(method, path)
             assert answer.status_code == (404 if name == "not_found" else 200), name
             assert answer.headers["referrer-policy"] == "no-referrer"
             assert "script-src 'self';" in answer.headers["content-security-policy"]
