@@ -1,9 +1,11 @@
 """The `shortlist` command."""
 
+import os
 from io import StringIO
 from pathlib import Path
 
 from cli.menu import Sections, menu
+from shortlist.engine import private
 from shortlist.engine.errors import Refused
 
 COMMANDS: Sections = {
@@ -57,6 +59,8 @@ def shortlist() -> None:
 
 
 def main() -> None:
+    # Whatever a command writes, such as an export or a CV, is its owner's alone.
+    os.umask(private.UMASK)
     try:
         load_env(Path(".env"))
         app(prog_name="shortlist")

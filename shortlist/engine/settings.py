@@ -14,6 +14,7 @@ from filelock import FileLock
 from pydantic import AnyHttpUrl, Field, SecretStr, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from shortlist.engine import private
 from shortlist.engine.durations import Duration
 from shortlist.engine.prices import Price
 from shortlist.engine.text import sendable
@@ -145,8 +146,10 @@ class Settings(BaseSettings):
 
     @cached_property
     def folder(self) -> Path:
-        """The data folder, which only its owner may read."""
+        """The data folder. Only their owner may read our files in it, whoever made the folder."""
         self.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+        private.restrict_data_folder(self.data_dir)
+        private.restrict(filter(None, [self.erasure_list]))
         return self.data_dir.resolve()
 
     @cached_property

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
+from shortlist.engine import private
 from shortlist.engine.errors import Refused
 from shortlist.engine.settings import Settings
 
@@ -31,7 +32,7 @@ def check_writable(settings: Settings) -> None:
 
 def append(settings: Settings, keys: Iterable[str]) -> None:
     """On disk before the erasure commits, so that no erasure is missing from the list."""
-    with path(settings).open("ab", buffering=0) as file:
+    with open(path(settings), "ab", buffering=0, opener=private.opener) as file:
         # The break comes first, in case a crash cut the last line short.
         file.write("".join(f"\n{key}" for key in sorted(keys)).encode())
         os.fsync(file.fileno())

@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from sqlalchemy import (
@@ -21,6 +22,7 @@ from sqlalchemy import (
 )
 from sqlalchemy.exc import OperationalError
 
+from shortlist.engine import private
 from shortlist.engine.store.transaction import Tx
 
 PATIENCE = 30  # Seconds that a statement waits for another process.
@@ -67,10 +69,13 @@ class Writers:
 
 def engine_for(url: URL) -> Engine:
     engine = create_engine(url, hide_parameters=True, pool_size=8, max_overflow=-1)
+    files = [Path(f"{url.database}{ending}") for ending in ("", "-wal", "-shm")]
 
     @event.listens_for(engine, "connect")
     def set_up(connection: Any, _: object) -> None:
         connection.isolation_level = None  # `begin`, below, takes over from the driver.
+        # Before the first write. SQLite gives a new journal the mode of its database.
+        private.restrict(files)
         _wait_up_to(connection, PATIENCE)
         for pragma in _PRAGMAS:
             connection.execute(f"PRAGMA {pragma}")
