@@ -1,13 +1,27 @@
 """Reading a host's calendar."""
 
+import asyncio
+
 from temporalio import activity
 
 from activities.engine.base import Activities
+from activities.engine.polling import until_news
+from shortlist.engine.store.database import Database
+from shortlist.engine.subjects import Polled
 from shortlist.hiring.calendars import reading
-from shortlist.hiring.calendars.reading import CalendarState
+
+_AT_ONCE = 16
 
 
 class Calendars(Activities):
+    def __init__(self, database: Database) -> None:
+        super().__init__(database)
+        self._turns = asyncio.Semaphore(_AT_ONCE)
+
     @activity.defn
-    async def read_calendar(self, host_id: str) -> CalendarState:
-        return await reading.refresh(self._database, host_id)
+    async def read_calendar(self, host_id: str) -> Polled:
+        async def read() -> Polled:
+            async with self._turns:
+                return await reading.refresh(self._database, host_id)
+
+        return await until_news(read)

@@ -6,7 +6,9 @@ import time
 from temporalio import activity
 
 from activities.engine.base import Activities
+from activities.engine.polling import until_news
 from shortlist.cv.reader import Reader
+from shortlist.engine import installation
 from shortlist.engine.store.database import Database
 from shortlist.hiring.intake import arrivals
 from shortlist.hiring.mailbox import polling
@@ -23,9 +25,17 @@ class Inbox(Activities):
 
     @activity.defn
     async def read_mailbox(self, _: str) -> ReadSoFar:
-        return await asyncio.to_thread(
-            polling.read_new, self._database, self._reader.read, activity.is_worker_shutdown
-        )
+        def must_stop() -> bool:
+            return activity.is_worker_shutdown() or activity.is_cancelled()
+
+        async def read() -> ReadSoFar:
+            database = self._database
+            return await asyncio.to_thread(polling.read_new, database, self._reader.read, must_stop)
+
+        own = polling.run_of((await self._database.ask(installation.row)).name)
+        if activity.info().workflow_id != own.workflow_id:
+            return ReadSoFar(found="A Schedule started this run. The mailbox's own run reads it.")
+        return await until_news(read)
 
     @activity.defn
     async def read_arrivals(self, batch: str) -> ReadSoFar:

@@ -9,7 +9,6 @@ from temporalio.client import (
     ScheduleActionStartWorkflow,
     ScheduleAlreadyRunningError,
     ScheduleCalendarSpec,
-    ScheduleIntervalSpec,
     ScheduleOverlapPolicy,
     SchedulePolicy,
     ScheduleRange,
@@ -46,8 +45,6 @@ async def keep(client: Client, installation: str, timetable: Timetable) -> None:
 
 
 def spec_of(timetable: Timetable) -> ScheduleSpec:
-    if timetable.every:
-        return ScheduleSpec(intervals=[ScheduleIntervalSpec(timetable.every)])
     times = {time.fromisoformat(at) for at in timetable.times}
     # Temporal skips a time that a clock change leaves out, so the small hours are tried again an
     # hour later. The ledger's key makes the second try send nothing on other days.

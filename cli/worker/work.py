@@ -65,19 +65,22 @@ async def work(database: Database, client: Client) -> None:
             await stack.enter_async_context(model)
         screening = Screening(database, reader, scorer)
         errands = Errands(database, model, reader, scorer)
+        calendars, inbox = Calendars(database), Inbox(database, reader)
         short = activities_of(
             Threads(database),
-            Calendars(database),
             Roles(database),
             Erasing(database),
             Tending(database, HiringWork()),
         )
         lanes: Lanes = {
-            Lane.MAIN: (16, [screening.route, errands.forget_errand, *short]),
-            Lane.CV: (
-                2 * MAX_CHILDREN,
-                [screening.check_application, *activities_of(Inbox(database, reader))],
+            # A step keeps its queue, and 0.2.0 put readings of calendars and the mailbox on these.
+            Lane.MAIN: (
+                16,
+                [screening.route, errands.forget_errand, calendars.read_calendar, *short],
             ),
+            Lane.CV: (2 * MAX_CHILDREN, [screening.check_application, *activities_of(inbox)]),
+            # Each of these lasts for hours, nearly all of them asleep.
+            Lane.POLL: (10_000, [calendars.read_calendar, inbox.read_mailbox]),
             # Twice the calls at once, so that the next step is at hand when a call ends.
             Lane.MODEL: (2 * settings.model_concurrency, [screening.score_cv]),
             Lane.MAIL: (settings.smtp_concurrency, activities_of(Mailing(database))),
@@ -89,8 +92,8 @@ async def work(database: Database, client: Client) -> None:
 
 
 async def _connect_mailbox(database: Database, client: Client) -> None:
-    """Once the setting is taken away, its Schedule goes too."""
-    if await database.do(polling.sign_on) and database.settings.imap_url is None:
+    """Also deletes the Schedule by which 0.2.0 read it."""
+    if await database.do(polling.sign_on):
         name = (await database.ask(installation.row)).name
         with unless_gone():
             await client.get_schedule_handle(polling.run_of(name).workflow_id).delete()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import timedelta
+from datetime import datetime
 from typing import Any
 
 from pydantic import BaseModel
@@ -11,6 +11,7 @@ from sqlmodel import col, select
 
 from shortlist.engine import outbox
 from shortlist.engine.outbox import Event
+from shortlist.engine.settings import Settings
 from shortlist.engine.store.database import Tx
 
 
@@ -18,6 +19,13 @@ class Finding(BaseModel):
     """The base of what a step returns, so that a history gives reasons as well as an order."""
 
     found: str = ""
+
+
+class Polled(Finding):
+    """One reading of something that is read again and again."""
+
+    read_again_at: datetime | None = None  # None once there is nothing to read any more.
+    is_news: bool = False  # Only such a reading needs a place in the history.
 
 
 @dataclass(frozen=True)
@@ -37,7 +45,6 @@ class Timetable:
     run: Run
     times: Sequence[str]
     zone: str
-    every: timedelta | None = None  # It is then started this often, in place of the times.
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,9 +58,12 @@ class SubjectKind:
     columns: Sequence[Any] = ()
     is_application: bool = False  # If so, its events show on its timeline and are erased with it.
     timetables: Callable[[Tx, str], Mapping[str, Timetable]] = lambda tx, installation: {}
+    is_set_up: Callable[[Settings], bool] = lambda settings: True  # If not, none needs a run.
 
     def runs(self, tx: Tx, installation: str, ids: Sequence[str] | None = None) -> dict[str, Run]:
         """The run of each of these subjects or, with no `ids`, of each that needs one."""
+        if ids is None and not self.is_set_up(tx.settings):
+            return {}
         which = self.needs_a_run if ids is None else self.id.in_(ids)
         rows: Sequence[Sequence[Any]] = [(id,) for id in ids or ()]
         # A row that has been deleted still has a run, which must be told so.

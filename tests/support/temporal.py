@@ -2,8 +2,10 @@
 
 import asyncio
 import os
+import sqlite3
 import subprocess
 import threading
+from contextlib import closing
 
 from temporalio.client import Client
 from temporalio.service import RPCError
@@ -49,6 +51,15 @@ class Temporal:
     def kill(self):
         self.process.kill()
         self.process.wait()
+
+    def stored_bytes(self):
+        """Of the pages in use, whether they are in the file or still in its journal."""
+        with closing(sqlite3.connect(self.database)) as connection:
+            pages, free, size = (
+                connection.execute(f"PRAGMA {name}").fetchone()[0]
+                for name in ("page_count", "freelist_count", "page_size")
+            )
+        return (pages - free) * size
 
     def runs(self, workflow_id):
         """Every run that search lists for this id, newest first."""

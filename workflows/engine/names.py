@@ -17,6 +17,7 @@ class Lane(StrEnum):
     MAIL = "-mail"
     ASK = "-ask"
     WEB = "-web"
+    POLL = "-poll"
 
 
 def task_queue(installation: str, lane: Lane = Lane.MAIN) -> str:

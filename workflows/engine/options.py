@@ -19,6 +19,7 @@ _LONGEST_ATTEMPT = {
     Lane.MAIL: timedelta(minutes=5),
     Lane.ASK: timedelta(minutes=30),
     Lane.WEB: timedelta(minutes=30),
+    Lane.POLL: timedelta(hours=24),
 }
 
 

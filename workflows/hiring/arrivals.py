@@ -4,11 +4,17 @@ from temporalio import workflow
 
 with workflow.unsafe.imports_passed_through():
     from activities.hiring.inbox import Inbox
-    from workflows.hiring.inbox import ReadsInSteps
+    from workflows.engine.names import Lane
+    from workflows.engine.waking import Woken
 
 
 @workflow.defn(name="arrivals")
-class ArrivalsWorkflow(ReadsInSteps):
+class ArrivalsWorkflow(Woken):
     @workflow.run
     async def run(self, batch: str) -> None:
-        await self.read_all(Inbox.read_arrivals, batch, "Read whose each CV is")
+        while True:
+            read = await self.take(Inbox.read_arrivals, batch, "Read whose each CV is", Lane.CV)
+            if not (read.has_more or self.woken):
+                return
+            if workflow.info().is_continue_as_new_suggested():
+                workflow.continue_as_new(batch)

@@ -4,6 +4,7 @@ from temporalio import workflow
 
 with workflow.unsafe.imports_passed_through():
     from activities.hiring.calendars import Calendars
+    from workflows.engine.names import Lane
     from workflows.engine.waking import Woken
 
 
@@ -12,7 +13,9 @@ class CalendarWorkflow(Woken):
     @workflow.run
     async def run(self, host_id: str) -> None:
         while not workflow.info().is_continue_as_new_suggested():
-            calendar = await self.take(Calendars.read_calendar, host_id, "Read the calendar")
+            calendar = await self.take(
+                Calendars.read_calendar, host_id, "Keep reading the calendar", Lane.POLL
+            )
             if calendar.read_again_at:
                 await self.sleep_until(calendar.read_again_at, "Read it again")
             elif not self.woken:

@@ -1,14 +1,22 @@
-"""One reading of the mailbox. Its Schedule starts this, and so does a probe while it is down."""
+"""Reads the mailbox for as long as one is set. While it is down, each probe wakes this run."""
 
 from temporalio import workflow
 
 with workflow.unsafe.imports_passed_through():
     from activities.hiring.inbox import Inbox
-    from workflows.hiring.inbox import ReadsInSteps
+    from workflows.engine.names import Lane
+    from workflows.engine.waking import Woken
 
 
 @workflow.defn(name="mailbox")
-class MailboxWorkflow(ReadsInSteps):
+class MailboxWorkflow(Woken):
     @workflow.run
     async def run(self, id: str) -> None:
-        await self.read_all(Inbox.read_mailbox, id, "Read the mailbox")
+        while True:
+            read = await self.take(Inbox.read_mailbox, id, "Keep reading the mailbox", Lane.POLL)
+            if not (read.has_more or self.woken):
+                if read.read_again_at is None:
+                    return
+                await self.sleep_until(read.read_again_at, "Read it again")
+            if workflow.info().is_continue_as_new_suggested():
+                workflow.continue_as_new(id)

@@ -12,7 +12,7 @@ from shortlist.engine.errors import Invalid
 from shortlist.engine.failures import Failure, Kind
 from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.store.database import Database, Tx
-from shortlist.engine.subjects import Finding
+from shortlist.engine.subjects import Polled
 from shortlist.engine.web.addresses import web_address
 from shortlist.engine.web.client import Client
 from shortlist.hiring.calendars import busy, copies
@@ -29,10 +29,6 @@ _BROWSER = (
 )
 # Not the loop's own, which it would wait for even after the time limit.
 _THREADS = ThreadPoolExecutor(4, "calendar")
-
-
-class CalendarState(Finding):
-    read_again_at: datetime | None = None  # None once it is disconnected.
 
 
 async def connect(
@@ -61,28 +57,28 @@ async def look_again(database: Database, hosts: Sequence[Reviewer]) -> None:
     await asyncio.gather(*(refresh(database, one.id, MOST_SECONDS_AT_A_BOOKING) for one in hosts))
 
 
-async def refresh(database: Database, host_id: str, seconds: float = MOST_SECONDS) -> CalendarState:
+async def refresh(database: Database, host_id: str, seconds: float = MOST_SECONDS) -> Polled:
     def stored(tx: Tx) -> tuple[Calendar | None, Reviewer | None]:
         return copies.of(tx, host_id), tx.get(Reviewer, host_id)
 
     (calendar, host), began_at = await database.ask(stored), database.clock()
     if calendar is None or host is None:
-        return CalendarState(found="No calendar is connected.")
+        return Polled(found="No calendar is connected.")
     if host.removed_at:
         await database.do(copies.disconnect, host_id)
-        return CalendarState(found="Its host has left, so the calendar is forgotten.")
+        return Polled(found="Its host has left, so the calendar is forgotten.")
     try:
         if (address := signing.unseal(database.settings, calendar.sealed_address)) is None:
             raise Failure(Kind.PERMANENT, "The installation's secret key has changed.")
         found = await _read(address, calendar.may_be_private, host, began_at, seconds)
     except Failure as failure:
         await database.do(copies.keep_problem, calendar, failure.reason, began_at)
-        said = f"The last copy stays. {failure.reason}"
+        said, is_news = f"The last copy stays. {failure.reason}", calendar.problem is None
     else:
         await database.do(copies.keep, calendar, found, began_at)
-        said = "The calendar was read."
+        said, is_news = "The calendar was read.", calendar.problem is not None
     again_at = database.settings.calendar_every.after(database.clock())
-    return CalendarState(found=said, read_again_at=again_at)
+    return Polled(found=said, read_again_at=again_at, is_news=is_news)
 
 
 async def _read(

@@ -3,17 +3,16 @@
 import time
 from collections.abc import Callable
 
-from sqlalchemy import false
-from sqlmodel import select
+from sqlmodel import col, select
 
 from shortlist.engine import outages
 from shortlist.engine.failures import Failure
-from shortlist.engine.faults import MAILBOX
+from shortlist.engine.faults import MAILBOX, Provider
 from shortlist.engine.inbox import imap, incoming
 from shortlist.engine.mail.notices import tell_of_fault
 from shortlist.engine.store import transaction
 from shortlist.engine.store.database import Database, Tx
-from shortlist.engine.subjects import Finding, Run, SubjectKind, Timetable
+from shortlist.engine.subjects import Polled, Run, SubjectKind
 from shortlist.hiring.mailbox import taking
 from shortlist.hiring.received.tables import Mailbox
 from shortlist.hiring.threads.events import Subject
@@ -22,7 +21,7 @@ from shortlist.hiring.threads.events import Subject
 _ONE_STEP = 20
 
 
-class ReadSoFar(Finding):
+class ReadSoFar(Polled):
     has_more: bool = False
 
 
@@ -30,15 +29,13 @@ def run_of(installation: str, id: str = MAILBOX) -> Run:
     return Run(f"mailbox/{installation}", id)
 
 
-def _timetables(tx: Tx, installation: str) -> dict[str, Timetable]:
-    every = tx.settings.imap_every.span
-    timetable = Timetable("mailbox", run_of(installation), (), "UTC", every)
-    return {MAILBOX: timetable} if tx.settings.imap_url else {}
-
-
-# No run stays open: the Schedule starts one, and so does a probe.
 SUBJECT = SubjectKind(
-    Subject.MAILBOX, "mailbox", Mailbox.id, false(), run_of, timetables=_timetables
+    Subject.MAILBOX,
+    "mailbox",
+    Provider.name,
+    col(Provider.name) == MAILBOX,
+    run_of,
+    is_set_up=lambda settings: settings.imap_url is not None,
 )
 
 
@@ -59,10 +56,19 @@ def read_new(
 ) -> ReadSoFar:
     if database.settings.imap_url is None:
         return ReadSoFar(found="This worker has no SHORTLIST_IMAP_URL.")
+    done = _try_to_read(database, read, must_stop)
+    done.read_again_at = database.settings.imap_every.after(database.clock())
+    return done
+
+
+def _try_to_read(database: Database, read: taking.Read, must_stop: Callable[[], bool]) -> ReadSoFar:
+    """A mailbox that is down is news each time, so that its run is free to be woken for a probe."""
     with database.write() as tx:
         place = _place(tx)
         if not outages.take_turn(tx, MAILBOX):
-            return ReadSoFar(found="The mailbox is down, and its next probe is not due.")
+            return ReadSoFar(
+                found="The mailbox is down, and its next probe is not due.", is_news=True
+            )
     until = time.monotonic() + _ONE_STEP
     try:
         with imap.connect(database.settings) as folder:
@@ -72,7 +78,7 @@ def read_new(
     except Failure as failure:
         with database.write() as tx:
             outages.failed(tx, MAILBOX, MAILBOX, failure, tell_of_fault)
-        return ReadSoFar(found=failure.reason)
+        return ReadSoFar(found=failure.reason, is_news=True)
     with database.write() as tx:
         outages.succeeded(tx, MAILBOX, MAILBOX)
     return done
@@ -99,8 +105,10 @@ def _read(
             moved = tx.get_one(Mailbox, place.id)
             moved.uid_validity, moved.last_uid = folder.uid_validity, uid
         if must_stop():
-            return ReadSoFar(found=f"Messages read: {count}.", has_more=count < len(uids))
-    return ReadSoFar(found=f"Messages read: {len(uids)}.")
+            return ReadSoFar(
+                found=f"Messages read: {count}.", has_more=count < len(uids), is_news=True
+            )
+    return ReadSoFar(found=f"Messages read: {len(uids)}.", is_news=bool(uids))
 
 
 def _place(tx: Tx) -> Mailbox:

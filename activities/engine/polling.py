@@ -1,0 +1,28 @@
+"""Polling as a loop inside one step, so that readings which find nothing add to no history."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from typing import TypeVar
+
+from temporalio import activity
+
+from shortlist.engine.subjects import Polled
+
+T = TypeVar("T", bound=Polled)
+
+
+async def until_news(read: Callable[[], Awaitable[T]]) -> T:
+    """Returns the last reading. It also ends with its worker, and well within its time limit."""
+    give_up_at = datetime.now(UTC) + (activity.info().start_to_close_timeout or timedelta()) / 2
+    while True:
+        reading = await read()
+        again_at = reading.read_again_at
+        if reading.is_news or again_at is None or again_at > give_up_at:
+            return reading
+        with suppress(TimeoutError):
+            pause = (again_at - datetime.now(UTC)).total_seconds()
+            await asyncio.wait_for(activity.wait_for_worker_shutdown(), pause)
+        if activity.is_worker_shutdown():
+            return reading
