@@ -166,24 +166,15 @@ class Patient:
         return f"{counted(len(found), 'reviewer')}."
 
     async def temporal(self) -> str:
-        from cli import temporal
+        from cli import checkup
 
-        try:
-            client = await temporal.connect_and_try(self._settings)
-        except ConnectionError as error:
-            raise Refused(str(error)) from None
-        return f"The namespace “{client.namespace}” at {client.service_client.config.target_host}."
+        return await checkup.try_temporal(self._settings)
 
     async def worker(self) -> str:
-        from cli.operating import workers_polling
+        from cli import checkup
 
         name = (await self._database.ask(installation.row)).name
-        polling = await workers_polling(self._settings, name)
-        if polling is None:
-            raise Refused("No worker can be seen without Temporal. Mend that first.")
-        if not polling:
-            raise Refused("None is polling. Run `shortlist serve` or `shortlist worker`.")
-        return f"{counted(polling, 'worker')} polling."
+        return await checkup.try_workers(self._settings, name)
 
     async def held_work(self) -> str:
         if found := await self._database.ask(faults.current):

@@ -13,6 +13,7 @@ from temporalio.client import Client
 from temporalio.worker import PollerBehaviorSimpleMaximum, Worker
 
 from activities.engine.base import Guard
+from activities.engine.checkup import answer_checkup
 from cli import temporal
 from cli.worker.relay import Relay
 from cli.worker.watchdog import watch
@@ -20,6 +21,7 @@ from shortlist.engine import logs
 from shortlist.engine.installation import scorer_name, sign_on
 from shortlist.engine.store.database import Database, Tx
 from shortlist.engine.subjects import SubjectKind
+from workflows.engine.checkup import CheckupWorkflow
 from workflows.engine.names import Lane, task_queue
 
 log = logging.getLogger(__name__)
@@ -55,8 +57,8 @@ async def run_lanes(
             task_queue=task_queue(installation, lane),
             # Left to itself, the SDK spends a second on a hash of every module that is loaded.
             build_id=_RELEASE,
-            workflows=workflows if lane is Lane.MAIN else (),
-            activities=activities,
+            workflows=[*workflows, CheckupWorkflow] if lane is Lane.MAIN else (),
+            activities=[*activities, answer_checkup],
             max_concurrent_activities=at_once,
             # A frozen worker is still handed one step for each of its polls, and each of those
             # is delayed until it times out. So there are few polls.

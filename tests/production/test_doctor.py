@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import sqlite3
 import ssl
 from contextlib import asynccontextmanager, closing, suppress
 
@@ -9,7 +10,7 @@ import pytest
 import trustme
 from aiosmtpd.smtp import AuthResult
 
-from cli import doctor, main, temporal, wiring
+from cli import checkup, doctor, main, temporal, wiring
 from cli.doctor import Check
 from shortlist.engine.errors import Refused
 from shortlist.engine.faults import MODEL
@@ -25,7 +26,7 @@ from tests.support.waiting import until
 @pytest.fixture
 def examine(tmp_path):
     async def one(check, send_to=None, **settings):
-        chosen = Settings(data_dir=tmp_path, **settings)
+        chosen = Settings(**{"data_dir": tmp_path} | settings)
         (result,) = await doctor.examine(chosen, [check], send_to)
         return "ok" if result.ok else result.detail
 
@@ -239,6 +240,32 @@ async def test_held_work_a_missing_worker_and_a_missing_webhook_secret_are_found
     assert "shortlist worker" in await examine(Check.WORKER)
     assert "no credit. Then run `shortlist resume`" in await examine(Check.HELD_WORK)
     assert "SHORTLIST_WEBHOOK_SECRET" in await examine(Check.WEBHOOKS)
+
+
+@pytest.mark.long
+async def test_a_temporal_that_answers_but_completes_nothing_fails(
+    examine, own_temporal, monkeypatch
+):
+    monkeypatch.setenv("TEMPORAL_ADDRESS", own_temporal.address)
+    assert await examine(Check.TEMPORAL) == "ok"
+    with closing(sqlite3.connect(own_temporal.database, timeout=60)) as connection:
+        connection.execute("DROP TABLE timer_info_maps")
+    monkeypatch.setattr(checkup, "PATIENCE", 2)
+
+    assert "A trial workflow did not complete" in await examine(Check.TEMPORAL)
+
+
+@pytest.mark.long
+async def test_a_worker_that_has_only_just_stopped_fails(examine, make_site, monkeypatch):
+    site = make_site()
+    monkeypatch.setenv("TEMPORAL_ADDRESS", site.temporal.address)
+    folder = site.database.settings.model_dump(include={"data_dir", "database_url"})
+    site.put_role(), site.spawn_worker()
+    site.at(site.apply(), "review")
+    site.kill_worker()
+    monkeypatch.setattr(checkup, "PATIENCE", 1)
+
+    assert "None completed a trial workflow" in await examine(Check.WORKER, **folder)
 
 
 async def test_an_api_key_reaches_a_namespace_over_tls_as_for_temporal_cloud(
