@@ -14,13 +14,15 @@ import psutil
 from filelock import BaseFileLock, FileLock, Timeout
 from pydantic import BaseModel
 
-from cli import ports
+from cli import embedded_files, ports
+from shortlist.engine import private
 from shortlist.engine.errors import Refused
 from shortlist.engine.settings import Settings
 
 log = logging.getLogger(__name__)
 
 VERSION = "1.7.0"
+_LONGEST_LINE = 2**24
 _TUNING = {
     # One partition and eager polling: a lone step starts at once.
     "matching.numTaskqueueReadPartitions": "1",
@@ -64,11 +66,17 @@ def running(settings: Settings) -> Server | None:
     return None
 
 
+def is_provided(settings: Settings) -> bool:
+    """Whether some process is keeping a server up, or trying to."""
+    with suppress(Timeout), _lock(settings).acquire(blocking=False):
+        return False
+    return True
+
+
 @asynccontextmanager
 async def provided(settings: Settings) -> AsyncIterator[Server]:
     """Keeps a server up while the block runs, or shares another process's until that one ends."""
-    lock = FileLock(settings.folder / "temporal.lock", thread_local=False)
-    server = None
+    lock, server = _lock(settings), None
     while not _holds(lock) and (server := running(settings)) is None:
         await asyncio.sleep(0.1)
     with ExitStack() as held:
@@ -78,13 +86,16 @@ async def provided(settings: Settings) -> AsyncIterator[Server]:
             await _stop(running(settings))
             port, ui_port = (held.enter_context(ports.reserved(usual)) for usual in (7233, 8233))
             server = Server(port=port, ui_port=ui_port)
-        keeper = asyncio.create_task(_keep_up(settings, await program(), server, lock))
+        keeper = asyncio.create_task(_keep_up(settings, await program(), server, lock, held))
         try:
             yield server
         finally:
             keeper.cancel()
-            if lock.is_locked:
-                await _stop(server)
+            await asyncio.wait([keeper])
+
+
+def _lock(settings: Settings) -> BaseFileLock:
+    return FileLock(settings.folder / "temporal.lock", thread_local=False)
 
 
 def _holds(lock: BaseFileLock) -> bool:
@@ -135,39 +146,86 @@ async def _fetch(folder: Path) -> None:
         ) from None
 
 
-async def _keep_up(settings: Settings, program: str, server: Server, lock: BaseFileLock) -> None:
-    while not _holds(lock):
-        await asyncio.sleep(0.5)
-    await _stop(running(settings))
+async def _keep_up(
+    settings: Settings, program: str, server: Server, lock: BaseFileLock, held: ExitStack
+) -> None:
+    if not lock.is_locked:
+        while not _holds(lock):
+            await asyncio.sleep(0.5)
+        await _stop(running(settings))
+        # The process that held the ports has gone.
+        for port in (server.port, server.ui_port):
+            held.enter_context(ports.reserved(port))
+    database = settings.folder / "temporal.db"
     while True:
         try:
-            await _run_once(settings, program, server)
+            # Before the check for room, since a log that was once unbounded may have taken it.
+            _log(settings, b"")
+            flaw = await asyncio.to_thread(embedded_files.flaw_found_in, database)
+            if flaw := flaw or await _run_once(settings, program, database, server):
+                log.warning(
+                    "temporal.db %s, so it is set aside as %s. A new one is made, and every run "
+                    "starts again from its row. Only Temporal's histories are lost.",
+                    flaw,
+                    embedded_files.set_aside(database).name,
+                )
+            else:
+                log.error(
+                    "The embedded Temporal server stopped. See temporal.log in the data folder."
+                )
         except OSError:
-            log.exception("The embedded Temporal server cannot start. Check the data folder.")
-        else:
-            log.error("The embedded Temporal server stopped. See temporal.log in the data folder.")
+            log.exception(
+                "The embedded Temporal server cannot start. Check the data folder's disk."
+            )
         await asyncio.sleep(1)
 
 
-async def _run_once(settings: Settings, program: str, server: Server) -> None:
-    with (settings.folder / "temporal.log").open("w") as output:
-        child = subprocess.Popen(
-            [*TETHER, *command(program, settings.folder / "temporal.db", server)],
-            stdin=subprocess.DEVNULL,
-            stdout=output,
-            stderr=output,
-            # Out of reach of Ctrl-C, since the worker needs it in order to stop cleanly.
-            start_new_session=True,
-        )
-    server.pid, server.started_at = child.pid, psutil.Process(child.pid).create_time()
-    is_recorded = False
-    while child.poll() is None:
-        # The server is running, so a full disk must not lead to the start of a second one.
+async def _run_once(settings: Settings, program: str, database: Path, server: Server) -> str | None:
+    """Runs the server until it ends, or until it tells of a flaw in its database."""
+    if not database.exists():
+        embedded_files.require_room(settings.folder)
+    child = await asyncio.create_subprocess_exec(
+        *TETHER,
+        *command(program, database, server),
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        limit=_LONGEST_LINE,
+        umask=private.UMASK,
+        # Out of reach of Ctrl-C, since the worker needs it in order to stop cleanly.
+        start_new_session=True,
+    )
+    with suppress(psutil.NoSuchProcess):
+        server.pid, server.started_at = child.pid, psutil.Process(child.pid).create_time()
+    recording = asyncio.create_task(_write_record(settings, server))
+    try:
+        assert child.stdout
+        async for line in child.stdout:
+            _log(settings, line)
+            if flaw := embedded_files.flaw_told_by(line):
+                return flaw
+        return None
+    finally:
+        recording.cancel()
+        await asyncio.gather(_stop(server), child.communicate())
+
+
+async def _write_record(settings: Settings, server: Server) -> None:
+    """The server is running, so a full disk must not lead to the start of a second one."""
+    while True:
         try:
-            is_recorded = is_recorded or _record(settings).write_text(server.model_dump_json()) > 0
+            _record(settings).write_text(server.model_dump_json())
+            return
         except OSError:
             log.exception("Cannot write temporal.json. Check that the data folder has room.")
         await asyncio.sleep(0.5)
+
+
+def _log(settings: Settings, line: bytes) -> None:
+    try:
+        embedded_files.append_to_log(settings.folder / "temporal.log", line)
+    except OSError:
+        log.exception("Cannot write temporal.log. Check that the data folder has room.")
 
 
 # On Linux the server dies with its parent. Elsewhere, the next start finds it and ends it.

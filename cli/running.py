@@ -143,7 +143,6 @@ async def temporal_client(settings: Settings, *, quiet: bool = False) -> AsyncIt
         if temporal.is_embedded():
             server = await stack.enter_async_context(embedded.provided(settings))
             client = await temporal.connect_when_up(settings)
-            await temporal.keep_histories(client)
             if not quiet:
                 say(f"Temporal UI:  {server.ui_url}")
         else:

@@ -3,15 +3,18 @@
 import asyncio
 import logging
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from sqlalchemy.exc import OperationalError
 from temporalio.client import Client, WorkflowExecutionStatus
 from temporalio.service import RPCError
 
 from activities.engine.erasure import unless_gone
+from cli import embedded, temporal
 from cli.worker import schedules
 from shortlist.engine import logs, outbox
 from shortlist.engine.installation import note_round
+from shortlist.engine.settings import Settings
 from shortlist.engine.store.database import Database, Tx
 from shortlist.engine.subjects import SubjectKind
 from shortlist.hiring.operating.subjects import SUBJECTS
@@ -28,8 +31,16 @@ async def watch(
     subjects: Sequence[SubjectKind] = SUBJECTS,
     tidy_up: Callable[[Tx], None] = forget_old_unmatched_bookings,
 ) -> None:
+    settings = database.settings
+    set_up = None  # The embedded server whose namespace is known to be set up.
     while True:
         try:
+            # One that has started again may be on a new file, with nothing in it.
+            if (server := embedded.running(settings)) not in (None, set_up):
+                await temporal.connect_when_up(settings)
+                await temporal.keep_histories(client)
+                if await temporal.add_search_attributes(client):
+                    set_up = server
             for kind in subjects:
                 await _restart_lost_runs(database, client, installation, kind)
                 await _restore_lost_schedules(database, client, installation, kind)
@@ -37,7 +48,16 @@ async def watch(
             await database.do(note_round)
         except (RPCError, OperationalError):
             log.warning("The watchdog could not finish its round.")
-        await asyncio.sleep(database.settings.watch_every.span.total_seconds())
+        await _until_next_round(settings, set_up)
+
+
+async def _until_next_round(settings: Settings, set_up: embedded.Server | None) -> None:
+    """It comes early when the embedded server has started again."""
+    with suppress(TimeoutError):
+        async with asyncio.timeout(settings.watch_every.span.total_seconds()):
+            await asyncio.sleep(1)
+            while embedded.running(settings) in (None, set_up):
+                await asyncio.sleep(1)
 
 
 async def _restart_lost_runs(
