@@ -187,7 +187,7 @@ class Patient:
         from shortlist.engine.model import claude
 
         if (client := claude.client(self._settings)) is None:
-            raise Refused("CVs are scored by keywords, and only proposed. Set ANTHROPIC_API_KEY.")
+            raise Refused("Keywords order the CVs, and propose nothing. Set ANTHROPIC_API_KEY.")
         try:
             async with client:
                 found = await client.models.retrieve(self._settings.model, timeout=_PATIENCE)

@@ -11,6 +11,7 @@ from api.engine.pages.render import go, if_refused, render
 from api.engine.pages.session import SignedIn
 from shortlist.engine import installation, reviewers
 from shortlist.engine.errors import Conflict
+from shortlist.engine.faults import mail_must_wait
 from shortlist.engine.mail import notices
 from shortlist.engine.reviewers import Kind, Reviewer
 from shortlist.hiring.interviews import leaving
@@ -38,8 +39,7 @@ def _show_once(request: Request, to: Reviewer, **secret: str) -> Response:
 
 
 def _chosen(form: Form) -> tuple[Kind, list[str]]:
-    """A form of release 0.1.0 has no kind, and adds an owner as it did."""
-    return form.optional("kind", Kind, "Choose a kind.") or Kind.OWNER, list(form.under("role"))
+    return form.read("kind", Kind, "Choose a kind."), list(form.under("role"))
 
 
 @router.get("/app/reviewers")
@@ -60,6 +60,9 @@ def add_reviewer(request: Request, store: Store, form: Posted) -> Response:
         added, _ = members.add(tx, form.text("name"), form.text("email"), *_chosen(form))
         if not installation.sends_mail(tx):
             return _show_once(request, me, link=reviewers.sign_in_link(tx, added), of=added.id)
+        if mail_must_wait(tx):
+            said = "Mail is paused, so no link was sent. They can ask for one when it works again."
+            return go(request, "/app/reviewers", f"Added. {said}")
         notices.mail_sign_in_link(tx, added.email)
     return go(request, "/app/reviewers", "Added. A sign-in link is on its way to them.")
 
@@ -67,7 +70,7 @@ def add_reviewer(request: Request, store: Store, form: Posted) -> Response:
 @router.post("/app/reviewers/access")
 def change_access(request: Request, store: Store, form: Posted) -> Response:
     if_refused(request, lambda: _show(request, store))
-    kind, roles = form.read("kind", Kind, "Choose a kind."), list(form.under("role"))
+    kind, roles = _chosen(form)
     with store.write() as tx:
         # The boxes of someone who becomes an owner are still ticked from before.
         was_limited = reviewers.by_address(tx, form.text("reviewer")).kind is not Kind.OWNER
@@ -86,6 +89,15 @@ def show_link(request: Request, store: Store, me: SignedIn, form: Posted) -> Res
             raise Conflict("Mail is being sent, so they can ask for a link on the sign-in page.")
         reviewer = reviewers.by_address(tx, form.text("reviewer"))
         return _show_once(request, me, link=reviewers.sign_in_link(tx, reviewer), of=reviewer.id)
+
+
+@router.get("/app/reviewers/{id}/remove")
+def confirm_removal(request: Request, store: Store, id: str) -> Response:
+    with store.read() as tx:
+        if (person := next((one for one in reviewers.present(tx) if one.id == id), None)) is None:
+            return go(request, "/app/reviewers", "They are no longer on the team.")
+        interviews = len(leaving.coming_interviews(tx, person))
+    return render(request, "remove_reviewer.html", person=person, interviews=interviews)
 
 
 @router.post("/app/reviewers/remove")

@@ -1,6 +1,6 @@
 """Taking someone off the team or off a role, and handing on the interviews that they would give."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 
 from sqlmodel import col, select
 
@@ -36,14 +36,20 @@ def change(
     return person, [*_hand_over(tx, person), *_still_named(tx, person)]
 
 
-def _hand_over(tx: Tx, person: Reviewer) -> Iterator[str]:
+def coming_interviews(tx: Tx, person: Reviewer) -> Sequence[tuple[Booking, str]]:
+    """Those that they are to host, each with its role's slug."""
     theirs = select(Booking, Thread.role).join(Thread, col(Thread.id) == Booking.application_id)
     coming = theirs.where(
         Booking.host_id == person.id,
         Booking.status == BookingStatus.CONFIRMED,
         col(Booking.start) > tx.now,
     ).order_by(col(Thread.id))
-    lost = [one for one, slug in tx.exec(coming) if not access.may(person, Right.NOTE, slug)]
+    return tx.exec(coming).all()
+
+
+def _hand_over(tx: Tx, person: Reviewer) -> Iterator[str]:
+    coming = coming_interviews(tx, person)
+    lost = [one for one, slug in coming if not access.may(person, Right.NOTE, slug)]
     if given := sum(_give_to_another(tx, booking, person) for booking in lost):
         yield (
             f"{counted(given, 'booked interview')} of theirs went to others on the role. "

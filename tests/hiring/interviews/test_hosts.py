@@ -44,7 +44,9 @@ def test_a_host_must_be_on_the_team_and_one_who_leaves_hands_over_to_the_rest(de
     rita = Visitor(desk.database).sign_in(desk.reviewer)
     assert "“Pairing”, with Sam Second." in rita.open(f"/app/applications/{id}").text
 
-    page = rita.open("/app/reviewers").press("Remove")
+    asked = rita.open("/app/reviewers").follow("Remove")
+    assert "They are to host" in asked.text
+    page = asked.press("Remove them")
     desk.put_role(interviews={"host": SAM}, rounds=[PAIRING], title="Engineer")
     hold_the_interview(desk, id)
 

@@ -130,12 +130,14 @@ def test_signing_out_ends_the_session_on_every_device(desk, rita):
 
 
 def test_a_reviewer_is_added_by_mail_and_removed_at_once(desk, rita):
-    page = rita.open("/app/reviewers").press("Add", name="Sam", email="sam@example.com")
+    page = rita.open("/app/reviewers").press(
+        "Add", name="Sam", email="sam@example.com", kind="owner"
+    )
     desk.settle()
     assert "sam@example.com" in page.text
     sam = Visitor(desk.database)
     assert sam.open(desk.sent[-1].link("sign-in")).press("Continue as Sam").path == "/app"
-    assert "sam@example.com" not in page.press("Remove").text
+    assert "sam@example.com" not in page.follow("Remove").press("Remove them").text
     assert sam.open("/app").path == "/sign-in"
 
 
@@ -154,7 +156,7 @@ def test_a_new_token_is_shown_to_its_owner_only_and_ends_the_old_one(desk, rita)
 
     page = page.press("Replace the token")
     assert desk.ask(reviewers.by_token, re.search(r"sl_\S+", page.text)[0]).name == "Rita Reviewer"
-    assert page.press("Remove").status == 200
+    assert page.follow("Remove").press("Remove them").status == 200
 
 
 @pytest.mark.parametrize("elsewhere", ["https://example.net/app", "//example.net", "/app\\@x.net"])

@@ -164,7 +164,9 @@ def test_a_trial_s_mail_can_be_put_aside_for_good(make_desk):
 
 def test_a_captured_sign_in_link_is_shown_to_no_other_reviewer(make_desk):
     desk, rita, _ = trial(make_desk)
-    page = rita.open("/app/reviewers").press("Add", name="Sam", email="sam@example.com")
+    page = rita.open("/app/reviewers").press(
+        "Add", name="Sam", email="sam@example.com", kind="owner"
+    )
     assert "Give Sam this link" in page.text
     desk.do(notices.mail_sign_in_link, "sam@example.com")
     desk.settle()

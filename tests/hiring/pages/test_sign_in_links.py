@@ -47,7 +47,7 @@ def test_with_no_mail_server_the_reviewers_page_shows_a_link_as_often_as_needed(
     desk = make_desk(smtp_url=None)
     rita = Visitor(desk.database).sign_in(desk.reviewer)
     desk.outage("1m")
-    added = rita.open(PAGE).press("Add", name="Sam", email="sam@example.com")
+    added = rita.open(PAGE).press("Add", name="Sam", email="sam@example.com", kind="owner")
     Visitor(desk.database).open(link_on(added)).press("Continue as Sam")
 
     reloaded = rita.open(added.response.url)
@@ -75,3 +75,7 @@ def test_a_reload_neither_ends_a_new_token_nor_shows_it_again(desk, rita):
     assert page.response.request.method == "GET"
     assert "sl_" not in rita.open(page.response.url).text
     assert desk.ask(reviewers.by_token, re.search(r"sl_\S+", page.text)[0]).name == "Rita Reviewer"
+
+
+def test_with_no_mail_server_sign_in_points_to_the_team_page(make_desk):
+    assert "from the Team page" in Visitor(make_desk(smtp_url=None).database).open("/sign-in").text

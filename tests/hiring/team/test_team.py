@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 from cli.main import app
 from shortlist.engine import reviewers
 from shortlist.engine.errors import Conflict, Forbidden, Invalid, NotFound
-from shortlist.engine.faults import MODEL
+from shortlist.engine.faults import MODEL, stop_mail_after_restore
 from shortlist.engine.reviewers import Kind
 from shortlist.hiring.review import digest
 from shortlist.hiring.team import members
@@ -49,7 +49,7 @@ def test_a_change_on_the_team_page_holds_at_once_for_someone_who_is_signed_in(de
 
 def test_ticking_a_role_for_a_new_owner_is_refused_since_less_was_meant(desk, rita):
     fields = {"name": "Kim", "email": "kim@example.com", "role.designer": "yes"}
-    refused = rita.open("/app/reviewers").press("Add", fields)
+    refused = rita.open("/app/reviewers").press("Add", fields, kind="owner")
     assert "An owner sees every role" in refused.text
     assert len(desk.ask(reviewers.present)) == 1
     assert "Interviewer: Product designer" in refused.press("Add", kind="interviewer").text
@@ -189,3 +189,21 @@ def test_commands_set_access_and_keep_to_it(desk, tmp_path, monkeypatch):
         run(f"erase {own} --yes --as kim@example.com")
     with pytest.raises(Conflict, match="last owner"):
         run(f"reviewer remove {people.REVIEWER[1]}")
+
+
+def test_nobody_is_added_without_a_kind(desk, rita):
+    page = rita.open("/app/reviewers").press("Add", name="Sam", email="sam@example.com")
+
+    assert "Choose a kind" in page.text and len(desk.ask(reviewers.present)) == 1
+
+
+def test_while_mail_is_paused_no_page_says_that_mail_is_on_its_way(desk, rita):
+    desk.apply()
+    desk.do(stop_mail_after_restore, desk.now)
+
+    added = rita.open("/app/reviewers").press(
+        "Add", name="Sam", email="s@example.com", kind="owner"
+    )
+
+    assert "no link was sent" in added.text and "on its way" not in added.text
+    assert "But mail is paused" in rita.open("/app").press("Invite").text
