@@ -60,8 +60,8 @@ def test_unread_pages_are_named_in_a_sentence(pages, said):
     assert pages_not_read(pages) == said
 
 
-def partly_scanned():
-    lines = ["Ada Okafor", "ada@example.org", *people.cv_lines(people.INVITE), *PROSE[:4]]
+def partly_scanned(total=people.INVITE):
+    lines = ["Ada Okafor", "ada@example.org", *people.cv_lines(total), *PROSE[:4]]
     return with_scans(column(lines), "@", "@")
 
 
@@ -75,6 +75,14 @@ def test_it_is_scored_but_waits_for_a_person_and_the_card_names_the_pages(desk):
     assert desk.kinds(id) == ["receipt"]
     rita = Visitor(desk.database).sign_in(desk.reviewer)
     assert "Pages 2 and 3 were not read." in rita.open(f"/app/applications/{id}").text
+
+
+def test_a_low_score_on_part_of_a_cv_proposes_no_decline(desk):
+    id = desk.apply(people.DECLINE, settle=False)
+    desk.do(screening.check, id, (desk.thread(id).cv_id, parse(partly_scanned(people.DECLINE))))
+    desk.settle()
+
+    assert (desk.get(id).total, desk.get(id).route) == (people.DECLINE, "review")
 
 
 def test_a_cv_that_a_reviewer_adds_keeps_its_unread_pages(desk):

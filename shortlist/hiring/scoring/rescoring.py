@@ -74,7 +74,13 @@ def estimate(tx: Tx, threads: list[Thread], new: RoleFile) -> Estimate:
         elif scored := scoring.complete_levels(tx, thread, new.rubric):
             total = sum(level.score for level in scored[1].values())
             is_outdated = rules.has_outdated_answer(new.rules, thread.answers)
-            route = route_for(new.rubric, scored[0], total, has_outdated_answer=is_outdated)
+            route = route_for(
+                new.rubric,
+                scored[0],
+                total,
+                has_outdated_answer=is_outdated,
+                is_partly_read=Flag.PAGES_NOT_READ in thread.flags,
+            )
         else:
             request = scoring.request_for(tx, thread, new.rubric, scorer)
             is_read = tx.get_one(Cv, thread.cv_id).read

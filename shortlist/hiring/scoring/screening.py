@@ -126,7 +126,13 @@ def _route_if_scored(tx: Tx, thread: Thread, role: Role, cv: Cv) -> None:
         criteria=criteria,
         total=total,
         out_of=rubric.out_of,
-        route=route_for(rubric, scorer, total, has_outdated_answer=is_outdated),
+        route=route_for(
+            rubric,
+            scorer,
+            total,
+            has_outdated_answer=is_outdated,
+            is_partly_read=bool(cv.unread_pages),
+        ),
         at=tx.now,
     )
     tx.add(score)

@@ -1,7 +1,6 @@
 """Scoring a CV with nothing stored, to see how a rubric and a model behave."""
 
 import asyncio
-from collections.abc import Sequence
 from dataclasses import replace
 
 from pydantic import BaseModel, computed_field
@@ -65,7 +64,7 @@ class Trials:
 
     async def of(self, file: str, reading: Reading, repeat: int) -> Trial:
         name = likely_name(reading.lines)
-        each = (self._attempt(reading.lines, name) for _ in range(repeat * reading.readable))
+        each = (self._attempt(reading, name) for _ in range(repeat * reading.readable))
         attempts = await asyncio.gather(*each)
         totals = [attempt.total for attempt in attempts if attempt.total is not None]
         raised = {
@@ -84,7 +83,8 @@ class Trials:
             attempts=attempts,
         )
 
-    async def _attempt(self, lines: Sequence[str], name: str | None) -> Attempt:
+    async def _attempt(self, reading: Reading, name: str | None) -> Attempt:
+        lines = reading.lines
         request = Request(self._rubric.criteria, mask(lines, name=name or "", email=""))
         price, attempt = price_of(self._scorer.name, self._settings.model_prices), Attempt()
         for tried in range(1, _TRIES + 1):
@@ -95,7 +95,11 @@ class Trials:
                 attempt.scores = quoted(self._rubric.criteria, outcome.levels, lines)
                 attempt.total = sum(criterion.score for criterion in attempt.scores)
                 attempt.route = route_for(
-                    self._rubric, self._scorer.name, attempt.total, has_outdated_answer=False
+                    self._rubric,
+                    self._scorer.name,
+                    attempt.total,
+                    has_outdated_answer=False,
+                    is_partly_read=bool(reading.unread_pages),
                 )
                 attempt.problem = None
                 break
