@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from difflib import get_close_matches
 from email.utils import make_msgid, parseaddr
 from enum import StrEnum
-from typing import Annotated, Any, get_args
+from typing import Annotated
 from urllib.parse import urlsplit
 
 import typer
@@ -25,7 +25,7 @@ from shortlist.engine.inbox import imap
 from shortlist.engine.mail import smtp
 from shortlist.engine.mail.composing import compose
 from shortlist.engine.notifications import checking
-from shortlist.engine.settings import Effort, Settings
+from shortlist.engine.settings import Settings
 from shortlist.engine.store import erasure_list, trouble
 from shortlist.engine.store.database import Database
 from shortlist.engine.text import counted, mail_address
@@ -182,23 +182,12 @@ class Patient:
         return "None."
 
     async def model(self) -> str:
-        from anthropic import APIError
+        from shortlist.engine.model.providers import open_model
 
-        from shortlist.engine.model import claude
-
-        if (client := claude.client(self._settings)) is None:
-            raise Refused("Keywords order the CVs, and propose nothing. Set ANTHROPIC_API_KEY.")
-        try:
-            async with client:
-                found = await client.models.retrieve(self._settings.model, timeout=_PATIENCE)
-        except APIError as error:
-            failure = claude.failure_of(error)
-            fix = "" if failure.kind == "fault" else " Check the network and ANTHROPIC_BASE_URL."
-            raise Refused(failure.reason + fix) from None
-        if not hasattr(found, "id"):
-            raise Refused(f"{claude.NOT_A_REPLY.reason} Check ANTHROPIC_BASE_URL.")
-        able = _abilities(self._settings, found.to_dict().get("capabilities"))
-        return f"The key works, and {self._settings.model} {able}. Credit is not checked."
+        async with open_model(self._settings) as model:
+            if model:
+                return await model.check(_PATIENCE)
+        raise Refused("CVs are scored by keywords, and only proposed. Set ANTHROPIC_API_KEY.")
 
     async def ocr(self) -> str:
         """A role can run without it, so its absence is told and is no failure."""
@@ -277,25 +266,6 @@ class Patient:
 class Notified(Patient):
     async def notify(self) -> str:
         return await asyncio.to_thread(checking.check, self._database, with_a_test=True)
-
-
-def _abilities(settings: Settings, listed: Any) -> str:
-    model, effort = settings.model, settings.model_effort
-    if not listed:
-        return "exists, but the service does not say what it supports"
-
-    def has(parent: Any, name: str) -> bool:
-        return bool(((parent or {}).get(name) or {}).get("supported"))
-
-    if not has(listed, "structured_outputs"):
-        raise Refused(f"{model} lacks the structured output for scores. Change SHORTLIST_MODEL.")
-    if effort and not has(listed.get("effort"), effort):
-        others = [level for level in get_args(Effort) if has(listed.get("effort"), level)]
-        instead = f", or set it to one of: {', '.join(others)}" if others else ""
-        raise Refused(
-            f"{model} lacks the effort “{effort}”. Unset SHORTLIST_MODEL_EFFORT{instead}."
-        )
-    return "supports structured output" + (f" and the effort “{effort}”" if effort else "")
 
 
 async def reach(url: str) -> str:

@@ -2,21 +2,19 @@
 
 from typing import Any
 
-from anthropic import AsyncAnthropic
 from temporalio import activity
 
 from activities.engine.base import Activities, to_the_end
-from shortlist.engine.conversation import model
-from shortlist.engine.conversation.turns import Conversations, ConversationState
+from shortlist.engine.conversation.turns import NEEDS_A_KEY, Conversations, ConversationState
+from shortlist.engine.failures import Failure, Kind
+from shortlist.engine.model.interface import Model, Reply
 from shortlist.engine.store.database import Database
 
 
 class Conversing(Activities):
-    def __init__(
-        self, database: Database, claude: AsyncAnthropic | None, side: Conversations
-    ) -> None:
+    def __init__(self, database: Database, model: Model | None, side: Conversations) -> None:
         super().__init__(database)
-        self._claude, self._side = claude, side
+        self._model, self._side = model, side
 
     @activity.defn
     async def load_conversation(self, conversation_id: str) -> ConversationState:
@@ -46,5 +44,6 @@ class Conversing(Activities):
         return await self.load_conversation(conversation_id)
 
     async def _make(self, call: Any) -> None:
-        reply = await model.reply_to(call.prompt, self._claude, self._database.settings)
+        no_key = Reply(failure=Failure(Kind.FAULT, NEEDS_A_KEY))
+        reply = await self._model.call(call.prompt) if self._model else no_key
         await self._do(self._side.finish_call, call, reply)

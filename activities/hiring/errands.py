@@ -7,7 +7,6 @@ from datetime import datetime
 from functools import partial
 from typing import TypeVar
 
-from anthropic import AsyncAnthropic
 from temporalio import activity
 
 from activities.engine.base import Activities, to_the_end
@@ -16,11 +15,10 @@ from shortlist.cv.reader import Reader
 from shortlist.cv.upload import Upload
 from shortlist.engine.errors import Refused
 from shortlist.engine.failures import Failure, Kind
-from shortlist.engine.model import claude
-from shortlist.engine.model.reply import Reply
+from shortlist.engine.model.interface import Model, Reply
 from shortlist.engine.store.database import Database
 from shortlist.hiring.drafting import errands
-from shortlist.hiring.drafting.request import SCHEMA, SYSTEM, Request
+from shortlist.hiring.drafting.request import Request
 from shortlist.hiring.errands.tables import Errand, Purpose
 from shortlist.hiring.roles import role_file
 from shortlist.hiring.scoring import request as scoring_request
@@ -42,7 +40,7 @@ class _Scorer:
 
 class Errands(Activities):
     def __init__(
-        self, database: Database, model: AsyncAnthropic | None, reader: Reader, scorer: Scorer
+        self, database: Database, model: Model | None, reader: Reader, scorer: Scorer
     ) -> None:
         super().__init__(database)
         self._model, self._reader, self._scorer = model, reader, scorer
@@ -64,17 +62,8 @@ class Errands(Activities):
         request = Request(errand.given["advert"])
         reply = Reply(failure=Failure(Kind.PERMANENT, errands.NEEDS_A_KEY))
         if self._model:
-            settings = self._database.settings
-            call = partial(
-                claude.call,
-                self._model,
-                settings,
-                schema=SCHEMA,
-                max_tokens=request.max_tokens,
-                system=SYSTEM,
-                messages=[{"role": "user", "content": request.message}],
-            )
-            most = request.most_cost(errands.price(settings))
+            call = partial(self._model.call, request.prompt)
+            most = request.prompt.most_cost(errands.price(self._database.settings))
             reply = await self._under_the_cap(errand.id, most, call, Reply)
         await self._do(errands.finish_draft, errand.id, reply)
 

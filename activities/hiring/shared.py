@@ -1,9 +1,8 @@
 """The engine's activities for conversations and erasure, set up for hiring."""
 
-from anthropic import AsyncAnthropic
-
 from activities.engine.conversation import Conversing
 from activities.engine.erasure import Sweeping
+from shortlist.engine.model.interface import Model
 from shortlist.engine.store.database import Database
 from shortlist.hiring.asking.turns import CONVERSATIONS
 from shortlist.hiring.privacy.erasure import sign_off
@@ -11,8 +10,8 @@ from shortlist.hiring.search import index
 
 
 class Asking(Conversing):
-    def __init__(self, database: Database, claude: AsyncAnthropic | None) -> None:
-        super().__init__(database, claude, CONVERSATIONS)
+    def __init__(self, database: Database, model: Model | None) -> None:
+        super().__init__(database, model, CONVERSATIONS)
 
 
 class Erasing(Sweeping):

@@ -3,7 +3,6 @@
 import asyncio
 from email.utils import parseaddr
 
-from anthropic import AsyncAnthropic
 from temporalio import activity
 
 from activities.engine.base import Activities, to_the_end
@@ -12,7 +11,7 @@ from shortlist.cv.reader import Reader
 from shortlist.engine.failures import Failure
 from shortlist.engine.installation import scorer_name
 from shortlist.engine.mail import smtp
-from shortlist.engine.model import claude
+from shortlist.engine.model.interface import Model
 from shortlist.engine.store.database import Database
 from shortlist.seeking.documents.assembling import assemble
 from shortlist.seeking.documents.drafting import Draft
@@ -33,7 +32,7 @@ from shortlist.seeking.web.fetcher import Fetcher
 
 class Pursuing(Activities):
     def __init__(
-        self, database: Database, fetcher: Fetcher, model: AsyncAnthropic | None, reader: Reader
+        self, database: Database, fetcher: Fetcher, model: Model | None, reader: Reader
     ) -> None:
         super().__init__(database)
         self._fetcher, self._model, self._reader = fetcher, model, reader
@@ -82,7 +81,7 @@ class Pursuing(Activities):
     async def _make(self, order: preparing.Order) -> None:
         draft, note = None, order.note
         if order.call and self._model:
-            reply = await claude.ask(self._model, self._database.settings, order.call[1])
+            reply = await self._model.call(order.call[1].prompt)
             if (outcome := await self._do(preparing.take_reply, order, reply)) is None:
                 return
             draft, note = (outcome, None) if isinstance(outcome, Draft) else (None, outcome)

@@ -2,19 +2,18 @@
 
 from datetime import timedelta
 
-from anthropic import AsyncAnthropic
 from temporalio import activity
 
 from activities.engine.base import Activities, to_the_end, try_again
 from shortlist.engine.faults import MODEL
 from shortlist.engine.installation import scorer_name
-from shortlist.engine.model import claude
+from shortlist.engine.model.interface import Model
 from shortlist.engine.store.database import Database
 from shortlist.seeking.search import scoring
 
 
 class Scoring(Activities):
-    def __init__(self, database: Database, model: AsyncAnthropic | None) -> None:
+    def __init__(self, database: Database, model: Model | None) -> None:
         super().__init__(database)
         self._model, self._scorer = model, scorer_name(database.settings)
 
@@ -30,5 +29,5 @@ class Scoring(Activities):
 
     async def _make(self, call: scoring.Call) -> timedelta | None:
         assert self._model
-        reply = await claude.ask(self._model, self._database.settings, call.request)
+        reply = await self._model.call(call.request.prompt)
         return await self._do(scoring.finish, call, reply)

@@ -15,7 +15,7 @@ from activities.seeking.scoring import Scoring
 from activities.seeking.sweep import Sweeps
 from cli.worker.lanes import Lanes, activities_of, run_lanes
 from shortlist.cv.reader import Reader
-from shortlist.engine.model import claude
+from shortlist.engine.model.providers import open_model
 from shortlist.engine.store.database import Database
 from shortlist.seeking import privacy
 from shortlist.seeking.asking.turns import CONVERSATIONS
@@ -44,8 +44,7 @@ async def work(
     settings = database.settings
     async with AsyncExitStack() as stack:
         fetcher = await stack.enter_async_context(open_fetcher())
-        if model := claude.client(settings):
-            await stack.enter_async_context(model)
+        model = await stack.enter_async_context(open_model(settings))
         erasing, tending = Sweeping(database, privacy.sign_off), Tending(database, SearchWork())
         pursuing = Pursuing(database, fetcher, model, stack.enter_context(Reader()))
         short = [pursuing.load_pursuit, pursuing.expire_approval, pursuing.remind_to_follow_up]

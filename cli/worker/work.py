@@ -19,7 +19,7 @@ from cli.worker.lanes import Lanes, activities_of, run_lanes
 from cli.worker.notifier import keep_telling
 from shortlist.cv.reader import MAX_CHILDREN, Reader
 from shortlist.engine import installation
-from shortlist.engine.model import claude
+from shortlist.engine.model.providers import open_model
 from shortlist.engine.store.database import Database
 from shortlist.hiring.mailbox import polling
 from shortlist.hiring.operating.news import news
@@ -61,8 +61,7 @@ async def work(database: Database, client: Client) -> None:
     async with AsyncExitStack() as stack:
         reader = stack.enter_context(Reader(ocr=True))
         scorer = await stack.enter_async_context(open_scorer(settings))
-        if model := claude.client(settings):
-            await stack.enter_async_context(model)
+        model = await stack.enter_async_context(open_model(settings))
         screening = Screening(database, reader, scorer)
         errands = Errands(database, model, reader, scorer)
         calendars, inbox = Calendars(database), Inbox(database, reader)

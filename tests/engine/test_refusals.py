@@ -5,8 +5,8 @@ import pytest
 
 from shortlist.engine.failures import Blame, Failure, Kind
 from shortlist.engine.mail import smtp
-from shortlist.engine.model import claude
-from shortlist.engine.model.cost import MAX_TOKENS, MAX_TOKENS_AFTER_CUT_OFF
+from shortlist.engine.model.interface import MAX_TOKENS, MAX_TOKENS_AFTER_CUT_OFF, Prompt
+from shortlist.engine.model.providers import model_for, open_model
 from shortlist.engine.settings import Settings
 from tests.support.model import KEY, error, message
 from tests.support.temporal import run
@@ -56,8 +56,8 @@ def call(model, max_tokens=MAX_TOKENS, **settings):
     settings = Settings(anthropic_api_key=KEY, anthropic_base_url=model.url, **settings)
 
     async def once():
-        async with claude.client(settings) as client:
-            return await claude.call(client, settings, max_tokens=max_tokens, messages=[])
+        async with open_model(settings) as client:
+            return await client.call(Prompt("", [], max_tokens=max_tokens))
 
     return run(once())
 
@@ -87,7 +87,7 @@ def test_the_models_error_is_laid_at_the_right_door(model, reply, meaning, code)
 def test_an_empty_base_url_means_anthropics_own(monkeypatch):
     monkeypatch.setenv("ANTHROPIC_BASE_URL", "")
 
-    assert claude.client(Settings(anthropic_api_key=KEY)).base_url.host == "api.anthropic.com"
+    assert model_for(Settings(anthropic_api_key=KEY))._client.base_url.host == "api.anthropic.com"
 
 
 def test_a_reply_with_three_times_the_room_has_three_times_as_long(model, monkeypatch):

@@ -1,41 +1,22 @@
 """What the model is sent. Its size has a limit, however long the conversation grows."""
 
-import json
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
-from shortlist.engine.model import cost
-from shortlist.engine.model.cost import MAX_TOKENS
-from shortlist.engine.prices import Price
+from shortlist.engine.model.interface import Message
 
-Message = dict[str, Any]
 TURNS_RECALLED = 6
 _LONGEST_RECALLED_ANSWER = 1_200
-
-
-@dataclass(frozen=True)
-class Prompt:
-    system: str
-    messages: list[Message]
-    tools: Sequence[dict[str, object]] = ()
-
-    def most_cost(self, price: Price) -> float:
-        return cost.most_cost(price, as_json([self.system, self.messages, self.tools]), MAX_TOKENS)
 
 
 def recalled(earlier: Sequence[tuple[str, str]]) -> list[Message]:
     """Earlier turns as words alone, from each one's question and answer."""
     messages: list[Message] = []
     for asked, answer in earlier[-TURNS_RECALLED:]:
-        messages.append({"role": "user", "content": asked})
-        messages.append({"role": "assistant", "content": answer[:_LONGEST_RECALLED_ANSWER]})
+        messages.append(Message("user", [asked]))
+        messages.append(Message("assistant", [answer[:_LONGEST_RECALLED_ANSWER]]))
     return messages
-
-
-def as_json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)
 
 
 # Ids, tokens and cursors are all longer than this, and no word has such a mix.

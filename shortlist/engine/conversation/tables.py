@@ -2,10 +2,10 @@
 
 from datetime import datetime
 from enum import StrEnum
-from typing import Any
 
 from sqlmodel import Field, SQLModel
 
+from shortlist.engine.model.interface import Message
 from shortlist.engine.store.columns import document, random_id, word
 
 
@@ -40,7 +40,7 @@ class TurnRow(SQLModel):
 
     # What the model is sent. It only ever grows at its end, and is dropped when the turn is over.
     system: str = ""
-    messages: list[dict[str, Any]] = document(list[dict[str, Any]], default_factory=list)
+    messages: list[Message] = document(list[Message], default_factory=list)
     worked_on_at: datetime | None = None
     retry_at: datetime | None = None
     steps: int = 0

@@ -5,19 +5,19 @@ repeated, late, or for a conversation that has gone adds nothing but its cost.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Any
 
 from pydantic import BaseModel
 
-from shortlist.engine.conversation.prompt import Message, Prompt, as_json, cleaned
+from shortlist.engine.conversation.prompt import cleaned
 from shortlist.engine.conversation.tables import ConversationRow, Ending, TurnRow
 from shortlist.engine.errors import Refused
 from shortlist.engine.failures import Failure, Kind, backoff
 from shortlist.engine.model.cost import Room, room_for
-from shortlist.engine.model.reply import Reply
+from shortlist.engine.model.interface import Message, Prompt, Reply, Stop, ToolResult, as_json
 from shortlist.engine.prices import price_of
 from shortlist.engine.store.database import Tx
 
@@ -26,6 +26,15 @@ MOST_TOOLS_A_STEP = 4
 MOST_FAILURES = 3
 # Someone is waiting for the answer.
 _LONGEST_PAUSE = timedelta(seconds=30)
+_UNFINISHED = {
+    Stop.REFUSED: Failure(Kind.PERMANENT, "The model would not answer that. Try other words."),
+    Stop.CUT_OFF: Failure(Kind.PERMANENT, "The model's reply was cut off. Ask for less at once."),
+    Stop.PROMPT_TOO_LONG: Failure(Kind.PERMANENT, "That is too much for this model."),
+    Stop.UNKNOWN: Failure(Kind.PASSING, "The model did not finish its reply."),
+}
+NEEDS_A_KEY = (
+    "Asking needs ANTHROPIC_API_KEY. Set it where the worker runs, and restart the worker."
+)
 
 
 class Awaits(StrEnum):
@@ -115,12 +124,12 @@ def keep_reply(
     turn.tokens_out += reply.tokens_out
     if turn.ending or position(turn) != asked_at:
         return
-    if reply.failure:
-        _fail(tx, turn, reply.failure)
+    if failure := _failure_in(reply):
+        _fail(tx, turn, failure)
         return
     turn.steps += 1
-    if reply.wants_tools:
-        turn.messages = [*turn.messages, {"role": "assistant", "content": reply.blocks}]
+    if reply.message.tool_calls:
+        turn.messages = [*turn.messages, reply.message]
     else:
         end_turn(turn, Ending.ANSWERED, cleaned(reply.text).strip() or "There is nothing to add.")
 
@@ -129,23 +138,21 @@ def answer_tools(
     turn: TurnRow, run: Callable[[str, Any], object], has_ended: Callable[[], bool]
 ) -> tuple[Message, list[str]]:
     """Runs the tools until one ends the turn. Returns the answers, and the names of those left."""
-    uses = [block for block in turn.messages[-1]["content"] if block["type"] == "tool_use"]
-    results = []
-    for number, use in enumerate(uses, start=1):
-        result = {"type": "tool_result", "tool_use_id": use["id"]}
+    calls, results = turn.messages[-1].tool_calls, []
+    for number, call in enumerate(calls, start=1):
         try:
             if number > MOST_TOOLS_A_STEP:
                 raise Refused(f"Use {MOST_TOOLS_A_STEP} tools at most in one step.")
-            results.append(result | {"content": as_json(run(use["name"], use["input"]))})
+            results.append(ToolResult(call.id, as_json(run(call.name, call.input))))
         except Refused as refusal:
-            results.append(result | {"content": str(refusal), "is_error": True})
+            results.append(ToolResult(call.id, str(refusal), is_error=True))
         if has_ended():
             break
-    return {"role": "user", "content": results}, [use["name"] for use in uses[len(results) :]]
+    return Message("user", tool_results=results), [call.name for call in calls[len(results) :]]
 
 
 def wants_tools(turn: TurnRow) -> bool:
-    return bool(turn.messages) and turn.messages[-1]["role"] == "assistant"
+    return bool(turn.messages) and turn.messages[-1].role == "assistant"
 
 
 def position(turn: TurnRow) -> Position:
@@ -155,6 +162,17 @@ def position(turn: TurnRow) -> Position:
 def end_turn(turn: TurnRow, ending: Ending, answer: str) -> None:
     turn.ending, turn.answer = ending, answer
     turn.system, turn.messages, turn.details, turn.retry_at = "", [], {}, None
+
+
+def _failure_in(reply: Reply) -> Failure | None:
+    if failure := reply.failure or _UNFINISHED.get(reply.stop):
+        return failure
+    try:
+        # JSON can hold half a character, which could not be sent back.
+        as_json(asdict(reply.message)).encode()
+    except UnicodeEncodeError:
+        return Failure(Kind.PASSING, "The model's reply could not be read.")
+    return None
 
 
 def _fail(tx: Tx, turn: TurnRow, failure: Failure) -> None:

@@ -1,28 +1,29 @@
-"""The one place that calls Anthropic, and what each of its errors means for us."""
+"""The `Model` for Anthropic. No other module knows its SDK, or what its errors mean."""
 
 import re
 from contextlib import suppress
+from dataclasses import asdict
 from datetime import timedelta
-from typing import Any
+from typing import Any, get_args
 
-from anthropic import APIError, APIStatusError, APITimeoutError, AsyncAnthropic, Timeout
-from anthropic.types import Message
+from anthropic import APIError, APIStatusError, APITimeoutError, AsyncAnthropic, Timeout, types
 from httpx2 import ConnectTimeout
 
+from shortlist.engine.errors import Refused
 from shortlist.engine.failures import Blame, Failure, Kind
-from shortlist.engine.model.cost import MAX_TOKENS
-from shortlist.engine.model.reply import Reply
-from shortlist.engine.model.request import JsonRequest
-from shortlist.engine.settings import Settings
+from shortlist.engine.model.interface import MAX_TOKENS, Message, Prompt, Reply, Stop, ToolCall
+from shortlist.engine.settings import Effort, Settings
 
 # The SDK hands back whatever came with a 200, such as a proxy's HTML page, and reading that fails.
-ERRORS = (APIError, AttributeError, TypeError, ValueError)
-NOT_A_REPLY = Failure(
-    Kind.PASSING,
-    "The model's service sent something that is not a reply.",
-    blame=Blame.UNCLEAR,
-    code="not a reply",
-)
+_ERRORS = (APIError, AttributeError, KeyError, TypeError, ValueError)
+_NOT_A_REPLY = "The model's service sent something that is not a reply."
+_STOPS = {
+    "end_turn": Stop.FINISHED,
+    "tool_use": Stop.WANTS_TOOLS,
+    "refusal": Stop.REFUSED,
+    "max_tokens": Stop.CUT_OFF,
+    "model_context_window_exceeded": Stop.PROMPT_TOO_LONG,
+}
 _ANTHROPIC = "https://api.anthropic.com"
 _LONGEST_CONNECT = 10
 
@@ -47,68 +48,114 @@ _FAULTS_BY_WORDS = {
 }
 
 
-def client(settings: Settings) -> AsyncAnthropic | None:
-    if settings.anthropic_api_key is None:
-        return None
-    return AsyncAnthropic(
-        api_key=settings.anthropic_api_key.get_secret_value(),
-        # Given None, the SDK would read the variable again, and take an empty one as it is.
-        base_url=settings.anthropic_base_url or _ANTHROPIC,
-        # Retries belong to Temporal. The SDK would sleep through an hour's retry-after.
-        max_retries=0,
-        timeout=settings.model_timeout.span.total_seconds(),
-    )
+class Claude:
+    def __init__(self, settings: Settings, key: str) -> None:
+        self.name, self._settings = settings.model, settings
+        self._client = AsyncAnthropic(
+            api_key=key,
+            # Given None, the SDK would read the variable again, and take an empty one as it is.
+            base_url=settings.anthropic_base_url or _ANTHROPIC,
+            # Retries belong to Temporal. The SDK would sleep through an hour's retry-after.
+            max_retries=0,
+        )
+
+    async def call(self, prompt: Prompt) -> Reply:
+        effort, schema = self._settings.model_effort, prompt.schema
+        output = {"effort": effort, "format": schema and {"type": "json_schema", "schema": schema}}
+        optional = _given({"tools": [*map(asdict, prompt.tools)], "output_config": _given(output)})
+        messages: Any = [{"role": one.role, "content": _content(one)} for one in prompt.messages]
+        # A reply with more room takes longer in proportion.
+        timeout = self._settings.model_timeout.span * max(1, prompt.max_tokens / MAX_TOKENS)
+        seconds = timeout.total_seconds()
+        try:
+            # Not `parse`, which ignores the stop reason and loses the usage of a bad reply.
+            answer = await self._client.messages.create(
+                model=self.name,
+                system=prompt.system,
+                messages=messages,
+                max_tokens=prompt.max_tokens,
+                timeout=Timeout(seconds, connect=min(seconds, _LONGEST_CONNECT)),
+                **optional,
+            )
+            return _reply(answer)
+        except _ERRORS as error:
+            return Reply(failure=_failure_of(error), unanswered=_is_unanswered(error))
+
+    async def check(self, timeout: float) -> str:
+        try:
+            found = await self._client.models.retrieve(self.name, timeout=timeout)
+        except APIError as error:
+            failure, fix = _failure_of(error), " Check the network and ANTHROPIC_BASE_URL."
+            raise Refused(failure.reason + ("" if failure.kind is Kind.FAULT else fix)) from None
+        if not hasattr(found, "id"):
+            raise Refused(f"{_NOT_A_REPLY} Check ANTHROPIC_BASE_URL.")
+        able = _abilities(self._settings, found.to_dict().get("capabilities"))
+        return f"The key works, and {self.name} {able}. Credit is not checked."
+
+    async def close(self) -> None:
+        await self._client.close()
 
 
-async def call(
-    client: AsyncAnthropic, settings: Settings, *, schema: Any = None, **request: Any
-) -> Reply:
-    """Never raises. With a `schema`, the reply's text is JSON of that shape."""
-    output: dict[str, Any] = {"effort": settings.model_effort} if settings.model_effort else {}
-    if schema:
-        output["format"] = {"type": "json_schema", "schema": schema}
-    if output:
-        request["output_config"] = output
-    # A reply with more room takes longer in proportion.
-    seconds = settings.model_timeout.span.total_seconds() * max(
-        1, request["max_tokens"] / MAX_TOKENS
-    )
-    request["timeout"] = Timeout(seconds, connect=min(seconds, _LONGEST_CONNECT))
-    try:
-        # Not `parse`, which ignores the stop reason and loses the usage of a bad reply.
-        message = await client.messages.create(model=settings.model, **request)
-        blocks = [block.to_dict() for block in message.content or ()]
-        return Reply(blocks, None, *tokens_of(message), stop_reason=message.stop_reason)
-    except ERRORS as error:
-        return Reply(failure=failure_of(error), unanswered=is_unanswered(error))
+def _given(fields: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in fields.items() if value}
 
 
-async def ask(client: AsyncAnthropic, settings: Settings, request: JsonRequest) -> Reply:
-    return await call(
-        client,
-        settings,
-        schema=request.schema,
-        max_tokens=request.max_tokens,
-        system=request.system,
-        messages=[{"role": "user", "content": request.message}],
-    )
+def _content(message: Message) -> Any:
+    if message.original:
+        return message.original
+    if len(message.texts) == 1:
+        return message.texts[0]
+    return [{"type": "text", "text": text} for text in message.texts] + [
+        {"type": "tool_result", "tool_use_id": one.call_id, "content": one.content}
+        | _given({"is_error": one.is_error})
+        for one in message.tool_results
+    ]
 
 
-def tokens_of(reply: Message) -> tuple[int, int]:
-    usage = reply.usage
+def _reply(answer: types.Message) -> Reply:
+    blocks: list[Any] = [block.to_dict() for block in answer.content or ()]
+    # The service wants its turn back just as it came, but refuses a text block that is empty.
+    blocks = [one for one in blocks if one["type"] != "text" or one["text"].strip()]
+    texts = [one["text"] for one in blocks if one["type"] == "text"]
+    calls = [ToolCall(b["id"], b["name"], b["input"]) for b in blocks if b["type"] == "tool_use"]
+    usage = answer.usage
     cached = (usage.cache_creation_input_tokens or 0) + (usage.cache_read_input_tokens or 0)
-    return usage.input_tokens + cached, int(usage.output_tokens)
+    return Reply(
+        Message("assistant", texts, calls, original=blocks),
+        tokens_in=usage.input_tokens + cached,
+        tokens_out=int(usage.output_tokens),
+        stop=_STOPS.get(answer.stop_reason or "", Stop.UNKNOWN),
+    )
 
 
-def is_unanswered(error: Exception) -> bool:
+def _abilities(settings: Settings, listed: Any) -> str:
+    model, effort = settings.model, settings.model_effort
+    if not listed:
+        return "exists, but the service does not say what it supports"
+
+    def has(parent: Any, name: str) -> bool:
+        return bool(((parent or {}).get(name) or {}).get("supported"))
+
+    if not has(listed, "structured_outputs"):
+        raise Refused(f"{model} lacks the structured output for scores. Change SHORTLIST_MODEL.")
+    if effort and not has(listed.get("effort"), effort):
+        others = [level for level in get_args(Effort) if has(listed.get("effort"), level)]
+        instead = f", or set it to one of: {', '.join(others)}" if others else ""
+        raise Refused(
+            f"{model} lacks the effort “{effort}”. Unset SHORTLIST_MODEL_EFFORT{instead}."
+        )
+    return "supports structured output" + (f" and the effort “{effort}”" if effort else "")
+
+
+def _is_unanswered(error: Exception) -> bool:
     return isinstance(error, APITimeoutError) and not isinstance(error.__cause__, ConnectTimeout)
 
 
-def failure_of(error: Exception) -> Failure:
+def _failure_of(error: Exception) -> Failure:
     if not isinstance(error, APIError):
-        return NOT_A_REPLY
+        return Failure(Kind.PASSING, _NOT_A_REPLY, blame=Blame.UNCLEAR, code="not a reply")
     if not isinstance(error, APIStatusError):
-        blame = Blame.UNCLEAR if is_unanswered(error) else Blame.PROVIDER
+        blame = Blame.UNCLEAR if _is_unanswered(error) else Blame.PROVIDER
         reason = "The model's service did not answer."
         return Failure(Kind.PASSING, reason, blame=blame, code=type(error).__name__)
     kind, blame, reason = _meaning(error)

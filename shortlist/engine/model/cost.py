@@ -9,12 +9,6 @@ from sqlmodel import SQLModel, col, func, select
 from shortlist.engine.prices import Price
 from shortlist.engine.store.database import Tx
 
-# Thinking counts against the limit. A reply that was cut off is asked for again with more room.
-MAX_TOKENS = 4_000
-MAX_TOKENS_AFTER_CUT_OFF = 12_000
-# What the service wraps around a request, with room to spare.
-FRAMING_TOKENS = 1_000
-
 
 class Room(Enum):
     """Whether a limit has room for one more call."""
@@ -39,11 +33,6 @@ class Reservation(SQLModel):
         self.cost_usd = price.of(tokens_in, tokens_out)
         if not unanswered:
             self.unaccounted_usd = 0
-
-
-def most_cost(price: Price, sent: str, max_tokens: int) -> float:
-    """A true bound: no token is shorter than a byte, and output stops at `max_tokens`."""
-    return price.of(len(sent.encode()) + FRAMING_TOKENS, max_tokens)
 
 
 def room_for(most: float, limit: float, spent: float, in_flight: float = 0) -> Room:

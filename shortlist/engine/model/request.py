@@ -1,11 +1,10 @@
 """What every request for an answer in JSON has in common: its cost, and a reply that is no use."""
 
-import json
 from abc import ABC, abstractmethod
 from typing import Any
 
 from shortlist.engine.failures import Failure, Kind
-from shortlist.engine.model import cost
+from shortlist.engine.model.interface import Message, Prompt
 from shortlist.engine.prices import Price
 
 _LIKELY_BYTES_A_TOKEN = 3
@@ -30,15 +29,16 @@ class JsonRequest(ABC):
     @abstractmethod
     def likely_tokens_out(self) -> int: ...
 
+    @property
+    def prompt(self) -> Prompt:
+        messages = [Message("user", [self.message])]
+        return Prompt(self.system, messages, schema=self.schema, max_tokens=self.max_tokens)
+
     def most_cost(self, price: Price) -> float:
-        return cost.most_cost(price, self._sent, self.max_tokens)
+        return self.prompt.most_cost(price)
 
     def likely_cost(self, price: Price) -> float:
-        return price.of(len(self._sent.encode()) // _LIKELY_BYTES_A_TOKEN, self.likely_tokens_out)
-
-    @property
-    def _sent(self) -> str:
-        return self.system + self.message + json.dumps(self.schema)
+        return price.of(self.prompt.size // _LIKELY_BYTES_A_TOKEN, self.likely_tokens_out)
 
 
 def object_of(**properties: object) -> dict[str, Any]:

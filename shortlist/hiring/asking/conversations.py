@@ -6,9 +6,8 @@ from sqlmodel import col, delete, select
 
 from shortlist.engine import outbox
 from shortlist.engine.conversation.tables import Ending
-from shortlist.engine.conversation.turns import end_turn
+from shortlist.engine.conversation.turns import NEEDS_A_KEY, end_turn
 from shortlist.engine.errors import Conflict
-from shortlist.engine.model.reply import NEEDS_A_KEY
 from shortlist.engine.outbox import Event, Signal
 from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.store.database import Tx

@@ -3,11 +3,8 @@
 from collections.abc import Sequence
 from datetime import date
 
-from shortlist.engine.conversation.prompt import (
-    Message,
-    as_json,
-    recalled,
-)
+from shortlist.engine.conversation.prompt import recalled
+from shortlist.engine.model.interface import Message, as_json
 from shortlist.hiring.asking.focus import Focus
 from shortlist.hiring.roles.role_file import RoleFile
 
@@ -56,8 +53,4 @@ def opening(earlier: Sequence[tuple[str, str]], focus: Focus, question: str) -> 
         "named": focus.named,
         "open": focus.opened,
     }
-    blocks = [f"In view now: {as_json(in_view)}", question]
-    return [
-        *recalled(earlier),
-        {"role": "user", "content": [{"type": "text", "text": t} for t in blocks]},
-    ]
+    return [*recalled(earlier), Message("user", [f"In view now: {as_json(in_view)}", question])]

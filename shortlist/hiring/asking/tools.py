@@ -11,6 +11,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationErr
 from shortlist.engine.conversation.prompt import cleaned
 from shortlist.engine.durations import Duration
 from shortlist.engine.errors import Refused, explain
+from shortlist.engine.model import interface
 from shortlist.engine.section import Key
 from shortlist.engine.text import Name, printable
 from shortlist.hiring.roles.rubric import TOP_LEVEL, Route
@@ -138,9 +139,9 @@ TOOLS: dict[str, type[Tool]] = {
 }
 
 
-def _definition(name: str, tool: type[Tool]) -> dict[str, object]:
+def _definition(name: str, tool: type[Tool]) -> interface.Tool:
     schema = tool.model_json_schema()
-    return {"name": name, "description": schema.pop("description"), "input_schema": schema}
+    return interface.Tool(name, schema.pop("description"), schema)
 
 
 DEFINITIONS = [_definition(name, tool) for name, tool in TOOLS.items()]

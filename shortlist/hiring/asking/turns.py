@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from sqlmodel import col, select
 
 from shortlist.engine.conversation import turns
-from shortlist.engine.conversation.prompt import TURNS_RECALLED, Message, Prompt
+from shortlist.engine.conversation.prompt import TURNS_RECALLED
 from shortlist.engine.conversation.tables import Ending
 from shortlist.engine.conversation.turns import (
     Position,
     wants_tools,
 )
-from shortlist.engine.model.reply import Reply
+from shortlist.engine.model.interface import Message, Prompt, Reply
 from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.store.database import Tx
 from shortlist.hiring.asking import conversations, prompt, proposals, tools

@@ -14,7 +14,7 @@ from shortlist.engine import installation, outbox
 from shortlist.engine.errors import Invalid, NotFound, Refused
 from shortlist.engine.failures import Failure, Kind
 from shortlist.engine.model.cost import Room, room_for, spending
-from shortlist.engine.model.reply import Reply
+from shortlist.engine.model.interface import Reply
 from shortlist.engine.prices import Price, price_of
 from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.settings import Settings

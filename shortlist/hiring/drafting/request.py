@@ -4,7 +4,6 @@ The model gives each rule and criterion the number of a line, so the words that 
 beside it cannot be anything but the advert's own.
 """
 
-import json
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,10 +12,8 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from shortlist.engine.failures import Failure, Kind
-from shortlist.engine.model.cost import MAX_TOKENS_AFTER_CUT_OFF, most_cost
-from shortlist.engine.model.reply import Reply
+from shortlist.engine.model.interface import MAX_TOKENS_AFTER_CUT_OFF, Message, Prompt, Reply
 from shortlist.engine.model.request import object_of
-from shortlist.engine.prices import Price
 from shortlist.engine.text import scrubbed
 from shortlist.hiring.roles.rubric import TOP_LEVEL, Criterion
 from shortlist.hiring.roles.rules import Rule, as_number
@@ -119,16 +116,13 @@ class Request:
         return [line.strip() for line in self.advert.splitlines() if line.strip()]
 
     @property
-    def message(self) -> str:
-        return "\n".join(f"[{number}] {line}" for number, line in enumerate(self.lines, 1))
-
-    def most_cost(self, price: Price) -> float:
-        return most_cost(price, SYSTEM + self.message + json.dumps(SCHEMA), self.max_tokens)
+    def prompt(self) -> Prompt:
+        advert = "\n".join(f"[{number}] {line}" for number, line in enumerate(self.lines, 1))
+        messages = [Message("user", [advert])]
+        return Prompt(SYSTEM, messages, schema=SCHEMA, max_tokens=self.max_tokens)
 
     def read_reply(self, reply: Reply) -> Drafted:
         """Raises `Failure`, with the reason for the person who waits."""
-        if reply.failure:
-            raise reply.failure
         text = reply.finished_text(
             self.max_tokens,
             refused="The model would not read this advert.",

@@ -12,7 +12,7 @@ from typing import Any
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from shortlist.engine.installation import KEYWORD_SCORER
-from shortlist.engine.model.cost import MAX_TOKENS
+from shortlist.engine.model.interface import MAX_TOKENS
 from shortlist.engine.model.request import JsonRequest, object_of, thrown_away
 from shortlist.hiring.roles.rubric import TOP_LEVEL, Criterion
 

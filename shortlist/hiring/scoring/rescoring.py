@@ -8,7 +8,7 @@ from sqlmodel import col, func, select
 
 from shortlist.engine import installation
 from shortlist.engine.installation import KEYWORD_SCORER
-from shortlist.engine.model.cost import MAX_TOKENS_AFTER_CUT_OFF
+from shortlist.engine.model.interface import MAX_TOKENS_AFTER_CUT_OFF
 from shortlist.engine.outbox import Signal
 from shortlist.engine.prices import Price
 from shortlist.engine.store.database import Tx

@@ -12,7 +12,8 @@ from shortlist.engine.failures import Kind, backoff
 from shortlist.engine.faults import MODEL
 from shortlist.engine.installation import KEYWORD_SCORER
 from shortlist.engine.mail.notices import tell_of_fault
-from shortlist.engine.model.cost import MAX_TOKENS_AFTER_CUT_OFF, Room, room_for, spending
+from shortlist.engine.model.cost import Room, room_for, spending
+from shortlist.engine.model.interface import MAX_TOKENS_AFTER_CUT_OFF
 from shortlist.engine.prices import Price, price_of
 from shortlist.engine.settings import Settings
 from shortlist.engine.store.database import Tx

@@ -12,7 +12,7 @@ from shortlist.cv.reading import Reading
 from shortlist.engine.errors import Refused
 from shortlist.engine.failures import Kind, backoff
 from shortlist.engine.installation import KEYWORD_SCORER
-from shortlist.engine.model.cost import MAX_TOKENS_AFTER_CUT_OFF
+from shortlist.engine.model.interface import MAX_TOKENS_AFTER_CUT_OFF
 from shortlist.engine.prices import price_of
 from shortlist.engine.settings import Settings
 from shortlist.hiring.roles.role_file import RoleFile

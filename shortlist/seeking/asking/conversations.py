@@ -9,10 +9,9 @@ from shortlist.cv.masking import mask_text
 from shortlist.engine import installation, outbox
 from shortlist.engine.conversation.prompt import without_ids
 from shortlist.engine.conversation.tables import Ending
-from shortlist.engine.conversation.turns import end_turn
+from shortlist.engine.conversation.turns import NEEDS_A_KEY, end_turn
 from shortlist.engine.errors import Conflict
 from shortlist.engine.installation import KEYWORD_SCORER
-from shortlist.engine.model.reply import NEEDS_A_KEY
 from shortlist.engine.outbox import Event, Signal
 from shortlist.engine.store.database import Tx
 from shortlist.engine.subjects import SubjectKind

@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field, ValidationError
 from shortlist.cv.masking import mask_text
 from shortlist.engine.conversation.prompt import cleaned
 from shortlist.engine.errors import Refused, explain
+from shortlist.engine.model.interface import Tool
 from shortlist.engine.store.database import Tx
 from shortlist.seeking.asking.focus import Action, Filters, Focus, Proposal, Ref
 from shortlist.seeking.fit import limits
@@ -52,9 +53,8 @@ _TOOLS: dict[str, type[BaseModel]] = {
     "read_posting": Read,
     "propose": Propose,
 }
-DEFINITIONS: list[dict[str, object]] = [
-    {"name": name, "description": tool.__doc__, "input_schema": tool.model_json_schema()}
-    for name, tool in _TOOLS.items()
+DEFINITIONS = [
+    Tool(name, tool.__doc__ or "", tool.model_json_schema()) for name, tool in _TOOLS.items()
 ]
 
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from sqlmodel import col, select
 
 from shortlist.engine.conversation import turns
-from shortlist.engine.conversation.prompt import TURNS_RECALLED, Message, Prompt, as_json, recalled
+from shortlist.engine.conversation.prompt import TURNS_RECALLED, recalled
 from shortlist.engine.conversation.tables import Ending
 from shortlist.engine.conversation.turns import Awaits, ConversationState, Position
 from shortlist.engine.model.cost import Room
-from shortlist.engine.model.reply import Reply
+from shortlist.engine.model.interface import Message, Prompt, Reply, as_json
 from shortlist.engine.prices import price_of
 from shortlist.engine.store.database import Tx
 from shortlist.seeking.asking import conversations, tools
@@ -141,7 +141,7 @@ def _opening(tx: Tx, focus: Focus, turn: SearchTurn) -> list[Message]:
     }
     return [
         *recalled([(one.masked, _as_recalled(one)) for one in earlier]),
-        {"role": "user", "content": f"{as_json(about)}\n\n{turn.masked}"},
+        Message("user", [f"{as_json(about)}\n\n{turn.masked}"]),
     ]
 
 

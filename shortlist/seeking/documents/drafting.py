@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from shortlist.engine.model.cost import MAX_TOKENS
+from shortlist.engine.model.interface import MAX_TOKENS
 from shortlist.engine.model.request import JsonRequest, object_of, thrown_away
 from shortlist.engine.text import one_line
 from shortlist.seeking.documents.claims import unfounded

@@ -11,7 +11,7 @@ from typing import Any, Self, get_args
 
 from pydantic import BaseModel, ValidationError
 
-from shortlist.engine.model.cost import MAX_TOKENS
+from shortlist.engine.model.interface import MAX_TOKENS
 from shortlist.engine.model.request import JsonRequest, object_of, thrown_away
 from shortlist.seeking.fit.fit import MOST_LINES, Match, Met
 from shortlist.seeking.fit.years import years_in

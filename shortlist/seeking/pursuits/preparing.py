@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from shortlist.engine.failures import Blame, Failure, Kind
 from shortlist.engine.installation import KEYWORD_SCORER
 from shortlist.engine.model.cost import Room
-from shortlist.engine.model.reply import Reply
+from shortlist.engine.model.interface import Reply
 from shortlist.engine.prices import price_of
 from shortlist.engine.store.database import Tx
 from shortlist.seeking.documents.assembling import Brief

@@ -9,7 +9,7 @@ from sqlmodel import col, func, select
 from shortlist.engine import installation
 from shortlist.engine.installation import KEYWORD_SCORER
 from shortlist.engine.model.cost import Room, room_for, spending
-from shortlist.engine.model.reply import Reply
+from shortlist.engine.model.interface import Reply
 from shortlist.engine.prices import price_of
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import counted

@@ -10,8 +10,8 @@ from shortlist.engine.failures import Failure, Kind, backoff
 from shortlist.engine.faults import MODEL, must_wait
 from shortlist.engine.installation import KEYWORD_SCORER
 from shortlist.engine.mail.notices import tell_of_fault
-from shortlist.engine.model.cost import MAX_TOKENS_AFTER_CUT_OFF, Room
-from shortlist.engine.model.reply import Reply
+from shortlist.engine.model.cost import Room
+from shortlist.engine.model.interface import MAX_TOKENS_AFTER_CUT_OFF, Reply, Stop
 from shortlist.engine.prices import price_of
 from shortlist.engine.store.database import Tx
 from shortlist.seeking.fit.fit import Fit, fit_from
@@ -69,7 +69,7 @@ def finish(tx: Tx, made: Call, reply: Reply) -> timedelta | None:
     try:
         matches = made.request.read_reply(_text(reply, made.request))
     except Failure as failure:
-        stored.was_cut_off |= reply.stop_reason == "max_tokens"
+        stored.was_cut_off |= reply.stop is Stop.CUT_OFF
         spared = outages.failed(tx, MODEL, stored.id, failure, tell_of_fault)
         return None if spared else _charge(tx, stored, made, failure)
     _keep(tx, search, stored, fit_from(matches, made.posting, made.profile, call.scorer))

@@ -1,8 +1,7 @@
 import pytest
 
-from shortlist.engine.conversation.model import reply_to
 from shortlist.engine.conversation.turns import Awaits
-from shortlist.engine.model import claude
+from shortlist.engine.model.providers import model_for
 from shortlist.hiring.asking import conversations, proposals, questions, turns
 from shortlist.hiring.asking.state import conversation_state
 from shortlist.hiring.asking.transcript import transcript
@@ -37,7 +36,7 @@ class Talk:
 
     def __init__(self, desk, script):
         self.desk, self.script = desk, script
-        self.client = claude.client(desk.database.settings)
+        self.client = model_for(desk.database.settings)
         self.id = desk.do(conversations.begin, "developer", by=desk.reviewer).id
 
     def ask(self, question, *replies):
@@ -59,7 +58,7 @@ class Talk:
                 self.desk.do(turns.finish_call, call, self.reply(call))
 
     def reply(self, call):
-        return run(reply_to(call.prompt, self.client, self.desk.database.settings))
+        return run(self.client.call(call.prompt))
 
     def state(self):
         return self.desk.ask(conversation_state, self.id)

@@ -9,7 +9,7 @@ from sqlmodel import select
 
 from shortlist.cv.upload import Upload
 from shortlist.engine.failures import Failure, Kind
-from shortlist.engine.model.reply import Reply
+from shortlist.engine.model.interface import Message, Reply, Stop
 from shortlist.hiring.drafting import errands
 from shortlist.hiring.drafting.request import Request
 from shortlist.hiring.errands.tables import Errand, ErrandFile
@@ -28,8 +28,8 @@ EDITOR = "/app/roles/developer/edit"
 MOST = 0.13  # What a draft can cost.
 
 
-def reply(text, stop_reason="end_turn"):
-    return Reply([{"type": "text", "text": text}], None, 1000, 2000, stop_reason=stop_reason)
+def reply(text, stop=Stop.FINISHED):
+    return Reply(Message("assistant", [text]), None, 1000, 2000, stop=stop)
 
 
 def ask(rita, path="/app/new-role", **typed):
@@ -95,9 +95,9 @@ def test_what_names_no_line_of_the_advert_is_left_out_and_counted():
 @pytest.mark.parametrize(
     ("given", "said"),
     [
-        (reply(drafted()[:200], "max_tokens"), "reply was cut off"),
-        (reply(drafted(), "schema_enforcement_failed"), "did not finish"),
-        (reply("No.", "refusal"), "would not read this advert"),
+        (reply(drafted()[:200], Stop.CUT_OFF), "reply was cut off"),
+        (reply(drafted(), Stop.UNKNOWN), "did not finish"),
+        (reply("No.", Stop.REFUSED), "would not read this advert"),
         (reply("Here is a rubric!"), "was not a draft"),
         (reply(drafted(criteria=[])), "found nothing"),
         (Reply(failure=Failure(Kind.PASSING, "It was down.")), "It was down."),
@@ -136,7 +136,7 @@ def test_a_draft_that_a_worker_died_in_is_counted_and_not_asked_for_again(desk, 
 
 def test_drafts_and_scoring_share_a_roles_cap(desk, rita):
     desk.put_role(spend_cap_usd=0.15)
-    dear = Reply([{"type": "text", "text": drafted()}], None, 1000, 12_000, stop_reason="end_turn")
+    dear = Reply(Message("assistant", [drafted()]), None, 1000, 12_000, stop=Stop.FINISHED)
     assert "It cost $0.12." in answer(desk, rita, ask(rita, EDITOR), dear).text
     refused = answer(desk, rita, ask(rita, EDITOR, title="Typed"), dear)
     assert (

@@ -13,7 +13,7 @@ from activities.seeking.scoring import Scoring
 from activities.seeking.sweep import Sweeps
 from shortlist.cv.reader import Reader
 from shortlist.engine import installation
-from shortlist.engine.model import claude
+from shortlist.engine.model.providers import model_for
 from shortlist.seeking import operating
 from shortlist.seeking.pursuits import deciding, views
 from shortlist.seeking.pursuits.state import Awaits, state
@@ -56,7 +56,7 @@ class Pursuer(Seeker):
         self.employer, self.mailbox, self.model.answer = employer, mailbox, fit_or_draft
         self.fetcher = Fetcher
         self._web, self._reader = Fetcher(), Reader()
-        self._claude = claude.client(self.database.settings)
+        self._claude = model_for(self.database.settings)
         self.steps = Pursuing(self.database, self._web, self._claude, self._reader)
         self.do(installation.sign_on)
 
