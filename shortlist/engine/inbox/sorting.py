@@ -32,7 +32,7 @@ _AUTOMATIC_REPLY = re.compile(
 _AWAY = re.compile(r"\s*out of (?:the )?office", re.IGNORECASE)
 FORWARD = re.compile(r"\s*(?:fwd?|wg|tr|rv)\s*:", re.IGNORECASE)
 # The last is on all of our own mail, which must never be taken for a person's if it comes back.
-_ROBOTS_HEADERS = ("X-Autoreply", "X-Autorespond", "X-Apple-Action", "X-Shortlist-Kind")
+_ROBOTS_HEADERS = ("X-Autoreply", "X-Autorespond", "X-Shortlist-Kind")
 # Microsoft 365 adds one for each mailbox whose rule has acted on the mail.
 _RULE = "X-MS-Exchange-Inbox-Rules-Loop"
 
@@ -67,6 +67,8 @@ def is_a_robots_answer(message: EmailMessage) -> bool:
     return bool(
         _keyword(message, "Auto-Submitted") == "auto-replied"
         or _keyword(message, "Precedence") == "auto_reply"
+        # iCloud puts this header, with other values, on all the mail that it receives.
+        or _keyword(message, "X-Apple-Action") == "vacation"
         or message.get_content_type() == "multipart/report"
         or any(header in message for header in _ROBOTS_HEADERS)
         or _AUTOMATIC_REPLY.match(subject)

@@ -32,6 +32,7 @@ def test_whatever_an_applicant_sends_waits_as_her_reply(desk):
         written(ADA, **GENERATED, X_MS_Exchange_Inbox_Rules_Loop=JOBS),
         written(JOBS, f"From: {ADA}\n\nHi", "FW: Hi", X_MS_Exchange_Inbox_Rules_Loop=JOBS),
         written(ADA, Precedence="bulk"),
+        written(ADA, X_Apple_Action="MOVE_TO_FOLDER/INBOX"),
         written(ADA, subject="Out of office"),
         written("no-reply@files.example", "Ada shared a file", **GENERATED, Reply_To=ADA),
         written(ADA, FORWARD, "Fwd: Reference", files={"reference.txt": b"She is good."}),
@@ -48,6 +49,7 @@ def test_her_out_of_office_answer_is_ignored_in_any_language(desk):
         written(ADA, subject="Poissa", Auto_Submitted="auto-replied", **passed_on),
         written(ADA, subject="Automatic reply: Developer", **GENERATED, **passed_on),
         written(ADA, subject="Out of office: Developer", **GENERATED),
+        written(ADA, subject="Fuori sede", X_Apple_Action="VACATION"),
     ]
     assert {take(desk, raw).outcome for raw in away} == {"ignored"}
 
