@@ -21,6 +21,10 @@ _MOST_TNEFS = 5
 _MAILS = ("message/rfc822", "message/global")
 _SMIME = ("application/pkcs7-mime", "application/x-pkcs7-mime")
 _SIGNATURE = re.compile(r"application/(?:x-)?(?:pkcs7|pgp)-signature")
+# A multipart whose boundary is missing comes as one piece of text.
+_TEXTS = ("text/plain", "text/html", "text/enriched", "text/markdown", "multipart/")
+# Exchange makes a file of any text that follows an attachment.
+_TEXT_AS_A_FILE = re.compile(r"ATT\d{5}\.(?:txt|html?)")
 _DOCUMENTS = ("pdf", "docx", "doc", "odt", "rtf")
 _LINK = re.compile(r"https?://[^\s<>()]+")
 _SHOWN = re.compile(r"""cid:([^\s"'>)\]]+)""", re.IGNORECASE)
@@ -91,13 +95,15 @@ class _Reader:
     def _leaf(self, part: EmailMessage, depth: int) -> str:
         kind, name = part.get_content_type(), scrubbed(mime.clean(part.get_filename("")))
         ending, said = PurePosixPath(name).suffix.lower(), ""
-        # A multipart whose boundary is missing comes as one piece of text.
-        is_text = kind.startswith(("text/plain", "text/html", "multipart/"))
+        is_text = kind.startswith(_TEXTS)
+        if is_text and _TEXT_AS_A_FILE.fullmatch(name):
+            return self._shown_text(part)
         if is_text and not part.is_attachment():
             said = self._shown_text(part)
             if not name:
                 return said
-        if _SIGNATURE.fullmatch(kind):
+        # A Mac can send a file's icon and attributes beside it, under the same name.
+        if _SIGNATURE.fullmatch(kind) or kind == "application/applefile":
             return ""
         if kind == "text/calendar" or ending == ".ics":
             self._found.calendars.append(mime.decoded(part))
@@ -146,15 +152,22 @@ class _Reader:
 
 
 def _words(text: str) -> set[str]:
-    return set(re.findall(r"\w+", text))
+    return set(re.findall(r"\w+", text.lower()))
 
 
 def _fullest(alternatives: list[str]) -> str:
-    """The form that says the most, with any link that only another one gives."""
+    """The form that says the most, with any that says something else, and the links of all."""
     text = max(alternatives, key=lambda one: len(_words(one)), default="")
+    # A note that the mail needs HTML can be longer than the message itself.
+    text = "\n\n".join([text, *(one for one in alternatives if _says_something_else(one, text))])
     given = set(_LINK.findall(text))
     links = (link for other in alternatives for link in _LINK.findall(other) if link not in given)
     return "\n".join([text, *dict.fromkeys(links)])
+
+
+def _says_something_else(other: str, text: str) -> bool:
+    words, known = _words(_LINK.sub("", other)), _words(text)
+    return len(words - known) > len(words & known)
 
 
 def _is_tnef(part: EmailMessage) -> bool:

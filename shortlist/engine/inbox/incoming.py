@@ -102,7 +102,7 @@ def _incoming(message: EmailMessage, raw: bytes, parser: mime.Parser) -> Incomin
         may_be_a_persons=may_be_a_persons,
         message_id="".join(_MESSAGE_ID.findall(header(message, "Message-ID"))[:1]),
         references=_MESSAGE_ID.findall(following)[::-1][:100],
-        sender=next(iter(_parties(message, "From")), Party("", "")),
+        sender=_sender(message),
         reply_to=next(iter(_parties(message, "Reply-To")), None),
         recipients=[email_key(party.address) for party in to],
         subject=subject,
@@ -135,6 +135,14 @@ def _key(message: EmailMessage, raw: bytes) -> str:
 def _introduced(mail: EmailMessage, text: str) -> str:
     sender, subject = (scrubbed(header(mail, name)) for name in ("From", "Subject"))
     return f"[An attached mail from {sender}: {subject}]\n{text}"
+
+
+def _sender(message: EmailMessage) -> Party:
+    if parsed := _parties(message, "From"):
+        return parsed[0]
+    # The parser drops the address after a name with unquoted brackets, as in Ada [Work] <…>.
+    written = next(value for name, value in message.raw_items() if name.lower() == "from")
+    return _party_in(clean(written)) or Party("", "")
 
 
 def _parties(message: EmailMessage, *names: str) -> list[Party]:

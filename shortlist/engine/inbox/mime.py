@@ -23,6 +23,8 @@ TOO_COMPLEX = "It has too many lines, headers or parts."
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 # In an encoded word (RFC 2047), or in an encoded parameter (RFC 2231).
 _CHARSET_IN_A_HEADER = re.compile(r"(?<==\?)[\w.:-]+(?=\?[bqBQ]\?)|(?<=\*=)[\w.:-]+(?=')")
+# For these, the codecs that webencodings picks lack half-width kana, and ignore a byte order mark.
+_WIDER_CODECS = {"iso-2022-jp": "iso2022_jp_ext", "utf-16": "utf-16"}
 
 
 class Unparsable(Exception):
@@ -106,8 +108,10 @@ def clean(text: str) -> str:
 
 def _codec(label: str) -> str | None:
     """Python's name for a character set. Mail programs name them as browsers do."""
-    if label.lower() in ("ascii", "us-ascii"):
+    if label.lower() in ("ascii", "us-ascii", "ansi_x3.4-1968"):
         return None  # It is what programs write when they have not looked.
+    if wider := _WIDER_CODECS.get(label.lower()):
+        return wider
     # Browsers refuse a few sets that only mail uses, such as ISO-2022-KR and UTF-7.
     with suppress(LookupError, ValueError):
         known = webencodings.lookup(label)

@@ -33,7 +33,8 @@ def test_every_text_part_is_kept_in_order():
             "See <a href='https://a.example/'>here</a>.",
             "See here (https://a.example/).",
         ),
-        ("Open this as HTML.", "<p>I can come on Friday.</p>", "I can come on Friday."),
+        ("I can come.", "<p>I can come on Friday.</p>", "I can come on Friday."),
+        ("Open this as HTML.", "<p>I withdraw.</p>", "Open this as HTML.\n\nI withdraw."),
         ("I can come.", "<img src='https://spy.example/1.gif'>", "I can come."),
         (
             "It is on my site, as you asked.",
@@ -44,6 +45,31 @@ def test_every_text_part_is_kept_in_order():
 )
 def test_of_two_forms_the_fuller_is_shown_with_every_link(plain, html, shown):
     assert read(multipart(text(plain), text(html, "html"), subtype="alternative"))[0] == shown
+
+
+def test_text_that_exchange_made_into_a_file_is_text_again():
+    rest = file(b"Two", "ATT00001.txt", "text/plain"), file(b"<p>3", "ATT00002.htm", "text/html")
+    assert read(text("One"), file(PDF, "a.pdf"), *rest) == ("One\n\nTwo\n\n3", {"a.pdf": PDF})
+
+
+@pytest.mark.parametrize("subtype", ["enriched", "markdown"])
+def test_a_rarer_kind_of_text_is_shown(subtype):
+    assert read(text("I withdraw.", subtype)) == ("I withdraw.", {})
+
+
+@pytest.mark.parametrize("codec", ["utf-16-be", "utf-16-le"])
+def test_utf_16_is_read_in_either_byte_order(codec):
+    assert read(file("\ufeffZoë".encode(codec), kind="text/plain", charset="utf-16"))[0] == "Zoë"
+
+
+def test_a_macs_attributes_are_no_second_file():
+    attributes = file(b"\0\5\x16\7", "a.pdf", "application/applefile")
+    both = multipart(attributes, file(PDF, "a.pdf"), subtype="appledouble")
+    assert parse(mail(ADA, both)).attachments == [("a.pdf", PDF)]
+
+
+def test_a_sender_is_found_behind_a_name_that_should_have_been_quoted():
+    assert parse(f"From: Ada [Work] <{ADA}>\n\nHi".encode()).sender == ("Ada [Work]", ADA)
 
 
 def test_a_file_inside_the_html_form_is_found():
@@ -72,6 +98,8 @@ def test_html_with_very_many_tags_is_read_to_its_end():
         ("iso-8859-1", "cp1252", "I can’t – €52,000"),
         ("ks_c_5601-1987", "cp949", "똠방 안녕하세요"),
         ("gb2312", "gbk", "朱镕基"),
+        ("ISO-2022-JP", "iso2022_jp_ext", "応募ｱｲ"),
+        ("ANSI_X3.4-1968", "utf-8", "I can’t – €52,000"),
         ("x-sjis", "cp932", "①髙橋です"),
         ("iso-8859-8-i", "iso8859-8", "שלום"),
         ("iso-2022-kr", "iso2022_kr", "안녕"),
