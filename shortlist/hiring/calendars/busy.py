@@ -24,6 +24,9 @@ MOST_A_DAY = 24
 _FOLD = re.compile(rb"\r?\n[ \t]")
 _DATES = re.compile(rb"^DT(?:START|END)[;:].*(\d{8})(?:T\d{6}Z?)?\r?$", re.MULTILINE)
 _MAY_OUTLAST_ITS_DATES = re.compile(rb"^(?:RRULE|RDATE|RECURRENCE-ID|DURATION)", re.MULTILINE)
+_RULE = re.compile(rb"^RRULE[;:].*", re.MULTILINE)
+_IDLE_IN_A_RULE = re.compile(rb" |(?<=[;:])(?:X-[\w-]+=\w*|RSCALE=GREGORIAN|COUNT=-1)(?:;|\r?$)")
+_EMPTY_LIST = re.compile(rb"^(?:EXDATE|RDATE|FREEBUSY)(?:;[^:\n]*)?:\r?\n", re.MULTILINE)
 _FREE_IN_OUTLOOK = ("FREE", "WORKINGELSEWHERE")
 _FURTHEST_EAST = timedelta(hours=13)
 _PARSING = threading.Lock()
@@ -33,7 +36,7 @@ def busy_times(file: bytes, owner: str, now: datetime) -> list[Interval]:
     """Raises `Failure`. `owner` is an address, by which the meetings they declined are known."""
     since = now - timedelta(days=1)
     try:
-        calendar = _parsed(_without_the_past(file, since - timedelta(days=1)))
+        calendar = _parsed(_tidied(_without_the_past(file, since - timedelta(days=1))))
         own_zone = zone_named(str(calendar.get("X-WR-TIMEZONE")))
         if own_zone is None:
             calendar.pop("X-WR-TIMEZONE", None)
@@ -42,6 +45,7 @@ def busy_times(file: bytes, owner: str, now: datetime) -> list[Interval]:
         # One damaged series from years ago must not hide all the rest.
         calendar.subcomponents = [one for one in calendar.subcomponents if _can_be_placed(one)]
         _refuse_floods(calendar)
+        _tell_apart(calendar.events)
         for event in calendar.events:
             _fill_the_day(event)
             _include_the_last_day(event, zone)
@@ -73,6 +77,11 @@ def _without_the_past(file: bytes, before: datetime) -> bytes:
     return b"".join(kept)
 
 
+def _tidied(file: bytes) -> bytes:
+    """Without the bits that say nothing, but for which the libraries drop a whole series."""
+    return _RULE.sub(lambda rule: _IDLE_IN_A_RULE.sub(b"", rule[0]), _EMPTY_LIST.sub(b"", file))
+
+
 def _parsed(file: bytes) -> Calendar:
     # The library keeps a file's own time zones by name for good, and Outlook gives different zones
     # one name, “Customized Time Zone”. So each file starts with none.
@@ -91,6 +100,17 @@ def _busy_periods(calendar: Calendar) -> Iterator[Interval]:
             is_free = period.params.get("FBTYPE", "").upper() == "FREE"
             if isinstance(period, vPeriod) and not is_free:
                 yield _as_time(period.start, UTC), _as_time(period.end, UTC)
+
+
+def _tell_apart(events: Iterable[Event]) -> None:
+    """Some feeds give many events one UID, and the library would keep only one of them."""
+    seen = set()
+    for number, event in enumerate(events):
+        version = str(event.get("UID")), str(event.get("SEQUENCE", 0))
+        if "RECURRENCE-ID" not in event and "RRULE" not in event:
+            if version in seen:
+                event["UID"] = f"{version[0]} {number}"
+            seen.add(version)
 
 
 def _fill_the_day(event: Event) -> None:

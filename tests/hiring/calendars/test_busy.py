@@ -192,3 +192,30 @@ def test_an_event_with_a_damaged_end_hides_no_other():
     damaged = event("DTSTART;VALUE=DATE:20270111", "DTEND:20270111T100000Z", "DURATION:PT1H")
 
     assert busy(damaged, event(*TUESDAY_AT_TEN))[0] == "01-05 10:00 01-05 11:00Z"
+
+
+@pytest.mark.parametrize(
+    "repeats",
+    [
+        "RRULE:FREQ=WEEKLY;COUNT=2;BYDAY=TU, WE",
+        "RRULE:FREQ=DAILY;COUNT=2;X-EVOLUTION-ENDDATE=20270106T100000Z",
+        "RRULE;X-EVOLUTION-ENDDATE=20270106T100000Z:FREQ=DAILY;COUNT=2",
+        "RRULE:RSCALE=GREGORIAN;FREQ=DAILY;COUNT=2",
+        "RRULE:FREQ=DAILY;COUNT=-1;UNTIL=20270106",
+        "RRULE:FREQ=DAILY;COUNT=2\r\nEXDATE;VALUE=DATE:",
+    ],
+)
+def test_a_series_is_busy_in_spite_of_its_programs_habits(repeats):
+    found = busy(event(*TUESDAY_AT_TEN, repeats))
+
+    assert found == ["01-05 10:00 01-05 11:00Z", "01-06 10:00 01-06 11:00Z"]
+
+
+def test_events_that_share_a_uid_are_all_busy_unless_one_is_a_later_version():
+    tuesday = event(*TUESDAY_AT_TEN, uid="shift")
+    wednesday = ("DTSTART:20270106T100000Z", "DURATION:PT1H")
+
+    assert len(busy(tuesday, event(*wednesday, uid="shift"))) == 2
+    assert busy(tuesday, event(*wednesday, "SEQUENCE:1", uid="shift")) == [
+        "01-06 10:00 01-06 11:00Z"
+    ]
