@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import dropwhile, pairwise, takewhile
 
 from shortlist.cv.mail_addresses import addresses_in, words_shared
-from shortlist.cv.masking.items import is_a_heading
+from shortlist.cv.masking.items import is_a_heading, starts_a_section
 from shortlist.cv.masking.name_guess import names_work, short_items
 from shortlist.cv.masking.words import HEADING_LINES, PARTICLES, TRADE_NAMES
 from shortlist.engine.text import looks_like_a_name, name_key
@@ -29,8 +29,11 @@ def contact_in(lines: Sequence[str]) -> tuple[str | None, str | None]:
     """The name and the mail address, or None for one that cannot be told."""
     at_the_top = _names(lines[:HEADING_LINES])
     addresses = addresses_in(lines, " ".join(at_the_top))
-    for address, _ in addresses:
-        if address and (name := _name_behind(address, at_the_top)):
+    # Some designs set the name in lower case, which only the address can confirm.
+    in_lower_case = _names([line.title() for line in lines[:HEADING_LINES] if line.islower()])
+    for address in filter(None, (address for address, _ in addresses)):
+        confirmed = [name for name in in_lower_case if words_shared(address, name) > 1]
+        if name := _name_behind(address, at_the_top) or _name_behind(address, confirmed[:1]):
             return name, address
     first, at = addresses[0] if addresses else (None, 0)
     # A side bar can come first, so a name near the address counts if that is made from it.
@@ -75,7 +78,8 @@ def _has_a_trade_as_surname(name: str, address: str) -> bool:
 def _only_name(lines: Sequence[str], address: str | None) -> str | None:
     """No list holds every job title, so of two lines that could be the name neither is taken."""
     labelled = [found[1] for line in lines[:_NEAR] if (found := _LABELLED_NAME.fullmatch(line))]
-    top = labelled[:1] or list(dropwhile(is_a_heading, lines[:HEADING_LINES]))
+    before_sections = takewhile(lambda line: not starts_a_section(line), lines[:HEADING_LINES])
+    top = labelled[:1] or list(dropwhile(is_a_heading, before_sections))
     top = top[:1] + list(takewhile(lambda line: not is_a_heading(line), top[1:]))
     names = [name for name in dict.fromkeys(_names(top)) if not names_work(name)]
     # Two lines make one name only if neither is a full name by itself.

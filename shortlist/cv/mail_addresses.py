@@ -17,6 +17,7 @@ _SPELLED_OUT = re.compile(r" ?[\[(](?:(at)|dot)[\])] ?", re.IGNORECASE)
 _REFEREES = re.compile(r"\W*(?:references|referees|referenzen|références)\W*", re.IGNORECASE)
 # One word that is a line's last item, or follows a label or an icon.
 _LAST_PIECE = re.compile(rf"(?:^\W*|[{DIVIDERS}:] ?|mail )([^\W\d_][\w.+-]*)$", re.IGNORECASE)
+_BEFORE_A_SPACE = re.compile(r"([\w.+-]+[._]) $")
 _FIRST_PIECE = re.compile(rf"[a-z0-9.-]+(?= ?(?:$|[{DIVIDERS}]))")
 _SITE = re.compile(r"^www\.|\.(?:com|org|net|edu|gov|info|biz|dev|[a-z]{2})$", re.IGNORECASE)
 _USUAL_ENDING = re.compile(r"\.(?:com|org|net|edu|info|(?:com?|ac|org|edu)\.[a-z]{2})$")
@@ -43,6 +44,9 @@ def addresses_in(lines: Sequence[str], name: str) -> list[tuple[str | None, int]
             if index and piece.start() == 0:
                 typed, has_its_start = _with_its_start(lines[index - 1], typed, name)
                 is_whole &= has_its_start
+            # A scan, or widely spaced letters, can put a space after the dot in an address.
+            if start := _BEFORE_A_SPACE.search(text[max(0, piece.start() - 66) : piece.start()]):
+                is_whole &= words_shared(start[1] + typed, name) == words_shared(typed, name)
             for address in _ADDRESS.findall(typed.lstrip(".+%'-")):
                 with suppress(ValueError):
                     found.append((mail_address(address) if is_whole else None, index))
@@ -78,7 +82,8 @@ def _with_its_start(above: str, typed: str, name: str) -> tuple[str, bool]:
     adds_to_the_name = words_shared(whole, name) > words_shared(typed, name)
     if start.endswith(_JOINTS):
         return (whole, True) if adds_to_the_name else (typed, not start.islower())
-    if not start.islower() or (_SITE.search(start) and not typed[0].isdigit()):
+    is_a_word = not start.islower() and not (adds_to_the_name and re.search("[._]", start))
+    if is_a_word or (_SITE.search(start) and not typed[0].isdigit()):
         return typed, True
     # A lone word in lower case is as likely to be a user name or a skill as half an address.
     return typed, words_shared(typed, name) > 0 and not adds_to_the_name

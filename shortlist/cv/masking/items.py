@@ -92,6 +92,11 @@ def is_a_heading(text: str) -> bool:
     return _kind_of_line(text) in (Kind.DETAILS_HEADING, Kind.MIXED_HEADING, Kind.SECTION)
 
 
+def starts_a_section(text: str) -> bool:
+    """A heading such as Skills, under which nobody writes their name."""
+    return _kind_of_line(text) is Kind.SECTION
+
+
 def _kind_of_line(line: str) -> Kind | None:
     """The kind of a line that is one item whatever its commas and dividers."""
     title = " ".join(re.findall(r"[^\W\d_]+|&", line))
