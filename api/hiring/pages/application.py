@@ -119,6 +119,9 @@ Change = Annotated[_Change, Depends()]
 def verdict(change: Change, me: SignedIn, form: Posted, id: str) -> Response:
     with change.writing() as tx:
         decision = form.read("decision", Decision, "Choose a verdict.")
+        paragraph = form.read("paragraph", Prose)
+        if not form.text("paragraph_checked"):
+            _refuse_paragraph_of_another_verdict(tx, id, decision, paragraph)
         thread = verdicts.decide(
             tx,
             id,
@@ -126,12 +129,21 @@ def verdict(change: Change, me: SignedIn, form: Posted, id: str) -> Response:
             decision=decision,
             revision=form.read("revision", int),
             note=form.read("note", Prose),
-            paragraph=form.read("paragraph", Prose),
+            paragraph=paragraph,
             total=form.optional("total", int, "Give the total as a whole number."),
         )
         window = rows.role(tx, thread.role).file.timing.undo_window
     said = _DECIDED[decision].format(window.in_words)
     return change.done(said, "next", undo=thread.revision, mails=decision is not Decision.HIRE)
+
+
+def _refuse_paragraph_of_another_verdict(tx: Tx, id: str, decision: Decision, text: str) -> None:
+    """An undo puts its paragraph back in the form, where a phone shows it far below the buttons."""
+    last = verdicts.latest(tx, rows.thread(tx, id))
+    is_restored = last and last.undone_at and last.paragraph == text
+    if last and is_restored and decision not in (last.decision, Decision.HIRE):
+        why = f"This was written with the verdict “{last.decision}”, which was undone."
+        raise Invalid({"paragraph": f"{why} Check that it still fits, and decide again."})
 
 
 @router.post("/app/applications/{id}/undo")

@@ -19,6 +19,18 @@ def test_undoing_a_verdict_brings_back_its_paragraph_and_its_total(desk, rita):
     assert (page.value("paragraph"), page.value("total")) == ("Do try again.", "9")
 
 
+def test_the_paragraph_of_an_undone_decline_does_not_go_into_an_invite_unseen(desk, rita):
+    id = desk.apply()
+    undone = rita.open("/app").press("Decline", paragraph="Not this time.").press("Undo")
+
+    asked = undone.press("Invite")
+
+    assert "Check that it still fits" in asked.text and desk.get(id).stage == "review"
+    asked.press("Invite")
+    assert desk.get(id).stage == "inviting"
+    assert desk.get(id).verdicts[-1].paragraph == "Not this time."
+
+
 def test_undoing_an_answer_leaves_unread_only_the_reply_that_it_answered(desk, rita):
     id = desk.apply()
 
