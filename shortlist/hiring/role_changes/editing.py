@@ -1,7 +1,9 @@
 """Creating and changing a role, and previewing what a change would do and cost."""
 
+from sqlmodel import select
+
 from shortlist.engine import outbox
-from shortlist.engine.errors import Conflict, Stale
+from shortlist.engine.errors import Conflict, Invalid, Stale
 from shortlist.engine.store import transaction
 from shortlist.engine.store.database import Tx
 from shortlist.hiring.interviews import bookings, hosts
@@ -94,6 +96,8 @@ def raise_ceiling(
 
 def _preview(tx: Tx, role: Role | None, file: RoleFile, touched: list[Thread]) -> Preview:
     hosts.refuse_strangers(tx, file, role.file if role else None)
+    if role:
+        _refuse_reversed_rules(tx, role, file)
     is_new_version = role is not None and role.file.rubric != file.rubric
     warnings, reaches_applicants = role_warnings.warnings(tx, role, file)
     return Preview(
@@ -104,6 +108,24 @@ def _preview(tx: Tx, role: Role | None, file: RoleFile, touched: list[Thread]) -
         warnings=warnings,
         needs_confirming=is_new_version or bool(touched) or reaches_applicants,
     )
+
+
+def _refuse_reversed_rules(tx: Tx, role: Role, file: RoleFile) -> None:
+    """A Yes to "May you work here?" must not become a Yes to "Do you need a visa?"."""
+    before = {rule.key: rule for rule in role.file.rules if rule.kind == "yes_no"}
+    problems = {
+        f"rules[{number}].key": (
+            f"Answers to “{old.question}” would count the other way round. Give the new question "
+            "a key of its own, or in the editor leave this empty."
+        )
+        for number, rule in enumerate(file.rules, 1)
+        if (old := before.get(rule.key))
+        and rule.kind == "yes_no"
+        and rule.question != old.question
+        and rule.equals != old.equals
+    }
+    if problems and tx.exec(select(Thread.id).where(Thread.role == role.slug).limit(1)).first():
+        raise Invalid(problems)
 
 
 def _changes(old: RoleFile, new: RoleFile) -> list[str]:

@@ -38,12 +38,12 @@ def _of_applicants(tx: Tx, role: Role, file: RoleFile) -> Iterator[str]:
     if role.closed_at and file.timing.keep_for.after(role.closed_at, file.zone) <= tx.now:
         yield "With this keep_for, the role's applications are erased at once."
 
-    asked = {rule.key: rule.question for rule in role.file.rules}
+    asked = {(rule.key, rule.kind): rule.question for rule in role.file.rules}
     has_answers = tx.exec(select(Thread.id).where(Thread.role == role.slug).limit(1)).first()
     for rule in file.rules:
-        if has_answers and asked.get(rule.key, rule.question) != rule.question:
+        if has_answers and (was := asked.get((rule.key, rule.kind))) not in (None, rule.question):
             yield (
-                f"Answers already given to “{asked[rule.key]}” will count as answers to "
+                f"Answers already given to “{was}” will count as answers to "
                 f"“{rule.question}” If that is another question, remove this rule and add a new "
                 "one, with a key of its own."
             )

@@ -44,7 +44,8 @@ def test_a_number_is_no_answer_to_a_rule_that_has_become_yes_or_no(desk):
     id = desk.apply(people.INVITE, answers={"years": 1})
     asks = {"key": "years", "question": "Have you been paid to write software?", "equals": True}
 
-    desk.put_role(rules=[RIGHT, asks, SALARY])
+    said = " ".join(desk.put_role(rules=[RIGHT, asks, SALARY]).warnings)
+    assert "will count as answers" not in said
     desk.settle()
 
     one = desk.get(id)
@@ -55,6 +56,19 @@ def test_a_number_is_no_answer_to_a_rule_that_has_become_yes_or_no(desk):
 
     own.press("Save my changes", {"answers.years": "Yes"})
     assert desk.thread(id).answers["years"] is True
+
+
+def test_a_rule_that_is_reworded_and_reversed_needs_a_key_of_its_own(desk):
+    id = desk.apply()
+    editor = Visitor(desk.database).sign_in(desk.reviewer).open("/app/roles/developer/edit")
+    visa = {"rules[1].question": "Do you need a visa?", "rules[1].test": "no"}
+
+    refused = editor.press("Save changes", visa)
+    assert "would count the other way round" in refused.text
+
+    refused.press("Save changes", {"rules[1].key": ""}).press("Save")
+    desk.settle()
+    assert (desk.get(id).route, desk.get(id).not_asked) == ("review", ["Do you need a visa?"])
 
 
 def test_an_answer_stays_under_the_words_that_it_was_given_to(desk):
