@@ -26,7 +26,7 @@ _MARKDOWN.disable(["code", "image"]).enable(["strikethrough", "linkify"])
 _MARKDOWN.linkify = LinkifyIt(
     {
         "www.": {
-            "validate": re.compile(r"^[\w-]+(\.[\w-]+)+(/\S*[\w/])?"),
+            "validate": re.compile(r"^[\w-]+(\.[\w-]+)+(:\d+)?([/?#]\S*[\w/])?"),
             "normalize": _with_scheme,
         }
     },

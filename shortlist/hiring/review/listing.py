@@ -99,9 +99,9 @@ def search(tx: Tx, text: str, limit: int = 50, *, inside_words: bool = True) -> 
         fits = address.contains(typed, autoescape=True)
     elif not words or re.search(r"\w(#|\+\+)", typed):
         return []  # C++ and C# are nobody's name.
-    elif all(len(word) < 3 and word.upper() != word for word in words):
+    elif len(words) == 1 and len(words[0]) < 3 and words[0].upper() != words[0]:
         # Nearly every name has an R in it. A script with no capitals says more in one sign.
-        fits = and_(*(name.contains(f" {word} ") for word in words))
+        fits = name.contains(f" {words[0]} ")
     elif inside_words:
         fits = address.contains(typed, autoescape=True) | and_(*map(name.contains, words))
     else:

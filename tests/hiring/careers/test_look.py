@@ -192,6 +192,7 @@ def test_a_preview_changes_no_role(desk, rita):
             "(www.example.org/jobs), or ada@example.org",
             ["https://www.example.org/jobs", "mailto:ada@example.org"],
         ),
+        ("Is it www.example.org:8080?job=7?", ["https://www.example.org:8080?job=7"]),
         ("ASP.NET, Socket.io, Node.js and ftp://example.org", []),
     ],
 )

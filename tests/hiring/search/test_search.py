@@ -34,7 +34,7 @@ def test_a_short_word_finds_the_cv_that_has_it_and_not_every_name_with_its_lette
 
     for typed in ("c++", "c#", "R", "go"):
         assert [id for id, _ in found(desk, typed)] == [ada], typed
-    assert found(desk, "wu") == found(desk, "ada w") == [(ada, None)]
+    assert found(desk, "wu") == found(desk, "ada w") == found(desk, "wu a") == [(ada, None)]
 
 
 def test_a_cv_comes_before_a_name_that_only_has_the_word_inside_it(desk):
