@@ -11,7 +11,7 @@ from api.engine.pages import session
 from api.engine.pages.forms import Form, Posted
 from api.engine.pages.render import go, if_refused, render
 from api.engine.pages.session import SignedIn
-from api.hiring.pages.importing import MAX_IMPORT_BYTES, uploaded
+from api.hiring.pages.importing import DAY_FIRST, MAX_IMPORT_BYTES, uploaded
 from shortlist.engine import installation
 from shortlist.engine.errors import Conflict, Invalid, NotFound
 from shortlist.engine.store.columns import new_id
@@ -72,7 +72,8 @@ def add_files(request: Request, store: Store, me: SignedIn, slug: str, form: Pos
         importing.open_role(tx, slug)
     if not (packed := uploaded(form, "files", "folder")):
         raise Invalid({"files": "Choose at least one CV, or a folder or a ZIP that holds one."})
-    with_sheet, packed = sheet_import.of_bundle(store, slug, packed)
+    day_first = DAY_FIRST.get(form.text("first"))
+    with_sheet, packed = sheet_import.of_bundle(store, slug, packed, day_first)
     said = []
     if with_sheet:
         _, event_id = with_sheet.run(by=me.name)

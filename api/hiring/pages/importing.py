@@ -25,7 +25,7 @@ router = session.reviewer_router()
 
 MAX_IMPORT_BYTES = 300 * 2**20
 _FIELD = 2**19  # A form's field holds a megabyte at most.
-_DAY_FIRST = {"day": True, "month": False}
+DAY_FIRST = {"day": True, "month": False}
 
 
 def _show(request: Request, store: Store, slug: str, data: bytes = b"", **checked: Any) -> Response:
@@ -58,7 +58,7 @@ def import_sheet(request: Request, store: Store, me: SignedIn, slug: str, form: 
     if form.text("match"):
         return _show(request, store, slug, data)
     find = named_files.among(uploaded(form, "cvs"))
-    found = SheetImport(store, slug, data, find, _DAY_FIRST.get(form.text("first")), chosen)
+    found = SheetImport(store, slug, data, find, DAY_FIRST.get(form.text("first")), chosen)
     if not found.rows:
         raise Invalid({"file": "There is nobody under the headings."})
     if form.text("dry_run"):

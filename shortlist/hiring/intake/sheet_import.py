@@ -85,7 +85,7 @@ def of_bundle(
     try:
         found = SheetImport(database, slug, data, named_files.among(files), day_first, chosen)
     except Invalid as error:
-        named = {f"{file.filename}, {where}": why for where, why in error.fields.items()}
+        named = {where: f"{why} (In {file.filename}.)" for where, why in error.fields.items()}
         raise Invalid(named) from None
     return found, [one for one in files if one is not file and one not in found.used]
 

@@ -105,6 +105,20 @@ def test_a_bad_row_in_a_zip_adds_nothing_and_is_named(desk, rita):
     assert imported(desk) == [] and read_all(desk) == {}
 
 
+def test_an_unclear_date_in_a_zip_names_its_file_and_can_be_settled_on_the_page(desk, rita):
+    unclear = sheet(with_cv=True).replace(b"2026-11-20", b"03/04/2026")
+    bundle = "all.zip", zipped(CVS | {"my_people.csv": unclear})
+
+    asked = upload(rita, dict([bundle]))
+    assert "(In my_people.csv.)" in asked.text
+
+    assert asked.value("first") == ""
+    rita.http.post(
+        PAGE, data={"csrf": asked.value("csrf"), "first": "month"}, files={"files": bundle}
+    )
+    assert min(one.applied_at for one in imported(desk)).strftime("%d %B") == "04 March"
+
+
 def test_a_sheet_that_has_another_address_for_the_same_cv_makes_no_second_application(desk, rita):
     upload(rita, {"all.zip": zipped(CVS)})
     confirm(desk, rita)
