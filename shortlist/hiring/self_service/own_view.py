@@ -17,9 +17,9 @@ from shortlist.hiring.roles.questions import QuestionAnswer
 from shortlist.hiring.roles.role_file import RoleFile
 from shortlist.hiring.roles.rounds import RoundPlan
 from shortlist.hiring.roles.rules import Answer
-from shortlist.hiring.threads import gaps, links, rows
+from shortlist.hiring.threads import gaps, ledger, links, rows
 from shortlist.hiring.threads.flags import Flag
-from shortlist.hiring.threads.mail_kinds import details_of
+from shortlist.hiring.threads.mail_kinds import MailKind, details_of
 from shortlist.hiring.threads.stages import MOVES, UNDECIDED, Decision, Move, Stage
 from shortlist.hiring.threads.tables import Cv, Thread
 
@@ -45,6 +45,7 @@ class OwnView:
     erase_at: datetime | None
     status_token: str
     is_incomplete: bool  # It lacks a CV, or an answer that they were never asked for.
+    is_back: bool  # They withdrew and applied again, and no reviewer has seen to that yet.
     question_answers: list[QuestionAnswer]
     round: int
     earlier_rounds: list[Booking]
@@ -110,6 +111,7 @@ def own_view(tx: Tx, thread: Thread) -> OwnView:
         book_token=links.token(tx.settings, "book", thread),
         status_token=links.token(tx.settings, "status", thread),
         erase_at=erase_time(role),
+        is_back=stage is Stage.WITHDRAWN and Flag.REPEAT_DIFFERS in thread.flags,
         is_incomplete=not filename or bool(gaps.not_asked(role.file, thread)),
     )
 
@@ -127,4 +129,9 @@ def _as_last_told(tx: Tx, thread: Thread) -> tuple[Stage, int, Booking | None]:
         booking = tx.get(Booking, details_of(unsent).booking_id)
     if booking:
         return Stage.BOOKED, round, booking
+    if verdict and thread.stage is Stage.HIRED:
+        # The mail that cancels a hire's interview says that we will be in touch, and asks nothing.
+        since = (mail for mail in ledger.to_applicant(tx, thread) if mail.queued_at >= verdict.at)
+        if stage is Stage.BOOKED and any(mail.kind is MailKind.CANCELLATION for mail in since):
+            return Stage.HIRED, round, None
     return Stage.INVITED if stage is Stage.BOOKED else stage, round, None

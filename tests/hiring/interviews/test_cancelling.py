@@ -65,6 +65,8 @@ def test_undoing_a_hire_whose_interview_was_cancelled_asks_for_another_time(desk
     id = scene.booked(desk)
     desk.decide(id, "hire")
     desk.do(bookings.cancel, id, by="Rita")
+    status = Visitor(desk.database).open(scene.link(desk, "status", id)).text
+    assert "in touch with you directly" in status and "Choose a time" not in status
 
     desk.do(verdicts.undo, id, by=desk.reviewer)
     desk.settle()

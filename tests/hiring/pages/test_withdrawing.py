@@ -41,6 +41,7 @@ def test_applying_again_after_withdrawing_is_not_told_that_the_first_stands(desk
     mail = desk.mails(id, "status_link")[0].text
     assert "Thank you for applying" in page.text and "application stands" not in page.text
     assert "Your first one was withdrawn" in mail and "still stands" not in mail
+    assert "had another application" in outsider.open(scene.link(desk, "status", id)).text
 
 
 def test_someone_who_is_invited_at_once_is_told_why_nothing_can_be_corrected(desk, outsider):
