@@ -4,7 +4,6 @@ import re
 import unicodedata
 from itertools import filterfalse
 from typing import Annotated, Any
-from urllib.parse import urlsplit
 
 from anyascii import anyascii
 from email_validator import EmailNotValidError, validate_email
@@ -79,22 +78,6 @@ def scrubbed(value: str) -> str:
 def file_name(sent: str) -> str:
     """Without the folders that some browsers and spreadsheets put before it."""
     return scrubbed(sent.replace("\\", "/").rpartition("/")[2])
-
-
-def with_scheme(typed: str) -> str:
-    """People write "example.org/ada" for a link."""
-    return f"https://{typed}" if re.fullmatch(r"[\w-]+(?:\.[\w-]+)+(?:[/?#]\S*)?", typed) else typed
-
-
-def web_address(value: str) -> str:
-    try:
-        parts = urlsplit(value)
-        is_whole = parts.scheme in ("http", "https") and parts.hostname
-    except ValueError:
-        is_whole = False
-    if not is_whole or re.search(r"\s", value):
-        raise ValueError("Give a full address that starts with https://.")
-    return value
 
 
 def mail_address(value: str) -> str:

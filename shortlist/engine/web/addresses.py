@@ -4,13 +4,14 @@ import re
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from urllib.parse import urlsplit
 
-import httpx2
-
 # Networks with IPv6 alone reach every IPv4 address through this range.
 _NAT64 = ip_network("64:ff9b::/96")
 
 
 def is_web(url: str) -> bool:
+    # Imported here, since every command reads role files and few of them meet an address.
+    import httpx2
+
     try:
         parsed = httpx2.URL(url)
         return parsed.scheme in ("http", "https") and bool(parsed.host) and bool(origin(url))
@@ -18,12 +19,12 @@ def is_web(url: str) -> bool:
         return False
 
 
-def web_address(typed: str) -> str:
+def web_address(typed: str, *, allow_spaces: bool = True) -> str:
     """An address in full. Browsers hide the https://, so people leave it out."""
     url = typed.strip()
     if re.match(r"[\w-]+(\.[\w-]+)+(:\d+)?([/?#]|$)", url):
         url = f"https://{url}"
-    if not is_web(url):
+    if not is_web(url) or (not allow_spaces and re.search(r"\s", url)):
         raise ValueError("Give a full address that starts with https://.")
     return url
 

@@ -15,7 +15,8 @@ from shortlist.engine.errors import Invalid, NotFound, Stale, TooLarge, explain
 from shortlist.engine.mail.message import Letterhead
 from shortlist.engine.section import Section
 from shortlist.engine.store.database import Tx
-from shortlist.engine.text import one_line, printable, web_address, with_scheme
+from shortlist.engine.text import one_line, printable
+from shortlist.engine.web.addresses import web_address
 from shortlist.hiring.careers import colours
 from shortlist.hiring.careers.tables import Company
 
@@ -36,7 +37,7 @@ _NOT_A_LOGO = "This is not a picture that we can read. Save the logo as PNG, JPE
 
 
 def _site(typed: str) -> str:
-    return typed and web_address(with_scheme(typed))
+    return typed and web_address(typed, allow_spaces=False)
 
 
 def _notice(typed: str) -> str:

@@ -18,9 +18,8 @@ from shortlist.engine.text import (
     fold,
     one_line,
     printable,
-    web_address,
-    with_scheme,
 )
+from shortlist.engine.web.addresses import web_address
 from shortlist.hiring.roles.rules import refuse_taken_key
 
 Kind = Literal["text", "long_text", "link", "phone", "choice", "file"]
@@ -137,7 +136,7 @@ def _read_text(question: Question, given: object) -> str:
         raise ValueError(f"Use {longest:,} characters at most. This has {len(text):,}.")
     match question.kind:
         case "link":
-            return web_address(with_scheme(text))
+            return web_address(text, allow_spaces=False)
         case "phone":
             # A number that is copied from a phone's contacts comes between marks of direction.
             text = "".join(c for c in text if unicodedata.category(c) != "Cf").strip()
