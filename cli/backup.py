@@ -12,11 +12,12 @@ from sqlmodel import select
 
 from cli import wiring
 from cli.output import Yes, confirm, instant, say
+from shortlist import backups
 from shortlist.engine import installation, reviewers, signing
 from shortlist.engine.erasures import Tombstone
 from shortlist.engine.errors import Refused
 from shortlist.engine.settings import Settings
-from shortlist.engine.store import backups, erasure_list, schema
+from shortlist.engine.store import erasure_list, schema
 from shortlist.engine.store.database import Database
 from shortlist.engine.text import counted
 from shortlist.hiring.operating import restoring

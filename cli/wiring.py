@@ -11,11 +11,11 @@ from pydantic_settings import SettingsError
 from sqlalchemy.exc import DatabaseError, OperationalError
 from sqlmodel import select
 
+from shortlist import backups
 from shortlist.engine import installation, logs, reviewers
 from shortlist.engine.errors import Invalid, Refused, explain
 from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.settings import Settings
-from shortlist.engine.store import backups
 from shortlist.engine.store.database import Database, Tx
 from shortlist.hiring.roles.tables import Role
 from shortlist.hiring.team import access

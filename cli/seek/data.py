@@ -11,9 +11,9 @@ from cli import wiring
 from cli.doctor import Check, Patient, report
 from cli.output import AsJson, Yes, confirm, instant, say
 from cli.seek import running
+from shortlist import backups
 from shortlist.engine import erasures, faults
 from shortlist.engine.errors import Refused
-from shortlist.engine.store import backups
 from shortlist.engine.store.database import Database
 from shortlist.engine.text import counted
 from shortlist.seeking import operating, privacy

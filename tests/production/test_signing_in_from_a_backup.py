@@ -10,13 +10,13 @@ from sqlmodel import func, select
 from typer.testing import CliRunner
 
 from cli.main import app
+from shortlist import backups
 from shortlist.engine import reviewers
 from shortlist.engine.credentials import Credential
 from shortlist.engine.mail import message, notices
 from shortlist.engine.mail.tables import Mail
 from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.settings import Settings
-from shortlist.engine.store import backups
 from shortlist.engine.store.database import Database
 from shortlist.hiring.letters.delivery import POST
 from tests.support import people

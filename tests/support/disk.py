@@ -10,7 +10,7 @@ import psutil
 from sqlalchemy import text
 
 from shortlist.engine.installation import Installation
-from shortlist.engine.store import schema
+from shortlist.tables import every_table
 
 _ROOM_FOR_LOGS = 2 * 2**20
 # The error quotes the row, to show that we never log its text. A real one does not, so it is kept
@@ -73,7 +73,7 @@ def _set_limit(pids, size):
 def _refuse(database, room):
     def on_each_table(statement):
         # One at a time, since holding several tables' locks could deadlock with a worker.
-        for table in schema.every_table():
+        for table in every_table():
             with database.engine.begin() as connection:
                 connection.execute(text(statement.format(f'"{table.name}"')))
 

@@ -1,10 +1,8 @@
 """Which schema a database has, and bringing it up to this release's."""
 
-from importlib import import_module
 from pathlib import Path
 
-from sqlalchemy import Connection, Table, inspect, text
-from sqlmodel import SQLModel
+from sqlalchemy import Connection, inspect, text
 
 from shortlist.engine.errors import Refused
 
@@ -15,12 +13,6 @@ LATEST = max(file.name.partition("_")[0] for file in _MIGRATIONS.glob("versions/
 
 class NewerSchema(Refused):
     pass
-
-
-def every_table() -> list[Table]:
-    """Parents first. Both sides share one schema, and the migrations know all of it."""
-    import_module("shortlist.migrations")
-    return SQLModel.metadata.sorted_tables
 
 
 def is_latest(connection: Connection) -> bool:

@@ -18,8 +18,8 @@ from shortlist.hiring.privacy import erasure, export
 from shortlist.hiring.review import listing, verdicts
 from shortlist.hiring.search.tables import INDEX
 from shortlist.hiring.threads.stages import Decision
-from shortlist.migrations import is_modelled
 from shortlist.seeking.privacy import TABLES as forgotten_with_a_search
+from shortlist.tables import is_modelled
 
 pytestmark = pytest.mark.both_engines
 
@@ -78,7 +78,7 @@ def test_export_accounts_for_every_table_that_erasure_reaches():
 
 
 def test_a_backup_knows_every_table_whichever_modules_its_command_has_loaded(desk):
-    program = "from shortlist.engine.store import schema; print(*schema.every_table())"
+    program = "from shortlist import backups; print(*backups.every_table())"
 
     copied = subprocess.check_output([sys.executable, "-c", program], text=True).split()
 

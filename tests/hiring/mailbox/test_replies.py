@@ -6,10 +6,10 @@ import zipfile
 import pytest
 from sqlmodel import delete
 
-from shortlist.engine.store.schema import every_table
 from shortlist.hiring.privacy import erasure, export
 from shortlist.hiring.received.tables import TakenMessage
 from shortlist.hiring.review.timeline import timeline
+from shortlist.tables import every_table
 from tests.hiring.mailbox.mails import actions, answer, cv, take, written
 from tests.support import people
 

@@ -3,9 +3,9 @@
 import pytest
 from sqlmodel import text
 
+from shortlist import backups
 from shortlist.cv.upload import Upload
 from shortlist.engine.errors import Invalid
-from shortlist.engine.store import backups
 from shortlist.hiring.intake import amendments
 from shortlist.hiring.privacy import erasure
 from shortlist.hiring.review import finding, interventions

@@ -6,10 +6,10 @@ from zipfile import ZipFile
 import pytest
 from sqlmodel import SQLModel, select
 
-from shortlist.engine.store import backups
-from shortlist.engine.store.schema import every_table
+from shortlist import backups
 from shortlist.seeking import privacy
 from shortlist.seeking.pursuits.tables import StoredFile
+from shortlist.tables import every_table
 from tests.seeking.boards import Job
 from tests.seeking.pursuits.test_asking import ask
 

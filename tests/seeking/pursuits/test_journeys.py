@@ -5,8 +5,8 @@ import json
 import pytest
 
 from shortlist.engine.errors import Stale
-from shortlist.engine.store.schema import every_table
 from shortlist.seeking.pursuits import deciding, tracking
+from shortlist.tables import every_table
 from tests.seeking.boards import Job
 from tests.seeking.pursuits import employer as site
 from tests.seeking.pursuits.pursuer import by_mail

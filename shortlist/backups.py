@@ -28,6 +28,7 @@ from shortlist.engine.errors import Refused
 from shortlist.engine.settings import Settings
 from shortlist.engine.store import schema
 from shortlist.engine.store.database import Database
+from shortlist.tables import every_table
 
 _ROWS_AT_ONCE = 200
 _FILES_AT_ONCE = 5
@@ -86,7 +87,7 @@ def refuse_as_database(database: Database) -> None:
 
 
 def replace_rows(source: Connection, target: Connection) -> None:
-    parents_first = schema.every_table()
+    parents_first = every_table()
     for table in reversed(parents_first):
         target.execute(delete(table))
     for table in parents_first:
