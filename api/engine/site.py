@@ -22,9 +22,9 @@ class Site:
     templates: Environment  # The side supplies `error.html` and `sign_in.html`.
     # What surrounds each signed-in page. It is given the id of whatever was just changed.
     frame: Callable[[Tx, str | None], object]
-    explain_conflict: Callable[[Tx, Problem, Conflict], Problem] = lambda tx, problem, _: problem
     # A browser shares cookies among a host's ports, so each side names its own.
-    cookie_prefix: str = "shortlist"
+    cookie_prefix: str
+    explain_conflict: Callable[[Tx, Problem, Conflict], Problem] = lambda tx, problem, _: problem
     # Refuses a request that this person may not make, or gives the database as they may see it.
     admit: Callable[[Request, Database, Reviewer], Database] = lambda request, whole, _: whole
     # What `error.html` needs to look like the side's other public pages.

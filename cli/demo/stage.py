@@ -56,7 +56,7 @@ class Stage:
     api: httpx2.AsyncClient
     worker: Worker
     temporal_ui: str
-    temporal_address: str = ""
+    temporal_address: str
 
 
 @asynccontextmanager

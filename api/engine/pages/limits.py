@@ -22,6 +22,6 @@ def mailing(request: Request, what: str) -> None:
     request.app.state.rate_limits.hit(request, what, per_hour, if_done=True)
 
 
-def spend(request: Request, what: str, multiple: int = 1) -> None:
+def spend(request: Request, what: str, multiple: int) -> None:
     per_hour = settings(request).applications_per_hour * multiple
     request.app.state.rate_limits.hit(request, what, per_hour)

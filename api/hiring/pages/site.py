@@ -33,7 +33,8 @@ from shortlist.hiring.review.frame import frame
 SITE = Site(
     templates(__package__, words.FILTERS, words.NAMES),
     frame,
-    with_application,
+    cookie_prefix="shortlist",
+    explain_conflict=with_application,
     admit=rights.admit,
     public_look=look,
 )

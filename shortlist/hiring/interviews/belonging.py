@@ -44,7 +44,7 @@ def as_one_seat(tx: Tx, fact: BookingFact) -> BookingFact:
     booked = select(Booking.id).where(Booking.source == fact.source)
 
     def seat_in(slot: str) -> str:
-        # Release 0.1.0 stored a slot's first seat under the bare id.
+        # An upgraded database can hold a slot's first seat under the bare id.
         if tx.exec(booked.where(Booking.reference == slot, Booking.email == address)).first():
             return slot
         return f"{slot}/{signing.keyed_hash(tx.settings, f'{slot}/{address}')}"

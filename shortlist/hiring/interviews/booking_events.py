@@ -50,7 +50,7 @@ def record(tx: Tx, fact: BookingFact) -> None:
     for booking in chain:
         tx.refresh(booking)
     if thread is None:
-        # Release 0.1.0 left the tombstone of an erased seat under the id of its whole slot.
+        # An upgraded database can hold an erased seat's tombstone under the id of its whole slot.
         if fact.is_a_seat and _is_about_someone_erased(tx, as_sent, None):
             return
         is_foreign = not signed and belonging.is_foreign(tx, fact)

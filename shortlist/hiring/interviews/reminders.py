@@ -79,7 +79,7 @@ def lapse(tx: Tx, application_id: str) -> Thread:
 
 def _lock(tx: Tx, application_id: str) -> Thread:
     thread = rows.lock_thread(tx, application_id)
-    # Release 0.1.0 could leave someone invited although their booking stood.
+    # An upgraded database can hold someone who is invited although their booking stands.
     if thread.stage is Stage.INVITED:
         bookings.follow(tx, thread, by=bookings.APPLICANT)
     return thread

@@ -58,7 +58,7 @@ class Frame:
     role_names: dict[str, str]
 
 
-def frame(tx: Tx, just_changed: str | None = None) -> Frame:
+def frame(tx: Tx, just_changed: str | None) -> Frame:
     thread = tx.get(Thread, just_changed) if just_changed else None
     roles = tx.exec(select(Role).order_by(col(Role.created_at).desc())).all()
     to_see_to = attention(tx, limit=10) if access.viewer_may(tx, Right.DECIDE) else []

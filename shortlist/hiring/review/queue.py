@@ -33,7 +33,7 @@ class Card:
     quoted_for: dict[int, list[str]]  # Criteria, by the number of the line that they quote.
     notes: Sequence[Event]
     by_keywords: Sequence[str]  # The earlier applications that the keyword scorer totalled.
-    is_pdf: bool = False
+    is_pdf: bool
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class Queue:
     proposed_declines: Capped
     screening: Capped
     undoable: Sequence[Thread]
-    moved_on: Thread | None = None  # Who was asked for, if they no longer wait.
+    moved_on: Thread | None  # Who was asked for, if they no longer wait.
 
     def neighbour(self, step: int) -> str | None:
         ids = [one.id for one in self.listed]

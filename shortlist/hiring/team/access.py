@@ -60,7 +60,7 @@ def those_who_may(tx: Tx, right: Right, role: str) -> list[Reviewer]:
 def admit(
     tx: Tx,
     person: Reviewer,
-    right: Right = Right.MANAGE,
+    right: Right,
     *,
     role: str | None = None,
     application_id: str | None = None,
