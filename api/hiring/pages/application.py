@@ -16,6 +16,7 @@ from api.engine.pages.forms import ENDS_WITH_A_CV, Posted, Word
 from api.engine.pages.render import go, if_refused, inside, render
 from api.engine.pages.session import SignedIn
 from api.hiring import attachments
+from api.hiring.rights import needs
 from shortlist.cv.reader import Reader
 from shortlist.engine.durations import Duration
 from shortlist.engine.errors import Invalid, NotFound
@@ -29,6 +30,7 @@ from shortlist.hiring.retention import holds
 from shortlist.hiring.review import interventions, timeline, verdicts
 from shortlist.hiring.review.application import application
 from shortlist.hiring.review.queue import card
+from shortlist.hiring.team.access import Right
 from shortlist.hiring.threads import ledger, moves, rows
 from shortlist.hiring.threads.flags import Flag
 from shortlist.hiring.threads.mail_kinds import details_of
@@ -49,6 +51,7 @@ atexit.register(_READER.close)
 
 
 @router.get("/app/applications/{id}")
+@needs(Right.READ)
 def application_page(request: Request, store: Store, id: str, draft: Word = "") -> Response:
     with store.read() as tx:
         shown, story = card(tx, application(tx, id)), timeline.timeline(tx, id)
@@ -59,6 +62,7 @@ def application_page(request: Request, store: Store, id: str, draft: Word = "") 
 
 
 @router.get("/app/applications/{id}/cv")
+@needs(Right.READ)
 def original_cv(store: Store, id: str, cv_id: Word = "") -> Response:
     with store.read() as tx:
         cv, data = timeline.cv_file(tx, id, cv_id or None)
@@ -66,6 +70,7 @@ def original_cv(store: Store, id: str, cv_id: Word = "") -> Response:
 
 
 @router.get("/app/applications/{id}/cv.png")
+@needs(Right.READ)
 def picture_of_cv(store: Store, id: str, cv_id: Word = "") -> Response:
     """A picture can run no script and follow no link, and a phone shows it as well as a laptop."""
     with store.read() as tx:
@@ -76,6 +81,7 @@ def picture_of_cv(store: Store, id: str, cv_id: Word = "") -> Response:
 
 
 @router.get("/app/applications/{id}/files/{file_id}")
+@needs(Right.READ)
 def attached_file(store: Store, id: str, file_id: str) -> Response:
     with store.read() as tx:
         return files.download(*timeline.attachment(tx, id, file_id))
@@ -116,6 +122,7 @@ Change = Annotated[_Change, Depends()]
 
 
 @router.post("/app/applications/{id}/verdict")
+@needs(Right.DECIDE)
 def verdict(change: Change, me: SignedIn, form: Posted, id: str) -> Response:
     with change.writing() as tx:
         decision = form.read("decision", Decision, "Choose a verdict.")
@@ -147,6 +154,7 @@ def _refuse_paragraph_of_another_verdict(tx: Tx, id: str, decision: Decision, te
 
 
 @router.post("/app/applications/{id}/undo")
+@needs(Right.DECIDE)
 def undo(change: Change, me: SignedIn, id: str) -> Response:
     with change.writing() as tx:
         verdicts.undo(tx, id, by=me, revision=change.form.read("revision", int))
@@ -154,6 +162,7 @@ def undo(change: Change, me: SignedIn, id: str) -> Response:
 
 
 @router.post("/app/applications/{id}/notes")
+@needs(Right.NOTE)
 def note(change: Change, me: SignedIn, form: Posted, id: str) -> Response:
     with change.writing() as tx:
         if form.text("total").strip():
@@ -165,6 +174,7 @@ def note(change: Change, me: SignedIn, form: Posted, id: str) -> Response:
 
 
 @router.post("/app/applications/{id}/extend")
+@needs(Right.DECIDE)
 def extend(change: Change, me: SignedIn, form: Posted, id: str) -> Response:
     with change.writing_as_seen() as tx:
         length = form.read("length", Duration)
@@ -173,6 +183,7 @@ def extend(change: Change, me: SignedIn, form: Posted, id: str) -> Response:
 
 
 @router.post("/app/applications/{id}/withdraw")
+@needs(Right.DECIDE)
 def withdraw(change: Change, me: SignedIn, id: str) -> Response:
     with change.writing_as_seen() as tx:
         interventions.withdraw(tx, id, by=me.name)
@@ -180,6 +191,7 @@ def withdraw(change: Change, me: SignedIn, id: str) -> Response:
 
 
 @router.post("/app/applications/{id}/reopen")
+@needs(Right.DECIDE)
 def reopen(change: Change, me: SignedIn, id: str) -> Response:
     with change.writing_as_seen() as tx:
         interventions.reopen(tx, id, by=me.name)
@@ -187,6 +199,7 @@ def reopen(change: Change, me: SignedIn, id: str) -> Response:
 
 
 @router.post("/app/applications/{id}/retry")
+@needs(Right.DECIDE)
 def retry(change: Change, me: SignedIn, id: str) -> Response:
     with change.writing() as tx:
         interventions.retry_scoring(tx, id, by=me.name)
@@ -194,6 +207,7 @@ def retry(change: Change, me: SignedIn, id: str) -> Response:
 
 
 @router.post("/app/applications/{id}/name")
+@needs(Right.DECIDE)
 def correct_name(change: Change, me: SignedIn, form: Posted, id: str) -> Response:
     with change.writing() as tx:
         differed = amendments.correct_name(tx, id, form.text("name"), by=me.name)
@@ -201,6 +215,7 @@ def correct_name(change: Change, me: SignedIn, form: Posted, id: str) -> Respons
 
 
 @router.post("/app/applications/{id}/address")
+@needs(Right.DECIDE)
 def address(change: Change, me: SignedIn, form: Posted, id: str) -> Response:
     with change.writing() as tx:
         rows.lock_role(tx, rows.thread(tx, id).role)
@@ -213,6 +228,7 @@ def address(change: Change, me: SignedIn, form: Posted, id: str) -> Response:
 
 
 @router.post("/app/applications/{id}/amend", max_body_size=ENDS_WITH_A_CV)
+@needs(Right.DECIDE)
 def amend(change: Change, me: SignedIn, form: Posted, id: str) -> Response:
     with change.writing_as_seen() as tx:
         seen = form.read("revision", int)
@@ -230,6 +246,7 @@ def amend(change: Change, me: SignedIn, form: Posted, id: str) -> Response:
 
 
 @router.post("/app/applications/{id}/flags/{flag}/clear")
+@needs(Right.DECIDE)
 def clear_flag(change: Change, me: SignedIn, id: str, flag: Flag) -> Response:
     with change.writing() as tx:
         interventions.clear_flag(tx, id, flag, by=me.name)
@@ -237,6 +254,7 @@ def clear_flag(change: Change, me: SignedIn, id: str, flag: Flag) -> Response:
 
 
 @router.post("/app/applications/{id}/booking")
+@needs(Right.DECIDE)
 def book_by_hand(change: Change, me: SignedIn, form: Posted, id: str) -> Response:
     with change.writing() as tx:
         rows.lock_diary(tx)
@@ -265,6 +283,7 @@ def book_by_hand(change: Change, me: SignedIn, form: Posted, id: str) -> Respons
 
 
 @router.post("/app/applications/{id}/booking/cancel")
+@needs(Right.DECIDE)
 def cancel_booking(change: Change, me: SignedIn, id: str) -> Response:
     with change.writing_as_seen() as tx:
         bookings.cancel(tx, id, by=me.name)
@@ -274,6 +293,7 @@ def cancel_booking(change: Change, me: SignedIn, id: str) -> Response:
 
 
 @router.post("/app/applications/{id}/mails/{mail_id}/resend")
+@needs(Right.DECIDE)
 def resend(change: Change, me: SignedIn, mail_id: str) -> Response:
     with change.writing() as tx:
         resending.resend(tx, mail_id, by=me.name)
@@ -281,6 +301,7 @@ def resend(change: Change, me: SignedIn, mail_id: str) -> Response:
 
 
 @router.post("/app/applications/{id}/mails/{mail_id}/dismiss")
+@needs(Right.DECIDE)
 def dismiss(change: Change, me: SignedIn, mail_id: str) -> Response:
     with change.writing() as tx:
         resending.dismiss(tx, mail_id, by=me.name)

@@ -6,14 +6,17 @@ from api.engine.access import Store
 from api.engine.pages.forms import Posted
 from api.engine.pages.render import go, if_refused, public_address, render
 from api.engine.pages.session import SignedIn, reviewer_router
+from api.hiring.rights import needs
 from shortlist.hiring.asking import conversations, proposals, questions
 from shortlist.hiring.asking.state import has_a_model
 from shortlist.hiring.asking.transcript import headings, transcript
+from shortlist.hiring.team.access import Right
 
 router = reviewer_router()
 
 
 @router.get("/app/ask")
+@needs(Right.READ)
 def ask_page(request: Request, store: Store, me: SignedIn) -> Response:
     with store.read() as tx:
         earlier, can_ask = headings(tx, me), has_a_model(tx)
@@ -22,6 +25,7 @@ def ask_page(request: Request, store: Store, me: SignedIn) -> Response:
 
 
 @router.post("/app/ask")
+@needs(Right.READ)
 def begin_conversation(request: Request, store: Store, me: SignedIn, form: Posted) -> Response:
     if_refused(request, lambda: ask_page(request, store, me))
     with store.write() as tx:
@@ -31,6 +35,7 @@ def begin_conversation(request: Request, store: Store, me: SignedIn, form: Poste
 
 
 @router.get("/app/ask/{id}")
+@needs(Right.READ)
 def conversation_page(
     request: Request, store: Store, me: SignedIn, id: str, look: int = 0
 ) -> Response:
@@ -46,6 +51,7 @@ def conversation_page(
 
 
 @router.post("/app/ask/{id}/questions")
+@needs(Right.READ)
 def ask_again(request: Request, store: Store, me: SignedIn, form: Posted, id: str) -> Response:
     if_refused(request, lambda: conversation_page(request, store, me, id))
     with store.write() as tx:
@@ -54,6 +60,7 @@ def ask_again(request: Request, store: Store, me: SignedIn, form: Posted, id: st
 
 
 @router.post("/app/ask/{id}/confirm")
+@needs(Right.READ)
 def confirm(request: Request, store: Store, me: SignedIn, form: Posted, id: str) -> Response:
     if_refused(request, lambda: conversation_page(request, store, me, id))
     with store.write() as tx:
@@ -62,6 +69,7 @@ def confirm(request: Request, store: Store, me: SignedIn, form: Posted, id: str)
 
 
 @router.post("/app/ask/{id}/dismiss")
+@needs(Right.READ)
 def dismiss(request: Request, store: Store, me: SignedIn, form: Posted, id: str) -> Response:
     if_refused(request, lambda: conversation_page(request, store, me, id))
     with store.write() as tx:
@@ -70,6 +78,7 @@ def dismiss(request: Request, store: Store, me: SignedIn, form: Posted, id: str)
 
 
 @router.post("/app/ask/{id}/stop")
+@needs(Right.READ)
 def stop(request: Request, store: Store, me: SignedIn, id: str) -> Response:
     with store.write() as tx:
         conversations.stop(tx, id, by=me)
@@ -77,6 +86,7 @@ def stop(request: Request, store: Store, me: SignedIn, id: str) -> Response:
 
 
 @router.post("/app/ask/{id}/delete")
+@needs(Right.READ)
 def discard(request: Request, store: Store, me: SignedIn, id: str) -> Response:
     with store.write() as tx:
         conversations.discard(tx, id, by=me)

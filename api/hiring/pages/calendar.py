@@ -9,13 +9,16 @@ from api.engine.pages import session
 from api.engine.pages.forms import Form, Posted
 from api.engine.pages.render import go, if_refused, render
 from api.engine.pages.session import SignedIn
+from api.hiring.rights import needs
 from shortlist.hiring.calendars import copies, reading
+from shortlist.hiring.team.access import Right
 from shortlist.hiring.threads import rows
 
 router = session.reviewer_router()
 
 
 @router.get("/app/calendar")
+@needs(Right.READ)
 def calendar_page(request: Request, store: Store, me: SignedIn) -> Response:
     with store.read() as tx:
         kept = copies.of(tx, me.id)
@@ -26,6 +29,7 @@ def calendar_page(request: Request, store: Store, me: SignedIn) -> Response:
 
 
 @router.post("/app/calendar")
+@needs(Right.READ)
 def connect_calendar(request: Request, store: Store, me: SignedIn, form: Posted) -> Response:
     if_refused(request, lambda: calendar_page(request, store, me))
     asyncio.run(reading.connect(store, me, form.text("address")))
@@ -33,6 +37,7 @@ def connect_calendar(request: Request, store: Store, me: SignedIn, form: Posted)
 
 
 @router.post("/app/calendar/remove")
+@needs(Right.READ)
 def disconnect_calendar(request: Request, store: Store, me: SignedIn) -> Response:
     with store.write() as tx:
         copies.disconnect(tx, me.id)

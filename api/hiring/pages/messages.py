@@ -8,16 +8,19 @@ from api.engine.pages.forms import Posted
 from api.engine.pages.render import go
 from api.engine.pages.session import SignedIn
 from api.hiring.pages.application import Change
+from api.hiring.rights import needs
 from shortlist.engine.text import Prose
 from shortlist.hiring.letters import messages
 from shortlist.hiring.mailbox import taking
 from shortlist.hiring.received import replies
+from shortlist.hiring.team.access import Right
 from shortlist.hiring.threads import rows
 
 router = session.reviewer_router()
 
 
 @router.post("/app/applications/{id}/messages")
+@needs(Right.DECIDE)
 def write_message(change: Change, me: SignedIn, form: Posted, id: str) -> Response:
     with change.writing() as tx:
         text = form.read("message", Prose)
@@ -29,6 +32,7 @@ def write_message(change: Change, me: SignedIn, form: Posted, id: str) -> Respon
 
 
 @router.post("/app/applications/{id}/messages/{mail_id}/undo")
+@needs(Right.DECIDE)
 def undo_message(change: Change, me: SignedIn, id: str, mail_id: str) -> Response:
     with change.writing() as tx:
         messages.take_back(tx, id, mail_id, by=me.name)
@@ -37,6 +41,7 @@ def undo_message(change: Change, me: SignedIn, id: str, mail_id: str) -> Respons
 
 
 @router.post("/app/applications/{id}/replies/read")
+@needs(Right.DECIDE)
 def mark_read(change: Change, me: SignedIn, form: Posted, id: str) -> Response:
     with change.writing() as tx:
         read = replies.mark_read(tx, id, form.texts("reply"), by=me.name)

@@ -10,6 +10,7 @@ from api.engine.pages import session
 from api.engine.pages.forms import PageNumber, Posted, Word
 from api.engine.pages.render import go, if_refused, render
 from api.engine.pages.session import SignedIn
+from api.hiring.rights import needs
 from shortlist.engine.errors import Refused
 from shortlist.engine.mail import notices as mail_notices
 from shortlist.engine.text import Line, counted
@@ -19,6 +20,7 @@ from shortlist.hiring.review import finding, verdicts
 from shortlist.hiring.review import queue as view
 from shortlist.hiring.review.attention import attention
 from shortlist.hiring.review.frame import notices
+from shortlist.hiring.team.access import Right
 from shortlist.hiring.threads import faults
 
 router = session.reviewer_router()
@@ -30,6 +32,7 @@ _MOST_LISTED = 200
 
 @router.get("/app")
 @router.get("/app/")
+@needs(Right.READ)
 def queue_page(
     request: Request, store: Store, role: Word = "", page: PageNumber = 1, at: Word = ""
 ) -> Response:
@@ -48,6 +51,7 @@ def queue_page(
 
 
 @router.get("/app/declines")
+@needs(Right.DECIDE)
 def declines_page(request: Request, store: Store, left_out: LeftOut, role: Word = "") -> Response:
     with store.read() as tx:
         listed, count = view.proposed_declines(tx, role or None)
@@ -59,6 +63,7 @@ def declines_page(request: Request, store: Store, left_out: LeftOut, role: Word 
 
 
 @router.post("/app/declines")
+@needs(Right.DECIDE)
 def decline_ticked(
     request: Request, store: Store, me: SignedIn, form: Posted, role: Word = ""
 ) -> Response:
@@ -71,6 +76,7 @@ def decline_ticked(
 
 
 @router.post("/app/declines/undo")
+@needs(Right.DECIDE)
 def undo_declines(
     request: Request, store: Store, me: SignedIn, form: Posted, role: Word = ""
 ) -> Response:
@@ -97,6 +103,7 @@ def _to_list(
 
 
 @router.get("/app/attention")
+@needs(Right.DECIDE)
 def attention_page(request: Request, store: Store) -> Response:
     with store.read() as tx:
         items = attention(tx, limit=_MOST_LISTED)
@@ -153,6 +160,7 @@ def resume(request: Request, store: Store, me: SignedIn) -> Response:
 
 
 @router.get("/app/search")
+@needs(Right.READ)
 def search_page(request: Request, store: Store, q: Word = "") -> Response:
     if_refused(request, lambda: render(request, "search.html", q=q, found=[], is_cut=False))
     with store.read() as tx:

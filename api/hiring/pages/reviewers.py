@@ -9,6 +9,7 @@ from api.engine.pages import cookies, session
 from api.engine.pages.forms import Form, Posted
 from api.engine.pages.render import go, if_refused, render
 from api.engine.pages.session import SignedIn
+from api.hiring.rights import needs
 from shortlist.engine import installation, reviewers
 from shortlist.engine.errors import Conflict
 from shortlist.engine.faults import mail_must_wait
@@ -43,6 +44,7 @@ def _chosen(form: Form) -> tuple[Kind, list[str]]:
 
 
 @router.get("/app/reviewers")
+@needs(Right.READ)
 def reviewers_page(request: Request, store: Store) -> Response:
     me: Reviewer = request.state.reviewer
     carried = _SHOWN_ONCE.read(request) or {}
@@ -113,6 +115,7 @@ def remove_reviewer(request: Request, store: Store, me: SignedIn, form: Posted) 
 
 
 @router.post("/app/reviewers/token")
+@needs(Right.READ)
 def replace_token(request: Request, store: Store, me: SignedIn, form: Posted) -> Response:
     """Only its holder sees the new token: with it, anyone could decide under their name."""
     with store.write() as tx:
@@ -129,6 +132,7 @@ def replace_token(request: Request, store: Store, me: SignedIn, form: Posted) ->
 
 
 @router.post("/app/sign-out")
+@needs(Right.READ)
 def sign_out(request: Request, store: Store, me: SignedIn) -> Response:
     with store.write() as tx:
         reviewers.sign_out(tx, me)

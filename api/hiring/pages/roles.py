@@ -12,6 +12,7 @@ from api.engine.pages.forms import PageNumber, Posted
 from api.engine.pages.render import go, if_refused, render
 from api.engine.pages.session import SignedIn
 from api.hiring.pages.queue import LeftOut, report_on
+from api.hiring.rights import needs
 from shortlist.engine.text import counted
 from shortlist.hiring.intake import applying
 from shortlist.hiring.letters import resending
@@ -22,6 +23,7 @@ from shortlist.hiring.reports.spreadsheet import spreadsheet
 from shortlist.hiring.retention.dates import idle_notice
 from shortlist.hiring.review import frame, listing, queue
 from shortlist.hiring.role_changes import editing, ending
+from shortlist.hiring.team.access import Right
 from shortlist.hiring.threads import rows
 from shortlist.hiring.threads.stages import Stage
 
@@ -31,6 +33,7 @@ _PAGE_SIZE = 50
 
 
 @router.get("/app/roles")
+@needs(Right.READ)
 def roles_page(request: Request, store: Store) -> Response:
     with store.read() as tx:
         found = view.roles(tx)
@@ -38,6 +41,7 @@ def roles_page(request: Request, store: Store) -> Response:
 
 
 @router.get("/app/roles/{slug}")
+@needs(Right.READ)
 def role_page(
     request: Request,
     store: Store,
@@ -62,6 +66,7 @@ def role_page(
 
 
 @router.get("/app/roles/{slug}/report")
+@needs(Right.READ)
 def report_page(request: Request, store: Store, slug: str) -> Response:
     with store.read() as tx:
         role, figures = view.role(tx, slug), report(tx, slug)
@@ -69,6 +74,7 @@ def report_page(request: Request, store: Store, slug: str) -> Response:
 
 
 @router.get("/app/roles/{slug}/applications.csv")
+@needs(Right.READ)
 def export_csv(store: Store, slug: str) -> Response:
     with store.read() as tx:
         return files.download(f"{slug}.csv", spreadsheet(tx, slug), "text/csv")
@@ -142,6 +148,7 @@ def release(request: Request, store: Store, me: SignedIn, slug: str) -> Response
 
 
 @router.get("/app/mail")
+@needs(Right.READ)
 def mail_page(request: Request, store: Store, page: PageNumber = 1) -> Response:
     with store.read() as tx:
         mails = records.recent_mail(tx, _PAGE_SIZE + 1, (page - 1) * _PAGE_SIZE)

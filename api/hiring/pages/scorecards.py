@@ -7,10 +7,12 @@ from api.engine.pages import session
 from api.engine.pages.forms import Posted, Word
 from api.engine.pages.render import go, if_refused, render
 from api.engine.pages.session import SignedIn
+from api.hiring.rights import needs
 from shortlist.engine.text import Prose
 from shortlist.hiring.interviews import scorecards
 from shortlist.hiring.interviews.tables import Recommendation
 from shortlist.hiring.review.application import application
+from shortlist.hiring.team.access import Right
 
 router = session.reviewer_router()
 
@@ -18,6 +20,7 @@ _NOT_COVERED = "none"
 
 
 @router.get("/app/applications/{id}/scorecard")
+@needs(Right.NOTE)
 def scorecard_page(
     request: Request, store: Store, me: SignedIn, id: str, interview: Word = ""
 ) -> Response:
@@ -30,6 +33,7 @@ def scorecard_page(
 
 
 @router.post("/app/applications/{id}/scorecard")
+@needs(Right.NOTE)
 def save_scorecard(request: Request, store: Store, me: SignedIn, form: Posted, id: str) -> Response:
     interview = form.text("interview")
     if_refused(request, lambda: scorecard_page(request, store, me, id, interview))

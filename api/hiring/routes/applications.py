@@ -9,6 +9,7 @@ from api.engine import files
 from api.engine.access import REVIEWERS_ONLY, ByReviewer, MaybeReviewer, Store
 from api.engine.pages import limits
 from api.hiring import attachments
+from api.hiring.rights import needs
 from api.hiring.routes.roles import AllSeen
 from shortlist.engine.errors import Invalid
 from shortlist.engine.text import Line, Prose, scrubbed
@@ -99,6 +100,7 @@ def apply(
 
 
 @router.get("/roles/{slug}/applications")
+@needs(Right.READ)
 def list_applications(
     store: Store,
     slug: str,
@@ -113,6 +115,7 @@ def list_applications(
 
 
 @router.get("/roles/{slug}/applications.csv", response_class=Response)
+@needs(Right.READ)
 def get_csv(store: Store, slug: str) -> Response:
     """Every application of the role, with its answers, scores and verdict."""
     with store.read() as tx:
@@ -120,6 +123,7 @@ def get_csv(store: Store, slug: str) -> Response:
 
 
 @router.get("/queue")
+@needs(Right.READ)
 def queue(store: Store, role: Line | None = None, limit: Limit = 50) -> listing.Page:
     """Who waits for a verdict, most urgent first."""
     with store.read() as tx:
@@ -127,6 +131,7 @@ def queue(store: Store, role: Line | None = None, limit: Limit = 50) -> listing.
 
 
 @router.get("/applications")
+@needs(Right.READ)
 def search(store: Store, q: Line, limit: Limit = 50) -> finding.Results:
     """Across roles: by name or address first, and then by the words of a CV or a note."""
     with store.read() as tx:
@@ -134,12 +139,14 @@ def search(store: Store, q: Line, limit: Limit = 50) -> finding.Results:
 
 
 @router.get("/applications/{id}")
+@needs(Right.READ)
 def get_application(store: Store, id: str) -> Application:
     with store.read() as tx:
         return application(tx, id)
 
 
 @router.get("/applications/{id}/timeline")
+@needs(Right.READ)
 def get_timeline(store: Store, id: str) -> timeline.Timeline:
     """What happened, who did it and when, and every mail as it was sent."""
     with store.read() as tx:
@@ -147,6 +154,7 @@ def get_timeline(store: Store, id: str) -> timeline.Timeline:
 
 
 @router.get("/applications/{id}/cv", response_class=Response)
+@needs(Right.READ)
 def get_cv(store: Store, id: str, cv_id: Line | None = None) -> Response:
     """The original, byte for byte. `cv_id` picks the file of a repeat or an earlier version."""
     with store.read() as tx:
@@ -155,6 +163,7 @@ def get_cv(store: Store, id: str, cv_id: Line | None = None) -> Response:
 
 
 @router.get("/applications/{id}/files/{file_id}", response_class=Response)
+@needs(Right.READ)
 def get_file(store: Store, id: str, file_id: str) -> Response:
     """A file that answers a question, byte for byte. `question_answers` gives its id."""
     with store.read() as tx:
@@ -162,6 +171,7 @@ def get_file(store: Store, id: str, file_id: str) -> Response:
 
 
 @router.post("/applications/{id}/verdict", status_code=202)
+@needs(Right.DECIDE)
 def give_verdict(store: Store, reviewer: ByReviewer, id: str, verdict: NewVerdict) -> Application:
     """Its mail goes after the role's undo window. A stale revision gets 409."""
     with store.write() as tx:
@@ -179,6 +189,7 @@ def give_verdict(store: Store, reviewer: ByReviewer, id: str, verdict: NewVerdic
 
 
 @router.post("/applications/{id}/undo", status_code=202)
+@needs(Right.DECIDE)
 def undo_verdict(store: Store, reviewer: ByReviewer, id: str) -> Application:
     """Takes back a verdict whose mail has not gone."""
     with store.write() as tx:
@@ -187,6 +198,7 @@ def undo_verdict(store: Store, reviewer: ByReviewer, id: str) -> Application:
 
 
 @router.post("/declines", status_code=202)
+@needs(Right.DECIDE)
 def decline_together(store: Store, reviewer: ByReviewer, seen: AllSeen) -> verdicts.Batch:
     """Each is recorded as the reviewer's verdict. Any that has changed since is left out."""
     with store.write() as tx:
@@ -194,6 +206,7 @@ def decline_together(store: Store, reviewer: ByReviewer, seen: AllSeen) -> verdi
 
 
 @router.post("/declines/undo", status_code=202)
+@needs(Right.DECIDE)
 def undo_together(store: Store, reviewer: ByReviewer, seen: AllSeen) -> verdicts.Batch:
     """Takes back each verdict whose mail has not gone. Any that has changed since is left out."""
     with store.write() as tx:

@@ -8,6 +8,7 @@ from fastapi import APIRouter, Body, File, Form, UploadFile
 from api.engine import files
 from api.engine.access import REVIEWERS_ONLY, ByReviewer, Store
 from api.hiring import attachments
+from api.hiring.rights import needs
 from api.hiring.routes.applications import Answers, read_answers
 from shortlist.engine.durations import Duration
 from shortlist.engine.reviewers import Reviewer
@@ -18,6 +19,7 @@ from shortlist.hiring.interviews import booking_events, bookings
 from shortlist.hiring.letters import resending
 from shortlist.hiring.review import interventions
 from shortlist.hiring.review.application import Application, application
+from shortlist.hiring.team.access import Right
 from shortlist.hiring.threads.flags import Flag
 
 router = APIRouter(prefix="/api/v1", tags=["Exceptions"], dependencies=REVIEWERS_ONLY)
@@ -32,6 +34,7 @@ def intervene(
 
 
 @router.post("/applications/{id}/extend", status_code=202)
+@needs(Right.DECIDE)
 def extend(
     store: Store,
     reviewer: ByReviewer,
@@ -43,17 +46,20 @@ def extend(
 
 
 @router.post("/applications/{id}/withdraw", status_code=202)
+@needs(Right.DECIDE)
 def withdraw(store: Store, reviewer: ByReviewer, id: str) -> Application:
     return intervene(store, reviewer, interventions.withdraw, id)
 
 
 @router.post("/applications/{id}/reopen", status_code=202)
+@needs(Right.DECIDE)
 def reopen(store: Store, reviewer: ByReviewer, id: str) -> Application:
     """A lapsed thread is invited again, and a booked hire is booked. Any other goes to review."""
     return intervene(store, reviewer, interventions.reopen, id)
 
 
 @router.post("/applications/{id}/notes", status_code=202)
+@needs(Right.NOTE)
 def add_note(
     store: Store,
     reviewer: ByReviewer,
@@ -64,12 +70,14 @@ def add_note(
 
 
 @router.post("/applications/{id}/retry", status_code=202)
+@needs(Right.DECIDE)
 def retry_scoring(store: Store, reviewer: ByReviewer, id: str) -> Application:
     """Tries scoring again after it gave up."""
     return intervene(store, reviewer, interventions.retry_scoring, id)
 
 
 @router.post("/applications/{id}/name", status_code=202)
+@needs(Right.DECIDE)
 def correct_name(
     store: Store,
     reviewer: ByReviewer,
@@ -80,6 +88,7 @@ def correct_name(
 
 
 @router.post("/applications/{id}/address", status_code=202)
+@needs(Right.DECIDE)
 def correct_address(
     store: Store,
     reviewer: ByReviewer,
@@ -96,6 +105,7 @@ def correct_address(
     dependencies=[files.IN_TURN],
     max_body_size=files.MAX_FORM_BYTES,
 )
+@needs(Right.DECIDE)
 def amend(
     store: Store,
     reviewer: ByReviewer,
@@ -116,12 +126,14 @@ def amend(
 
 
 @router.delete("/applications/{id}/flags/{flag}", status_code=202)
+@needs(Right.DECIDE)
 def clear_flag(store: Store, reviewer: ByReviewer, id: str, flag: Flag) -> Application:
     """Says that a booking, a repeat or a request that was pointed out has been seen to."""
     return intervene(store, reviewer, interventions.clear_flag, id, flag)
 
 
 @router.post("/applications/{id}/booking", status_code=202)
+@needs(Right.DECIDE)
 def book_by_hand(
     store: Store,
     reviewer: ByReviewer,
@@ -137,12 +149,14 @@ def book_by_hand(
 
 
 @router.delete("/applications/{id}/booking", status_code=202)
+@needs(Right.DECIDE)
 def cancel_booking(store: Store, reviewer: ByReviewer, id: str) -> Application:
     """Before it begins. A booked thread returns to `invited`, and a hire stays hired."""
     return intervene(store, reviewer, bookings.cancel, id)
 
 
 @router.post("/mails/{id}/resend", status_code=202)
+@needs(Right.DECIDE)
 def resend(store: Store, reviewer: ByReviewer, id: str) -> Application:
     """For a mail that failed, is unknown or was captured."""
     with store.write() as tx:
@@ -150,6 +164,7 @@ def resend(store: Store, reviewer: ByReviewer, id: str) -> Application:
 
 
 @router.post("/mails/{id}/dismiss", status_code=202)
+@needs(Right.DECIDE)
 def dismiss(store: Store, reviewer: ByReviewer, id: str) -> Application:
     """Says that there is no need to resend it."""
     with store.write() as tx:

@@ -5,16 +5,19 @@ from typing import Annotated
 from fastapi import APIRouter, Body
 
 from api.engine.access import REVIEWERS_ONLY, ByReviewer, Store
+from api.hiring.rights import needs
 from api.hiring.routes.interventions import intervene
 from shortlist.engine.text import Prose
 from shortlist.hiring.letters import messages
 from shortlist.hiring.received import replies
 from shortlist.hiring.review.application import Application
+from shortlist.hiring.team.access import Right
 
 router = APIRouter(prefix="/api/v1", tags=["Messages"], dependencies=REVIEWERS_ONLY)
 
 
 @router.post("/applications/{id}/messages", status_code=202)
+@needs(Right.DECIDE)
 def write_message(
     store: Store,
     reviewer: ByReviewer,
@@ -26,12 +29,14 @@ def write_message(
 
 
 @router.post("/applications/{id}/messages/{mail_id}/undo", status_code=202)
+@needs(Right.DECIDE)
 def undo_message(store: Store, reviewer: ByReviewer, id: str, mail_id: str) -> Application:
     """Takes back a message that has not gone."""
     return intervene(store, reviewer, messages.take_back, id, mail_id)
 
 
 @router.post("/applications/{id}/replies/{reply_id}/read", status_code=202)
+@needs(Right.DECIDE)
 def mark_reply_read(store: Store, reviewer: ByReviewer, id: str, reply_id: str) -> Application:
     """The timeline lists the replies. An invite does not lapse while one is unread."""
     return intervene(store, reviewer, replies.mark_read, id, [reply_id])

@@ -5,6 +5,7 @@ from prometheus_client import CONTENT_TYPE_LATEST
 
 from api.engine.access import REVIEWERS_ONLY, ByReviewer, Store
 from api.hiring.metrics import exposition
+from api.hiring.rights import needs
 from api.hiring.routes.roles import Count
 from shortlist.engine.mail import notices
 from shortlist.engine.text import Line
@@ -12,6 +13,7 @@ from shortlist.hiring.operating import recovery
 from shortlist.hiring.operating.recovery import Retried
 from shortlist.hiring.operating.status import Status, status
 from shortlist.hiring.review.attention import Item, attention
+from shortlist.hiring.team.access import Right
 from shortlist.hiring.threads import faults
 
 router = APIRouter(prefix="/api/v1", tags=["Operating"], dependencies=REVIEWERS_ONLY)
@@ -25,6 +27,7 @@ def get_status(store: Store) -> Status:
 
 
 @router.get("/attention")
+@needs(Right.DECIDE)
 def needs_attention(store: Store, role: Line | None = None) -> list[Item]:
     with store.read() as tx:
         return attention(tx, role)

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Body
 from pydantic import BaseModel, Field
 
 from api.engine.access import REVIEWERS_ONLY, ByReviewer, Store
+from api.hiring.rights import needs
 from shortlist.engine.errors import Invalid
 from shortlist.engine.text import Line
 from shortlist.hiring.intake import applying
@@ -17,6 +18,7 @@ from shortlist.hiring.review.listing import Page
 from shortlist.hiring.review.verdicts import Batch
 from shortlist.hiring.role_changes import editing, ending
 from shortlist.hiring.roles import role_file
+from shortlist.hiring.team.access import Right
 
 router = APIRouter(prefix="/api/v1/roles", tags=["Roles"], dependencies=REVIEWERS_ONLY)
 
@@ -52,12 +54,14 @@ _READ_ONLY = Applied.model_fields.keys() - role_file.RoleFile.model_fields.keys(
 
 
 @router.get("")
+@needs(Right.READ)
 def list_roles(store: Store) -> Items:
     with store.read() as tx:
         return Items(items=view.roles(tx))
 
 
 @router.get("/{slug}")
+@needs(Right.READ)
 def get_role(store: Store, slug: str) -> view.RoleSeen:
     with store.read() as tx:
         return view.role(tx, slug)
@@ -151,6 +155,7 @@ def send_captured(store: Store, reviewer: ByReviewer, slug: str) -> Count:
 
 
 @router.get("/{slug}/agreement")
+@needs(Right.READ)
 def agreement(store: Store, slug: str) -> list[view.Agreement]:
     """For each rubric version: how often reviewers went against the route, and their overrides."""
     with store.read() as tx:

@@ -4,10 +4,12 @@ from fastapi import APIRouter
 from pydantic import BaseModel, Field, StrictInt
 
 from api.engine.access import REVIEWERS_ONLY, ByReviewer, Store
+from api.hiring.rights import needs
 from shortlist.engine.text import Line, Prose
 from shortlist.hiring.interviews import scorecards
 from shortlist.hiring.interviews.scorecards import Scorecards
 from shortlist.hiring.interviews.tables import Recommendation
+from shortlist.hiring.team.access import Right
 
 router = APIRouter(prefix="/api/v1", tags=["Scorecards"], dependencies=REVIEWERS_ONLY)
 
@@ -24,6 +26,7 @@ class NewScorecard(BaseModel, extra="forbid"):
 
 
 @router.get("/applications/{id}/scorecards")
+@needs(Right.READ)
 def list_scorecards(store: Store, reviewer: ByReviewer, id: str) -> Scorecards:
     """Colleagues' scorecards are left out while the reader's own is still to come."""
     with store.read() as tx:
@@ -31,6 +34,7 @@ def list_scorecards(store: Store, reviewer: ByReviewer, id: str) -> Scorecards:
 
 
 @router.post("/applications/{id}/scorecards", status_code=202)
+@needs(Right.NOTE)
 def leave_scorecard(store: Store, reviewer: ByReviewer, id: str, card: NewScorecard) -> Scorecards:
     """One for each person and interview, once that has begun. It cannot be changed afterwards."""
     with store.write() as tx:

@@ -5,7 +5,6 @@ import re
 import pytest
 from fastapi.routing import iter_route_contexts
 
-from api.hiring import rights
 from shortlist.engine.faults import MODEL
 from shortlist.hiring.letters import messages
 from shortlist.hiring.received import replies
@@ -46,6 +45,11 @@ def closed_routes():
                 yield method, route.path
 
 
+def line_of(method, template):
+    """A page and the API route that does the same share a line."""
+    return f"{method} {re.sub(r'^/(app|api/v1)', '', template) or '/'}"
+
+
 def filled(template, slug, id, mail_id):
     values = {"slug": slug, "flag": "late_booking", "turn": "1", "mail_id": mail_id}
     path = template.replace("applications/{id}", f"applications/{id}")
@@ -69,17 +73,13 @@ def busy(desk, slug):
     return slug, first, desk.get(first).mails[0].id
 
 
-def test_each_listed_right_is_for_a_route_that_exists():
-    assert rights.NEEDS.keys() <= {rights.line_of(*route) for route in closed_routes()}
-
-
 @pytest.mark.parametrize("kind", MAY)
 def test_each_route_is_open_forbidden_or_not_there(desk, kind):
     desk.put_role(slug="designer", title="Product designer")
     own, other = busy(desk, "developer"), busy(desk, "designer")
     colleague = Colleague(desk, "Kim", kind, *["developer"] * (kind != "owner"))
     routes = [route for route in closed_routes() if "sign-out" not in route[1]]
-    allowed = [route for route in routes if re.fullmatch(MAY[kind], rights.line_of(*route))]
+    allowed = [route for route in routes if re.fullmatch(MAY[kind], line_of(*route))]
     assert len(routes) > 140
 
     before = everything_stored(desk)
