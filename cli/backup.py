@@ -118,7 +118,7 @@ def restore(
             (settings.folder / "secret_key").write_text(key)
         _complete_erasure_list(target)
 
-    sources = [*map(str, lists), *["the replaced database"] * is_same]
+    sources = [*map(str, lists), *(["the replaced database"] if is_same else [])]
     say(f"Restored. Erased again: {revived}, going by {', '.join(sources) or 'no list'}.")
     if move:
         say("Start Shortlist. Every open application goes on with its deadlines.")

@@ -80,9 +80,10 @@ def serving(*, search: bool = False) -> Iterator[None]:
         try:
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
+            command = "seek serve" if search else "serve"
             more = "" if search else " To add to it, run `shortlist api` or `shortlist worker`."
             raise Refused(
-                f"Another `shortlist {'seek ' * search}serve` is running on {folder}. Stop it "
+                f"Another `shortlist {command}` is running on {folder}. Stop it "
                 f"first, or set SHORTLIST_DATA_DIR to another folder.{more}"
             ) from None
         yield

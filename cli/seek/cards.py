@@ -30,7 +30,7 @@ def say_packet(packet: Packet) -> None:
     say(f"From: {packet.name} <{packet.email}>")
     if packet.apply.channel == "mail":
         say(f"Subject: {packet.subject}")
-    say(f"CV: {packet.cv.filename}{' (tailored)' * packet.is_tailored}")
+    say(f"CV: {packet.cv.filename}{' (tailored)' if packet.is_tailored else ''}")
     if packet.letter:
         say(f"\n{packet.letter.text}\n")
         for sentence in packet.letter.sentences:
@@ -41,8 +41,9 @@ def say_packet(packet: Packet) -> None:
     for one in packet.answers:
         empty = "WAITS FOR YOU" if one.question in packet.unanswered else "(left empty)"
         is_the_letter = is_given(one.question) and isinstance(one.value, str)
-        options = f" ({'; '.join(one.question.options)})" * bool(one.question.options)
-        say(f"[{one.question.key}] {one.question.label}{options * (one.value is None)}")
+        is_to_choose = one.question.options and one.value is None
+        options = f" ({'; '.join(one.question.options)})" if is_to_choose else ""
+        say(f"[{one.question.key}] {one.question.label}{options}")
         say(f"    {'The letter above.' if is_the_letter else in_words(one.value) or empty}")
     for note in packet.notes:
         say(note)

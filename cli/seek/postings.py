@@ -56,7 +56,7 @@ def show(id: str, as_json: AsJson = False) -> None:
     for check in one.limits:
         say(f"{check.answer:9}{check.reason}")
     for asked in one.requirements:
-        say(f"{asked.met:9}{asked.text}{' (must)' * asked.must}")
+        say(f"{asked.met:9}{asked.text}{' (must)' if asked.must else ''}")
         for quote in asked.quotes:
             say(f"{'':11}CV: {quote}")
     for line in one.code_word_requests:

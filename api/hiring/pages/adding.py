@@ -86,7 +86,8 @@ def add_files(request: Request, store: Store, me: SignedIn, slug: str, form: Pos
         with store.write() as tx:
             arrival = arrivals.draft(tx, batch, slug, piece)
             is_known = arrivals.has_file(tx, slug, arrival.digest)
-            there += is_known or arrivals.keep(tx, arrival, piece.data) is not arrival
+            if is_known or arrivals.keep(tx, arrival, piece.data) is not arrival:
+                there += 1
     with store.write() as tx:
         arrivals.SUBJECT.wake(tx, batch, "added")
     said += arrivals.in_words({Added.ALREADY_THERE: there})
@@ -120,7 +121,7 @@ def _confirm(store: Store, form: Form, by: str) -> str:
         try:
             with suppress(NotFound), store.write() as tx:
                 if choice == _DISCARD or form.text("discard_all"):
-                    done[_DISCARD] += arrivals.discard(tx, scrubbed(id))
+                    done[_DISCARD] += 1 if arrivals.discard(tx, scrubbed(id)) else 0
                 elif choice and name.strip() and email.strip():
                     added = arrivals.confirm(
                         tx, scrubbed(id), scrubbed(choice), name=name, email=email, by=by

@@ -150,7 +150,8 @@ def criterion_row(criterion: Criterion) -> Draft:
 
 def _question_row(question: Question) -> Draft:
     row = {"key": question.key, "question": question.question, "kind": question.kind}
-    return row | {"options": "\n".join(question.options), "required": "yes" * question.required}
+    required = "yes" if question.required else ""
+    return row | {"options": "\n".join(question.options), "required": required}
 
 
 def _question(row: Draft) -> dict[str, Any]:

@@ -118,12 +118,13 @@ def marked(line: str, searched: str) -> Markup:
     """The line with the words that were searched for marked. A long one is cut around the first."""
     wanted, pieces = search_terms(searched), re.split(r"([^\W_]+(?:\+\+|#)?)", line)
     hits = {at for at, piece in enumerate(pieces) if fitting(piece, wanted)}
-    start = max(0, min(hits, default=0) - _PIECES_SHOWN // 3) * (len(pieces) > _PIECES_SHOWN)
+    is_long = len(pieces) > _PIECES_SHOWN
+    start = max(0, min(hits, default=0) - _PIECES_SHOWN // 3) if is_long else 0
     shown = Markup().join(
         Markup("<mark>{}</mark>").format(piece) if at in hits else piece
         for at, piece in enumerate(pieces[start : start + _PIECES_SHOWN], start)
     )
-    return "… " * (start > 0) + shown + " …" * (start + _PIECES_SHOWN < len(pieces))
+    return ("… " if start else "") + shown + (" …" if start + _PIECES_SHOWN < len(pieces) else "")
 
 
 def by_basis(ranked: list[Application]) -> list[tuple[object, list[Application]]]:

@@ -85,7 +85,7 @@ def _ends_phone(line: str, item: str) -> bool:
     is_international = "+" in start[0]
     is_phone = is_international or start[0][0] in "0(" or PHONE_LABEL.search(line[: start.start()])
     so_far, more = (sum(map(str.isdigit, part)) for part in (start[0], item))
-    return bool(is_phone) and so_far <= 9 + is_international and 9 <= so_far + more <= 14
+    return bool(is_phone) and so_far <= (10 if is_international else 9) and 9 <= so_far + more <= 14
 
 
 def _ends_mail_address(start: str, item: str, name: Name, email: str) -> bool:

@@ -159,6 +159,6 @@ def letterhead(tx: Tx) -> Letterhead:
         name=company.name,
         logo_url=company.logo_path and public_url + company.logo_path,
         site=company.site,
-        privacy_url=public_url * company.has_own_notice + company.notice_link,
+        privacy_url=(public_url if company.has_own_notice else "") + company.notice_link,
         button=(button.fill, button.on_fill, button.text) if button else Letterhead.button,
     )

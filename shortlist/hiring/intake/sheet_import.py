@@ -44,9 +44,8 @@ class SheetImport:
         for row in track(self.rows):
             cv = self._cv_of(row)
             with self._database.write() as tx:
-                new += importing.import_row(
-                    tx, self._slug, row, cv, by=by, open_file=self._attached
-                )
+                if importing.import_row(tx, self._slug, row, cv, by=by, open_file=self._attached):
+                    new += 1
         with self._database.write() as tx:
             return new, importing.record(tx, self._slug, new, self.known, self.ignored, by=by).id
 

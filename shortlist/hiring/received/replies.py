@@ -34,7 +34,8 @@ def keep(tx: Tx, thread: Thread, note: Note, files: dict[str, str]) -> None:
     tx.add(Reply(application_id=thread.id, at=tx.now, note=note, files=files))
     moves.flag(thread, Flag.UNREAD_REPLY)
     # A card that was opened before the reply came must not decide without showing it.
-    thread.revision += thread.stage in UNDECIDED
+    if thread.stage in UNDECIDED:
+        thread.revision += 1
     events.record(tx, thread, REPLIED, signal=Signal.CHANGE)
 
 

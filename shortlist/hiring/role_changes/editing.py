@@ -103,7 +103,7 @@ def _preview(tx: Tx, role: Role | None, file: RoleFile, touched: list[Thread]) -
     return Preview(
         **dict(rescoring.estimate(tx, touched, file)),
         is_new=role is None,
-        rubric_version=role.rubric_version + is_new_version if role else 1,
+        rubric_version=role.rubric_version + (1 if is_new_version else 0) if role else 1,
         changes=_changes(role.file, file) if role else [],
         warnings=warnings,
         needs_confirming=is_new_version or bool(touched) or reaches_applicants,

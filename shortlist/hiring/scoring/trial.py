@@ -64,7 +64,7 @@ class Trials:
 
     async def of(self, file: str, reading: Reading, repeat: int) -> Trial:
         name = likely_name(reading.lines)
-        each = (self._attempt(reading, name) for _ in range(repeat * reading.readable))
+        each = (self._attempt(reading, name) for _ in range(repeat if reading.readable else 0))
         attempts = await asyncio.gather(*each)
         totals = [attempt.total for attempt in attempts if attempt.total is not None]
         raised = {

@@ -40,11 +40,11 @@ def passages_with(tx: Tx, terms: Sequence[Term]) -> Iterator[Passage]:
     """Those that have every term, newest first. The index is read only as far as is asked for."""
     place: Any
     if is_postgresql(tx):
-        query = " & ".join(f"'{word}'{':*' * is_a_beginning}" for word, is_a_beginning in terms)
+        query = " & ".join(f"'{word}':*" if is_prefix else f"'{word}'" for word, is_prefix in terms)
         fits, place = text(f"{_VECTOR} @@ CAST(:query AS tsquery)"), col(Passage.id)
         found = select(Passage)
     else:
-        query = " ".join(f'"{word}"{"*" * is_a_beginning}' for word, is_a_beginning in terms)
+        query = " ".join(f'"{word}"*' if is_prefix else f'"{word}"' for word, is_prefix in terms)
         fits, place = text(f"{INDEX} MATCH :query"), _FTS5.c.rowid
         found = select(Passage).join(_FTS5, place == Passage.id)
     rest = found = found.where(fits.bindparams(query=query)).order_by(place.desc()).limit(_AT_ONCE)

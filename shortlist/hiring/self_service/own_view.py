@@ -119,7 +119,7 @@ def own_view(tx: Tx, thread: Thread) -> OwnView:
 def _as_last_told(tx: Tx, thread: Thread) -> tuple[Stage, int, Booking | None]:
     verdict = verdicts.undoable(tx, thread)
     stage = verdict.stage_before if verdict else thread.stage
-    round = thread.round - bool(verdict and verdict.decision is Decision.ADVANCE)
+    round = thread.round - 1 if verdict and verdict.decision is Decision.ADVANCE else thread.round
     if stage not in MOVES[Move.BOOK]:
         # A missed rule ends screening at once, so the end of screening would give it away.
         return Stage.REVIEW if stage is Stage.SCREENING else stage, round, None

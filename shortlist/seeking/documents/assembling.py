@@ -116,7 +116,8 @@ def _letter(brief: Brief, draft: Draft | None, notes: list[str]) -> CoverLetter:
 
 def _cv(brief: Brief, draft: Draft | None, reader: Reader, notes: list[str]) -> File:
     if not brief.blocks:
-        notes += [_NOT_MARKDOWN] * brief.file.documents.tailor_cv
+        if brief.file.documents.tailor_cv:
+            notes.append(_NOT_MARKDOWN)
         return brief.cv
     name = brief.file.person.name
     picked = draft.bullets if draft and draft.bullets else _by_keywords(brief)

@@ -56,7 +56,8 @@ class Filter:
             stored.stage, stored.rank = Stage.FOUND, None
         if stored.stage is not Stage.FOUND:
             stored.chosen_in = None
-        stored.revision += stored.stage is not before
+        if stored.stage is not before:
+            stored.revision += 1
 
     def _ruled_out(self, stored: StoredPosting) -> tuple[str | None, str | None]:
         """Her limits are for what the sources bring. What she added herself, she wants scored."""

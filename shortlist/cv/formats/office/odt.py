@@ -114,7 +114,8 @@ class _Walker:
         waiting, self._waiting = self._waiting, []
         for element, around in waiting:
             self._element(element, around)
-        self._flow.block += not (setting.floats or setting.in_table)
+        if not (setting.floats or setting.in_table):
+            self._flow.block += 1
 
     def _group(self, group: Element, setting: _Setting) -> None:
         behind = setting.behind_body or _is_behind(self._style("graphic", group.get("style-name")))

@@ -202,7 +202,8 @@ class _Interpreter:
         state = self._state
         match word:
             case "par":
-                self._flow.block += not (state.floats or state.depth)
+                if not (state.floats or state.depth):
+                    self._flow.block += 1
             case "intbl":
                 state.depth = max(state.depth, 1)
             case "itap":

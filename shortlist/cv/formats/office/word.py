@@ -153,7 +153,8 @@ class _Walker:
         drawings, self._drawings = self._drawings, []
         for drawing, around in drawings:
             self._inside(drawing, around)
-        self._flow.block += not (setting.floats or setting.in_table)
+        if not (setting.floats or setting.in_table):
+            self._flow.block += 1
 
     def _run(self, run: Element, setting: _Setting) -> None:
         style = self._styles.chain("character", run.find("rPr/rStyle"))
@@ -186,7 +187,8 @@ class _Walker:
                 shading = first(own, self._styles.shading([row], "tblPrEx"), behind)
                 inner = replace(setting, layers=layers, shading=shading, in_table=True)
                 self._inside(cell, replace(inner, hidden=setting.hidden or is_flat))
-        self._flow.block += not (setting.floats or setting.in_table)
+        if not (setting.floats or setting.in_table):
+            self._flow.block += 1
 
     def _drawing(self, drawing: Element, setting: _Setting) -> None:
         width, height = (number(drawing.find("extent"), 0, key) / _EMUS for key in ("cx", "cy"))

@@ -136,10 +136,11 @@ def cell_layers(
         return bool(bits & bit) if stated is None else stated not in _OFF
 
     has_head, has_side = wants("firstRow", 0x20), wants("firstColumn", 0x80)
+    first_row, first_column = (1 if has_head else 0), (1 if has_side else 0)
     applies = {
         "wholeTable": True,
-        f"band{(column[0] - has_side) % 2 + 1}Vert": not wants("noVBand", 0x400),
-        f"band{(row[0] - has_head) % 2 + 1}Horz": not wants("noHBand", 0x200),
+        f"band{(column[0] - first_column) % 2 + 1}Vert": not wants("noVBand", 0x400),
+        f"band{(row[0] - first_row) % 2 + 1}Horz": not wants("noHBand", 0x200),
         "firstCol": has_side and column[0] == 0,
         "lastCol": wants("lastColumn", 0x100) and column[0] == column[1] - 1,
         "firstRow": has_head and row[0] == 0,

@@ -213,7 +213,7 @@ class Page:
             left, top = min(first.left, last.left), min(first.top, last.top)
             box = Box(left, top, max(first.right, last.right), max(first.bottom, last.bottom))
             if before >= 0 and "\n" in between:
-                after = self._break_between(before, start) or " " * (" " in between)
+                after = self._break_between(before, start) or (" " if " " in between else "")
             elif start - 1 in false_gaps:
                 after = ""
             word = Word(text[start:end], start, box, after)

@@ -14,7 +14,7 @@ _MARGIN = 0.1
 _LARGE_PICTURE = 0.2
 # Roughly what three lines of type come to at 72 dots an inch.
 _FEWEST_CORNERS = 600
-_SHARP = [255 * (level > 30) for level in range(256)]
+_SHARP = [255 if level > 30 else 0 for level in range(256)]
 
 
 def body_letters(page: Page, words: Sequence[Word]) -> int:

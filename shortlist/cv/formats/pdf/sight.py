@@ -20,7 +20,7 @@ _MOST_PIXELS = 6_000_000
 _MOST_LAYERS = 6
 _INK_CONTRAST = 40
 _WORDS_IN_AN_OCR_LAYER = 15
-_CHANGED = [255 * (level >= FAINTEST_CONTRAST) for level in range(256)]
+_CHANGED = [255 if level >= FAINTEST_CONTRAST else 0 for level in range(256)]
 
 
 class Sight:
