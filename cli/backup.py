@@ -87,7 +87,7 @@ def restore(
             wiring.check_side(tx, search=False, what="This backup")
             then = restoring.what_came_later(tx)
         with unless_damaged():
-            backups.refuse_as_database(target)
+            wiring.refuse_a_backup(target)
             target.migrate()
             with target.read() as tx:
                 wiring.check_side(tx, search=False)

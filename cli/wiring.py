@@ -8,10 +8,10 @@ from typing import Annotated
 import typer
 from pydantic import ValidationError
 from pydantic_settings import SettingsError
+from sqlalchemy import inspect
 from sqlalchemy.exc import DatabaseError, OperationalError
 from sqlmodel import select
 
-from shortlist import backups
 from shortlist.engine import installation, logs, reviewers
 from shortlist.engine.errors import Invalid, Refused, explain
 from shortlist.engine.reviewers import Reviewer
@@ -100,7 +100,7 @@ def is_served(chosen: Settings) -> bool:
 
 def prepare(database: Database, *, search: bool = False) -> None:
     try:
-        backups.refuse_as_database(database)
+        refuse_a_backup(database)
         database.migrate()
     except DatabaseError as error:
         if isinstance(error, OperationalError):
@@ -122,6 +122,15 @@ def prepare(database: Database, *, search: bool = False) -> None:
     if must_be_marked:
         with database.write() as tx:
             installation.row(tx).is_a_search = True
+
+
+def refuse_a_backup(database: Database) -> None:
+    """A backup that was copied into place would run, and skip all that a restore does."""
+    if database.is_sqlite and inspect(database.engine).has_table("backup"):
+        raise Refused(
+            f"{database.url.database} is a backup, which could repeat mail and revive people who "
+            "were erased. Move it aside, and run `shortlist restore` on it."
+        )
 
 
 def check_side(tx: Tx, *, search: bool, what: str = "This database") -> bool:

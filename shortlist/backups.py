@@ -19,7 +19,6 @@ from sqlalchemy import (
     delete,
     func,
     insert,
-    inspect,
     select,
 )
 
@@ -75,15 +74,6 @@ def opened(settings: Settings, file: Path) -> Iterator[tuple[Database, Label]]:
                     "A newer version of Shortlist made this backup. Upgrade, then restore."
                 ) from None
             yield database, label
-
-
-def refuse_as_database(database: Database) -> None:
-    """A backup that was copied into place would run, and skip all that a restore does."""
-    if database.is_sqlite and inspect(database.engine).has_table("backup"):
-        raise Refused(
-            f"{database.url.database} is a backup, which could repeat mail and revive people who "
-            "were erased. Move it aside, and run `shortlist restore` on it."
-        )
 
 
 def replace_rows(source: Connection, target: Connection) -> None:
