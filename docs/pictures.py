@@ -69,7 +69,7 @@ def hiring(chromium: Browser) -> None:
             tab.goto(run)
             tab.get_by_text("Send the confirmation").first.wait_for()
             # One of those who book has a CV that cannot be read, and so was never scored.
-            if tab.get_by_text("Total and route").count():
+            if tab.get_by_text("Score the CV").count():
                 break
         take(tab, "history")
 

@@ -1,9 +1,12 @@
-"""What every step shares: the database, a heartbeat, and errors with no personal data in them."""
+"""The base of every activity: the database, heartbeats, and errors with no personal data."""
 
 import asyncio
 import logging
+import time
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from datetime import timedelta
+from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from sqlalchemy.exc import OperationalError
@@ -11,17 +14,20 @@ from temporalio import activity
 from temporalio.exceptions import ApplicationError, ApplicationErrorCategory
 from temporalio.worker import ActivityInboundInterceptor, ExecuteActivityInput, Interceptor
 
-from shortlist.engine import erasures, logs, outages
+from shortlist.engine import erasures, logs
 from shortlist.engine.errors import NotFound
+from shortlist.engine.settings import Settings
 from shortlist.engine.store.database import Database, Tx
 
 P = ParamSpec("P")
 T = TypeVar("T")
+F = TypeVar("F", bound=Callable[..., Awaitable[Any]])
+Limit = Callable[[Settings], timedelta]
 log = logging.getLogger(__name__)
 
 _BEAT = timedelta(seconds=2)
-_LOOK_AGAIN = timedelta(milliseconds=500)
 _LONGEST_AFTER_CANCEL = timedelta(minutes=5)
+_LONGEST_WAIT_TO_RECORD = timedelta(minutes=2)
 
 
 class Activities:
@@ -31,40 +37,72 @@ class Activities:
     async def _do(
         self, operation: Callable[Concatenate[Tx, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
-        """One transaction, tried until the database takes it, so that no result is lost."""
-        return await self._write(lambda tx: operation(tx, *args, **kwargs))
-
-    async def _sat_out_a_hiccup(self, provider: str) -> bool:
-        """Waits a moment, if the provider has only just begun to fail. True if it waited.
-
-        The step keeps its place in the lane meanwhile, so the backlog behind it is not disturbed.
-        """
-        if activity.is_worker_shutdown():
-            return False
-        if is_a_hiccup := await self._database.ask(outages.is_a_hiccup, provider):
-            await asyncio.sleep(_LOOK_AGAIN.total_seconds())
-        return is_a_hiccup
-
-    async def _write(self, operation: Callable[[Tx], T], *, first: bool = False) -> T:
+        """One transaction. If it fails, so does the activity, and Temporal tries that again."""
         scheduled_at = activity.info().scheduled_time
 
         def on_time(tx: Tx) -> T:
             # When a timer has fired its time has come, even if this host's clock is behind.
             tx.now = max(tx.now, scheduled_at)
-            return operation(tx)
+            return operation(tx, *args, **kwargs)
 
-        while True:
+        return await self._database.do(on_time)
+
+    async def _record(
+        self, operation: Callable[Concatenate[Tx, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """Stores what came of a paid call or a send, which a new attempt could not find out.
+
+        So this one write waits a while for a database that is down.
+        """
+        give_up_at = time.monotonic() + _LONGEST_WAIT_TO_RECORD.total_seconds()
+        while time.monotonic() < give_up_at:
+            with suppress(OperationalError):
+                return await self._do(operation, *args, **kwargs)
+            await asyncio.sleep(1)
+        return await self._do(operation, *args, **kwargs)
+
+
+def slow(limit: Limit) -> Callable[[F], F]:
+    """For an activity that can take over a few seconds: it heartbeats, and fails at its limit."""
+
+    def decorate(method: Any) -> Any:
+        @wraps(method)
+        async def heartbeating(self: Activities, id: str) -> Any:
+            beating = asyncio.create_task(_beat())
             try:
-                return await (self._database.do_first if first else self._database.do)(on_time)
-            except OperationalError:
-                log.warning("The database did not take a write. Trying again.")
-                await asyncio.sleep(1)
+                async with asyncio.timeout(limit(self._database.settings).total_seconds()):
+                    return await method(self, id)
+            finally:
+                beating.cancel()
+
+        heartbeating.__dict__["is_slow"] = True
+        return heartbeating
+
+    return decorate
 
 
-def try_again(why: str, pause: timedelta | None = None) -> ApplicationError:
+def is_slow(method: Callable[..., Any]) -> bool:
+    return hasattr(method, "is_slow")
+
+
+def minutes(count: int) -> Limit:
+    return lambda _: timedelta(minutes=count)
+
+
+def a_model_call(settings: Settings) -> timedelta:
+    """It may have to wait for one other call to end first."""
+    return 2 * settings.model_timeout.span + _LONGEST_WAIT_TO_RECORD
+
+
+def a_send(settings: Settings) -> timedelta:
+    """Each command to a mail server has the whole timeout."""
+    longest = max(8 * settings.smtp_timeout.span, settings.submit_timeout.span)
+    return longest + _LONGEST_WAIT_TO_RECORD
+
+
+def try_again(why: str) -> ApplicationError:
     """An expected retry, which is no cause for a warning in the log."""
-    benign = ApplicationErrorCategory.BENIGN
-    return ApplicationError(why, type="TryAgain", next_retry_delay=pause, category=benign)
+    return ApplicationError(why, type="TryAgain", category=ApplicationErrorCategory.BENIGN)
 
 
 async def to_the_end(work: Awaitable[T]) -> T:
@@ -81,7 +119,7 @@ async def to_the_end(work: Awaitable[T]) -> T:
 
 
 class Guard(Interceptor):
-    """Heartbeats for every step, and keeps the text of unexpected errors out of the history."""
+    """Keeps the text of unexpected errors out of the history, since it can be personal."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -96,15 +134,12 @@ class _Guarded(ActivityInboundInterceptor):
         self._database = database
 
     async def execute_activity(self, input: ExecuteActivityInput) -> Any:
-        beating = asyncio.create_task(_beat())
         try:
             return await super().execute_activity(input)
         except ApplicationError:
             raise
         except Exception as error:
             failure = await self._cleaned(error)
-        finally:
-            beating.cancel()
         # Raised out here, since Temporal records every chained cause in clear.
         raise failure
 
@@ -117,6 +152,8 @@ class _Guarded(ActivityInboundInterceptor):
                 error = outage
             else:
                 return ApplicationError("Its row is gone.", type="Erased", non_retryable=True)
+        if isinstance(error, OperationalError):
+            return try_again("The database did not answer. The worker's log says why.")
         fields = logs.fields(step=info.activity_type, workflow_id=info.workflow_id)
         log.error("A step failed, and will be tried again.", exc_info=error, extra=fields)
         return ApplicationError("The worker's log says where.", type=type(error).__name__)

@@ -4,7 +4,7 @@ from typing import Any
 
 from temporalio import activity
 
-from activities.engine.base import Activities, to_the_end
+from activities.engine.base import Activities, a_model_call, minutes, slow, to_the_end
 from shortlist.engine.conversation.turns import NEEDS_A_KEY, Conversations, ConversationState
 from shortlist.engine.failures import Failure, Kind
 from shortlist.engine.model.interface import Model, Reply
@@ -21,6 +21,7 @@ class Conversing(Activities):
         return await self._database.ask(self._side.state, conversation_id)
 
     @activity.defn
+    @slow(a_model_call)
     async def ask_model(self, conversation_id: str) -> ConversationState:
         """One call. The turn's row counts steps, failures and cost, and ends it at a limit."""
         if call := await self._do(self._side.begin_call, conversation_id):
@@ -28,6 +29,7 @@ class Conversing(Activities):
         return await self.load_conversation(conversation_id)
 
     @activity.defn
+    @slow(minutes(2))
     async def use_tools(self, conversation_id: str) -> ConversationState:
         if results := await self._database.ask(self._side.use_tools, conversation_id):
             await self._do(self._side.keep_results, results)
@@ -46,4 +48,4 @@ class Conversing(Activities):
     async def _make(self, call: Any) -> None:
         no_key = Reply(failure=Failure(Kind.FAULT, NEEDS_A_KEY))
         reply = await self._model.call(call.prompt) if self._model else no_key
-        await self._do(self._side.finish_call, call, reply)
+        await self._record(self._side.finish_call, call, reply)

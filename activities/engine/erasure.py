@@ -11,14 +11,14 @@ from temporalio.client import Client
 from temporalio.exceptions import ApplicationError
 from temporalio.service import RPCError, RPCStatusCode
 
-from activities.engine.base import Activities, try_again
+from activities.engine.base import Activities, minutes, slow, try_again
 from shortlist.engine import erasures
 from shortlist.engine.store.database import Database, Tx
 
 _IDS_A_QUERY = 50
 
 
-class Sweeping(Activities):
+class ErasureActivities(Activities):
     def __init__(self, database: Database, sign_off: Callable[[Tx, str], bool]) -> None:
         """`sign_off` checks that the side's own tables hold nothing of those who were erased."""
         super().__init__(database)
@@ -29,13 +29,15 @@ class Sweeping(Activities):
         return True
 
     @activity.defn
-    async def empty_journal(self) -> None:
+    @slow(minutes(30))
+    async def empty_journal(self, _: str) -> None:
         if not await asyncio.to_thread(self._rebuild_indexes):
             raise try_again("Another erasure is rebuilding the search index.")
         if not await asyncio.to_thread(self._database.empty_journal):
             raise try_again("A reader is still using the journal.")
 
     @activity.defn
+    @slow(minutes(30))
     async def delete_histories(self, erasure_id: str) -> int:
         """Asks for the deletion of every run that can be found. Returns how many were."""
         client = activity.client()
@@ -53,6 +55,7 @@ class Sweeping(Activities):
         return len(runs)
 
     @activity.defn
+    @slow(minutes(5))
     async def sign_receipt(self, erasure_id: str) -> None:
         if not await self._do(self._sign_off, erasure_id):
             raise ApplicationError("The database still holds rows of theirs.", type="NotErased")

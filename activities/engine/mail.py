@@ -1,10 +1,11 @@
 """One try at sending one mail. The ledger decides whether, and when, there is another."""
 
 import asyncio
+from collections.abc import Callable
 
 from temporalio import activity
 
-from activities.engine.base import Activities, to_the_end
+from activities.engine.base import Activities, T, a_send, slow, to_the_end
 from shortlist.engine import outages
 from shortlist.engine.failures import Failure
 from shortlist.engine.faults import MAIL
@@ -15,33 +16,40 @@ from shortlist.engine.store.database import Database, Tx
 from shortlist.engine.subjects import Finding
 
 
-class Sending(Activities):
+class NoticeActivities(Activities):
     def __init__(self, database: Database, post: Post) -> None:
         super().__init__(database)
         self._post = post
 
     @activity.defn
-    async def send_notice(self, mail_id: str) -> NextMail | Finding | None:
-        """Answers with the next try, if there is to be one. Histories of 0.1.0 hold None."""
+    @slow(a_send)
+    async def send_notice(self, mail_id: str) -> NextMail | Finding:
+        """Returns the next try, if there is to be one."""
 
-        def look(tx: Tx) -> Finding:
+        def result(tx: Tx) -> Finding:
             state = notices.notice_state(tx, mail_id) or Finding()
             return state.model_copy(update={"found": notices.outcome(tx, mail_id)})
 
-        address = await self._database.ask(self._post.address_for, mail_id)
-        await to_the_end(self._send(mail_id, address))
-        return await self._database.ask(look)
+        return await to_the_end(self._send(mail_id, result))
 
-    async def _send(self, mail_id: str, address: str | None) -> None:
+    async def _send(self, mail_id: str, result: Callable[[Tx], T]) -> T:
+        """Returns `result`, read in the transaction that stores what came of the mail."""
         settings, post, claim = self._database.settings, self._post, None
+
+        def after(step: Callable[..., None], *args: object) -> Callable[[Tx], T]:
+            def both(tx: Tx) -> T:
+                step(tx, mail_id, *args)
+                return result(tx)
+
+            return both
+
+        address, is_down = await self._database.ask(
+            lambda tx: (post.address_for(tx, mail_id), outages.is_down(tx, MAIL))
+        )
         if address is None:
-            await self._do(post.settle_unsent, mail_id)
-            return
-        while await self._database.ask(outages.is_down, MAIL):
-            if await self._do(outages.take_turn, MAIL):
-                break
-            if not await self._sat_out_a_hiccup(MAIL):
-                return
+            return await self._do(after(post.settle_unsent))
+        if is_down and not await self._do(outages.take_turn, MAIL):
+            return await self._do(result)
         try:
             async with smtp.connect(settings) as server:
                 await smtp.address(server, settings, address)
@@ -49,8 +57,9 @@ class Sending(Activities):
                 deadline = (
                     asyncio.get_running_loop().time() + settings.smtp_timeout.span.total_seconds()
                 )
-                if claim := await self._do(post.claim, mail_id, address):
-                    await smtp.hand_over(server, claim.message, deadline)
-                    await self._do(post.report, mail_id, claim, None)
+                if (claim := await self._do(post.claim, mail_id, address)) is None:
+                    return await self._do(result)
+                await smtp.hand_over(server, claim.message, deadline)
+                return await self._record(after(post.report, claim, None))
         except Failure as failure:
-            await self._do(post.report, mail_id, claim, failure)
+            return await self._record(after(post.report, claim, failure))

@@ -8,14 +8,21 @@ from typing import TypeVar
 
 from temporalio import activity
 
+from shortlist.engine.settings import Settings
 from shortlist.engine.subjects import Polled
 
 T = TypeVar("T", bound=Polled)
 
+_LONGEST_LOOP = timedelta(hours=12)
+
+
+def polling_limit(_: Settings) -> timedelta:
+    return _LONGEST_LOOP + timedelta(minutes=30)
+
 
 async def until_news(read: Callable[[], Awaitable[T]]) -> T:
     """Returns the last reading. It also ends with its worker, and well within its time limit."""
-    give_up_at = datetime.now(UTC) + (activity.info().start_to_close_timeout or timedelta()) / 2
+    give_up_at = datetime.now(UTC) + _LONGEST_LOOP
     while True:
         reading = await read()
         again_at = reading.read_again_at

@@ -4,8 +4,8 @@ import asyncio
 
 from temporalio import activity
 
-from activities.engine.base import Activities
-from activities.engine.polling import until_news
+from activities.engine.base import Activities, slow
+from activities.engine.polling import polling_limit, until_news
 from shortlist.engine.store.database import Database
 from shortlist.engine.subjects import Polled
 from shortlist.hiring.calendars import reading
@@ -19,6 +19,7 @@ class Calendars(Activities):
         self._turns = asyncio.Semaphore(_AT_ONCE)
 
     @activity.defn
+    @slow(polling_limit)
     async def read_calendar(self, host_id: str) -> Polled:
         async def read() -> Polled:
             async with self._turns:

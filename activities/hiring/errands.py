@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from temporalio import activity
 
-from activities.engine.base import Activities, to_the_end
+from activities.engine.base import Activities, minutes, slow, to_the_end
 from shortlist.cv.contact import contact_in
 from shortlist.cv.reader import Reader
 from shortlist.cv.upload import Upload
@@ -46,6 +46,7 @@ class Errands(Activities):
         self._model, self._reader, self._scorer = model, reader, scorer
 
     @activity.defn
+    @slow(minutes(30))
     async def run_errand(self, errand_id: str) -> datetime | None:
         """Answers with the time at which to forget it."""
         if begun := await self._do(errands.begin, errand_id):

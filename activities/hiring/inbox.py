@@ -5,10 +5,9 @@ import time
 
 from temporalio import activity
 
-from activities.engine.base import Activities
-from activities.engine.polling import until_news
+from activities.engine.base import Activities, minutes, slow
+from activities.engine.polling import polling_limit, until_news
 from shortlist.cv.reader import Reader
-from shortlist.engine import installation
 from shortlist.engine.store.database import Database
 from shortlist.hiring.intake import arrivals
 from shortlist.hiring.mailbox import polling
@@ -24,6 +23,7 @@ class Inbox(Activities):
         self._reader = reader
 
     @activity.defn
+    @slow(polling_limit)
     async def read_mailbox(self, _: str) -> ReadSoFar:
         def must_stop() -> bool:
             return activity.is_worker_shutdown() or activity.is_cancelled()
@@ -32,12 +32,10 @@ class Inbox(Activities):
             database = self._database
             return await asyncio.to_thread(polling.read_new, database, self._reader.read, must_stop)
 
-        own = polling.run_of((await self._database.ask(installation.row)).name)
-        if activity.info().workflow_id != own.workflow_id:
-            return ReadSoFar(found="A Schedule started this run. The mailbox's own run reads it.")
         return await until_news(read)
 
     @activity.defn
+    @slow(minutes(3))
     async def read_arrivals(self, batch: str) -> ReadSoFar:
         count, until = 0, time.monotonic() + _ONE_STEP
         while unread := await self._database.ask(arrivals.next_unread, batch):

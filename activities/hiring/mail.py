@@ -1,28 +1,31 @@
-"""Sending the mail that a thread has waiting."""
+"""Sending one mail about an application."""
 
 from temporalio import activity
 
-from activities.engine.base import to_the_end
-from activities.engine.mail import Sending
+from activities.engine.base import a_send, slow, to_the_end
+from activities.engine.mail import NoticeActivities
+from shortlist.engine.errors import NotFound
 from shortlist.engine.mail import notices
+from shortlist.engine.mail.tables import Mail
 from shortlist.engine.store.database import Database, Tx
 from shortlist.hiring.letters.delivery import POST
-from shortlist.hiring.threads.state import ThreadState, thread_state
+from shortlist.hiring.threads.state import ThreadState, numbered_state
 
 
-class Mailing(Sending):
+class MailActivities(NoticeActivities):
     def __init__(self, database: Database) -> None:
         super().__init__(database, POST)
 
     @activity.defn
-    async def send_mail(self, application_id: str) -> ThreadState:
-        """Tries the first mail that this thread has waiting, and says what came of it."""
+    @slow(a_send)
+    async def send_mail(self, mail_id: str) -> ThreadState:
+        """One try. The state says what came of it, and which mail is next."""
 
-        def look(tx: Tx) -> ThreadState:
-            state = thread_state(tx, application_id)
-            state.found = notices.outcome(tx, mail[0]) if mail else "No mail was waiting."
+        def result(tx: Tx) -> ThreadState:
+            if (mail := tx.get(Mail, mail_id)) is None or mail.application_id is None:
+                raise NotFound("The mail has been erased.")
+            state = numbered_state(tx, mail.application_id)
+            state.found = notices.outcome(tx, mail_id)
             return state
 
-        if mail := await self._database.ask(POST.next_for, application_id):
-            await to_the_end(self._send(*mail))
-        return await self._database.ask(look)
+        return await to_the_end(self._send(mail_id, result))

@@ -2,7 +2,7 @@
 
 from temporalio import activity
 
-from activities.engine.base import Activities
+from activities.engine.base import Activities, minutes, slow
 from shortlist.hiring.privacy import purge
 from shortlist.hiring.retention.dates import Retention, retention_of
 from shortlist.hiring.review import digest
@@ -11,6 +11,7 @@ from shortlist.hiring.threads import rows
 
 class Roles(Activities):
     @activity.defn
+    @slow(minutes(5))
     async def queue_digest(self, slug: str) -> int:
         return await self._do(digest.queue_digest, slug)
 
@@ -23,5 +24,6 @@ class Roles(Activities):
         await self._do(purge.warn, slug)
 
     @activity.defn
+    @slow(minutes(5))
     async def erase_applications(self, slug: str) -> None:
         await self._do(purge.erase_some, slug)

@@ -2,27 +2,26 @@
 
 import asyncio
 from contextlib import AsyncExitStack
-from datetime import timedelta
 
 from temporalio import activity
 
-from activities.engine.base import Activities, to_the_end, try_again
+from activities.engine.base import Activities, a_model_call, minutes, slow, to_the_end
 from shortlist.cv.reader import Reader
-from shortlist.engine.faults import MODEL
-from shortlist.engine.store.database import Database
+from shortlist.engine.store.database import Database, Tx
 from shortlist.hiring.scoring import scoring, screening
 from shortlist.hiring.scoring.scorer import Scorer
 from shortlist.hiring.threads.state import ThreadState, after_screening
 
 
-class Screening(Activities):
+class ScreeningActivities(Activities):
     def __init__(self, database: Database, reader: Reader, scorer: Scorer) -> None:
         super().__init__(database)
         self._reader = reader
         self._scorer = scorer
-        self._turns = asyncio.Semaphore(database.settings.model_concurrency)
+        self._calls = asyncio.Semaphore(database.settings.model_concurrency)
 
     @activity.defn
+    @slow(minutes(3))
     async def check_application(self, application_id: str) -> ThreadState:
         read = None
         if unread := await self._database.ask(screening.unread_cv, application_id):
@@ -33,33 +32,35 @@ class Screening(Activities):
         )
 
     @activity.defn
-    async def score_cv(self, application_id: str) -> None:
-        """One call. The row counts the provider's failures, and says whether to try again."""
-        async with AsyncExitStack() as turn:
-            await turn.enter_async_context(self._turns)
-            call = await self._begin(application_id)
-            while call is None and await self._sat_out_a_hiccup(MODEL):
-                call = await self._begin(application_id)
-            pause = (
-                await to_the_end(self._make(call, turn)) if isinstance(call, scoring.Call) else call
+    @slow(a_model_call)
+    async def score_cv(self, application_id: str) -> ThreadState:
+        """One call. A score is routed as it is stored, and a failure sets the next try's time."""
+
+        def begin(tx: Tx) -> scoring.Call | ThreadState:
+            return scoring.begin(tx, application_id, self._scorer.name) or _routed(
+                tx, application_id
             )
-        if pause is not None:
-            raise try_again("No score yet.", pause)
 
-    @activity.defn
-    async def route(self, application_id: str) -> ThreadState:
-        return await self._do(lambda tx: after_screening(tx, screening.route(tx, application_id)))
+        async with AsyncExitStack() as slot:
+            await slot.enter_async_context(self._calls)
+            call = await self._do(begin)
+            return (
+                call if isinstance(call, ThreadState) else await to_the_end(self._make(call, slot))
+            )
 
-    async def _begin(self, application_id: str) -> scoring.Call | timedelta | None:
-        # This write skips the queue, since one of the model's few places stands idle meanwhile.
-        return await self._write(
-            lambda tx: scoring.begin(tx, application_id, self._scorer.name), first=True
-        )
-
-    async def _make(self, call: scoring.Call, turn: AsyncExitStack) -> timedelta | None:
+    async def _make(self, call: scoring.Call, slot: AsyncExitStack) -> ThreadState:
         outcome = await self._scorer.score(call.request)
         # After a success the next call can start at once. After a failure it waits until that is
         # stored, in case it is a fault that stops every call.
         if outcome.failure is None:
-            await turn.aclose()
-        return await self._do(scoring.finish, call, outcome)
+            await slot.aclose()
+
+        def finish(tx: Tx) -> ThreadState:
+            scoring.finish(tx, call, outcome)
+            return _routed(tx, call.application_id)
+
+        return await self._record(finish)
+
+
+def _routed(tx: Tx, application_id: str) -> ThreadState:
+    return after_screening(tx, screening.route(tx, application_id))

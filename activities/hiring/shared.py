@@ -1,7 +1,7 @@
 """The engine's activities for conversations and erasure, set up for hiring."""
 
 from activities.engine.conversation import Conversing
-from activities.engine.erasure import Sweeping
+from activities.engine.erasure import ErasureActivities
 from shortlist.engine.model.interface import Model
 from shortlist.engine.store.database import Database
 from shortlist.hiring.asking.turns import CONVERSATIONS
@@ -14,7 +14,7 @@ class Asking(Conversing):
         super().__init__(database, model, CONVERSATIONS)
 
 
-class Erasing(Sweeping):
+class Erasing(ErasureActivities):
     def __init__(self, database: Database) -> None:
         super().__init__(database, sign_off)
 

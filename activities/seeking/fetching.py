@@ -3,9 +3,10 @@
 import asyncio
 import logging
 
+from sqlalchemy.exc import OperationalError
 from temporalio import activity
 
-from activities.engine.base import Activities, try_again
+from activities.engine.base import Activities, minutes, slow
 from shortlist.engine import logs
 from shortlist.engine.errors import NotFound, Refused
 from shortlist.engine.failures import Failure, Kind
@@ -18,7 +19,7 @@ from shortlist.seeking.web.fetcher import Fetcher
 
 log = logging.getLogger(__name__)
 
-# Less than Temporal allows the step, since Temporal would try it again without end.
+# Less than the activity's own limit, since Temporal would try it again without end.
 LONGEST_PAGE_SECONDS = 25 * 60
 
 
@@ -28,18 +29,18 @@ class Fetching(Activities):
         self._fetcher = fetcher
 
     @activity.defn
+    @slow(minutes(30))
     async def fetch_source(self, source_id: str) -> Fetched:
         if (errand := await self._database.ask(fetching.errand, source_id)) is None:
             return Fetched(found="It is not due.")
         try:
             return await self._fetch(errand)
-        except NotFound:
+        except (NotFound, OperationalError):
             raise
         except Exception as error:
             failure = as_failure(error, source_id)
-        if (pause := await self._do(fetching.fail, errand, failure)) is not None:
-            raise try_again(failure.reason, pause)
-        return Fetched(found=failure.reason)
+        pause = await self._do(fetching.fail, errand, failure)
+        return Fetched(found=failure.reason, retry_after=pause)
 
     async def _fetch(self, errand: Errand) -> Fetched:
         async with asyncio.timeout(LONGEST_PAGE_SECONDS):

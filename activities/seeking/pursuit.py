@@ -5,7 +5,7 @@ from email.utils import parseaddr
 
 from temporalio import activity
 
-from activities.engine.base import Activities, to_the_end
+from activities.engine.base import Activities, a_model_call, a_send, minutes, slow, to_the_end
 from activities.seeking.fetching import LONGEST_PAGE_SECONDS, as_failure
 from shortlist.cv.reader import Reader
 from shortlist.engine.failures import Failure
@@ -30,7 +30,7 @@ from shortlist.seeking.pursuits.submitting import Submission
 from shortlist.seeking.web.fetcher import Fetcher
 
 
-class Pursuing(Activities):
+class PursuitActivities(Activities):
     def __init__(
         self, database: Database, fetcher: Fetcher, model: Model | None, reader: Reader
     ) -> None:
@@ -42,12 +42,14 @@ class Pursuing(Activities):
         return await self._database.ask(state, id)
 
     @activity.defn
+    @slow(minutes(30))
     async def fetch_posting(self, id: str) -> PursuitState:
         if check := await self._database.ask(checking.due, id):
             await self._do(checking.report, check, await self._fetch(check))
         return await self.load_pursuit(id)
 
     @activity.defn
+    @slow(a_model_call)
     async def make_documents(self, id: str) -> PursuitState:
         if order := await self._do(preparing.begin, id, scorer_name(self._database.settings)):
             await to_the_end(self._make(order))
@@ -59,6 +61,7 @@ class Pursuing(Activities):
         return await self.load_pursuit(id)
 
     @activity.defn
+    @slow(a_send)
     async def submit_application(self, id: str) -> PursuitState:
         if submission := await self._do(submitting.begin, id):
             await to_the_end(self._submit(submission))

@@ -4,11 +4,16 @@ from datetime import timedelta
 
 from temporalio import activity
 
-from activities.engine.base import Activities, to_the_end, try_again
-from shortlist.engine.faults import MODEL
+from activities.engine.base import (
+    Activities,
+    a_model_call,
+    slow,
+    to_the_end,
+)
 from shortlist.engine.installation import scorer_name
 from shortlist.engine.model.interface import Model
 from shortlist.engine.store.database import Database
+from shortlist.engine.subjects import Attempt
 from shortlist.seeking.search import scoring
 
 
@@ -18,16 +23,14 @@ class Scoring(Activities):
         self._model, self._scorer = model, scorer_name(database.settings)
 
     @activity.defn
-    async def score_posting(self, posting_id: str) -> None:
+    @slow(a_model_call)
+    async def score_posting(self, posting_id: str) -> Attempt:
         """One call. The row counts the failures, and says whether to try again."""
         call = await self._do(scoring.begin, posting_id, self._scorer)
-        while call is None and self._model and await self._sat_out_a_hiccup(MODEL):
-            call = await self._do(scoring.begin, posting_id, self._scorer)
         pause = await to_the_end(self._make(call)) if isinstance(call, scoring.Call) else call
-        if pause is not None:
-            raise try_again("No fit yet.", pause)
+        return Attempt(retry_after=pause)
 
     async def _make(self, call: scoring.Call) -> timedelta | None:
         assert self._model
         reply = await self._model.call(call.request.prompt)
-        return await self._do(scoring.finish, call, reply)
+        return await self._record(scoring.finish, call, reply)

@@ -2,7 +2,7 @@
 
 from temporalio import activity
 
-from activities.engine.base import Activities
+from activities.engine.base import Activities, minutes, slow
 from shortlist.seeking.pursuits import proposing
 from shortlist.seeking.search import choosing, sweeps
 from shortlist.seeking.search.sweeps import Due, SearchState
@@ -10,6 +10,7 @@ from shortlist.seeking.search.sweeps import Due, SearchState
 
 class Sweeps(Activities):
     @activity.defn
+    @slow(minutes(5))
     async def begin_sweep(self, search_id: str) -> SearchState:
         return await self._do(sweeps.begin, search_id)
 
@@ -18,10 +19,12 @@ class Sweeps(Activities):
         return await self._do(sweeps.sources_due, search_id)
 
     @activity.defn
+    @slow(minutes(5))
     async def filter_postings(self, search_id: str) -> SearchState:
         return await self._do(sweeps.filter, search_id)
 
     @activity.defn
+    @slow(minutes(5))
     async def rank_postings(self, search_id: str) -> SearchState:
         return await self._do(sweeps.choose, search_id, await self._database.ask(choosing.ranks))
 
@@ -30,5 +33,6 @@ class Sweeps(Activities):
         return await self._do(sweeps.postings_due, search_id)
 
     @activity.defn
+    @slow(minutes(5))
     async def propose_postings(self, search_id: str) -> SearchState:
         return await self._do(proposing.propose_the_best, search_id)

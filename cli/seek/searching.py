@@ -53,7 +53,7 @@ def sweep(
         if wait:
             _follow(database, number)
         elif wiring.is_served(database.settings):
-            say("Sweeping. `shortlist seek status` shows how far it has got.")
+            say("ErasureActivities. `shortlist seek status` shows how far it has got.")
         else:
             say("The sweep begins when `shortlist seek serve` runs. Or add --wait.")
 

@@ -6,11 +6,11 @@ from contextlib import AsyncExitStack
 from temporalio.client import Client
 
 from activities.engine.conversation import Conversing
-from activities.engine.erasure import Sweeping
-from activities.engine.mail import Sending
-from activities.engine.outage import Tending
+from activities.engine.erasure import ErasureActivities
+from activities.engine.mail import NoticeActivities
+from activities.engine.outage import OutageActivities
 from activities.seeking.fetching import Fetching
-from activities.seeking.pursuit import Pursuing
+from activities.seeking.pursuit import PursuitActivities
 from activities.seeking.scoring import Scoring
 from activities.seeking.sweep import Sweeps
 from cli.worker.lanes import Lanes, activities_of, run_lanes
@@ -25,7 +25,7 @@ from shortlist.seeking.search.digest import SearchPost
 from shortlist.seeking.web.fetcher import Fetcher
 from workflows.engine.conversation import ConversationWorkflow
 from workflows.engine.erasure import ErasureWorkflow
-from workflows.engine.names import Lane
+from workflows.engine.names import TaskQueue
 from workflows.engine.notice import NoticeWorkflow
 from workflows.engine.outage import OutageWorkflow
 from workflows.seeking.pursuit import PursuitWorkflow
@@ -45,17 +45,23 @@ async def work(
     async with AsyncExitStack() as stack:
         fetcher = await stack.enter_async_context(open_fetcher())
         model = await stack.enter_async_context(open_model(settings))
-        erasing, tending = Sweeping(database, privacy.sign_off), Tending(database, SearchWork())
-        pursuing = Pursuing(database, fetcher, model, stack.enter_context(Reader()))
+        erasing, tending = (
+            ErasureActivities(database, privacy.sign_off),
+            OutageActivities(database, SearchWork()),
+        )
+        pursuing = PursuitActivities(database, fetcher, model, stack.enter_context(Reader()))
         short = [pursuing.load_pursuit, pursuing.expire_approval, pursuing.remind_to_follow_up]
         web = [Fetching(database, fetcher).fetch_source, pursuing.fetch_posting]
         paid = [Scoring(database, model).score_posting, pursuing.make_documents]
-        leaving = [Sending(database, SearchPost()).send_notice, pursuing.submit_application]
+        leaving = [
+            NoticeActivities(database, SearchPost()).send_notice,
+            pursuing.submit_application,
+        ]
         lanes: Lanes = {
-            Lane.MAIN: (8, [*activities_of(Sweeps(database), erasing, tending), *short]),
-            Lane.WEB: (SOURCES_AT_ONCE, web),
-            Lane.MODEL: (settings.model_concurrency, paid),
-            Lane.MAIL: (settings.smtp_concurrency, leaving),
-            Lane.ASK: (2, activities_of(Conversing(database, model, CONVERSATIONS))),
+            TaskQueue.MAIN: (8, [*activities_of(Sweeps(database), erasing, tending), *short]),
+            TaskQueue.WEB: (SOURCES_AT_ONCE, web),
+            TaskQueue.MODEL: (settings.model_concurrency, paid),
+            TaskQueue.MAIL: (settings.smtp_concurrency, leaving),
+            TaskQueue.ASK: (2, activities_of(Conversing(database, model, CONVERSATIONS))),
         }
         await run_lanes(database, client, EVERY_WORKFLOW, lanes, SUBJECTS, sweeps.tidy_up)

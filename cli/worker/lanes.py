@@ -16,20 +16,21 @@ from activities.engine.base import Guard
 from activities.engine.checkup import answer_checkup
 from cli import temporal
 from cli.worker.relay import Relay
+from cli.worker.upgrade import end_outdated_runs
 from cli.worker.watchdog import watch
 from shortlist.engine import logs
 from shortlist.engine.installation import scorer_name, sign_on
 from shortlist.engine.store.database import Database, Tx
 from shortlist.engine.subjects import SubjectKind
 from workflows.engine.checkup import CheckupWorkflow
-from workflows.engine.names import Lane, task_queue
+from workflows.engine.names import TaskQueue, task_queue
 
 log = logging.getLogger(__name__)
 
 _RELEASE = version("shortlist")
 
 # For each lane: how many of its activities may run at once, and those activities.
-Lanes = Mapping[Lane, tuple[int, Sequence[Callable[..., Any]]]]
+Lanes = Mapping[TaskQueue, tuple[int, Sequence[Callable[..., Any]]]]
 
 
 def tune_the_collector() -> None:
@@ -51,13 +52,14 @@ async def run_lanes(
     settings = database.settings
     installation = await database.do(sign_on)
     searchable = await temporal.add_search_attributes(client)
+    await end_outdated_runs(database, client)
     workers = [
         Worker(
             client,
             task_queue=task_queue(installation, lane),
             # Left to itself, the SDK spends a second on a hash of every module that is loaded.
             build_id=_RELEASE,
-            workflows=[*workflows, CheckupWorkflow] if lane is Lane.MAIN else (),
+            workflows=[*workflows, CheckupWorkflow] if lane is TaskQueue.MAIN else (),
             activities=[*activities, answer_checkup],
             max_concurrent_activities=at_once,
             # A frozen worker is still handed one step for each of its polls, and each of those

@@ -6,15 +6,15 @@ from contextlib import AsyncExitStack
 from temporalio.client import Client
 
 from activities.engine.erasure import unless_gone
-from activities.engine.outage import Tending
+from activities.engine.outage import OutageActivities
+from activities.hiring.application import ApplicationActivities
 from activities.hiring.calendars import Calendars
 from activities.hiring.errands import Errands
 from activities.hiring.inbox import Inbox
-from activities.hiring.mail import Mailing
+from activities.hiring.mail import MailActivities
 from activities.hiring.roles import Roles
-from activities.hiring.screening import Screening
+from activities.hiring.screening import ScreeningActivities
 from activities.hiring.shared import Asking, Erasing
-from activities.hiring.thread import Threads
 from cli.worker.lanes import Lanes, activities_of, run_lanes
 from cli.worker.notifier import keep_telling
 from shortlist.cv.reader import MAX_CHILDREN, Reader
@@ -29,7 +29,7 @@ from shortlist.hiring.privacy.purge import forget_what_is_nobodys
 from shortlist.hiring.scoring.model import open_scorer
 from workflows.engine.conversation import ConversationWorkflow
 from workflows.engine.erasure import ErasureWorkflow
-from workflows.engine.names import Lane
+from workflows.engine.names import TaskQueue
 from workflows.engine.notice import NoticeWorkflow
 from workflows.engine.outage import OutageWorkflow
 from workflows.hiring.applicant import ApplicantWorkflow
@@ -62,28 +62,24 @@ async def work(database: Database, client: Client) -> None:
         reader = stack.enter_context(Reader(ocr=True))
         scorer = await stack.enter_async_context(open_scorer(settings))
         model = await stack.enter_async_context(open_model(settings))
-        screening = Screening(database, reader, scorer)
+        screening = ScreeningActivities(database, reader, scorer)
         errands = Errands(database, model, reader, scorer)
         calendars, inbox = Calendars(database), Inbox(database, reader)
         short = activities_of(
-            Threads(database),
+            ApplicationActivities(database),
             Roles(database),
             Erasing(database),
-            Tending(database, HiringWork()),
+            OutageActivities(database, HiringWork()),
         )
         lanes: Lanes = {
-            # A step keeps its queue, and 0.2.0 put readings of calendars and the mailbox on these.
-            Lane.MAIN: (
-                16,
-                [screening.route, errands.forget_errand, calendars.read_calendar, *short],
-            ),
-            Lane.CV: (2 * MAX_CHILDREN, [screening.check_application, *activities_of(inbox)]),
+            TaskQueue.MAIN: (16, [errands.forget_errand, *short]),
+            TaskQueue.CV: (2 * MAX_CHILDREN, [screening.check_application, inbox.read_arrivals]),
             # Each of these lasts for hours, nearly all of them asleep.
-            Lane.POLL: (10_000, [calendars.read_calendar, inbox.read_mailbox]),
+            TaskQueue.POLL: (10_000, [calendars.read_calendar, inbox.read_mailbox]),
             # Twice the calls at once, so that the next step is at hand when a call ends.
-            Lane.MODEL: (2 * settings.model_concurrency, [screening.score_cv]),
-            Lane.MAIL: (settings.smtp_concurrency, activities_of(Mailing(database))),
-            Lane.ASK: (8, [errands.run_errand, *activities_of(Asking(database, model))]),
+            TaskQueue.MODEL: (2 * settings.model_concurrency, [screening.score_cv]),
+            TaskQueue.MAIL: (settings.smtp_concurrency, activities_of(MailActivities(database))),
+            TaskQueue.ASK: (8, [errands.run_errand, *activities_of(Asking(database, model))]),
         }
         await _connect_mailbox(database, client)
         stack.callback(asyncio.create_task(keep_telling(database, news)).cancel)
@@ -91,7 +87,7 @@ async def work(database: Database, client: Client) -> None:
 
 
 async def _connect_mailbox(database: Database, client: Client) -> None:
-    """Also deletes the Schedule by which 0.2.0 read it."""
+    """A Schedule of that name would be left from an upgrade, and start runs that nothing takes."""
     if await database.do(polling.sign_on):
         name = (await database.ask(installation.row)).name
         with unless_gone():

@@ -41,8 +41,6 @@ class Provider(SQLModel, table=True):
     streak: list[str] = document(list[str], default_factory=list)
     # The items whose failures began an outage, once for each time, until they pass themselves.
     suspects: list[str] = document(list[str], default_factory=list)
-    # The items that have had a turn during this outage, in order.
-    tried: list[str] = document(list[str], default_factory=list)
     down_since: datetime | None = None
     probe_at: datetime | None = None  # Before this, nothing may try it.
     probes: int = 0

@@ -20,6 +20,7 @@ class Installation(SQLModel, table=True):
     scorer: str | None = None
     sends_mail: bool | None = None
     worker_seen_at: datetime | None = None
+    workflow_version: int = 1  # Of the code that began the runs that are open.
     # The latest stretch in which no worker was seen.
     down_from: datetime | None = None
     down_until: datetime | None = None

@@ -1,14 +1,14 @@
-"""Telling a provider's trouble from one item's, and waiting it out.
+"""A circuit breaker for each provider: the model, the mail server and the mailbox.
 
-While a provider is down, one item at a time probes it, and no item is charged for a failure. For
-the first half minute the steps wait where they are, so that a hiccup costs a backlog nothing.
-After that a `Fault` pauses the work, and the outage's own workflow wakes an item for each probe,
-and all of them at the end.
+It opens when an error blames the provider, or when three different items fail alike in a row.
+While it is open, one item at a time goes ahead as the probe, and no item is charged for a failure.
+For the first half minute the other items sleep on their own timers. After that a `Fault` pauses
+them, and the outage's workflow wakes one for each probe, and all of them when a probe passes.
 """
 
 import logging
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -23,11 +23,11 @@ from shortlist.engine.subjects import Finding, Run, SubjectKind
 log = logging.getLogger(__name__)
 
 # An unclear failure is the provider's once this many different items have had it in a row.
-STREAK = 3
+FAILURES_TO_OPEN = 3
 PROBE_EVERY = timedelta(minutes=1)
 SHOWN_AFTER = timedelta(minutes=5)
 PROBE = "probe"  # The kind of the event that wakes an item to probe.
-_HICCUP = timedelta(seconds=30)
+_SHORT_OUTAGE = timedelta(seconds=30)
 _PROBE_EVERY_AT_FIRST = timedelta(seconds=16)
 _UNTIL_ANOTHER_IS_WOKEN = timedelta(seconds=10)
 _MOST_REMEMBERED = 100
@@ -91,10 +91,16 @@ def is_down(tx: Tx, name: str) -> bool:
     return tx.get_one(Provider, name).down_since is not None
 
 
-def is_a_hiccup(tx: Tx, name: str) -> bool:
-    """Whether a step that was refused its turn should stay where it is, and ask again."""
-    probe_at = tx.get_one(Provider, name).probe_at
-    return probe_at is not None and probe_at > tx.now and name not in scopes(tx)
+def next_try(tx: Tx, name: str) -> datetime | None:
+    """When an item should ask for its turn, if not now.
+
+    A probe may pass sooner, so the wait is no longer than the outage has lasted.
+    """
+    provider = tx.get_one(Provider, name)
+    if not (provider.down_since and provider.probe_at and provider.probe_at > tx.now):
+        return None
+    wait = max(tx.now - provider.down_since, tx.settings.first_retry_after.span)
+    return min(provider.probe_at, tx.now + wait)
 
 
 def succeeded(tx: Tx, name: str, item: str) -> None:
@@ -131,17 +137,16 @@ def failed(tx: Tx, name: str, item: str, failure: Failure, tell: Tell | None = N
     provider.code, provider.request_id = failure.code, failure.request_id
     provider.reason = failure.reason
     if not provider.down_since:
-        if not (witnesses := _witnesses(provider, item, failure.blame)):
+        if not (openers := _items_that_open_it(provider, item, failure.blame)):
             return False
         provider.down_since = tx.now
-        provider.suspects = [*provider.suspects, *witnesses][-_MOST_REMEMBERED:]
+        provider.suspects = [*provider.suspects, *openers][-_MOST_REMEMBERED:]
         if failure.kind is not Kind.FAULT:
             told = "%s is failing, so its work waits. %s"
             log.warning(told, _NAMES[name], failure.reason, extra=_for_the_log(provider))
 
-    provider.tried = _with_last(provider.tried, item)
     provider.probe_at = tx.now + _until_next_probe(tx, provider, failure)
-    is_long = provider.probe_at > provider.down_since + _HICCUP
+    is_long = provider.probe_at > provider.down_since + _SHORT_OUTAGE
     # Only the outage's workflow can put back the items that were blamed for an unclear failure.
     if is_long or provider.owes_waking or failure.blame is Blame.UNCLEAR:
         fault = _pause_work(tx, provider)
@@ -153,15 +158,15 @@ def failed(tx: Tx, name: str, item: str, failure: Failure, tell: Tell | None = N
     return True
 
 
-def _witnesses(provider: Provider, item: str, blame: Blame) -> list[str]:
+def _items_that_open_it(provider: Provider, item: str, blame: Blame) -> list[str]:
     """The items whose failures show that the provider is down, or none if they do not show it.
 
     An item that began an earlier outage, and has not passed since, may itself be the cause.
     """
     if blame is Blame.PROVIDER:
-        return [item] if provider.suspects.count(item) < STREAK else []
+        return [item] if provider.suspects.count(item) < FAILURES_TO_OPEN else []
     believed = [one for one in provider.streak if one not in provider.suspects]
-    return believed if len(believed) >= STREAK else []
+    return believed if len(believed) >= FAILURES_TO_OPEN else []
 
 
 def probe_now(tx: Tx, name: str) -> None:
@@ -176,12 +181,12 @@ def end(tx: Tx, name: str, why: str = "is back") -> None:
     told = "%s %s after %d seconds, so its work is no longer paused."
     seconds = (tx.now - provider.down_since).total_seconds()
     log.warning(told, _NAMES[name], why, seconds, extra=_for_the_log(provider))
-    provider.down_since, provider.probe_at, provider.probes, provider.tried = None, None, 0, []
+    provider.down_since, provider.probe_at, provider.probes = None, None, 0
     tx.exec(delete(Fault).where(col(Fault.scope) == name))
     _tell_its_workflow(tx, provider, "ended")
 
 
-def tend(tx: Tx, name: str, work: Work) -> NextProbe:
+def wake_waiting_work(tx: Tx, name: str, work: Work) -> NextProbe:
     """The step of the outage's workflow: wakes one item to probe or, at the end, all of them."""
     work.lock(tx)
     if not (provider := _lock(tx, name)).owes_waking:
@@ -201,12 +206,17 @@ def tend(tx: Tx, name: str, work: Work) -> NextProbe:
         return NextProbe(at=provider.probe_at, found=found)
     if not waiting:
         return NextProbe(at=tx.now + PROBE_EVERY, found="Nothing waits. The next item will probe.")
-    # They take turns, those that have not failed first, so that a bad one cannot stop the rest.
-    tried = {item: position for position, item in enumerate(provider.tried)}
-    chosen = min(waiting, key=lambda one: tried.get(one.item, -1))
-    provider.tried = _with_last(provider.tried, chosen.item)
-    _wake(tx, chosen, PROBE)
+    by_item = {one.item: one for one in waiting}
+    _wake(tx, by_item[choose_probe(provider, by_item)], PROBE)
     return NextProbe(at=tx.now + _UNTIL_ANOTHER_IS_WOKEN, found="Woke one item to probe.")
+
+
+def choose_probe(provider: Provider, items: Iterable[str]) -> str:
+    """Those that have not failed go first, so that a bad item cannot stop the rest."""
+    failed = {item: position for position, item in enumerate(provider.streak)}
+    chosen = min(items, key=lambda item: failed.get(item, -1))
+    provider.streak = _with_last(provider.streak, chosen)
+    return chosen
 
 
 def _until_next_probe(tx: Tx, provider: Provider, failure: Failure) -> timedelta:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from pydantic import BaseModel
@@ -19,6 +19,12 @@ class Finding(BaseModel):
     """The base of what a step returns, so that a history gives reasons as well as an order."""
 
     found: str = ""
+
+
+class Attempt(Finding):
+    """One try at something that a provider can fail."""
+
+    retry_after: timedelta | None = None  # None if there is to be no other.
 
 
 class Polled(Finding):

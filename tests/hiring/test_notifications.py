@@ -16,7 +16,6 @@ from sqlmodel import select
 from cli.worker import notifier
 from shortlist.engine import installation
 from shortlist.engine.errors import Refused
-from shortlist.engine.failures import Blame, Failure, Kind
 from shortlist.engine.notifications import checking, ledger
 from shortlist.engine.notifications.tables import Notification
 from shortlist.engine.settings import Settings
@@ -24,6 +23,10 @@ from shortlist.hiring.interviews import bookings
 from shortlist.hiring.operating.news import news
 from shortlist.hiring.threads import rows
 from tests.support import people
+from tests.support.providers import (
+    NO_SUCH_ADDRESS,
+    SERVER_IS_CLOSING,
+)
 from tests.support.temporal import run
 from tests.support.waiting import until
 
@@ -93,7 +96,7 @@ def test_each_piece_of_news_is_told_once_with_only_its_role_and_a_link(desk, hoo
 
     start = desk.now + timedelta(days=3)
     desk.do(bookings.book_by_hand, strong, start=start, by="Rita")
-    desk.on_send = lambda to: Failure(Kind.PERMANENT, f"No {to} here.") if "bad" in to else None
+    desk.on_send = lambda to: NO_SUCH_ADDRESS if "bad" in to else None
     desk.apply(email="bad@example.org")
     desk.apply(people.INVITE), desk.apply(people.INVITE)
     tell(desk)
@@ -126,7 +129,7 @@ def test_a_new_rubric_tells_only_of_those_whom_it_makes_strong(desk, hook):
 
 def test_an_outage_of_mail_is_told_once_it_has_lasted_and_so_is_the_next(desk, hook):
     for _ in range(2):
-        desk.on_send = lambda _: Failure(Kind.PASSING, "No connection.", blame=Blame.PROVIDER)
+        desk.on_send = lambda _: SERVER_IS_CLOSING
         desk.apply()
         desk.wait("2m")
         tell(desk)

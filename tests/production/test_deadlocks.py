@@ -9,7 +9,6 @@ from sqlmodel import select
 
 from shortlist.engine import outbox
 from shortlist.engine.errors import Refused
-from shortlist.engine.failures import Failure, Kind
 from shortlist.engine.faults import MODEL
 from shortlist.engine.outbox import Event
 from shortlist.hiring.intake import amendments, applying
@@ -25,6 +24,7 @@ from tests.production.racing import (
     overlap,
     role,
 )
+from tests.support.model import error
 
 pytestmark = pytest.mark.postgresql
 
@@ -44,7 +44,7 @@ def test_a_resume_and_a_step_that_meets_the_same_fault_do_not_deadlock(desk):
 
 
 def test_retrying_everything_and_a_score_that_holds_the_role_do_not_deadlock(desk):
-    desk.on_score = lambda _: Failure(Kind.PERMANENT, "Refused.")
+    desk.on_score = lambda _: error(413)
     id = desk.apply()
 
     _, retried = overlap(

@@ -31,7 +31,8 @@ from tests.production.racing import (
     role,
     verdict,
 )
-from tests.support import people
+from tests.support import people, providers
+from tests.support.temporal import run
 
 pytestmark = pytest.mark.postgresql
 
@@ -85,7 +86,8 @@ def test_a_verdict_that_meets_a_rubric_change_keeps_the_total_that_was_seen(desk
 
 def test_a_score_that_meets_a_rubric_change_does_not_invite_under_the_old_one(desk):
     id = about_to_be_scored(desk)
-    desk.finish_score(desk.begin_score(id))
+    call = desk.do(scoring.begin, id, "claude-sonnet-5-6")
+    desk.do(scoring.finish, call, run(providers.scorer(has_a_key=True).score(call.request)))
 
     overlap(desk, role(rubric={"invite_at": 24}), lambda tx: screening.route(tx, id))
 
@@ -162,7 +164,7 @@ def test_whatever_is_made_twice_at_once_is_made_once(desk):
 
 
 def test_a_sign_in_link_that_is_used_twice_at_once_works_once(desk):
-    token = desk.ask(reviewers.sign_in_link, desk.reviewer).rpartition("/")[2]
+    token = desk.do(reviewers.sign_in_link, desk.reviewer).rpartition("/")[2]
 
     _, refusal = overlap(desk, *[lambda tx: reviewers.sign_in(tx, token)] * 2)
 

@@ -1,61 +1,63 @@
-"""The operations on a real database, with a clock that the test moves and no Temporal.
+"""The screen on a real database, with a clock that the test moves and no Temporal.
 
-`settle` takes the steps that the applicant workflow chooses, so that days pass in milliseconds.
+`settle` runs the real activities, in the order that the rows ask for them, so that days pass in
+milliseconds. They send over SMTP and call the model's stand-in over HTTP.
 """
 
+import asyncio
 import itertools
+import threading
+from contextlib import contextmanager
+from dataclasses import replace
 from datetime import UTC, datetime
+from functools import partial
 
 from sqlmodel import col, select, update
+from temporalio.testing import ActivityEnvironment
 
-from shortlist.cv.reading import Reading
+from activities.engine.outage import OutageActivities
+from activities.hiring.application import ApplicationActivities
+from activities.hiring.mail import MailActivities
+from activities.hiring.screening import ScreeningActivities
 from shortlist.cv.upload import Upload
-from shortlist.engine import outages, reviewers
+from shortlist.engine import reviewers
 from shortlist.engine.durations import Duration
 from shortlist.engine.faults import MAIL, MODEL, Provider
+from shortlist.engine.mail import notices
 from shortlist.engine.mail.tables import Mail
 from shortlist.engine.once import UNSETTLED
 from shortlist.engine.outbox import Event
 from shortlist.engine.settings import Settings
 from shortlist.engine.store.database import Database
 from shortlist.hiring.intake import applying
-from shortlist.hiring.interviews import reminders, rounds
-from shortlist.hiring.letters.delivery import POST
 from shortlist.hiring.operating.recovery import HiringWork
-from shortlist.hiring.review import delays, verdicts
+from shortlist.hiring.review import verdicts
 from shortlist.hiring.review.application import application
 from shortlist.hiring.role_changes import editing
 from shortlist.hiring.roles import role_file
-from shortlist.hiring.scoring import scoring, screening
-from shortlist.hiring.scoring.scorer import Outcome
 from shortlist.hiring.threads import rows
-from shortlist.hiring.threads.stages import Decision
+from shortlist.hiring.threads.stages import Decision, ScreeningStep
 from shortlist.hiring.threads.state import thread_state
 from shortlist.hiring.threads.tables import Thread
-from tests.support import databases, people
-from tests.support.choosing import next_step
-from tests.support.mailbox import Received
-from tests.support.model import score_as_the_cv_says
+from tests.support import databases, people, providers
+from tests.support.model import criteria_of, score_as_the_cv_says
+from tests.support.temporal import LOOP
 
 MONDAY = datetime(2027, 1, 4, 10, tzinfo=UTC)
+# The activity that each of a state's deadlines sets off.
 TIMERS = {
-    "undo_until": verdicts.end_undo_window,
-    "delay_note_at": delays.note_delay,
-    "expires_at": delays.expire,
-    "remind_at": reminders.remind,
-    "lapse_at": reminders.lapse,
-    "interview_reminder_at": rounds.remind_of_interview,
-    "interview_ends_at": rounds.follow_up_interview,
-    "outcome_note_at": rounds.note_late_outcome,
-}
-
-
-_AT_A_DEADLINE = {step.__name__: step for step in TIMERS.values()} | {
-    "release_verdict": verdicts.end_undo_window
+    "undo_until": ApplicationActivities.end_undo_window,
+    "delay_note_at": ApplicationActivities.note_delay,
+    "expires_at": ApplicationActivities.expire,
+    "remind_at": ApplicationActivities.remind,
+    "lapse_at": ApplicationActivities.lapse,
+    "interview_reminder_at": ApplicationActivities.remind_of_interview,
+    "interview_ends_at": ApplicationActivities.follow_up_interview,
+    "outcome_note_at": ApplicationActivities.note_late_outcome,
 }
 _UNSETTLED_NOTICE = col(Mail.application_id).is_(None) & col(Mail.status).in_(UNSETTLED)
 # Building a query costs more than answering it, and these are asked at every step.
-_NOTICES = select(Mail.id, Mail.due_at).where(_UNSETTLED_NOTICE)
+_NOTICES = select(Mail).where(_UNSETTLED_NOTICE)
 _FAILING = select(Provider).where(col(Provider.down_since).is_not(None) | col(Provider.owes_waking))
 _IDS = select(Thread.id).order_by(Thread.name)
 
@@ -65,7 +67,8 @@ class Desk:
         self.now = MONDAY
         chosen = {
             "data_dir": folder,
-            "smtp_url": "smtp://mail.test",  # Never dialled: `send` stops at the ledger.
+            "smtp_url": providers.mail_server().url,
+            "mail_from": "jobs@example.com",
             "anthropic_api_key": "unused",
             "secret_key": "k" * 32,
         }
@@ -74,10 +77,17 @@ class Desk:
         self.reviewer, _ = self.do(reviewers.add, *people.REVIEWER)
         self.sent = []
         self.asked = []
-        # Each is given a recipient's address or a thread's id, and may answer with a `Failure`.
+        # Each is given a recipient's address or an application's id, and may return a reply to it.
         self.on_send = self.on_score = lambda _: None
         self.tries = []  # The provider and the instant of every call and send.
-        self._scores_at = {}
+        self._being_scored = self._hold = None
+        scorer = providers.scorer(self.database.settings.anthropic_api_key is not None)
+        self._screening = ScreeningActivities(self.database, providers.reader(), scorer)
+        self._mail, self._timers = (
+            MailActivities(self.database),
+            ApplicationActivities(self.database),
+        )
+        self._outages = OutageActivities(self.database, HiringWork())
         self._numbers = itertools.count(1)
         self.put_role()
 
@@ -155,11 +165,11 @@ class Desk:
         for _ in range(50):
             if failing := self._all(_FAILING):
                 for provider in failing:
-                    self.do(outages.tend, provider.name, HiringWork())
+                    self._run(self._outages.wake_waiting_work, provider.name)
                 failing = self._all(_FAILING)
             tried = len(self.tries)
             # The item that an outage's workflow has just woken is the last that it has tried.
-            self._work(first=[item for one in failing for item in one.tried[-1:]])
+            self._work(first=[item for one in failing for item in one.streak[-1:]])
             if len(self.tries) == tried or not self._all(_FAILING):
                 return
         raise AssertionError("An outage's workflow would spin.")
@@ -174,80 +184,101 @@ class Desk:
                     break
             else:
                 raise AssertionError(f"A workflow would spin at {self.ask(thread_state, id)}")
-        for mail_id, _ in self._all(_NOTICES):
-            self.send(mail_id)
+        for mail in self._notices():
+            if self._has_come(mail.due_at):
+                self._run(self._mail.send_notice, mail.id)
 
     def step(self, id):
-        """Takes one step that is due for this thread. False if there is none."""
+        """Runs one activity that is due for this application. False if there is none."""
         state = self.ask(thread_state, id)
-        chosen = next_step(state, self.now).name
-        if chosen == "check_application":
+        due = [name for name in TIMERS if self._has_come(getattr(state, name))]
+        if state.step is ScreeningStep.CHECK:
             self.check(id)
-        elif chosen == "send_mail":
-            return self.send(state.mail.id)
-        elif chosen == "score_cv":
-            return self.score(id)
-        elif chosen:
-            self.do(_AT_A_DEADLINE[chosen], id)
-        return chosen is not None
+        elif state.mail and self._has_come(state.mail.due_at):
+            self.send(state.mail.id)
+        elif state.step is ScreeningStep.SCORE and self._has_come(state.retry_score_at or self.now):
+            self.score(id)
+        elif due:
+            self.fire(due[0], id)
+        else:
+            return False
+        return True
 
     def check(self, id):
-        unread = self.ask(screening.unread_cv, id)
-        read = unread and (unread[0], Reading(tuple(unread[1].decode().splitlines())))
-        self.do(screening.check, id, read)
+        self._run(self._screening.check_application, id)
 
     def score(self, id):
-        """False while the step waits, for its next try or for its turn at the provider."""
-        if self._scores_at.get(id, self.now) > self.now:
-            return False
-        if call := self.begin_score(id):
-            self.tries.append((MODEL, self.now))
-            if (failure := self.on_score(id)) is None:
-                self.finish_score(call)
-            elif pause := self.do(scoring.finish, call, Outcome(failure=failure)):
-                self._scores_at[id] = self.now + pause
-                return False
-        elif self.ask(outages.is_a_hiccup, MODEL):
-            return False
-        self.do(screening.route, id)
-        return True
+        self._being_scored = id
+        self._run(self._screening.score_cv, id)
 
-    def begin_score(self, id):
-        return self.do(scoring.begin, id, self.database.settings.model)
+    @contextmanager
+    def scoring(self, id):
+        """The model has been asked when the block begins, and answers when it ends."""
+        self._being_scored = id
+        is_asked, may_answer = self._hold = threading.Event(), threading.Event()
+        running = self._start(self._screening.score_cv, id)
+        assert is_asked.wait(60)
+        try:
+            yield
+        finally:
+            may_answer.set()
+        running.result(60)
 
-    def finish_score(self, call):
-        request = call.request
-        self.asked.append([criterion.key for criterion in request.criteria])
-        body = {
-            "messages": [{"content": request.message}],
-            "output_config": {"format": {"schema": request.schema}},
-        }
-        levels = request.read_reply(score_as_the_cv_says(body).body["content"][1]["text"])
-        self.do(scoring.finish, call, Outcome(levels, None, 3700, 250))
+    def send(self, mail_id, refusal=None):
+        is_a_notice = self.ask(lambda tx: tx.get_one(Mail, mail_id).application_id is None)
+        usual = self.on_send
+        self.on_send = lambda to: refusal or usual(to)
+        self._run(self._mail.send_notice if is_a_notice else self._mail.send_mail, mail_id)
+        self.on_send = usual
 
-    def send(self, mail_id, failure=None):
-        """False if it is not this mail's turn at the provider."""
-        if (address := self.ask(POST.address_for, mail_id)) is None:
-            self.do(POST.settle_unsent, mail_id)
-        elif not self.do(outages.take_turn, MAIL):
-            return False
-        elif held := self.do(POST.claim, mail_id, address):
-            self.tries.append((MAIL, self.now))
-            failure = failure or self.on_send(address)
-            self.do(POST.report, mail_id, held, failure)
-            if failure is None:
-                self.sent.append(Received(address, held.message, self.now))
-        return True
+    def fire(self, deadline, id):
+        self._run(partial(TIMERS[deadline], self._timers), id)
+
+    def _run(self, activity, id):
+        return self._start(activity, id).result(120)
+
+    def _start(self, activity, id):
+        providers.model_server().answer = self._answer_as_the_model
+        server = providers.mail_server()
+        server.on_rcpt, server.on_data, server.received = self._on_rcpt, self._on_data, []
+        return asyncio.run_coroutine_threadsafe(ActivityEnvironment().run(activity, id), LOOP)
+
+    def _answer_as_the_model(self, request):
+        self.tries.append((MODEL, self.now))
+        reply, hold, self._hold = self.on_score(self._being_scored), self._hold, None
+        if hold:
+            is_asked, may_answer = hold
+            is_asked.set()
+            may_answer.wait()
+        if reply is None:
+            self.asked.append(criteria_of(request))
+        return reply or score_as_the_cv_says(request)
+
+    def _on_rcpt(self, to):
+        self.tries.append((MAIL, self.now))
+        self._refusal = self.on_send(to)
+        return self._refusal if self._refusal in providers.ABOUT_THE_ADDRESS else None
+
+    def _on_data(self, mail):
+        if self._refusal is None:
+            self.sent.append(replace(mail, at=self.now))
+        return self._refusal
+
+    def _has_come(self, instant):
+        return instant is not None and instant <= self.now
 
     def _ids(self):
         return self._all(_IDS)
 
+    def _notices(self):
+        return self.ask(lambda tx: [notices.next_try(tx, mail) for mail in tx.exec(_NOTICES).all()])
+
     def _coming(self):
         with self.database.read() as tx:
             states = [thread_state(tx, id) for id in tx.exec(_IDS).all()]
-            probes = [provider.probe_at for provider in tx.exec(_FAILING)]
-            notices = [due_at for _, due_at in tx.exec(_NOTICES)]
+            instants = [provider.probe_at for provider in tx.exec(_FAILING)]
+        instants += [mail.due_at for mail in self._notices()]
         for state in states:
-            yield from next_step(state, self.now).later
-        others = [*probes, *self._scores_at.values(), *notices]
-        yield from (at for at in others if at and at > self.now)
+            instants += [getattr(state, name) for name in (*TIMERS, "retry_score_at")]
+            instants.append(state.mail and state.mail.due_at)
+        return [at for at in instants if at and at > self.now]

@@ -1,12 +1,14 @@
 """Records what this release leaves in users' hands, for every later release to be tested against.
 
-python -m tests.upgrades.record            a new folder under recorded/, named for the version
-python -m tests.upgrades.record --openapi  only the pinned OpenAPI document
+python -m tests.upgrades.record              a new folder under recorded/, named for the version
+python -m tests.upgrades.record --histories  only the histories, once WORKFLOW_VERSION is raised
+python -m tests.upgrades.record --openapi    only the pinned OpenAPI document
 """
 
 import gzip
 import json
 import re
+import shutil
 import sqlite3
 import sys
 import tempfile
@@ -16,6 +18,10 @@ from pathlib import Path
 
 from api.app import create_app
 from shortlist.engine import installation
+from shortlist.hiring.calendars import copies
+from shortlist.hiring.intake import arrivals
+from shortlist.hiring.intake.unpacking import Piece
+from shortlist.hiring.mailbox import polling
 from shortlist.hiring.operating import subjects
 from shortlist.hiring.roles import role_file
 from shortlist.hiring.search.tables import INDEX
@@ -26,10 +32,12 @@ from tests.support.mailbox import Mailbox
 from tests.support.model import Model, error
 from tests.support.site import Site, is_settled, ok
 from tests.support.temporal import Temporal, run
+from tests.support.visitor import Visitor
 from tests.support.waiting import until
 
 OPENAPI = Path(__file__).parent / "openapi.json"
 RECORDED = Path(__file__).parent / "recorded"
+LATEST_HISTORIES = Path(__file__).parent / "histories"
 SECRET_KEY = "the key of a recorded installation"
 
 
@@ -49,9 +57,15 @@ def record(into):
         site.start_worker()
         threads = play_threads(site)
         play_the_rest(site)
-        (into / "histories").mkdir(parents=True)
-        save_histories(site, threads, into / "histories")
-        save_data(site, threads, into)
+        save_histories(site, threads, emptied(LATEST_HISTORIES / "hiring"))
+        if into:
+            save_data(site, threads, emptied(into))
+
+
+def emptied(folder):
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    return folder
 
 
 def play_threads(site):
@@ -113,6 +127,16 @@ def play_the_rest(site):
         ok(site.api.post(f"/roles/{slug}/close"))
     until(lambda: any(receipt["checked_at"] for receipt in ok(site.api.get("/erasures"))))
     play_conversations(site)
+    with site.database.write() as tx:
+        arrivals.keep(
+            tx, arrivals.draft(tx, "batch", "developer", Piece("cv.txt", b"")), people.cv(9)
+        )
+        arrivals.SUBJECT.wake(tx, "batch", "added")
+        copies.SUBJECT.wake(tx, site.reviewer.id, "calendar_disconnected")
+        polling.SUBJECT.wake(tx, "mailbox", "resumed")
+    editor = Visitor(site.database).sign_in(site.reviewer).open("/app/roles/developer/edit")
+    waiting = editor.press("Draft from the advert")
+    until(lambda: "data-awaited" not in waiting.visitor.open(waiting.path).html)
 
 
 def play_conversations(site):
@@ -200,7 +224,9 @@ def save_data(site, threads, folder):
 
 if __name__ == "__main__":
     OPENAPI.write_text(openapi())
-    if "--openapi" not in sys.argv:
+    if "--histories" in sys.argv:
+        record(None)
+    elif "--openapi" not in sys.argv:
         if (into := RECORDED / version("shortlist")).exists():
             sys.exit(f"{into.name} is already recorded, and must stay. Raise the version first.")
         record(into)

@@ -1,4 +1,7 @@
-"""Records the job search's histories and data: `python -m tests.upgrades.record_search`."""
+"""Records the job search's histories and data: `python -m tests.upgrades.record_search`.
+
+With `--histories` it records only those. Otherwise run it after `tests.upgrades.record`.
+"""
 
 import gzip
 import json
@@ -18,9 +21,13 @@ from tests.support.mailbox import HANG_UP, Mailbox
 from tests.support.model import Model
 from tests.support.temporal import Temporal
 from tests.support.waiting import until
-from tests.upgrades.record import RECORDED, statements, without_this_machine
-
-FOLDER = "search-histories"
+from tests.upgrades.record import (
+    LATEST_HISTORIES,
+    RECORDED,
+    emptied,
+    statements,
+    without_this_machine,
+)
 
 
 def play(ada):
@@ -66,15 +73,15 @@ def record(into):
         search = ada.ask(status.status).workflow_id
         first = until(lambda: temporal.runs(search)[1:])[-1].run_id
         runs |= {"search-continued": (search, first), "search-waiting": (search,)}
-        into.mkdir(parents=True)
+        histories = emptied(LATEST_HISTORIES / "seeking")
         for name, run in runs.items():
             text = json.dumps(without_this_machine(temporal.history(*run).to_json_dict()))
-            (into / f"{name}.json.gz").write_bytes(gzip.compress(text.encode(), mtime=0))
+            (histories / f"{name}.json.gz").write_bytes(gzip.compress(text.encode(), mtime=0))
         ada.stop_worker()
         with closing(sqlite3.connect(ada.database.url.database)) as database:
             kept = {"search.sql": "\n".join(statements(database)), "search.json": seen(ada)}
-        for name, text in kept.items():
-            (into.parent / f"{name}.gz").write_bytes(gzip.compress(text.encode(), mtime=0))
+        for name, text in kept.items() if into else ():
+            (into / f"{name}.gz").write_bytes(gzip.compress(text.encode(), mtime=0))
 
 
 def seen(ada):
@@ -89,6 +96,7 @@ def seen(ada):
 
 
 if __name__ == "__main__":
-    if (into := RECORDED / version("shortlist") / FOLDER).exists():
+    into = None if "--histories" in sys.argv else RECORDED / version("shortlist")
+    if into and (into / "search.sql.gz").exists():
         sys.exit("This version is already recorded, and must stay. Raise the version first.")
     record(into)

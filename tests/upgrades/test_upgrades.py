@@ -21,6 +21,7 @@ from cli.worker.work import EVERY_WORKFLOW
 from shortlist.engine import reviewers
 from shortlist.engine.settings import Settings
 from shortlist.engine.store.database import Database
+from shortlist.hiring.operating.subjects import SUBJECTS
 from shortlist.hiring.role_changes import editing
 from shortlist.hiring.roles import role_file
 from shortlist.hiring.threads.stages import Stage
@@ -28,10 +29,11 @@ from shortlist.hiring.threads.tables import Thread
 from tests.support.site import ok
 from tests.support.temporal import run
 from tests.support.waiting import until
-from tests.upgrades.record import OPENAPI, RECORDED, SECRET_KEY, openapi
+from tests.upgrades.old_runs import start_old_runs, wait_until_replaced
+from tests.upgrades.record import LATEST_HISTORIES, OPENAPI, RECORDED, SECRET_KEY, openapi
 
 RELEASES = sorted(RECORDED.iterdir())
-HISTORIES = sorted(RECORDED.glob("*/histories/*.json.gz"))
+HISTORIES = sorted(LATEST_HISTORIES.glob("hiring/*.json.gz"))
 
 
 def unpacked(path):
@@ -52,13 +54,13 @@ def holds(now, then):
     return now == then
 
 
-@pytest.mark.parametrize("path", HISTORIES, ids=lambda path: f"{path.parts[-3]}/{path.name}")
+@pytest.mark.parametrize("path", HISTORIES, ids=lambda path: path.name)
 def test_a_recorded_history_replays(path):
     assert replay(unpacked(path)).replay_failure is None
 
 
 def test_the_job_searchs_recorded_histories_replay():
-    paths = sorted(RECORDED.glob("*/search-histories/*.json.gz"))
+    paths = sorted(LATEST_HISTORIES.glob("seeking/*.json.gz"))
 
     assert {path.name.partition("-")[0] for path in paths} == {"search", "pursuit"}
     for path in paths:
@@ -147,7 +149,10 @@ def test_a_stored_database_opens_whole_and_its_threads_and_links_go_on(
     # An undo window is an hour long, which has not passed if the release was recorded just now.
     with site.database.write() as tx:
         tx.exec(update(Thread).where(col(Thread.undo_until) > tx.now).values(undo_until=tx.now))
+    old_runs = start_old_runs(site.database, own_temporal, SUBJECTS)
+    assert {one["stage"] for one in expected["applications"]} == set(Stage)
     site.start_worker()
+    wait_until_replaced(own_temporal, old_runs)
 
     for one in expected["applications"]:
         if mail := {"inviting": "invite", "declining": "decline"}.get(one["stage"]):

@@ -6,7 +6,7 @@ from temporalio import workflow
 
 with workflow.unsafe.imports_passed_through():
     from activities.engine.checkup import answer_checkup
-    from workflows.engine.options import activity_options
+    from workflows.engine.base import options_for
 
 
 @workflow.defn(name="checkup")
@@ -14,4 +14,4 @@ class CheckupWorkflow:
     @workflow.run
     async def run(self) -> None:
         await workflow.sleep(timedelta(milliseconds=1), summary="Try a timer")
-        await workflow.execute_activity(answer_checkup, **activity_options("Try a step"))
+        await workflow.execute_activity(answer_checkup, **options_for(answer_checkup, "Try a step"))

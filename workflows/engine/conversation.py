@@ -11,13 +11,12 @@ from temporalio import workflow
 with workflow.unsafe.imports_passed_through():
     from activities.engine.conversation import Conversing
     from shortlist.engine.conversation.turns import Awaits, ConversationState
-    from workflows.engine.names import Lane
-    from workflows.engine.options import activity_options
-    from workflows.engine.waking import Step, Woken
+    from workflows.engine.base import Activity, BaseWorkflow, options_for
+    from workflows.engine.names import TaskQueue
 
 
 @workflow.defn(name="conversation")
-class ConversationWorkflow(Woken):
+class ConversationWorkflow(BaseWorkflow):
     @workflow.init
     def __init__(self, conversation_id: str) -> None:
         self._id = conversation_id
@@ -48,35 +47,35 @@ class ConversationWorkflow(Woken):
     @workflow.signal
     def question(self, what: str) -> None:
         """The reviewer asked something."""
-        self.woken = True
+        self.signalled = True
 
     @workflow.signal
     def confirmation(self, what: str) -> None:
         """The reviewer confirmed the proposal, dismissed it, or came too late."""
-        self.woken = True
+        self.signalled = True
 
     @workflow.signal
     def stop(self, what: str) -> None:
         """The reviewer gave up on the question, so the next one must not wait for its step."""
-        self.woken = self._stopped = True
+        self.signalled = self._stopped = True
 
     @workflow.query
     def state(self) -> ConversationState:
         return self._state
 
-    async def _when_due(self, activity: Step[ConversationState], summary: str) -> None:
+    async def _when_due(self, activity: Activity[ConversationState], summary: str) -> None:
         """Takes the step at its time, unless a signal comes first."""
         if self._state.until:
             await self.sleep_until(self._state.until, summary)
-        if self.woken:
+        if self.signalled:
             await self._take(Conversing.load_conversation, "See what the signal changed")
         else:
             await self._take(activity, summary)
 
-    async def _take(self, activity: Step[ConversationState], summary: str) -> None:
-        self.woken = self._stopped = False
+    async def _take(self, activity: Activity[ConversationState], summary: str) -> None:
+        self.signalled = self._stopped = False
         running = workflow.start_activity_method(
-            activity, self._id, **activity_options(summary, Lane.ASK)
+            activity, self._id, **options_for(activity, summary, TaskQueue.ASK)
         )
         await workflow.wait_condition(lambda: running.done() or self._stopped)
         if running.done():

@@ -8,7 +8,7 @@ ROLE = SearchAttributeKey.for_keyword("Role")
 STAGE = SearchAttributeKey.for_keyword("Stage")
 
 
-class Lane(StrEnum):
+class TaskQueue(StrEnum):
     """Slow work has task queues of its own, so that a backlog of one kind delays no other."""
 
     MAIN = ""
@@ -20,5 +20,5 @@ class Lane(StrEnum):
     POLL = "-poll"
 
 
-def task_queue(installation: str, lane: Lane = Lane.MAIN) -> str:
-    return f"shortlist-{installation}{lane}"
+def task_queue(installation: str, queue: TaskQueue = TaskQueue.MAIN) -> str:
+    return f"shortlist-{installation}{queue}"

@@ -3,19 +3,21 @@
 from temporalio import workflow
 
 with workflow.unsafe.imports_passed_through():
-    from activities.engine.mail import Sending
+    from activities.engine.mail import NoticeActivities
     from shortlist.engine.mail.notices import NextMail
-    from workflows.engine.names import Lane
-    from workflows.engine.waking import Woken
+    from workflows.engine.base import BaseWorkflow
+    from workflows.engine.names import TaskQueue
 
 
 @workflow.defn(name="notice")
-class NoticeWorkflow(Woken):
+class NoticeWorkflow(BaseWorkflow):
     @workflow.run
     async def run(self, mail_id: str) -> None:
         while True:
-            mail = await self.take(Sending.send_notice, mail_id, "Send the notice", Lane.MAIL)
+            mail = await self.execute(
+                NoticeActivities.send_notice, mail_id, "Send the notice", TaskQueue.MAIL
+            )
             if isinstance(mail, NextMail):
                 await self.sleep_until(mail.due_at, f"Try the {mail.kind} again")
-            elif not self.woken:
+            elif not self.signalled:
                 return

@@ -1,215 +1,269 @@
-"""One applicant's thread, from the application to an ending.
+"""One application, from the form to a hire, a decline or an invite that nobody took up.
 
-Each step answers with the thread's row as it then stands. The row's stage says which phase the run
-is in, so an undo, a cancelled booking or a further round simply brings it back to an earlier phase.
+The application's row is the truth. Each activity returns the row's state, and a signal says that
+the row has changed. `run` acts on whichever stage the state is at, so an undo, a cancelled booking
+or a further round of interviews simply brings it back to an earlier method.
 """
 
+import asyncio
 from datetime import datetime
-from typing import Any
+from typing import NamedTuple
 
 from temporalio import workflow
 from temporalio.exceptions import ActivityError, RetryState
 
 with workflow.unsafe.imports_passed_through():
-    from activities.hiring.mail import Mailing
-    from activities.hiring.screening import Screening
-    from activities.hiring.thread import Threads
+    from activities.hiring.application import ApplicationActivities
+    from activities.hiring.mail import MailActivities
+    from activities.hiring.screening import ScreeningActivities
     from shortlist.hiring.threads.mail_kinds import MailKind
     from shortlist.hiring.threads.stages import (
         AWAITING_VERDICT,
         IN_UNDO_WINDOW,
-        OPEN,
         ScreeningStep,
         Stage,
     )
     from shortlist.hiring.threads.state import Start, ThreadState
-    from workflows.engine.names import STAGE, Lane
-    from workflows.engine.options import activity_options
-    from workflows.engine.waking import Deadline, Step, Woken
+    from workflows.engine.base import (
+        Activity,
+        BaseWorkflow,
+        describe,
+        in_background,
+        options_for,
+        wait_for_deadline,
+    )
+    from workflows.engine.names import STAGE, TaskQueue
+
+# The mail that `run` sends itself, at each stage. Any other is side work.
+_MAIL_OF_THE_STAGE = {
+    Stage.INVITED: (MailKind.INVITE, MailKind.REMINDER),
+    Stage.LAPSED: (MailKind.LAPSE,),
+    Stage.DECLINED: (MailKind.DECLINE,),
+}
+
+
+class _SideJob(NamedTuple):
+    at: datetime | None
+    activity: Activity[ThreadState]
+    summary: str
+    queue: TaskQueue = TaskQueue.MAIN
+    id: str | None = None  # Of the row that it acts on, if that is not the application.
 
 
 @workflow.defn(name="applicant")
-class ApplicantWorkflow(Woken):
+class ApplicantWorkflow(BaseWorkflow):
     @workflow.init
     def __init__(self, start: Start) -> None:
-        first_step = ScreeningStep.CHECK if start.stage is Stage.SCREENING else None
         self._id = start.application_id
-        self._thread = ThreadState(stage=start.stage, step=first_step)
-        # These two go on in the background, so that however long they take, no mail is late.
-        self._scoring: workflow.ActivityHandle[Any] | None = None
-        self._checking: workflow.ActivityHandle[Any] | None = None
-        self.woken = True
+        self._state = ThreadState(stage=start.stage)
+        self._screening: asyncio.Task[None] | None = None
+        self._activities_running = 0
 
     @workflow.run
     async def run(self, start: Start) -> Stage:
-        await self._screen()
-        while self._goes_on():
-            await self._wait_for_verdict()
-            await self._allow_an_undo()
-            await self._invite()
-            await self._wait_for_booking()
-            await self._remind()
-            await self._wait_for_interview()
-            await self._wait_for_outcome()
-            await self._close()
-        return self._thread.stage
+        await self._begin()
+        with in_background(self._send_receipt_and_do_side_work()):
+            while not self._is_over():
+                state = self._state
+                if state.step is ScreeningStep.CHECK:
+                    await self._check_rules()
+                elif state.step is ScreeningStep.SCORE:
+                    await self._score_cv(state)
+                elif _mail_of_the_stage(state) == MailKind.INVITE:
+                    await self._send_invite(state)
+                elif state.stage in AWAITING_VERDICT:
+                    await self._wait_for_verdict(state)
+                elif state.stage in IN_UNDO_WINDOW:
+                    await self._wait_for_undo(state)
+                elif state.stage is Stage.INVITED:
+                    await self._wait_for_booking(state)
+                elif state.stage is Stage.BOOKED:
+                    await self._wait_for_outcome(state)
+                else:
+                    await self._send_last_mail(state)
+        return self._state.stage
 
     @workflow.signal
     def verdict(self, what: str) -> None:
         """A named reviewer gave a verdict, or took one back."""
-        self.woken = True
+        self.signalled = True
 
     @workflow.signal
     def booking(self, what: str) -> None:
         """An interview was booked, moved or cancelled."""
-        self.woken = True
+        self.signalled = True
 
     @workflow.query
     def state(self) -> ThreadState:
-        return self._thread
+        return self._state
 
     # The story
 
-    async def _screen(self) -> None:
-        """Checks the rules, reads the CV, and starts its scoring."""
-        while self._thread.step is ScreeningStep.CHECK and not self._checking:
-            check = Screening.check_application
+    async def _check_rules(self) -> None:
+        """Also reads the CV. Someone who misses a rule goes to a reviewer with no score."""
+        check = ScreeningActivities.check_application
+        await self._unless_decided(check, "Check the rules", TaskQueue.CV)
+
+    async def _score_cv(self, state: ThreadState) -> None:
+        """One call to the model. A strong score is invited, and any other goes to a reviewer."""
+        describe("Waits for a score", retry_at := state.retry_score_at)
+        if retry_at is None or await self._timer(state, retry_at, "Try the model again"):
+            score = ScreeningActivities.score_cv
+            await self._unless_decided(score, "Score the CV", TaskQueue.MODEL)
+
+    async def _send_invite(self, state: ThreadState) -> None:
+        """Their time to book starts only when it has left."""
+        await self._send_when_due(state, "Send the invite")
+
+    async def _wait_for_verdict(self, state: ThreadState) -> None:
+        """The `verdict` signal brings a new stage. Silence is never a decline: see `_side_jobs`."""
+        describe("Waits for a fault to end" if state.is_paused else "Waits for a verdict")
+        await workflow.wait_condition(
+            lambda: self._state.stage not in AWAITING_VERDICT or self._state.step is not None
+        )
+
+    async def _wait_for_undo(self, state: ThreadState) -> None:
+        """The invite or the decline is queued only when the reviewer can no longer take it back."""
+        describe("Waits for an undo", state.undo_until)
+        if await self._timer(state, state.undo_until, "End the undo window"):
+            await self._call(ApplicationActivities.end_undo_window, "End the undo window")
+
+    async def _wait_for_booking(self, state: ThreadState) -> None:
+        """The `booking` signal brings a new stage, and so ends both timers."""
+        describe("Waits for a booking", state.remind_at or state.lapse_at)
+        await asyncio.gather(self._remind(state), self._close(state))
+
+    async def _remind(self, state: ThreadState) -> None:
+        """One reminder, by default 24 hours after the invite."""
+        if _mail_of_the_stage(state) == MailKind.REMINDER:
+            await self._send_when_due(state, "Send the reminder")
+        elif await self._timer(state, state.remind_at, "Remind: no booking yet"):
+            await self._call(ApplicationActivities.remind, "Queue the reminder")
+
+    async def _close(self, state: ThreadState) -> None:
+        """The invite lapses, by default 48 hours after it left."""
+        if await self._timer(state, state.lapse_at, "Lapse: no booking"):
+            await self._call(ApplicationActivities.lapse, "Close the invite")
+
+    async def _wait_for_outcome(self, state: ThreadState) -> None:
+        """After the interview a reviewer advances, hires or declines. Silence brings a note."""
+        describe(f"Waits for the interview of round {state.round}, and its outcome")
+        if await self._timer(state, state.outcome_note_at, "Say that the outcome is late"):
+            await self._call(ApplicationActivities.note_late_outcome, "Say that we are late")
+
+    async def _send_last_mail(self, state: ThreadState) -> None:
+        """The run then ends, once side work is done. A later fact starts a new run."""
+        if kind := _mail_of_the_stage(state):
+            await self._send_when_due(state, f"Send the {kind}")
+        else:
+            describe("Waits for its other mail to go")
+            await workflow.wait_condition(lambda: self._state is not state or self._is_over())
+
+    # Side work, in one task beside the story, so that a slow model makes no mail late
+
+    async def _send_receipt_and_do_side_work(self) -> None:
+        """The receipt is its first job. It also reads the row again after each signal."""
+        while True:
+            if workflow.info().is_continue_as_new_suggested() and not self._activities_running:
+                workflow.continue_as_new(Start(self._id, self._state.stage))
+            job = await self._next_side_job()
+            if job is None and self.signalled:
+                job = _SideJob(None, ApplicationActivities.load_state, "See what changed")
+            if job:
+                self.signalled = False
+                await self._call(job.activity, job.summary, job.queue, id=job.id)
+
+    async def _next_side_job(self) -> _SideJob | None:
+        """Waits until one is due. None if a signal or a new state comes first."""
+        seen, jobs = self._state, self._side_jobs()
+        job = min((one for one in jobs if one.at), key=lambda one: one.at or 0, default=None)
+        is_due = await wait_for_deadline(
+            job.at if job else None,
+            job.summary if job else "",
+            unless=lambda: self.signalled or self._state is not seen,
+        )
+        return job if is_due else None
+
+    def _side_jobs(self) -> list[_SideJob]:
+        """These hold at several stages: someone who is advanced early keeps their interview."""
+        state, timers = self._state, ApplicationActivities
+        jobs = [
+            _SideJob(state.delay_note_at, timers.note_delay, "Say that we are late"),
+            _SideJob(state.expires_at, timers.expire, "Say that no verdict came"),
+            _SideJob(state.interview_reminder_at, timers.remind_of_interview, "Remind both sides"),
+            _SideJob(state.interview_ends_at, timers.follow_up_interview, "Ask for the scorecard"),
+        ]
+        if (mail := state.mail) and not _mail_of_the_stage(state):
+            send = MailActivities.send_mail
+            jobs.append(
+                _SideJob(mail.due_at, send, f"Send the {mail.kind}", TaskQueue.MAIL, mail.id)
+            )
+        return jobs
+
+    # Plumbing
+
+    async def _begin(self) -> None:
+        """The receipt says whether the CV could be read, so it waits for two tries at the check."""
+        self.signalled = False
+        if self._state.stage is Stage.SCREENING:
             try:
-                # The receipt says whether the CV could be read, so it waits for two tries.
-                await self._take(check, "Rules, recall and the CV", Lane.CV, tries=2)
+                check = ScreeningActivities.check_application
+                await self._call(check, "Check the rules", TaskQueue.CV, attempts=2)
+                return
             except ActivityError as error:
                 if error.retry_state is RetryState.NON_RETRYABLE_FAILURE:
                     raise
-                self._checking = self._start(check, "Keep trying the check", Lane.CV)
-                self.woken = True
-        if self._thread.step is ScreeningStep.SCORE and not self._scoring:
-            self._scoring = self._start(Screening.score_cv, "Score against the rubric", Lane.MODEL)
+        await self._call(ApplicationActivities.load_state, "See where it stands")
 
-    async def _wait_for_verdict(self) -> None:
-        """Silence is never a decline. It brings an honest note, and later the expiry."""
-        while self._thread.stage in AWAITING_VERDICT:
-            await self._wait(
-                "a score" if self._thread.stage is Stage.SCREENING else "a verdict",
-                Deadline(self._thread.delay_note_at, Threads.note_delay, "Say that we are late"),
-                Deadline(self._thread.expires_at, Threads.expire, "Expire: no verdict"),
-            )
-
-    async def _allow_an_undo(self) -> None:
-        """The invite or the decline is queued only when the reviewer can no longer take it back."""
-        while self._thread.stage in IN_UNDO_WINDOW:
-            await self._wait(
-                "an undo",
-                Deadline(self._thread.undo_until, Threads.release_verdict, "End the undo window"),
-            )
-
-    async def _invite(self) -> None:
-        """Sends the invite. The applicant's time to book starts only when it has left."""
-        while self._thread.stage is Stage.INVITED and self._has_an_invite_to_send():
-            await self._wait("the mail server to take the invite")
-
-    async def _wait_for_booking(self) -> None:
-        while self._thread.stage is Stage.INVITED and self._thread.remind_at:
-            await self._wait(
-                "a booking",
-                Deadline(self._thread.remind_at, Threads.remind, "Remind: no booking yet"),
-                Deadline(self._thread.lapse_at, Threads.lapse, "Lapse: no booking"),
-            )
-
-    async def _remind(self) -> None:
-        """Sends the one reminder. If no booking follows, the invite lapses."""
-        while self._thread.stage is Stage.INVITED and not (
-            self._thread.remind_at or self._has_an_invite_to_send()
-        ):
-            await self._wait(
-                "a booking", Deadline(self._thread.lapse_at, Threads.lapse, "Lapse: no booking")
-            )
-
-    async def _wait_for_interview(self) -> None:
-        """Both sides are reminded of it. Afterwards its host is asked for a scorecard."""
-        while self._thread.stage is Stage.BOOKED and self._has_an_interview_ahead():
-            await self._wait(f"the interview of round {self._thread.round}")
-
-    async def _wait_for_outcome(self) -> None:
-        """An advance starts the next round. Silence brings an honest note here too."""
-        while (
-            self._thread.stage is Stage.BOOKED
-            and not self._has_an_interview_ahead()
-            and self._goes_on()
-        ):
-            note_at = _if_it_knows_rounds(self._thread.outcome_note_at)
-            await self._wait(
-                "an advance, a hire or a decline",
-                Deadline(note_at, Threads.note_late_outcome, "Say that the outcome is late"),
-            )
-
-    async def _close(self) -> None:
-        """An ending waits only for its last mail. A later fact starts a new run."""
-        while self._thread.stage not in OPEN and self._goes_on():
-            await self._wait("its last mail to go")
-
-    # How it waits
-
-    async def _wait(self, what: str, *deadlines: Deadline) -> None:
-        """Sleeps until a mail's turn, a deadline, a score or a signal, and takes that step."""
-        # Someone who is advanced early keeps their interview, so any phase may have these.
-        if self._has_an_interview_ahead():
-            before, after = self._thread.interview_reminder_at, self._thread.interview_ends_at
-            deadlines += (
-                Deadline(before, Threads.remind_of_interview, "Remind both of the interview"),
-                Deadline(after, Threads.follow_up_interview, "Ask for the scorecard"),
-            )
-        if mail := self._thread.mail:
-            send = Deadline(mail.due_at, Mailing.send_mail, f"Send the {mail.kind}", Lane.MAIL)
-            deadlines = (send, *deadlines)
-        if self._thread.is_stopped:
-            what += ", and for a fault of the installation to end"
-        due = await self.first_of(deadlines, what)
-
-        if self._scoring and self._scoring.done():
-            await self._scoring
-            self._scoring = None
-            await self._take(Screening.route, "Total and route")
-        elif due:
-            await self._take(due.then, due.summary, due.lane)
-        else:
-            if self._checking and self._checking.done():
-                await self._checking
-                self._checking = None
-            await self._take(Threads.load_thread, "See what changed")
-
-        if workflow.info().is_continue_as_new_suggested() and not (self._scoring or self._checking):
-            workflow.continue_as_new(Start(self._id, self._thread.stage))
-        # The step may have found a new CV, new answers or a new rubric.
-        await self._screen()
-
-    def has_news(self) -> bool:
-        return self.woken or any(work and work.done() for work in (self._scoring, self._checking))
-
-    def _has_an_invite_to_send(self) -> bool:
-        return self._thread.mail is not None and self._thread.mail.kind == MailKind.INVITE
-
-    def _has_an_interview_ahead(self) -> bool:
-        return _if_it_knows_rounds(self._thread.interview_ends_at) is not None
-
-    def _goes_on(self) -> bool:
-        # In 0.1.0 a run ended at the booking, and such runs must still replay.
-        if self._thread.stage is Stage.BOOKED and not workflow.patched("open-until-the-outcome"):
-            return self._thread.has_work or self.woken
-        return self._thread.needs_a_run or self.woken
-
-    def _start(self, step: Step[Any], summary: str, lane: Lane) -> workflow.ActivityHandle[Any]:
-        return workflow.start_activity_method(step, self._id, **activity_options(summary, lane))
-
-    async def _take(
-        self, step: Step[ThreadState], summary: str, lane: Lane = Lane.MAIN, tries: int = 0
+    async def _call(
+        self,
+        activity: Activity[ThreadState],
+        summary: str,
+        queue: TaskQueue = TaskQueue.MAIN,
+        *,
+        id: str | None = None,
+        attempts: int = 0,
     ) -> None:
-        self._thread = await self.take(step, self._id, summary, lane, tries)
+        """Runs an activity, and keeps the state that it returns."""
+        before, options = self._state, options_for(activity, summary, queue, attempts)
+        self._activities_running += 1
+        try:
+            state = await workflow.execute_activity_method(activity, id or self._id, **options)
+        finally:
+            self._activities_running -= 1
+        # The other task's activity may have read the row later than this one, and returned sooner.
+        if self._state is before or state.number > self._state.number:
+            self._state = state
         # A run has the attribute only where the namespace knows it.
-        if workflow.info().typed_search_attributes.get(STAGE) not in (None, self._thread.stage):
-            workflow.upsert_search_attributes([STAGE.value_set(self._thread.stage.value)])
+        if workflow.info().typed_search_attributes.get(STAGE) not in (None, self._state.stage):
+            workflow.upsert_search_attributes([STAGE.value_set(self._state.stage.value)])
+
+    async def _unless_decided(
+        self, activity: Activity[ThreadState], summary: str, queue: TaskQueue
+    ) -> None:
+        """A verdict does not wait for screening, and an undo does not start it a second time."""
+        if self._screening is None or self._screening.done():
+            self._screening = asyncio.create_task(self._call(activity, summary, queue))
+        screening = self._screening
+        await workflow.wait_condition(lambda: screening.done() or self._state.step is None)
+        if screening.done():
+            await screening
+
+    async def _send_when_due(self, state: ThreadState, summary: str) -> None:
+        """One try. If the server puts it off, the next state says when to try again."""
+        describe(summary)
+        if state.mail and await self._timer(state, state.mail.due_at, summary):
+            await self._call(MailActivities.send_mail, summary, TaskQueue.MAIL, id=state.mail.id)
+
+    async def _timer(self, state: ThreadState, instant: datetime | None, summary: str) -> bool:
+        """A durable timer. False if `state` is replaced first, as it is after a signal."""
+        return await wait_for_deadline(instant, summary, unless=lambda: self._state is not state)
+
+    def _is_over(self) -> bool:
+        return not (self._state.needs_a_run or self.signalled or self._activities_running)
 
 
-def _if_it_knows_rounds(deadline: datetime | None) -> datetime | None:
-    # A run that began before interview rounds existed must replay without these deadlines. The
-    # patch is asked about only once there is one, so such a run still takes those that come later.
-    return deadline if deadline and workflow.patched("interview-rounds") else None
+def _mail_of_the_stage(state: ThreadState) -> str | None:
+    """The kind of the mail that is next in line, if it is the story's to send."""
+    kind = state.mail.kind if state.mail else None
+    return kind if kind in _MAIL_OF_THE_STAGE.get(state.stage, ()) else None

@@ -4,20 +4,20 @@ from temporalio import workflow
 
 with workflow.unsafe.imports_passed_through():
     from activities.hiring.calendars import Calendars
-    from workflows.engine.names import Lane
-    from workflows.engine.waking import Woken
+    from workflows.engine.base import BaseWorkflow
+    from workflows.engine.names import TaskQueue
 
 
 @workflow.defn(name="calendar")
-class CalendarWorkflow(Woken):
+class CalendarWorkflow(BaseWorkflow):
     @workflow.run
     async def run(self, host_id: str) -> None:
         while not workflow.info().is_continue_as_new_suggested():
-            calendar = await self.take(
-                Calendars.read_calendar, host_id, "Keep reading the calendar", Lane.POLL
+            calendar = await self.execute(
+                Calendars.read_calendar, host_id, "Keep reading the calendar", TaskQueue.POLL
             )
             if calendar.read_again_at:
                 await self.sleep_until(calendar.read_again_at, "Read it again")
-            elif not self.woken:
+            elif not self.signalled:
                 return
         workflow.continue_as_new(host_id)

@@ -4,7 +4,7 @@ from temporalio import workflow
 
 with workflow.unsafe.imports_passed_through():
     from activities.hiring.roles import Roles
-    from workflows.engine.options import activity_options
+    from workflows.engine.base import options_for
 
 
 @workflow.defn(name="digest")
@@ -13,5 +13,5 @@ class DigestWorkflow:
     async def run(self, slug: str) -> int:
         """Returns how many reviewers get one: none, if nothing waits."""
         return await workflow.execute_activity_method(
-            Roles.queue_digest, slug, **activity_options("Queue the digest")
+            Roles.queue_digest, slug, **options_for(Roles.queue_digest, "Queue the digest")
         )

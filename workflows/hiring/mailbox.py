@@ -4,17 +4,19 @@ from temporalio import workflow
 
 with workflow.unsafe.imports_passed_through():
     from activities.hiring.inbox import Inbox
-    from workflows.engine.names import Lane
-    from workflows.engine.waking import Woken
+    from workflows.engine.base import BaseWorkflow
+    from workflows.engine.names import TaskQueue
 
 
 @workflow.defn(name="mailbox")
-class MailboxWorkflow(Woken):
+class MailboxWorkflow(BaseWorkflow):
     @workflow.run
     async def run(self, id: str) -> None:
         while True:
-            read = await self.take(Inbox.read_mailbox, id, "Keep reading the mailbox", Lane.POLL)
-            if not (read.has_more or self.woken):
+            read = await self.execute(
+                Inbox.read_mailbox, id, "Keep reading the mailbox", TaskQueue.POLL
+            )
+            if not (read.has_more or self.signalled):
                 if read.read_again_at is None:
                     return
                 await self.sleep_until(read.read_again_at, "Read it again")

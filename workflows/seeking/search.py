@@ -1,6 +1,7 @@
 """One person's search. Each run is one sweep and the wait for the next, so none grows with age."""
 
 import asyncio
+from typing import TypeVar
 
 from temporalio import workflow
 
@@ -8,17 +9,18 @@ with workflow.unsafe.imports_passed_through():
     from activities.seeking.fetching import Fetching
     from activities.seeking.scoring import Scoring
     from activities.seeking.sweep import Sweeps
+    from shortlist.engine.subjects import Attempt
     from shortlist.seeking.search.sweeps import Due, SearchState
     from shortlist.seeking.search.tables import Step
-    from workflows.engine import waking
-    from workflows.engine.names import Lane
-    from workflows.engine.options import activity_options
+    from workflows.engine.base import Activity, BaseWorkflow, options_for
+    from workflows.engine.names import TaskQueue
 
 SOURCES_AT_ONCE = 24
+T = TypeVar("T", bound=Attempt)
 
 
 @workflow.defn(name="search")
-class SearchWorkflow(waking.Woken):
+class SearchWorkflow(BaseWorkflow):
     """The rows hold the cursor, so a run that starts in mid-sweep goes on from where that is."""
 
     def __init__(self) -> None:
@@ -31,7 +33,7 @@ class SearchWorkflow(waking.Woken):
         await self._step(Sweeps.begin_sweep, "Take the profile, if a sweep is due")
         if self._state.sweep:
             await self._fetch_each_source()
-            await self._step(Sweeps.filter_postings, "Filter by her limits")
+            await self._step(Sweeps.filter_postings, "Filter by the limits")
             await self._step(Sweeps.rank_postings, "Rank, and choose the best")
             await self._score_the_best()
         if self._state.step is Step.PROPOSE:
@@ -51,9 +53,8 @@ class SearchWorkflow(waking.Woken):
                 page: int | None = 0
                 while page is not None and not workflow.info().is_continue_as_new_suggested():
                     self._pages[source_id] = page
-                    options = activity_options("Fetch a source's next page", Lane.WEB)
-                    fetched = await workflow.execute_activity_method(
-                        Fetching.fetch_source, source_id, **options
+                    fetched = await _until_it_ends(
+                        Fetching.fetch_source, source_id, "Fetch a page", TaskQueue.WEB
                     )
                     page = fetched.next_page
                 self._pages.pop(source_id, None)
@@ -63,8 +64,7 @@ class SearchWorkflow(waking.Woken):
 
     async def _score_the_best(self) -> None:
         async def score(posting_id: str) -> None:
-            options = activity_options("Score a posting", Lane.MODEL)
-            await workflow.execute_activity_method(Scoring.score_posting, posting_id, **options)
+            await _until_it_ends(Scoring.score_posting, posting_id, "Score one", TaskQueue.MODEL)
 
         while self._state.step is Step.SCORE:
             if due := await self._due(Sweeps.postings_due, "Score the best"):
@@ -72,12 +72,22 @@ class SearchWorkflow(waking.Woken):
             elif self._state.step is Step.SCORE:
                 await self.sleep_until(self._state.next_sweep_at, "Wait for the model")
 
-    async def _step(self, step: waking.Step[SearchState], summary: str) -> None:
-        self._state = await self.take(step, self._id, summary)
+    async def _step(self, step: Activity[SearchState], summary: str) -> None:
+        self._state = await self.execute(step, self._id, summary)
 
-    async def _due(self, step: waking.Step[Due], summary: str) -> list[str]:
+    async def _due(self, step: Activity[Due], summary: str) -> list[str]:
         if workflow.info().is_continue_as_new_suggested():
             workflow.continue_as_new(self._id)
-        due = await self.take(step, self._id, summary)
+        due = await self.execute(step, self._id, summary)
         self._state = due.state
         return due.ids
+
+
+async def _until_it_ends(activity: Activity[T], id: str, summary: str, queue: TaskQueue) -> T:
+    """Tries again for as long as the result says to. A new run would take it up from its row."""
+    while True:
+        options = options_for(activity, summary, queue)
+        result = await workflow.execute_activity_method(activity, id, **options)
+        if result.retry_after is None or workflow.info().is_continue_as_new_suggested():
+            return result
+        await workflow.sleep(result.retry_after, summary="Until the next try")

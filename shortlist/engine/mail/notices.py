@@ -6,10 +6,10 @@ from typing import Any
 
 from sqlmodel import and_, col, select, update
 
-from shortlist.engine import reviewers
+from shortlist.engine import outages, reviewers
 from shortlist.engine.credentials import hashed
 from shortlist.engine.errors import Conflict, NotFound
-from shortlist.engine.faults import Fault, mail_must_wait
+from shortlist.engine.faults import MAIL, Fault, mail_must_wait
 from shortlist.engine.mail.tables import Mail
 from shortlist.engine.once import NEEDS_A_PERSON, UNSETTLED, SendStatus
 from shortlist.engine.reviewers import Reviewer, by_address
@@ -113,8 +113,11 @@ def notice_state(tx: Tx, mail_id: str) -> NextMail | None:
 
 
 def next_try(tx: Tx, mail: Mail) -> NextMail:
-    must_wait = mail.status is SendStatus.PENDING and mail_must_wait(tx)
-    return NextMail(id=mail.id, kind=mail.kind, due_at=None if must_wait else mail.due_at)
+    due_at: datetime | None = mail.due_at
+    if mail.status is SendStatus.PENDING:
+        due_at = max(mail.due_at, outages.next_try(tx, MAIL) or mail.due_at)
+        due_at = None if mail_must_wait(tx) else due_at
+    return NextMail(id=mail.id, kind=mail.kind, due_at=due_at)
 
 
 def outcome(tx: Tx, mail_id: str) -> str:

@@ -16,7 +16,7 @@ from shortlist.hiring.letters import writing
 from shortlist.hiring.review import digest
 from shortlist.hiring.team import access
 from shortlist.hiring.team.access import Right
-from shortlist.hiring.threads import events, ledger, rows
+from shortlist.hiring.threads import events, rows
 from shortlist.hiring.threads.events import Subject
 from shortlist.hiring.threads.mail_kinds import INTERVIEW_REMINDERS, MailKind, details_of, fits
 from shortlist.hiring.threads.tables import MailMention, Thread
@@ -33,11 +33,6 @@ _FOLLOWS_UP: dict[str, MailKind] = {
 
 
 class HiringPost(Post):
-    def next_for(self, tx: Tx, application_id: str) -> tuple[str, str | None] | None:
-        """The id of the thread's mail whose turn it is, and its `address_for`."""
-        mail = ledger.next_mail(tx, ledger.unsettled(tx, rows.thread(tx, application_id)))
-        return (mail.id, self.address_for(tx, mail.id)) if mail else None
-
     def settle_as_maybe_sent(self, tx: Tx, mail: Mail) -> None:
         mail.problem = "It may have gone after the backup that was restored."
         self._settle(tx, mail, SendStatus.UNKNOWN)

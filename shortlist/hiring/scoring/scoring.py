@@ -44,8 +44,8 @@ class Call:
     request: Request
 
 
-def begin(tx: Tx, application_id: str, scorer: str) -> Call | timedelta | None:
-    """The call to make, or how long to wait before asking again, or None if none is to be made."""
+def begin(tx: Tx, application_id: str, scorer: str) -> Call | None:
+    """The call to make. If none can be made yet, the row or its provider says when to ask again."""
     known = rows.thread(tx, application_id)
     # Reserving against a limit takes turns, or calls made together could pass it together.
     if known.paid_by_version or rows.role(tx, known.role).file.spend_cap_usd is not None:
@@ -66,7 +66,8 @@ def begin(tx: Tx, application_id: str, scorer: str) -> Call | timedelta | None:
         _give_up(tx, thread, AT_THE_CEILING)
         return None
     if Room.WHEN_OTHERS_FINISH in (under_cap, under_preview):
-        return _UNTIL_OTHERS_FINISH
+        thread.retry_score_at = tx.now + _UNTIL_OTHERS_FINISH
+        return None
     if not outages.take_turn(tx, MODEL):
         return None
     call = ScoringCall(
@@ -82,9 +83,9 @@ def begin(tx: Tx, application_id: str, scorer: str) -> Call | timedelta | None:
     return Call(call.id, thread.id, request)
 
 
-def finish(tx: Tx, made: Call, outcome: Outcome) -> timedelta | None:
-    """Keeps what was paid for, even if the thread has moved on. Returns any wait for a retry."""
-    thread = rows.lock_thread(tx, made.application_id)
+def finish(tx: Tx, made: Call, outcome: Outcome) -> None:
+    """Keeps what was paid for, even if the thread has moved on."""
+    thread, _ = rows.lock_thread_and_role(tx, made.application_id)
     call = tx.get_one(ScoringCall, made.id)
     call.cut_off, tokens = outcome.cut_off, (outcome.tokens_in, outcome.tokens_out)
     call.settle(price(tx.settings, call.scorer), *tokens, unanswered=outcome.unanswered)
@@ -93,11 +94,11 @@ def finish(tx: Tx, made: Call, outcome: Outcome) -> timedelta | None:
         call.levels = {fingerprint(c, call.scorer): outcome.levels[c.key] for c in asked}
         thread.scoring_failures = 0
         outages.succeeded(tx, MODEL, thread.id)
-        return None
+        return
     if outages.failed(tx, MODEL, thread.id, failure, tell_of_fault):
-        return None
+        return
     if thread.step is not ScreeningStep.SCORE or thread.cv_id != call.cv_id:
-        return None
+        return
 
     thread.scoring_failures += 1
     thread.failures += 1
@@ -110,8 +111,7 @@ def finish(tx: Tx, made: Call, outcome: Outcome) -> timedelta | None:
         _give_up(tx, thread, f"{failure.reason} Its tries are used up.")
     else:
         pause = backoff(settings.first_retry_after.span, thread.scoring_failures)
-        return max(pause, failure.retry_after or pause)
-    return None
+        thread.retry_score_at = tx.now + max(pause, failure.retry_after or pause)
 
 
 def complete_levels(tx: Tx, thread: Thread, rubric: Rubric) -> tuple[str, dict[str, Level]] | None:

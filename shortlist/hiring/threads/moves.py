@@ -36,7 +36,7 @@ def take_back(tx: Tx, thread: Thread, verdict: Given) -> None:
 def begin_screening(thread: Thread, paid_by_version: int | None = None) -> None:
     """Screening goes check, then score, then ends. It can begin again at any undecided stage."""
     thread.step, thread.scoring_failures = ScreeningStep.CHECK, 0
-    thread.paid_by_version = paid_by_version
+    thread.paid_by_version, thread.retry_score_at = paid_by_version, None
 
 
 def await_score(thread: Thread) -> None:

@@ -5,6 +5,8 @@ from datetime import datetime
 
 from sqlmodel import col, or_, select
 
+from shortlist.engine import outages
+from shortlist.engine.faults import MODEL
 from shortlist.engine.mail.notices import NextMail, next_try
 from shortlist.engine.mail.tables import Mail
 from shortlist.engine.once import UNSETTLED
@@ -26,10 +28,12 @@ class Start:
 
 class ThreadState(Finding):
     stage: Stage
+    number: int = 0  # Higher for a state that was read later.
     step: ScreeningStep | None = None
+    retry_score_at: datetime | None = None
     mail: NextMail | None = None
     # A fault keeps a score or a mail waiting, which is then left out above. Its end is signalled.
-    is_stopped: bool = False
+    is_paused: bool = False
     delay_note_at: datetime | None = None
     expires_at: datetime | None = None
     undo_until: datetime | None = None
@@ -46,7 +50,7 @@ class ThreadState(Finding):
 
     @property
     def has_work(self) -> bool:
-        return self.step is not None or self.mail is not None or self.is_stopped
+        return self.step is not None or self.mail is not None or self.is_paused
 
     @property
     def needs_a_run(self) -> bool:
@@ -66,15 +70,18 @@ def thread_state(tx: Tx, application_id: str) -> ThreadState:
     thread = rows.thread(tx, application_id)
     state, deadlines = ThreadState(stage=thread.stage, round=thread.round), clocks.running(thread)
     if thread.step is ScreeningStep.SCORE and faults.scoring_must_wait(tx, thread):
-        state.is_stopped = True
+        state.is_paused = True
     elif thread.step:
         state.step = thread.step
+    if state.step is ScreeningStep.SCORE:
+        times = thread.retry_score_at, outages.next_try(tx, MODEL)
+        state.retry_score_at = max(filter(None, times), default=None)
     unsettled = ledger.unsettled(tx, thread)
     if first := ledger.next_mail(tx, unsettled):
         if (mail := next_try(tx, first)).due_at:
             state.mail = mail
         else:
-            state.is_stopped = True
+            state.is_paused = True
     if ledger.owes_the_applicant(unsettled):
         # Nobody is reminded of a mail that has not left, or lapses while one is waiting to.
         deadlines.pop(Clock.REMINDER, None)
@@ -88,9 +95,17 @@ def thread_state(tx: Tx, application_id: str) -> ThreadState:
     return state.model_copy(update={clock.value: at for clock, at in deadlines.items()})
 
 
+def numbered_state(tx: Tx, application_id: str) -> ThreadState:
+    """For the workflow, whose two tasks can get their results in either order."""
+    thread = rows.lock_thread(tx, application_id)
+    state = thread_state(tx, application_id)
+    state.number = thread.states_read = thread.states_read + 1
+    return state
+
+
 def after_screening(tx: Tx, thread: Thread) -> ThreadState:
     """The state, with what screening has found so far."""
-    state = thread_state(tx, thread.id)
+    state = numbered_state(tx, thread.id)
     if thread.step is ScreeningStep.SCORE:
         state.found = "The rules are met, and a score is still to come."
     elif thread.step or thread.route is None:
@@ -106,8 +121,8 @@ def after_screening(tx: Tx, thread: Thread) -> ThreadState:
 
 def after_a_timer(before: ThreadState, after: ThreadState) -> ThreadState:
     """`after`, with what the timer's step did."""
-    if after == before:
-        after.found = "The thread had moved on, so there was nothing to do."
+    if after == before.model_copy(update={"number": after.number}):
+        after.found = "It had moved on, so there was nothing to do."
     elif after.mail and after.mail != before.mail:
         after.found = f"The {after.mail.kind} is queued."
     else:

@@ -69,6 +69,7 @@ class Thread(SQLModel, table=True):
 
     stage: Stage = word(Stage, default=Stage.SCREENING)
     revision: int = 1
+    states_read: int = 0  # By its workflow, which tells the later of two states by this.
     step: ScreeningStep | None = word(ScreeningStep, default=ScreeningStep.CHECK)
     flags: list[Flag] = document(list[Flag], default_factory=list)
     problem: str | None = None
@@ -82,6 +83,7 @@ class Thread(SQLModel, table=True):
     # The provider's failures. Temporal's attempt number would count our own restarts too.
     scoring_failures: int = 0
     failures: int = 0
+    retry_score_at: datetime | None = None
     # The rubric version whose previewed price bounds the scoring that is still to do.
     paid_by_version: int | None = None
 

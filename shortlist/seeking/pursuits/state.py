@@ -21,7 +21,7 @@ class Awaits(StrEnum):
     APPROVAL = "approval"
     CHECK = "check"
     SUBMISSION = "submission"
-    HER_WORD = "her_word"
+    CONFIRMATION = "confirmation"
     FOLLOW_UP = "follow_up"
     NOTHING = "nothing"
 
@@ -87,6 +87,6 @@ def _waits(tx: Tx, one: Pursued) -> tuple[Awaits, datetime | None]:
             may_submit = is_checked or one.is_leaving
             return Awaits.SUBMISSION if may_submit else Awaits.CHECK, pursuit.due_at
         case stage if stage in WAITS_FOR_HER_WORD:
-            return Awaits.HER_WORD, None
+            return Awaits.CONFIRMATION, None
         case _:
             return Awaits.FOLLOW_UP if pursuit.remind_at else Awaits.NOTHING, pursuit.remind_at

@@ -11,7 +11,7 @@ from sqlmodel import col, func, select
 
 from shortlist.engine.failures import Failure, Kind, backoff
 from shortlist.engine.store.database import Tx
-from shortlist.engine.subjects import Finding
+from shortlist.engine.subjects import Attempt
 from shortlist.engine.text import counted
 from shortlist.engine.web.client import Validators
 from shortlist.engine.web.trouble import Offline
@@ -41,7 +41,7 @@ class Errand:
     known: dict[str, str]
 
 
-class Fetched(Finding):
+class Fetched(Attempt):
     next_page: int | None = None
 
 

@@ -56,7 +56,7 @@ def begin(tx: Tx, posting_id: str, scorer: str) -> Call | timedelta | None:
     if room is Room.WHEN_OTHERS_FINISH:
         return costs.UNTIL_OTHERS_FINISH
     if not outages.take_turn(tx, MODEL):
-        return None
+        return (outages.next_try(tx, MODEL) or tx.now) - tx.now
     return Call(costs.reserve(tx, scorer, most, stored.id), posting, profile, request)
 
 

@@ -117,9 +117,7 @@ def postings_due(tx: Tx, search_id: str) -> Due:
     if not (ids := chosen(tx)):
         sweep.step = Step.PROPOSE
     elif provider.down_since and provider.owes_waking:
-        # One probes, and they take turns, so that a bad one cannot stop the rest.
-        tried = {id: place for place, id in enumerate(provider.tried)}
-        ids = [min(ids, key=lambda id: tried.get(id, -1))]
+        ids = [outages.choose_probe(provider, ids)]
     return Due(state=state(tx, search), ids=ids[:_SCORED_AT_ONCE])
 
 

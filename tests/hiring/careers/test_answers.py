@@ -18,7 +18,7 @@ from shortlist.hiring.roles.questions import Attached
 from shortlist.hiring.threads import links, rows
 from shortlist.hiring.threads.tables import Attachment, Thread
 from tests.hiring.careers.form import LETTER, QUESTIONS, api, post, send_form
-from tests.support import people
+from tests.support import people, providers
 from tests.support.visitor import Page
 
 SAID = {"why": "Zebras.\n\n<b>Truly</b>", "portfolio": "https://example.org/zebra", "days": "Any"}
@@ -100,13 +100,11 @@ def test_the_api_takes_a_file_gives_it_back_and_replaces_it(desk):
 
 def test_neither_model_is_told_an_answer(desk):
     id = desk.apply(answers=SAID | {"letter": Attached("zebra.txt", b"Zebra")}, settle=False)
-    desk.check(id)
-    call = desk.begin_score(id)
-    desk.finish_score(call)
     desk.settle()
+    sent = str(providers.model_server().requests[-1])
     told = disclosure.in_full(desk.get(id), desk.ask(rows.role, "developer").file.zone)
-    assert "Skill python" in call.request.message and told["rules"]
-    assert "zebra" not in f"{call.request.system} {call.request.message} {told}".lower()
+    assert "Skill python" in sent and told["rules"]
+    assert "zebra" not in f"{sent} {told}".lower()
 
 
 def test_an_answer_does_not_become_a_rules_when_its_key_does(desk):

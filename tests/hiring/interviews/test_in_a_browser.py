@@ -106,6 +106,6 @@ def test_three_people_take_one_applicant_through_two_rounds_to_a_hire_in_one_run
     story = [
         step
         for step in steps
-        if step in ("check_application", "release_verdict", "follow_up_interview")
+        if step in ("check_application", "end_undo_window", "follow_up_interview")
     ]
-    assert story == ["check_application", *["release_verdict", "follow_up_interview"] * 2]
+    assert story == ["check_application", *["end_undo_window", "follow_up_interview"] * 2]

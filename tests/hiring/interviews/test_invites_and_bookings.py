@@ -6,7 +6,6 @@ import pytest
 from icalendar import Calendar
 
 from shortlist.engine.errors import Conflict
-from shortlist.engine.failures import Failure, Kind
 from shortlist.hiring.interviews import booking_events, bookings
 from shortlist.hiring.interviews.facts import BookingFact, BookingStatus, Source
 from shortlist.hiring.review import verdicts
@@ -14,6 +13,9 @@ from shortlist.hiring.self_service.own_view import own_view
 from shortlist.hiring.threads import links
 from shortlist.hiring.threads.state import thread_state
 from tests.support import people
+from tests.support.providers import (
+    NO_SUCH_ADDRESS,
+)
 from tests.support.visitor import Visitor
 
 
@@ -32,7 +34,7 @@ def test_after_a_failed_invite_and_a_cancelled_booking_the_link_books_a_time(des
     desk.decide(id, "invite")
     desk.outage("15m")
     desk.do(verdicts.end_undo_window, id)
-    desk.send(desk.ask(thread_state, id).mail.id, Failure(Kind.PERMANENT, "It failed."))
+    desk.send(desk.ask(thread_state, id).mail.id, NO_SUCH_ADDRESS)
     desk.do(bookings.book_by_hand, id, desk.now + timedelta(days=2), by="Rita")
     desk.settle()
     desk.do(bookings.cancel, id, by="Rita")

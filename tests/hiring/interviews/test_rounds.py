@@ -6,7 +6,6 @@ import pytest
 
 from shortlist.engine import reviewers
 from shortlist.engine.errors import Conflict
-from shortlist.engine.failures import Failure, Kind
 from shortlist.hiring.interviews import booking_events, bookings
 from shortlist.hiring.interviews.facts import BookingFact, BookingStatus, Source
 from shortlist.hiring.privacy import erasure
@@ -28,6 +27,9 @@ from tests.hiring.interviews.rounds import (
     with_two_rounds,
 )
 from tests.support import people
+from tests.support.providers import (
+    NO_SUCH_ADDRESS,
+)
 from tests.support.visitor import Visitor
 
 
@@ -103,7 +105,7 @@ def test_an_advance_is_unseen_and_can_be_undone_until_its_mail_has_gone(desk, ma
     if mail_failed:
         desk.outage("15m")
         desk.do(verdicts.end_undo_window, id)
-        desk.send(desk.ask(thread_state, id).mail.id, Failure(Kind.PERMANENT, "It failed."))
+        desk.send(desk.ask(thread_state, id).mail.id, NO_SUCH_ADDRESS)
     assert desk.ask(own_view, desk.thread(id)) == seen
     desk.do(verdicts.undo, id, by=desk.reviewer)
 

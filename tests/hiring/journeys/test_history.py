@@ -42,7 +42,7 @@ def test_each_step_says_what_it_found_and_the_run_what_it_waits_for(site):
     waiting = until(lambda: "Waits for a booking" in (said := details(site, invited)) and said)
     assert invited["next_deadline"][:19].replace("T", " ") in waiting
     steps = results(site, invited)
-    routed = dict(steps)["Total and route"]
+    routed = dict(steps)["Score the CV"]
     assert (routed["total"], routed["route"]) == (invited["total"], "invite")
     assert routed["rubric_version"] == 1
     assert [result["found"] for step, result in steps if step == "Send the receipt"] == [

@@ -1,11 +1,13 @@
 """An invite's endings, on durable timers."""
 
+import asyncio
 from datetime import datetime, timedelta
 
 import pytest
 from sqlmodel import col, select
+from temporalio import activity
 
-from activities.hiring import mail
+from activities.hiring.mail import MailActivities
 from shortlist.engine.outbox import Event
 from tests.support import people
 from tests.support.waiting import until
@@ -98,14 +100,15 @@ def test_after_an_outage_the_reminder_and_the_close_keep_their_distance(site):
 def test_a_booking_that_lands_as_the_run_closes_is_acted_on_40_times_of_40(site, monkeypatch):
     """Each booking is stored, and signalled, after the run's last read and before it returns."""
 
-    read_state, raced = mail.thread_state, set()
+    send, raced = MailActivities._send, set()
 
-    def read_then_book(tx, id):
-        state = read_state(tx, id)
+    async def send_then_book(self, mail_id, result):
+        state = await send(self, mail_id, result)
+        id = activity.info().workflow_id.rpartition("/")[2]
         if state.stage == "lapsed" and not state.needs_a_run and id not in raced:
             raced.add(id)
-            site.book(id)
-            until(lambda: not undelivered(id))
+            await asyncio.to_thread(site.book, id)
+            await asyncio.to_thread(until, lambda: not undelivered(id))
         return state
 
     def undelivered(id):
@@ -113,7 +116,7 @@ def test_a_booking_that_lands_as_the_run_closes_is_acted_on_40_times_of_40(site,
             owed = select(Event).where(Event.subject_id == id, col(Event.deliver_at).is_not(None))
             return tx.exec(owed).first()
 
-    monkeypatch.setattr(mail, "thread_state", read_then_book)
+    monkeypatch.setattr(MailActivities, "_send", send_then_book)
     site.put_role(timing={"remind_after": "1s", "lapse_after": "2s"})
     ids = [site.apply(people.INVITE) for _ in range(40)]
 

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from shortlist.engine.mail import message
 from shortlist.hiring.letters.delivery import POST
 from shortlist.hiring.mailbox.services import is_signed_by_resend
 from shortlist.hiring.threads.state import thread_state
@@ -91,8 +92,9 @@ def test_a_delay_notice_a_dry_run_and_a_strangers_bounce_change_nothing(desk):
     assert take(desk, bounce).outcome == "bounced"
 
 
-def test_postmark_needs_the_secret_and_counts_only_what_was_not_delivered(make_desk):
-    desk = make_desk(smtp_url="smtp://smtp.postmarkapp.com", webhook_secret="shared")
+def test_postmark_needs_the_secret_and_counts_only_what_was_not_delivered(make_desk, monkeypatch):
+    monkeypatch.setattr(message, "host", lambda _: "smtp.postmarkapp.com")
+    desk = make_desk(webhook_secret="shared")
     id, _ = invited(desk)
     receipt, http = desk.mails(id)[0], Visitor(desk.database).http
     event = {

@@ -1,11 +1,13 @@
 import pytest
 
 from shortlist.engine.errors import Invalid
-from shortlist.engine.failures import Failure, Kind
 from shortlist.hiring.intake import amendments
 from shortlist.hiring.letters import messages
 from shortlist.hiring.review import interventions
 from tests.support import people
+from tests.support.providers import (
+    NO_SUCH_ADDRESS,
+)
 
 
 def write(desk, id, text):
@@ -58,7 +60,7 @@ def test_a_waiting_message_neither_replaces_another_nor_holds_up_other_mail(desk
 
 def test_a_corrected_address_gets_the_messages_that_failed_or_still_wait(desk):
     id = desk.apply()
-    desk.on_send = lambda _: Failure(Kind.PERMANENT, "No such address.")
+    desk.on_send = lambda _: NO_SUCH_ADDRESS
     write(desk, id, "One")
     desk.wait("1h")
     desk.on_send = lambda _: None

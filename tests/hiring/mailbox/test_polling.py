@@ -60,7 +60,7 @@ def test_a_mailbox_that_is_down_is_shown_after_a_while_and_heals_by_itself(desk,
             assert "could not be reached" in read(desk)
             assert "not due" in read(desk)
             desk.outage("1m")
-        assert "Woke one" in desk.do(outages.tend, faults.MAILBOX, HiringWork()).found
+        assert "Woke one" in desk.do(outages.wake_waiting_work, faults.MAILBOX, HiringWork()).found
     finally:
         dovecot.start()
     read(desk)

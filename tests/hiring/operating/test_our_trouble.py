@@ -6,7 +6,6 @@ import pytest
 
 from shortlist.engine import installation
 from shortlist.engine.errors import Conflict
-from shortlist.engine.failures import Failure, Kind
 from shortlist.engine.mail import notices
 from shortlist.hiring.letters import resending
 from shortlist.hiring.operating.status import status
@@ -19,8 +18,11 @@ from shortlist.hiring.threads import rows
 from shortlist.hiring.threads.stages import Stage
 from tests.hiring.threads.test_exceptions import booked
 from tests.support import people
+from tests.support.providers import (
+    MAILBOX_IS_FULL,
+    NO_SUCH_ADDRESS,
+)
 
-REFUSED = Failure(Kind.PERMANENT, "Refused.")
 DAY = timedelta(days=1)
 
 
@@ -30,14 +32,14 @@ def invited(desk):
     return id
 
 
-def refuse_the_reviewer(desk, failure=REFUSED):
+def refuse_the_reviewer(desk, failure=NO_SUCH_ADDRESS):
     desk.on_send = lambda to: failure if to == people.REVIEWER[1] else None
 
 
 @pytest.mark.parametrize("word", [resending.resend, resending.dismiss])
 def test_nobody_lapses_on_a_reminder_that_did_not_leave(desk, word):
     id = invited(desk)
-    desk.on_send = lambda _: REFUSED
+    desk.on_send = lambda _: NO_SUCH_ADDRESS
 
     desk.wait("9d")
 
@@ -74,7 +76,7 @@ def test_nobody_lapses_until_we_have_been_back_for_as_long_as_we_were_down(desk)
 
 
 def test_a_reviewers_full_mailbox_delays_none_of_the_applicants_mail(desk):
-    refuse_the_reviewer(desk, Failure(Kind.PUT_OFF, "The mailbox is full."))
+    refuse_the_reviewer(desk, MAILBOX_IS_FULL)
 
     id = booked(desk)
 
@@ -91,7 +93,8 @@ def test_a_failed_notice_needs_attention_until_it_is_resent_or_another_follows(d
 
     (item,) = desk.ask(attention)
     assert (item.action, desk.ask(status).failed_mail) == ("resend_notice", 1)
-    assert item.why == f"The digest mail to {people.REVIEWER[1]} was not sent. Refused."
+    why = "was not sent. The mail server refused the address (550)."
+    assert item.why == f"The digest mail to {people.REVIEWER[1]} {why}"
 
     refuse_the_reviewer(desk, None)
     desk.do(notices.resend, item.mail_id)

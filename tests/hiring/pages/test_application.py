@@ -10,7 +10,7 @@ from shortlist.hiring.retention import holds
 from shortlist.hiring.review import listing
 from shortlist.hiring.self_service import self_service
 from tests.hiring.pages import scene
-from tests.support import people
+from tests.support import people, providers
 from tests.support.people import INVITE
 from tests.support.visitor import Visitor
 
@@ -136,7 +136,7 @@ def trial(make_desk):
 
 
 def set_a_mail_server(desk):
-    desk.database.settings.smtp_url = SecretStr("smtp://mail.test")
+    desk.database.settings.smtp_url = SecretStr(providers.mail_server().url)
 
 
 def test_captured_mail_can_be_read_and_goes_only_when_a_person_says_so(make_desk):

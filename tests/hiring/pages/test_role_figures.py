@@ -4,22 +4,22 @@ from playwright.sync_api import expect
 from sqlmodel import select
 
 from cli.roles import _progress
-from shortlist.engine.failures import Failure, Kind
 from shortlist.engine.faults import MODEL
 from shortlist.engine.mail import notices
 from shortlist.engine.mail.tables import Mail
 from shortlist.hiring.reports import role as view
 from shortlist.hiring.review import interventions
 from shortlist.hiring.role_changes import ending
-from shortlist.hiring.scoring import scoring
-from shortlist.hiring.scoring.scorer import Outcome
 from shortlist.hiring.threads import faults
 from shortlist.hiring.threads.state import thread_state
 from tests.support import people
 from tests.support.browser import new_tab, sign_in
+from tests.support.model import error
+from tests.support.providers import (
+    NO_SUCH_ADDRESS,
+)
 
 ROLE = "/app/roles/developer"
-REFUSED = Failure(Kind.PERMANENT, "It was refused.")
 
 
 def test_only_those_who_were_screened_again_are_counted_as_such(desk, rita):
@@ -28,7 +28,8 @@ def test_only_those_who_were_screened_again_are_counted_as_such(desk, rita):
     while desk.step(scored):
         pass
     desk.check(failed)
-    desk.do(scoring.finish, desk.begin_score(failed), Outcome({}, REFUSED, 0, 0))
+    desk.on_score = lambda _: error(413)
+    desk.score(failed)
     desk.decide(decided, "decline")
     desk.check(held)
     desk.do(faults.raise_fault, MODEL, "No credit.")
@@ -75,17 +76,17 @@ def test_the_report_accounts_for_imported_declined_and_withdrawn_people(desk, ri
 def test_a_failed_mail_is_listed_with_its_kind_its_person_and_the_reason(desk, rita):
     id = desk.apply(name="Ada Okafor", email="ada@example.org", settle=False)
     desk.check(id)
-    desk.send(desk.ask(thread_state, id).mail.id, REFUSED)
+    desk.send(desk.ask(thread_state, id).mail.id, NO_SUCH_ADDRESS)
 
     text = rita.open("/app/mail").text
 
     assert "ReceiptAda Okafor, ada@example.org" in text
-    assert "It was refused.Not sent" in text
+    assert "refused the address (550).Not sent" in text
 
 
 def test_a_failed_sign_in_mail_is_listed_without_its_link(desk, rita):
     desk.do(notices.mail_sign_in_link, people.REVIEWER[1])
-    desk.send(desk.ask(lambda tx: tx.exec(select(Mail.id)).one()), REFUSED)
+    desk.send(desk.ask(lambda tx: tx.exec(select(Mail.id)).one()), NO_SUCH_ADDRESS)
 
     page = rita.open("/app/mail")
 

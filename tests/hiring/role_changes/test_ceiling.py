@@ -1,18 +1,19 @@
 """A re-score's ceiling: near the likely cost, never passed, and raised by one action."""
 
+from contextlib import ExitStack
+
 import pytest
 from typer.testing import CliRunner
 
 from cli import roles
 from shortlist.engine import reviewers
 from shortlist.engine.errors import Refused
-from shortlist.engine.failures import Blame, Failure, Kind
 from shortlist.hiring.asking.role_lookups import figures
 from shortlist.hiring.operating.recovery import retry_all
 from shortlist.hiring.reports import role as view
-from shortlist.hiring.scoring import scoring, screening
-from shortlist.hiring.scoring.scorer import Outcome
 from shortlist.hiring.threads import rows
+from tests.support import providers
+from tests.support.model import error, message
 from tests.support.visitor import Visitor
 
 
@@ -22,12 +23,13 @@ def progress(desk):
 
 def think_to_the_limit(desk, ids):
     """Every call is answered, at nearly the most that it can cost."""
+    most = providers.model_server().requests[-1]["max_tokens"]
+    levels = '{"security": {"lines": [7], "score": 3}}'
+    desk.on_score = lambda _: message(levels, tokens=(1_000, most))
     for id in ids:
         desk.check(id)
-        if call := desk.begin_score(id):
-            levels = call.request.read_reply('{"security": {"lines": [7], "score": 3}}')
-            desk.do(scoring.finish, call, Outcome(levels, None, 1_000, call.request.max_tokens))
-            desk.do(screening.route, id)
+        desk.score(id)
+    desk.on_score = lambda _: None
 
 
 @pytest.fixture
@@ -49,9 +51,9 @@ def test_the_ceiling_for_eleven_is_three_times_the_likely_cost_and_four_calls(de
     made = desk.put_role(sixth=True)
     for id in ids:
         desk.check(id)
-    in_flight = [desk.begin_score(id) for id in ids[:4]]
-    for call in in_flight:
-        desk.finish_score(call)
+    with ExitStack() as in_flight:
+        for id in ids[:4]:
+            in_flight.enter_context(desk.scoring(id))
     desk.settle()
 
     assert (made.likely_cost_usd, made.max_cost_usd) == (0.1089, 0.51)
@@ -116,7 +118,7 @@ def test_retrying_everything_does_not_pass_the_ceiling(desk, stopped):
 def test_a_rescore_that_an_outage_puts_back_stays_under_its_ceiling(desk):
     ids = [desk.apply() for _ in range(3)]
     desk.wait("1m")
-    desk.on_score = lambda _: Failure(Kind.PERMANENT, "Refused.", blame=Blame.UNCLEAR)
+    desk.on_score = lambda _: error(400)
 
     desk.put_role(sixth=True)
     desk.settle()

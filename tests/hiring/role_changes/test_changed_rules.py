@@ -99,10 +99,8 @@ def test_the_preview_names_those_whose_proposal_waits_on_a_new_score(desk):
 def test_lowering_the_threshold_does_not_invite_someone_whose_first_score_is_pending(desk):
     id = desk.apply(people.REVIEW, settle=False)
     desk.check(id)
-    call = desk.begin_score(id)
-
-    desk.put_role(rubric={"invite_at": 14})
-    desk.finish_score(call)
+    with desk.scoring(id):
+        desk.put_role(rubric={"invite_at": 14})
     desk.settle()
 
     assert (desk.get(id).stage, desk.get(id).route) == ("review", "invite")

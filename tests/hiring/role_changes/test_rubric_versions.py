@@ -3,16 +3,14 @@
 import pytest
 
 from shortlist.engine.errors import Stale
-from shortlist.engine.failures import Failure, Kind
 from shortlist.engine.prices import Price
 from shortlist.hiring.privacy import erasure
 from shortlist.hiring.reports import role as view
 from shortlist.hiring.review import verdicts
 from shortlist.hiring.role_changes import editing
 from shortlist.hiring.roles import role_file
-from shortlist.hiring.scoring import scoring, screening
-from shortlist.hiring.scoring.scorer import Outcome
-from tests.support import people
+from tests.support import people, providers
+from tests.support.model import message
 
 
 def preview(desk, **changes):
@@ -62,10 +60,13 @@ def test_the_previewed_maximum_holds_when_every_reply_thinks_to_its_limit_and_fa
     made = desk.put_role(sixth=True)
     desk.check(id)
 
-    while call := desk.begin_score(id):
-        tokens_in = len((call.request.system + call.request.message).encode())
-        wasted = Outcome({}, Failure(Kind.PASSING, "Invalid."), tokens_in, call.request.max_tokens)
-        desk.do(scoring.finish, call, wasted)
+    def wasted(_):
+        request = providers.model_server().requests[-1]
+        sent = f"{request['system']}{request['messages'][0]['content']}".encode()
+        return message("Not JSON.", tokens=(len(sent), request["max_tokens"]))
+
+    desk.on_score = wasted
+    desk.wait("10m")
 
     assert 0 < desk.ask(view.role, "developer").rescore.cost_usd <= made.max_cost_usd
     assert "preview" in desk.get(id).problem
@@ -112,11 +113,8 @@ def test_only_the_new_criterion_is_asked_for_and_decided_threads_keep_their_vers
 def test_a_first_score_in_flight_lands_on_the_new_version_and_is_not_paid_for_twice(desk):
     id = desk.apply(18, settle=False)
     desk.check(id)
-    in_flight = desk.begin_score(id)
-
-    desk.put_role(sixth=True, rubric={"invite_at": 25})
-    desk.finish_score(in_flight)
-    desk.do(screening.route, id)
+    with desk.scoring(id):
+        desk.put_role(sixth=True, rubric={"invite_at": 25})
     assert desk.get(id).total is None
     desk.settle()
 
@@ -132,10 +130,8 @@ def test_two_changes_in_a_row_end_on_the_second(desk):
     id = desk.apply(15)
     desk.put_role(sixth=True)
     desk.check(id)
-    in_flight = desk.begin_score(id)
-
-    desk.put_role(sixth=True, rubric={"invite_at": 25, "review_at": 20})
-    desk.finish_score(in_flight)
+    with desk.scoring(id):
+        desk.put_role(sixth=True, rubric={"invite_at": 25, "review_at": 20})
     desk.settle()
 
     assert (desk.get(id).rubric_version, desk.get(id).route) == (3, "decline")
@@ -146,11 +142,8 @@ def test_a_verdict_during_a_rescore_wins_and_keeps_the_version_that_was_seen(des
     id = desk.apply(15)
     desk.put_role(sixth=True)
     desk.check(id)
-    in_flight = desk.begin_score(id)
-
-    desk.decide(id, "decline")
-    desk.finish_score(in_flight)
-    desk.do(screening.route, id)
+    with desk.scoring(id):
+        desk.decide(id, "decline")
 
     assert (desk.get(id).stage, desk.get(id).rubric_version) == ("declining", 1)
     desk.do(verdicts.undo, id, by=desk.reviewer)

@@ -1,14 +1,9 @@
 """With no key, keywords order the list and mark lines. They propose nothing."""
 
-import asyncio
-
 import pytest
 
 from shortlist.cv.upload import Upload
-from shortlist.engine.installation import KEYWORD_SCORER
 from shortlist.hiring.review import listing
-from shortlist.hiring.scoring import scoring, screening
-from shortlist.hiring.scoring.keywords import KeywordScorer
 from tests.support.visitor import Visitor
 
 WISHES = b"""Barista
@@ -24,12 +19,7 @@ def desk(make_desk):
 
 
 def screened(desk, cv, **form):
-    id = desk.apply(cv=Upload("cv.txt", cv), settle=False, **form)
-    desk.check(id)
-    if call := desk.do(scoring.begin, id, KEYWORD_SCORER):
-        desk.do(scoring.finish, call, asyncio.run(KeywordScorer().score(call.request)))
-    desk.do(screening.route, id)
-    return id
+    return desk.apply(cv=Upload("cv.txt", cv), **form)
 
 
 def test_only_a_missed_rule_proposes_anything(desk):

@@ -83,11 +83,11 @@ def test_notes_are_found_and_a_replaced_cv_is_not(desk, monkeypatch):
 
 
 def test_the_page_marks_the_words_in_the_line_and_the_api_gives_it(desk):
-    desk.apply(cv=cv("word " * 200 + "Wrote <b>PostgreSQL</b> tools" + " word" * 200))
+    desk.apply(cv=cv("word " * 80 + "Wrote <(PostgreSQL)> tools" + " word" * 80))
     kim = Colleague(desk, "Kim", "interviewer", "developer")
 
     page = kim.open("/app/search").press("Search", q="postgresql")
-    assert "Wrote &lt;b&gt;<mark>PostgreSQL</mark>&lt;/b&gt; tools" in page.html
+    assert "Wrote &lt;(<mark>PostgreSQL</mark>)&gt; tools" in page.html
     assert "CV: … " in page.text and page.text.count("word ") < 60
     (item,) = kim.send("GET", "/api/v1/applications?q=postgresql").json()["items"]
     assert (item["match"]["source"], item["match"]["number"]) == ("cv", 8)

@@ -16,7 +16,6 @@ from sqlmodel import select
 from shortlist.cv.upload import Upload
 from shortlist.engine.durations import Duration
 from shortlist.engine.errors import Refused
-from shortlist.engine.failures import Failure, Kind
 from shortlist.engine.mail.tables import Mail
 from shortlist.engine.outbox import Event
 from shortlist.hiring.intake import amendments
@@ -35,11 +34,16 @@ from shortlist.hiring.threads.state import NEEDS_A_RUN, thread_state
 from shortlist.hiring.threads.tables import Thread
 from tests.support import people
 from tests.support.desk import TIMERS, Desk
+from tests.support.providers import (
+    NO_ANSWER,
+    NO_SUCH_ADDRESS,
+    TRY_LATER,
+)
 
 BY = "Rita Reviewer"
 TOTALS = st.sampled_from([people.INVITE, people.REVIEW, people.DECLINE])
 WHO = st.sampled_from([0, 0, 0, 1])
-FAILURES = st.sampled_from([Kind.PASSING, Kind.PERMANENT, Kind.IN_DOUBT])
+FAILURES = st.sampled_from([TRY_LATER, NO_SUCH_ADDRESS, NO_ANSWER])
 OF_A_BOOKING = ("confirmation", "cancellation", "reminder", "lapse", "interview_reminder", "delay")
 LENGTHS = st.sampled_from(["1m", "15m", "25h", "3d", "15d"])
 
@@ -161,10 +165,10 @@ class Threads(RuleBasedStateMachine):
         if undo:
             self.attempt(ending.undo_fill, "developer", by=self.desk.reviewer)
 
-    @rule(who=WHO, kind=FAILURES)
-    def a_send_fails(self, who, kind):
+    @rule(who=WHO, refusal=FAILURES)
+    def a_send_fails(self, who, refusal):
         if mail := self.desk.ask(thread_state, self.ids[who]).mail:
-            self.desk.send(mail.id, Failure(kind, "It failed."))
+            self.desk.send(mail.id, refusal)
 
     @rule(who=WHO, operation=st.sampled_from([resending.resend, resending.dismiss]))
     def see_to_mail(self, who, operation):
@@ -190,7 +194,7 @@ class Threads(RuleBasedStateMachine):
 
     @rule(who=WHO, timer=st.sampled_from(sorted(TIMERS)))
     def a_timer_fires_whether_or_not_it_is_stale(self, who, timer):
-        self.desk.do(TIMERS[timer], self.ids[who])
+        self.desk.fire(timer, self.ids[who])
 
     @rule(length=LENGTHS)
     def time_passes(self, length):

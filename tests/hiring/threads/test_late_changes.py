@@ -5,7 +5,6 @@ from datetime import timedelta
 import pytest
 
 from shortlist.cv.upload import Upload
-from shortlist.engine.failures import Failure, Kind
 from shortlist.engine.faults import MAIL
 from shortlist.hiring.interviews import booking_events, bookings
 from shortlist.hiring.interviews.services import GenericEvent
@@ -20,6 +19,9 @@ from shortlist.hiring.threads.stages import Stage
 from tests.hiring.threads.test_exceptions import BY, booked, calendar, free_slots
 from tests.support import people
 from tests.support.desk import MONDAY
+from tests.support.providers import (
+    NO_SUCH_ADDRESS,
+)
 
 
 def webhook(desk, id, booking_id="1", days=5, **more):
@@ -137,7 +139,7 @@ def test_a_long_undo_window_does_not_make_anyone_hear_late(desk, verdict_after):
 def test_a_receipt_that_is_resent_late_promises_no_date_in_the_past(desk):
     id = desk.apply(settle=False)
     (receipt,) = desk.get(id).mails
-    desk.send(receipt.id, Failure(Kind.PERMANENT, "Refused."))
+    desk.send(receipt.id, NO_SUCH_ADDRESS)
     desk.decide(id, "decline")
     desk.wait("4d")
 

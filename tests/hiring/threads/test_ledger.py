@@ -5,11 +5,13 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from shortlist.engine.errors import Conflict
-from shortlist.engine.failures import Failure, Kind
 from shortlist.hiring.letters import resending
 from shortlist.hiring.letters.delivery import POST
 from shortlist.hiring.review import verdicts
 from shortlist.hiring.threads.state import thread_state
+from tests.support.providers import (
+    NO_ANSWER,
+)
 
 pytestmark = pytest.mark.both_engines
 
@@ -73,9 +75,9 @@ def test_a_verdict_cannot_be_undone_once_its_mail_is_claimed(desk):
 
 
 def test_a_mail_in_doubt_is_not_retried_after_the_provider_has_forgotten_its_key(make_desk):
-    desk = make_desk(smtp_url="smtps://smtp.resend.com")
+    desk = make_desk(smtp_idempotency_header="Resend-Idempotency-Key")
     id = desk.apply(settle=False)
-    desk.send(pending(desk, id)[0], Failure(Kind.IN_DOUBT, "No answer."))
+    desk.send(pending(desk, id)[0], NO_ANSWER)
     assert desk.get(id).mails[0].status == "pending"
 
     desk.outage("24h")

@@ -6,7 +6,6 @@ import pytest
 from icalendar import Calendar
 
 from shortlist.engine.errors import Conflict, Stale
-from shortlist.engine.failures import Failure, Kind
 from shortlist.hiring.intake import amendments, applying
 from shortlist.hiring.interviews import booking_events
 from shortlist.hiring.interviews.facts import BookingFact, BookingStatus, Source
@@ -20,6 +19,10 @@ from shortlist.hiring.threads import links, rows
 from shortlist.hiring.threads.state import thread_state
 from tests.hiring.pages import scene
 from tests.support import people
+from tests.support.providers import (
+    NO_SUCH_ADDRESS,
+    TRY_LATER,
+)
 from tests.support.visitor import Visitor
 
 BY = "Rita Reviewer"
@@ -36,8 +39,8 @@ def event_in(mail):
     return Calendar.from_ical(part.get_content()).events[0]
 
 
-def fail_next_mail(desk, id, kind):
-    desk.send(desk.ask(thread_state, id).mail.id, Failure(kind, "It failed."))
+def fail_next_mail(desk, id, refusal):
+    desk.send(desk.ask(thread_state, id).mail.id, refusal)
 
 
 @pytest.mark.parametrize("scored_first", [True, False])
@@ -175,7 +178,7 @@ def test_a_refused_mail_whose_verdict_was_given_again_cannot_be_resent(desk):
     desk.decide(id, "decline")
     desk.outage("16m")
     desk.do(verdicts.end_undo_window, id)
-    fail_next_mail(desk, id, Kind.PERMANENT)
+    fail_next_mail(desk, id, NO_SUCH_ADDRESS)
     refused = desk.get(id).mails[-1]
     desk.do(verdicts.undo, id, by=desk.reviewer)
     assert desk.ask(attention) == []
@@ -189,7 +192,7 @@ def test_a_refused_mail_whose_verdict_was_given_again_cannot_be_resent(desk):
 
 def test_an_undo_after_a_corrected_address_revives_no_second_receipt(desk):
     id = desk.apply(settle=False)
-    fail_next_mail(desk, id, Kind.PASSING)
+    fail_next_mail(desk, id, TRY_LATER)
     desk.decide(id, "decline")
     desk.do(amendments.correct_address, id, "right@example.org", by=BY)
     desk.do(verdicts.undo, id, by=desk.reviewer)

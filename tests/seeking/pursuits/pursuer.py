@@ -8,7 +8,7 @@ from sqlmodel import select
 from temporalio.testing import ActivityEnvironment
 
 from activities.seeking.fetching import Fetching
-from activities.seeking.pursuit import Pursuing
+from activities.seeking.pursuit import PursuitActivities
 from activities.seeking.scoring import Scoring
 from activities.seeking.sweep import Sweeps
 from shortlist.cv.reader import Reader
@@ -57,7 +57,7 @@ class Pursuer(Seeker):
         self.fetcher = Fetcher
         self._web, self._reader = Fetcher(), Reader()
         self._claude = model_for(self.database.settings)
-        self.steps = Pursuing(self.database, self._web, self._claude, self._reader)
+        self.steps = PursuitActivities(self.database, self._web, self._claude, self._reader)
         self.do(installation.sign_on)
 
     def close(self):

@@ -6,7 +6,11 @@ from contextlib import closing
 
 import pytest
 
+from shortlist.seeking.operating import SUBJECTS
 from shortlist.seeking.pursuits import views
+from tests.seeking.pursuits.pursuer import by_mail
+from tests.support.waiting import until
+from tests.upgrades.old_runs import start_old_runs, wait_until_replaced
 from tests.upgrades.record import RECORDED
 from tests.upgrades.record_search import seen
 from tests.upgrades.test_upgrades import holds, unpacked
@@ -28,3 +32,18 @@ def test_a_stored_search_opens_whole(dump, tmp_path, make_pursuer):
     for id in expected:
         assert ada.ask(views.files, id)[0].data.startswith(b"Ada Okafor")
         assert ada.visitor().open(f"/app/postings/{id}").status == 200
+
+
+@pytest.mark.long
+@pytest.mark.sqlite
+def test_runs_in_flight_start_again_and_a_waiting_proposal_is_sent_once(make_pursuer, temporal):
+    ada = make_pursuer(temporal)
+    [id] = ada.begin(by_mail(1))
+    old_runs = start_old_runs(ada.database, temporal, SUBJECTS)
+
+    ada.start_worker()
+    wait_until_replaced(temporal, old_runs)
+    ada.approve(id)
+
+    until(lambda: ada.card(id).stage == "submitted")
+    assert len(old_runs) >= 2 and len(ada.applications()) == 1

@@ -1,4 +1,4 @@
-"""Reading a thread, and what its timers set off. Each step answers with the row as it then is."""
+"""Reading an application's state, and acting on its deadlines. Each returns the new state."""
 
 from collections.abc import Callable
 
@@ -8,13 +8,13 @@ from activities.engine.base import Activities
 from shortlist.engine.store.database import Tx
 from shortlist.hiring.interviews import reminders, rounds
 from shortlist.hiring.review import delays, verdicts
-from shortlist.hiring.threads.state import ThreadState, after_a_timer, thread_state
+from shortlist.hiring.threads.state import ThreadState, after_a_timer, numbered_state, thread_state
 
 
-class Threads(Activities):
+class ApplicationActivities(Activities):
     @activity.defn
-    async def load_thread(self, application_id: str) -> ThreadState:
-        return await self._database.ask(thread_state, application_id)
+    async def load_state(self, application_id: str) -> ThreadState:
+        return await self._do(numbered_state, application_id)
 
     @activity.defn
     async def note_delay(self, application_id: str) -> ThreadState:
@@ -25,7 +25,7 @@ class Threads(Activities):
         return await self._at_deadline(delays.expire, application_id)
 
     @activity.defn
-    async def release_verdict(self, application_id: str) -> ThreadState:
+    async def end_undo_window(self, application_id: str) -> ThreadState:
         return await self._at_deadline(verdicts.end_undo_window, application_id)
 
     @activity.defn
@@ -52,6 +52,6 @@ class Threads(Activities):
         def act_and_look(tx: Tx) -> ThreadState:
             before = thread_state(tx, id)
             operation(tx, id)
-            return after_a_timer(before, thread_state(tx, id))
+            return after_a_timer(before, numbered_state(tx, id))
 
         return await self._do(act_and_look)
