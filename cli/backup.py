@@ -12,12 +12,12 @@ from sqlmodel import select
 
 from cli import wiring
 from cli.output import Yes, confirm, instant, say
-from shortlist import backups
+from shortlist import backups, migrations
 from shortlist.engine import installation, reviewers, signing
 from shortlist.engine.erasures import Tombstone
 from shortlist.engine.errors import Refused
 from shortlist.engine.settings import Settings
-from shortlist.engine.store import erasure_list, schema
+from shortlist.engine.store import erasure_list
 from shortlist.engine.store.database import Database
 from shortlist.engine.text import counted
 from shortlist.hiring.operating import restoring
@@ -88,7 +88,7 @@ def restore(
             then = restoring.what_came_later(tx)
         with unless_damaged():
             wiring.refuse_a_backup(target)
-            target.migrate()
+            migrations.migrate(target)
             with target.read() as tx:
                 wiring.check_side(tx, search=False)
                 later = restoring.what_came_later(tx)
@@ -131,7 +131,7 @@ def adopt_key(yes: Yes = False) -> None:
     """Make this host's secret key the one that a shared database expects."""
     confirm("Links that were mailed under the old key will stop working. Go on?", yes=yes)
     with closing(Database(wiring.settings())) as database:
-        database.migrate()
+        migrations.migrate(database)
         with database.write() as tx:
             installation.check_key(tx, adopt=True)
     say("Done. Give every host this SHORTLIST_SECRET_KEY, and restart them.")
@@ -182,7 +182,7 @@ def unless_damaged() -> Iterator[None]:
         yield
     except OperationalError:
         raise
-    except (DatabaseError, schema.NewerSchema):
+    except (DatabaseError, migrations.NewerSchema):
         raise Refused(
             "The present database is damaged, is from a newer version, or is not this user's. With "
             "SQLite, move shortlist.db and its -wal and -shm files aside. With PostgreSQL, make "

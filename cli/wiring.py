@@ -12,6 +12,7 @@ from sqlalchemy import inspect
 from sqlalchemy.exc import DatabaseError, OperationalError
 from sqlmodel import select
 
+from shortlist import migrations
 from shortlist.engine import installation, logs, reviewers
 from shortlist.engine.errors import Invalid, Refused, explain
 from shortlist.engine.reviewers import Reviewer
@@ -101,7 +102,7 @@ def is_served(chosen: Settings) -> bool:
 def prepare(database: Database, *, search: bool = False) -> None:
     try:
         refuse_a_backup(database)
-        database.migrate()
+        migrations.migrate(database)
     except DatabaseError as error:
         if isinstance(error, OperationalError):
             raise

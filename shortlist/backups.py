@@ -22,10 +22,10 @@ from sqlalchemy import (
     select,
 )
 
+from shortlist import migrations
 from shortlist.engine import signing
 from shortlist.engine.errors import Refused
 from shortlist.engine.settings import Settings
-from shortlist.engine.store import schema
 from shortlist.engine.store.database import Database
 from shortlist.tables import every_table
 
@@ -47,7 +47,7 @@ def take(database: Database, file: Path) -> None:
         draft = Path(folder) / "backup.db"
         draft.touch(mode=0o600)
         with closing(_open(settings, draft)) as copy:
-            copy.migrate()
+            migrations.migrate(copy)
             with database.read() as source, copy.write() as target:
                 replace_rows(source.connection(), target.connection())
                 generated_key = None if settings.secret_key else settings.signing_key
@@ -68,8 +68,8 @@ def opened(settings: Settings, file: Path) -> Iterator[tuple[Database, Label]]:
         label = _read_label(copy)
         with closing(_open(settings, copy)) as database:
             try:
-                database.migrate()
-            except schema.NewerSchema:
+                migrations.migrate(database)
+            except migrations.NewerSchema:
                 raise Refused(
                     "A newer version of Shortlist made this backup. Upgrade, then restore."
                 ) from None

@@ -6,6 +6,7 @@ from fastapi import APIRouter, HTTPException
 from sqlalchemy.exc import DatabaseError
 
 from api.engine.access import Store
+from shortlist import migrations
 from shortlist.engine import installation
 from shortlist.engine.health import can_store, is_working, try_a_write
 
@@ -29,7 +30,8 @@ def readiness(store: Store, work: bool = False) -> dict[str, str]:
     """
     with suppress(DatabaseError):
         with store.read() as tx:
-            seems_ready = can_store(tx) and (not work or is_working(tx))
+            is_current = migrations.is_latest(tx.connection())  # A newer version may have migrated.
+            seems_ready = is_current and can_store(tx) and (not work or is_working(tx))
         if seems_ready:
             try_a_write(store)
             return {"status": "ok"}

@@ -11,7 +11,6 @@ from shortlist.engine import installation
 from shortlist.engine.faults import current
 from shortlist.engine.installation import LONGEST_LAG, has_a_worker
 from shortlist.engine.outbox import Event
-from shortlist.engine.store import schema
 from shortlist.engine.store.database import Database, Tx
 
 log = logging.getLogger(__name__)
@@ -20,12 +19,10 @@ _LARGEST_WRITE = 10 * 2**20  # An application with the largest CV.
 
 
 def can_store(tx: Tx) -> bool:
-    """False on a standby, and once a newer version has migrated the database."""
+    """False on a standby."""
     connection = tx.connection()
     is_postgresql = connection.dialect.name == "postgresql"
-    if is_postgresql and connection.scalar(text("SHOW transaction_read_only")) == "on":
-        return False
-    return schema.is_latest(connection)
+    return not is_postgresql or connection.scalar(text("SHOW transaction_read_only")) != "on"
 
 
 def try_a_write(database: Database, *, large: bool = False) -> None:

@@ -1,4 +1,4 @@
-"""Runs migrations on the connection that `Database.migrate` hands in."""
+"""Runs migrations on the connection that `migrate` hands in."""
 
 from alembic import context
 from sqlmodel import SQLModel

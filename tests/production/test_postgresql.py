@@ -9,6 +9,7 @@ import pytest
 from sqlalchemy.exc import OperationalError
 from sqlmodel import select
 
+from shortlist import migrations
 from shortlist.cv.upload import Upload
 from shortlist.engine.errors import Invalid
 from shortlist.engine.installation import Installation
@@ -32,7 +33,7 @@ def test_processes_that_start_together_migrate_once(tmp_path, database_url):
         settings = Settings(data_dir=tmp_path / str(host), database_url=database_url)
         with closing(Database(settings)) as opened:
             together.wait()
-            opened.migrate()
+            migrations.migrate(opened)
             with opened.read() as tx:
                 return tx.exec(select(Installation.name)).one()
 

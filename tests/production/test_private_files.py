@@ -8,6 +8,7 @@ from contextlib import closing
 
 import pytest
 
+from shortlist import migrations
 from shortlist.engine.settings import Settings
 from shortlist.engine.store import erasure_list
 from shortlist.engine.store.database import Database
@@ -54,7 +55,7 @@ def test_a_database_and_an_erasure_list_outside_the_data_folder_are_private(tmp_
     settings = Settings(data_dir=tmp_path / "data", database_url=url, erasure_list=other / "list")
 
     with closing(Database(settings)) as database:
-        database.migrate()
+        migrations.migrate(database)
         erasure_list.append(settings, ["applicant/developer/1"])
         names = ["hiring.db", "hiring.db-wal", "hiring.db-shm", "list"]
         assert modes(other) == dict.fromkeys(names, 0o600)

@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 import psycopg
 from sqlalchemy import event
 
+from shortlist import migrations
 from shortlist.engine import installation
 from shortlist.engine.settings import Settings
 from shortlist.engine.store.database import Database
@@ -20,7 +21,7 @@ def prepare(database):
     """Migrating, and compiling the same SQL again, would take longer than most tests do."""
     dialect = (_copy_file if database.is_sqlite else _copy_template)(database.url)
     if dialect is None:
-        database.migrate()
+        migrations.migrate(database)
         return
 
     @event.listens_for(database.engine, "engine_connect")
@@ -70,7 +71,7 @@ def _migrated_template(server):
 
 def _migrated(folder, url):
     with closing(Database(Settings(data_dir=folder, database_url=url))) as database:
-        database.migrate()
+        migrations.migrate(database)
     return database
 
 

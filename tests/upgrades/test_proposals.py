@@ -5,6 +5,7 @@ from contextlib import closing
 
 import pytest
 
+from shortlist import migrations
 from shortlist.engine.settings import Settings
 from shortlist.engine.store.database import Database
 from shortlist.hiring.review import interventions
@@ -26,7 +27,7 @@ def opened(tmp_path, database_url, change):
     database = Database(
         Settings(data_dir=tmp_path / "data", database_url=database_url, secret_key=SECRET_KEY)
     )
-    database.migrate()
+    migrations.migrate(database)
     return closing(database)
 
 

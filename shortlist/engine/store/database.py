@@ -8,22 +8,19 @@ from datetime import UTC, datetime
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from anyio import to_thread
-from filelock import FileLock
-from sqlalchemy import URL, Engine, create_engine, event, make_url, text
+from sqlalchemy import URL, Engine, create_engine, event, make_url
 from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import ArgumentError, DatabaseError, DataError, IntegrityError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 
 from shortlist.engine.errors import Invalid
 from shortlist.engine.settings import Settings
-from shortlist.engine.store import erasure_list, schema, sqlite, trouble
+from shortlist.engine.store import erasure_list, sqlite, trouble
 from shortlist.engine.store.transaction import Tx as Tx
 
 P = ParamSpec("P")
 T = TypeVar("T")
 log = logging.getLogger(__name__)
-
-_MIGRATION_LOCK = 0x53484F52  # Any number, as long as every process uses the same.
 
 
 class Database:
@@ -79,15 +76,6 @@ class Database:
     ) -> T:
         """Writes from async code, off the loop that heartbeats."""
         return await _in_thread(self.write, lambda tx: operation(tx, *args, **kw))
-
-    def migrate(self) -> None:
-        with self.engine.connect() as connection:
-            if schema.is_latest(connection):
-                return
-        with FileLock(self.settings.folder / "migrate.lock"), self._writing.begin() as connection:
-            if not self.is_sqlite:
-                connection.execute(text(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})"))
-            schema.upgrade(connection)
 
     def empty_journal(self) -> bool:
         """Deleted bytes stay in SQLite's journal until it is truncated. False if it was in use."""

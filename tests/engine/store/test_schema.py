@@ -11,9 +11,9 @@ from sqlalchemy import inspect
 from sqlmodel import SQLModel, text
 
 from cli import wiring
+from shortlist import migrations
 from shortlist.engine import outbox
 from shortlist.engine.errors import Conflict, Refused
-from shortlist.engine.store import schema
 from shortlist.hiring.privacy import erasure, export
 from shortlist.hiring.review import listing, verdicts
 from shortlist.hiring.search.tables import INDEX
@@ -28,7 +28,7 @@ def test_the_migrations_build_exactly_the_models(desk):
     with desk.database.engine.connect() as connection:
         context = MigrationContext.configure(connection, opts={"include_name": is_modelled})
         assert compare_metadata(context, SQLModel.metadata) == []
-        assert schema.is_latest(connection)
+        assert migrations.is_latest(connection)
 
 
 def test_erasure_accounts_for_every_table():

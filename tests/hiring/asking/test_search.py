@@ -6,6 +6,7 @@ from contextlib import closing
 
 import pytest
 
+from shortlist import migrations
 from shortlist.engine.settings import Settings
 from shortlist.engine.store.database import Database
 from shortlist.engine.text import fold
@@ -68,7 +69,7 @@ def test_people_whom_the_first_release_stored_are_found_in_the_same_ways(tmp_pat
             )
 
     with closing(Database(Settings(data_dir=tmp_path, database_url=None))) as database:
-        database.migrate()
+        migrations.migrate(database)
 
         assert_each_is_found_alone(database)
         with database.read() as tx:
