@@ -20,7 +20,7 @@ from benchmarks.copies import copy_thread
 from benchmarks.cpu import Cpu
 from benchmarks.rig import PATIENCE, Rig, page_times, rig
 from cli.main import app
-from cli.temporal import CONVERTER
+from server.temporal import CONVERTER
 from shortlist.hiring.review.interventions import add_note
 from tests.support import people, processes
 from tests.support.desk import Desk

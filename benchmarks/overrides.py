@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
-import cli.worker.work  # noqa: F401  What a worker has loaded is what a collection must walk.
+import server.worker.hiring  # noqa: F401  What a worker has loaded is what a collection must walk.
 from shortlist.engine.store.sqlite import SqliteTx
 from shortlist.engine.store.transaction import Tx
 from tests.support import people

@@ -1,4 +1,4 @@
-"""Commands, and the one place where real parts are wired together."""
+"""The commands. Each reads its arguments, calls an operation or a server, and prints."""
 
 import gc
 

@@ -12,6 +12,7 @@ from sqlmodel import select
 
 from cli import wiring
 from cli.output import Yes, confirm, instant, say
+from server import startup
 from shortlist import backups, migrations
 from shortlist.engine import installation, reviewers, signing
 from shortlist.engine.erasures import Tombstone
@@ -84,13 +85,13 @@ def restore(
     ):
         restored = settings if new_key else _with_key(settings, label)
         with source.read() as tx:
-            wiring.check_side(tx, search=False, what="This backup")
+            startup.check_side(tx, search=False, what="This backup")
             then = restoring.what_came_later(tx)
         with unless_damaged():
-            wiring.refuse_a_backup(target)
+            startup.refuse_a_backup(target)
             migrations.migrate(target)
             with target.read() as tx:
-                wiring.check_side(tx, search=False)
+                startup.check_side(tx, search=False)
                 later = restoring.what_came_later(tx)
         is_same = later.installation == then.installation
         has_list = erased or erasure_list.is_complete(settings, then.installation)

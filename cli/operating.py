@@ -9,7 +9,6 @@ from cli import wiring
 from cli.output import AsJson, instant, say, say_json, total
 from shortlist.engine import installation, outages
 from shortlist.engine.faults import PROVIDERS
-from shortlist.engine.settings import Settings
 from shortlist.engine.text import counted
 from shortlist.hiring.operating import status as view
 from shortlist.hiring.review import listing
@@ -23,7 +22,7 @@ def find(
     reviewer: wiring.SeenBy = None,
 ) -> None:
     """Show each matching thread: its stage, deadline, mail, timeline and every run."""
-    from cli.temporal import history_link, runs_of
+    from server.temporal import history_link, runs_of
 
     with wiring.reading(reviewer) as tx:
         found = [
@@ -60,9 +59,11 @@ def find(
 
 def status(as_json: AsJson = False) -> None:
     """Show queue sizes, undelivered events, paused work, and whether a worker is polling."""
+    from server import temporal
+
     with wiring.reading() as tx:
         now, name, settings = view.status(tx), installation.row(tx).name, tx.settings
-    polling = asyncio.run(workers_polling(settings, name))
+    polling = asyncio.run(temporal.workers_polling(settings, name))
     if as_json:
         say_json(dict(now) | {"temporal_up": polling is not None, "workers_polling": polling or 0})
         return
@@ -97,15 +98,3 @@ def resume() -> None:
     say(f"Resumed {counted(count, 'application')}.")
     if is_probed:
         say("One item tries the provider first. If that fails, the work is paused again.")
-
-
-async def workers_polling(settings: Settings, installation: str) -> int | None:
-    """None if Temporal does not answer."""
-    from temporalio.service import RPCError
-
-    from cli import temporal
-
-    try:
-        return await temporal.workers_polling(await temporal.connect(settings), installation)
-    except (ConnectionError, RPCError):
-        return None

@@ -106,7 +106,7 @@ def _hand_back_large_blocks() -> None:
 async def serve_app(app: Callable[..., Any], settings: Settings, listener: socket.socket) -> None:
     import uvicorn
 
-    from cli import connections
+    from server import connections
 
     connections.allow_many()
 
@@ -137,7 +137,7 @@ async def serve_app(app: Callable[..., Any], settings: Settings, listener: socke
 @asynccontextmanager
 async def temporal_client(settings: Settings, *, quiet: bool = False) -> AsyncIterator["Client"]:
     """Starts the embedded Temporal first, unless another is named, and says where it is."""
-    from cli import embedded, temporal
+    from server import embedded, temporal
 
     async with AsyncExitStack() as stack:
         if temporal.is_embedded():
@@ -153,8 +153,8 @@ async def temporal_client(settings: Settings, *, quiet: bool = False) -> AsyncIt
 
 
 async def run_worker(database: Database) -> None:
-    from cli.worker.lanes import tune_the_collector
-    from cli.worker.work import work
+    from server.worker.hiring import work
+    from server.worker.lanes import tune_the_collector
 
     tune_the_collector()
     settings = database.settings

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import httpx2
 
-from cli import embedded
+from server import embedded
 from shortlist.engine import reviewers
 from shortlist.engine.settings import Settings
 from shortlist.engine.store.database import Database

@@ -14,7 +14,8 @@ from typing import Any
 
 import httpx2
 
-from cli import embedded, ports, running, wiring
+from cli import running, wiring
+from server import embedded, ports
 from shortlist.engine import reviewers
 from shortlist.engine.store.database import Database
 

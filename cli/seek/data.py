@@ -8,9 +8,11 @@ import typer
 
 from cli import backup as backing_up
 from cli import wiring
-from cli.doctor import Check, Patient, report
+from cli.doctor import report
 from cli.output import AsJson, Yes, confirm, instant, say
 from cli.seek import running
+from server import startup
+from server.doctor import Check, Patient
 from shortlist import backups
 from shortlist.engine import erasures, faults
 from shortlist.engine.errors import Refused
@@ -80,9 +82,9 @@ def restore(
         closing(Database(settings)) as target,
     ):
         with source.read() as tx:
-            wiring.check_side(tx, search=True, what="This backup")
+            startup.check_side(tx, search=True, what="This backup")
         with backing_up.unless_damaged():
-            wiring.prepare(target, search=True)
+            startup.prepare(target, search=True)
         confirm(f"Replace the search with the backup of {instant(label.taken_at)}?", yes=yes)
         backing_up.keep_present(target)
         with source.read() as old, target.write() as tx:
@@ -111,7 +113,7 @@ class _Search(Patient):
     is_a_search = True
 
     async def temporal(self) -> str:
-        from cli.temporal import is_embedded
+        from server.temporal import is_embedded
 
         if is_embedded() and not wiring.is_served(self._settings):
             return "It is embedded, and starts with `shortlist seek serve`."

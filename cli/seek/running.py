@@ -90,8 +90,8 @@ async def _run_pages(opened: Database, listener: socket.socket) -> None:
 
 
 async def _run_worker(opened: Database, *, quiet: bool = False) -> None:
-    from cli.seek.work import work
-    from cli.worker.lanes import tune_the_collector
+    from server.worker.lanes import tune_the_collector
+    from server.worker.seeking import work
 
     tune_the_collector()
     async with running.temporal_client(opened.settings, quiet=quiet) as client:

@@ -107,7 +107,7 @@ def configure(level: str) -> None:
     if level != "debug":
         handler.addFilter(_NoFlood())
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
-    for name in ("shortlist", "activities", "workflows", "api", "cli"):
+    for name in ("shortlist", "activities", "workflows", "api", "server", "cli"):
         logging.getLogger(name).setLevel(level.upper())
     for name in _TALKATIVE:
         logging.getLogger(name).setLevel(logging.WARNING)

@@ -8,11 +8,10 @@ from sqlalchemy import Connection, inspect, text
 from shortlist.engine.errors import Refused
 from shortlist.engine.store.database import Database
 
+_VERSIONS = Path(__file__).parent / "versions"
 _LOCK = 0x53484F52  # Any number, as long as every process uses the same.
 # A migration's file name starts with its revision.
-LATEST = max(
-    file.name.partition("_")[0] for file in Path(__file__).parent.glob("versions/[0-9]*.py")
-)
+LATEST = max(file.name.partition("_")[0] for file in _VERSIONS.glob("[0-9]*.py"))
 
 
 class NewerSchema(Refused):

@@ -3,7 +3,8 @@
 import socket
 from contextlib import ExitStack
 
-from cli import ports, running
+from cli import running
+from server import ports
 
 
 def test_a_reserved_port_goes_to_nobody_else_before_its_server_starts_or_after_it_stops():

@@ -10,7 +10,8 @@ import httpx2
 import psutil
 import pytest
 
-from cli import embedded, running, temporal
+from cli import running
+from server import embedded, temporal
 from shortlist.engine.errors import Refused
 from shortlist.engine.settings import Settings
 from shortlist.hiring.roles import role_file

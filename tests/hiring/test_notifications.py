@@ -13,7 +13,7 @@ import pytest
 from pydantic import SecretStr
 from sqlmodel import select
 
-from cli.worker import notifier
+from server.worker import notifier
 from shortlist.engine import installation
 from shortlist.engine.errors import Refused
 from shortlist.engine.notifications import checking, ledger
@@ -222,7 +222,7 @@ def test_a_comma_inside_an_address_does_not_part_it():
 @pytest.mark.long
 def test_apprise_is_not_loaded_without_the_setting(tmp_path):
     script = """if True:
-        import asyncio, sys, cli.doctor as doctor, cli.worker.work as worker
+        import asyncio, sys, server.doctor as doctor, server.worker.hiring as worker
         settings = doctor.Settings(data_dir=sys.argv[1])
         [result] = asyncio.run(doctor.examine(settings, [doctor.Check.NOTIFY], None))
         asyncio.run(worker.keep_telling(doctor.Database(settings), worker.news))

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from api.engine import access
-from cli import connections
+from server import connections
 from shortlist.cv.reading import MAX_BYTES
 from tests.support import people, processes
 from tests.support.waiting import until

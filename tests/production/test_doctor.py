@@ -10,8 +10,9 @@ import pytest
 import trustme
 from aiosmtpd.smtp import AuthResult
 
-from cli import checkup, doctor, main, temporal, wiring
-from cli.doctor import Check
+from cli import main, wiring
+from server import checkup, doctor, temporal
+from server.doctor import Check
 from shortlist.engine.errors import Refused
 from shortlist.engine.faults import MODEL
 from shortlist.engine.mail import smtp

@@ -7,7 +7,7 @@ from collections import Counter
 import pytest
 from sqlmodel import select
 
-from cli import doctor
+from server import doctor
 from shortlist.engine.installation import Installation
 from tests.support import people
 from tests.support.disk import full_disk

@@ -14,7 +14,7 @@ from types import SimpleNamespace
 import pytest
 from temporalio.api.workflowservice.v1 import DescribeNamespaceRequest
 
-from cli import embedded, embedded_files, temporal
+from server import embedded, embedded_files, temporal
 from shortlist.engine.settings import Settings
 from shortlist.hiring.threads.tables import Thread
 from tests.support import people

@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 from fastapi.testclient import TestClient
 
 from api.seeking.app import create_app
-from cli.seek.work import work
+from server.worker.seeking import work
 from shortlist.cv.upload import Upload
 from shortlist.engine import installation
 from shortlist.engine.settings import Settings

@@ -7,11 +7,8 @@ from sqlalchemy.orm import configure_mappers
 
 import api.app
 import api.seeking.app  # noqa: F401
-import cli.connections
 import cli.main
 import cli.seek.main
-import cli.seek.work
-import cli.worker.work
 
 for menu in (cli.main, cli.seek.main):
     for section in menu.COMMANDS.values():

@@ -11,7 +11,7 @@ from functools import cached_property
 
 from aiosmtpd.controller import Controller
 
-from cli import ports
+from server import ports
 
 HANG_UP = "hang up"
 STAY_SILENT = "stay silent"

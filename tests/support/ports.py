@@ -2,7 +2,7 @@
 
 from contextlib import ExitStack
 
-from cli import ports
+from server import ports
 
 _HELD = ExitStack()
 

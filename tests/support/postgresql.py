@@ -15,7 +15,7 @@ import psutil
 import psycopg
 from filelock import FileLock
 
-from cli import embedded
+from server import embedded
 from tests.support.ports import reserved_port
 from tests.support.waiting import until
 

@@ -6,7 +6,7 @@ import subprocess
 import sys
 import threading
 
-from cli import embedded
+from server import embedded
 from tests.support.waiting import until
 
 _FORKS = multiprocessing.get_context("forkserver")

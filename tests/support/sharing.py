@@ -12,7 +12,7 @@ from fastapi.testclient import TestClient
 from shortlist.cv.reader import Reader
 from shortlist.engine.store import sqlite
 
-_READER_USERS = ["cli.trial", "cli.worker.work", "shortlist.seeking.search.starting"]
+_READER_USERS = ["cli.trial", "server.worker.hiring", "shortlist.seeking.search.starting"]
 _default_ssl_context = httpcore2.default_ssl_context
 
 

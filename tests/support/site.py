@@ -16,7 +16,7 @@ import httpx2
 from api.app import create_app
 from api.engine.access import RateLimits
 from cli import running
-from cli.worker.work import work
+from server.worker.hiring import work
 from shortlist.engine import reviewers
 from shortlist.engine.settings import Settings
 from shortlist.engine.store.database import Database

@@ -10,7 +10,7 @@ from contextlib import closing
 from temporalio.client import Client
 from temporalio.service import RPCError
 
-from cli import embedded, temporal
+from server import embedded, temporal
 from tests.support.ports import reserved_port
 from tests.support.waiting import until
 

@@ -2,7 +2,7 @@
 
 from temporalio import workflow
 
-from cli.worker.work import EVERY_WORKFLOW
+from server.worker.hiring import EVERY_WORKFLOW
 
 
 def test_workflows_keep_their_names():

@@ -15,9 +15,9 @@ from temporalio.client import WorkflowHistory
 from temporalio.worker import Replayer
 from temporalio.workflow import NondeterminismError
 
-from cli.seek import work as seek
-from cli.temporal import CONVERTER
-from cli.worker.work import EVERY_WORKFLOW
+from server.temporal import CONVERTER
+from server.worker import seeking as seek
+from server.worker.hiring import EVERY_WORKFLOW
 from shortlist.engine import reviewers
 from shortlist.engine.settings import Settings
 from shortlist.engine.store.database import Database

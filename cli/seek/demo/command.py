@@ -6,8 +6,9 @@ from typing import Annotated
 
 import typer
 
-from cli import ports, running, wiring
+from cli import running, wiring
 from cli.output import say
+from server import ports
 from shortlist.engine import reviewers
 from shortlist.engine.settings import Settings
 from shortlist.seeking.search import starting

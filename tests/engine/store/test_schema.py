@@ -10,7 +10,7 @@ from alembic.migration import MigrationContext
 from sqlalchemy import inspect
 from sqlmodel import SQLModel, text
 
-from cli import wiring
+from server import startup
 from shortlist import migrations
 from shortlist.engine import outbox
 from shortlist.engine.errors import Conflict, Refused
@@ -156,4 +156,4 @@ def test_a_database_of_a_newer_release_is_refused_with_the_fix(desk):
     desk.do(lambda tx: tx.exec(text("UPDATE alembic_version SET version_num = '9999'")))
 
     with pytest.raises(Refused, match="Upgrade Shortlist"):
-        wiring.prepare(desk.database)
+        startup.prepare(desk.database)

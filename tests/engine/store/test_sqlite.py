@@ -9,8 +9,8 @@ from contextlib import closing
 import pytest
 from sqlalchemy.exc import OperationalError
 
-from cli import wiring
 from cli.main import main
+from server import startup
 from shortlist.engine.errors import Refused
 from shortlist.engine.settings import Settings
 from shortlist.engine.store import sqlite
@@ -68,7 +68,7 @@ def test_a_damaged_file_is_named_with_the_way_back(tmp_path):
     (tmp_path / "shortlist.db").write_bytes(b"not a database" * 100)
 
     with pytest.raises(Refused, match=r"shortlist\.db is damaged.*shortlist restore"):
-        wiring.prepare(Database(Settings(data_dir=tmp_path)))
+        startup.prepare(Database(Settings(data_dir=tmp_path)))
 
 
 def test_searching_the_files_leaves_this_process_its_locks(desk, tmp_path):

@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 
 from activities.engine.erasure import unless_gone
 from cli.main import app
-from cli.temporal import CONVERTER
+from server.temporal import CONVERTER
 from shortlist.engine import installation, reviewers
 from tests.hiring.asking.script import at_place, on_open, say, use
 from tests.support import browser, people

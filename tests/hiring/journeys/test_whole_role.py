@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 import pytest
 from temporalio.client import Schedule, ScheduleActionStartWorkflow
 
-from cli.worker import schedules
+from server.worker import schedules
 from shortlist.engine import installation
 from shortlist.hiring.operating import subjects
 from shortlist.hiring.roles import role_file

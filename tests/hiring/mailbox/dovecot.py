@@ -13,7 +13,7 @@ from pathlib import Path
 
 import trustme
 
-from cli.embedded import TETHER
+from server.embedded import TETHER
 from tests.support.ports import reserved_port
 from tests.support.waiting import until
 

@@ -2,7 +2,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from cli.doctor import Check, examine
+from server.doctor import Check, examine
 from shortlist.engine import faults, outages
 from shortlist.engine.inbox import imap
 from shortlist.engine.settings import Settings

@@ -13,7 +13,7 @@ from activities.seeking.fetching import Fetching
 from activities.seeking.pursuit import PursuitActivities
 from activities.seeking.scoring import Scoring
 from activities.seeking.sweep import Sweeps
-from cli.worker.lanes import Lanes, activities_of, run_lanes
+from server.worker.lanes import Lanes, activities_of, run_lanes
 from shortlist.cv.reader import Reader
 from shortlist.engine.model.providers import open_model
 from shortlist.engine.store.database import Database

@@ -14,7 +14,7 @@ import psutil
 from filelock import BaseFileLock, FileLock, Timeout
 from pydantic import BaseModel
 
-from cli import embedded_files, ports
+from server import embedded_files, ports
 from shortlist.engine import private
 from shortlist.engine.errors import Refused
 from shortlist.engine.settings import Settings

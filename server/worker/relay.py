@@ -11,12 +11,11 @@ from temporalio.client import Client
 from temporalio.common import SearchAttributeKey, SearchAttributePair, TypedSearchAttributes
 from temporalio.service import RPCError
 
-from cli.worker import schedules
+from server.worker import schedules
 from shortlist.engine import logs, outbox
 from shortlist.engine.outbox import DELIVERY_LEASE
 from shortlist.engine.store.database import Database
 from shortlist.engine.subjects import Fact, SubjectKind, take_facts
-from shortlist.hiring.operating.subjects import SUBJECTS
 from workflows.engine import names
 
 log = logging.getLogger(__name__)
@@ -34,7 +33,7 @@ class Relay:
         installation: str,
         *,
         searchable: bool,
-        subjects: Sequence[SubjectKind] = SUBJECTS,
+        subjects: Sequence[SubjectKind],
     ) -> None:
         self._database = database
         self._client = client

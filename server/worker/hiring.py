@@ -15,8 +15,8 @@ from activities.hiring.mail import MailActivities
 from activities.hiring.roles import Roles
 from activities.hiring.screening import ScreeningActivities
 from activities.hiring.shared import Asking, Erasing
-from cli.worker.lanes import Lanes, activities_of, run_lanes
-from cli.worker.notifier import keep_telling
+from server.worker.lanes import Lanes, activities_of, run_lanes
+from server.worker.notifier import keep_telling
 from shortlist.cv.reader import MAX_CHILDREN, Reader
 from shortlist.engine import installation
 from shortlist.engine.model.providers import open_model

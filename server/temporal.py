@@ -21,7 +21,7 @@ from temporalio.envconfig import ClientConfig, ClientConnectConfig
 from temporalio.runtime import LogForwardingConfig, LoggingConfig, Runtime, TelemetryConfig
 from temporalio.service import RPCError, RPCStatusCode
 
-from cli import embedded
+from server import embedded
 from shortlist.engine.errors import Refused
 from shortlist.engine.settings import Settings
 from workflows.engine import names
@@ -143,7 +143,15 @@ async def keep_histories(client: Client) -> None:
     )
 
 
-async def workers_polling(client: Client, installation: str) -> int:
+async def workers_polling(settings: Settings, installation: str) -> int | None:
+    """None if Temporal does not answer."""
+    try:
+        return await _count_pollers(await connect(settings), installation)
+    except (ConnectionError, RPCError):
+        return None
+
+
+async def _count_pollers(client: Client, installation: str) -> int:
     """A poll lasts a minute, so a worker that has been silent for longer has gone."""
     queue = await client.workflow_service.describe_task_queue(
         DescribeTaskQueueRequest(

@@ -10,15 +10,13 @@ from temporalio.client import Client, WorkflowExecutionStatus
 from temporalio.service import RPCError
 
 from activities.engine.erasure import unless_gone
-from cli import embedded, temporal
-from cli.worker import schedules
+from server import embedded, temporal
+from server.worker import schedules
 from shortlist.engine import logs, outbox
 from shortlist.engine.installation import note_round
 from shortlist.engine.settings import Settings
 from shortlist.engine.store.database import Database, Tx
 from shortlist.engine.subjects import SubjectKind
-from shortlist.hiring.operating.subjects import SUBJECTS
-from shortlist.hiring.privacy.purge import forget_old_unmatched_bookings
 from workflows.engine import names
 
 log = logging.getLogger(__name__)
@@ -28,8 +26,8 @@ async def watch(
     database: Database,
     client: Client,
     installation: str,
-    subjects: Sequence[SubjectKind] = SUBJECTS,
-    tidy_up: Callable[[Tx], None] = forget_old_unmatched_bookings,
+    subjects: Sequence[SubjectKind],
+    tidy_up: Callable[[Tx], None],
 ) -> None:
     settings = database.settings
     set_up = None  # The embedded server whose namespace is known to be set up.

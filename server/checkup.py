@@ -11,8 +11,7 @@ from temporalio.service import RPCError
 from temporalio.worker import Worker
 
 from activities.engine.checkup import answer_checkup
-from cli import temporal
-from cli.operating import workers_polling
+from server import temporal
 from shortlist.engine.errors import Refused
 from shortlist.engine.settings import Settings
 from shortlist.engine.store.columns import new_id
@@ -45,7 +44,7 @@ async def try_temporal(settings: Settings) -> str:
 
 
 async def try_workers(settings: Settings, installation: str) -> str:
-    polling = await workers_polling(settings, installation)
+    polling = await temporal.workers_polling(settings, installation)
     if polling is None:
         raise Refused("No worker can be seen without Temporal. Mend that first.")
     if not polling:

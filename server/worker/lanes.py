@@ -14,10 +14,10 @@ from temporalio.worker import PollerBehaviorSimpleMaximum, Worker
 
 from activities.engine.base import Guard
 from activities.engine.checkup import answer_checkup
-from cli import temporal
-from cli.worker.relay import Relay
-from cli.worker.upgrade import end_outdated_runs
-from cli.worker.watchdog import watch
+from server import temporal
+from server.worker.relay import Relay
+from server.worker.upgrade import end_outdated_runs
+from server.worker.watchdog import watch
 from shortlist.engine import logs
 from shortlist.engine.installation import scorer_name, sign_on
 from shortlist.engine.store.database import Database, Tx

@@ -1,0 +1,1 @@
+"""What the commands run: the worker, the embedded Temporal and the doctor's checks."""

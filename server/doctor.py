@@ -1,0 +1,274 @@
+"""The checks that `doctor` runs. One that fails says how to mend what it found."""
+
+import asyncio
+import ipaddress
+import os
+from collections.abc import Awaitable, Callable
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from difflib import get_close_matches
+from email.utils import make_msgid, parseaddr
+from enum import StrEnum
+from urllib.parse import urlsplit
+
+from sqlalchemy.exc import DatabaseError
+
+from server import startup
+from shortlist.engine import faults, health, installation, reviewers
+from shortlist.engine.errors import Refused
+from shortlist.engine.failures import Failure
+from shortlist.engine.inbox import imap
+from shortlist.engine.mail import smtp
+from shortlist.engine.mail.composing import compose
+from shortlist.engine.notifications import checking
+from shortlist.engine.settings import Settings
+from shortlist.engine.store import erasure_list, trouble
+from shortlist.engine.store.database import Database
+from shortlist.engine.text import counted
+
+_PATIENCE = 15
+
+
+class Check(StrEnum):
+    SETTINGS = "settings"
+    DATABASE = "database"
+    ERASURES = "erasures"
+    REVIEWERS = "reviewers"
+    TEMPORAL = "temporal"
+    WORKER = "worker"
+    HELD_WORK = "held-work"
+    MODEL = "model"
+    OCR = "ocr"
+    MAIL = "mail"
+    MAILBOX = "mailbox"
+    PUBLIC_URL = "public-url"
+    WEBHOOKS = "webhooks"
+    NOTIFY = "notify"
+
+
+@dataclass(frozen=True)
+class Result:
+    check: Check
+    ok: bool
+    detail: str
+
+
+async def examine(
+    settings: Settings,
+    checks: list[Check],
+    send_to: str | None,
+    side: "type[Patient] | None" = None,
+) -> list[Result]:
+    with closing(Database(settings)) as database:
+        patient = (side or Patient)(database, send_to)
+        problem = patient.open()
+
+        async def run(check: Check) -> Result:
+            if problem and check in _NEED_THE_DATABASE:
+                is_cause = check is Check.DATABASE or Check.DATABASE not in checks
+                return Result(check, False, problem if is_cause else "Mend the database first.")
+            step: Callable[[], Awaitable[str]] = getattr(patient, check.name.lower())
+            try:
+                return Result(check, True, await step())
+            except Refused as failure:
+                return Result(check, False, str(failure))
+            except DatabaseError as error:
+                return Result(check, False, trouble.advice(error))
+
+        # In turn: one check loads an SDK for seconds, which would use up another's time limit.
+        return [await run(check) for check in checks]
+
+
+_NEED_THE_DATABASE = {
+    Check.DATABASE,
+    Check.REVIEWERS,
+    Check.WORKER,
+    Check.HELD_WORK,
+    Check.WEBHOOKS,
+    Check.NOTIFY,
+}
+
+
+class Patient:
+    """Each check says what it found, or raises `Refused` with the fix."""
+
+    is_a_search = False
+
+    def __init__(self, database: Database, send_to: str | None) -> None:
+        self._database, self._settings, self._send_to = database, database.settings, send_to
+
+    def open(self) -> str | None:
+        try:
+            startup.prepare(self._database, search=self.is_a_search)
+        except DatabaseError as error:
+            return trouble.advice(error)
+        except Refused as refusal:
+            return str(refusal)
+        return None
+
+    async def settings(self) -> str:
+        """A misspelt name quietly leaves its default in force."""
+        known = {name.upper() for name in Settings.model_fields}
+        for name in sorted(filter(lambda name: name.startswith("SHORTLIST_"), os.environ)):
+            if (short := name.removeprefix("SHORTLIST_").upper()) not in known:
+                close = get_close_matches(short, known, n=1)
+                fix = f"Did you mean SHORTLIST_{close[0]}?" if close else "Remove it."
+                raise Refused(f"There is no setting {name}. {fix}")
+        return "Every name is known."
+
+    async def database(self) -> str:
+        if not await self._database.ask(health.can_store):
+            raise Refused("It takes no writes. Point SHORTLIST_DATABASE_URL at the primary.")
+        health.try_a_write(self._database, large=True)
+        kind = "SQLite" if self._database.is_sqlite else "PostgreSQL"
+        return f"{kind}, up to date, and with room for the largest CV."
+
+    async def erasures(self) -> str:
+        erasure_list.check_writable(self._settings)
+        return f"They are listed in {erasure_list.path(self._settings)}."
+
+    async def reviewers(self) -> str:
+        if not (found := await self._database.ask(reviewers.present)):
+            raise Refused("Nobody can give a verdict. Run `shortlist reviewer add NAME EMAIL`.")
+        if not await self._database.ask(reviewers.owners):
+            raise Refused("Nobody is told of faults. Run `shortlist reviewer set EMAIL --owner`.")
+        return f"{counted(len(found), 'reviewer')}."
+
+    async def temporal(self) -> str:
+        from server import checkup
+
+        return await checkup.try_temporal(self._settings)
+
+    async def worker(self) -> str:
+        from server import checkup
+
+        name = (await self._database.ask(installation.row)).name
+        return await checkup.try_workers(self._settings, name)
+
+    async def held_work(self) -> str:
+        if found := await self._database.ask(faults.current):
+            raise Refused(" ".join(f"{fault.reason} {fault.way_out}" for fault in found))
+        return "None."
+
+    async def model(self) -> str:
+        from shortlist.engine.model.providers import open_model
+
+        async with open_model(self._settings) as model:
+            if model:
+                return await model.check(_PATIENCE)
+        raise Refused("CVs are scored by keywords, and only proposed. Set ANTHROPIC_API_KEY.")
+
+    async def ocr(self) -> str:
+        """A role can run without it, so its absence is told and is no failure."""
+        from shortlist.cv.reader import has_ocr
+
+        if has_ocr():
+            return "Tesseract reads scans and photos."
+        return (
+            "Scans and photos go to a person unscored. To have them read, install Tesseract where "
+            "the worker runs: `apt-get install tesseract-ocr`, or `brew install tesseract`."
+        )
+
+    async def mail(self) -> str:
+        settings = self._settings
+        if settings.smtp_url is None:
+            raise Refused("Mail is captured, and nothing is sent. Set SHORTLIST_SMTP_URL.")
+        sender = parseaddr(settings.mail_from)[1]
+        if sender.endswith("@localhost"):
+            raise Refused("Set SHORTLIST_MAIL_FROM to an address at your own domain.")
+        try:
+            async with smtp.connect(settings) as server:
+                if self._send_to is None:
+                    return "The server lets us in. To send a test mail, add --send-to EMAIL."
+                await smtp.address(server, settings, self._send_to)
+                deadline = asyncio.get_running_loop().time() + _PATIENCE
+                await smtp.hand_over(server, _test_mail(settings, self._send_to), deadline)
+        except Failure as failure:
+            fix = "" if failure.kind == "fault" else " Check SHORTLIST_SMTP_URL and the address."
+            raise Refused(failure.reason + fix) from None
+        return f"The server took a test mail. See that it reaches {self._send_to}, and not as spam."
+
+    async def mailbox(self) -> str:
+        """A role can run without one, so its absence is told and is no failure."""
+        if self._settings.imap_url is None:
+            return "None is set, so replies and bounces by mail go unseen. Set SHORTLIST_IMAP_URL."
+
+        def look() -> None:
+            with imap.connect(self._settings):
+                pass
+
+        try:
+            await asyncio.to_thread(look)
+        except Failure as failure:
+            fix = (
+                "" if failure.kind == "fault" else " Check the host and port in SHORTLIST_IMAP_URL."
+            )
+            raise Refused(failure.reason + fix) from None
+        return "It lets us in. See that mail to SHORTLIST_MAIL_FROM and each reply_to lands in it."
+
+    async def public_url(self) -> str:
+        url = urlsplit(self._settings.public_url)
+        fix = "Set SHORTLIST_PUBLIC_URL to the https:// address that applicants will open."
+        if _is_private(url.hostname or ""):
+            raise Refused(f"Links in mail lead to {url.hostname}, which nobody can reach. {fix}")
+        if url.scheme != "https":
+            raise Refused(f"Links and CVs would travel in clear. {fix}")
+        return await reach(self._settings.public_url)
+
+    async def webhooks(self) -> str:
+        from shortlist.hiring.reports.role import roles
+
+        outside = [role.slug for role in await self._database.ask(roles) if role.booking_url]
+        if self._settings.webhook_secret:
+            return "A secret is set."
+        if outside:
+            raise Refused(
+                f"“{outside[0]}” has a booking_url, but no booking can come back. Set "
+                "SHORTLIST_WEBHOOK_SECRET, and give the booking service the same."
+            )
+        return "No role needs them."
+
+    async def notify(self) -> str:
+        return await asyncio.to_thread(checking.check, self._database)
+
+
+class Notified(Patient):
+    async def notify(self) -> str:
+        return await asyncio.to_thread(checking.check, self._database, with_a_test=True)
+
+
+async def reach(url: str) -> str:
+    import httpx2
+
+    try:
+        async with httpx2.AsyncClient(timeout=_PATIENCE) as client:
+            answer = await client.get(f"{url}/healthz")
+    except httpx2.HTTPError as error:
+        if "CERTIFICATE_VERIFY_FAILED" in str(error):
+            raise Refused(f"{url} has no trusted certificate. Give your proxy one.") from None
+        raise Refused(f"{url} does not answer. Check its DNS record and your proxy.") from None
+    with suppress(ValueError):
+        if answer.json() == {"status": "ok"}:
+            return f"{url} answers."
+    raise Refused(
+        f"{url} answers {answer.status_code}, but not as Shortlist. Point your proxy at the API."
+    )
+
+
+def _is_private(host: str) -> bool:
+    with suppress(ValueError):
+        return not ipaddress.ip_address(host).is_global
+    return "." not in host or host.endswith((".localhost", ".local", ".internal"))
+
+
+def _test_mail(settings: Settings, to: str) -> bytes:
+    sender = parseaddr(settings.mail_from)
+    return compose(
+        sender=sender,
+        to=("", to),
+        subject="A test mail from Shortlist",
+        date=datetime.now(UTC),
+        message_id=make_msgid(domain=sender[1].partition("@")[2]),
+        text="`shortlist doctor` sent this. Applicants' mail will come the same way.",
+    )
