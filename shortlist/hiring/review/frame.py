@@ -87,7 +87,7 @@ def notices(tx: Tx) -> list[tuple[str, str]]:
     for role in tx.exec(select(Role).order_by(Role.slug)).all():
         if idle := idle_notice(tx, role):
             found.append((role.slug, idle))
-        if waiting := unreleased(tx, role.slug):
+        if not role.filled_at and (waiting := unreleased(tx, role.slug)):
             why = f"Imported applicants for {role.file.title} wait to be released: {waiting}."
             found.append((role.slug, why))
     return found

@@ -28,6 +28,7 @@ def test_an_unread_reply_and_an_import_that_was_never_contacted_start_unticked(d
 
     assert ticked(page) == {plain}
     assert "nobody has read it yet" in page.text and "never contacted" in page.text
+    assert "wait to be released" not in page.press("Close the role").visitor.open("/app").text
 
 
 def test_after_an_undo_the_same_people_are_ticked(desk, rita):

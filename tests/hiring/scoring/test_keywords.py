@@ -1,5 +1,7 @@
 """With no key, keywords order the list and mark lines. They propose nothing."""
 
+import re
+
 import pytest
 
 from shortlist.cv.upload import Upload
@@ -50,4 +52,4 @@ def test_every_page_calls_the_figure_keyword_matches(desk):
     for path in ("", f"/applications/{id}", "/roles/developer", "/roles/developer/report"):
         text = rita.open(f"/app{path}").text
         assert "keyword matches" in text.lower(), path
-        assert "Proposed" not in text and "nvite from" not in text, path
+        assert not re.search("Proposed|nvite from|threshold|Agreed", text), path
