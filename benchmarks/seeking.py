@@ -179,7 +179,7 @@ def _far_boards():
 
 
 def _serve_boards(line):
-    """Postings of about 4 KB, as real ones are. Half are within her limits."""
+    """Postings of about 4 KB, as real ones are. Half are within the limits."""
     chance, boards = random.Random(1), Boards(delay=REPLY_SECONDS)
     words = ["".join(chance.choices("abcdefghijklmnop", k=6)) for _ in range(5000)]
     words += ["Python", "Docker", "services", "incidents"] * 20

@@ -1,1 +1,1 @@
-"""The job search's steps."""
+"""Holds the job search's Temporal activities."""

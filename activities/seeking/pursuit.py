@@ -1,4 +1,4 @@
-"""A pursuit's steps. Each is one try, and answers with what the pursuit then waits for."""
+"""Runs a pursuit's steps. Each is one try, and returns what the pursuit then waits for."""
 
 import asyncio
 from email.utils import parseaddr

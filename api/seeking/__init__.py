@@ -1,1 +1,1 @@
-"""The job search's pages."""
+"""Serves the job search's pages."""

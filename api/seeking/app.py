@@ -1,4 +1,4 @@
-"""The job search on the web. Like the screen, it never talks to Temporal or the model."""
+"""Builds the job search's web app, which never talks to Temporal or the model."""
 
 from collections.abc import Callable
 
@@ -6,24 +6,28 @@ from fastapi import FastAPI
 
 from api.engine.pages.render import templates
 from api.engine.site import Site
-from api.seeking import asking, data, deciding, postings, search, sources, tracking, words
+from api.seeking import asking, data, deciding, labels, postings, search, sources, tracking
 from shortlist.engine.store.database import Database, Tx
 from shortlist.seeking.documents.answers import is_given
-from shortlist.seeking.pursuits.views import need_her
+from shortlist.seeking.pursuits.views import need_attention
 from shortlist.seeking.search import rows
 from shortlist.seeking.search.status import Status, status
 from shortlist.seeking.web.fetcher import Fetcher
 
 
 class Frame(Status):
-    need_her: int  # Applications that wait for her word.
+    need_attention: int  # Applications that wait for the user.
 
 
 def _frame(tx: Tx, _: str | None) -> Frame | None:
-    return Frame(**dict(status(tx)), need_her=need_her(tx)) if rows.search_if_any(tx) else None
+    return (
+        Frame(**dict(status(tx)), need_attention=need_attention(tx))
+        if rows.search_if_any(tx)
+        else None
+    )
 
 
-SITE = Site(templates(__package__, words.FILTERS, words.NAMES), _frame, cookie_prefix="seek")
+SITE = Site(templates(__package__, labels.FILTERS, labels.NAMES), _frame, cookie_prefix="seek")
 SITE.templates.tests["given"] = is_given
 
 

@@ -1,4 +1,4 @@
-"""Her data: exporting it, forgetting it, and signing out."""
+"""Serves the pages that export the user's data, forget it, and sign out."""
 
 from io import BytesIO
 

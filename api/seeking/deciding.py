@@ -1,4 +1,4 @@
-"""Pursuing a posting, editing what will go, and approving or skipping it."""
+"""Serves the routes that prepare, edit, approve and skip an application."""
 
 from fastapi import Request, Response
 
@@ -35,9 +35,9 @@ def approve(request: Request, store: Store, form: Posted, id: str) -> Response:
         return go(request, f"/app/postings/{id}", str(repeat))
     if not_approved:
         raise Conflict(not_approved)
-    # A form or a mail of her own is her next task, so she stays with it.
-    is_hers = card.pursuit and card.pursuit.is_by_hand
-    to = f"/app/postings/{id}" if is_hers else _back(form, id)
+    # Sending the form or the mail is the user's next task, so the page stays on it.
+    is_by_hand = card.pursuit and card.pursuit.is_by_hand
+    to = f"/app/postings/{id}" if is_by_hand else _back(form, id)
     return go(request, to, f"You approved “{card.title}”.")
 
 

@@ -1,4 +1,4 @@
-"""Today's best, all postings, one posting, and adding one."""
+"""Serves the Today page, the list of postings, one posting, and the form that adds one."""
 
 import asyncio
 from urllib.parse import urlencode

@@ -1,4 +1,4 @@
-"""The first run, and changing the search."""
+"""Serves the form that starts or changes the search."""
 
 import re
 from typing import Any
@@ -9,7 +9,7 @@ from api.engine.access import Store
 from api.engine.pages import session
 from api.engine.pages.forms import ENDS_WITH_A_CV, Form, Posted
 from api.engine.pages.render import go, if_refused, render
-from api.seeking import words
+from api.seeking import labels
 from shortlist.engine.errors import Invalid
 from shortlist.seeking.profile.search_file import (
     Documents,
@@ -64,7 +64,7 @@ def save_search(request: Request, store: Store, form: Posted) -> Response:
     except Invalid as invalid:
         raise _by_field(invalid) from None
     if not form.text("edition"):
-        started = words.with_unreached("Your search has started.", len(change.unreached))
+        started = labels.with_unreached("Your search has started.", len(change.unreached))
         return go(request, "/app", started)
     return go(request, "/app/search", "Saved." if change.has_changed else "Nothing had changed.")
 

@@ -1,4 +1,4 @@
-"""Her sources, and sweeping them."""
+"""Serves the Sources page, and the buttons that sweep, pause and resume."""
 
 from fastapi import Request, Response
 
@@ -6,7 +6,7 @@ from api.engine.access import Store
 from api.engine.pages import session
 from api.engine.pages.forms import Posted
 from api.engine.pages.render import go, if_refused, inside, render
-from api.seeking import words
+from api.seeking import labels
 from shortlist.engine.errors import Invalid
 from shortlist.engine.web.addresses import web_address
 from shortlist.seeking import operating
@@ -36,7 +36,7 @@ def add_source(request: Request, store: Store, form: Posted) -> Response:
     with store.read() as tx:
         url = web_address(form.text("url"))
         unreached = [one for one in views.sources(tx) if one.url == url and not one.kind]
-    return go(request, "/app/sources", words.with_unreached("Added.", len(unreached)))
+    return go(request, "/app/sources", labels.with_unreached("Added.", len(unreached)))
 
 
 @router.post("/app/sources/{id}/remove")

@@ -1,4 +1,4 @@
-"""The board of her applications, what became of each, and her saved answers."""
+"""Serves the board of applications, the forms that record them, and the saved answers."""
 
 from fastapi import Request, Response
 from starlette.datastructures import UploadFile

@@ -1,1 +1,1 @@
-"""`shortlist seek`: the job search's commands."""
+"""Holds the commands of `shortlist seek`."""

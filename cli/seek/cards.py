@@ -1,4 +1,4 @@
-"""Printing an application as she must see it before she approves."""
+"""Prints an application as the user must see it before approving."""
 
 from cli.output import instant, say
 from shortlist.seeking.documents.answers import is_given
@@ -8,7 +8,7 @@ from shortlist.seeking.pursuits.views import Card
 
 
 def say_pursuit(card: Card) -> None:
-    """The part of a card that she decides on."""
+    """The part of a card that the user decides on."""
     for warning in card.warnings:
         say(f"Warning: {warning}")
     if (pursuit := card.pursuit) is None:

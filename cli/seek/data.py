@@ -1,4 +1,4 @@
-"""`export`, `forget`, `backup`, `restore` and `doctor`."""
+"""Implements `seek export`, `forget`, `backup`, `restore` and `doctor`."""
 
 from contextlib import closing
 from pathlib import Path

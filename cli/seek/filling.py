@@ -1,4 +1,4 @@
-"""`seek fill`, which needs the `fill` extra and a screen."""
+"""Implements `seek fill`, which needs the `fill` extra and a screen."""
 
 import shutil
 from contextlib import suppress
@@ -37,7 +37,7 @@ def fill(id: str) -> None:
             given = hand_over(tx, id)
         if not given.may_have_it(given.packet.apply.to):
             raise Refused("The form's address cannot be found, or is a private one.")
-        if _she_submits(given):
+        if _user_submits(given):
             with database.write() as tx:
                 tracking.mark(tx, id, Stage.SUBMITTED, given.revision)
             say("Recorded as submitted.")
@@ -45,7 +45,7 @@ def fill(id: str) -> None:
             say(f"Nothing was recorded. If you do send it: shortlist seek mark {id} submitted")
 
 
-def _she_submits(given: HandOver) -> bool:
+def _user_submits(given: HandOver) -> bool:
     from playwright.sync_api import Error, sync_playwright
 
     from shortlist.seeking.forms.filling import Filler

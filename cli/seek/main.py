@@ -1,4 +1,4 @@
-"""The `shortlist seek` command."""
+"""Lists the subcommands of `shortlist seek`."""
 
 import os
 

@@ -1,4 +1,4 @@
-"""Looking at postings, and bringing one in."""
+"""Implements `seek list`, `show`, `add` and `read`."""
 
 import asyncio
 import sys

@@ -1,4 +1,4 @@
-"""Her decisions from the terminal: pursue, edit, approve and skip, and the files to send."""
+"""Implements `seek pursue`, `edit`, `approve`, `skip` and `files`."""
 
 import re
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""`seek serve`, and a worker for the commands that wait for one."""
+"""Implements `seek serve`, and runs a worker for the commands that wait for one."""
 
 import asyncio
 import socket

@@ -1,4 +1,4 @@
-"""Starting the search, sweeping, and seeing where it stands."""
+"""Implements `seek example`, `start`, `sweep`, `status`, `pause` and `resume`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -53,7 +53,7 @@ def sweep(
         if wait:
             _follow(database, number)
         elif wiring.is_served(database.settings):
-            say("ErasureActivities. `shortlist seek status` shows how far it has got.")
+            say("Sweeping. `shortlist seek status` shows how far it has got.")
         else:
             say("The sweep begins when `shortlist seek serve` runs. Or add --wait.")
 

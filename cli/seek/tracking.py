@@ -1,4 +1,4 @@
-"""Keeping track of her applications from the terminal."""
+"""Implements the commands that list applications and record what became of them."""
 
 from pathlib import Path
 from typing import Annotated
@@ -36,7 +36,7 @@ def applications(
     if as_json:
         say_json({"items": tracked, "funnel": funnel})
         return
-    tracked.sort(key=lambda one: (not one.needs_her, list(Stage).index(one.stage)))
+    tracked.sort(key=lambda one: (not one.needs_attention, list(Stage).index(one.stage)))
     table(
         ("Id", "Stage", "Title", "Company", "Applied", "Note"),
         (

@@ -1,1 +1,1 @@
-"""The job search's campaign: approvals, through kills and receivers that hang up."""
+"""Tests the job search's approvals through kills and receivers that hang up."""

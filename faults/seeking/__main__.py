@@ -1,4 +1,4 @@
-"""The job search's part of `make faults`. Exits 1 if a promise was broken, and keeps the logs."""
+"""Runs the job search's part of `make faults`. It exits 1 if a promise was broken."""
 
 import json
 import shutil

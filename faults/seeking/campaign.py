@@ -1,4 +1,4 @@
-"""One campaign. She approves in waves, and each wave meets a kill."""
+"""Runs one campaign, in which the user approves in waves and each wave meets a kill."""
 
 import json
 import subprocess
@@ -83,12 +83,12 @@ def run(plan, folder, say=lambda line: None):
         "seconds": round(time.monotonic() - began),
         "outages": done,
         "receivers": dict(sorted(receivers.dealt.items())),
-        "she settled": ada.settled,
+        "the user settled": ada.settled,
     }
 
 
 class _Ada:
-    """She decides as on a card, and settles a doubt by asking the employer."""
+    """Decides as a user does on a card, and settles a doubt by asking the employer."""
 
     def __init__(self, plan, seeker, evidence, has_arrived):
         self.seeker, self.settled = seeker, Counter()
@@ -123,7 +123,7 @@ class _Ada:
         return all(cards[job].stage in SENT for job in self._wanted)
 
     def _edit(self, card):
-        """An old tab then tries to approve what she has just replaced."""
+        """An old tab then tries to approve what has just been replaced."""
         is_mail = card.pursuit.packet.apply.channel == "mail"
         change = {"letter": f"Mine, {card.id}"} if is_mail else {"given": {"years": 30}}
         self.seeker.do(lambda tx: deciding.edit(tx, card.id, card.revision, **change))
@@ -210,7 +210,7 @@ def _held(plan, mailbox, employer, only=None):
 
 
 def _lost(ada, temporal):
-    """A sent application's run waits to remind her, and a proposal's for her answer."""
+    """A sent application's run waits to send a reminder, and a proposal's for an answer."""
 
     async def running():
         query = "WorkflowType = 'pursuit' AND ExecutionStatus = 'Running'"

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 DUPLICATE = "an employer got two applications"
-UNAPPROVED = "something went that she had not approved"
+UNAPPROVED = "something went that the user had not approved"
 STUCK = "an approved application did not come to an end"
 UNTRUE = "an application is shown as sent, and did not arrive"
 LEAK = "personal data is in Temporal or a log"
@@ -14,7 +14,7 @@ SENT = ("submitted", "confirmed")
 
 @dataclass(frozen=True)
 class Content:
-    """An application, as she approved it or as it arrived."""
+    """An application, as it was approved or as it arrived."""
 
     job: str
     cv: bytes

@@ -1,4 +1,4 @@
-"""A mail server and a line to a real employer, which hang up before and after taking things."""
+"""Runs a mail server and a proxy to an employer, which hang up before and after taking things."""
 
 import json
 import random

@@ -1,1 +1,1 @@
-"""The job search: one person's side of a hire."""
+"""Finds jobs for one person, and applies for those that they approve."""

@@ -1,4 +1,4 @@
-"""Sweeping now, pausing and resuming, and what the engine needs to know of this side."""
+"""Starts, pauses and resumes sweeps, and tells the engine what work this side has."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -42,7 +42,7 @@ def sweep_now(tx: Tx) -> int:
 def pause(tx: Tx) -> None:
     search, sweep = rows.lock_search(tx), rows.open_sweep(tx)
     if sweep and sweep.whole:
-        search.due_at = tx.now  # The sweep that is cut short runs again when she resumes.
+        search.due_at = tx.now  # The sweep that is cut short runs again after the pause.
     search.paused, search.has_changed = True, search.has_changed or sweep is not None
     sweeps.abandon(tx, "You paused the search.")
     rows.SUBJECT.wake(tx, search.id, "paused")
@@ -78,7 +78,7 @@ class SearchWork(outages.Work):
         return [Waiting(mail.item, notices.SUBJECT.name, mail.id) for mail in _pending_mail(tx)]
 
     def forgive(self, tx: Tx, provider: Provider) -> None:
-        """Only postings can have been blamed: all mail goes to her, so it makes no streak."""
+        """Only postings can have been blamed: all mail has one recipient, so it makes no streak."""
         sweep = rows.open_sweep(tx)
         blamed = update(StoredPosting).where(
             col(StoredPosting.id).in_(provider.streak),

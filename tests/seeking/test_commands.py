@@ -1,4 +1,4 @@
-"""The commands, as processes of their own: crashes, her data, and the line between the sides."""
+"""The commands, as processes of their own: crashes, the data, and the line between the sides."""
 
 import json
 import threading
@@ -75,7 +75,7 @@ def test_a_kill_in_mid_sweep_fetches_no_finished_page_again_and_pays_for_no_fit_
 
 @pytest.mark.long
 @pytest.mark.sqlite
-def test_her_marker_is_in_no_history_or_log_and_forget_leaves_it_nowhere(make_seeker, mailbox):
+def test_personal_data_is_in_no_history_or_log_and_forget_leaves_none(make_seeker, mailbox):
     seeker = make_seeker(smtp_url=mailbox.url, log_level="debug")
     sources = [seeker.source("acme", jobs(2)), {"url": f"{seeker.boards.url}/x", "kind": "ashby"}]
     cv = CV.replace("Okafor", MARKER) + f"Wrote {MARKER}ware in Python"

@@ -156,7 +156,7 @@ async def test_a_redirect_to_linkedin_is_not_followed(boards, web):
     assert len(boards.seen) == 1
 
 
-async def test_a_redirect_may_stay_on_the_origin_that_she_typed(boards, direct):
+async def test_a_redirect_may_stay_on_the_origin_that_the_user_typed(boards, direct):
     boards.serve("b", "here")
     assert (await direct.get(boards.serve("a", redirect("/b")), QUICK, typed=True)).body == b"here"
 
@@ -169,7 +169,7 @@ async def test_a_redirect_never_dials_another_private_address(boards, private, d
     assert private.connections == 0
 
 
-async def test_a_link_cannot_reuse_the_connection_to_an_address_that_she_typed(private, direct):
+async def test_a_link_cannot_reuse_the_connection_to_a_typed_address(private, direct):
     await direct.get(f"{private.url}/router", QUICK, typed=True)
     assert "private" in (await failure(direct, f"{private.url}/router", typed=False)).reason
     assert len(private.seen) == 1

@@ -7,7 +7,7 @@ from tests.seeking.boards import Job, Reply, jobs
 from tests.seeking.seeker import CV, fit_by_first_word
 from tests.support.visitor import Visitor
 
-HER = {"person.name": "Ada Okafor", "person.email": "ada@example.org"}
+PERSON = {"person.name": "Ada Okafor", "person.email": "ada@example.org"}
 FILE = ("cv.txt", CV.encode())
 
 
@@ -16,7 +16,7 @@ def test_the_first_run_leads_to_todays_best_with_the_evidence_and_the_gaps(seeke
     seeker.boards.publish("lever", "acme", listed)
     ada = seeker.visitor()
     first_run = ada.open("/")
-    fields = HER | {"sources": "jobs.lever.co/acme", "wants.titles": "developer\r\nengineer"}
+    fields = PERSON | {"sources": "jobs.lever.co/acme", "wants.titles": "developer\r\nengineer"}
 
     for _ in range(2):
         assert "Your search has started" in first_run.press("Start", fields, cv=FILE).text
@@ -32,10 +32,10 @@ def test_the_first_run_leads_to_todays_best_with_the_evidence_and_the_gaps(seeke
     assert "No posting matches" in too_tight.press("Search", q="100%").text
 
 
-def test_a_refused_first_run_says_why_and_keeps_what_she_typed(make_seeker):
+def test_a_refused_first_run_says_why_and_keeps_what_the_user_typed(make_seeker):
     seeker = make_seeker()
     first_run = seeker.visitor().open("/app")
-    fields = HER | {"wants.places": "Leeds", "sources": "https://uk.indeed.com/viewjob"}
+    fields = PERSON | {"wants.places": "Leeds", "sources": "https://uk.indeed.com/viewjob"}
 
     refused = first_run.press("Start", fields, cv=FILE)
     assert refused.status == 422 and "Indeed does not allow" in refused.text
@@ -100,7 +100,7 @@ def test_a_posting_is_added_by_its_address_or_its_text(seeker):
 
 
 @pytest.mark.both_engines
-def test_she_can_forget_from_a_page_and_nobody_else_can_see_one(seeker):
+def test_the_user_can_forget_from_a_page_and_nobody_else_can_see_one(seeker):
     seeker.start(seeker.source("acme", jobs(1)))
     ada = seeker.visitor()
     page = ada.open("/app/data")
@@ -134,9 +134,9 @@ def test_the_first_run_page_sent_again_with_another_address_is_refused(seeker):
     for name in ("acme", "bolt"):
         seeker.boards.publish("lever", name, [])
     first_run = seeker.visitor().open("/")
-    first_run.press("Start", HER | {"sources": "jobs.lever.co/acme"}, cv=FILE)
+    first_run.press("Start", PERSON | {"sources": "jobs.lever.co/acme"}, cv=FILE)
 
-    both = HER | {"sources": "jobs.lever.co/acme jobs.lever.co/bolt"}
+    both = PERSON | {"sources": "jobs.lever.co/acme jobs.lever.co/bolt"}
 
     assert first_run.press("Start", both, cv=FILE).status == 409
 
@@ -158,7 +158,7 @@ def test_an_address_that_could_not_be_reached_is_said_to_be_so(make_seeker):
     first, second = (seeker.boards.serve(name, Reply(status=503)) for name in "ab")
     ada = seeker.visitor()
 
-    started = ada.open("/").press("Start", HER | {"sources": first}, cv=FILE)
+    started = ada.open("/").press("Start", PERSON | {"sources": first}, cv=FILE)
     added = ada.open("/app/sources").press("Add", url=second)
 
     assert "has started. One address could not be reached" in started.text

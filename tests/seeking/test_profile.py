@@ -61,7 +61,7 @@ def test_a_mistake_is_named_with_its_fix(old, new, field, says):
     assert says in raised.value.fields[field]
 
 
-def test_the_profile_has_her_lines_and_the_same_lines_masked(tmp_path, reader):
+def test_the_profile_has_the_lines_and_the_same_lines_masked(tmp_path, reader):
     (tmp_path / "cv.pdf").write_bytes(CV)
     search = from_toml(example().encode())
     profile = resolve(search, cv_file(search, tmp_path), reader)

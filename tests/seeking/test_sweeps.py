@@ -235,7 +235,7 @@ def test_the_durable_timer_starts_the_next_sweep_by_itself(seeker):
     until(lambda: len(seeker.ask(lambda tx: tx.exec(select(Sweep.id)).all())) == 2)
 
 
-def test_the_morning_stays_at_her_hour_when_the_clocks_change():
+def test_the_morning_stays_at_the_users_hour_when_the_clocks_change():
     timing = Timing(timezone="Europe/London", sweep_at="07:00")
     saturday = datetime(2027, 3, 27, 7, tzinfo=UTC)
 

@@ -85,7 +85,7 @@ def record(into):
 
 
 def seen(ada):
-    """What she sees of each application: its stage, and all that it sends."""
+    """What the user sees of each application: its stage, and all that it sends."""
     cards = [ada.card(one.id) for one in ada.postings()]
     return json.dumps(
         {

@@ -1,1 +1,1 @@
-"""The job search's workflows."""
+"""Holds the job search's Temporal workflows."""

@@ -1,4 +1,4 @@
-"""One posting, from its draft to one application and the reminder to follow it up.
+"""Takes one posting from its draft to one application and the reminder to follow it up.
 
 The documents stay in the database. Each activity takes the pursuit's key, and returns what is
 awaited next. An edit, a revival or a changed posting brings the run back to an earlier method.

@@ -1,4 +1,4 @@
-"""One person's search. Each run is one sweep and the wait for the next, so none grows with age."""
+"""Runs one person's search. Each run is one sweep and the wait for the next, so none grows."""
 
 import asyncio
 from typing import TypeVar

@@ -1,1 +1,1 @@
-"""`shortlist seek demo`: both sides of one hire, in a throwaway folder."""
+"""Plays both sides of one hire in a throwaway folder, for `shortlist seek demo`."""

@@ -1,4 +1,4 @@
-"""The demo's job seeker, employer and postings. All are invented."""
+"""Holds the demo's job seeker, employer and postings, all of which are invented."""
 
 import tomllib
 from typing import Any

@@ -1,4 +1,4 @@
-"""`shortlist seek demo`."""
+"""Implements `shortlist seek demo`."""
 
 import asyncio
 from contextlib import AsyncExitStack

@@ -1,4 +1,4 @@
-"""What happens in the demo. It acts by the operations that her pages and commands call."""
+"""Plays the demo's story, through the operations that the pages and commands call."""
 
 import asyncio
 import time

@@ -1,4 +1,4 @@
-"""The demo's internet: an invented board, and a line to the employer that can lose an answer."""
+"""Serves the demo's invented board, and a proxy to the employer that can lose an answer."""
 
 import asyncio
 
@@ -24,7 +24,7 @@ class Web:
         passed = self._employer.build_request(
             request.method, request.url.path, content=await request.body(), headers=kind
         )
-        del passed.headers["Authorization"]  # She applies as any stranger does.
+        del passed.headers["Authorization"]  # Ada applies as any stranger does.
         answer = await self._employer.send(passed)
         if request.method == "POST":
             self.posts += 1

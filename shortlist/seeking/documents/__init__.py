@@ -1,1 +1,1 @@
-"""What an application is made of: her CV, a letter, and her answers."""
+"""Makes the parts of an application: the CV, a letter and the answers."""

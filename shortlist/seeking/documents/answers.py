@@ -1,4 +1,4 @@
-"""Answering an employer's questions. An answer is one that she gave, and is never guessed."""
+"""Answers an employer's questions with what the user has given, and never guesses."""
 
 import re
 import unicodedata
@@ -30,17 +30,17 @@ def asks_for_the_letter(question: Question) -> bool:
 
 
 def is_given(question: Question) -> bool:
-    """Whether it asks for her CV or her letter, so that it needs no answer of its own."""
+    """Whether it asks for the CV or the letter, so that it needs no answer of its own."""
     return asks_for_the_letter(question) or (question.kind == "file" and _is(_CV, question))
 
 
 def answer_all(
     packet: Packet, questions: Sequence[Question], saved: Mapping[str, Value]
 ) -> list[Answer]:
-    """`saved` is by `plainly`. An answer of hers lasts for as long as its question is unchanged."""
-    hers = [one for one in packet.answers if one.is_hers]
+    """`saved` is by `plainly`. A typed answer lasts for as long as its question is unchanged."""
+    typed = [one for one in packet.answers if one.is_hers]
     return [
-        next((one for one in hers if one.question == question), None)
+        next((one for one in typed if one.question == question), None)
         or Answer(question=question, value=_known(packet, question, saved))
         for question in questions
     ]

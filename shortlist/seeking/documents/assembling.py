@@ -1,15 +1,16 @@
-"""Putting a packet together, from the model's draft or without one."""
+"""Puts an application's CV and letter together, from the model's draft or without one."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from shortlist.cv.masking import mask_text
 from shortlist.cv.reader import Reader
-from shortlist.seeking.documents import letters, markdown_cv, typesetting
+from shortlist.seeking.documents import markdown_cv, typesetting
 from shortlist.seeking.documents.drafting import Draft, DraftRequest
 from shortlist.seeking.documents.markdown_cv import Block
-from shortlist.seeking.documents.packet import CoverLetter, File, Packet
+from shortlist.seeking.documents.packet import CoverLetter, File, Packet, Sentence
 from shortlist.seeking.fit.request import lines_for_the_model
 from shortlist.seeking.fit.words import FILLER, words
 from shortlist.seeking.postings.posting import Posting
@@ -35,7 +36,7 @@ class Brief:
 
     @cached_property
     def blocks(self) -> list[Block]:
-        """Empty unless her CV is to be tailored."""
+        """Empty unless the CV is to be tailored."""
         if self.file.documents.tailor_cv and markdown_cv.is_markdown(self.cv.filename):
             return markdown_cv.parse(self.cv.data.decode("utf-8-sig", "replace"))
         return []
@@ -45,12 +46,12 @@ class Brief:
         return self.earlier.letter if self.earlier else None
 
     @property
-    def keeps_her_letter(self) -> bool:
+    def keeps_edited_letter(self) -> bool:
         return bool(self.letter_so_far and self.letter_so_far.is_hers and not self.wish)
 
     @property
     def needs_a_draft(self) -> bool:
-        return bool(self.blocks) or (self.wants_a_letter and not self.keeps_her_letter)
+        return bool(self.blocks) or (self.wants_a_letter and not self.keeps_edited_letter)
 
     def request(self) -> DraftRequest:
         def masked(lines: list[str]) -> list[str]:
@@ -100,18 +101,38 @@ def with_file(letter: CoverLetter, name: str) -> tuple[CoverLetter, list[File]]:
 
 def _letter(brief: Brief, draft: Draft | None, notes: list[str]) -> CoverLetter:
     name, so_far = brief.file.person.name, brief.letter_so_far
-    if so_far and brief.keeps_her_letter:
+    if so_far and brief.keeps_edited_letter:
         return so_far
     if draft and any(not one.problem for one in draft.sentences):
-        return letters.from_sentences(draft.sentences, brief.posting, name)
+        return _letter_from_sentences(draft.sentences, brief.posting, name)
     if draft:
         notes.append(_NO_SENTENCE)
     if so_far and brief.wish:
         notes.append("The letter is as it was.")
         return so_far
     notes.append("The letter is your template.")
-    template = letters.from_template(brief.file.documents.letter, brief.posting, name)
+    template = _letter_from_template(brief.file.documents.letter, brief.posting, name)
     return template.model_copy(update={"sentences": draft.sentences if draft else []})
+
+
+def _letter_from_template(template: str, posting: Posting, name: str) -> CoverLetter:
+    values = {"title": posting.title, "company": posting.company or "your company", "name": name}
+    text = re.sub(r"\{(title|company|name)\}", lambda found: values[found[1]], template)
+    return CoverLetter(text=text)
+
+
+def _letter_from_sentences(
+    sentences: Sequence[Sentence], posting: Posting, name: str
+) -> CoverLetter:
+    """Code writes the opening and the end, which claim nothing."""
+    at = f" at {posting.company}" if posting.company else ""
+    paragraphs = [
+        "Hello,",
+        f"I am applying for the position of {posting.title}{at}.",
+        " ".join(one.text for one in sentences if not one.problem),
+        f"Kind regards,\n{name}",
+    ]
+    return CoverLetter(text="\n\n".join(paragraphs), sentences=list(sentences))
 
 
 def _cv(brief: Brief, draft: Draft | None, reader: Reader, notes: list[str]) -> File:

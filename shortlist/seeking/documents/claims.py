@@ -1,6 +1,6 @@
 """Checks that a drafted sentence takes its numbers and names from the CV lines that it cites.
 
-Code cannot tell "led" from "helped with", so she also sees each sentence beside those lines.
+Code cannot tell "led" from "helped with", so the user also sees each sentence beside those lines.
 """
 
 import re
@@ -38,7 +38,7 @@ _A_WISH = r"(?:\b(?:would|will|can|could|want|hope|keen|eager|look forward)|['â€
 
 
 def unfounded(sentence: str, quotes: Sequence[str], employer: str = "") -> str | None:
-    """Why the sentence may not be said about her, if it may not."""
+    """Why the sentence may not be said about the job seeker, if it may not."""
     if not quotes:
         return "It rests on no line of your CV."
     if "[" in sentence:

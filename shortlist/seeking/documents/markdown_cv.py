@@ -1,4 +1,4 @@
-"""A Markdown CV as blocks of her own words, whose bullets can be picked and put in order."""
+"""Parses a Markdown CV into blocks, whose bullets can be picked and put in order."""
 
 import re
 from collections.abc import Iterator, Sequence

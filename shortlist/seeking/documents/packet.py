@@ -1,4 +1,4 @@
-"""A packet is exactly what will go to an employer, and to which address."""
+"""Defines a packet, which is exactly what will go to an employer, and to which address."""
 
 import hashlib
 
@@ -23,14 +23,14 @@ class File(BaseModel, frozen=True):
 
 class Sentence(BaseModel, frozen=True):
     text: str
-    quotes: list[str]  # The lines of her CV that it rests on.
+    quotes: list[str]  # The lines of the CV that it rests on.
     problem: str | None = None  # Why it was left out of the letter.
 
 
 class CoverLetter(BaseModel, frozen=True):
     text: str
     sentences: list[Sentence] = []  # As the model drafted them.
-    is_hers: bool = False  # She has edited it, so it is never drafted again unasked.
+    is_hers: bool = False  # The user has edited it, so it is never drafted again unasked.
     file: Attachment | None = None  # The same words as a PDF, for a form.
 
 
@@ -40,7 +40,7 @@ Value = bool | int | float | str | list[str] | Attachment
 class Answer(BaseModel, frozen=True):
     question: Question
     value: Value | None = None
-    is_hers: bool = False  # She gave it for this posting, so no saved answer replaces it.
+    is_hers: bool = False  # The user typed it for this posting, so no saved answer replaces it.
 
 
 class Packet(BaseModel, frozen=True):
@@ -48,16 +48,16 @@ class Packet(BaseModel, frozen=True):
     email: str
     apply: Apply
     subject: str  # Of the mail, if it goes by mail.
-    has_no_mail_server: bool = False  # So a mail is hers to send, and Shortlist never sends it.
+    has_no_mail_server: bool = False  # So the user sends the mail, and Shortlist never does.
     cv: Attachment
     is_tailored: bool = False
     letter: CoverLetter | None = None  # None if the employer has no place for one.
     answers: list[Answer] = []
-    notes: list[str] = []  # What she should know about how it was made. They are not sent.
+    notes: list[str] = []  # What the user should know about how it was made. They are not sent.
 
     @property
     def is_by_hand(self) -> bool:
-        """She is the one who sends it: by a form, or by a mail of her own."""
+        """Whether the user sends it: by a form, or from their own mail program."""
         return self.apply.channel == "form" or self.has_no_mail_server
 
     @property
@@ -67,7 +67,7 @@ class Packet(BaseModel, frozen=True):
 
     @property
     def unanswered(self) -> list[Question]:
-        """What she must answer before she can approve. A consent on a form is given there."""
+        """What must be answered before an approval. A consent on a form is given there."""
         return [
             one.question
             for one in self.answers

@@ -1,4 +1,4 @@
-// Her words come in as data, so that none of them can be read as typst's own markup.
+// The user's words come in as data, so that none of them can be read as typst's own markup.
 #let given = json(bytes(sys.inputs.document))
 #set document(title: given.title, date: datetime.today())
 #set page(paper: "a4", margin: (x: 22mm, y: 20mm))

@@ -1,4 +1,4 @@
-"""Setting a CV or a letter as a PDF."""
+"""Sets a CV or a letter as a PDF."""
 
 from collections.abc import Sequence
 from importlib.resources import files
@@ -31,7 +31,7 @@ def letter_as_pdf(text: str, title: str) -> bytes | None:
 
 
 def reads_back_whole(pdf: bytes, blocks: Sequence[Block], reader: Reader) -> bool:
-    """Whether an employer's software would find each of her lines in it. This blocks."""
+    """Whether an employer's software would find each of the lines in it. This blocks."""
     read = _letters(" ".join(reader.read(pdf).lines))
     return all(_letters(line) in read for block in blocks for line in block.lines)
 

@@ -1,1 +1,1 @@
-"""How a posting suits her: limits first, then a free ranking, then a fit with evidence."""
+"""Judges how a posting suits the user: limits first, then a free ranking, then a fit."""

@@ -1,4 +1,4 @@
-"""A fit: each requirement beside the CV lines that meet it. Code makes all of it from numbers."""
+"""Defines a fit, which sets each requirement beside the CV lines that meet it."""
 
 from collections.abc import Sequence
 from typing import Literal
@@ -38,7 +38,7 @@ class Fit(BaseModel, frozen=True):
 
     @property
     def gaps(self) -> list[Requirement]:
-        """What she does not fully meet, the worst first."""
+        """What the CV does not fully meet, the worst first."""
         gaps = [each for each in self.requirements if each.met != "yes"]
         return sorted(gaps, key=lambda gap: (not gap.must, _SHARE[gap.met]))
 

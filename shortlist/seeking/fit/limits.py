@@ -1,4 +1,4 @@
-"""Her limits, checked by code. What a posting leaves unsaid is unknown, and that is not a no."""
+"""Checks a posting against the user's limits. What it leaves unsaid is unknown, and not a no."""
 
 from collections.abc import Iterable
 from datetime import datetime
@@ -25,7 +25,7 @@ class Check(BaseModel, frozen=True):
 
 
 def check(posting: Posting, wants: Wants, now: datetime) -> list[Check]:
-    """One for each limit that she has set."""
+    """One for each limit that the user has set."""
     findings = {
         "not_companies": wants.not_companies and _company(posting.company, wants.not_companies),
         "titles": wants.titles and _title(posting.title, wants.titles),

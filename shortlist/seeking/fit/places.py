@@ -1,4 +1,4 @@
-"""Whether a posting's place is one of hers, as far as names alone can tell."""
+"""Tells whether a posting's place is one of the user's, as far as names alone can."""
 
 import re
 from collections import defaultdict

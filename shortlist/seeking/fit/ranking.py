@@ -1,4 +1,4 @@
-"""BM25 of her CV and titles against each posting, which picks the day's few for the model."""
+"""Ranks postings against the CV and the wanted titles by BM25, to pick the few to score."""
 
 import math
 import re

@@ -1,4 +1,4 @@
-"""Words as the limits, the ranking and the keyword fit compare them."""
+"""Splits text into words, as the limits, the ranking and the keyword fit compare them."""
 
 import re
 from functools import lru_cache
@@ -12,7 +12,7 @@ _CJK = "\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[{_CJK}]|[^\W_{_CJK}]+(?:\+\+|#)?")
 _BETWEEN_WORDS = punctuation.encode().translate(None, b"+#")
 _WITHOUT_PUNCTUATION = bytes.maketrans(_BETWEEN_WORDS, b" " * len(_BETWEEN_WORDS))
-# Words that any posting might use, and that therefore show nothing about her.
+# Words that any posting might use, and that therefore show nothing about a job seeker.
 FILLER = frozenset(
     """
     a ability able about across advantage all also an and any are as at background be been bonus
@@ -50,5 +50,5 @@ def has_phrase(text: str, phrase: str) -> bool:
 
 @lru_cache(maxsize=256)
 def _spaced(text: str) -> str:
-    """Each of her phrases meets every title, and each title meets all her phrases."""
+    """Cached, since each of the user's phrases meets every title."""
     return f" {' '.join(words(text))} "

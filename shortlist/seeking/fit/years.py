@@ -1,4 +1,4 @@
-"""Years of experience: how many a requirement asks for, and how many a CV shows."""
+"""Reads how many years of experience a requirement asks for, and how many a CV shows."""
 
 import re
 from collections.abc import Sequence
@@ -28,7 +28,7 @@ def years_in(line: str) -> int | None:
 
 
 def years_shown(cv: Sequence[str], today: date) -> int | None:
-    """By the dates of her jobs or by her own word, whichever gives more."""
+    """By the dates of its jobs or by the years that it states, whichever gives more."""
     worked: set[int] = set()
     for line in cv:
         for start, end, since in [] if _STUDY.search(line) else _SPAN.findall(line):

@@ -1,1 +1,1 @@
-"""Filling an employer's form in her browser. She is the one who presses Submit."""
+"""Fills an employer's form in the user's browser. Only the user presses Submit."""

@@ -1,4 +1,4 @@
-"""Types her approved application into a form. It presses no button, and no key that could."""
+"""Types an approved application into a form. It presses no button, and no key that could."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping
@@ -28,7 +28,7 @@ _PATIENCE_MS = 4_000
 @dataclass
 class Outcome:
     filled: list[str] = field(default_factory=list)
-    left: list[str] = field(default_factory=list)  # The labels of what is hers to fill or check.
+    left: list[str] = field(default_factory=list)  # The labels of what the user must fill or check.
 
 
 @dataclass
@@ -36,12 +36,12 @@ class Filler:
     packet: Packet
     files: Mapping[Attachment, File]
     saved: Mapping[str, Value]
-    may_have_it: Callable[[str], bool]  # Whether a frame at this address may be given her data.
+    may_have_it: Callable[[str], bool]  # Whether a frame at this address may get the user's data.
     # These fields do not show their values, so we remember that we set them.
     _done: set[str] = field(default_factory=set)
 
     def fill(self, page: Page) -> Outcome | None:
-        """None if the page has no form that asks for anything of hers."""
+        """None if the page has no form that asks for any part of the application."""
         if (found := self._find(page)) is None:
             return None
         frame, form = found

@@ -1,4 +1,4 @@
-"""What the browser is given for one approved posting, and where it may take it."""
+"""Gathers what the browser is given for one approved posting, and says where it may go."""
 
 import socket
 from dataclasses import dataclass
@@ -20,10 +20,10 @@ class HandOver:
     packet: Packet
     files: dict[Attachment, File]
     saved: dict[str, Value]
-    source: Source | None  # None if she pasted the posting, and so typed its address herself.
+    source: Source | None  # None if the user pasted the posting, and so typed its address.
 
     def may_have_it(self, url: str) -> bool:
-        """An address from someone else's data must not lead into her own network."""
+        """An address from someone else's data must not lead into the user's own network."""
         if not is_web(url):
             return False
         if self.source.trusts(url) if self.source else origin(url) == origin(self.packet.apply.to):
@@ -36,7 +36,7 @@ class HandOver:
 
 
 def hand_over(tx: Tx, posting_id: str) -> HandOver:
-    """A form can read what is typed before Submit is pressed, so this too needs her approval."""
+    """A form can read what is typed before Submit is pressed, so this too needs an approval."""
     posting, pursuit = search_rows.posting(tx, posting_id), rows.pursuit_of(tx, posting_id)
     packet = pursuit.packet if pursuit else None
     if packet is None or posting.stage is not Stage.HANDED_OVER:

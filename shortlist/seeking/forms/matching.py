@@ -1,4 +1,4 @@
-"""Which of her words or files a form's field asks for, by its label."""
+"""Finds the answer or file that a form's field asks for, by its label."""
 
 import re
 from collections.abc import Mapping
@@ -34,7 +34,7 @@ class Field(BaseModel):
 
 
 def wanted(field: Field, packet: Packet, saved: Mapping[str, Value]) -> Value | None:
-    """None leaves it to her, as every box to tick and every consent is."""
+    """None leaves it to the user, as every box to tick and every consent is."""
     if field.kind in ("checkbox", "password") or _CONSENT.search(f"{field.label} {field.key}"):
         return None
     for one in packet.answers:

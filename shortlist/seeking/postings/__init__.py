@@ -1,1 +1,1 @@
-"""Postings, and reading them from wherever they are published."""
+"""Reads postings from wherever they are published."""

@@ -1,4 +1,4 @@
-"""What a posting's text asks of its reader: to quote a code word, or to apply by mail."""
+"""Finds where a posting asks its reader to quote a code word, or to apply by mail."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""A reply or a saved file, parsed only in the ways that are asked for."""
+"""Parses a reply or a saved file as JSON, XML or HTML, each only when it is asked for."""
 
 import json
 import re

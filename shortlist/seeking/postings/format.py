@@ -1,4 +1,4 @@
-"""What a kind of source has to say about itself. Each file in `sources` holds one of these."""
+"""Defines the base class of a kind of source. Each file in `sources` has one subclass."""
 
 import re
 from collections.abc import Sequence

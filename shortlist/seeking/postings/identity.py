@@ -1,4 +1,4 @@
-"""Which posting an address names. Likeness of title and company never comes into it."""
+"""Works out which posting an address names. Likeness of title and company plays no part."""
 
 from urllib.parse import unquote
 

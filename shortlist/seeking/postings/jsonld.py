@@ -1,4 +1,4 @@
-"""schema.org's JobPosting, as it is found in pages and in some feeds."""
+"""Reads schema.org's JobPosting, as it is found in pages and in some feeds."""
 
 import html
 import json

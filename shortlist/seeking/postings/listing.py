@@ -1,4 +1,4 @@
-"""The postings in one document. One that is malformed does not lose the others."""
+"""Reads the postings in one document. One that is malformed does not lose the others."""
 
 import re
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""Reading a source one page at a time, so that a workflow can stop and resume between pages."""
+"""Reads a source one page at a time, so that a workflow can stop and resume between pages."""
 
 import asyncio
 from collections.abc import AsyncIterator, Collection, Mapping
@@ -50,7 +50,7 @@ class Page:
     is_a_window: bool = False  # The source never shows all, so what it omits may still be open.
     unchanged: bool = False  # The source says that all is as it was, so nothing is listed here.
     validators: Validators | None = None  # To store in place of the last ones, even if None.
-    note: str | None = None  # For her to see beside the source.
+    note: str | None = None  # For the user to see beside the source.
 
 
 async def fetch_page(

@@ -1,4 +1,4 @@
-"""A posting from text that she pasted, for the sites that no program may read."""
+"""Makes a posting from pasted text, for the sites that no program may read."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""What a job pays, from a board's fields or from words."""
+"""Reads what a job pays, from a board's fields or from words."""
 
 import math
 import re

@@ -1,4 +1,4 @@
-"""One job, in the same shape whichever source it came from.
+"""Defines a posting, which has the same shape whichever source it came from.
 
 Boards leave keys out, and send nulls and empty strings, so every field takes what it can use.
 """
@@ -151,5 +151,5 @@ class Posting(BaseModel, frozen=True):
 
     @property
     def code_word_requests(self) -> list[str]:
-        """The sentences that `lines` leaves out. They are for her, and never for the model."""
+        """The sentences that `lines` leaves out. They are for the user, and never for the model."""
         return list(filter(asks_for_a_code_word, sentences(self.text)))

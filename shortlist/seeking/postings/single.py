@@ -1,4 +1,4 @@
-"""One posting: bringing it in by its address, and seeing whether it is still open."""
+"""Fetches one posting by its address, and sees whether it is still open."""
 
 from shortlist.engine.errors import Refused
 from shortlist.engine.failures import Failure, Kind
@@ -19,7 +19,7 @@ _NOT_ONE = "This is the address of a board. Add it as a source, or give one post
 
 
 async def fetch_posting(fetcher: Fetcher, url: str) -> tuple[Source, Posting]:
-    """The posting at an address that she typed, and where to look for it again.
+    """The posting at an address that the user typed, and where to look for it again.
 
     Raises `Refused` if there is none, and `Failure` if it cannot be read just now.
     """

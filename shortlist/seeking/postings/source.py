@@ -1,4 +1,4 @@
-"""A source of postings, and finding it from an address as she copies it from a browser."""
+"""Defines a source of postings, and finds one from an address copied from a browser."""
 
 import html
 import re
@@ -29,7 +29,7 @@ _LINK = re.compile(r"//[\w.-]+[^\s\"'<>\\)]*")
 class Source(BaseModel, frozen=True):
     kind: str
     url: str  # Of the listing itself.
-    typed: bool = False  # She typed this origin, so it may be private.
+    typed: bool = False  # The user typed this origin, so it may be private.
 
     @property
     def format(self) -> Format:
@@ -67,7 +67,7 @@ def known_kind(typed: str) -> str:
 
 
 def source_at(url: str, kind: str | None = None) -> Source:
-    """What her address says by itself. Any that is no known board's is taken for a page."""
+    """What an address says by itself. Any that is no known board's is taken for a page."""
     try:
         url, kind = readable_address(url), kind and known_kind(kind)
     except ValueError as error:

@@ -1,1 +1,1 @@
-"""Who she is and what she wants: the search file, and her CV as lines."""
+"""Reads who the job seeker is and what they want, from the search file and the CV."""

@@ -1,4 +1,4 @@
-"""Her CV as numbered lines, with what she wants: all that a fit depends on."""
+"""Turns the CV and the wants into a profile, which is all that a fit depends on."""
 
 import hashlib
 from pathlib import Path
@@ -15,13 +15,13 @@ from shortlist.seeking.profile.search_file import SearchFile, Wants
 
 class Profile(BaseModel, frozen=True):
     lines: list[str]
-    masked: list[str]  # The same lines without who she is. The model sees only these.
+    masked: list[str]  # The same lines without personal details. The model sees only these.
     wants: Wants
     cv_digest: str = ""  # Of the file, which can change while its words do not.
 
     @property
     def cv_version(self) -> str:
-        """A fit holds for as long as this does, since her wants play no part in one."""
+        """A fit holds for as long as this does, since the wants play no part in one."""
         return digest(*self.lines, *self.masked)
 
     @property

@@ -1,4 +1,4 @@
-"""The shape of a search, as a TOML file or as JSON."""
+"""Defines and checks the search file, as TOML or as JSON."""
 
 import re
 from collections.abc import Mapping

@@ -1,1 +1,1 @@
-"""A pursuit takes one posting from a draft, through her approval, to one application."""
+"""Takes one posting from a draft, through the user's approval, to one application."""

@@ -1,4 +1,4 @@
-"""How an application leaves: to a Shortlist's API, or as a mail."""
+"""Sends an application to a Shortlist's API, or writes it as a mail."""
 
 import json
 from collections.abc import Mapping
@@ -59,7 +59,7 @@ def as_mail(
     *,
     as_draft: bool = False,
 ) -> bytes:
-    """It is her own mail, so nothing in it speaks of Shortlist, and a reply goes to her."""
+    """It is the job seeker's own mail, so it never speaks of Shortlist, and replies go to them."""
     assert packet.letter
     kind = guess_type(packet.cv.filename)[0] or "application/octet-stream"
     return composing.compose(

@@ -1,4 +1,4 @@
-"""Fetching a pursued posting again: first for its questions, and last to see that it is open."""
+"""Records each fetch of a pursued posting: first for its questions, last to see that it is open."""
 
 from dataclasses import dataclass
 
@@ -54,7 +54,7 @@ def _pass(tx: Tx, one: Pursued) -> None:
 
 
 def _fail(tx: Tx, one: Pursued, failure: Failure) -> None:
-    # She is waiting for a draft, which can be made from the stored posting.
+    # The user is waiting for a draft, which can be made from the stored posting.
     if one.stage is Stage.PREPARING:
         if failure.kind is Kind.FAULT or not try_later(tx, one, failure, tries=2):
             _pass(tx, one)
@@ -62,7 +62,7 @@ def _fail(tx: Tx, one: Pursued, failure: Failure) -> None:
         reason = (
             f"Nothing was sent, since Shortlist could not see that it is open. {failure.reason}"
         )
-        # No later try could tell, so she is the one to look.
-        is_hers = failure.kind is Kind.PERMANENT or one.packet.apply.channel == "form"
-        rows.move(tx, one, Stage.HANDED_OVER if is_hers else Stage.FAILED, reason)
-        rows.tell_her(tx, one, reason)
+        # No later try could tell, so the user is the one to look.
+        is_for_user = failure.kind is Kind.PERMANENT or one.packet.apply.channel == "form"
+        rows.move(tx, one, Stage.HANDED_OVER if is_for_user else Stage.FAILED, reason)
+        rows.notify_user(tx, one, reason)

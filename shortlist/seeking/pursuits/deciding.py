@@ -1,4 +1,4 @@
-"""Her decisions on a proposal. Each names the revision that she saw."""
+"""Applies the user's decisions on a proposal. Each names the revision that they saw."""
 
 from collections.abc import Collection, Mapping
 
@@ -19,13 +19,13 @@ TOO_LATE = "It is being sent, or may have arrived, so it is too late for that."
 
 
 class Repeat(Stale):
-    """She has approved this very revision before."""
+    """The user has approved this very revision before."""
 
 
 def approve(tx: Tx, posting_id: str, revision: int) -> str | None:
-    """The only way to the stage `approved`. Returns None, or else why she is asked again.
+    """The only way to the stage `approved`. Returns None, or else why the user is asked again.
 
-    The reason is not raised, since that would roll back the new revision that she is to see.
+    The reason is not raised, since that would roll back the new revision that is to be shown.
     """
     one = rows.lock_posting(tx, posting_id)
     pursuit = one.pursuit
@@ -71,9 +71,9 @@ def edit(
     save: Collection[str] = (),
     own_cv: bool = False,
 ) -> bool:
-    """What she writes is hers, and is not checked. False if it changed nothing.
+    """What the user writes is not checked against the CV. False if it changed nothing.
 
-    `given` has her answers, and `save` those to keep for next time, by the questions' keys.
+    `given` has the answers, and `save` those to keep for next time, by the questions' keys.
     """
     one = _open_to_change(tx, posting_id, revision)
     packet, files = one.packet, [file for file in given.values() if isinstance(file, File)]

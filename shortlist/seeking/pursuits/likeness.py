@@ -1,4 +1,4 @@
-"""Whether she has applied for a job before.
+"""Tells whether the user has applied for a job before.
 
 A second application for the same posting is refused. One for a similar title only gets a warning.
 """
@@ -44,7 +44,7 @@ def like(posting: StoredPosting, earlier: Sequence[StoredPosting]) -> list[Store
 
 
 def is_recorded(posting: StoredPosting, earlier: Sequence[StoredPosting]) -> bool:
-    """Whether she has recorded this company and title with no address that a source knows."""
+    """Whether the user has recorded this company and title with no address that a source knows."""
     title = words(posting.summary.title)
     return any(
         one.origin is None and words(one.summary.title) == title for one in like(posting, earlier)

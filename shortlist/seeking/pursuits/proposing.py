@@ -1,4 +1,4 @@
-"""Starting pursuits, and keeping what is proposed true to the posting and to her."""
+"""Starts pursuits, and keeps each proposal up to date with the posting and the profile."""
 
 from sqlmodel import col, delete, select
 
@@ -80,7 +80,7 @@ def catch_all_up(tx: Tx, search: Search) -> None:
 
 
 def catch_up(tx: Tx, one: Pursued) -> bool:
-    """Asks her again if what she was shown, or approved, is out of date. True if it is not."""
+    """Asks again if what the user was shown, or approved, is out of date. True if it is not."""
     if one.is_leaving:
         return True
     posting, packet = one.posting.summary, one.packet
@@ -117,8 +117,8 @@ def wants_a_letter(posting: Posting) -> bool:
 
 def made_from(search: Search) -> str:
     file = search.file
-    hers = file.person.name, file.person.email, file.documents.model_dump_json()
-    return digest(search.profile.cv_version, search.profile.cv_digest, *hers)
+    details = file.person.name, file.person.email, file.documents.model_dump_json()
+    return digest(search.profile.cv_version, search.profile.cv_digest, *details)
 
 
 def _what_changed(before: Packet, now: Packet) -> str:

@@ -1,4 +1,4 @@
-"""A backup knows nothing of the applications that went after it, and none may go again."""
+"""Carries applications over a restore, so that none that went after the backup goes again."""
 
 from dataclasses import dataclass
 from datetime import datetime

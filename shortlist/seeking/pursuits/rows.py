@@ -1,4 +1,4 @@
-"""Finding a pursuit's rows, and moving it from stage to stage."""
+"""Finds a pursuit's rows, and moves it from stage to stage."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -60,7 +60,7 @@ class Pursued:
 
     @property
     def seal(self) -> str:
-        """A digest of what she approves: the documents, the recipient and the posting's text."""
+        """A digest of what is approved: the documents, the recipient and the posting's text."""
         return digest(self.packet.model_dump_json(), self.posting.version)
 
     @property
@@ -106,7 +106,7 @@ def where(tx: Tx, search: Search, *which: Any) -> list[Pursued]:
 
 
 def applications(tx: Tx) -> Sequence[StoredPosting]:
-    """The postings that she has applied for, or is about to."""
+    """The postings that the user has applied for, or is about to."""
     return _at(tx, MAY_HAVE_GONE)
 
 
@@ -116,7 +116,12 @@ def check_revision(one: Pursued, seen: int | None) -> None:
 
 
 def move(
-    tx: Tx, one: Pursued, stage: Stage, reason: str | None = None, *, signal: Signal = Signal.CHANGE
+    tx: Tx,
+    one: Pursued,
+    stage: Stage,
+    reason: str | None = None,
+    *,
+    signal: Signal = Signal.CHANGE,
 ) -> None:
     """Every move makes a new revision, and gives the next step a fresh count of failures."""
     posting, pursuit = one.posting, one.pursuit
@@ -131,7 +136,7 @@ def move(
     pursuit.expires_at = timing.approval_lasts.after(tx.now) if stage is Stage.PROPOSED else None
     if stage not in MAY_HAVE_GONE:
         pursuit.applied_at = None
-        # An application that left in doubt may prove to have arrived, whatever she thinks now.
+        # An application that left in doubt may prove to have arrived, whatever the user thinks now.
         # The approval is what shows that its documents went, so it lasts until they can change.
         if pursuit.status is not SendStatus.UNKNOWN or stage not in (Stage.FAILED, Stage.SKIPPED):
             pursuit.approval = None
@@ -149,7 +154,7 @@ def begin_step(tx: Tx, pursuit: Pursuit) -> None:
     pursuit.problem = pursuit.put_off_since = None
 
 
-def tell_her(tx: Tx, one: Pursued, what: str) -> None:
+def notify_user(tx: Tx, one: Pursued, what: str) -> None:
     """By mail, if there is a server. The pages and the terminal show it either way."""
     if installation.sends_mail(tx):
         about = one.posting.summary.model_dump(include={"title", "company"})

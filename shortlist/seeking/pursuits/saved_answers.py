@@ -1,4 +1,4 @@
-"""The answers that she has given for any employer who asks the same."""
+"""Stores the answers that the user gives to any employer who asks the same question."""
 
 from collections.abc import Sequence
 
@@ -17,7 +17,7 @@ def from_cards(tx: Tx) -> Sequence[SavedAnswer]:
 
 
 def by_question(tx: Tx, search: Search) -> dict[str, Value]:
-    """One that she saved from a card comes before the search file's for the same words."""
+    """One that was saved from a card comes before the search file's for the same words."""
     given = search.file.answers | {one.question: one.value for one in from_cards(tx)}
     return {plainly(question): value for question, value in given.items() if plainly(question)}
 

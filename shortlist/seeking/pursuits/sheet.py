@@ -1,4 +1,4 @@
-"""Her applications, from a spreadsheet and to one."""
+"""Reads applications from a spreadsheet, and writes them to one."""
 
 from zoneinfo import ZoneInfo
 
@@ -12,7 +12,7 @@ from shortlist.engine.store.database import Tx
 from shortlist.engine.text import counted, fold
 from shortlist.seeking.pursuits import tracking, views
 from shortlist.seeking.pursuits.rows import APPLIED
-from shortlist.seeking.pursuits.tracking import Elsewhere
+from shortlist.seeking.pursuits.tracking import OutsideApplication
 from shortlist.seeking.search import rows
 
 _HEADINGS = {
@@ -57,7 +57,9 @@ def record_all(tx: Tx, data: bytes, day_first: bool | None = None) -> str:
     )
 
 
-def read(typed: dict[str, str], zone: ZoneInfo, day_first: bool | None = None) -> Elsewhere:
+def read(
+    typed: dict[str, str], zone: ZoneInfo, day_first: bool | None = None
+) -> OutsideApplication:
     """One application, from a row or a form."""
     stage, at = fold(typed.get("stage", "")), typed.get("applied_at", "").strip()
     if (stage := _STAGES.get(stage, stage)) not in APPLIED:
@@ -68,7 +70,9 @@ def read(typed: dict[str, str], zone: ZoneInfo, day_first: bool | None = None) -
         raise Invalid({"applied_at": str(error)}) from None
     filled = {key: text for key, text in typed.items() if text.strip()}
     try:
-        return Elsewhere.model_validate(filled | {"stage": stage, "applied_at": applied_at})
+        return OutsideApplication.model_validate(
+            filled | {"stage": stage, "applied_at": applied_at}
+        )
     except ValidationError as error:
         raise explain(error.errors()) from None
 

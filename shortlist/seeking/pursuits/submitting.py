@@ -1,4 +1,4 @@
-"""Recording that an application is about to leave, and then how that ended."""
+"""Records that an application is about to leave, and then how that ended."""
 
 from dataclasses import dataclass
 from datetime import timedelta
@@ -22,7 +22,7 @@ _ASK_THEM = "Look for the employer's receipt, or ask them. Then say here whether
 
 
 class Rejected(Failure):
-    """The employer refused the content. Their words may quote hers, so only her row has them."""
+    """The employer refused the content. Its words may quote the user, so only the row has them."""
 
     def __init__(self, status: int, said: str) -> None:
         super().__init__(Kind.PERMANENT, f"The employer refused the application ({status}).")
@@ -42,12 +42,12 @@ class Submission:
     seal: str
     packet: Packet
     files: dict[Attachment, File]
-    is_trusted: bool  # She typed the employer's address herself, so it may be a private one.
+    is_trusted: bool  # The user typed the employer's address, so it may be a private one.
     within: timedelta
 
 
 def begin(tx: Tx, id: str) -> Submission | None:
-    """What to send, or None if nothing is to leave now, as when she must send it herself."""
+    """What to send, or None if nothing is to leave now, as when the user must send it."""
     if not is_due(tx, one := rows.lock(tx, id), Awaits.SUBMISSION):
         return None
     if once.is_abandoned(tx, one.pursuit):
@@ -98,7 +98,7 @@ def _may_go(tx: Tx, one: Pursued, submission: Submission) -> bool:
 
 
 def _skip_if_a_repeat(tx: Tx, one: Pursued) -> bool:
-    """Since she approved it, a source may have shown it to be a posting that she applied for."""
+    """Since the approval, a source may have shown it to be a posting that was applied for."""
     if one.is_leaving or not likeness.has_applied(one.posting, rows.applications(tx)):
         return False
     rows.move(tx, one, Stage.SKIPPED, f"{proposing.ALREADY_APPLIED} Nothing more was sent.")
@@ -125,4 +125,4 @@ def _give_up(tx: Tx, one: Pursued, failure: Failure) -> None:
         stage = Stage.CLOSED if isinstance(failure, NotOpen) else Stage.FAILED
         rows.move(tx, one, stage, f"It did not arrive. {said}")
     one.pursuit.problem = failure.reason
-    rows.tell_her(tx, one, one.posting.reason or "")
+    rows.notify_user(tx, one, one.posting.reason or "")

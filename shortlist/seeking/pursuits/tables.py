@@ -1,4 +1,4 @@
-"""What pursuits store. A pursuit's stage and revision are its posting's."""
+"""Defines the pursuits' tables. A pursuit's stage and revision are its posting's."""
 
 from datetime import datetime
 
@@ -17,10 +17,10 @@ class Pursuit(Once, table=True):
     retries_left: int
     checked_at: datetime | None = None  # When the posting was last fetched for it.
     packet: Packet | None = document(Packet | None, default=None, nullable=True)
-    made_from: str = ""  # A digest of all of hers that the documents were made from.
-    wish: str = ""  # What she wants of the letter's next draft.
+    made_from: str = ""  # A digest of the CV and the details that the documents were made from.
+    wish: str = ""  # What the user wants of the letter's next draft.
     expires_at: datetime | None = None
-    approval: str | None = None  # A digest of the packet and the posting that she approved.
+    approval: str | None = None  # A digest of the packet and the posting that were approved.
     approved_revision: int | None = None
     applied_at: datetime | None = None
     remind_at: datetime | None = None
@@ -37,7 +37,7 @@ class StoredFile(SQLModel, table=True):
 
 
 class SavedAnswer(SQLModel, table=True):
-    """One that she saved from a card. It is kept apart, so that a new search file leaves it."""
+    """One that was saved from a card. It is kept apart, so that a new search file leaves it."""
 
     __tablename__ = "saved_answer"
 

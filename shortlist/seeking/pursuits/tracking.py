@@ -1,4 +1,4 @@
-"""What she says became of an application, those that she made elsewhere, and the reminder."""
+"""Records what became of an application, those made elsewhere, and the reminder to follow up."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -27,8 +27,8 @@ from shortlist.seeking.search.tables import Stage, StoredPosting
 MARKS = (*APPLIED, Stage.FAILED)
 
 
-class Elsewhere(BaseModel):
-    """An application that she made without Shortlist."""
+class OutsideApplication(BaseModel):
+    """An application that the user made without Shortlist."""
 
     company: Line
     title: Line
@@ -38,7 +38,7 @@ class Elsewhere(BaseModel):
 
 
 def mark(tx: Tx, posting_id: str, stage: str, revision: int | None = None) -> None:
-    """`failed` is her word that it never arrived, and the only way to apply for it again."""
+    """`failed` says that it never arrived, and is the only way to apply for it again."""
     if stage not in MARKS:
         raise Invalid({"stage": f"Use one of {', '.join(MARKS)}."})
     one, stage = rows.lock_posting(tx, posting_id), Stage(stage)
@@ -49,7 +49,7 @@ def mark(tx: Tx, posting_id: str, stage: str, revision: int | None = None) -> No
         raise Conflict(f"{TOO_LATE} Wait for its outcome.")
     if stage is not Stage.FAILED:
         if one.stage is Stage.APPROVED:
-            one.pursuit.approval = None  # She applied herself, so the packet is not what went.
+            one.pursuit.approval = None  # The user applied by hand, so the packet is not what went.
         rows.move(tx, one, stage)
     elif one.stage not in (Stage.UNKNOWN, Stage.HANDED_OVER, *APPLIED):
         raise Conflict(f"Nothing has been sent for it. Its stage is {one.stage}.")
@@ -59,12 +59,12 @@ def mark(tx: Tx, posting_id: str, stage: str, revision: int | None = None) -> No
         rows.move(tx, one, stage, "You said that it did not arrive.")
 
 
-def record(tx: Tx, made: Elsewhere) -> tuple[str, bool]:
+def record(tx: Tx, made: OutsideApplication) -> tuple[str, bool]:
     """Returns the posting's id, and whether the application is news."""
     return record_each(tx, [made])[0]
 
 
-def record_each(tx: Tx, made: Sequence[Elsewhere]) -> list[tuple[str, bool]]:
+def record_each(tx: Tx, made: Sequence[OutsideApplication]) -> list[tuple[str, bool]]:
     """Also skips any proposal for the same job, which a sweep may have made already."""
     recorded = [_record(tx, one) for one in made]
     new = [search_rows.posting(tx, id) for id, is_new in recorded if is_new]
@@ -76,7 +76,7 @@ def record_each(tx: Tx, made: Sequence[Elsewhere]) -> list[tuple[str, bool]]:
     return recorded
 
 
-def _record(tx: Tx, made: Elsewhere) -> tuple[str, bool]:
+def _record(tx: Tx, made: OutsideApplication) -> tuple[str, bool]:
     one = rows.lock_posting(tx, _posting_of(tx, made))
     if one.stage in APPLIED or one.is_leaving:
         return one.posting.id, False
@@ -89,7 +89,7 @@ def _record(tx: Tx, made: Elsewhere) -> tuple[str, bool]:
     return one.posting.id, True
 
 
-def _posting_of(tx: Tx, made: Elsewhere) -> str:
+def _posting_of(tx: Tx, made: OutsideApplication) -> str:
     posting = Posting(title=made.title, company=made.company, url=made.url)
     if made.url:
         found = search_rows.posting(tx, keeping.find_or_add(tx, finished(posting)))
@@ -110,13 +110,13 @@ def _named(posting: Posting) -> str:
 
 
 def remind(tx: Tx, id: str) -> None:
-    """She is reminded. The employer is never written to."""
+    """Reminds the user. The employer is never written to."""
     if is_due(tx, one := rows.lock(tx, id), Awaits.FOLLOW_UP):
         one.pursuit.remind_at, one.pursuit.wants_follow_up = None, True
         waited = one.search.file.timing.follow_up_after.in_words
         said = f"You applied {waited} ago, and have recorded no answer. You may want to follow up."
         outbox.announce(tx, rows.SUBJECT.name, id, "reminded", said, signal=None)
-        rows.tell_her(tx, one, said)
+        rows.notify_user(tx, one, said)
 
 
 def followed_up(tx: Tx, posting_id: str) -> None:

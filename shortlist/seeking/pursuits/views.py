@@ -1,4 +1,4 @@
-"""What she sees of her pursuits, on the pages and in the terminal alike."""
+"""Reads pursuits for display, on the pages and in the terminal alike."""
 
 from datetime import datetime
 from email.utils import parseaddr
@@ -32,10 +32,10 @@ class Moment(BaseModel, from_attributes=True):
 
 class PursuitSeen(BaseModel):
     workflow_id: str
-    packet: Packet | None  # Once she has applied, only if it is what she approved.
+    packet: Packet | None  # After an application, only if it is what was approved.
     unanswered: list[Question]
     route: str | None  # The channel and the recipient, in words.
-    is_by_hand: bool  # She is the one who sends it: by a form, or by a mail of her own.
+    is_by_hand: bool  # The user sends it: by a form, or from their own mail program.
     is_leaving: bool
     can_be_edited: bool
     was_sent: bool  # Shortlist saw it leave.
@@ -65,7 +65,7 @@ class Tracked(BaseModel):
     wants_follow_up: bool
 
     @property
-    def needs_her(self) -> bool:
+    def needs_attention(self) -> bool:
         return self.wants_follow_up or self.stage in (Stage.PROPOSED, *WAITS_FOR_HER_WORD)
 
     @property
@@ -118,7 +118,7 @@ def funnel(tx: Tx) -> dict[str, int]:
     }
 
 
-def need_her(tx: Tx) -> int:
+def need_attention(tx: Tx) -> int:
     waits = col(StoredPosting.stage).in_(WAITS_FOR_HER_WORD) | col(Pursuit.wants_follow_up)
     return tx.exec(select(func.count()).select_from(Pursuit).join(StoredPosting).where(waits)).one()
 
@@ -131,7 +131,7 @@ def files(tx: Tx, id: str) -> list[File]:
 
 
 def message_to_send(tx: Tx, id: str) -> File | None:
-    """The mail that she has approved and is to send herself, if there is one."""
+    """The mail that the user has approved and is to send by hand, if there is one."""
     posting, pursuit = search_rows.posting(tx, id), rows.pursuit_of(tx, id)
     packet = pursuit and pursuit.packet
     if not (packet and posting.stage is Stage.HANDED_OVER and packet.apply.channel == "mail"):
@@ -145,8 +145,8 @@ def _seen(tx: Tx, one: Pursued) -> PursuitSeen:
     pursuit = one.pursuit
     packet = pursuit.packet if pursuit.approval or one.stage not in APPLIED else None
     is_retried = one.stage in (Stage.PREPARING, Stage.APPROVED) and pursuit.problem
-    is_hers = Event.subject_id == pursuit.id, col(Event.kind).not_in(("restored", "restarted"))
-    events = select(Event).where(*is_hers).order_by(col(Event.id))
+    is_shown = Event.subject_id == pursuit.id, col(Event.kind).not_in(("restored", "restarted"))
+    events = select(Event).where(*is_shown).order_by(col(Event.id))
     return PursuitSeen(
         **dict(pursuit)
         | {
@@ -197,12 +197,12 @@ def _warnings(tx: Tx, posting: StoredPosting) -> list[str]:
 def _second_thoughts(tx: Tx, seen: PursuitSeen) -> list[str]:
     """Warnings that come from this application's own history."""
     found, search = [], search_rows.search(tx)
-    # She may have pressed Submit before she skipped a form. Only `failed` says that she did not.
+    # The user may have pressed Submit before skipping a form. Only `failed` says that they did not.
     said = [one for one in seen.timeline if one.kind in (Stage.HANDED_OVER, Stage.FAILED)]
     if said and said[-1].kind == Stage.HANDED_OVER:
         at = when(said[-1].at, search.file.timing.zone)
         found.append(f"This was handed to you on {at}. Check that you did not send it then.")
-    # A letter that she has edited outlasts the CV that it was drafted from.
+    # An edited letter outlasts the CV that it was drafted from.
     letter = seen.packet and seen.packet.letter
     return found + [
         f"Your CV no longer has a line that this rests on: “{one.text}”"

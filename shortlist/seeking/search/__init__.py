@@ -1,1 +1,1 @@
-"""The search itself: what is stored, the steps of a sweep, and what she sees of them."""
+"""Stores the search, runs the steps of a sweep, and reads the results for display."""

@@ -1,4 +1,4 @@
-"""Bringing in one posting by its address."""
+"""Brings in one posting by its address."""
 
 from collections.abc import Callable
 

@@ -1,4 +1,4 @@
-"""Ranking what is within her limits, and choosing the few that a sweep is to score."""
+"""Ranks the postings that are within the limits, and chooses the few that a sweep scores."""
 
 from sqlalchemy import ColumnElement, Select
 from sqlmodel import col, select, update
@@ -37,7 +37,7 @@ def choose(tx: Tx, search: Search, sweep: Sweep, new_ranks: dict[str, float]) ->
         again = _best(tx, search, None, by_hand | WAS_SCORED)
         chosen = list(dict.fromkeys([*again, *next_to_score(tx, search)]))
     else:
-        # A score that costs money is made again only in a whole sweep, after she has seen its cost.
+        # A score that costs money is made again only in a whole sweep, once its cost was shown.
         chosen = _best(tx, search, None, by_hand & ~WAS_SCORED)
     for some in rows.in_batches(chosen):
         marking = update(StoredPosting).where(col(StoredPosting.id).in_(some))

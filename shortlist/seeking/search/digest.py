@@ -1,4 +1,4 @@
-"""The morning's mail: one a day at most, and none when nothing is new."""
+"""Queues the morning's mail: one a day at most, and none when nothing is new."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""The one place that works out an open posting's stage, from her limits and its fit."""
+"""Works out an open posting's stage, from the user's limits and its fit."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -60,7 +60,7 @@ class Filter:
             stored.revision += 1
 
     def _ruled_out(self, stored: StoredPosting) -> tuple[str | None, str | None]:
-        """Her limits are for what the sources bring. What she added herself, she wants scored."""
+        """The limits are for what the sources bring. A posting added by hand is always scored."""
         if not stored.version:
             return UNLISTED, _DROPPED
         if stored.by_hand:
@@ -81,7 +81,7 @@ class Filter:
 
 
 def catch_up(tx: Tx, search: Search) -> int:
-    """Looks again at what her changes, or the days, may have moved. Returns how many."""
+    """Looks again at what the user's changes, or the days, may have moved. Returns how many."""
     filter = Filter.of(tx, search)
     is_behind = col(StoredPosting.filtered_for) != filter.version
     if within := filter.wants.posted_within:

@@ -1,4 +1,4 @@
-"""Keeping postings: one row for each, however many sources and addresses lead to it."""
+"""Stores postings: one row for each, however many sources and addresses lead to it."""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
@@ -24,7 +24,7 @@ from shortlist.seeking.search.tables import (
     StoredSource,
 )
 
-# One that she has approved is checked by its own pursuit, and one that has gone stays as it is.
+# One that is approved is checked by its own pursuit, and one that has gone stays as it is.
 _CAN_CLOSE = (*FILTERED, Stage.PREPARING, Stage.PROPOSED, Stage.EXPIRED)
 
 
@@ -50,7 +50,7 @@ def keep_listed(tx: Tx, search: Search, lister: StoredSource, postings: Sequence
 
 
 def add_by_hand(tx: Tx, posting: Posting, origin: Source | None = None) -> tuple[str, bool]:
-    """Returns the posting's id, and whether it is new. It is scored whatever her limits say."""
+    """Returns the posting's id, and whether it is new. It is scored whatever the limits say."""
     search = rows.lock_search(tx)
     batch = _Batch(tx, search, [posting])
     stored = batch.keep(posting, origin, None)
@@ -64,7 +64,7 @@ def add_by_hand(tx: Tx, posting: Posting, origin: Source | None = None) -> tuple
 
 
 def find_or_add(tx: Tx, posting: Posting) -> str:
-    """For one that she has applied for. What is known of it already stays as it is."""
+    """For one that the user has applied for. What is known of it already stays as it is."""
     known = select(Identity.posting_id).where(col(Identity.key).in_(_keys(posting)))
     if id := tx.exec(known).first():
         return id

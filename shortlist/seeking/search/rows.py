@@ -1,4 +1,4 @@
-"""Finding the search's rows."""
+"""Finds the search's rows."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, TypeVar

@@ -1,4 +1,4 @@
-"""Starting a search, and changing it."""
+"""Starts a search, and changes it."""
 
 import asyncio
 from collections.abc import Callable, Mapping
@@ -22,7 +22,7 @@ from shortlist.seeking.search import filtering, keeping, rows, sweeps
 from shortlist.seeking.search.tables import Search, SearchCv, StoredSource
 from shortlist.seeking.web.fetcher import Fetcher
 
-# She signs in before she has said who she is.
+# The user signs in before giving a name.
 NOBODY_YET = ("You", "nobody@shortlist.invalid")
 
 
@@ -44,7 +44,7 @@ def start(
 ) -> Change:
     """Reads the CV, looks at each new address, and then stores all of it or nothing.
 
-    With no `cv`, she keeps the one that she has. `seen` is the `edition` that her page showed.
+    With no `cv`, the stored one stays. `seen` is the `edition` that the user's page showed.
     """
     with database.read() as tx:
         before, kept = rows.search_if_any(tx), tx.exec(select(SearchCv)).first()
@@ -62,7 +62,7 @@ def start(
 
 
 def add_source(database: Database, url: str, fetcher: Callable[[], Fetcher] = Fetcher) -> bool:
-    """False if one of her sources leads to the same listing."""
+    """False if one of the sources leads to the same listing."""
     try:
         named = NamedSource(url=url)
     except ValidationError as error:
@@ -146,12 +146,12 @@ def _store(
     sources: dict[NamedSource, Source | None],
     seen: str | None,
 ) -> Change:
-    her, before = owner(tx), rows.search_if_any(tx) and rows.lock_search(tx)
+    user, before = owner(tx), rows.search_if_any(tx) and rows.lock_search(tx)
     file = file.model_copy(update={"sources": list(sources)})
     is_a_repeat = before and (before.file, before.profile_version) == (file, profile.version)
     if seen not in (None, edition(before)) and not is_a_repeat:
         raise Stale("Your search has changed since this page was opened. Open the page again.")
-    her.name, her.email = file.person.name, file.person.email.lower()
+    user.name, user.email = file.person.name, file.person.email.lower()
     search = before or Search(
         file=file, profile=profile, profile_version="", started_at=tx.now, due_at=tx.now
     )

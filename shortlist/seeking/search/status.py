@@ -1,4 +1,4 @@
-"""Where the search stands, and how far its sweep has got."""
+"""Reports where the search stands, and how far its sweep has got."""
 
 from datetime import datetime
 from typing import Any

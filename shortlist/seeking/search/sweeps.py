@@ -1,4 +1,4 @@
-"""The steps of a sweep. Each is safe to repeat, and answers with where the sweep stands."""
+"""Runs the steps of a sweep. Each is safe to repeat, and returns where the sweep stands."""
 
 from datetime import UTC, datetime, time, timedelta
 
@@ -25,7 +25,7 @@ class SearchState(Finding):
     profile_version: str = ""
     step: Step = Step.DONE
     retries_left: int = 0
-    next_sweep_at: datetime | None = None  # None while she has paused the search.
+    next_sweep_at: datetime | None = None  # None while the search is paused.
     pages: dict[str, int] = Field(default={}, description="Of each source that is being read.")
 
     @property
@@ -82,7 +82,7 @@ def sources_due(tx: Tx, search_id: str) -> Due:
 
 
 def filter(tx: Tx, search_id: str) -> SearchState:
-    """Checks older postings against her limits. New ones were checked as they were stored."""
+    """Checks older postings against the limits. New ones were checked as they were stored."""
     search, sweep = at_step(tx, search_id, Step.FILTER)
     if sweep is None:
         return state(tx, search)
@@ -128,7 +128,7 @@ def chosen(tx: Tx) -> list[str]:
 
 
 def stop_scoring(tx: Tx) -> None:
-    """A sweep spends nothing on a profile whose cost she has not been shown."""
+    """A sweep spends nothing on a profile whose cost the user has not been shown."""
     if sweep := rows.open_sweep(tx):
         scoring.stop(tx, sweep, "You changed your CV or your wants, so scoring was stopped.")
 

@@ -1,4 +1,4 @@
-"""What she sees, on the pages and in the terminal alike."""
+"""Reads postings and sources for display, on the pages and in the terminal alike."""
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime
@@ -22,7 +22,7 @@ _TODAY_AT_MOST = 30
 _MOST_WORDS = 10
 # Among those with a fit, one that falls short comes after all that do not.
 BEST_FIRST = (col(StoredPosting.reason).is_not(None), col(StoredPosting.total).desc())
-# Those that wait for her answer, or soon will.
+# Those that wait for the user's answer, or soon will.
 IS_PROPOSED = col(StoredPosting.stage).in_((Stage.PREPARING, Stage.PROPOSED))
 _ORDER = (
     ~IS_PROPOSED,
@@ -124,7 +124,7 @@ def tally(tx: Tx, words: str = "") -> tuple[dict[Stage, int], dict[str, int]]:
 
 
 def today(tx: Tx) -> Today:
-    """Her proposals, and then what the latest sweep scored before what she may have seen."""
+    """The proposals, then what the latest sweep scored, and then what was scored earlier."""
     scoring = rows.latest_sweep(tx, col(Sweep.whole).is_(True), col(Sweep.scored) > 0)
     since = scoring.began_at if scoring else None
     falls_short, total = BEST_FIRST
@@ -137,7 +137,7 @@ def today(tx: Tx) -> Today:
 
 
 def sources(tx: Tx) -> list[SourceSeen]:
-    """Those that need her come first."""
+    """Those that need attention come first."""
     seen = [
         SourceSeen(**dict(one) | {"kind": one.source.kind if one.source else None})
         for one in tx.exec(select(StoredSource))

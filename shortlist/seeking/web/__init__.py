@@ -1,1 +1,1 @@
-"""Reading the public web politely, and never her own network by accident."""
+"""Reads the public web politely, and never the user's own network by accident."""

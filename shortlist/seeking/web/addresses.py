@@ -1,4 +1,4 @@
-"""Which sites are never called, and when two links are to one page."""
+"""Says which sites are never called, and when two links are to one page."""
 
 import re
 from urllib.parse import parse_qsl, urlencode, urlsplit

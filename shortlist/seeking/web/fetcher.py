@@ -1,4 +1,4 @@
-"""The one way in which the job search uses the web."""
+"""Makes every web request of the job search, at each host's pace."""
 
 import asyncio
 import time
@@ -93,7 +93,7 @@ class Fetcher:
     async def get(
         self, url: str, terms: Terms, *, typed: bool = False, since: Validators | None = None
     ) -> Reply:
-        """Raises `Failure`. Only an address on an origin that she `typed` may be private."""
+        """Raises `Failure`. Only an address on an origin that the user `typed` may be private."""
         turn = partial(self._turn, terms)
         return await self._client.get(
             url, may_be_private=typed, since=since, well_known=terms.well_known, turn=turn
@@ -108,7 +108,7 @@ class Fetcher:
         typed: bool,
         deadline: float,
     ) -> tuple[int, Mapping[str, str], bytes]:
-        """The status, headers and body. No redirect is followed, since she approved this address.
+        """The status, headers and body. No redirect is followed, since this address was approved.
 
         Raises `Failure`, which is `IN_DOUBT` once any of the request can have left.
         """

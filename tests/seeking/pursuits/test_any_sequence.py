@@ -1,4 +1,4 @@
-"""Whatever she, the board, the receiver and the clock do, it goes once and as approved."""
+"""Whatever the user, the board, the receiver and the clock do, it goes once and as approved."""
 
 from contextlib import closing, suppress
 from datetime import timedelta
@@ -14,7 +14,7 @@ from tests.support.mailbox import HANG_UP, TAKE_AND_HANG_UP
 
 
 class Play:
-    """Each public method is a move. `seen` is the card in her tab, which can be out of date."""
+    """Each public method is a move. `seen` is the card in a tab, which can be out of date."""
 
     def __init__(self, ada):
         self.ada, self.asks, self.edits = ada, ("Python",), 0

@@ -1,4 +1,4 @@
-"""Nothing goes without her approval of exactly what goes."""
+"""Nothing goes without the user's approval of exactly what goes."""
 
 from datetime import timedelta
 
@@ -54,7 +54,7 @@ CHANGES = {
 
 
 @pytest.mark.parametrize("what", CHANGES)
-def test_a_change_after_her_approval_asks_again(ada, what):
+def test_a_change_after_an_approval_asks_again(ada, what):
     [id] = ada.begin(by_mail(1))
     ada.approve(id)
     CHANGES[what](ada, id)
@@ -134,7 +134,7 @@ def test_a_check_from_before_the_laptop_slept_is_made_again(ada):
     assert ada.card(id).stage == "closed" and not ada.applications()
 
 
-def test_she_can_stop_an_approved_application_until_it_begins_to_leave(ada):
+def test_the_user_can_stop_an_approved_application_until_it_begins_to_leave(ada):
     stopped, leaving = ada.begin(by_mail(1), by_mail(2, "Go Developer"))
     for id in (stopped, leaving):
         ada.approve(id)
@@ -150,7 +150,7 @@ def test_she_can_stop_an_approved_application_until_it_begins_to_leave(ada):
 
 
 @pytest.mark.parametrize("is_approved", [True, False])
-def test_a_mail_that_was_hers_to_send_is_not_sent_by_a_server_set_up_later(
+def test_a_mail_that_was_handed_over_is_not_sent_by_a_server_set_up_later(
     make_pursuer, is_approved
 ):
     before = make_pursuer(smtp_url=None)
@@ -170,7 +170,7 @@ def test_a_mail_that_was_hers_to_send_is_not_sent_by_a_server_set_up_later(
     assert ada.send(id).stage == "submitted"
 
 
-def test_a_form_that_was_skipped_once_it_was_hers_comes_back_with_a_warning(ada):
+def test_a_form_that_was_skipped_once_it_was_handed_over_comes_back_with_a_warning(ada):
     [id] = ada.begin(Job(1))
     assert ada.send(id).warnings == []
     ada.do(deciding.skip, id)

@@ -17,7 +17,7 @@ def harbour(tmp_path):
         yield desk
 
 
-def test_she_answers_every_kind_of_question_that_a_role_can_ask(ada, harbour):
+def test_the_user_answers_every_kind_of_question_that_a_role_can_ask(ada, harbour):
     asked = [one | {"required": True} for one in QUESTIONS]
     harbour.put_role(questions=asked, description="Requirements\nPython services")
     saved = people.ANSWERS | {"Portfolio link": "example.org/ada", "days": "any", "phone": "ask"}

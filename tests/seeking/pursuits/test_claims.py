@@ -49,7 +49,7 @@ def test_a_number_or_a_name_that_the_lines_lack_is_caught(line, sentence, strang
         ("Built services in Python", "I’d like to join Acme to build services."),
     ],
 )
-def test_her_own_numbers_and_names_pass_however_they_are_written(line, sentence):
+def test_the_users_own_numbers_and_names_pass_however_they_are_written(line, sentence):
     assert unfounded(sentence, [line], employer="Acme") is None
 
 

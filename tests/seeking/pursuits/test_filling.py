@@ -121,7 +121,7 @@ def test_a_form_that_is_redrawn_after_the_upload_is_put_right(chromium, boards):
     assert outcome.left == []
 
 
-def test_only_an_approved_form_is_filled_and_never_one_in_her_own_network(ada):
+def test_only_an_approved_form_is_filled_and_never_one_in_the_users_own_network(ada):
     [id] = ada.begin(Job(1))
     with pytest.raises(Conflict, match="once you have approved"):
         ada.ask(hand_over, id)

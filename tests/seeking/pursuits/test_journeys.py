@@ -67,7 +67,7 @@ def test_a_durable_timer_expires_a_proposal_and_ends_its_run(make_pursuer, tempo
 
 
 @pytest.mark.sqlite
-def test_she_applies_from_the_terminal_and_forget_reaches_it_all(make_pursuer, temporal):
+def test_the_user_applies_from_the_terminal_and_forget_reaches_it_all(make_pursuer, temporal):
     ada = make_pursuer(temporal)
     [id] = ada.begin(Job(1), on="shortlist", answers={})
     revision = json.loads(seek(ada, "show", id, "--json"))["revision"]

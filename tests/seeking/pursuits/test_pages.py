@@ -43,7 +43,7 @@ def test_a_card_shows_what_will_go_and_a_second_tab_cannot_approve_what_was_edit
     assert (ada.card(id).stage, len(ada.applications())) == ("submitted", 1)
 
 
-def test_a_refused_edit_keeps_what_she_typed(ada):
+def test_a_refused_edit_keeps_what_the_user_typed(ada):
     [id] = ada.begin(Job(1, extra={"questions": QUESTIONS}))
     form = ada.visitor().open("/app").follow("Answer 3 questions")
     typed = {"answers.notice": "A month", "answers.speaks[]": ["Go", "C"], "answers.May y": "Yes"}
@@ -70,7 +70,7 @@ def test_an_approval_in_a_conversation_shows_the_gaps_and_what_the_posting_asks(
     assert "Gaps: Rust" in text and "PINEAPPLE" in text
 
 
-def test_she_records_applications_from_the_board(ada):
+def test_the_user_records_applications_from_the_board(ada):
     ada.begin()
     form = ada.visitor().open("/app/applications").follow("Record one")
     assert form.press("Record it", company="Acme", title="Cook", url="javascript:x").status == 422

@@ -17,7 +17,7 @@ from tests.seeking.seeker import CV
 from tests.support import mailbox as smtp
 
 
-def test_a_mail_is_hers_and_holds_exactly_what_she_approved(make_pursuer):
+def test_a_mail_is_the_users_and_holds_exactly_what_the_user_approved(make_pursuer):
     ada = make_pursuer(mail_from="Robot <robot@example.org>")
     [id] = ada.begin(by_mail(1, "Développeuse\u2028Bcc: x@example.org"))
     packet = ada.packet(id)
@@ -44,7 +44,7 @@ def test_encoded_words_in_a_title_stay_text_in_the_subject(ada):
     assert [cv.get_filename() for cv in mail.message.iter_attachments()] == ["cv.txt"]
 
 
-def test_a_shortlist_gets_her_answers_and_files(ada):
+def test_a_shortlist_gets_the_answers_and_files(ada):
     asked = [
         {"key": "years", "question": "How many years?", "kind": "number"},
         {"key": "why", "question": "Cover letter", "kind": "long_text"},
@@ -59,7 +59,7 @@ def test_a_shortlist_gets_her_answers_and_files(ada):
     assert (posted.parts["cv"], posted.parts["answers.sample"]) == (CV.encode(), b"Work")
 
 
-def test_a_form_is_handed_over_and_counts_only_when_she_says_that_she_sent_it(ada):
+def test_a_form_is_handed_over_and_counts_only_when_the_user_says_so(ada):
     [id] = ada.begin(Job(1))
     assert ada.send(id).stage == "handed_over" and ada.ask(views.funnel)["applied"] == 0
     ada.work(days=30)
@@ -68,7 +68,7 @@ def test_a_form_is_handed_over_and_counts_only_when_she_says_that_she_sent_it(ad
     assert ada.ask(views.funnel)["applied"] == 1 and ada.packet(id).letter.file
 
 
-def test_with_no_mail_server_she_gets_the_message_and_it_is_not_counted(make_pursuer):
+def test_with_no_mail_server_the_user_gets_the_message_and_it_is_not_counted(make_pursuer):
     ada = make_pursuer(smtp_url=None)
     [id] = ada.begin(by_mail(1))
     assert ada.ask(views.message_to_send, id) is None
@@ -80,7 +80,7 @@ def test_with_no_mail_server_she_gets_the_message_and_it_is_not_counted(make_pur
 
 @pytest.mark.both_engines
 @pytest.mark.parametrize("trick", [smtp.TAKE_AND_HANG_UP, smtp.HANG_UP])
-def test_a_mail_in_doubt_waits_for_her_word(ada, trick):
+def test_a_mail_in_doubt_waits_for_the_users_word(ada, trick):
     [id] = ada.begin(by_mail(1))
     ada.mailbox.on_data = lambda _: trick
     assert ada.send(id).stage == "unknown"
@@ -203,7 +203,7 @@ def test_what_shortlist_saw_leave_can_never_be_sent_again(ada):
         ada.do(tracking.mark, id, "failed")
 
 
-async def test_her_cv_is_not_posted_to_a_private_address_that_she_did_not_type(direct, employer):
+async def test_the_cv_is_not_posted_to_a_private_address_that_was_not_typed(direct, employer):
     deadline = asyncio.get_running_loop().time() + 30
     with pytest.raises(Failure, match="private address"):
         await direct.post(

@@ -1,4 +1,4 @@
-"""Her applications afterwards, those that she made elsewhere, and her data."""
+"""Applications afterwards, those that were made elsewhere, and the user's data."""
 
 import csv
 import io
@@ -14,7 +14,7 @@ from shortlist.engine.mail.tables import Mail
 from shortlist.seeking import privacy
 from shortlist.seeking.postings.pasted import from_text
 from shortlist.seeking.pursuits import deciding, proposing, sheet, tracking, views
-from shortlist.seeking.pursuits.tracking import Elsewhere
+from shortlist.seeking.pursuits.tracking import OutsideApplication
 from shortlist.seeking.search import keeping
 from tests.seeking.boards import Job
 from tests.seeking.pursuits.pursuer import by_mail
@@ -28,7 +28,7 @@ def reminders(ada):
     return len(ada.ask(lambda tx: tx.exec(select(Mail.id).where(Mail.kind == "pursuit")).all()))
 
 
-def test_a_posting_that_she_applied_for_is_recognised_at_a_second_address(ada):
+def test_a_posting_that_the_user_applied_for_is_recognised_at_a_second_address(ada):
     [id] = ada.begin(by_mail(1))
     ada.send(id)
     linked = {"apply_url": f"{AT_ACME}?gh_src=feed", "position": "Pythonista (m/f/d)"}
@@ -39,7 +39,7 @@ def test_a_posting_that_she_applied_for_is_recognised_at_a_second_address(ada):
     assert len(ada.boards.asked("remoteok")) == 1
 
 
-def test_a_like_title_at_the_same_company_warns_and_does_not_stop_her(ada):
+def test_a_like_title_at_the_same_company_warns_and_does_not_stop_the_user(ada):
     titles = "Account Manager, Japan", "Account Executive - Japan", "Python Developer"
     first, like, other = ada.begin(*(by_mail(n, title) for n, title in enumerate(titles, 1)))
     ada.send(first)
@@ -59,7 +59,7 @@ def test_a_tab_from_before_a_warning_cannot_approve_without_showing_it(ada, how)
     if how == "approved":
         ada.approve(first)
     else:
-        ada.do(tracking.record, Elsewhere(company="Acme", title="Lead Python Developer"))
+        ada.do(tracking.record, OutsideApplication(company="Acme", title="Lead Python Developer"))
 
     with pytest.raises(Stale):
         ada.do(deciding.approve, like, tabs[like])
@@ -70,7 +70,7 @@ def test_a_tab_from_before_a_warning_cannot_approve_without_showing_it(ada, how)
     assert warned.warnings and ada.do(deciding.approve, like, warned.revision) is None
 
 
-def test_an_approved_posting_that_turns_out_to_be_one_that_she_applied_for_is_not_sent(ada):
+def test_an_approved_posting_that_turns_out_to_be_one_that_the_user_applied_for_is_not_sent(ada):
     entry = by_mail(77, "Pythonista", asks=("Rust",))
     feed, board = ada.source("feed", [entry], "remoteok"), ada.source("acme", [by_mail(1)])
     ada.start(feed, board, limits={"propose_a_sweep": 5})
@@ -96,7 +96,7 @@ def test_a_like_title_for_the_same_recipient_warns_though_no_company_is_named(ad
     assert "You have applied to acme" in ada.card(again).warnings[0]
 
 
-def test_a_record_takes_back_what_was_proposed_or_approved_and_she_can_revive_it(ada):
+def test_a_record_takes_back_what_was_proposed_or_approved_and_it_can_be_revived(ada):
     proposed, approved, other = ada.begin(by_mail(1), by_mail(2, "Cook"), by_mail(3, "Chef"))
     ada.approve(approved)
     typed = b"company,title,url\nAcme Ltd,Python Developer,linkedin.com/jobs/view/1\nAcme,Cook,\n"
@@ -121,13 +121,13 @@ def test_rows_that_share_a_careers_page_are_each_recorded_once(ada):
     assert ada.stages() == {"submitted": 2, "scored": 2}
 
 
-def test_what_she_recorded_is_never_proposed(ada):
+def test_what_the_user_recorded_is_never_proposed(ada):
     ada.begin()
     ada.do(
         tracking.record,
-        Elsewhere(company="Acme", title="Other words", url=f"{AT_ACME}?utm_source=x"),
+        OutsideApplication(company="Acme", title="Other words", url=f"{AT_ACME}?utm_source=x"),
     )
-    by_name = Elsewhere(company="ACME Ltd.", title="go developer")
+    by_name = OutsideApplication(company="ACME Ltd.", title="go developer")
     assert [ada.do(tracking.record, by_name)[1] for _ in range(2)] == [True, False]
     ada.source("acme", [by_mail(1), by_mail(2, "Go Developer"), by_mail(3, "Rust Developer")])
     ada.sweep()
@@ -146,31 +146,31 @@ def test_what_she_recorded_is_never_proposed(ada):
 def test_recording_an_approved_posting_as_sent_stops_it(ada):
     [id] = ada.begin(by_mail(1))
     ada.approve(id)
-    ada.do(tracking.record, Elsewhere(company="Acme", title="Developer", url=AT_ACME))
+    ada.do(tracking.record, OutsideApplication(company="Acme", title="Developer", url=AT_ACME))
     ada.work()
 
     assert (ada.card(id).stage, ada.packet(id), ada.applications()) == ("submitted", None, [])
 
 
 @pytest.mark.both_engines
-def test_she_is_reminded_once_and_the_employer_is_not_written_to(ada):
+def test_the_user_is_reminded_once_and_the_employer_is_not_written_to(ada):
     silent, answered = ada.begin(by_mail(1), by_mail(2, "Cook"))
     ada.send(silent), ada.send(answered)
     ada.do(tracking.mark, answered, "interview")
     ada.do(tracking.mark, answered, "rejected")
     ada.work(days=6)
-    assert ada.ask(views.need_her) == 0
+    assert ada.ask(views.need_attention) == 0
 
     ada.work(days=1)
     ada.work(days=30)
-    assert (ada.ask(views.need_her), reminders(ada), len(ada.applications())) == (1, 1, 2)
+    assert (ada.ask(views.need_attention), reminders(ada), len(ada.applications())) == (1, 1, 2)
     assert ada.ask(views.funnel) == {"applied": 2, "answered": 1, "interview": 1, "offer": 0}
     kinds = [one.kind for one in ada.card(silent).pursuit.timeline]
     assert kinds == ["preparing", "proposed", "approved", "submitted", "reminded"]
 
 
 @pytest.mark.parametrize("meanwhile", ["nothing", "skip", "edit"])
-def test_what_she_took_for_lost_is_shown_once_it_proves_to_have_arrived(ada, meanwhile):
+def test_what_the_user_took_for_lost_is_shown_once_it_proves_to_have_arrived(ada, meanwhile):
     [id] = ada.begin(by_mail(1))
     ada.mailbox.on_data = lambda _: TAKE_AND_HANG_UP
     went = ada.send(id).pursuit.packet

@@ -1,4 +1,4 @@
-"""The kinds of source. To add one, add a file here that ends with its `FORMAT`."""
+"""Lists the kinds of source. To add one, add a file here that ends with its `FORMAT`."""
 
 from importlib import import_module
 from pkgutil import iter_modules

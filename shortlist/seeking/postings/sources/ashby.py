@@ -1,4 +1,4 @@
-"""Ashby's posting API. It marks hybrid jobs as remote too, and may put equity before salary."""
+"""Reads Ashby's API, which marks hybrid jobs as remote too, and may put equity before salary."""
 
 from typing import Any
 

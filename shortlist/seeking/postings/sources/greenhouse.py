@@ -1,4 +1,4 @@
-"""Greenhouse's job board API. Only a posting's detail has the employer's questions."""
+"""Reads Greenhouse's job board API. Only a posting's detail has the employer's questions."""
 
 import re
 from typing import Any

@@ -1,4 +1,4 @@
-"""Lever's postings API. Requirements are in `lists`, which the plain description leaves out."""
+"""Reads Lever's API. Requirements are in `lists`, which the plain description leaves out."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Any page with a schema.org JobPosting, or one that links to such pages, as Recruitee's do."""
+"""Reads any page with a schema.org JobPosting, or one that links to such pages."""
 
 import re
 import zlib

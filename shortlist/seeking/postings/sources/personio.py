@@ -1,4 +1,4 @@
-"""Personio's XML feed, which gives no addresses for its postings."""
+"""Reads Personio's XML feed, which gives no addresses for its postings."""
 
 from typing import Any
 from urllib.parse import urljoin, urlsplit

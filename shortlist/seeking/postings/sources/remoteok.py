@@ -1,4 +1,4 @@
-"""Remote OK's feed of its latest postings, which starts with its terms."""
+"""Reads Remote OK's feed of its latest postings, which starts with its terms."""
 
 from datetime import timedelta
 from typing import Any

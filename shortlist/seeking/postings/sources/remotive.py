@@ -1,4 +1,4 @@
-"""Remotive's API. It blocks more than two calls a minute, and advises four a day."""
+"""Reads Remotive's API, which blocks more than two calls a minute and advises four a day."""
 
 from datetime import timedelta
 from typing import Any

@@ -1,4 +1,4 @@
-"""Another Shortlist's open roles, to which an application can go with no form."""
+"""Reads another Shortlist's open roles, to which an application can go with no form."""
 
 from typing import Any
 from urllib.parse import quote, urljoin

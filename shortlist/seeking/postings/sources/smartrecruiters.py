@@ -1,4 +1,4 @@
-"""SmartRecruiters' posting API. An unknown company looks just like one with no postings."""
+"""Reads SmartRecruiters' API. An unknown company looks just like one with no postings."""
 
 from typing import Any
 

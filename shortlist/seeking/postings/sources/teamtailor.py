@@ -1,4 +1,4 @@
-"""Teamtailor's feeds: RSS, and a JSON Feed whose items hold a JobPosting."""
+"""Reads Teamtailor's feeds: RSS, and a JSON Feed whose items hold a JobPosting."""
 
 import re
 from typing import Any

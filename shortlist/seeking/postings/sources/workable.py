@@ -1,4 +1,4 @@
-"""Workable's widget API. Its rate limit can last for hours, so it gets one request at a time."""
+"""Reads Workable's widget API, one request at a time, since its rate limit can last for hours."""
 
 from typing import Any
 

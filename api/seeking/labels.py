@@ -1,4 +1,4 @@
-"""How postings read on a page."""
+"""Gives the templates their labels and filters."""
 
 from shortlist.seeking.documents.packet import in_words
 from shortlist.seeking.postings.source import KINDS
@@ -27,7 +27,7 @@ STAGES = {
     Stage.REJECTED: ("Rejected", "plain"),
     Stage.WITHDRAWN: ("Withdrawn", "plain"),
 }
-# The board's columns, after the first, which lists the applications that need her.
+# The board's columns, after the first, which lists the applications that need the user.
 COLUMNS = {
     "On their way": (Stage.PREPARING, Stage.APPROVED),
     "Applied": (Stage.SUBMITTED, Stage.CONFIRMED),
