@@ -69,7 +69,8 @@ def try_later(tx: Tx, one: Pursued, failure: Failure, *, tries: int, is_safe: bo
     tries = tries if pursuit.retries_left else 0
     if not once.fail(tx, pursuit, failure, tries=tries, drops_repeats=is_safe):
         return False
-    pursuit.retries_left -= is_charged
+    if is_charged:
+        pursuit.retries_left -= 1
     pursuit.due_at = max(pursuit.due_at, tx.now + (failure.retry_after or timedelta()))
     return True
 
