@@ -16,7 +16,7 @@ from shortlist.engine.settings import Settings
 from shortlist.hiring.roles import role_file
 from shortlist.hiring.roles.role_file import RoleFile
 from shortlist.hiring.roles.rubric import Route
-from shortlist.hiring.scoring.trial import Trial, Trials
+from shortlist.hiring.scoring.trial import Trial, try_now
 
 
 def try_(
@@ -43,14 +43,12 @@ def try_(
 
 
 async def _score(settings: Settings, role: RoleFile, cvs: list[Path], repeat: int) -> list[Trial]:
-    from shortlist.hiring.scoring.model import open_scorer
+    from shortlist.engine.model.providers import open_model
 
     with Reader(ocr=True) as reader:
-        readings = [reader.read(cv.read_bytes()) for cv in cvs]
-    async with open_scorer(settings) as scorer:
-        trials = Trials(settings, scorer, role)
-        each = (trials.of(str(cv), read, repeat) for cv, read in zip(cvs, readings, strict=True))
-        return await asyncio.gather(*each)
+        readings = [(str(cv), reader.read(cv.read_bytes())) for cv in cvs]
+    async with open_model(settings) as model:
+        return await try_now(settings, model, role, readings, repeat)
 
 
 def _show(trial: Trial, role: RoleFile, figure: str) -> None:

@@ -10,7 +10,7 @@ import shortlist.engine.reviewers
 import shortlist.hiring.asking.tables
 import shortlist.hiring.calendars.tables
 import shortlist.hiring.careers.tables
-import shortlist.hiring.errands.tables
+import shortlist.hiring.draft_jobs.tables
 import shortlist.hiring.interviews.tables
 import shortlist.hiring.received.tables
 import shortlist.hiring.review.tables

@@ -16,6 +16,7 @@ from temporalio.worker import ActivityInboundInterceptor, ExecuteActivityInput, 
 
 from shortlist.engine import erasures, logs
 from shortlist.engine.errors import NotFound
+from shortlist.engine.model.interface import MAX_TOKENS, MAX_TOKENS_AFTER_CUT_OFF
 from shortlist.engine.settings import Settings
 from shortlist.engine.store.database import Database, Tx
 
@@ -90,8 +91,9 @@ def minutes(count: int) -> Limit:
 
 
 def a_model_call(settings: Settings) -> timedelta:
-    """It may have to wait for one other call to end first."""
-    return 2 * settings.model_timeout.span + _LONGEST_WAIT_TO_RECORD
+    """It may have to wait for one other call, and a reply with more room takes longer."""
+    longest = settings.model_timeout.span * MAX_TOKENS_AFTER_CUT_OFF / MAX_TOKENS
+    return 2 * longest + _LONGEST_WAIT_TO_RECORD
 
 
 def a_send(settings: Settings) -> timedelta:

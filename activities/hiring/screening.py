@@ -7,17 +7,16 @@ from temporalio import activity
 
 from activities.engine.base import Activities, a_model_call, minutes, slow, to_the_end
 from shortlist.cv.reader import Reader
+from shortlist.engine.model.interface import Model
 from shortlist.engine.store.database import Database, Tx
-from shortlist.hiring.scoring import scoring, screening
-from shortlist.hiring.scoring.scorer import Scorer
+from shortlist.hiring.scoring import scorer, scoring, screening
 from shortlist.hiring.threads.state import ThreadState, after_screening
 
 
 class ScreeningActivities(Activities):
-    def __init__(self, database: Database, reader: Reader, scorer: Scorer) -> None:
+    def __init__(self, database: Database, reader: Reader, model: Model | None) -> None:
         super().__init__(database)
-        self._reader = reader
-        self._scorer = scorer
+        self._reader, self._model, self._scorer = reader, model, scorer.name_of(model)
         self._calls = asyncio.Semaphore(database.settings.model_concurrency)
 
     @activity.defn
@@ -36,10 +35,8 @@ class ScreeningActivities(Activities):
     async def score_cv(self, application_id: str) -> ThreadState:
         """One call. A score is routed as it is stored, and a failure sets the next try's time."""
 
-        def begin(tx: Tx) -> scoring.Call | ThreadState:
-            return scoring.begin(tx, application_id, self._scorer.name) or _routed(
-                tx, application_id
-            )
+        def begin(tx: Tx) -> scoring.PendingScore | ThreadState:
+            return scoring.begin(tx, application_id, self._scorer) or _routed(tx, application_id)
 
         async with AsyncExitStack() as slot:
             await slot.enter_async_context(self._calls)
@@ -48,15 +45,15 @@ class ScreeningActivities(Activities):
                 call if isinstance(call, ThreadState) else await to_the_end(self._make(call, slot))
             )
 
-    async def _make(self, call: scoring.Call, slot: AsyncExitStack) -> ThreadState:
-        outcome = await self._scorer.score(call.request)
+    async def _make(self, call: scoring.PendingScore, slot: AsyncExitStack) -> ThreadState:
+        reply = await scorer.score(self._model, call.request)
         # After a success the next call can start at once. After a failure it waits until that is
         # stored, in case it is a fault that stops every call.
-        if outcome.failure is None:
+        if reply.failure is None:
             await slot.aclose()
 
         def finish(tx: Tx) -> ThreadState:
-            scoring.finish(tx, call, outcome)
+            scoring.finish(tx, call, reply)
             return _routed(tx, call.application_id)
 
         return await self._record(finish)

@@ -14,7 +14,7 @@ from shortlist.engine.store.database import Database
 from shortlist.seeking.postings.paging import fetch_page
 from shortlist.seeking.postings.source import NO_POSTING, find_source
 from shortlist.seeking.search import fetching
-from shortlist.seeking.search.fetching import Errand, Fetched
+from shortlist.seeking.search.fetching import Fetched, PageRequest
 from shortlist.seeking.web.fetcher import Fetcher
 
 log = logging.getLogger(__name__)
@@ -31,24 +31,24 @@ class Fetching(Activities):
     @activity.defn
     @slow(minutes(30))
     async def fetch_source(self, source_id: str) -> Fetched:
-        if (errand := await self._database.ask(fetching.errand, source_id)) is None:
+        if (request := await self._database.ask(fetching.next_request, source_id)) is None:
             return Fetched(found="It is not due.")
         try:
-            return await self._fetch(errand)
+            return await self._fetch(request)
         except (NotFound, OperationalError):
             raise
         except Exception as error:
             failure = as_failure(error, source_id)
-        pause = await self._do(fetching.fail, errand, failure)
+        pause = await self._do(fetching.fail, request, failure)
         return Fetched(found=failure.reason, retry_after=pause)
 
-    async def _fetch(self, errand: Errand) -> Fetched:
+    async def _fetch(self, request: PageRequest) -> Fetched:
         async with asyncio.timeout(LONGEST_PAGE_SECONDS):
-            source = errand.source or await find_source(self._fetcher, errand.url)
+            source = request.source or await find_source(self._fetcher, request.url)
             page = await fetch_page(
-                self._fetcher, source, errand.cursor, since=errand.since, known=errand.known
+                self._fetcher, source, request.cursor, since=request.since, known=request.known
             )
-        return await self._do(fetching.keep_page, errand, source, page)
+        return await self._do(fetching.keep_page, request, source, page)
 
 
 def as_failure(error: Exception, source_id: str) -> Failure:

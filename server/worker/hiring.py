@@ -5,28 +5,29 @@ from contextlib import AsyncExitStack
 
 from temporalio.client import Client
 
+from activities.engine.conversation import Conversing
 from activities.engine.erasure import unless_gone
 from activities.engine.outage import OutageActivities
 from activities.hiring.application import ApplicationActivities
 from activities.hiring.calendars import Calendars
-from activities.hiring.errands import Errands
+from activities.hiring.draft_job import DraftJobActivities
 from activities.hiring.inbox import Inbox
 from activities.hiring.mail import MailActivities
 from activities.hiring.roles import Roles
 from activities.hiring.screening import ScreeningActivities
-from activities.hiring.shared import Asking, Erasing
+from activities.hiring.shared import Erasing
 from server.worker.lanes import Lanes, activities_of, run_lanes
 from server.worker.notifier import keep_telling
 from shortlist.cv.reader import MAX_CHILDREN, Reader
 from shortlist.engine import installation
 from shortlist.engine.model.providers import open_model
 from shortlist.engine.store.database import Database
+from shortlist.hiring.asking.assistant import ASSISTANT
 from shortlist.hiring.mailbox import polling
 from shortlist.hiring.operating.news import news
 from shortlist.hiring.operating.recovery import HiringWork
 from shortlist.hiring.operating.subjects import SUBJECTS
 from shortlist.hiring.privacy.purge import forget_what_is_nobodys
-from shortlist.hiring.scoring.model import open_scorer
 from workflows.engine.conversation import ConversationWorkflow
 from workflows.engine.erasure import ErasureWorkflow
 from workflows.engine.names import TaskQueue
@@ -36,7 +37,7 @@ from workflows.hiring.applicant import ApplicantWorkflow
 from workflows.hiring.arrivals import ArrivalsWorkflow
 from workflows.hiring.calendar import CalendarWorkflow
 from workflows.hiring.digest import DigestWorkflow
-from workflows.hiring.errand import ErrandWorkflow
+from workflows.hiring.draft_job import DraftJobWorkflow
 from workflows.hiring.mailbox import MailboxWorkflow
 from workflows.hiring.retention import RetentionWorkflow
 
@@ -48,7 +49,7 @@ EVERY_WORKFLOW = [
     ErasureWorkflow,
     ConversationWorkflow,
     OutageWorkflow,
-    ErrandWorkflow,
+    DraftJobWorkflow,
     MailboxWorkflow,
     ArrivalsWorkflow,
     CalendarWorkflow,
@@ -60,10 +61,9 @@ async def work(database: Database, client: Client) -> None:
     settings = database.settings
     async with AsyncExitStack() as stack:
         reader = stack.enter_context(Reader(ocr=True))
-        scorer = await stack.enter_async_context(open_scorer(settings))
         model = await stack.enter_async_context(open_model(settings))
-        screening = ScreeningActivities(database, reader, scorer)
-        errands = Errands(database, model, reader, scorer)
+        screening = ScreeningActivities(database, reader, model)
+        drafting = DraftJobActivities(database, model, reader)
         calendars, inbox = Calendars(database), Inbox(database, reader)
         short = activities_of(
             ApplicationActivities(database),
@@ -72,14 +72,14 @@ async def work(database: Database, client: Client) -> None:
             OutageActivities(database, HiringWork()),
         )
         lanes: Lanes = {
-            TaskQueue.MAIN: (16, [errands.forget_errand, *short]),
+            TaskQueue.MAIN: (16, short),
             TaskQueue.CV: (2 * MAX_CHILDREN, [screening.check_application, inbox.read_arrivals]),
             # Each of these lasts for hours, nearly all of them asleep.
             TaskQueue.POLL: (10_000, [calendars.read_calendar, inbox.read_mailbox]),
             # Twice the calls at once, so that the next step is at hand when a call ends.
             TaskQueue.MODEL: (2 * settings.model_concurrency, [screening.score_cv]),
             TaskQueue.MAIL: (settings.smtp_concurrency, activities_of(MailActivities(database))),
-            TaskQueue.ASK: (8, [errands.run_errand, *activities_of(Asking(database, model))]),
+            TaskQueue.ASK: (8, activities_of(drafting, Conversing(database, model, ASSISTANT))),
         }
         await _connect_mailbox(database, client)
         stack.callback(asyncio.create_task(keep_telling(database, news)).cancel)

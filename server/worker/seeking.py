@@ -18,7 +18,7 @@ from shortlist.cv.reader import Reader
 from shortlist.engine.model.providers import open_model
 from shortlist.engine.store.database import Database
 from shortlist.seeking import privacy
-from shortlist.seeking.asking.turns import CONVERSATIONS
+from shortlist.seeking.asking.assistant import ASSISTANT
 from shortlist.seeking.operating import SUBJECTS, SearchWork
 from shortlist.seeking.search import sweeps
 from shortlist.seeking.search.digest import SearchPost
@@ -62,6 +62,6 @@ async def work(
             TaskQueue.WEB: (SOURCES_AT_ONCE, web),
             TaskQueue.MODEL: (settings.model_concurrency, paid),
             TaskQueue.MAIL: (settings.smtp_concurrency, leaving),
-            TaskQueue.ASK: (2, activities_of(Conversing(database, model, CONVERSATIONS))),
+            TaskQueue.ASK: (2, activities_of(Conversing(database, model, ASSISTANT))),
         }
         await run_lanes(database, client, EVERY_WORKFLOW, lanes, SUBJECTS, sweeps.tidy_up)

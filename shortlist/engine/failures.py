@@ -43,6 +43,10 @@ class Failure(Exception):
         self.code = code
         self.request_id = request_id
 
+    def pause(self, first: timedelta, failures: int) -> timedelta:
+        """Before the next try: the backoff, or longer if the provider asked for that."""
+        return max(backoff(first, failures), self.retry_after or timedelta(0))
+
 
 def backoff(first: timedelta, failures: int) -> timedelta:
     return min(first * int(3 ** min(failures - 1, 12)), LONGEST_BACKOFF)

@@ -11,6 +11,7 @@ from shortlist.engine.erasures import Erasure, Tombstone
 from shortlist.engine.faults import PROVIDERS, Provider
 from shortlist.engine.mail import message, notices
 from shortlist.engine.mail.tables import Mail
+from shortlist.engine.model.ledger import ModelCall, Purpose
 from shortlist.engine.outbox import Event
 from shortlist.engine.store.database import Tx
 from shortlist.seeking.asking import conversations
@@ -22,7 +23,7 @@ from shortlist.seeking.pursuits.tables import TABLES as PURSUITS_TABLES
 from shortlist.seeking.pursuits.tables import Pursuit, StoredFile
 from shortlist.seeking.search import rows, starting, views
 from shortlist.seeking.search.tables import TABLES as SEARCH_TABLES
-from shortlist.seeking.search.tables import PaidCall, Search, SearchCv, Sweep
+from shortlist.seeking.search.tables import Search, SearchCv, Sweep
 
 # In an order in which their rows can be deleted.
 TABLES = (*asking.TABLES, *PURSUITS_TABLES, *SEARCH_TABLES)
@@ -44,7 +45,11 @@ def export(tx: Tx, file: IO[bytes]) -> None:
             for turn in tx.exec(select(asking.SearchTurn))
         ],
         "sweeps": [one.model_dump() for one in tx.exec(select(Sweep))],
-        "model_calls": [one.model_dump() for one in tx.exec(select(PaidCall))],
+        "model_calls": [
+            one.model_dump(exclude={"purpose", "subject_id", "part", "role"})
+            | {"posting_id": one.subject_id if one.purpose is Purpose.POSTING else ""}
+            for one in tx.exec(select(ModelCall))
+        ],
         "mail": [
             {"queued_at": mail.queued_at, "status": mail.status, "text": message.read(mail.message)}
             for mail in tx.exec(select(Mail))

@@ -9,6 +9,7 @@ from shortlist.engine.errors import Conflict, NotFound, Stale
 from shortlist.engine.faults import MODEL
 from shortlist.engine.mail import notices
 from shortlist.engine.mail.tables import Mail
+from shortlist.engine.model.interface import Reply
 from shortlist.hiring.intake import amendments
 from shortlist.hiring.interviews import diary
 from shortlist.hiring.letters.delivery import POST
@@ -16,7 +17,6 @@ from shortlist.hiring.operating.status import status
 from shortlist.hiring.privacy import erasure
 from shortlist.hiring.review import digest
 from shortlist.hiring.scoring import scoring, screening
-from shortlist.hiring.scoring.scorer import Outcome
 from shortlist.hiring.self_service import self_service
 from shortlist.hiring.threads import faults, rows
 from shortlist.hiring.threads.mail_kinds import MailKind
@@ -87,7 +87,7 @@ def test_a_verdict_that_meets_a_rubric_change_keeps_the_total_that_was_seen(desk
 def test_a_score_that_meets_a_rubric_change_does_not_invite_under_the_old_one(desk):
     id = about_to_be_scored(desk)
     call = desk.do(scoring.begin, id, "claude-sonnet-5-6")
-    desk.do(scoring.finish, call, run(providers.scorer(has_a_key=True).score(call.request)))
+    desk.do(scoring.finish, call, run(providers.model(has_a_key=True).call(call.request.prompt)))
 
     overlap(desk, role(rubric={"invite_at": 24}), lambda tx: screening.route(tx, id))
 
@@ -108,7 +108,7 @@ def test_a_step_that_is_late_for_an_erasure_writes_nothing(desk):
     id = about_to_be_scored(desk)
     call = desk.do(scoring.begin, id, "claude-sonnet-5-6")
 
-    receipt, refusal = overlap(desk, erase(id), lambda tx: scoring.finish(tx, call, Outcome()))
+    receipt, refusal = overlap(desk, erase(id), lambda tx: scoring.finish(tx, call, Reply()))
 
     assert isinstance(refusal, NotFound)
     assert desk.do(erasure.sign_off, receipt.id)

@@ -159,11 +159,18 @@ def test_the_ranking_follows_her_cv_and_is_not_won_by_repeating_a_word():
 def test_the_model_sees_numbered_lines_and_no_id_or_name():
     url = "https://boards.greenhouse.io/acme/jobs/4815162"
     request = Request.of(posting(f"Know SQL, e.g. Postgres. See {url}", url=url), ADA, TODAY)
-    assert request.message.endswith("[P2] Know SQL, e.g. Postgres.\n[P3] See [link]")
-    assert "[C4] [name] ran deployments" in request.message
-    assert "4815162" not in request.system + request.message and "Okafor" not in request.message
+    assert (
+        request.prompt.messages[0]
+        .texts[0]
+        .endswith("[P2] Know SQL, e.g. Postgres.\n[P3] See [link]")
+    )
+    assert "[C4] [name] ran deployments" in request.prompt.messages[0].texts[0]
+    assert (
+        "4815162" not in request.prompt.system + request.prompt.messages[0].texts[0]
+        and "Okafor" not in request.prompt.messages[0].texts[0]
+    )
     price = Price(input=2, output=10)
-    assert 0 < request.likely_cost(price) < request.most_cost(price)
+    assert 0 < request.prompt.likely_cost(price) < request.prompt.most_cost(price)
 
 
 @pytest.mark.parametrize(

@@ -81,8 +81,8 @@ class Desk:
         self.on_send = self.on_score = lambda _: None
         self.tries = []  # The provider and the instant of every call and send.
         self._being_scored = self._hold = None
-        scorer = providers.scorer(self.database.settings.anthropic_api_key is not None)
-        self._screening = ScreeningActivities(self.database, providers.reader(), scorer)
+        model = providers.model(self.database.settings.anthropic_api_key is not None)
+        self._screening = ScreeningActivities(self.database, providers.reader(), model)
         self._mail, self._timers = (
             MailActivities(self.database),
             ApplicationActivities(self.database),

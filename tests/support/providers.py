@@ -6,11 +6,10 @@ One of each serves all the desks of a process, since starting them takes longer 
 from functools import cache
 
 from shortlist.cv.reader import Reader
+from shortlist.engine.model.providers import model_for
 from shortlist.engine.settings import Settings
-from shortlist.hiring.scoring.model import open_scorer
 from tests.support.mailbox import HANG_UP, Mailbox
 from tests.support.model import KEY, Model
-from tests.support.temporal import run
 
 # A mail server gives the first two when it is told the recipient, and the rest after the body.
 NO_SUCH_ADDRESS = "550 5.1.1 No such user"
@@ -26,13 +25,8 @@ mail_server, model_server, reader = cache(Mailbox), cache(Model), cache(Reader)
 
 
 @cache
-def _opened_scorer(has_a_key):
+def model(has_a_key):
     settings = Settings(
         anthropic_api_key=KEY if has_a_key else None, anthropic_base_url=model_server().url
     )
-    opening = open_scorer(settings)
-    return opening, run(opening.__aenter__())
-
-
-def scorer(has_a_key):
-    return _opened_scorer(has_a_key)[1]
+    return model_for(settings)

@@ -69,7 +69,7 @@ def test_the_job_searchs_recorded_histories_replay():
 
 def test_every_workflow_and_every_stage_has_a_recorded_history():
     recorded = {part for path in HISTORIES for part in path.name.split(".")[0].split("-")}
-    workflows = {each.__module__.rpartition(".")[2] for each in EVERY_WORKFLOW}
+    workflows = {each.__temporal_workflow_definition.name for each in EVERY_WORKFLOW}
 
     assert {*Stage, *workflows} <= recorded
     assert any("EXECUTION_CONTINUED_AS_NEW" in unpacked(path) for path in HISTORIES)

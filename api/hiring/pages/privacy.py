@@ -12,7 +12,7 @@ from api.hiring.pages.application import application_page
 from shortlist.engine import erasures
 from shortlist.engine.errors import Invalid, NotFound
 from shortlist.engine.text import Line, email_key
-from shortlist.hiring.errands import tried
+from shortlist.hiring.draft_jobs import tried
 from shortlist.hiring.privacy import erasure, export
 from shortlist.hiring.received.forgetting import arrivals_of
 from shortlist.hiring.received.tables import NO_CV

@@ -22,7 +22,7 @@ from shortlist.engine.store.columns import new_id
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import scrubbed
 from shortlist.hiring.careers import company
-from shortlist.hiring.drafting import errands
+from shortlist.hiring.drafting import jobs
 from shortlist.hiring.role_changes import editing
 from shortlist.hiring.roles import starting_points
 from shortlist.hiring.roles.role_file import WEEKDAYS, RoleFile
@@ -111,7 +111,7 @@ def _submit(request: Request, store: Store, me: Reviewer, form: Form, slug: str 
             if_refused(request, lambda: show_preview(made))
             raise Conflict("More people are now affected, so the price has risen. Check it again.")
         if made.is_new:
-            errands.hand_to_new_role(tx, file.slug, me)
+            jobs.hand_to_new_role(tx, file.slug, me)
     where = "and on the job list" if file.listed else "to anyone who has its link"
     message = f"The role is open, {where}." if made.is_new else "Saved."
     response = go(request, f"/app/roles/{file.slug}", message)
@@ -128,8 +128,8 @@ def _without_saving(
     if form.text("do") == "draft":
         with store.write() as tx:
             advert, cap = draft.get("description", ""), draft_changes.cap_of(draft)
-            errand = errands.ask_for_draft(tx, advert, by=me, slug=slug, editor=draft, cap=cap)
-            return go(request, f"/app/drafts/{errand.id}")
+            job = jobs.ask_for_draft(tx, advert, by=me, slug=slug, editor=draft, cap=cap)
+            return go(request, f"/app/drafts/{job.id}")
     if form.text("do") == "template":
         if not form.text("template"):
             raise Invalid({"template": "Choose a template."})
@@ -192,10 +192,10 @@ def editor(request: Request, slug: str | None, draft: Draft, **more: Any) -> Res
     request.state.form = Form(FormData(draft))
     counts = {name: len(rows(draft, name)) for name in LISTS}
     with request.app.state.database.read() as tx:
-        spent = errands.spent(tx, slug, request.state.reviewer)
-        values: dict[str, Any] = {"can_draft": errands.can_draft(tx), "spent": spent}
+        spent = jobs.spent(tx, slug, request.state.reviewer)
+        values: dict[str, Any] = {"can_draft": jobs.can_draft(tx), "spent": spent}
         values["hosts"] = {one.email: one.name for one in reviewers.present(tx)}
-    values |= {"focus": None, "guess_zone": False, "template": None, "errand": None} | more
+    values |= {"focus": None, "guess_zone": False, "template": None, "job": None} | more
     return render(request, "role_editor.html", may_be_kept=True, slug=slug, counts=counts, **values)
 
 

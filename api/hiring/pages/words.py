@@ -17,7 +17,7 @@ from api.engine.pages.words import (
 from shortlist.cv.reading import MAX_DRAWN_PAGES
 from shortlist.cv.upload import MAX_ATTACHMENT_BYTES
 from shortlist.hiring.careers import feeds, markdown
-from shortlist.hiring.drafting.errands import MOST_CVS
+from shortlist.hiring.drafting.jobs import MOST_CVS
 from shortlist.hiring.interviews import scorecards
 from shortlist.hiring.interviews.tables import Recommendation
 from shortlist.hiring.received.replies import REPLIED

@@ -1,1 +1,1 @@
-"""A conversation with the model, in which it can only look and propose: the loop of one turn."""
+"""Ask: a conversation with the model, in which it can only look things up and propose."""

@@ -2,6 +2,7 @@
 
 from datetime import datetime
 from enum import StrEnum
+from typing import Any
 
 from sqlmodel import Field, SQLModel
 
@@ -25,7 +26,7 @@ class ConversationRow(SQLModel):
     reviewer_id: str = Field(foreign_key="reviewer.id", index=True)
     last_turn: int = 0
     forget_at: datetime
-    cost_usd: float = 0
+    focus: Any  # What it is about, in a side's own model. That has the waiting `proposal`, if any.
 
 
 class TurnRow(SQLModel):
@@ -45,12 +46,6 @@ class TurnRow(SQLModel):
     retry_at: datetime | None = None
     steps: int = 0
     failures: int = 0  # The provider's, and not our own restarts.
-    tokens_in: int = 0
-    tokens_out: int = 0
-    # A call counts from before it leaves, at the most that it can cost, until the service says.
-    cost_usd: float = 0
-    unaccounted_calls: int = 0
-
     ending: Ending | None = word(Ending, default=None)
     answer: str = ""
     outcome: str = ""  # Of the proposal that it made.

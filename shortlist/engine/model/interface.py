@@ -14,6 +14,7 @@ MAX_TOKENS = 4_000
 MAX_TOKENS_AFTER_CUT_OFF = 12_000
 # What the service wraps around a request, with room to spare.
 _FRAMING_TOKENS = 1_000
+_LIKELY_BYTES_A_TOKEN = 3
 
 
 class Model(Protocol):
@@ -66,6 +67,7 @@ class Prompt:
     tools: Sequence[Tool] = ()
     schema: dict[str, Any] | None = None  # With one, the reply's text is JSON of that shape.
     max_tokens: int = MAX_TOKENS
+    likely_tokens_out: int = 0  # For a preview of the cost.
 
     @property
     def size(self) -> int:
@@ -80,6 +82,9 @@ class Prompt:
     def most_cost(self, price: Price) -> float:
         """A true bound: no token is shorter than a byte, and output stops at `max_tokens`."""
         return price.of(self.size + _FRAMING_TOKENS, self.max_tokens)
+
+    def likely_cost(self, price: Price) -> float:
+        return price.of(self.size // _LIKELY_BYTES_A_TOKEN, self.likely_tokens_out)
 
 
 class Stop(Enum):

@@ -1,26 +1,32 @@
-"""A conversation's life: beginning it, keeping its state, ending a turn, and forgetting it."""
+"""A conversation's life: beginning it, finding it, stopping a question, and deleting it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
+from pydantic import BaseModel
 from sqlmodel import col, delete, select
 
-from shortlist.engine import outbox
+from shortlist.engine import installation, outbox
 from shortlist.engine.conversation.tables import Ending
-from shortlist.engine.conversation.turns import NEEDS_A_KEY, end_turn
-from shortlist.engine.errors import Conflict
+from shortlist.engine.conversation.turns import NEEDS_A_KEY, end_turn, running_turn
+from shortlist.engine.errors import Conflict, NotFound
 from shortlist.engine.outbox import Event, Signal
 from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.store.database import Tx
-from shortlist.hiring.asking import words
+from shortlist.hiring.asking import redaction
 from shortlist.hiring.asking.focus import References
 from shortlist.hiring.asking.names import Applicant, Directory
-from shortlist.hiring.asking.state import has_a_model, owned, running_turn
 from shortlist.hiring.asking.tables import Conversation, ConversationMention, Turn
 from shortlist.hiring.team import access
 from shortlist.hiring.team.access import Right
 from shortlist.hiring.threads import rows
 from shortlist.hiring.threads.events import Subject
 from shortlist.hiring.threads.tables import Thread
+
+
+class Person(BaseModel):
+    id: str
+    name: str
+    email: str
 
 
 def begin(tx: Tx, slug: str, *, by: Reviewer) -> Conversation:
@@ -35,6 +41,10 @@ def begin(tx: Tx, slug: str, *, by: Reviewer) -> Conversation:
     return conversation
 
 
+def has_a_model(tx: Tx) -> bool:
+    return installation.scorer(tx) != installation.KEYWORD_SCORER
+
+
 def require_a_model(tx: Tx) -> None:
     if not has_a_model(tx):
         raise Conflict(NEEDS_A_KEY)
@@ -43,21 +53,14 @@ def require_a_model(tx: Tx) -> None:
 def stop(tx: Tx, conversation_id: str, *, by: Reviewer) -> None:
     """Gives up the question that is being answered, if there is one."""
     conversation = owned(tx, conversation_id, by, lock=True)
-    if turn := running_turn(tx, conversation):
+    if turn := running_turn(tx, Turn, conversation):
         end_turn(turn, Ending.STOPPED, "Stopped before there was an answer.")
         outbox.announce(tx, Subject.CONVERSATION, conversation.id, "stopped", signal=Signal.STOP)
 
 
 def discard(tx: Tx, conversation_id: str, *, by: Reviewer) -> None:
-    _delete(tx, [owned(tx, conversation_id, by, lock=True).id])
+    delete_all(tx, [owned(tx, conversation_id, by, lock=True).id])
     outbox.announce(tx, Subject.CONVERSATION, conversation_id, "discarded")
-
-
-def forget(tx: Tx, conversation_id: str) -> None:
-    """Unless a question has come since the timer was set."""
-    conversation = lock(tx, conversation_id)
-    if conversation and conversation.forget_at <= tx.now:
-        _delete(tx, [conversation.id])
 
 
 def erase_about(tx: Tx, threads: Sequence[Thread]) -> int:
@@ -70,19 +73,46 @@ def erase_about(tx: Tx, threads: Sequence[Thread]) -> int:
     addresses = [thread.email_key for thread in threads]
     for one, typed, masked in tx.exec(select(Turn.conversation_id, Turn.typed, Turn.masked)):
         # Where other applicants were recognised, a shared first name is theirs and is masked.
-        text = masked if words.refs_in(masked) and words.UNCLEAR_NAME not in masked else typed
+        text = (
+            masked if redaction.refs_in(masked) and redaction.UNCLEAR_NAME not in masked else typed
+        )
         is_named = one not in found and any(n.fits and n.is_exact for n in directory.namings(text))
         if is_named or any(address in typed.lower() for address in addresses):
             found.add(one)
-    _delete(tx, sorted(found))
+    delete_all(tx, sorted(found))
     for one in found:
         outbox.announce(tx, Subject.CONVERSATION, one, "erased")
     return len(found)
 
 
-def lock(tx: Tx, conversation_id: str) -> Conversation | None:
+def owned(tx: Tx, conversation_id: str, by: Reviewer, *, lock: bool = False) -> Conversation:
+    """Another's conversation looks the same as none. So does one about a role that they lost."""
     tx.flush()
-    return tx.get(Conversation, conversation_id, with_for_update=True, populate_existing=True)
+    found = tx.get(Conversation, conversation_id, with_for_update=lock, populate_existing=lock)
+    if found is None or found.reviewer_id != by.id or not access.may(by, Right.READ, found.role):
+        raise NotFound(
+            "There is no such conversation. One is deleted when it is old, and when someone "
+            "in it is erased."
+        )
+    return found
+
+
+def people_in(tx: Tx, conversation_id: str, refs: Collection[int]) -> dict[int, Person]:
+    mentioned = (
+        select(ConversationMention.ref, Thread.id, Thread.name, Thread.email)
+        .join(Thread)
+        .where(ConversationMention.conversation_id == conversation_id)
+        .where(col(ConversationMention.ref).in_(refs))
+    )
+    return {
+        ref or 0: Person(id=id, name=name, email=email)
+        for ref, id, name, email in tx.exec(mentioned)
+    }
+
+
+def lock(tx: Tx, id: str) -> Conversation | None:
+    tx.flush()
+    return tx.get(Conversation, id, with_for_update=True, populate_existing=True)
 
 
 def keep_focus(tx: Tx, conversation: Conversation, references: References) -> None:
@@ -93,7 +123,7 @@ def keep_focus(tx: Tx, conversation: Conversation, references: References) -> No
     )
 
 
-def _delete(tx: Tx, ids: Sequence[str]) -> None:
+def delete_all(tx: Tx, ids: Sequence[str]) -> None:
     """Turns and mentions go with their conversation."""
     tx.exec(delete(Conversation).where(col(Conversation.id).in_(ids)))
     tx.exec(delete(Event).where(col(Event.subject_id).in_(ids)))

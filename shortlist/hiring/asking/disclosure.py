@@ -8,7 +8,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from shortlist.engine.times import when
-from shortlist.hiring.asking import words
+from shortlist.hiring.asking import redaction
 from shortlist.hiring.asking.focus import Basis
 from shortlist.hiring.review.application import Application
 from shortlist.hiring.threads.flags import Flag
@@ -59,7 +59,7 @@ def evidence(one: Application, masked_cv: list[str]) -> list[dict[str, Any]]:
         {
             "criterion": score.title,
             "score": score.score,
-            "cv_lines": [words.quotable(masked_cv[number - 1]) for number in score.lines],
+            "cv_lines": [redaction.quotable(masked_cv[number - 1]) for number in score.lines],
         }
         for score in one.scores
     ]

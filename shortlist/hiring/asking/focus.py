@@ -11,8 +11,8 @@ from pydantic import BaseModel
 
 from shortlist.engine.durations import Duration
 from shortlist.engine.errors import Refused
+from shortlist.hiring.asking.redaction import tag
 from shortlist.hiring.asking.tools import Search
-from shortlist.hiring.asking.words import tag
 from shortlist.hiring.threads.stages import Decision, Stage
 
 Basis = tuple[int, str]  # A rubric version and a scorer. Only totals of one basis compare.

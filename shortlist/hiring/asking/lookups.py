@@ -1,19 +1,21 @@
 """Carries out the model's tools. They run in a reading transaction, so none can change a thread."""
 
-from dataclasses import dataclass, field
 from typing import Any
 
 from shortlist.engine.conversation.tables import Ending
+from shortlist.engine.conversation.tools import Lookups
 from shortlist.engine.errors import Refused
+from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.store.database import Tx
 from shortlist.engine.times import when
-from shortlist.hiring.asking import disclosure, role_lookups, search, staleness, tools, words
-from shortlist.hiring.asking.cards import Card, Row
-from shortlist.hiring.asking.focus import Cursor, Focus, Proposal, References, Seen
-from shortlist.hiring.asking.tables import Turn
+from shortlist.hiring.asking import disclosure, redaction, role_lookups, search, staleness, tools
+from shortlist.hiring.asking.conversations import keep_focus
+from shortlist.hiring.asking.focus import Cursor, Proposal, References, Seen
+from shortlist.hiring.asking.tables import Card, Conversation, Row, Turn
 from shortlist.hiring.review.application import Application, application, describe
 from shortlist.hiring.roles.rubric import TOP_LEVEL
-from shortlist.hiring.roles.tables import Role
+from shortlist.hiring.team import access
+from shortlist.hiring.team.access import Right
 from shortlist.hiring.threads import rows
 from shortlist.hiring.threads.flags import Flag
 from shortlist.hiring.threads.stages import decisions_at
@@ -23,14 +25,13 @@ PAGE = 8
 Told = dict[str, Any]
 
 
-@dataclass
-class Findings:
-    """What a step's tools came to, for the reviewer and for the conversation's state."""
-
-    references: References
-    cards: list[Card] = field(default_factory=list)
-    proposal: Proposal | None = None
-    ending: tuple[Ending, str] | None = None
+# A tool that is not here is an owner's alone.
+_NEEDS: dict[type[tools.Tool], Right] = {
+    **dict.fromkeys((tools.Search, tools.NextPage, tools.Open, tools.Explain), Right.READ),
+    **dict.fromkeys((tools.Compare, tools.Figures), Right.READ),
+    tools.ProposeNote: Right.NOTE,
+    **dict.fromkeys((tools.ProposeVerdict, tools.ProposeExtension), Right.DECIDE),
+}
 
 
 def row(ref: int, one: Application, criterion: str | None = None, quote: str = "") -> Row:
@@ -43,14 +44,27 @@ def row(ref: int, one: Application, criterion: str | None = None, quote: str = "
     return made
 
 
-class Lookups:
-    def __init__(self, tx: Tx, role: Role, focus: Focus, turn: Turn) -> None:
-        self._tx, self._role, self._turn = tx, role, turn
-        self._refs = References(focus)
-        self.findings = Findings(self._refs)
+class ApplicantLookups(Lookups):
+    def __init__(self, tx: Tx, conversation: Conversation, turn: Turn) -> None:
+        self._tx, self._role, self._turn = tx, rows.role(tx, conversation.role), turn
+        self._asker = tx.get_one(Reviewer, conversation.reviewer_id)
+        self._refs, self._cards = References(conversation.focus), list[Card]()
+
+    def can_be_kept(self, tx: Tx) -> bool:
+        """Not if someone in them was erased meanwhile."""
+        shown = set(self._refs.given.values())
+        return rows.hold_off_erasure(tx, shown) == shown
+
+    def keep(self, tx: Tx, conversation: Conversation, turn: Turn) -> None:
+        keep_focus(tx, conversation, self._refs)
+        turn.cards = [*turn.cards, *self._cards]
+        if self.ending and any(call.name.startswith("propose") for call in self.skipped):
+            rest = "Proposals come one at a time, so ask again for the rest."
+            self.ending = self.ending[0], f"{self.ending[1]} {rest}"
 
     def run(self, tool: tools.Tool) -> Told:
-        """Returns what the model is told. A refusal is for the model too."""
+        needed = _NEEDS.get(type(tool), Right.MANAGE)
+        access.admit(self._tx, self._asker, needed, role=self._role.slug)
         match tool:
             case tools.Search(refine=True):
                 changed = {name: getattr(tool, name) for name in tool.model_fields_set}
@@ -86,7 +100,7 @@ class Lookups:
         people = describe(self._tx, [match.thread for match in page])
         told = [
             disclosure.in_a_list(one, found.basis)
-            | ({"cv_line": words.quotable(match.masked_line)} if match.masked_line else {})
+            | ({"cv_line": redaction.quotable(match.masked_line)} if match.masked_line else {})
             for one, match in zip(people, page, strict=True)
         ]
         refs = self._refs.replace_list([self._seen(match.thread) for match in page], told)
@@ -125,7 +139,7 @@ class Lookups:
             notes.append(f"The next deadline is {when(one.next_deadline, zone)}.")
         card = Card(title="Open", rows=[row(ref, one)], scores=one.scores, notes=notes)
         # Opening and then explaining would show the same card twice.
-        return told if card in [*self._turn.cards, *self.findings.cards] else self._show(told, card)
+        return told if card in [*self._turn.cards, *self._cards] else self._show(told, card)
 
     def _compare(self, refs: list[int]) -> Told:
         threads = [rows.thread(self._tx, self._refs.resolve(ref).id) for ref in refs]
@@ -133,14 +147,14 @@ class Lookups:
         basis, *others = {disclosure.basis_of(one) for one in people}
         if basis is None or others:
             each = (
-                f"{words.tag(ref)} has "
+                f"{redaction.tag(ref)} has "
                 + (f"version {one.rubric_version} by {one.scorer}" if one.scorer else "no score")
                 for ref, one in zip(refs, people, strict=True)
             )
             raise Refused(f"Only one rubric version and scorer compare: {', '.join(each)}.")
         levels = zip(*(one.scores for one in people), strict=True)
         table = [
-            ["Criterion", *map(words.tag, refs)],
+            ["Criterion", *map(redaction.tag, refs)],
             *([across[0].title, *(str(one.score) for one in across)] for across in levels),
             [f"Total, of {people[0].out_of}", *(str(one.total) for one in people)],
         ]
@@ -155,7 +169,7 @@ class Lookups:
         if changes := staleness.changes(self._tx, then, now):
             # The turn ends here, or the model could look again and propose as if nothing had moved.
             self._open(tool.ref, explain=False)
-            self.findings.ending = Ending.CHANGED, f"Nothing was proposed. {' '.join(changes)}"
+            self.ending = Ending.CHANGED, f"Nothing was proposed. {' '.join(changes)}"
             return {}
         expires_at = self._tx.settings.proposal_lasts.after(self._tx.now)
         proposal = Proposal(turn=self._turn.number, ref=tool.ref, seen=now, expires_at=expires_at)
@@ -164,7 +178,7 @@ class Lookups:
                 raise Refused(f"At “{now.stage}” there is no deadline to extend.")
             proposal.length = tool.length
         else:
-            proposal.note = words.with_details(tool.note, self._turn.details)
+            proposal.note = redaction.with_details(tool.note, self._turn.details)
         if isinstance(tool, tools.ProposeVerdict):
             if tool.decision not in (allowed := decisions_at(now.stage)):
                 raise Refused(f"At “{now.stage}” the verdicts are: {', '.join(allowed) or 'none'}.")
@@ -172,13 +186,13 @@ class Lookups:
         if isinstance(tool, tools.ProposeNote) and not proposal.note:
             raise Refused("Write the note.")
         self._refs.open(tool.ref, now)
-        self.findings.proposal = proposal
-        self.findings.ending = Ending.PROPOSED, f"Proposed: {proposal.in_words}."
+        self._refs.focus.proposal = proposal
+        self.ending = Ending.PROPOSED, f"Proposed: {proposal.in_words}."
         return {}
 
     def _seen(self, thread: Thread) -> Seen:
         return staleness.seen_now(thread, self._role)
 
     def _show(self, told: Told, card: Card) -> Told:
-        self.findings.cards.append(card)
+        self._cards.append(card)
         return told

@@ -1,13 +1,14 @@
-"""A proposal, from its making to its one ending. Only `confirm` acts, and no tool leads to it."""
+"""The ways in which a proposal ends. Only `confirm` acts, and no tool leads to it."""
 
 from shortlist.engine import outbox
+from shortlist.engine.conversation.turns import end_proposal
 from shortlist.engine.errors import Conflict
 from shortlist.engine.outbox import Signal
 from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.store.database import Tx
-from shortlist.hiring.asking import conversations, staleness, words
+from shortlist.hiring.asking import redaction, staleness
+from shortlist.hiring.asking.conversations import owned, people_in
 from shortlist.hiring.asking.focus import Proposal, References
-from shortlist.hiring.asking.state import EXPIRED, owned, people_in
 from shortlist.hiring.asking.tables import Conversation, Turn
 from shortlist.hiring.review import interventions, verdicts
 from shortlist.hiring.team import access
@@ -15,10 +16,7 @@ from shortlist.hiring.team.access import Right
 from shortlist.hiring.threads import rows
 from shortlist.hiring.threads.events import Subject
 
-
-def make(tx: Tx, conversation: Conversation, proposal: Proposal) -> None:
-    _end(tx, conversation, "A later proposal replaced it. Nothing was done.")
-    conversation.focus = conversation.focus.model_copy(update={"proposal": proposal})
+EXPIRED = "The proposal expired. Nothing was done."
 
 
 def confirm(tx: Tx, conversation_id: str, turn: int, *, by: Reviewer) -> Turn:
@@ -54,14 +52,7 @@ def pass_over(tx: Tx, conversation: Conversation) -> None:
     """For a later question. A Confirm button under its answer would seem to belong to that."""
     if proposal := conversation.focus.proposal:
         passed = "You asked something else without confirming it. Nothing was done."
-        _end(tx, conversation, EXPIRED if proposal.expires_at <= tx.now else passed)
-
-
-def expire(tx: Tx, conversation_id: str) -> None:
-    conversation = conversations.lock(tx, conversation_id)
-    proposal = conversation.focus.proposal if conversation else None
-    if conversation and proposal and proposal.expires_at <= tx.now:
-        _end(tx, conversation, EXPIRED)
+        end_proposal(tx, Turn, conversation, EXPIRED if proposal.expires_at <= tx.now else passed)
 
 
 def _waiting(conversation: Conversation, turn: int) -> Proposal:
@@ -73,8 +64,8 @@ def _waiting(conversation: Conversation, turn: int) -> Proposal:
 
 def _carry_out(tx: Tx, conversation: Conversation, proposal: Proposal, by: Reviewer) -> None:
     seen = proposal.seen
-    people = people_in(tx, conversation.id, words.refs_in(proposal.note))
-    note = words.with_names(proposal.note, {ref: one.name for ref, one in people.items()})
+    people = people_in(tx, conversation.id, redaction.refs_in(proposal.note))
+    note = redaction.with_names(proposal.note, {ref: one.name for ref, one in people.items()})
     if proposal.decision:
         verdicts.decide(
             tx, seen.id, by=by, decision=proposal.decision, revision=seen.revision, note=note
@@ -86,12 +77,6 @@ def _carry_out(tx: Tx, conversation: Conversation, proposal: Proposal, by: Revie
 
 
 def _answer(tx: Tx, conversation: Conversation, turn: int, what: str, outcome: str) -> Turn:
-    _end(tx, conversation, outcome)
+    end_proposal(tx, Turn, conversation, outcome)
     outbox.announce(tx, Subject.CONVERSATION, conversation.id, what, signal=Signal.CONFIRMATION)
     return tx.get_one(Turn, (conversation.id, turn))
-
-
-def _end(tx: Tx, conversation: Conversation, outcome: str) -> None:
-    if proposal := conversation.focus.proposal:
-        tx.get_one(Turn, (conversation.id, proposal.turn)).outcome = outcome
-        conversation.focus = conversation.focus.model_copy(update={"proposal": None})

@@ -14,13 +14,12 @@ from shortlist.engine.outbox import Signal
 from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import printable
-from shortlist.hiring.asking import conversations, disclosure, proposals, staleness, words
-from shortlist.hiring.asking.cards import Card
+from shortlist.hiring.asking import conversations, disclosure, proposals, redaction, staleness
+from shortlist.hiring.asking.conversations import owned
 from shortlist.hiring.asking.focus import References
 from shortlist.hiring.asking.lookups import PAGE, row
 from shortlist.hiring.asking.names import Applicant, Directory, Naming
-from shortlist.hiring.asking.state import owned, running_turn
-from shortlist.hiring.asking.tables import Conversation, ConversationMention, Turn
+from shortlist.hiring.asking.tables import Card, Conversation, ConversationMention, Turn
 from shortlist.hiring.review.application import describe
 from shortlist.hiring.roles.tables import Role
 from shortlist.hiring.team import access
@@ -47,7 +46,7 @@ def ask(
     role = rows.role(tx, owned(tx, conversation_id, by).role)
     namings = _namings(tx, role, typed)
     conversation = owned(tx, conversation_id, by, lock=True)
-    if running_turn(tx, conversation):
+    if turns.running_turn(tx, Turn, conversation):
         raise Conflict("The last question is still being answered. Wait for it, or stop it.")
     if after not in (None, conversation.last_turn):
         raise Stale("The conversation has gone on since you looked. Read it, and ask again.")
@@ -55,14 +54,14 @@ def ask(
     turn = _next_turn(tx, conversation, typed)
     waiting = conversation.focus.proposal
     if waiting and waiting.expires_at > tx.now and not namings and _ONLY_AGREES.fullmatch(typed):
-        turns.end_turn(turn, Ending.ASKED_BACK, words.ONLY_TYPED)
+        turns.end_turn(turn, Ending.ASKED_BACK, redaction.ONLY_TYPED)
     else:
         proposals.pass_over(tx, conversation)
     references = References(conversation.focus)
     tags = _resolve(tx, role, turn, [_as_seen_by(by, one) for one in namings], references)
     for naming, tag in reversed(list(zip(namings, tags, strict=True))):
         typed = typed[: naming.start] + tag + typed[naming.end :]
-    turn.masked, turn.details = words.masked_question(typed)
+    turn.masked, turn.details = redaction.masked_question(typed)
     tx.add(turn)
     conversations.keep_focus(tx, conversation, references)
     unshown = {one.id for n in namings for one in n.fits} - set(references.given.values())
@@ -128,11 +127,11 @@ def _resolve(
     ]
     people = list(dict.fromkeys(filter(None, clear)))
     refs = references.name([staleness.seen_now(rows.thread(tx, one), role) for one in people])
-    tags = {one: words.tag(ref) for one, ref in zip(people, refs, strict=True)}
+    tags = {one: redaction.tag(ref) for one, ref in zip(people, refs, strict=True)}
     if None in clear:
         unclear = clear.index(None)
         _ask_back(tx, role, turn, namings[unclear], here[unclear], references)
-    return [tags[one] if one else words.UNCLEAR_NAME for one in clear]
+    return [tags[one] if one else redaction.UNCLEAR_NAME for one in clear]
 
 
 def _ask_back(

@@ -6,9 +6,9 @@ from typing import Any
 from shortlist.engine.errors import Refused
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import counted
-from shortlist.hiring.asking import words
-from shortlist.hiring.asking.cards import Card
+from shortlist.hiring.asking import redaction
 from shortlist.hiring.asking.focus import References
+from shortlist.hiring.asking.tables import Card
 from shortlist.hiring.asking.tools import PreviewRubric
 from shortlist.hiring.reports import role as role_view
 from shortlist.hiring.reports.report import report
@@ -32,7 +32,7 @@ def figures(tx: Tx, role: Role) -> tuple[dict[str, Any], Card]:
         "Promise missed": answers.missed,
         "Answer not delivered": answers.not_delivered,
         "Cost of scoring": f"${seen.cost_usd:.2f}",
-        "Cost of questions": f"${role.asking_cost_usd:.2f}",
+        "Cost of questions": f"${whole.asking_cost_usd:.2f}",
     }
     if (rescore := seen.rescore).stopped:
         told["Left to score at the re-score’s ceiling"] = rescore.stopped
@@ -61,7 +61,7 @@ def preview(
     moves = Counter(f"{one.before} to {one.after or 'a new score'}" for one in found.route_changes)
     named = [
         [
-            words.tag(refs.give(one.id)),
+            redaction.tag(refs.give(one.id)),
             ROUTE_LABELS[one.before],
             ROUTE_LABELS[one.after] if one.after else "To be scored",
         ]

@@ -5,13 +5,33 @@ A conversation is locked after any role or thread, which is the order that erasu
 
 from typing import Any
 
+from pydantic import BaseModel
 from sqlmodel import Field, SQLModel
 
 from shortlist.engine.conversation.tables import ConversationRow, TurnRow
 from shortlist.engine.store.columns import document
-from shortlist.hiring.asking.cards import Card
 from shortlist.hiring.asking.focus import Focus
+from shortlist.hiring.scoring.request import CriterionScore
+from shortlist.hiring.threads.stages import Stage
 from shortlist.hiring.threads.tables import of_thread
+
+
+class Row(BaseModel):
+    ref: int
+    stage: Stage
+    summary: str
+    level: str = ""  # The score on the criterion that was searched by.
+    quote: str = ""
+
+
+class Card(BaseModel):
+    """What code shows the reviewer beside the model's words. The model never sees one."""
+
+    title: str
+    rows: list[Row] = []
+    scores: list[CriterionScore] = []
+    table: list[list[str]] = []  # The first row holds the headings.
+    notes: list[str] = []
 
 
 def _of_conversation(**options: Any) -> Any:

@@ -4,14 +4,12 @@ No tool has a field for an id, a name or a cursor, and none changes anything.
 """
 
 from enum import StrEnum
-from typing import Annotated, Any
+from typing import Annotated
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
-from shortlist.engine.conversation.prompt import cleaned
+from shortlist.engine.conversation.cleaning import cleaned
 from shortlist.engine.durations import Duration
-from shortlist.engine.errors import Refused, explain
-from shortlist.engine.model import interface
 from shortlist.engine.section import Key
 from shortlist.engine.text import Name, printable
 from shortlist.hiring.roles.rubric import TOP_LEVEL, Route
@@ -137,20 +135,3 @@ TOOLS: dict[str, type[Tool]] = {
     "propose_note": ProposeNote,
     "propose_extension": ProposeExtension,
 }
-
-
-def _definition(name: str, tool: type[Tool]) -> interface.Tool:
-    schema = tool.model_json_schema()
-    return interface.Tool(name, schema.pop("description"), schema)
-
-
-DEFINITIONS = [_definition(name, tool) for name, tool in TOOLS.items()]
-
-
-def read(name: str, given: Any) -> Tool:
-    if name not in TOOLS:
-        raise Refused(f"There is no such tool. The tools are {', '.join(TOOLS)}.")
-    try:
-        return TOOLS[name].model_validate(given)
-    except ValidationError as error:
-        raise explain(error.errors()[:5], {"": list(TOOLS[name].model_fields)}) from None

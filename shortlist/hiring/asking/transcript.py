@@ -8,13 +8,15 @@ from sqlmodel import and_, col, select
 
 from shortlist.engine.conversation.tables import Ending
 from shortlist.engine.installation import has_a_worker
+from shortlist.engine.model import ledger
+from shortlist.engine.model.ledger import ModelCall, Totals
 from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.store.database import Tx
-from shortlist.hiring.asking import words
-from shortlist.hiring.asking.cards import Card, Row
+from shortlist.hiring.asking import redaction
+from shortlist.hiring.asking.conversations import Person, owned, people_in
 from shortlist.hiring.asking.focus import Proposal
-from shortlist.hiring.asking.state import EXPIRED, Person, owned, people_in
-from shortlist.hiring.asking.tables import Conversation, ConversationMention, Turn
+from shortlist.hiring.asking.proposals import EXPIRED
+from shortlist.hiring.asking.tables import Card, Conversation, ConversationMention, Row, Turn
 from shortlist.hiring.review.application import application
 from shortlist.hiring.roles.tables import Role
 from shortlist.hiring.team import access
@@ -100,9 +102,10 @@ def transcript(tx: Tx, conversation_id: str, by: Reviewer) -> Transcript:
     proposal = conversation.focus.proposal
     refs = {ref for turn in turns for ref in _refs_in(turn)}
     people = people_in(
-        tx, conversation.id, refs | {*words.refs_in(proposal.note if proposal else "")}
+        tx, conversation.id, refs | {*redaction.refs_in(proposal.note if proposal else "")}
     )
-    seen = {turn.number: _turn(turn, people) for turn in turns}
+    costs = ledger.totals_by(tx, col(ModelCall.part), ledger.of_subject(conversation.id))
+    seen = {t.number: _turn(t, people, costs.get(t.number, Totals())) for t in turns}
     if proposal and proposal.expires_at <= tx.now:
         seen[proposal.turn].outcome, proposal = EXPIRED, None
     waiting = _proposal(tx, role, proposal, people) if proposal else None
@@ -116,7 +119,7 @@ def transcript(tx: Tx, conversation_id: str, by: Reviewer) -> Transcript:
         proposal=waiting,
         is_working=is_working,
         is_unattended=is_working and _is_unattended(tx, turns[-1]),
-        cost_usd=round(conversation.cost_usd, 6),
+        cost_usd=round(sum(one.at_most_usd for one in costs.values()), 6),
         forget_at=conversation.forget_at,
     )
 
@@ -148,11 +151,11 @@ def remarks_on(tx: Tx, application_id: str) -> list[Remark]:
     return [
         Remark(
             asked_at=turn.asked_at,
-            question=words.with_names(turn.masked, names[turn.conversation_id]),
-            answer=words.with_names(turn.answer, names[turn.conversation_id]),
+            question=redaction.with_names(turn.masked, names[turn.conversation_id]),
+            answer=redaction.with_names(turn.answer, names[turn.conversation_id]),
         )
         for turn in tx.exec(turns)
-        if names[turn.conversation_id].keys() & words.refs_in(turn.masked + turn.answer)
+        if names[turn.conversation_id].keys() & redaction.refs_in(turn.masked + turn.answer)
     ]
 
 
@@ -162,46 +165,51 @@ def _say_how_proposals_stand(turns: Iterable[TurnSeen], waiting: ProposalSeen | 
     for turn in turns:
         if turn.ending is Ending.PROPOSED:
             outcome = turn.outcome
-        elif turn.ending is Ending.ASKED_BACK and words.ONLY_TYPED in turn.answer:
-            turn.answer = f"{words.ONLY_TYPED} What became of the proposal: {outcome}"
+        elif turn.ending is Ending.ASKED_BACK and redaction.ONLY_TYPED in turn.answer:
+            turn.answer = f"{redaction.ONLY_TYPED} What became of the proposal: {outcome}"
             if waiting and not outcome:
                 still = f"The proposal still waits: {waiting.action}."
-                turn.answer = f"Nothing is done yet. {words.ONLY_TYPED} {still}"
+                turn.answer = f"Nothing is done yet. {redaction.ONLY_TYPED} {still}"
 
 
 def _refs_in(turn: Turn) -> list[int]:
     cells = (cell for card in turn.cards for line in card.table for cell in line)
     listed = [row.ref for card in turn.cards for row in card.rows]
-    return listed + words.refs_in(" ".join([turn.masked, turn.answer, *cells]))
+    return listed + redaction.refs_in(" ".join([turn.masked, turn.answer, *cells]))
 
 
-def _turn(turn: Turn, people: dict[int, Person]) -> TurnSeen:
+def _turn(turn: Turn, people: dict[int, Person], cost: Totals) -> TurnSeen:
     names = {ref: person.name for ref, person in people.items()}
     cards = [
         CardSeen(
             title=card.title,
             rows=[RowSeen(**dict(row), **dict(people[row.ref])) for row in card.rows],
             scores=card.scores,
-            table=[[words.with_names(cell, names) for cell in line] for line in card.table],
+            table=[[redaction.with_names(cell, names) for cell in line] for line in card.table],
             notes=card.notes,
         )
         for card in turn.cards
     ]
     return TurnSeen(
         **turn.model_dump(include=TurnSeen.model_fields.keys() - {"answer", "cards"}),
-        about=people[words.refs_in(turn.answer)[0]] if turn.ending is Ending.PROPOSED else None,
+        about=people[redaction.refs_in(turn.answer)[0]] if turn.ending is Ending.PROPOSED else None,
         question=turn.typed,
-        named=[people[ref] for ref in dict.fromkeys(words.refs_in(turn.masked)) if ref in people],
-        answer=words.with_names(turn.answer, names),
+        named=[
+            people[ref] for ref in dict.fromkeys(redaction.refs_in(turn.masked)) if ref in people
+        ],
+        answer=redaction.with_names(turn.answer, names),
         cards=cards,
-        cost_is_a_bound=turn.unaccounted_calls > 0,
+        tokens_in=cost.tokens_in,
+        tokens_out=cost.tokens_out,
+        cost_usd=cost.at_most_usd,
+        cost_is_a_bound=cost.unaccounted_usd > 0,
     )
 
 
 def _proposal(tx: Tx, role: Role, proposal: Proposal, people: dict[int, Person]) -> ProposalSeen:
     one = application(tx, proposal.seen.id)
     names = {ref: person.name for ref, person in people.items()}
-    action = words.with_names(proposal.in_words, names)
+    action = redaction.with_names(proposal.in_words, names)
     return ProposalSeen(
         turn=proposal.turn,
         applicant=Person(id=one.id, name=one.name, email=one.email),
@@ -212,7 +220,7 @@ def _proposal(tx: Tx, role: Role, proposal: Proposal, people: dict[int, Person])
         consequence=_consequence(role, proposal, one.stage),
         decision=proposal.decision,
         length=proposal.length,
-        note=words.with_names(proposal.note, names),
+        note=redaction.with_names(proposal.note, names),
         expires_at=proposal.expires_at,
     )
 

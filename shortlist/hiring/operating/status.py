@@ -9,13 +9,13 @@ from shortlist.engine import installation
 from shortlist.engine.faults import FaultSeen, current
 from shortlist.engine.mail.notices import IN_TROUBLE
 from shortlist.engine.mail.tables import Mail
+from shortlist.engine.model import ledger
+from shortlist.engine.model.ledger import ModelCall, Purpose
 from shortlist.engine.once import UNSETTLED, SendStatus
 from shortlist.engine.outbox import Event
 from shortlist.engine.store.database import Tx
-from shortlist.hiring.errands.tables import Errand
 from shortlist.hiring.retention.dates import idle_notice
 from shortlist.hiring.roles.tables import Role
-from shortlist.hiring.scoring.tables import ScoringCall
 from shortlist.hiring.threads.stages import AWAITING_VERDICT, ScreeningStep, Stage
 from shortlist.hiring.threads.tables import Thread
 
@@ -48,9 +48,8 @@ def status(tx: Tx) -> Status:
     undelivered = col(Event.deliver_at).is_not(None)
     open_question = col(Mail.dealt_with).is_(False) & col(Mail.application_id).is_not(None)
     open_question |= IN_TROUBLE
-    cost = sum(
-        tx.exec(select(func.sum(paid.cost_usd))).one() or 0 for paid in (ScoringCall, Errand)
-    )
+    # A question that went unanswered is shown at the most that it can have cost.
+    asked = ledger.totals(tx, ModelCall.purpose == Purpose.QUESTION)
     return Status(
         scorer=installation.scorer(tx),
         sends_mail=installation.sends_mail(tx),
@@ -69,5 +68,5 @@ def status(tx: Tx) -> Status:
         worker_seen_at=installation.row(tx).worker_seen_at,
         faults=current(tx),
         notices=[notice for role in roles if (notice := idle_notice(tx, role))],
-        cost_usd=round(cost + sum(r.erased_cost_usd + r.asking_cost_usd for r in roles), 6),
+        cost_usd=round(ledger.totals(tx).cost_usd + asked.unaccounted_usd, 6),
     )

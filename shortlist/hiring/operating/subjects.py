@@ -9,7 +9,7 @@ from shortlist.engine.store.database import Tx
 from shortlist.engine.subjects import Run, SubjectKind, Timetable
 from shortlist.hiring.asking.tables import Conversation
 from shortlist.hiring.calendars import copies
-from shortlist.hiring.errands.tables import Errand
+from shortlist.hiring.draft_jobs.tables import DraftJob
 from shortlist.hiring.intake import arrivals
 from shortlist.hiring.mailbox import polling
 from shortlist.hiring.roles.role_file import RoleFile
@@ -58,7 +58,7 @@ SUBJECTS = (
         timetables=_digests,
     ),
     SubjectKind(Subject.CONVERSATION, "conversation", Conversation.id, true()),
-    SubjectKind(Subject.ERRAND, "errand", Errand.id, col(Errand.kept_until).is_not(None)),
+    SubjectKind(Subject.DRAFT_JOB, "errand", DraftJob.id, col(DraftJob.kept_until).is_not(None)),
     notices.SUBJECT,
     erasures.SUBJECT,
     outages.SUBJECT,

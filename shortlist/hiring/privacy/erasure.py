@@ -14,10 +14,12 @@ from shortlist.engine import erasures, outbox
 from shortlist.engine.erasures import Erasure, Tombstone, workflow_ids
 from shortlist.engine.errors import Conflict
 from shortlist.engine.mail.tables import Mail
+from shortlist.engine.model import ledger
+from shortlist.engine.model.ledger import ModelCall
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import email_key
 from shortlist.hiring.asking import conversations
-from shortlist.hiring.errands import tried
+from shortlist.hiring.draft_jobs import tried
 from shortlist.hiring.interviews import diary
 from shortlist.hiring.interviews.booking_events import tombstone_key, unmatched_bookings
 from shortlist.hiring.interviews.tables import Booking
@@ -25,8 +27,6 @@ from shortlist.hiring.received import forgetting
 from shortlist.hiring.received.forgetting import arrivals_of
 from shortlist.hiring.received.tables import Arrival
 from shortlist.hiring.reports.records import applications_under
-from shortlist.hiring.roles.tables import Role, RubricVersion
-from shortlist.hiring.scoring.tables import ScoringCall
 from shortlist.hiring.threads import rows
 from shortlist.hiring.threads.events import Subject
 from shortlist.hiring.threads.tables import Cv, MailMention, Thread
@@ -69,6 +69,7 @@ HOLDS_NOTHING_OF_APPLICANTS = (
     "mailbox",
     "taken_message",
     "company",
+    "model_call",  # Once `keep_only_cost` has cleared their id.
     "notification",  # Keyed hashes alone, and each goes once its news is no longer true.
 )
 
@@ -93,7 +94,7 @@ def erase(tx: Tx, threads: Sequence[Thread], *, by: str, addresses: Sequence[str
     tx.add(erasure)
 
     for thread in threads:
-        _keep_totals(tx, thread, roles[thread.role])
+        roles[thread.role].erased_count += 1
         diary.call_off_before_erasure(tx, thread)
 
     theirs = [*addresses, *(thread.email_key for thread in threads)]
@@ -124,6 +125,8 @@ def erase(tx: Tx, threads: Sequence[Thread], *, by: str, addresses: Sequence[str
     }
     for name in ERASED_BY_APPLICATION:
         counts[name] = _delete(tx, _table(name), _table(name).c.application_id.in_(ids))
+    # These include any call that is still out, which has no row of its own yet.
+    counts["scoring_call"] = ledger.keep_only_cost(tx, ids)
     counts["thread"] = _delete(tx, Thread, col(Thread.id).in_(ids))
     erasure.rows = {name: count for name, count in counts.items() if count}
     outbox.announce(tx, Subject.ERASURE, erasure.id, "erasure_requested")
@@ -133,21 +136,15 @@ def erase(tx: Tx, threads: Sequence[Thread], *, by: str, addresses: Sequence[str
 def sign_off(tx: Tx, erasure_id: str) -> bool:
     """The second look at the database. Only if it finds nothing is the receipt complete."""
     ids = [key.rpartition("/")[2] for key in workflow_ids(tx, erasure_id)]
-    columns = [col(Thread.id), *(_table(name).c.application_id for name in ERASED_BY_APPLICATION)]
+    columns = [
+        col(Thread.id),
+        col(ModelCall.subject_id),
+        *(_table(name).c.application_id for name in ERASED_BY_APPLICATION),
+    ]
     if any(tx.exec(select(column).where(column.in_(ids)).limit(1)).first() for column in columns):
         return False
     erasures.lock(tx, erasure_id).checked_at = tx.now
     return True
-
-
-def _keep_totals(tx: Tx, thread: Thread, role: Role) -> None:
-    """Adds this application's count and cost to its role, so that reports and caps stay right."""
-    role.erased_count += 1
-    costs = select(ScoringCall.paid_by_version, ScoringCall.cost_usd)
-    for version, cost in tx.exec(costs.where(ScoringCall.application_id == thread.id)).all():
-        role.erased_cost_usd += cost
-        if version:
-            tx.get_one(RubricVersion, (role.slug, version)).erased_cost_usd += cost
 
 
 def _table(name: str) -> Table:

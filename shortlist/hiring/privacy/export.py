@@ -13,8 +13,8 @@ from shortlist.cv.reading import Problem
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import email_key
 from shortlist.hiring.asking.transcript import Remark, remarks_on
-from shortlist.hiring.errands import tried
-from shortlist.hiring.errands.tried import TriedCv
+from shortlist.hiring.draft_jobs import tried
+from shortlist.hiring.draft_jobs.tried import TriedCv
 from shortlist.hiring.interviews import scorecards
 from shortlist.hiring.interviews.booking_events import unmatched_bookings
 from shortlist.hiring.interviews.facts import BookingStatus, Source

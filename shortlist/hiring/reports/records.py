@@ -11,7 +11,7 @@ from shortlist.engine.once import SendStatus
 from shortlist.engine.outbox import Event
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import email_key
-from shortlist.hiring.errands import tried
+from shortlist.hiring.draft_jobs import tried
 from shortlist.hiring.intake.importing import ROW_DIFFERED, SHEET_IMPORTED
 from shortlist.hiring.interviews.booking_events import unmatched_bookings
 from shortlist.hiring.letters.delivery import POST

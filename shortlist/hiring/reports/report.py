@@ -10,15 +10,16 @@ from datetime import datetime, timedelta
 from sqlmodel import col, func, select
 
 from shortlist.engine.mail.tables import Mail
+from shortlist.engine.model import ledger
+from shortlist.engine.model.ledger import ModelCall, Purpose
 from shortlist.engine.once import SendStatus
 from shortlist.engine.outbox import Event
 from shortlist.engine.store.database import Tx
-from shortlist.hiring.errands.tables import Errand
 from shortlist.hiring.reports.role import Agreement, agreement
 from shortlist.hiring.roles.role_file import RoleFile
 from shortlist.hiring.roles.rubric import Rubric
 from shortlist.hiring.roles.tables import Role
-from shortlist.hiring.scoring.tables import Score, ScoringCall
+from shortlist.hiring.scoring.tables import Score
 from shortlist.hiring.threads import rows
 from shortlist.hiring.threads.mail_kinds import MailKind
 from shortlist.hiring.threads.stages import UNDECIDED, Stage
@@ -26,6 +27,7 @@ from shortlist.hiring.threads.tables import Thread
 
 # The picture's bars are thirds of the promised time, and a last one takes all that is later.
 _BARS = 7
+_IS_ERASED = col(ModelCall.subject_id).is_(None)
 _DELIVERED = (SendStatus.SENT, SendStatus.UNKNOWN)
 _NOT_DELIVERED = (SendStatus.CAPTURED, SendStatus.FAILED, SendStatus.BOUNCED)
 _DECISIONS = (MailKind.INVITE, MailKind.DECLINE)
@@ -97,6 +99,7 @@ class Report:
     sources: list[FromSource]
     hired_without_interview: int
     drafting_cost_usd: float  # Drafts and trials in the editor.
+    asking_cost_usd: float
 
 
 def report(tx: Tx, slug: str) -> Report:
@@ -114,8 +117,9 @@ def report(tx: Tx, slug: str) -> Report:
         spend=_spend(tx, slug),
         agreement=versions,
         erased_count=role.erased_count,
-        erased_cost_usd=role.erased_cost_usd,
-        drafting_cost_usd=sum(tx.exec(select(Errand.cost_usd).where(Errand.role == slug))),
+        erased_cost_usd=ledger.totals(tx, ledger.of_role(slug, Purpose.SCORE), _IS_ERASED).cost_usd,
+        drafting_cost_usd=ledger.totals(tx, ledger.of_role(slug, Purpose.DRAFT_JOB)).cost_usd,
+        asking_cost_usd=ledger.totals(tx, ledger.of_role(slug, Purpose.QUESTION)).at_most_usd,
     )
 
 
@@ -201,10 +205,10 @@ def _answers(tx: Tx, role: Role, threads: Sequence[Thread]) -> Answers:
 
 
 def _spend(tx: Tx, slug: str) -> list[Spend]:
-    keys = col(ScoringCall.scorer), col(ScoringCall.paid_by_version)
-    sums = map(func.sum, (ScoringCall.tokens_in, ScoringCall.tokens_out, ScoringCall.cost_usd))
+    keys = col(ModelCall.scorer), col(ModelCall.part)
+    sums = map(func.sum, (ModelCall.tokens_in, ModelCall.tokens_out, ModelCall.cost_usd))
     calls = select(keys[0], func.count()).add_columns(*sums, keys[1])
-    calls = calls.where(col(ScoringCall.role) == slug).group_by(*keys)
+    calls = calls.where(ledger.of_role(slug, Purpose.SCORE), ~_IS_ERASED).group_by(*keys)
     return [Spend(*row) for row in tx.connection().execute(calls.order_by(keys[1].nulls_first()))]
 
 

@@ -7,6 +7,8 @@ from pydantic import BaseModel, Field
 from sqlmodel import case, col, func, select
 
 from shortlist.engine.faults import MODEL, scopes
+from shortlist.engine.model import ledger
+from shortlist.engine.model.ledger import ModelCall, Purpose
 from shortlist.engine.outbox import Event
 from shortlist.engine.store.database import Tx
 from shortlist.hiring.retention.dates import Retention, retention_of
@@ -15,7 +17,6 @@ from shortlist.hiring.roles.role_file import RoleFile
 from shortlist.hiring.roles.rubric import Route, Rubric
 from shortlist.hiring.roles.tables import Role, RubricVersion
 from shortlist.hiring.scoring import rescoring
-from shortlist.hiring.scoring.tables import ScoringCall
 from shortlist.hiring.threads import faults, rows
 from shortlist.hiring.threads.stages import UNDECIDED, Decision, Stage
 from shortlist.hiring.threads.tables import Thread
@@ -88,7 +89,7 @@ def role(tx: Tx, slug: str) -> RoleSeen:
         closed_at=found.closed_at,
         filled_at=found.filled_at,
         stages=dict(tx.exec(stages).all()),
-        cost_usd=round(_cost(tx, found) + found.erased_cost_usd, 6),
+        cost_usd=_cost(tx, found),
         rescore=progress(tx, found),
         retention=retention_of(tx, found),
     )
@@ -102,7 +103,6 @@ def progress(tx: Tx, role: Role) -> Progress:
     version = tx.get_one(RubricVersion, (role.slug, role.rubric_version))
     outcomes = _outcomes(tx, role, version.at)
     is_paused = scopes(tx) & {MODEL, faults.cap_of(role.slug)}
-    cost = _cost(tx, role, ScoringCall.paid_by_version == version.version)
     stopped = rescoring.stopped_at_ceiling(tx, role)
     return Progress(
         # A change of rules adds people under the version that stands.
@@ -114,7 +114,7 @@ def progress(tx: Tx, role: Role) -> Progress:
         stopped=len(stopped),
         raise_by_usd=rescoring.estimate(tx, stopped, role.file).max_cost_usd,
         max_cost_usd=version.max_cost_usd,
-        cost_usd=round(cost + version.erased_cost_usd, 6),
+        cost_usd=_cost(tx, role, ModelCall.part == version.version),
     )
 
 
@@ -169,5 +169,4 @@ def _agreement(version: RubricVersion, given: list[Verdict]) -> Agreement:
 
 
 def _cost(tx: Tx, role: Role, *only: bool) -> float:
-    cost = select(func.sum(ScoringCall.cost_usd)).where(ScoringCall.role == role.slug, *only)
-    return tx.exec(cost).one() or 0
+    return round(ledger.totals(tx, ledger.of_role(role.slug, Purpose.SCORE), *only).cost_usd, 6)

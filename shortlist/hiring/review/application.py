@@ -7,10 +7,12 @@ from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel, Field
 from sqlalchemy.orm import defer
-from sqlmodel import col, func, select
+from sqlmodel import col, select
 
 from shortlist.cv.reading import pages_not_read
 from shortlist.engine.mail.tables import Mail
+from shortlist.engine.model import ledger
+from shortlist.engine.model.ledger import ModelCall, Totals
 from shortlist.engine.once import SendStatus
 from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.store.database import Tx
@@ -23,7 +25,7 @@ from shortlist.hiring.roles.questions import QuestionAnswer, by_key
 from shortlist.hiring.roles.rubric import Route
 from shortlist.hiring.roles.rules import Answer, RuleResult
 from shortlist.hiring.scoring.request import CriterionScore
-from shortlist.hiring.scoring.tables import Score, ScoringCall
+from shortlist.hiring.scoring.tables import Score
 from shortlist.hiring.team import access
 from shortlist.hiring.team.access import Right
 from shortlist.hiring.threads import clocks, gaps, rows
@@ -202,13 +204,13 @@ def describe(tx: Tx, threads: Sequence[Thread]) -> list[Application]:
         b.id: b for b in tx.exec(select(Booking).where(col(Booking.application_id).in_(ids)))
     }
     interviews = _interviews(tx, bookings.values())
-    spent = _spent(tx, ids)
+    spent = ledger.totals_by(tx, col(ModelCall.subject_id), col(ModelCall.subject_id).in_(ids))
     roles = {slug: rows.role(tx, slug).file for slug in {thread.role for thread in threads}}
 
     def one(thread: Thread) -> Application:
         score = next((s for s in scores[thread.id] if s.id == thread.score_id), None)
         own = given[thread.id]
-        tokens_in, tokens_out, cost = spent.get(thread.id, (0, 0, 0))
+        used = spent.get(thread.id, Totals())
         to_applicant = (mail for mail in mails[thread.id] if mail.reviewer_id is None)
         seen = {
             "answers": _all_answers(thread),
@@ -218,9 +220,9 @@ def describe(tx: Tx, threads: Sequence[Thread]) -> list[Application]:
             "out_of": score.out_of if score else None,
             "rescoring": thread.step is not None and thread.total is not None,
             "earlier_scores": [s for s in scores[thread.id] if s is not score],
-            "tokens_in": tokens_in,
-            "tokens_out": tokens_out,
-            "cost_usd": round(cost, 6),
+            "tokens_in": used.tokens_in,
+            "tokens_out": used.tokens_out,
+            "cost_usd": round(used.cost_usd, 6),
             "verdicts": own,
             "can_undo": bool(own) and verdicts.can_undo(tx, thread, own[-1]),
             "mails": sorted(to_applicant, key=lambda mail: mail.position),
@@ -276,19 +278,6 @@ def _by_thread(
     for row in tx.exec(theirs if without is None else theirs.options(defer(without))):
         grouped[row.application_id or ""].append(row)
     return grouped
-
-
-def _spent(tx: Tx, ids: list[str]) -> dict[str, tuple[int, int, float]]:
-    sums = select(
-        ScoringCall.application_id,
-        func.sum(ScoringCall.tokens_in),
-        func.sum(ScoringCall.tokens_out),
-        func.sum(ScoringCall.cost_usd),
-    ).where(col(ScoringCall.application_id).in_(ids))
-    return {
-        row[0]: (row[1], row[2], row[3])
-        for row in tx.exec(sums.group_by(ScoringCall.application_id))
-    }
 
 
 def _earlier(thread: Thread, other: Thread, given: list[Verdict]) -> Earlier:

@@ -20,8 +20,6 @@ class Role(SQLModel, table=True):
     earlier_fills: list[datetime] = document(list[datetime], default_factory=list)
     warned_of: datetime | None = None  # The erasure date of which reviewers were warned.
     erased_count: int = 0
-    erased_cost_usd: float = 0
-    asking_cost_usd: float = 0
 
 
 class RubricVersion(SQLModel, table=True):
@@ -34,4 +32,3 @@ class RubricVersion(SQLModel, table=True):
     by: str
     rescore_count: int = 0
     max_cost_usd: float = 0
-    erased_cost_usd: float = 0  # What its re-score cost for people who have since been erased.

@@ -7,13 +7,12 @@ import hashlib
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from shortlist.engine.installation import KEYWORD_SCORER
-from shortlist.engine.model.interface import MAX_TOKENS
-from shortlist.engine.model.request import JsonRequest, object_of, thrown_away
+from shortlist.engine.model.interface import MAX_TOKENS, Message, Prompt, Reply
+from shortlist.engine.model.request import object_of, thrown_away
 from shortlist.hiring.roles.rubric import TOP_LEVEL, Criterion
 
 MOST_LINES = 3
@@ -54,31 +53,36 @@ _REPLY = TypeAdapter(dict[str, Level])
 
 
 @dataclass(frozen=True)
-class Request(JsonRequest):
+class Request:
     criteria: Sequence[Criterion]
     lines: Sequence[str]  # Masked.
     max_tokens: int = MAX_TOKENS
 
     @property
-    def system(self) -> str:
-        return "\n\n".join([_INSTRUCTIONS, *map(_describe, self.criteria)])
-
-    @property
-    def message(self) -> str:
-        return "\n".join(f"[{number}] {line}" for number, line in enumerate(self.lines, start=1))
-
-    @property
-    def schema(self) -> dict[str, Any]:
+    def prompt(self) -> Prompt:
+        cv = "\n".join(f"[{number}] {line}" for number, line in enumerate(self.lines, start=1))
         # The service enforces enums but not numeric bounds.
         level = object_of(
             lines={"type": "array", "items": {"type": "integer"}},
             score={"type": "integer", "enum": list(range(TOP_LEVEL + 1))},
         )
-        return object_of(**{criterion.key: level for criterion in self.criteria})
+        return Prompt(
+            "\n\n".join([_INSTRUCTIONS, *map(_describe, self.criteria)]),
+            [Message("user", [cv])],
+            schema=object_of(**{criterion.key: level for criterion in self.criteria}),
+            max_tokens=self.max_tokens,
+            likely_tokens_out=_LIKELY_TOKENS_OUT_A_CRITERION * len(self.criteria),
+        )
 
-    @property
-    def likely_tokens_out(self) -> int:
-        return _LIKELY_TOKENS_OUT_A_CRITERION * len(self.criteria)
+    def levels_in(self, reply: Reply) -> dict[str, Level]:
+        """Raises `Failure` unless the reply scores every criterion."""
+        text = reply.finished_text(
+            self.max_tokens,
+            refused="The model would not read this CV. Harmless work in security, biology or AI "
+            "can cause that, and it says nothing about the applicant.",
+            too_long="The CV is too long for this model.",
+        )
+        return self.read_reply(text)
 
     def read_reply(self, text: str) -> dict[str, Level]:
         try:

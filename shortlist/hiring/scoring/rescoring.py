@@ -4,11 +4,13 @@ import math
 from dataclasses import replace
 
 from pydantic import BaseModel, Field
-from sqlmodel import col, func, select
+from sqlmodel import col, select
 
 from shortlist.engine import installation
 from shortlist.engine.installation import KEYWORD_SCORER
+from shortlist.engine.model import ledger
 from shortlist.engine.model.interface import MAX_TOKENS_AFTER_CUT_OFF
+from shortlist.engine.model.ledger import ModelCall, Purpose
 from shortlist.engine.outbox import Signal
 from shortlist.engine.prices import Price
 from shortlist.engine.store.database import Tx
@@ -19,7 +21,6 @@ from shortlist.hiring.roles.tables import Role
 from shortlist.hiring.scoring import scoring
 from shortlist.hiring.scoring.request import Request
 from shortlist.hiring.scoring.routing import route_for
-from shortlist.hiring.scoring.tables import ScoringCall
 from shortlist.hiring.threads import events, moves
 from shortlist.hiring.threads.flags import Flag
 from shortlist.hiring.threads.stages import UNDECIDED, Stage
@@ -91,10 +92,10 @@ def estimate(tx: Tx, threads: list[Thread], new: RoleFile) -> Estimate:
             is_open = route is None and thread.total is not None
             (found.may_change if is_open else found.route_changes).append(change)
     if requests:
-        price = scoring.price(tx.settings, scorer)
+        price = ledger.price(tx.settings, scorer)
         # Only real calls show how much this model thinks about this role's CVs.
         usual = price.of(*_usual_tokens(tx, new.slug, scorer))
-        likely = sum(max(request.likely_cost(price), usual) for request in requests)
+        likely = sum(max(request.prompt.likely_cost(price), usual) for request in requests)
         in_flight = _room_for_calls(requests, price, tx.settings.model_concurrency)
         found.model_calls, found.likely_cost_usd = len(requests), round(likely, 4)
         found.max_cost_usd = math.ceil((_TIMES_THE_LIKELY_COST * likely + in_flight) * 100) / 100
@@ -135,17 +136,16 @@ def catch_up(tx: Tx, thread: Thread, role: Role) -> None:
 
 
 def _usual_tokens(tx: Tx, slug: str, scorer: str) -> tuple[int, int]:
-    means = select(func.avg(ScoringCall.tokens_in), func.avg(ScoringCall.tokens_out))
-    answered = ScoringCall.role == slug, ScoringCall.scorer == scorer, ScoringCall.tokens_in > 0
-    tokens_in, tokens_out = tx.exec(means.where(*answered)).one()
-    return round(tokens_in or 0), round(tokens_out or 0)
+    answered = ModelCall.scorer == scorer, ModelCall.tokens_in > 0
+    usual = ledger.totals(tx, ledger.of_role(slug, Purpose.SCORE), *answered)
+    return round(usual.tokens_in / (usual.calls or 1)), round(usual.tokens_out / (usual.calls or 1))
 
 
 def _room_for_calls(requests: list[Request], price: Price, at_once: int) -> float:
     """Each call reserves the most that it can cost. One that is cut off needs a longer retry."""
-    dearest = sorted(requests, key=lambda request: request.most_cost(price))[-at_once:]
-    most = [request.most_cost(price) for request in dearest]
-    retry = replace(dearest[-1], max_tokens=MAX_TOKENS_AFTER_CUT_OFF).most_cost(price)
+    dearest = sorted(requests, key=lambda request: request.prompt.most_cost(price))[-at_once:]
+    most = [request.prompt.most_cost(price) for request in dearest]
+    retry = replace(dearest[-1], max_tokens=MAX_TOKENS_AFTER_CUT_OFF).prompt.most_cost(price)
     return max(sum(most), most[-1] + retry)
 
 

@@ -1,26 +1,41 @@
-"""What a scorer is, and what one call to it comes to."""
+"""Scores with the model or, if there is none, by keywords, which cannot judge a claim."""
 
-from dataclasses import dataclass, field
-from typing import Protocol
+import re
+from collections.abc import Sequence
 
-from shortlist.engine.failures import Failure
-from shortlist.hiring.scoring.request import Level, Request
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """A failed call can be billed too, so the tokens stand beside the failure."""
-
-    levels: dict[str, Level] = field(default_factory=dict)
-    failure: Failure | None = None
-    tokens_in: int = 0
-    tokens_out: int = 0
-    cut_off: bool = False
-    # The request left but no answer came, so it may have been billed in full.
-    unanswered: bool = False
+from shortlist.engine.installation import KEYWORD_SCORER
+from shortlist.engine.model.interface import Message, Model, Reply, Stop, as_json
+from shortlist.engine.text import fold
+from shortlist.hiring.roles.rubric import TOP_LEVEL, Criterion
+from shortlist.hiring.scoring.request import MOST_LINES, Level, Request
 
 
-class Scorer(Protocol):
-    name: str
+def name_of(model: Model | None) -> str:
+    return model.name if model else KEYWORD_SCORER
 
-    async def score(self, request: Request) -> Outcome: ...
+
+async def score(model: Model | None, request: Request) -> Reply:
+    if model:
+        return await model.call(request.prompt)
+    lines = [fold(line) for line in request.lines]
+    levels = {one.key: _level(one, lines).model_dump() for one in request.criteria}
+    return Reply(Message("assistant", [as_json(levels)]), stop=Stop.FINISHED)
+
+
+def _level(criterion: Criterion, lines: Sequence[str]) -> Level:
+    """A point for each different keyword, and one for each further line, up to two, with any."""
+    patterns = [_pattern(keyword) for keyword in criterion.keywords]
+    hits = {
+        number: found
+        for number, line in enumerate(lines, start=1)
+        if (found := {pattern for pattern in patterns if pattern.search(line)})
+    }
+    best = sorted(hits, key=lambda number: -len(hits[number]))[:MOST_LINES]
+    score = len(set().union(*hits.values())) + max(len(best) - 1, 0)
+    return Level(lines=best, score=min(score, TOP_LEVEL))
+
+
+def _pattern(keyword: str) -> re.Pattern[str]:
+    # Only Latin letters end a word, since Chinese and Japanese run words together.
+    ending = "(?:s|es|ed|ing|ments?)?" if len(keyword) > 2 else ""
+    return re.compile(rf"(?<![a-z0-9]){re.escape(fold(keyword))}{ending}(?![a-z])")

@@ -8,20 +8,17 @@ from sqlalchemy import bindparam
 from sqlmodel import col, select
 
 from shortlist.engine import outages
-from shortlist.engine.failures import Kind, backoff
+from shortlist.engine.failures import Failure, Kind
 from shortlist.engine.faults import MODEL
-from shortlist.engine.installation import KEYWORD_SCORER
 from shortlist.engine.mail.notices import tell_of_fault
-from shortlist.engine.model.cost import Room, room_for, spending
-from shortlist.engine.model.interface import MAX_TOKENS_AFTER_CUT_OFF
-from shortlist.engine.prices import Price, price_of
-from shortlist.engine.settings import Settings
+from shortlist.engine.model import ledger
+from shortlist.engine.model.interface import MAX_TOKENS_AFTER_CUT_OFF, Reply, Stop
+from shortlist.engine.model.ledger import ModelCall, Purpose, Room
 from shortlist.engine.store.database import Tx
 from shortlist.hiring.roles.rubric import Criterion, Route, Rubric
 from shortlist.hiring.roles.tables import RubricVersion
 from shortlist.hiring.scoring.cap import room_under_cap
 from shortlist.hiring.scoring.request import Level, Request, fingerprint
-from shortlist.hiring.scoring.scorer import Outcome
 from shortlist.hiring.scoring.tables import ScoringCall
 from shortlist.hiring.threads import events, faults, moves, rows
 from shortlist.hiring.threads.flags import Flag
@@ -38,13 +35,14 @@ _CALLS = (
 
 
 @dataclass(frozen=True)
-class Call:
-    id: str
+class PendingScore:
     application_id: str
+    cv_id: str
     request: Request
+    reserved: ModelCall
 
 
-def begin(tx: Tx, application_id: str, scorer: str) -> Call | None:
+def begin(tx: Tx, application_id: str, scorer: str) -> PendingScore | None:
     """The call to make. If none can be made yet, the row or its provider says when to ask again."""
     known = rows.thread(tx, application_id)
     # Reserving against a limit takes turns, or calls made together could pass it together.
@@ -57,7 +55,7 @@ def begin(tx: Tx, application_id: str, scorer: str) -> Call | None:
     if _complete(calls, role.file.rubric):
         return None
     request = _request(tx, thread, calls, role.file.rubric, scorer)
-    most = request.most_cost(price(tx.settings, scorer))
+    most = request.prompt.most_cost(ledger.price(tx.settings, scorer))
     under_cap, under_preview = room_under_cap(tx, role, most), _room_in_preview(tx, thread, most)
     if under_cap is Room.NEVER:
         faults.reach_cap(tx, role)
@@ -70,36 +68,36 @@ def begin(tx: Tx, application_id: str, scorer: str) -> Call | None:
         return None
     if not outages.take_turn(tx, MODEL):
         return None
-    call = ScoringCall(
-        application_id=thread.id,
-        role=thread.role,
-        cv_id=thread.cv_id,
-        scorer=scorer,
-        paid_by_version=thread.paid_by_version,
-        at=tx.now,
-        unaccounted_usd=most,
-    )
-    tx.add(call)
-    return Call(call.id, thread.id, request)
+    paid_for = {"subject_id": thread.id, "part": thread.paid_by_version, "role": thread.role}
+    reserved = ledger.reserve(tx, Purpose.SCORE, scorer, most, **paid_for)
+    return PendingScore(thread.id, thread.cv_id, request, reserved)
 
 
-def finish(tx: Tx, made: Call, outcome: Outcome) -> None:
+def finish(tx: Tx, made: PendingScore, reply: Reply) -> None:
     """Keeps what was paid for, even if the thread has moved on."""
     thread, _ = rows.lock_thread_and_role(tx, made.application_id)
-    call = tx.get_one(ScoringCall, made.id)
-    call.cut_off, tokens = outcome.cut_off, (outcome.tokens_in, outcome.tokens_out)
-    call.settle(price(tx.settings, call.scorer), *tokens, unanswered=outcome.unanswered)
-    if (failure := outcome.failure) is None:
-        asked = made.request.criteria
-        call.levels = {fingerprint(c, call.scorer): outcome.levels[c.key] for c in asked}
+    ledger.settle(tx, made.reserved, reply)
+    call = ScoringCall(
+        **made.reserved.model_dump(include={"id", "scorer", "at"}),
+        application_id=thread.id,
+        cv_id=made.cv_id,
+        paid_by_version=made.reserved.part,
+        cut_off=reply.stop is Stop.CUT_OFF,
+    )
+    tx.add(call)
+    try:
+        levels = made.request.levels_in(reply)
+    except Failure as failure:
+        spared = outages.failed(tx, MODEL, thread.id, failure, tell_of_fault)
+        if not spared and thread.step is ScreeningStep.SCORE and thread.cv_id == call.cv_id:
+            _count_failure(tx, thread, failure)
+    else:
+        call.levels = {fingerprint(c, call.scorer): levels[c.key] for c in made.request.criteria}
         thread.scoring_failures = 0
         outages.succeeded(tx, MODEL, thread.id)
-        return
-    if outages.failed(tx, MODEL, thread.id, failure, tell_of_fault):
-        return
-    if thread.step is not ScreeningStep.SCORE or thread.cv_id != call.cv_id:
-        return
 
+
+def _count_failure(tx: Tx, thread: Thread, failure: Failure) -> None:
     thread.scoring_failures += 1
     thread.failures += 1
     settings = tx.settings
@@ -110,8 +108,8 @@ def finish(tx: Tx, made: Call, outcome: Outcome) -> None:
     ):
         _give_up(tx, thread, f"{failure.reason} Its tries are used up.")
     else:
-        pause = backoff(settings.first_retry_after.span, thread.scoring_failures)
-        thread.retry_score_at = tx.now + max(pause, failure.retry_after or pause)
+        pause = failure.pause(settings.first_retry_after.span, thread.scoring_failures)
+        thread.retry_score_at = tx.now + pause
 
 
 def complete_levels(tx: Tx, thread: Thread, rubric: Rubric) -> tuple[str, dict[str, Level]] | None:
@@ -126,11 +124,6 @@ def last_paid_by(tx: Tx, thread: Thread) -> int | None:
 
 def request_for(tx: Tx, thread: Thread, rubric: Rubric, scorer: str) -> Request:
     return _request(tx, thread, _calls(tx, thread), rubric, scorer)
-
-
-def price(settings: Settings, scorer: str) -> Price:
-    free = Price(input=0, output=0)
-    return free if scorer == KEYWORD_SCORER else price_of(scorer, settings.model_prices)
 
 
 def _calls(tx: Tx, thread: Thread) -> Sequence[ScoringCall]:
@@ -170,9 +163,8 @@ def _room_in_preview(tx: Tx, thread: Thread, most: float) -> Room:
     if not (version := thread.paid_by_version):
         return Room.NOW
     previewed = tx.get_one(RubricVersion, (thread.role, version))
-    paid = ScoringCall.role == thread.role, ScoringCall.paid_by_version == version
-    left = previewed.max_cost_usd - previewed.erased_cost_usd
-    return room_for(most, left, *spending(tx, ScoringCall, *paid))
+    paid = ledger.of_role(thread.role, Purpose.SCORE), ModelCall.part == version
+    return ledger.room(tx, most, previewed.max_cost_usd, *paid)
 
 
 def _give_up(tx: Tx, thread: Thread, reason: str) -> None:

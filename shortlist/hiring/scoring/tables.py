@@ -4,7 +4,6 @@ from datetime import datetime
 
 from sqlmodel import Field, SQLModel
 
-from shortlist.engine.model.cost import Reservation
 from shortlist.engine.store.columns import document, random_id, word
 from shortlist.hiring.roles.rubric import Route
 from shortlist.hiring.scoring.request import CriterionScore, Level
@@ -19,14 +18,14 @@ class Recall(SQLModel, table=True):
     cv_key: str = Field(index=True)
 
 
-class ScoringCall(Reservation, table=True):
-    """One request to a scorer."""
+class ScoringCall(SQLModel, table=True):
+    """What one call to a scorer gave. Its cost is in the ledger, under the same id."""
 
     __tablename__ = "scoring_call"
 
     id: str = random_id()
     application_id: str = of_thread()
-    role: str = Field(index=True)
+    at: datetime
     cv_id: str
     scorer: str
     paid_by_version: int | None = None

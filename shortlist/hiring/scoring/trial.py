@@ -1,7 +1,8 @@
 """Scoring a CV with nothing stored, to see how a rubric and a model behave."""
 
 import asyncio
-from dataclasses import replace
+from collections.abc import Sequence
+from datetime import datetime, timedelta
 
 from pydantic import BaseModel, computed_field
 
@@ -10,19 +11,26 @@ from shortlist.cv.masking import mask
 from shortlist.cv.masking.name_guess import likely_name
 from shortlist.cv.reading import Reading
 from shortlist.engine.errors import Refused
-from shortlist.engine.failures import Kind, backoff
+from shortlist.engine.failures import Failure, Kind
 from shortlist.engine.installation import KEYWORD_SCORER
-from shortlist.engine.model.interface import MAX_TOKENS_AFTER_CUT_OFF
-from shortlist.engine.prices import price_of
+from shortlist.engine.model import ledger
+from shortlist.engine.model.interface import (
+    MAX_TOKENS,
+    MAX_TOKENS_AFTER_CUT_OFF,
+    Model,
+    Reply,
+    Stop,
+)
 from shortlist.engine.settings import Settings
 from shortlist.hiring.roles.role_file import RoleFile
 from shortlist.hiring.roles.rubric import Route
 from shortlist.hiring.scoring.request import CriterionScore, Request, quoted
 from shortlist.hiring.scoring.routing import route_for
-from shortlist.hiring.scoring.scorer import Scorer
+from shortlist.hiring.scoring.scorer import name_of, score
 from shortlist.hiring.threads.flags import Flag, is_near_threshold
 
 _TRIES = 3
+_LONGEST_PAUSE = timedelta(minutes=1)
 
 
 class Attempt(BaseModel):
@@ -55,61 +63,92 @@ class Trial(BaseModel):
     def route_flips(self) -> bool:
         return len({attempt.route for attempt in self.attempts if attempt.total is not None}) > 1
 
-
-class Trials:
-    def __init__(self, settings: Settings, scorer: Scorer, role: RoleFile) -> None:
-        self._settings, self._scorer = settings, scorer
-        self._role, self._rubric = role, role.rubric
-        self._turns = asyncio.Semaphore(settings.model_concurrency)
-
-    async def of(self, file: str, reading: Reading, repeat: int) -> Trial:
-        name = likely_name(reading.lines)
-        each = (self._attempt(reading, name) for _ in range(repeat if reading.readable else 0))
-        attempts = await asyncio.gather(*each)
-        totals = [attempt.total for attempt in attempts if attempt.total is not None]
+    @classmethod
+    def of(cls, file: str, reading: Reading) -> "Trial":
+        """With no attempt yet."""
         raised = {
             Flag.READ_BY_OCR: reading.by_ocr,
             Flag.PAGES_NOT_READ: bool(reading.unread_pages),
             Flag.HIDDEN_TEXT: bool(reading.hidden),
             Flag.INSTRUCTIONS_IN_CV: bool(instruction_lines(reading.lines)),
-            Flag.NEAR_THRESHOLD: self._scorer.name != KEYWORD_SCORER
-            and any(is_near_threshold(self._role, total) for total in totals),
         }
-        return Trial(
+        return cls(
             file=file,
-            masked_name=name,
+            masked_name=likely_name(reading.lines),
             problem=reading.problem.message if reading.problem else None,
             flags=[flag for flag in raised if raised[flag]],
-            attempts=attempts,
+            attempts=[],
         )
 
-    async def _attempt(self, reading: Reading, name: str | None) -> Attempt:
-        lines = reading.lines
-        request = Request(self._rubric.criteria, mask(lines, name=name or "", email=""))
-        price, attempt = price_of(self._scorer.name, self._settings.model_prices), Attempt()
-        for tried in range(1, _TRIES + 1):
-            async with self._turns:
-                outcome = await self._scorer.score(request)
-            attempt.cost_usd += price.of(outcome.tokens_in, outcome.tokens_out)
-            if (failure := outcome.failure) is None:
-                attempt.scores = quoted(self._rubric.criteria, outcome.levels, lines)
-                attempt.total = sum(criterion.score for criterion in attempt.scores)
-                attempt.route = route_for(
-                    self._rubric,
-                    self._scorer.name,
-                    attempt.total,
-                    has_outdated_answer=False,
-                    is_partly_read=bool(reading.unread_pages),
-                )
-                attempt.problem = None
-                break
+    def finish(self, attempts: list[Attempt], role: RoleFile, scorer: str) -> None:
+        self.attempts = attempts
+        if scorer != KEYWORD_SCORER and any(is_near_threshold(role, one) for one in self.totals):
+            self.flags.append(Flag.NEAR_THRESHOLD)
+
+
+class OpenAttempt(BaseModel):
+    """An attempt between its calls, with all that the next one needs."""
+
+    reading: Reading
+    attempt: Attempt = Attempt()
+    calls: int = 0
+    max_tokens: int = MAX_TOKENS
+    retry_at: datetime | None = None
+
+    def request(self, role: RoleFile) -> Request:
+        lines = self.reading.lines
+        masked = mask(lines, name=likely_name(lines) or "", email="")
+        return Request(role.rubric.criteria, masked, self.max_tokens)
+
+    def take(
+        self, reply: Reply, role: RoleFile, scorer: str, settings: Settings
+    ) -> timedelta | None:
+        """The pause before another call, if any. A fault that would stop all calls is raised."""
+        attempt, rubric, lines = self.attempt, role.rubric, self.reading.lines
+        attempt.cost_usd += ledger.price(settings, scorer).of(reply.tokens_in, reply.tokens_out)
+        self.calls += 1
+        try:
+            levels = self.request(role).levels_in(reply)
+        except Failure as failure:
             if failure.kind is Kind.FAULT:
-                raise Refused(failure.reason)
+                raise Refused(failure.reason) from None
             attempt.problem = failure.reason
-            pause = failure.retry_after or backoff(self._settings.first_retry_after.span, tried)
-            if failure.kind is Kind.PERMANENT or tried == _TRIES or pause.total_seconds() > 60:
-                break
-            if outcome.cut_off:
-                request = replace(request, max_tokens=MAX_TOKENS_AFTER_CUT_OFF)
+            if reply.stop is Stop.CUT_OFF:
+                self.max_tokens = MAX_TOKENS_AFTER_CUT_OFF
+            pause = failure.pause(settings.first_retry_after.span, self.calls)
+            goes_on = failure.kind is not Kind.PERMANENT and self.calls < _TRIES
+            return pause if goes_on and pause <= _LONGEST_PAUSE else None
+        attempt.scores = quoted(rubric.criteria, levels, lines)
+        attempt.total, attempt.problem = sum(one.score for one in attempt.scores), None
+        in_part = bool(self.reading.unread_pages)
+        attempt.route = route_for(
+            rubric, scorer, attempt.total, has_outdated_answer=False, is_partly_read=in_part
+        )
+        return None
+
+
+async def try_now(
+    settings: Settings,
+    model: Model | None,
+    role: RoleFile,
+    cvs: Sequence[tuple[str, Reading]],
+    repeat: int,
+) -> list[Trial]:
+    """For a command, which has no worker. It scores each named CV `repeat` times."""
+    slots = asyncio.Semaphore(settings.model_concurrency)
+
+    async def attempt(one: OpenAttempt) -> Attempt:
+        while True:
+            async with slots:
+                reply = await score(model, one.request(role))
+            if (pause := one.take(reply, role, name_of(model), settings)) is None:
+                return one.attempt
             await asyncio.sleep(pause.total_seconds())
-        return attempt
+
+    async def trial(file: str, reading: Reading) -> Trial:
+        made, times = Trial.of(file, reading), repeat if reading.readable else 0
+        each = (attempt(OpenAttempt(reading=reading)) for _ in range(times))
+        made.finish(await asyncio.gather(*each), role, name_of(model))
+        return made
+
+    return await asyncio.gather(*(trial(*cv) for cv in cvs))

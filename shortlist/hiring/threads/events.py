@@ -17,7 +17,7 @@ class Subject(StrEnum):
     ERASURE = "erasure"
     CONVERSATION = "conversation"
     OUTAGE = "outage"
-    ERRAND = "errand"
+    DRAFT_JOB = "errand"
     MAILBOX = "mailbox"
     ARRIVALS = "arrivals"
     CALENDAR = "calendar"

@@ -11,7 +11,7 @@ down_revision = "0018"
 
 def upgrade() -> None:
     for name in ("turn", "search_turn"):
-        key = sa.column("conversation_id"), sa.column("number")
+        key: Any = sa.column("conversation_id"), sa.column("number")
         turn = sa.table(name, *key, sa.column("messages", sa.JSON))
         for id, number, old in op.get_bind().execute(turn.select()).all():
             if old:

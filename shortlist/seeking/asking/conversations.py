@@ -7,9 +7,9 @@ from sqlmodel import col, delete, select
 
 from shortlist.cv.masking import mask_text
 from shortlist.engine import installation, outbox
-from shortlist.engine.conversation.prompt import without_ids
+from shortlist.engine.conversation.cleaning import without_ids
 from shortlist.engine.conversation.tables import Ending
-from shortlist.engine.conversation.turns import NEEDS_A_KEY, end_turn
+from shortlist.engine.conversation.turns import NEEDS_A_KEY, end_proposal, end_turn, running_turn
 from shortlist.engine.errors import Conflict
 from shortlist.engine.installation import KEYWORD_SCORER
 from shortlist.engine.outbox import Event, Signal
@@ -68,15 +68,15 @@ def ask(tx: Tx, question: str, *, seen: str = "") -> int:
     if installation.scorer(tx) == KEYWORD_SCORER and tx.settings.anthropic_api_key is None:
         raise Conflict(NEEDS_A_KEY)
     conversation = present(tx) or SearchConversation(reviewer_id=her.id, forget_at=tx.now)
-    latest = latest_turn(tx, conversation)
+    running = running_turn(tx, SearchTurn, conversation)
     if seen and fold(question).strip(".! ") in _YES:
         confirm(tx, seen)
         return conversation.last_turn
-    if latest and not latest.ending and latest.typed == question:
-        return latest.number  # A second tap.
-    if latest and not latest.ending:
-        end_turn(latest, Ending.STOPPED, "You asked something else.")
-    drop_proposal(tx, conversation, "You asked something else, so nothing was done.")
+    if running and running.typed == question:
+        return running.number  # A second tap.
+    if running:
+        end_turn(running, Ending.STOPPED, "You asked something else.")
+    end_proposal(tx, SearchTurn, conversation, "You asked something else, so nothing was done.")
     conversation.focus = _still_true(tx, search, conversation.focus)
     conversation.last_turn += 1
     conversation.forget_at = tx.settings.conversation_lasts.after(tx.now)
@@ -104,12 +104,12 @@ def confirm(tx: Tx, proposal_id: str) -> str:
         case "redraft":
             deciding.redraft(tx, id, revision, proposal.wish)
     tx.get_one(SearchTurn, (conversation.id, proposal.turn)).carried_out = not refusal
-    drop_proposal(tx, conversation, outcome := refusal or _DONE[proposal.action])
+    _settle(tx, conversation, outcome := refusal or _DONE[proposal.action])
     return outcome
 
 
 def dismiss(tx: Tx, proposal_id: str) -> None:
-    drop_proposal(tx, _waiting(tx, proposal_id)[0], "You said no, so nothing was done.")
+    _settle(tx, _waiting(tx, proposal_id)[0], "You said no, so nothing was done.")
 
 
 def start_afresh(tx: Tx) -> None:
@@ -146,17 +146,6 @@ def present(tx: Tx) -> SearchConversation | None:
     return tx.exec(select(SearchConversation)).first()
 
 
-def latest_turn(tx: Tx, conversation: SearchConversation) -> SearchTurn | None:
-    return tx.get(SearchTurn, (conversation.id, conversation.last_turn))
-
-
-def drop_proposal(tx: Tx, conversation: SearchConversation, outcome: str) -> None:
-    if proposal := conversation.focus.proposal:
-        tx.get_one(SearchTurn, (conversation.id, proposal.turn)).outcome = outcome
-        conversation.focus = conversation.focus.model_copy(update={"proposal": None})
-        outbox.announce(tx, SUBJECT.name, conversation.id, "settled", signal=Signal.CONFIRMATION)
-
-
 def delete_all(tx: Tx, id: str) -> None:
     """Its events stay, since `forget` finds its workflow's history by them. They hold no words."""
     tx.exec(delete(SearchTurn).where(col(SearchTurn.conversation_id) == id))
@@ -176,6 +165,11 @@ def _waiting(tx: Tx, proposal_id: str) -> tuple[SearchConversation, Proposal]:
     if why := _lapsed(tx, proposal):
         raise Conflict(why)
     return conversation, proposal
+
+
+def _settle(tx: Tx, conversation: SearchConversation, outcome: str) -> None:
+    end_proposal(tx, SearchTurn, conversation, outcome)
+    outbox.announce(tx, SUBJECT.name, conversation.id, "settled", signal=Signal.CONFIRMATION)
 
 
 def _lapsed(tx: Tx, proposal: Proposal) -> str:

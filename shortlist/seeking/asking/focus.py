@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from shortlist.engine.conversation.cleaning import Cleaned
 from shortlist.engine.store.columns import new_id
 from shortlist.seeking.postings.posting import Workplace
 from shortlist.seeking.search.tables import Stage
@@ -15,7 +16,7 @@ Action = Literal["pursue", "approve", "skip", "redraft"]
 class Filters(BaseModel, extra="forbid"):
     """Lists her postings, the best first. It replaces the earlier filters."""
 
-    words: str = Field(default="", max_length=200, description="The posting has all of these.")
+    words: Cleaned = Field("", max_length=200, description="The posting has all of these.")
     workplace: Workplace | None = None
     pay_at_least: int | None = Field(default=None, ge=1000, lt=10**9, description="For a year.")
     stage: Stage | None = Field(default=None, description="By default, any that is not ruled out.")

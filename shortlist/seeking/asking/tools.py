@@ -1,16 +1,17 @@
 """What the model can ask for. Every tool only reads, and a proposal changes only the focus."""
 
-from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Literal
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
 from shortlist.cv.masking import mask_text
-from shortlist.engine.conversation.prompt import cleaned
-from shortlist.engine.errors import Refused, explain
-from shortlist.engine.model.interface import Tool
+from shortlist.engine.conversation.cleaning import Cleaned, cleaned
+from shortlist.engine.conversation.tables import Ending
+from shortlist.engine.conversation.tools import Lookups
+from shortlist.engine.errors import Refused
 from shortlist.engine.store.database import Tx
-from shortlist.seeking.asking.focus import Action, Filters, Focus, Proposal, Ref
+from shortlist.seeking.asking.focus import Action, Filters, Proposal, Ref
+from shortlist.seeking.asking.tables import SearchConversation, SearchTurn
 from shortlist.seeking.fit import limits
 from shortlist.seeking.profile.search_file import Wants
 from shortlist.seeking.pursuits import views as pursuits
@@ -44,37 +45,26 @@ class Propose(BaseModel, extra="forbid"):
 
     ref: str
     action: Literal["apply", "skip", "redraft"]
-    wish: str = Field(default="", max_length=300, description="What a redraft is to change.")
+    wish: Cleaned = Field(default="", max_length=300, description="What a redraft is to change.")
 
 
-_TOOLS: dict[str, type[BaseModel]] = {
+TOOLS: dict[str, type[BaseModel]] = {
     "search_postings": Filters,
     "more_postings": More,
     "read_posting": Read,
     "propose": Propose,
 }
-DEFINITIONS = [
-    Tool(name, tool.__doc__ or "", tool.model_json_schema()) for name, tool in _TOOLS.items()
-]
 
 
-@dataclass
-class Lookups:
-    """One step's use of the tools. It changes `focus`, which must be a copy."""
+class PostingLookups(Lookups):
+    def __init__(self, tx: Tx, conversation: SearchConversation, turn: SearchTurn) -> None:
+        self.tx, self.turn, self.shown = tx, turn.number, turn.shown
+        self.focus = conversation.focus.model_copy(deep=True)
 
-    tx: Tx
-    focus: Focus
-    turn: int
-    shown: list[str] = field(default_factory=list)
-    proposed: str | None = None  # The question to her, in our own words.
+    def keep(self, tx: Tx, conversation: SearchConversation, turn: SearchTurn) -> None:
+        conversation.focus, turn.shown = self.focus, [] if self.ending else self.shown
 
-    def run(self, name: str, given: Any) -> object:
-        if name not in _TOOLS:
-            raise Refused("There is no such tool.")
-        try:
-            tool = _TOOLS[name].model_validate(cleaned(given))
-        except ValidationError as error:
-            raise explain(error.errors()) from None
+    def run(self, tool: BaseModel) -> object:
         match tool:
             case Filters():
                 self.focus.filters, self.focus.listed = tool, []
@@ -142,7 +132,7 @@ class Lookups:
             wish=" ".join(tool.wish.split()),
             expires_at=self.tx.settings.proposal_lasts.after(self.tx.now),
         )
-        self.proposed = _PROPOSED[action].format(card.title)
+        self.ending = Ending.PROPOSED, _PROPOSED[action].format(card.title)
         return "She has been asked."
 
     def _open(self, ref: str) -> tuple[StoredPosting, Card]:

@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from shortlist.engine.model.interface import MAX_TOKENS
-from shortlist.engine.model.request import JsonRequest, object_of, thrown_away
+from shortlist.engine.model.interface import MAX_TOKENS, Message, Prompt
+from shortlist.engine.model.request import object_of, thrown_away
 from shortlist.engine.text import one_line
 from shortlist.seeking.documents.claims import unfounded
 from shortlist.seeking.documents.packet import Sentence
@@ -15,7 +14,6 @@ from shortlist.seeking.fit.fit import MOST_LINES
 from shortlist.seeking.fit.request import numbered
 
 MOST_SENTENCES = 8
-_LIKELY_TOKENS_OUT = 500
 
 _INSTRUCTIONS = f"""\
 You help one person apply for one job. The user message has the CV's lines, numbered C1 onwards \
@@ -51,7 +49,7 @@ class Draft:
 
 
 @dataclass(frozen=True)
-class DraftRequest(JsonRequest):
+class DraftRequest:
     posting_lines: Sequence[str]
     cv_lines: Sequence[str]  # Masked, as are the bullets and her wish.
     bullets: Sequence[Sequence[str]]  # By job. Empty unless her CV is to be tailored.
@@ -60,27 +58,20 @@ class DraftRequest(JsonRequest):
     max_tokens: int = MAX_TOKENS
 
     @property
-    def system(self) -> str:
+    def prompt(self) -> Prompt:
         wish = f"\n\nShe has read a draft, numbered D1 onwards, and asks this of you: {self.wish}"
-        return _INSTRUCTIONS + (wish if self.wish else "")
-
-    @property
-    def message(self) -> str:
         parts, first = [numbered("C", self.cv_lines), numbered("P", self.posting_lines)], 1
         for job in self.bullets:
             parts.append(numbered("B", job, first))
             first += len(job)
-        return "\n\n".join(filter(None, [*parts, numbered("D", self.earlier)]))
-
-    @property
-    def schema(self) -> dict[str, Any]:
         numbers = {"type": "array", "items": {"type": "integer"}}
         sentence = object_of(cv_lines=numbers, sentence={"type": "string"})
-        return object_of(letter={"type": "array", "items": sentence}, bullets=numbers)
-
-    @property
-    def likely_tokens_out(self) -> int:
-        return _LIKELY_TOKENS_OUT
+        return Prompt(
+            _INSTRUCTIONS + (wish if self.wish else ""),
+            [Message("user", ["\n\n".join(filter(None, [*parts, numbered("D", self.earlier)]))])],
+            schema=object_of(letter={"type": "array", "items": sentence}, bullets=numbers),
+            max_tokens=self.max_tokens,
+        )
 
     def read_reply(self, text: str, own_lines: Sequence[str], employer: str) -> Draft:
         """`own_lines` are her CV's, unmasked, for her to read beside each sentence."""

@@ -7,12 +7,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
-from typing import Any, Self, get_args
+from typing import Self, get_args
 
 from pydantic import BaseModel, ValidationError
 
-from shortlist.engine.model.interface import MAX_TOKENS
-from shortlist.engine.model.request import JsonRequest, object_of, thrown_away
+from shortlist.engine.model.interface import MAX_TOKENS, Message, Prompt
+from shortlist.engine.model.request import object_of, thrown_away
 from shortlist.seeking.fit.fit import MOST_LINES, Match, Met
 from shortlist.seeking.fit.years import years_in
 from shortlist.seeking.postings.posting import Posting
@@ -50,7 +50,7 @@ class _Reply(BaseModel, strict=True):
 
 
 @dataclass(frozen=True)
-class Request(JsonRequest):
+class Request:
     posting_lines: Sequence[str]
     cv_lines: Sequence[str]  # Masked.
     today: date  # It says how long "2021 to present" is.
@@ -61,26 +61,21 @@ class Request(JsonRequest):
         return cls(lines_for_the_model(posting), profile.masked, today)
 
     @property
-    def system(self) -> str:
-        return f"{_INSTRUCTIONS} It is {self.today:%B %Y}."
-
-    @property
-    def message(self) -> str:
-        return f"{numbered('C', self.cv_lines)}\n\n{numbered('P', self.posting_lines)}"
-
-    @property
-    def schema(self) -> dict[str, Any]:
+    def prompt(self) -> Prompt:
+        lines = f"{numbered('C', self.cv_lines)}\n\n{numbered('P', self.posting_lines)}"
         match = object_of(
             line={"type": "integer"},
             must={"type": "boolean"},
             cv_lines={"type": "array", "items": {"type": "integer"}},
             met={"type": "string", "enum": list(get_args(Met))},
         )
-        return object_of(requirements={"type": "array", "items": match})
-
-    @property
-    def likely_tokens_out(self) -> int:
-        return _LIKELY_TOKENS_OUT
+        return Prompt(
+            f"{_INSTRUCTIONS} It is {self.today:%B %Y}.",
+            [Message("user", [lines])],
+            schema=object_of(requirements={"type": "array", "items": match}),
+            max_tokens=self.max_tokens,
+            likely_tokens_out=_LIKELY_TOKENS_OUT,
+        )
 
     def read_reply(self, text: str) -> list[Match]:
         try:

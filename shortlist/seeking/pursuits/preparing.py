@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 from shortlist.engine.failures import Blame, Failure, Kind
 from shortlist.engine.installation import KEYWORD_SCORER
-from shortlist.engine.model.cost import Room
+from shortlist.engine.model import ledger
 from shortlist.engine.model.interface import Reply
+from shortlist.engine.model.ledger import ModelCall, Purpose, Room
 from shortlist.engine.prices import price_of
 from shortlist.engine.store.database import Tx
 from shortlist.seeking.documents.assembling import Brief
@@ -24,7 +25,7 @@ class Order:
     revision: int
     made_from: str
     brief: Brief
-    call: tuple[str, DraftRequest] | None  # The call's id, and what it asks.
+    call: tuple[ModelCall, DraftRequest] | None
     note: str | None  # Why there is no call, if she would have expected one.
 
 
@@ -45,10 +46,10 @@ def begin(tx: Tx, id: str, scorer: str) -> Order | None:
     call = note = None
     if scorer != KEYWORD_SCORER and brief.needs_a_draft:
         request = brief.request()
-        most = request.most_cost(price_of(scorer, tx.settings.model_prices))
+        most = request.prompt.most_cost(price_of(scorer, tx.settings.model_prices))
         match costs.room(tx, search, most):
             case Room.NOW:
-                call = costs.reserve(tx, scorer, most, one.posting.id), request
+                call = ledger.reserve(tx, Purpose.POSTING, scorer, most, subject_id=id), request
             case Room.WHEN_OTHERS_FINISH:
                 one.pursuit.due_at = tx.now + costs.UNTIL_OTHERS_FINISH
                 return None
@@ -60,8 +61,8 @@ def begin(tx: Tx, id: str, scorer: str) -> Order | None:
 def take_reply(tx: Tx, order: Order, reply: Reply) -> Draft | str | None:
     """The draft, or why there is to be none. None if the step is to be tried again."""
     assert order.call
-    one, (call_id, request), brief = rows.lock(tx, order.id), order.call, order.brief
-    costs.settle(tx, call_id, reply)
+    one, (reserved, request), brief = rows.lock(tx, order.id), order.call, order.brief
+    ledger.settle(tx, reserved, reply)
     try:
         text = reply.finished_text(
             request.max_tokens,

@@ -8,8 +8,8 @@ from sqlmodel import col, func, select
 
 from shortlist.engine import installation
 from shortlist.engine.installation import KEYWORD_SCORER
-from shortlist.engine.model.cost import Room, room_for, spending
-from shortlist.engine.model.interface import Reply
+from shortlist.engine.model import ledger
+from shortlist.engine.model.ledger import Room
 from shortlist.engine.prices import price_of
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import counted
@@ -17,7 +17,7 @@ from shortlist.engine.times import when
 from shortlist.seeking.fit.request import Request
 from shortlist.seeking.search import choosing, rows
 from shortlist.seeking.search.choosing import IS_FOUND, WAS_SCORED
-from shortlist.seeking.search.tables import PaidCall, Search, StoredPosting
+from shortlist.seeking.search.tables import Search, StoredPosting
 
 UNTIL_OTHERS_FINISH = timedelta(seconds=2)
 _SAMPLE = 50
@@ -34,25 +34,12 @@ class Preview:
 
 
 def spent(tx: Tx) -> float:
-    return sum(spending(tx, PaidCall))
+    return ledger.totals(tx).at_most_usd
 
 
 def room(tx: Tx, search: Search, most: float) -> Room:
-    return room_for(most, search.file.limits.spend_cap_usd, *spending(tx, PaidCall))
-
-
-def reserve(tx: Tx, scorer: str, most: float, posting_id: str = "") -> str:
-    """Returns the call's id."""
-    tx.add(call := PaidCall(posting_id=posting_id, scorer=scorer, at=tx.now, unaccounted_usd=most))
-    return call.id
-
-
-def settle(tx: Tx, id: str, reply: Reply) -> PaidCall | None:
-    """None if her search was forgotten while the call was out."""
-    if call := tx.get(PaidCall, id):
-        price = price_of(call.scorer, tx.settings.model_prices)
-        call.settle(price, reply.tokens_in, reply.tokens_out, unanswered=reply.unanswered)
-    return call
+    """Fits, letters and questions all count against the one cap."""
+    return ledger.room(tx, most, search.file.limits.spend_cap_usd)
 
 
 def preview(tx: Tx) -> Preview | None:
@@ -64,7 +51,7 @@ def preview(tx: Tx) -> Preview | None:
         return None
     price = price_of(scorer, tx.settings.model_prices)
     each = fmean(
-        Request.of(posting, search.profile, tx.now.date()).likely_cost(price)
+        Request.of(posting, search.profile, tx.now.date()).prompt.likely_cost(price)
         for _, posting in rows.with_text(tx, col(StoredPosting.id).in_(ids[:_SAMPLE]))
     )
     again = tx.exec(select(func.count()).where(IS_FOUND, WAS_SCORED)).one()

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from sqlalchemy import ColumnElement
 from sqlmodel import col, func, select
 
-from shortlist.engine.failures import Failure, Kind, backoff
+from shortlist.engine.failures import Failure, Kind
 from shortlist.engine.store.database import Tx
 from shortlist.engine.subjects import Attempt
 from shortlist.engine.text import counted
@@ -29,7 +29,7 @@ _FIRST_OFFLINE_PAUSE = 5
 
 
 @dataclass(frozen=True)
-class Errand:
+class PageRequest:
     """All that is needed to fetch a source's next page."""
 
     source_id: str
@@ -58,19 +58,19 @@ def due(tx: Tx, sweep: Sweep) -> list[str]:
     return [id for turn in zip_longest(*by_host.values()) for id in turn if id]
 
 
-def errand(tx: Tx, source_id: str) -> Errand | None:
+def next_request(tx: Tx, source_id: str) -> PageRequest | None:
     """None if the source has been finished or removed, or the sweep has been stopped."""
     sweep, stored = rows.open_sweep(tx), tx.get(StoredSource, source_id)
     if sweep is None or stored is None or stored.finished_in == sweep.id:
         return None
     stamps = select(Sighting.identity, Sighting.stamp).where(Sighting.source_id == source_id)
     known = dict(tx.exec(stamps).all())
-    return Errand(
+    return PageRequest(
         source_id, sweep.id, stored.url, stored.source, stored.cursor, stored.validators, known
     )
 
 
-def keep_page(tx: Tx, sent: Errand, source: Source, page: Page) -> Fetched:
+def keep_page(tx: Tx, sent: PageRequest, source: Source, page: Page) -> Fetched:
     search = rows.lock_search(tx)
     if (still := _still_wanted(tx, sent)) is None:
         return Fetched(found="The page is no longer wanted.")
@@ -96,7 +96,7 @@ def keep_page(tx: Tx, sent: Errand, source: Source, page: Page) -> Fetched:
     return Fetched(found=found)
 
 
-def fail(tx: Tx, sent: Errand, failure: Failure) -> timedelta | None:
+def fail(tx: Tx, sent: PageRequest, failure: Failure) -> timedelta | None:
     """Returns how long to wait before another try, or None if there is to be none."""
     search = rows.lock_search(tx)
     if (still := _still_wanted(tx, sent)) is None:
@@ -114,7 +114,7 @@ def fail(tx: Tx, sent: Errand, failure: Failure) -> timedelta | None:
                 sweep.waits_for = f"{failure.reason} The sweep goes on once it is back."
             return pause
     else:
-        pause = max(backoff(first, stored.failures + 1), failure.retry_after or first)
+        pause = failure.pause(first, stored.failures + 1)
     stored.failures += 1
     if failure.retry_after:
         stored.not_before = tx.now + failure.retry_after
@@ -143,7 +143,7 @@ def start_afresh(stored: StoredSource) -> None:
     stored.cursor, stored.listed, stored.malformed, stored.failures = Cursor(), [], 0, 0
 
 
-def _still_wanted(tx: Tx, sent: Errand) -> tuple[Sweep, StoredSource] | None:
+def _still_wanted(tx: Tx, sent: PageRequest) -> tuple[Sweep, StoredSource] | None:
     """A step that was given up for dead can still come back, after another has taken its place."""
     sweep, stored = rows.open_sweep(tx), tx.get(StoredSource, sent.source_id)
     if sweep is None or stored is None or sweep.id != sent.sweep_id:

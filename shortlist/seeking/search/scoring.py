@@ -6,12 +6,13 @@ from datetime import timedelta
 from sqlmodel import col, update
 
 from shortlist.engine import outages
-from shortlist.engine.failures import Failure, Kind, backoff
+from shortlist.engine.failures import Failure, Kind
 from shortlist.engine.faults import MODEL, must_wait
 from shortlist.engine.installation import KEYWORD_SCORER
 from shortlist.engine.mail.notices import tell_of_fault
-from shortlist.engine.model.cost import Room
+from shortlist.engine.model import ledger
 from shortlist.engine.model.interface import MAX_TOKENS_AFTER_CUT_OFF, Reply, Stop
+from shortlist.engine.model.ledger import ModelCall, Purpose, Room
 from shortlist.engine.prices import price_of
 from shortlist.engine.store.database import Tx
 from shortlist.seeking.fit.fit import Fit, fit_from
@@ -26,14 +27,15 @@ from shortlist.seeking.search.tables import Search, Stage, StoredPosting, Sweep
 
 
 @dataclass(frozen=True)
-class Call:
-    id: str
+class PendingFit:
+    posting_id: str
+    reserved: ModelCall
     posting: Posting
     profile: Profile
     request: Request
 
 
-def begin(tx: Tx, posting_id: str, scorer: str) -> Call | timedelta | None:
+def begin(tx: Tx, posting_id: str, scorer: str) -> PendingFit | timedelta | None:
     """The call to make, or how long to wait before asking again, or None if none is to be made."""
     search, sweep = rows.lock_search(tx), rows.open_sweep(tx)
     stored = tx.get(StoredPosting, posting_id)
@@ -48,7 +50,7 @@ def begin(tx: Tx, posting_id: str, scorer: str) -> Call | timedelta | None:
     request = Request.of(posting, profile, tx.now.date())
     if stored.was_cut_off:
         request = replace(request, max_tokens=MAX_TOKENS_AFTER_CUT_OFF)
-    most = request.most_cost(price_of(scorer, tx.settings.model_prices))
+    most = request.prompt.most_cost(price_of(scorer, tx.settings.model_prices))
     cap, room = search.file.limits.spend_cap_usd, costs.room(tx, search, most)
     if room is Room.NEVER:
         stop(tx, sweep, f"Another score could pass your spending cap of ${cap:.2f}. Raise it.")
@@ -57,22 +59,23 @@ def begin(tx: Tx, posting_id: str, scorer: str) -> Call | timedelta | None:
         return costs.UNTIL_OTHERS_FINISH
     if not outages.take_turn(tx, MODEL):
         return (outages.next_try(tx, MODEL) or tx.now) - tx.now
-    return Call(costs.reserve(tx, scorer, most, stored.id), posting, profile, request)
+    reserved = ledger.reserve(tx, Purpose.POSTING, scorer, most, subject_id=stored.id)
+    return PendingFit(stored.id, reserved, posting, profile, request)
 
 
-def finish(tx: Tx, made: Call, reply: Reply) -> timedelta | None:
+def finish(tx: Tx, made: PendingFit, reply: Reply) -> timedelta | None:
     """Keeps what was paid for, even if the sweep has been stopped. Returns any wait for a retry."""
     search = rows.lock_search(tx)
-    if (call := costs.settle(tx, made.id, reply)) is None:
+    if not ledger.settle(tx, made.reserved, reply):
         return None
-    stored = rows.posting(tx, call.posting_id)
+    stored = rows.posting(tx, made.posting_id)
     try:
         matches = made.request.read_reply(_text(reply, made.request))
     except Failure as failure:
         stored.was_cut_off |= reply.stop is Stop.CUT_OFF
         spared = outages.failed(tx, MODEL, stored.id, failure, tell_of_fault)
         return None if spared else _charge(tx, stored, made, failure)
-    _keep(tx, search, stored, fit_from(matches, made.posting, made.profile, call.scorer))
+    _keep(tx, search, stored, fit_from(matches, made.posting, made.profile, made.reserved.scorer))
     outages.succeeded(tx, MODEL, stored.id)
     return None
 
@@ -100,7 +103,7 @@ def _keep(tx: Tx, search: Search, stored: StoredPosting, fit: Fit) -> None:
         sweep.scored += 1
 
 
-def _charge(tx: Tx, stored: StoredPosting, made: Call, failure: Failure) -> timedelta | None:
+def _charge(tx: Tx, stored: StoredPosting, made: PendingFit, failure: Failure) -> timedelta | None:
     """A failure is never a fit. The posting stays as it was, and says what went wrong."""
     sweep = rows.open_sweep(tx)
     if sweep is None or stored.chosen_in != sweep.id:
@@ -109,7 +112,6 @@ def _charge(tx: Tx, stored: StoredPosting, made: Call, failure: Failure) -> time
     if failure.kind is Kind.PERMANENT:
         stored.unscorable_for = made.posting.version + made.profile.cv_version
     elif stored.failures < tx.settings.model_tries and spend_a_retry(sweep):
-        pause = backoff(tx.settings.first_retry_after.span, stored.failures)
-        return max(pause, failure.retry_after or pause)
+        return failure.pause(tx.settings.first_retry_after.span, stored.failures)
     stored.chosen_in, stored.reason = None, failure.reason
     return None

@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from sqlmodel import Field, SQLModel
 
-from shortlist.engine.model.cost import Reservation
+from shortlist.engine.model.ledger import ModelCall
 from shortlist.engine.store.columns import document, random_id, word
 from shortlist.engine.web.client import Validators
 from shortlist.seeking.fit.fit import Fit
@@ -163,18 +163,8 @@ class Sighting(SQLModel, table=True):
     posting_id: str = Field(foreign_key="posting.id", index=True)
 
 
-class PaidCall(Reservation, table=True):
-    """For a fit, a draft or a question. All of them count against her cap."""
-
-    __tablename__ = "fit_call"
-
-    id: str = random_id()
-    posting_id: str  # Empty for a question.
-    scorer: str
-
-
 # Children first. `forget` empties them all.
 TABLES = (
-    *(PaidCall, Sighting, Identity, PostingText, StoredPosting),
+    *(ModelCall, Sighting, Identity, PostingText, StoredPosting),
     *(StoredSource, Sweep, SearchCv, Search),
 )

@@ -2,8 +2,8 @@ import pytest
 
 from shortlist.engine.conversation.turns import Awaits
 from shortlist.engine.model.providers import model_for
-from shortlist.hiring.asking import conversations, proposals, questions, turns
-from shortlist.hiring.asking.state import conversation_state
+from shortlist.hiring.asking import conversations, proposals, questions
+from shortlist.hiring.asking.assistant import ASSISTANT
 from shortlist.hiring.asking.transcript import transcript
 from tests.hiring.asking.script import Script, say
 from tests.support.model import KEY
@@ -53,15 +53,15 @@ class Talk:
         while (state := self.state()).awaits in (Awaits.MODEL, Awaits.TOOLS):
             self.desk.now = state.until or self.desk.now
             if state.awaits is Awaits.TOOLS:
-                self.desk.do(turns.keep_results, self.desk.ask(turns.use_tools, self.id))
-            elif call := self.desk.do(turns.begin_call, self.id):
-                self.desk.do(turns.finish_call, call, self.reply(call))
+                self.desk.do(ASSISTANT.keep_results, self.desk.ask(ASSISTANT.use_tools, self.id))
+            elif call := self.desk.do(ASSISTANT.begin_call, self.id):
+                self.desk.do(ASSISTANT.finish_call, call, self.reply(call))
 
     def reply(self, call):
         return run(self.client.call(call.prompt))
 
     def state(self):
-        return self.desk.ask(conversation_state, self.id)
+        return self.desk.ask(ASSISTANT.state, self.id)
 
     def read(self):
         return self.desk.ask(transcript, self.id, self.desk.reviewer)

@@ -1,10 +1,11 @@
 import pytest
 
 from shortlist.engine import installation
-from shortlist.engine.conversation.turns import MOST_STEPS
+from shortlist.engine.conversation.assistant import MOST_STEPS
 from shortlist.engine.errors import Conflict
 from shortlist.engine.faults import scopes
-from shortlist.hiring.asking import conversations, turns
+from shortlist.hiring.asking import conversations
+from shortlist.hiring.asking.assistant import ASSISTANT
 from tests.hiring.asking.script import results, say, use, uses
 from tests.support.model import Reply, error, message
 
@@ -60,11 +61,11 @@ def test_only_a_passing_failure_is_tried_again_and_only_so_often(
 
 def test_of_two_attempts_at_one_step_one_counts_and_both_are_paid_for(desk, talk):
     talk.put("Who is there?", say("First."), say("Second."))
-    slow, quick = desk.do(turns.begin_call, talk.id), desk.do(turns.begin_call, talk.id)
+    slow, quick = desk.do(ASSISTANT.begin_call, talk.id), desk.do(ASSISTANT.begin_call, talk.id)
 
-    desk.do(turns.finish_call, quick, talk.reply(quick))
+    desk.do(ASSISTANT.finish_call, quick, talk.reply(quick))
     assert talk.read().turns[0].cost_is_a_bound
-    desk.do(turns.finish_call, slow, talk.reply(slow))
+    desk.do(ASSISTANT.finish_call, slow, talk.reply(slow))
 
     [turn] = talk.read().turns
     assert (turn.answer, turn.cost_usd) == ("First.", pytest.approx(2 * A_STEP))
@@ -73,11 +74,11 @@ def test_of_two_attempts_at_one_step_one_counts_and_both_are_paid_for(desk, talk
 def test_tools_that_are_used_twice_over_show_once(desk, talk):
     desk.apply()
     talk.put("Who is there?", use("search"))
-    call = desk.do(turns.begin_call, talk.id)
-    desk.do(turns.finish_call, call, talk.reply(call))
+    call = desk.do(ASSISTANT.begin_call, talk.id)
+    desk.do(ASSISTANT.finish_call, call, talk.reply(call))
 
-    for attempt in [desk.ask(turns.use_tools, talk.id) for _ in range(2)]:
-        desk.do(turns.keep_results, attempt)
+    for attempt in [desk.ask(ASSISTANT.use_tools, talk.id) for _ in range(2)]:
+        desk.do(ASSISTANT.keep_results, attempt)
     talk.work()
 
     assert [[row.ref for row in card.rows] for card in talk.read().turns[0].cards] == [[1]]
@@ -86,10 +87,10 @@ def test_tools_that_are_used_twice_over_show_once(desk, talk):
 def test_a_reply_that_comes_after_a_stop_proposes_nothing(desk, talk):
     desk.apply(name="Priya Shah")
     talk.put("Invite Priya", use("propose_verdict", ref=1, decision="invite"))
-    call = desk.do(turns.begin_call, talk.id)
+    call = desk.do(ASSISTANT.begin_call, talk.id)
     desk.do(conversations.stop, talk.id, by=desk.reviewer)
 
-    desk.do(turns.finish_call, call, talk.reply(call))
+    desk.do(ASSISTANT.finish_call, call, talk.reply(call))
     talk.work()
 
     assert (talk.read().turns[0].ending, talk.read().proposal) == ("stopped", None)

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from shortlist.hiring.asking import words
+from shortlist.hiring.asking import redaction
 from shortlist.hiring.asking.names import Applicant, Directory
 
 NAMES = [
@@ -96,7 +96,7 @@ def test_a_name_is_found_however_it_is_typed(question, typed, name):
 )
 def test_ordinary_words_are_not_taken_for_names_and_reach_the_model_whole(question):
     assert read(question) == []
-    assert words.masked_question(question) == (question, {})
+    assert redaction.masked_question(question) == (question, {})
 
 
 @pytest.mark.parametrize(
@@ -185,10 +185,10 @@ def test_two_names_in_one_question_are_each_found():
 def test_a_personal_detail_in_a_question_is_masked_and_can_be_put_back(detail):
     typed = re.sub("[{}]", "", detail)
 
-    masked, details = words.masked_question(typed)
+    masked, details = redaction.masked_question(typed)
 
     assert re.sub(r"\[\w+\]", "", masked) == re.sub("{.*?}", "", detail)
-    assert words.with_details(masked, details) == typed
+    assert redaction.with_details(masked, details) == typed
 
 
 @pytest.mark.parametrize(

@@ -8,10 +8,11 @@ from sqlmodel import select
 
 from shortlist.cv.upload import Upload
 from shortlist.engine.errors import NotFound
-from shortlist.hiring.asking import conversations, turns
+from shortlist.hiring.asking.assistant import ASSISTANT
 from shortlist.hiring.asking.tables import Conversation, ConversationMention, Turn
 from shortlist.hiring.privacy import erasure, purge
 from shortlist.hiring.privacy.export import export_application
+from shortlist.hiring.reports.report import report
 from shortlist.hiring.review import interventions
 from shortlist.hiring.role_changes import ending
 from shortlist.hiring.threads import rows
@@ -140,21 +141,21 @@ def test_erasure_leaves_a_conversation_about_someone_else(desk, talk):
 def test_a_step_that_ends_after_an_erasure_brings_nothing_back_and_keeps_its_cost(desk, talk):
     id, other = desk.apply(**ZELDA), desk.apply()
     talk.put("Who is there?", use("search"))
-    call = desk.do(turns.begin_call, talk.id)
-    desk.do(turns.finish_call, call, talk.reply(call))
-    late_results = desk.ask(turns.use_tools, talk.id)
+    call = desk.do(ASSISTANT.begin_call, talk.id)
+    desk.do(ASSISTANT.finish_call, call, talk.reply(call))
+    late_results = desk.ask(ASSISTANT.use_tools, talk.id)
     erase(desk, id)
-    desk.do(turns.keep_results, late_results)
+    desk.do(ASSISTANT.keep_results, late_results)
     talk.work()
     assert shown(talk.read().turns[0]) == [other]
 
     talk.put("And now?")
-    late_call = desk.do(turns.begin_call, talk.id)
+    late_call = desk.do(ASSISTANT.begin_call, talk.id)
     erase(desk, other)
-    desk.do(turns.finish_call, late_call, talk.reply(late_call))
+    desk.do(ASSISTANT.finish_call, late_call, talk.reply(late_call))
 
     assert nothing_is_left(desk)
-    assert desk.ask(rows.role, "developer").asking_cost_usd == pytest.approx(3 * 0.005)
+    assert desk.ask(report, "developer").asking_cost_usd == pytest.approx(3 * 0.005)
 
 
 def test_a_roles_retention_takes_its_conversations(desk, talk):
@@ -173,11 +174,11 @@ def test_a_conversation_is_forgotten_a_week_after_its_last_question(desk, talk):
     for question_asked in ("One", "Two", "Three"):
         talk.ask(question_asked)
         desk.outage("6d")
-        desk.do(conversations.forget, talk.id)
+        desk.do(ASSISTANT.forget, talk.id)
     assert [turn.question for turn in talk.read().turns] == ["Two", "Three"]
 
     desk.outage("1d")
-    desk.do(conversations.forget, talk.id)
+    desk.do(ASSISTANT.forget, talk.id)
 
     assert nothing_is_left(desk)
     with pytest.raises(NotFound):

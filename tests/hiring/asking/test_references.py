@@ -3,6 +3,7 @@ import json
 import pytest
 
 from shortlist.cv.upload import Upload
+from shortlist.engine.conversation.tools import definitions
 from shortlist.engine.errors import Conflict, Invalid, Stale
 from shortlist.hiring.asking import questions, search, tools
 from tests.hiring.asking.script import at_place, listed, on_open, refusal, say, shown, told, use
@@ -84,7 +85,7 @@ def test_no_tool_has_a_field_for_an_id_a_name_or_a_cursor():
     fields = {name for tool in tools.TOOLS.values() for name in tool.model_fields}
 
     assert not {part for name in fields for part in name.split("_")} & {"id", "name", "cursor"}
-    assert not any(d.input_schema["additionalProperties"] for d in tools.DEFINITIONS)
+    assert not any(d.input_schema["additionalProperties"] for d in definitions(tools.TOOLS))
 
 
 def test_the_next_page_on_another_day_is_the_search_again(desk, talk):

@@ -1,22 +1,25 @@
 """From an advert or a template to a rubric, and trying one. Nothing is saved until she saves it."""
 
 import io
+import json
 import zipfile
 from datetime import timedelta
 
 import pytest
 from sqlmodel import select
 
+from shortlist.cv.reading import Reading
 from shortlist.cv.upload import Upload
 from shortlist.engine.failures import Failure, Kind
 from shortlist.engine.model.interface import Message, Reply, Stop
-from shortlist.hiring.drafting import errands
+from shortlist.engine.prices import PRICES
+from shortlist.hiring.draft_jobs.tables import DraftJob, DraftJobFile
+from shortlist.hiring.drafting import calls, jobs
+from shortlist.hiring.drafting.calls import JobCall
 from shortlist.hiring.drafting.request import Request
-from shortlist.hiring.errands.tables import Errand, ErrandFile
 from shortlist.hiring.privacy import erasure
 from shortlist.hiring.role_changes import editing
 from shortlist.hiring.roles import starting_points
-from shortlist.hiring.scoring.trial import Trial
 from shortlist.hiring.threads import rows
 from tests.hiring.careers.form import ADVERT, drafted
 from tests.support import model as stand_in
@@ -25,7 +28,8 @@ from tests.support.visitor import Page, Visitor
 from tests.support.waiting import until
 
 EDITOR = "/app/roles/developer/edit"
-MOST = 0.13  # What a draft can cost.
+MODEL = "claude-sonnet-5-6"
+MOST = Request(ADVERT).prompt.most_cost(PRICES[MODEL])  # What a draft can cost.
 
 
 def reply(text, stop=Stop.FINISHED):
@@ -36,15 +40,16 @@ def ask(rita, path="/app/new-role", **typed):
     return rita.open(path).press("Draft from the advert", description=ADVERT, **typed)
 
 
+def begin_call(desk, id, *readings):
+    desk.do(calls.begin, id, MODEL, readings)
+    return desk.do(calls.begin_call, JobCall(id, 0), MODEL)
+
+
 def answer(desk, rita, waiting, given):
     """As the worker would."""
     id = waiting.path.rpartition("/")[2]
-    desk.do(errands.begin, id)
-    if failure := desk.do(errands.reserve, id, MOST):
-        given = Reply(failure=failure)
-    else:
-        desk.do(errands.settle, id, MOST, given)
-    desk.do(errands.finish_draft, id, given)
+    if pending := begin_call(desk, id):
+        desk.do(calls.finish_call, pending, given)
     return rita.open(waiting.path)
 
 
@@ -128,10 +133,10 @@ def test_a_draft_that_a_worker_died_in_is_counted_and_not_asked_for_again(desk, 
     waiting = ask(rita)
     assert "No worker has been seen" in waiting.text
     id = waiting.path.rpartition("/")[2]
-    assert desk.do(errands.begin, id) and not desk.do(errands.reserve, id, MOST)
-    assert desk.do(errands.begin, id) is None
+    assert begin_call(desk, id)
+    assert begin_call(desk, id) is None
     assert "The worker stopped" in rita.open(waiting.path).text
-    assert desk.ask(errands.spent, None, desk.reviewer) == MOST
+    assert desk.ask(jobs.spent, None, desk.reviewer) == MOST
 
 
 def test_drafts_and_scoring_share_a_roles_cap(desk, rita):
@@ -149,10 +154,10 @@ def test_drafts_and_scoring_share_a_roles_cap(desk, rita):
 
 def test_a_new_role_has_the_cap_that_is_typed_and_takes_over_what_its_drafts_cost(desk, rita):
     too_low = ask(rita, spend_cap_usd="0.1")
-    assert errands.AT_THE_CAP in answer(desk, rita, too_low, reply(drafted())).text
+    assert jobs.AT_THE_CAP in answer(desk, rita, too_low, reply(drafted())).text
     waiting = ask(rita, employer="Harbour", spend_cap_usd="1")
     answer(desk, rita, waiting, reply(drafted())).press("Create the role")
-    spent = [desk.ask(errands.spent, slug, desk.reviewer) for slug in ("office-manager", None)]
+    spent = [desk.ask(jobs.spent, slug, desk.reviewer) for slug in ("office-manager", None)]
     assert spent == [0.022, 0]
     assert "there already" in rita.open(waiting.path).press("Create the role").text
 
@@ -161,14 +166,14 @@ def test_erasing_an_applicant_ends_a_trial_of_their_file_even_while_it_is_scored
     application = desk.apply(cv=Upload("cv.txt", people.cv(17)))
     waiting = try_on(rita, rita.open(EDITOR), [("okafor.txt", people.cv(17))], title="Typed")
     id = waiting.path.rpartition("/")[2]
-    desk.do(errands.begin, id)
+    late = begin_call(desk, id, Reading(("Okafor knows Python",)))
     assert desk.do(erasure.erase_application, application, by="Rita").rows["tried_cv"] == 1
-    assert desk.do(errands.reserve, id, MOST)
-    late = Trial(file="okafor.txt", masked_name=None, problem=None, flags=[], attempts=[])
-    desk.do(errands.finish_trial, id, "keywords", [late])
+    assert begin_call(desk, id) is None
+    levels = {one.key: {"lines": [1], "score": 3} for one in late.request.criteria}
+    desk.do(calls.finish_call, late, reply(json.dumps(levels)))
     editor = rita.open(waiting.path)
     assert "has been erased" in editor.text and editor.value("title") == "Typed"
-    assert "okafor" not in str(desk.ask(lambda tx: tx.get_one(Errand, id).model_dump()))
+    assert "okafor" not in str(desk.ask(lambda tx: tx.get_one(DraftJob, id).model_dump()))
 
 
 def test_there_is_no_draft_of_an_empty_description(rita):
@@ -207,8 +212,8 @@ def test_a_tried_cv_is_forgotten_even_if_no_worker_came_in_time(desk, rita):
     waiting = try_on(rita, rita.open("/app/roles/developer/edit"), [("ada.txt", b"Ada")])
     desk.outage("1h")
     id = waiting.path.rpartition("/")[2]
-    assert rita.open(waiting.path).status == 404 and desk.do(errands.begin, id) is None
-    assert desk.ask(lambda tx: tx.exec(select(ErrandFile)).all()) == []
+    assert rita.open(waiting.path).status == 404 and begin_call(desk, id) is None
+    assert desk.ask(lambda tx: tx.exec(select(DraftJobFile)).all()) == []
 
 
 @pytest.mark.long
@@ -238,18 +243,37 @@ def test_the_worker_tries_an_unsaved_rubric_and_forgets_the_cvs(site, monkeypatc
     assert "Skill python" not in rita.open(waiting.path).text
 
     site.put_role(spend_cap_usd=0.03)
-    calls = len(site.model.requests)
+    made = len(site.model.requests)
     for capped in (try_on(rita, rita.open(EDITOR), cvs), ask(rita, EDITOR)):
-        assert errands.AT_THE_CAP in finished(rita, capped).text
-    assert len(site.model.requests) == calls
+        assert jobs.AT_THE_CAP in finished(rita, capped).text
+    assert len(site.model.requests) == made
 
     site.model.script.append(stand_in.error(529))
     assert "busy or down (HTTP 529)" in finished(rita, ask(rita)).text
 
-    monkeypatch.setitem(errands._KEPT_FOR, "trial", timedelta(seconds=1))
+    monkeypatch.setitem(jobs._KEPT_FOR, "trial", timedelta(seconds=1))
     id = try_on(rita, rita.open("/app/roles/developer/edit"), cvs[:1]).path.rpartition("/")[2]
     until(lambda: site.temporal.has_ended(f"errand/{id}"))
     with site.database.read() as tx:
-        forgotten = tx.get_one(Errand, id)
+        forgotten = tx.get_one(DraftJob, id)
         assert (forgotten.editor, forgotten.result, forgotten.kept_until) == ({}, {}, None)
-        assert tx.exec(select(ErrandFile)).all() == []
+        assert tx.exec(select(DraftJobFile)).all() == []
+
+
+@pytest.mark.long
+def test_each_call_of_a_trial_is_an_activity_and_a_failed_one_is_tried_again(site):
+    rita = Visitor(site.database).sign_in(site.reviewer)
+    site.model.script.append(stand_in.message("{", "max_tokens"))
+    cvs = [(f"{total}.txt", people.cv(total)) for total in (17, 20)]
+
+    waiting = try_on(rita, rita.open(EDITOR), cvs)
+    editor = finished(rita, waiting)
+
+    assert "17.txt: 17 of 25" in editor.text and "20.txt: 20 of 25" in editor.text
+    assert sorted(one["max_tokens"] for one in site.model.requests) == [4000, 4000, 12_000]
+    id = waiting.path.rpartition("/")[2]
+    events = site.temporal.history(f"errand/{id}").events
+    begun = [one.activity_task_scheduled_event_attributes.activity_type.name for one in events]
+    assert begun.count("make_draft_call") == 3
+    with site.database.read() as tx:
+        assert jobs.cost(tx, tx.get_one(DraftJob, id)) == pytest.approx(3 * 0.0099)

@@ -6,7 +6,7 @@ import pytest
 
 from shortlist.cv.reading import Reading
 from shortlist.cv.upload import Upload
-from shortlist.hiring.drafting import errands
+from shortlist.hiring.drafting import jobs
 from shortlist.hiring.intake import arrivals
 from shortlist.hiring.intake.unpacking import Piece
 from shortlist.hiring.privacy import erasure, export
@@ -24,7 +24,7 @@ def test_an_export_has_the_tried_cv_and_the_hidden_text_that_an_erasure_would_de
     hers, his = Upload("hers.txt", people.cv(20, "Hers")), Upload("his.txt", people.cv(9, "His"))
     id = desk.apply(email="ada@example.org", cv=hers)
     role = desk.ask(rows.role, "developer").file
-    desk.do(errands.ask_for_trial, role, [hers, his], by=desk.reviewer, slug="developer", editor={})
+    desk.do(jobs.ask_for_trial, role, [hers, his], by=desk.reviewer, slug="developer", editor={})
     arrival = desk.ask(arrivals.draft, "batch", "developer", Piece("later.txt", b"Later"))
     arrivals.fill_in(arrival, Reading(("Ada Okafor", "ada@example.org"), hidden="White on white"))
     desk.do(arrivals.keep, arrival, b"Later")

@@ -29,7 +29,7 @@ def test_a_new_role_tells_the_model_only_what_was_typed(desk, rita):
     rita.open(NEW).press("Create the role", ADVERT | typed)
 
     made = file(desk, "bookkeeper")
-    assert Request(made.rubric.criteria, []).system.endswith(
+    assert Request(made.rubric.criteria, []).prompt.system.endswith(
         "criteria:\n\nbookkeeping: Bookkeeping"
     )
     assert (made.rules, made.rubric.criteria[0].keywords) == ([], [])

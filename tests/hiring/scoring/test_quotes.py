@@ -32,4 +32,4 @@ def test_a_reply_is_refused_or_its_quotes_are_the_unmasked_lines_that_it_names(l
     else:
         assert is_valid
         assert found.quotes == [lines[n - 1] for n in list(dict.fromkeys(named))[:3]]
-        assert len(request.message.splitlines()) == len(lines)
+        assert len(request.prompt.messages[0].texts[0].splitlines()) == len(lines)

@@ -8,7 +8,8 @@ import pytest
 from activities.engine.conversation import Conversing
 from shortlist.engine.conversation.turns import Awaits
 from shortlist.engine.errors import Conflict
-from shortlist.seeking.asking import conversations, turns
+from shortlist.seeking.asking import conversations
+from shortlist.seeking.asking.assistant import ASSISTANT
 from shortlist.seeking.pursuits import deciding
 from shortlist.seeking.search import costs
 from tests.seeking.boards import Job
@@ -31,9 +32,9 @@ def ask(ada, question, *tools, seen=""):
     ada.do(lambda tx: conversations.ask(tx, question, seen=seen))
     id, steps = (
         ada.ask(conversations.present).id,
-        Conversing(ada.database, ada._claude, turns.CONVERSATIONS),
+        Conversing(ada.database, ada._claude, ASSISTANT),
     )
-    while (awaits := ada.ask(turns.state, id).awaits) in (Awaits.MODEL, Awaits.TOOLS):
+    while (awaits := ada.ask(ASSISTANT.state, id).awaits) in (Awaits.MODEL, Awaits.TOOLS):
         ada.take(steps.ask_model if awaits is Awaits.MODEL else steps.use_tools, id)
     last = [request["messages"][-1]["content"] for request in ada.model.requests[first + 1 :]]
     return ada.ask(conversations.transcript)[-1], [one[0]["content"] for one in last]

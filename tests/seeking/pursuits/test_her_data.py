@@ -7,6 +7,7 @@ import pytest
 from sqlmodel import SQLModel, select
 
 from shortlist import backups
+from shortlist.engine.model.ledger import ModelCall
 from shortlist.seeking import privacy
 from shortlist.seeking.pursuits.tables import StoredFile
 from shortlist.tables import every_table
@@ -21,7 +22,7 @@ EXPORTED = {
     "sweep": ("sweeps.json", "began_at"),
     "posting": ("postings.json", "Harbour Pilot"),
     "posting_text": ("postings.json", "Tides are a plus"),
-    "fit_call": ("model_calls.json", "cost_usd"),
+    "model_call": ("model_calls.json", "cost_usd"),
     "pursuit": ("applications.json", "timeline"),
     "saved_answer": ("saved_answers.json", "How many years?"),
     "search_turn": ("conversation.json", "Which is nearest?"),
@@ -35,7 +36,8 @@ def own_tables():
     """Found by where they are defined, so that no list has to be kept up."""
     every_table()
     classes = (mapper.class_ for mapper in SQLModel._sa_registry.mappers)
-    return {one.__table__ for one in classes if one.__module__.startswith("shortlist.seeking.")}
+    own = {one.__table__ for one in classes if one.__module__.startswith("shortlist.seeking.")}
+    return own | {ModelCall.__table__}
 
 
 def contents(database):

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from sqlmodel import col, delete, select
 
 from shortlist.engine.store.database import Tx
-from shortlist.hiring.errands.tables import Errand, ErrandFile, Purpose
+from shortlist.hiring.draft_jobs.tables import DraftJob, DraftJobFile, Purpose
 
 _ERASED = "Someone whose CV was in this trial has been erased, and its results went too."
 
@@ -19,12 +19,12 @@ class TriedCv(BaseModel):
     outcome: dict[str, Any] | None = None  # A `Trial`, once it is scored.
 
 
-def cvs_in(errand: Errand) -> list[TriedCv]:
-    return [TriedCv.model_validate(one) for one in errand.result.get("cvs", ())]
+def cvs_in(job: DraftJob) -> list[TriedCv]:
+    return [TriedCv.model_validate(one) for one in job.result.get("cvs", ())]
 
 
-def keep(errand: Errand, cvs: list[TriedCv]) -> None:
-    errand.result = errand.result | {"cvs": [one.model_dump() for one in cvs]}
+def keep(job: DraftJob, cvs: list[TriedCv]) -> None:
+    job.result = job.result | {"cvs": [one.model_dump() for one in cvs]}
 
 
 def of(tx: Tx, addresses: Collection[str], digests: Collection[str] = ()) -> list[TriedCv]:
@@ -34,25 +34,25 @@ def of(tx: Tx, addresses: Collection[str], digests: Collection[str] = ()) -> lis
 def erase(tx: Tx, addresses: Collection[str], digests: Collection[str]) -> int:
     """Ends each trial that one of these is in. What was typed in the editor stays."""
     found = list(_find(tx, addresses, digests))
-    for id in sorted({errand.id for errand, _ in found}):
-        errand = tx.get_one(Errand, id, with_for_update=True, populate_existing=True)
-        errand.finished, errand.problem, errand.result, errand.digest = True, _ERASED, {}, ""
+    for id in sorted({job.id for job, _ in found}):
+        job = tx.get_one(DraftJob, id, with_for_update=True, populate_existing=True)
+        job.finished, job.problem, job.result, job.digest = True, _ERASED, {}, ""
         drop_files(tx, id)
     return len(found)
 
 
-def drop_files(tx: Tx, errand_id: str) -> None:
-    tx.exec(delete(ErrandFile).where(col(ErrandFile.errand_id) == errand_id))
+def drop_files(tx: Tx, job_id: str) -> None:
+    tx.exec(delete(DraftJobFile).where(col(DraftJobFile.errand_id) == job_id))
 
 
 def _find(
     tx: Tx, addresses: Collection[str], digests: Collection[str]
-) -> Iterator[tuple[Errand, TriedCv]]:
+) -> Iterator[tuple[DraftJob, TriedCv]]:
     """A trial is kept for an hour, so there are only ever a few."""
-    kept = select(Errand).where(
-        Errand.purpose == Purpose.TRIAL, col(Errand.kept_until).is_not(None)
+    kept = select(DraftJob).where(
+        DraftJob.purpose == Purpose.TRIAL, col(DraftJob.kept_until).is_not(None)
     )
-    for errand in tx.exec(kept).all():
-        for cv in cvs_in(errand):
+    for job in tx.exec(kept).all():
+        for cv in cvs_in(job):
             if cv.digest in digests or (cv.address and cv.address in addresses):
-                yield errand, cv
+                yield job, cv

@@ -1,4 +1,4 @@
-"""The editor's errands: asking for a trial, waiting for the worker, and showing what came of it."""
+"""The pages of draft jobs: asking for a trial, waiting for the worker, and the result."""
 
 from fastapi import Request, Response
 from starlette.datastructures import UploadFile
@@ -17,10 +17,10 @@ from shortlist.engine import installation
 from shortlist.engine.errors import Invalid
 from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.text import file_name
-from shortlist.hiring.drafting import errands
+from shortlist.hiring.draft_jobs.tables import Purpose
+from shortlist.hiring.draft_jobs.tried import cvs_in
+from shortlist.hiring.drafting import jobs
 from shortlist.hiring.drafting.request import Drafted
-from shortlist.hiring.errands.tables import Purpose
-from shortlist.hiring.errands.tried import cvs_in
 from shortlist.hiring.roles import role_file
 from shortlist.hiring.scoring.trial import Trial
 from shortlist.hiring.threads import rows
@@ -28,7 +28,7 @@ from shortlist.hiring.threads import rows
 router = session.reviewer_router()
 
 # Twice what is allowed, so that most refusals can still show the editor with what was typed.
-_MOST_BYTES = 2 * errands.MOST_CVS * MAX_BYTES
+_MOST_BYTES = 2 * jobs.MOST_CVS * MAX_BYTES
 
 
 @router.post("/app/new-role/try", max_body_size=_MOST_BYTES)
@@ -42,28 +42,29 @@ def try_role(request: Request, store: Store, me: SignedIn, form: Posted, slug: s
 
 
 @router.get("/app/drafts/{id}")
-def errand_page(
+def draft_job_page(
     request: Request, store: Store, me: SignedIn, id: str, as_it_was: Word = ""
 ) -> Response:
     with store.read() as tx:
-        errand, has_a_worker = errands.own(tx, id, me), installation.has_a_worker(tx)
-    draft = errand.editor
-    # `errand.role` is also set once a new role has been saved, so it cannot say which editor this
+        job, has_a_worker = jobs.own(tx, id, me), installation.has_a_worker(tx)
+        cost = jobs.cost(tx, job)
+    draft = job.editor
+    # `job.role` is also set once a new role has been saved, so it cannot say which editor this
     # came from. Only the editor of a role that already existed has the field `based_on`.
-    slug = errand.role if "based_on" in draft else None
+    slug = job.role if "based_on" in draft else None
     if as_it_was:
         return editor(request, slug, draft)
-    if not errand.finished:
-        return render(request, "errand.html", errand=errand, has_a_worker=has_a_worker)
-    if errand.problem:
-        return editor(request, slug, draft, errand=errand)
-    if errand.purpose is Purpose.TRIAL:
-        trials = [Trial.model_validate(one.outcome) for one in cvs_in(errand)]
-        tried = role_file.as_stored(errand.given)
-        return editor(request, slug, draft, errand=errand, trials=trials, tried=tried)
-    drafted = Drafted.model_validate(errand.result)
+    if not job.finished:
+        return render(request, "draft_job.html", job=job, has_a_worker=has_a_worker)
+    if job.problem:
+        return editor(request, slug, draft, job=job, cost_usd=cost)
+    if job.purpose is Purpose.TRIAL:
+        trials = [Trial.model_validate(one.outcome) for one in cvs_in(job)]
+        tried = role_file.as_stored(job.given)
+        return editor(request, slug, draft, job=job, cost_usd=cost, trials=trials, tried=tried)
+    drafted = Drafted.model_validate(job.result)
     filled = draft_changes.with_drafted(draft, drafted)
-    return editor(request, slug, filled, errand=errand, drafted=drafted)
+    return editor(request, slug, filled, job=job, cost_usd=cost, drafted=drafted)
 
 
 def _try(request: Request, store: Store, me: Reviewer, form: Form, slug: str | None) -> Response:
@@ -73,10 +74,10 @@ def _try(request: Request, store: Store, me: Reviewer, form: Form, slug: str | N
     if_refused(request, lambda: editor(request, slug, draft))
     role = draft_changes.rubric_of(draft, before)
     chosen = [one for one in form.fields.getlist("cvs") if isinstance(one, UploadFile)]
-    cvs = [_cv(one) for one in chosen[: errands.MOST_CVS + 1] if one.filename]
+    cvs = [_cv(one) for one in chosen[: jobs.MOST_CVS + 1] if one.filename]
     with store.write() as tx:
-        errand = errands.ask_for_trial(tx, role, cvs, by=me, slug=slug, editor=draft)
-        return go(request, f"/app/drafts/{errand.id}")
+        job = jobs.ask_for_trial(tx, role, cvs, by=me, slug=slug, editor=draft)
+        return go(request, f"/app/drafts/{job.id}")
 
 
 def _cv(file: UploadFile) -> Upload:

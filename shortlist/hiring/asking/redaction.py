@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from shortlist.cv.masking import mask_text
 from shortlist.cv.masking.marks import PLACEHOLDERS
-from shortlist.engine.conversation.prompt import without_ids
+from shortlist.engine.conversation.cleaning import without_ids
 from shortlist.engine.errors import Refused
 
 # The answer to a typed "yes". The transcript adds how the proposal stands whenever it is read.

@@ -1,4 +1,4 @@
-"""The tables of errands. An errand is one piece of work that the role editor waits for."""
+"""The tables of draft jobs. Each drafts a rubric, or tries one, for the role editor."""
 
 from datetime import datetime
 from enum import StrEnum
@@ -6,7 +6,6 @@ from typing import Any
 
 from sqlmodel import Field, SQLModel
 
-from shortlist.engine.model.cost import Reservation
 from shortlist.engine.store.columns import document, random_id, word
 
 
@@ -15,7 +14,9 @@ class Purpose(StrEnum):
     TRIAL = "trial"
 
 
-class Errand(Reservation, table=True):
+class DraftJob(SQLModel, table=True):
+    __tablename__ = "errand"
+
     id: str = random_id()
     purpose: Purpose = word(Purpose)
     reviewer_id: str
@@ -23,13 +24,15 @@ class Errand(Reservation, table=True):
     digest: str  # Of all that was asked, so that a second tap finds the first.
     editor: dict[str, str] = document(dict[str, str])  # The editor's fields, as they were.
     given: dict[str, Any] = document(dict[str, Any])
+    at: datetime
     begun: bool = False
+    finished: bool = False
     result: dict[str, Any] = document(dict[str, Any], default_factory=dict)
     problem: str | None = None
-    kept_until: datetime | None = None  # After this only its cost is kept, and this is cleared.
+    kept_until: datetime | None = None  # Then what it held is forgotten, and this is cleared.
 
 
-class ErrandFile(SQLModel, table=True):
+class DraftJobFile(SQLModel, table=True):
     """A CV that waits to be tried."""
 
     __tablename__ = "errand_file"
