@@ -6,7 +6,7 @@ from email.utils import parseaddr
 from temporalio import activity
 
 from activities.engine.base import Activities, a_model_call, a_send, minutes, slow, to_the_end
-from activities.seeking.fetching import LONGEST_PAGE_SECONDS, as_failure
+from activities.seeking.sweep import LONGEST_PAGE_SECONDS, as_failure
 from shortlist.cv.reader import Reader
 from shortlist.engine.failures import Failure
 from shortlist.engine.installation import scorer_name
@@ -51,8 +51,8 @@ class PursuitActivities(Activities):
     @activity.defn
     @slow(a_model_call)
     async def make_documents(self, id: str) -> PursuitState:
-        if order := await self._do(preparing.begin, id, scorer_name(self._database.settings)):
-            await to_the_end(self._make(order))
+        if job := await self._do(preparing.begin, id, scorer_name(self._database.settings)):
+            await to_the_end(self._make(job))
         return await self.load_pursuit(id)
 
     @activity.defn
@@ -81,15 +81,15 @@ class PursuitActivities(Activities):
         except Exception as error:
             return as_failure(error, check.id)
 
-    async def _make(self, order: preparing.Order) -> None:
-        draft, note = None, order.note
-        if order.call and self._model:
-            reply = await self._model.call(order.call[1].prompt)
-            if (outcome := await self._do(preparing.take_reply, order, reply)) is None:
+    async def _make(self, job: preparing.PacketJob) -> None:
+        draft, note = None, job.note
+        if job.call and self._model:
+            reply = await self._model.call(job.call[1].prompt)
+            if (outcome := await self._do(preparing.take_reply, job, reply)) is None:
                 return
             draft, note = (outcome, None) if isinstance(outcome, Draft) else (None, outcome)
-        made = await asyncio.to_thread(assemble, order.brief, draft, note, self._reader)
-        await self._do(preparing.propose, order, *made)
+        made = await asyncio.to_thread(assemble, job.inputs, draft, note, self._reader)
+        await self._do(preparing.propose, job, *made)
 
     async def _submit(self, submission: Submission) -> None:
         packet, settings, token = submission.packet, self._database.settings, None

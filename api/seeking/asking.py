@@ -1,4 +1,4 @@
-"""Asking in plain words."""
+"""Serves the Ask page, on which the user asks about postings in plain words."""
 
 from fastapi import Request, Response
 

@@ -1,4 +1,4 @@
-"""`seek ask`: the same conversation as the page's."""
+"""Implements `seek ask`, which shares its conversation with the page."""
 
 from contextlib import suppress
 from typing import Annotated

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import AsyncExitStack
+from typing import Any
 
 from temporalio.client import Client
 
@@ -9,10 +10,8 @@ from activities.engine.conversation import Conversing
 from activities.engine.erasure import ErasureActivities
 from activities.engine.mail import NoticeActivities
 from activities.engine.outage import OutageActivities
-from activities.seeking.fetching import Fetching
 from activities.seeking.pursuit import PursuitActivities
-from activities.seeking.scoring import Scoring
-from activities.seeking.sweep import Sweeps
+from activities.seeking.sweep import SweepActivities
 from server.worker.lanes import Lanes, activities_of, run_lanes
 from shortlist.cv.reader import Reader
 from shortlist.engine.model.providers import open_model
@@ -45,20 +44,27 @@ async def work(
     async with AsyncExitStack() as stack:
         fetcher = await stack.enter_async_context(open_fetcher())
         model = await stack.enter_async_context(open_model(settings))
-        erasing, tending = (
+        erasing, probing = (
             ErasureActivities(database, privacy.sign_off),
             OutageActivities(database, SearchWork()),
         )
         pursuing = PursuitActivities(database, fetcher, model, stack.enter_context(Reader()))
-        short = [pursuing.load_pursuit, pursuing.expire_approval, pursuing.remind_to_follow_up]
-        web = [Fetching(database, fetcher).fetch_source, pursuing.fetch_posting]
-        paid = [Scoring(database, model).score_posting, pursuing.make_documents]
+        sweeping = SweepActivities(database, fetcher, model)
+        short: list[Callable[..., Any]] = [
+            sweeping.begin_sweep,
+            sweeping.sources_due,
+            sweeping.filter_postings,
+        ]
+        short += [sweeping.rank_postings, sweeping.postings_due, sweeping.propose_postings]
+        short += [pursuing.load_pursuit, pursuing.expire_approval, pursuing.remind_to_follow_up]
+        web = [sweeping.fetch_source, pursuing.fetch_posting]
+        paid = [sweeping.score_posting, pursuing.make_documents]
         leaving = [
             NoticeActivities(database, SearchPost()).send_notice,
             pursuing.submit_application,
         ]
         lanes: Lanes = {
-            TaskQueue.MAIN: (8, [*activities_of(Sweeps(database), erasing, tending), *short]),
+            TaskQueue.MAIN: (8, [*activities_of(erasing, probing), *short]),
             TaskQueue.WEB: (SOURCES_AT_ONCE, web),
             TaskQueue.MODEL: (settings.model_concurrency, paid),
             TaskQueue.MAIL: (settings.smtp_concurrency, leaving),

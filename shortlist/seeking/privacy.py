@@ -1,4 +1,4 @@
-"""Her data: a copy of all of it, and forgetting all of it."""
+"""Exports all of the user's data, and forgets all of it."""
 
 from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -30,7 +30,7 @@ TABLES = (*asking.TABLES, *PURSUITS_TABLES, *SEARCH_TABLES)
 
 
 def export(tx: Tx, file: IO[bytes]) -> None:
-    """Writes a ZIP of JSON, with her CV as she gave it, and each application's files."""
+    """Writes a ZIP of JSON, with the CV as it was given, and each application's files."""
     search = rows.search(tx)
     cv, tracked = tx.get_one(SearchCv, search.id), pursuit_views.board(tx)
     parts: dict[str, Any] = {
@@ -70,7 +70,7 @@ def export(tx: Tx, file: IO[bytes]) -> None:
 
 def forget(tx: Tx) -> str:
     """Deletes the rows. The erasure's workflow deletes every other copy. Returns its id."""
-    her, search = starting.owner(tx), rows.lock_search(tx)
+    user, search = starting.owner(tx), rows.lock_search(tx)
     erasure = Erasure(by="its owner", requested_at=tx.now)
     tx.add(erasure)
     tx.flush()
@@ -83,7 +83,7 @@ def forget(tx: Tx) -> str:
     tables = *TABLES, Mail
     counts = {str(table.__tablename__): tx.exec(delete(table)).rowcount for table in tables}
     erasure.rows = {name: count for name, count in counts.items() if count}
-    her.name, her.email = starting.NOBODY_YET
+    user.name, user.email = starting.NOBODY_YET
     for provider in PROVIDERS:
         outages.end(tx, provider, "has no work waiting")
     tx.exec(update(Provider).values(streak=[], suspects=[]))

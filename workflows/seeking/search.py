@@ -6,9 +6,7 @@ from typing import TypeVar
 from temporalio import workflow
 
 with workflow.unsafe.imports_passed_through():
-    from activities.seeking.fetching import Fetching
-    from activities.seeking.scoring import Scoring
-    from activities.seeking.sweep import Sweeps
+    from activities.seeking.sweep import SweepActivities
     from shortlist.engine.subjects import Attempt
     from shortlist.seeking.search.sweeps import Due, SearchState
     from shortlist.seeking.search.tables import Step
@@ -30,14 +28,14 @@ class SearchWorkflow(BaseWorkflow):
     @workflow.run
     async def run(self, search_id: str) -> None:
         self._id = search_id
-        await self._step(Sweeps.begin_sweep, "Take the profile, if a sweep is due")
+        await self._step(SweepActivities.begin_sweep, "Take the profile, if a sweep is due")
         if self._state.sweep:
             await self._fetch_each_source()
-            await self._step(Sweeps.filter_postings, "Filter by the limits")
-            await self._step(Sweeps.rank_postings, "Rank, and choose the best")
+            await self._step(SweepActivities.filter_postings, "Filter by the limits")
+            await self._step(SweepActivities.rank_postings, "Rank, and choose the best")
             await self._score_the_best()
         if self._state.step is Step.PROPOSE:
-            await self._step(Sweeps.propose_postings, "Propose the best few")
+            await self._step(SweepActivities.propose_postings, "Propose the best few")
         await self.sleep_until(self._state.next_sweep_at, "Wait for tomorrow")
         workflow.continue_as_new(search_id)
 
@@ -54,20 +52,22 @@ class SearchWorkflow(BaseWorkflow):
                 while page is not None and not workflow.info().is_continue_as_new_suggested():
                     self._pages[source_id] = page
                     fetched = await _until_it_ends(
-                        Fetching.fetch_source, source_id, "Fetch a page", TaskQueue.WEB
+                        SweepActivities.fetch_source, source_id, "Fetch a page", TaskQueue.WEB
                     )
                     page = fetched.next_page
                 self._pages.pop(source_id, None)
 
-        while due := await self._due(Sweeps.sources_due, "Fetch each source"):
+        while due := await self._due(SweepActivities.sources_due, "Fetch each source"):
             await asyncio.gather(*map(fetch, due))
 
     async def _score_the_best(self) -> None:
         async def score(posting_id: str) -> None:
-            await _until_it_ends(Scoring.score_posting, posting_id, "Score one", TaskQueue.MODEL)
+            await _until_it_ends(
+                SweepActivities.score_posting, posting_id, "Score one", TaskQueue.MODEL
+            )
 
         while self._state.step is Step.SCORE:
-            if due := await self._due(Sweeps.postings_due, "Score the best"):
+            if due := await self._due(SweepActivities.postings_due, "Score the best"):
                 await asyncio.gather(*map(score, due))
             elif self._state.step is Step.SCORE:
                 await self.sleep_until(self._state.next_sweep_at, "Wait for the model")

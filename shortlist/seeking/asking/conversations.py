@@ -1,4 +1,4 @@
-"""Her side of the conversation: asking, confirming a proposal, and reading it all back."""
+"""Takes the user's questions and confirmations, and reads the conversation back."""
 
 from typing import Any
 
@@ -59,15 +59,15 @@ class TurnSeen(BaseModel):
 
 
 def ask(tx: Tx, question: str, *, seen: str = "") -> int:
-    """Returns the turn's number. `seen` is the id of any proposal that she has in front of her.
+    """Returns the turn's number. `seen` is the id of any proposal that the user is looking at.
 
     A plain "yes" confirms that proposal, and no other. The model is not asked about it.
     """
-    her, search = starting.owner(tx), rows.lock_search(tx)
+    user, search = starting.owner(tx), rows.lock_search(tx)
     question = checked(Line, "question", " ".join(question.split()))
     if installation.scorer(tx) == KEYWORD_SCORER and tx.settings.anthropic_api_key is None:
         raise Conflict(NEEDS_A_KEY)
-    conversation = present(tx) or SearchConversation(reviewer_id=her.id, forget_at=tx.now)
+    conversation = present(tx) or SearchConversation(reviewer_id=user.id, forget_at=tx.now)
     running = running_turn(tx, SearchTurn, conversation)
     if seen and fold(question).strip(".! ") in _YES:
         confirm(tx, seen)

@@ -14,7 +14,7 @@ Action = Literal["pursue", "approve", "skip", "redraft"]
 
 
 class Filters(BaseModel, extra="forbid"):
-    """Lists her postings, the best first. It replaces the earlier filters."""
+    """Lists the user's postings, the best first. It replaces the earlier filters."""
 
     words: Cleaned = Field("", max_length=200, description="The posting has all of these.")
     workplace: Workplace | None = None
@@ -32,7 +32,7 @@ class Proposal(BaseModel):
     turn: int
     action: Action
     posting_id: str
-    revision: int  # Any change to her documents makes a new revision too.
+    revision: int  # Any change to the documents makes a new revision too.
     wish: str = ""
     expires_at: datetime
 

@@ -1,4 +1,4 @@
-"""She has one conversation at a time, which the page and the terminal share."""
+"""Stores the one conversation that the page and the terminal share."""
 
 from sqlmodel import Field
 

@@ -41,7 +41,7 @@ class Read(BaseModel, extra="forbid"):
 
 
 class Propose(BaseModel, extra="forbid"):
-    """Asks her to confirm one action, and ends your turn. Nothing happens unless she does."""
+    """Asks the user to confirm one action, and ends your turn. Nothing happens unless they do."""
 
     ref: str
     action: Literal["apply", "skip", "redraft"]
@@ -133,7 +133,7 @@ class PostingLookups(Lookups):
             expires_at=self.tx.settings.proposal_lasts.after(self.tx.now),
         )
         self.ending = Ending.PROPOSED, _PROPOSED[action].format(card.title)
-        return "She has been asked."
+        return "The user has been asked."
 
     def _open(self, ref: str) -> tuple[StoredPosting, Card]:
         if (known := self.focus.refs.get(ref)) is None:
@@ -170,12 +170,12 @@ def _action(tool: Propose, card: Card) -> Action:
     if tool.action == "skip":
         return "skip"
     if card.stage is Stage.PREPARING:
-        raise Refused("Its documents are still being made. She can ask again in a moment.")
+        raise Refused("Its documents are still being made. Ask again in a moment.")
     is_ready = pursuit and pursuit.can_be_edited
     if tool.action == "redraft":
         if not (is_ready and pursuit and pursuit.packet and pursuit.packet.letter):
             raise Refused("It has no letter that could be drafted again.")
         return "redraft"
     if is_ready and pursuit and pursuit.unanswered:
-        raise Refused("She must first answer the employer's questions, on the posting's page.")
+        raise Refused("The user must first answer the employer's questions, on the posting's page.")
     return "approve" if is_ready else "pursue"

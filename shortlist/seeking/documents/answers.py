@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from shortlist.engine.text import fold, one_line, printable
 from shortlist.seeking.documents.packet import Answer, Attachment, Packet, Value, in_words
-from shortlist.seeking.fit.words import words
+from shortlist.seeking.fit.tokens import words
 from shortlist.seeking.postings.posting import Question
 
 MOST_CHARACTERS = 10_000

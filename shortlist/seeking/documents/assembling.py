@@ -12,7 +12,7 @@ from shortlist.seeking.documents.drafting import Draft, DraftRequest
 from shortlist.seeking.documents.markdown_cv import Block
 from shortlist.seeking.documents.packet import CoverLetter, File, Packet, Sentence
 from shortlist.seeking.fit.request import lines_for_the_model
-from shortlist.seeking.fit.words import FILLER, words
+from shortlist.seeking.fit.tokens import FILLER, words
 from shortlist.seeking.postings.posting import Posting
 from shortlist.seeking.profile.profile import Profile
 from shortlist.seeking.profile.search_file import SearchFile
@@ -23,7 +23,7 @@ _NO_SENTENCE = "No drafted sentence passed the check against your CV."
 
 
 @dataclass(frozen=True)
-class Brief:
+class PacketInputs:
     """All that one packet is made from."""
 
     posting: Posting
@@ -68,25 +68,25 @@ class Brief:
 
 
 def assemble(
-    brief: Brief, draft: Draft | None, note: str | None, reader: Reader
+    inputs: PacketInputs, draft: Draft | None, note: str | None, reader: Reader
 ) -> tuple[Packet, list[File]]:
     """`note` says why there is no draft. The answers are left for later. This blocks."""
-    person, notes = brief.file.person, [note] if note else []
-    cv = _cv(brief, draft, reader, notes)
+    person, notes = inputs.file.person, [note] if note else []
+    cv = _cv(inputs, draft, reader, notes)
     files = [cv]
-    letter = _letter(brief, draft, notes) if brief.wants_a_letter else None
-    if letter and brief.posting.apply.channel != "mail":
+    letter = _letter(inputs, draft, notes) if inputs.wants_a_letter else None
+    if letter and inputs.posting.apply.channel != "mail":
         letter, set_as = with_file(letter, person.name)
         files += set_as
     packet = Packet(
         name=person.name,
         email=person.email,
-        apply=brief.posting.apply,
-        subject=f"Application for {brief.posting.title}: {person.name}",
+        apply=inputs.posting.apply,
+        subject=f"Application for {inputs.posting.title}: {person.name}",
         cv=cv.attachment,
-        is_tailored=cv is not brief.cv,
+        is_tailored=cv is not inputs.cv,
         letter=letter,
-        answers=brief.earlier.answers if brief.earlier else [],
+        answers=inputs.earlier.answers if inputs.earlier else [],
         notes=notes,
     )
     return packet, files
@@ -99,19 +99,19 @@ def with_file(letter: CoverLetter, name: str) -> tuple[CoverLetter, list[File]]:
     return letter.model_copy(update={"file": files[0].attachment if files else None}), files
 
 
-def _letter(brief: Brief, draft: Draft | None, notes: list[str]) -> CoverLetter:
-    name, so_far = brief.file.person.name, brief.letter_so_far
-    if so_far and brief.keeps_edited_letter:
+def _letter(inputs: PacketInputs, draft: Draft | None, notes: list[str]) -> CoverLetter:
+    name, so_far = inputs.file.person.name, inputs.letter_so_far
+    if so_far and inputs.keeps_edited_letter:
         return so_far
     if draft and any(not one.problem for one in draft.sentences):
-        return _letter_from_sentences(draft.sentences, brief.posting, name)
+        return _letter_from_sentences(draft.sentences, inputs.posting, name)
     if draft:
         notes.append(_NO_SENTENCE)
-    if so_far and brief.wish:
+    if so_far and inputs.wish:
         notes.append("The letter is as it was.")
         return so_far
     notes.append("The letter is your template.")
-    template = _letter_from_template(brief.file.documents.letter, brief.posting, name)
+    template = _letter_from_template(inputs.file.documents.letter, inputs.posting, name)
     return template.model_copy(update={"sentences": draft.sentences if draft else []})
 
 
@@ -135,25 +135,25 @@ def _letter_from_sentences(
     return CoverLetter(text="\n\n".join(paragraphs), sentences=list(sentences))
 
 
-def _cv(brief: Brief, draft: Draft | None, reader: Reader, notes: list[str]) -> File:
-    if not brief.blocks:
-        if brief.file.documents.tailor_cv:
+def _cv(inputs: PacketInputs, draft: Draft | None, reader: Reader, notes: list[str]) -> File:
+    if not inputs.blocks:
+        if inputs.file.documents.tailor_cv:
             notes.append(_NOT_MARKDOWN)
-        return brief.cv
-    name = brief.file.person.name
-    picked = draft.bullets if draft and draft.bullets else _by_keywords(brief)
-    blocks = markdown_cv.tailored(brief.blocks, picked)
+        return inputs.cv
+    name = inputs.file.person.name
+    picked = draft.bullets if draft and draft.bullets else _by_keywords(inputs)
+    blocks = markdown_cv.tailored(inputs.blocks, picked)
     pdf = typesetting.pdf_of(blocks, f"{name}: CV")
     if pdf and typesetting.reads_back_whole(pdf, blocks, reader):
         return File(filename=_filename(name, "CV"), data=pdf)
     notes.append(_NOT_SET)
-    return brief.cv
+    return inputs.cv
 
 
-def _by_keywords(brief: Brief) -> list[int]:
+def _by_keywords(inputs: PacketInputs) -> list[int]:
     """Keeps every bullet, since shared words are too weak a reason to drop one."""
-    asked = set(words(" ".join(brief.posting.lines))) - FILLER
-    bullets = [bullet for job in markdown_cv.bullets(brief.blocks) for bullet in job]
+    asked = set(words(" ".join(inputs.posting.lines))) - FILLER
+    bullets = [bullet for job in markdown_cv.bullets(inputs.blocks) for bullet in job]
     shared = {n: len(asked & set(words(bullet))) for n, bullet in enumerate(bullets, start=1)}
     return sorted(shared, key=lambda n: -shared[n])
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from shortlist.engine.text import fold
-from shortlist.seeking.fit.words import words
+from shortlist.seeking.fit.tokens import words
 
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
     fifteen sixteen seventeen eighteen nineteen"""

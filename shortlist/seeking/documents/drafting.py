@@ -1,4 +1,4 @@
-"""What the model is asked for one application, and what is kept of its reply."""
+"""Builds the model's request for a letter, and checks its reply."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -51,10 +51,10 @@ class Draft:
 @dataclass(frozen=True)
 class DraftRequest:
     posting_lines: Sequence[str]
-    cv_lines: Sequence[str]  # Masked, as are the bullets and her wish.
-    bullets: Sequence[Sequence[str]]  # By job. Empty unless her CV is to be tailored.
+    cv_lines: Sequence[str]  # Masked, as are the bullets and the wish.
+    bullets: Sequence[Sequence[str]]  # By job. Empty unless the CV is to be tailored.
     wish: str = ""
-    earlier: Sequence[str] = ()  # The sentences that her wish is about.
+    earlier: Sequence[str] = ()  # The sentences that the wish is about.
     max_tokens: int = MAX_TOKENS
 
     @property
@@ -74,7 +74,7 @@ class DraftRequest:
         )
 
     def read_reply(self, text: str, own_lines: Sequence[str], employer: str) -> Draft:
-        """`own_lines` are her CV's, unmasked, for her to read beside each sentence."""
+        """`own_lines` are the CV's, unmasked, for the user to read beside each sentence."""
         try:
             reply = _Reply.model_validate_json(text)
             drafted = [(one_line(one.sentence), one.cv_lines) for one in reply.letter]

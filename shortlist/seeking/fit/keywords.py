@@ -6,7 +6,7 @@ from datetime import date
 
 from shortlist.engine.installation import KEYWORD_SCORER
 from shortlist.seeking.fit.fit import MOST_LINES, Fit, Match, Met, fit_from
-from shortlist.seeking.fit.words import FILLER, words
+from shortlist.seeking.fit.tokens import FILLER, words
 from shortlist.seeking.fit.years import years_in, years_shown
 from shortlist.seeking.postings.posting import Posting
 from shortlist.seeking.profile.profile import Profile

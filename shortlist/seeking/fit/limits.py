@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from shortlist.engine.durations import Duration
 from shortlist.engine.text import counted
 from shortlist.seeking.fit.places import is_in
-from shortlist.seeking.fit.words import has_phrase, words
+from shortlist.seeking.fit.tokens import has_phrase, words
 from shortlist.seeking.postings.pay import IN_A_YEAR, Pay
 from shortlist.seeking.postings.posting import Posting
 from shortlist.seeking.profile.search_file import Wants

@@ -9,7 +9,7 @@ from importlib.resources import files
 
 import pycountry
 
-from shortlist.seeking.fit.words import has_phrase, words
+from shortlist.seeking.fit.tokens import has_phrase, words
 
 Countries = frozenset[str]
 

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Protocol
 
-from shortlist.seeking.fit.words import FILLER, word_bag
+from shortlist.seeking.fit.tokens import FILLER, word_bag
 from shortlist.seeking.profile.profile import Profile
 
 _K1, _B = 1.2, 0.75

@@ -1,4 +1,4 @@
-"""What the model is asked about a posting and her CV, and what counts as an answer.
+"""Builds the model's request for a fit, and checks its reply.
 
 The model returns line numbers, never text, so it can invent neither a requirement nor a claim.
 """
@@ -20,7 +20,7 @@ from shortlist.seeking.profile.profile import Profile
 
 MOST_REQUIREMENTS = 20
 _LIKELY_TOKENS_OUT = 600
-# Several times the longest real posting, so that no stranger's text can use up her cap.
+# Several times the longest real posting, so that no stranger's text can use up the spending cap.
 _MOST_CHARACTERS = 40_000
 # Addresses hold ids, and say nothing about a fit.
 _LINK = re.compile(r"https?://\S+")

@@ -7,7 +7,7 @@ from shortlist.engine.store.database import Tx
 from shortlist.seeking.postings.posting import Posting
 from shortlist.seeking.postings.source import Source
 from shortlist.seeking.pursuits import proposing, rows
-from shortlist.seeking.pursuits.rows import Pursued
+from shortlist.seeking.pursuits.rows import PursuitRows
 from shortlist.seeking.pursuits.state import Awaits, is_due, try_later
 from shortlist.seeking.search import keeping
 from shortlist.seeking.search import rows as search_rows
@@ -46,14 +46,14 @@ def report(tx: Tx, check: Check, found: Posting | Failure | None) -> None:
         _pass(tx, one)
 
 
-def _pass(tx: Tx, one: Pursued) -> None:
+def _pass(tx: Tx, one: PursuitRows) -> None:
     one.pursuit.checked_at = tx.now
     rows.begin_step(tx, one.pursuit)
     if one.stage is Stage.APPROVED:
         proposing.catch_up(tx, one)
 
 
-def _fail(tx: Tx, one: Pursued, failure: Failure) -> None:
+def _fail(tx: Tx, one: PursuitRows, failure: Failure) -> None:
     # The user is waiting for a draft, which can be made from the stored posting.
     if one.stage is Stage.PREPARING:
         if failure.kind is Kind.FAULT or not try_later(tx, one, failure, tries=2):

@@ -12,7 +12,7 @@ from shortlist.engine.text import Line, Prose, checked, counted
 from shortlist.seeking.documents import answers, assembling
 from shortlist.seeking.documents.packet import Answer, CoverLetter, File, Packet, Value
 from shortlist.seeking.pursuits import likeness, proposing, rows, saved_answers
-from shortlist.seeking.pursuits.rows import APPLIED, CAN_BE_APPROVED, MAY_HAVE_GONE, Pursued
+from shortlist.seeking.pursuits.rows import APPLIED, CAN_BE_APPROVED, MAY_HAVE_GONE, PursuitRows
 from shortlist.seeking.search.tables import SearchCv, Stage
 
 TOO_LATE = "It is being sent, or may have arrived, so it is too late for that."
@@ -108,7 +108,7 @@ def redraft(tx: Tx, posting_id: str, revision: int, wish: str) -> None:
     rows.move(tx, one, Stage.PREPARING, "You asked for another draft of the letter.")
 
 
-def _open_to_change(tx: Tx, posting_id: str, revision: int) -> Pursued:
+def _open_to_change(tx: Tx, posting_id: str, revision: int) -> PursuitRows:
     one = rows.lock_posting(tx, posting_id)
     rows.check_revision(one, revision)
     if one.is_leaving:

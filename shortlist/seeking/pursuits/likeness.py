@@ -5,7 +5,7 @@ A second application for the same posting is refused. One for a similar title on
 
 from collections.abc import Sequence
 
-from shortlist.seeking.fit.words import words
+from shortlist.seeking.fit.tokens import words
 from shortlist.seeking.postings.posting import Posting
 from shortlist.seeking.search.tables import StoredPosting
 

@@ -1,4 +1,4 @@
-"""The bookkeeping around a packet's making: what to ask, what it may cost, and how it ended."""
+"""Records the making of a packet: what to ask the model, what it may cost, and how it ended."""
 
 from dataclasses import dataclass
 
@@ -9,7 +9,7 @@ from shortlist.engine.model.interface import Reply
 from shortlist.engine.model.ledger import ModelCall, Purpose, Room
 from shortlist.engine.prices import price_of
 from shortlist.engine.store.database import Tx
-from shortlist.seeking.documents.assembling import Brief
+from shortlist.seeking.documents.assembling import PacketInputs
 from shortlist.seeking.documents.drafting import Draft, DraftRequest
 from shortlist.seeking.documents.packet import File, Packet
 from shortlist.seeking.pursuits import proposing, rows
@@ -20,21 +20,21 @@ from shortlist.seeking.search.tables import SearchCv, Stage
 
 
 @dataclass(frozen=True)
-class Order:
+class PacketJob:
     id: str
     revision: int
     made_from: str
-    brief: Brief
+    inputs: PacketInputs
     call: tuple[ModelCall, DraftRequest] | None
-    note: str | None  # Why there is no call, if she would have expected one.
+    note: str | None  # Why there is no call, if the user would have expected one.
 
 
-def begin(tx: Tx, id: str, scorer: str) -> Order | None:
+def begin(tx: Tx, id: str, scorer: str) -> PacketJob | None:
     if not is_due(tx, one := rows.lock(tx, id), Awaits.DRAFT):
         return None
     search, cv = one.search, tx.get_one(SearchCv, one.search.id)
     posting = search_rows.whole(tx, one.posting)
-    brief = Brief(
+    inputs = PacketInputs(
         posting=posting,
         profile=search.profile,
         file=search.file,
@@ -44,8 +44,8 @@ def begin(tx: Tx, id: str, scorer: str) -> Order | None:
         wish=one.pursuit.wish,
     )
     call = note = None
-    if scorer != KEYWORD_SCORER and brief.needs_a_draft:
-        request = brief.request()
+    if scorer != KEYWORD_SCORER and inputs.needs_a_draft:
+        request = inputs.request()
         most = request.prompt.most_cost(price_of(scorer, tx.settings.model_prices))
         match costs.room(tx, search, most):
             case Room.NOW:
@@ -55,13 +55,13 @@ def begin(tx: Tx, id: str, scorer: str) -> Order | None:
                 return None
             case Room.NEVER:
                 note = "A draft by the model could have passed your spending cap."
-    return Order(id, one.posting.revision, proposing.made_from(search), brief, call, note)
+    return PacketJob(id, one.posting.revision, proposing.made_from(search), inputs, call, note)
 
 
-def take_reply(tx: Tx, order: Order, reply: Reply) -> Draft | str | None:
+def take_reply(tx: Tx, job: PacketJob, reply: Reply) -> Draft | str | None:
     """The draft, or why there is to be none. None if the step is to be tried again."""
-    assert order.call
-    one, (reserved, request), brief = rows.lock(tx, order.id), order.call, order.brief
+    assert job.call
+    one, (reserved, request), inputs = rows.lock(tx, job.id), job.call, job.inputs
     ledger.settle(tx, reserved, reply)
     try:
         text = reply.finished_text(
@@ -69,11 +69,11 @@ def take_reply(tx: Tx, order: Order, reply: Reply) -> Draft | str | None:
             refused="The model would not write this letter.",
             too_long="The posting and your CV are too long for this model.",
         )
-        return request.read_reply(text, brief.profile.lines, brief.posting.company)
+        return request.read_reply(text, inputs.profile.lines, inputs.posting.company)
     except Failure as failure:
-        if one.posting.revision != order.revision:
+        if one.posting.revision != job.revision:
             return None
-        # Her template will do, so a draft does not wait out an outage as a submission does.
+        # The template will do, so a draft does not wait out an outage as a submission does.
         kind = Kind.PASSING if failure.kind is Kind.PASSING else Kind.PERMANENT
         counted = Failure(kind, failure.reason, failure.retry_after)
         budget = one.pursuit.retries_left
@@ -83,13 +83,13 @@ def take_reply(tx: Tx, order: Order, reply: Reply) -> Draft | str | None:
         return None if goes_on else failure.reason
 
 
-def propose(tx: Tx, order: Order, packet: Packet, files: list[File]) -> None:
+def propose(tx: Tx, job: PacketJob, packet: Packet, files: list[File]) -> None:
     """A packet that was overtaken while it was being made is dropped, and made again."""
-    one = rows.lock(tx, order.id)
-    if (one.posting.revision, proposing.made_from(one.search)) != (order.revision, order.made_from):
+    one = rows.lock(tx, job.id)
+    if (one.posting.revision, proposing.made_from(one.search)) != (job.revision, job.made_from):
         return
     rows.keep_files(tx, files)
     pursuit = one.pursuit
-    pursuit.packet, pursuit.made_from = proposing.answered(tx, one, packet), order.made_from
+    pursuit.packet, pursuit.made_from = proposing.answered(tx, one, packet), job.made_from
     pursuit.wish = ""
     rows.move(tx, one, Stage.PROPOSED, one.posting.reason)

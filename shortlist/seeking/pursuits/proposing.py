@@ -10,7 +10,7 @@ from shortlist.seeking.documents.packet import Packet
 from shortlist.seeking.fit.keywords import keyword_fit
 from shortlist.seeking.postings.posting import Posting, digest
 from shortlist.seeking.pursuits import likeness, rows, saved_answers
-from shortlist.seeking.pursuits.rows import MAY_HAVE_GONE, Pursued
+from shortlist.seeking.pursuits.rows import MAY_HAVE_GONE, PursuitRows
 from shortlist.seeking.pursuits.state import Awaits, is_due
 from shortlist.seeking.pursuits.tables import Pursuit, SavedAnswer
 from shortlist.seeking.search import rows as search_rows
@@ -79,7 +79,7 @@ def catch_all_up(tx: Tx, search: Search) -> None:
         rows.move(tx, one, Stage.CLOSED, one.posting.reason)
 
 
-def catch_up(tx: Tx, one: Pursued) -> bool:
+def catch_up(tx: Tx, one: PursuitRows) -> bool:
     """Asks again if what the user was shown, or approved, is out of date. True if it is not."""
     if one.is_leaving:
         return True
@@ -98,7 +98,7 @@ def catch_up(tx: Tx, one: Pursued) -> bool:
     return False
 
 
-def answered(tx: Tx, one: Pursued, packet: Packet) -> Packet:
+def answered(tx: Tx, one: PursuitRows, packet: Packet) -> Packet:
     """With the answers as they stand, and with who would send it."""
     if packet.apply.channel == "mail":
         # A mail has no place for answers.

@@ -21,14 +21,14 @@ from shortlist.seeking.search import rows
 from shortlist.seeking.search.tables import Search, Stage, StoredPosting
 
 CAN_BE_APPROVED = (Stage.PROPOSED, Stage.FAILED)
-WAITS_FOR_HER_WORD = (Stage.HANDED_OVER, Stage.UNKNOWN, Stage.FAILED)
+WAITS_FOR_USER = (Stage.HANDED_OVER, Stage.UNKNOWN, Stage.FAILED)
 APPLIED = (
     *(Stage.SUBMITTED, Stage.CONFIRMED),
     *(Stage.INTERVIEW, Stage.OFFER, Stage.REJECTED, Stage.WITHDRAWN),
 )
 # At these stages an employer has an application, or may have one at any moment.
 MAY_HAVE_GONE = (Stage.APPROVED, Stage.HANDED_OVER, Stage.UNKNOWN, *APPLIED)
-_OPEN = (Stage.PREPARING, Stage.PROPOSED, Stage.APPROVED, *WAITS_FOR_HER_WORD)
+_OPEN = (Stage.PREPARING, Stage.PROPOSED, Stage.APPROVED, *WAITS_FOR_USER)
 
 SUBJECT = SubjectKind(
     "pursuit",
@@ -42,7 +42,7 @@ SUBJECT = SubjectKind(
 
 
 @dataclass(frozen=True)
-class Pursued:
+class PursuitRows:
     """A posting with its pursuit and the search."""
 
     search: Search
@@ -75,12 +75,12 @@ class Pursued:
         return is_open and self.pursuit.packet is not None and not self.is_leaving
 
 
-def lock(tx: Tx, id: str) -> Pursued:
+def lock(tx: Tx, id: str) -> PursuitRows:
     """By the pursuit's key, which is all that a workflow knows."""
     return _by_key(tx, rows.lock_search(tx), id)
 
 
-def look(tx: Tx, id: str) -> Pursued:
+def look(tx: Tx, id: str) -> PursuitRows:
     return _by_key(tx, rows.search(tx), id)
 
 
@@ -88,7 +88,7 @@ def pursuit_of(tx: Tx, posting_id: str) -> Pursuit | None:
     return tx.exec(select(Pursuit).where(Pursuit.posting_id == posting_id)).first()
 
 
-def lock_posting(tx: Tx, posting_id: str) -> Pursued:
+def lock_posting(tx: Tx, posting_id: str) -> PursuitRows:
     """Makes the pursuit's row if there is none. A refusal rolls that back with all the rest."""
     search, posting = rows.lock_search(tx), rows.posting(tx, posting_id)
     if (pursuit := pursuit_of(tx, posting_id)) is None:
@@ -97,12 +97,12 @@ def lock_posting(tx: Tx, posting_id: str) -> Pursued:
             raise Conflict("You have pursued this same posting from another address.")
         pursuit = Pursuit(id=key, posting_id=posting_id, due_at=tx.now, retries_left=0)
         tx.add(pursuit)
-    return Pursued(search, posting, pursuit)
+    return PursuitRows(search, posting, pursuit)
 
 
-def where(tx: Tx, search: Search, *which: Any) -> list[Pursued]:
+def where(tx: Tx, search: Search, *which: Any) -> list[PursuitRows]:
     found = tx.exec(select(StoredPosting, Pursuit).join(Pursuit).where(*which))
-    return [Pursued(search, posting, pursuit) for posting, pursuit in found]
+    return [PursuitRows(search, posting, pursuit) for posting, pursuit in found]
 
 
 def applications(tx: Tx) -> Sequence[StoredPosting]:
@@ -110,14 +110,14 @@ def applications(tx: Tx) -> Sequence[StoredPosting]:
     return _at(tx, MAY_HAVE_GONE)
 
 
-def check_revision(one: Pursued, seen: int | None) -> None:
+def check_revision(one: PursuitRows, seen: int | None) -> None:
     if seen not in (None, one.posting.revision):
         raise Stale("It has changed since you saw it, so nothing was done. Look at it again.")
 
 
 def move(
     tx: Tx,
-    one: Pursued,
+    one: PursuitRows,
     stage: Stage,
     reason: str | None = None,
     *,
@@ -154,7 +154,7 @@ def begin_step(tx: Tx, pursuit: Pursuit) -> None:
     pursuit.problem = pursuit.put_off_since = None
 
 
-def notify_user(tx: Tx, one: Pursued, what: str) -> None:
+def notify_user(tx: Tx, one: PursuitRows, what: str) -> None:
     """By mail, if there is a server. The pages and the terminal show it either way."""
     if installation.sends_mail(tx):
         about = one.posting.summary.model_dump(include={"title", "company"})
@@ -179,7 +179,7 @@ def _at(tx: Tx, stages: Sequence[Stage]) -> Sequence[StoredPosting]:
     return tx.exec(select(StoredPosting).where(col(StoredPosting.stage).in_(stages))).all()
 
 
-def _by_key(tx: Tx, search: Search, id: str) -> Pursued:
+def _by_key(tx: Tx, search: Search, id: str) -> PursuitRows:
     if (pursuit := tx.get(Pursuit, id)) is None:
         raise NotFound("There is no such pursuit.")
-    return Pursued(search, rows.posting(tx, pursuit.posting_id), pursuit)
+    return PursuitRows(search, rows.posting(tx, pursuit.posting_id), pursuit)

@@ -1,4 +1,4 @@
-"""What a pursuit waits for. Its row decides, and its workflow follows."""
+"""Works out from a pursuit's row what its workflow waits for."""
 
 from datetime import datetime, timedelta
 from enum import StrEnum
@@ -8,7 +8,7 @@ from shortlist.engine.failures import Blame, Failure, Kind
 from shortlist.engine.store.database import Tx
 from shortlist.engine.subjects import Finding
 from shortlist.seeking.pursuits import rows
-from shortlist.seeking.pursuits.rows import WAITS_FOR_HER_WORD, Pursued
+from shortlist.seeking.pursuits.rows import WAITS_FOR_USER, PursuitRows
 from shortlist.seeking.search.tables import Stage
 
 # A laptop can sleep between the check and the submission.
@@ -51,12 +51,14 @@ def state(tx: Tx, id: str) -> PursuitState:
     )
 
 
-def is_due(tx: Tx, one: Pursued, *steps: Awaits) -> bool:
+def is_due(tx: Tx, one: PursuitRows, *steps: Awaits) -> bool:
     awaits, until = _waits(tx, one)
     return awaits in steps and until is not None and until <= tx.now
 
 
-def try_later(tx: Tx, one: Pursued, failure: Failure, *, tries: int, is_safe: bool = True) -> bool:
+def try_later(
+    tx: Tx, one: PursuitRows, failure: Failure, *, tries: int, is_safe: bool = True
+) -> bool:
     """Notes a failed try, and sets the time of the next. False if there is to be no other.
 
     It `is_safe` to try again if the receiver takes a repeat as the same application.
@@ -75,7 +77,7 @@ def try_later(tx: Tx, one: Pursued, failure: Failure, *, tries: int, is_safe: bo
     return True
 
 
-def _waits(tx: Tx, one: Pursued) -> tuple[Awaits, datetime | None]:
+def _waits(tx: Tx, one: PursuitRows) -> tuple[Awaits, datetime | None]:
     pursuit = one.pursuit
     match one.stage:
         case Stage.PREPARING:
@@ -87,7 +89,7 @@ def _waits(tx: Tx, one: Pursued) -> tuple[Awaits, datetime | None]:
             is_checked = pursuit.checked_at and pursuit.checked_at > at - _A_CHECK_LASTS
             may_submit = is_checked or one.is_leaving
             return Awaits.SUBMISSION if may_submit else Awaits.CHECK, pursuit.due_at
-        case stage if stage in WAITS_FOR_HER_WORD:
+        case stage if stage in WAITS_FOR_USER:
             return Awaits.CONFIRMATION, None
         case _:
             return Awaits.FOLLOW_UP if pursuit.remind_at else Awaits.NOTHING, pursuit.remind_at

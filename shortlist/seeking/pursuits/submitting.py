@@ -9,7 +9,7 @@ from shortlist.engine.once import SendStatus
 from shortlist.engine.store.database import Tx
 from shortlist.seeking.documents.packet import Attachment, File, Packet
 from shortlist.seeking.pursuits import likeness, proposing, rows
-from shortlist.seeking.pursuits.rows import APPLIED, Pursued
+from shortlist.seeking.pursuits.rows import APPLIED, PursuitRows
 from shortlist.seeking.pursuits.state import Awaits, is_due, try_later
 from shortlist.seeking.search.tables import Stage
 
@@ -92,12 +92,12 @@ def report(tx: Tx, submission: Submission, token: str | None, failure: Failure |
         _give_up(tx, one, failure)
 
 
-def _may_go(tx: Tx, one: Pursued, submission: Submission) -> bool:
+def _may_go(tx: Tx, one: PursuitRows, submission: Submission) -> bool:
     is_approved = one.stage is Stage.APPROVED and one.pursuit.approval == submission.seal
     return is_approved and once.is_due(tx, one.pursuit)
 
 
-def _skip_if_a_repeat(tx: Tx, one: Pursued) -> bool:
+def _skip_if_a_repeat(tx: Tx, one: PursuitRows) -> bool:
     """Since the approval, a source may have shown it to be a posting that was applied for."""
     if one.is_leaving or not likeness.has_applied(one.posting, rows.applications(tx)):
         return False
@@ -105,7 +105,7 @@ def _skip_if_a_repeat(tx: Tx, one: Pursued) -> bool:
     return True
 
 
-def _is_safe(one: Pursued) -> bool:
+def _is_safe(one: PursuitRows) -> bool:
     """A Shortlist takes a repeat as the same application. A mail server delivers it again."""
     return one.packet.apply.channel == "shortlist"
 
@@ -116,7 +116,7 @@ def _arrival(packet: Packet) -> tuple[Stage, str]:
     return Stage.SUBMITTED, "The mail server took it."
 
 
-def _give_up(tx: Tx, one: Pursued, failure: Failure) -> None:
+def _give_up(tx: Tx, one: PursuitRows, failure: Failure) -> None:
     once.settle(tx, one.pursuit, SendStatus.FAILED)
     said = f"{failure.reason} {failure.said}" if isinstance(failure, Rejected) else failure.reason
     if one.pursuit.status is SendStatus.UNKNOWN:

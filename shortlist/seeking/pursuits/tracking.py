@@ -13,7 +13,7 @@ from shortlist.engine.once import SendStatus
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import Line
 from shortlist.engine.web.addresses import web_address
-from shortlist.seeking.fit.words import words
+from shortlist.seeking.fit.tokens import words
 from shortlist.seeking.postings.identity import finished, identity_on_a_board
 from shortlist.seeking.postings.posting import Posting, digest
 from shortlist.seeking.pursuits import likeness, rows

@@ -14,7 +14,7 @@ from shortlist.engine.times import when
 from shortlist.seeking.documents.packet import File, Packet
 from shortlist.seeking.postings.posting import Question
 from shortlist.seeking.pursuits import channels, likeness, rows
-from shortlist.seeking.pursuits.rows import APPLIED, CAN_BE_APPROVED, WAITS_FOR_HER_WORD, Pursued
+from shortlist.seeking.pursuits.rows import APPLIED, CAN_BE_APPROVED, WAITS_FOR_USER, PursuitRows
 from shortlist.seeking.pursuits.tables import Pursuit
 from shortlist.seeking.search import rows as search_rows
 from shortlist.seeking.search import views
@@ -66,7 +66,7 @@ class Tracked(BaseModel):
 
     @property
     def needs_attention(self) -> bool:
-        return self.wants_follow_up or self.stage in (Stage.PROPOSED, *WAITS_FOR_HER_WORD)
+        return self.wants_follow_up or self.stage in (Stage.PROPOSED, *WAITS_FOR_USER)
 
     @property
     def note(self) -> str | None:
@@ -79,7 +79,7 @@ def card(tx: Tx, id: str) -> Card:
         search_rows.posting(tx, id),
         rows.pursuit_of(tx, id),
     )
-    seen = _seen(tx, Pursued(search_rows.search(tx), posting, pursuit)) if pursuit else None
+    seen = _seen(tx, PursuitRows(search_rows.search(tx), posting, pursuit)) if pursuit else None
     warnings = [] if posting.stage in APPLIED else _warnings(tx, posting)
     if seen and posting.stage in CAN_BE_APPROVED:
         warnings += _second_thoughts(tx, seen)
@@ -119,7 +119,7 @@ def funnel(tx: Tx) -> dict[str, int]:
 
 
 def need_attention(tx: Tx) -> int:
-    waits = col(StoredPosting.stage).in_(WAITS_FOR_HER_WORD) | col(Pursuit.wants_follow_up)
+    waits = col(StoredPosting.stage).in_(WAITS_FOR_USER) | col(Pursuit.wants_follow_up)
     return tx.exec(select(func.count()).select_from(Pursuit).join(StoredPosting).where(waits)).one()
 
 
@@ -141,7 +141,7 @@ def message_to_send(tx: Tx, id: str) -> File | None:
     return File(filename="application.eml", data=message)
 
 
-def _seen(tx: Tx, one: Pursued) -> PursuitSeen:
+def _seen(tx: Tx, one: PursuitRows) -> PursuitSeen:
     pursuit = one.pursuit
     packet = pursuit.packet if pursuit.approval or one.stage not in APPLIED else None
     is_retried = one.stage in (Stage.PREPARING, Stage.APPROVED) and pursuit.problem

@@ -1,4 +1,4 @@
-"""What the model has cost, and what scoring is about to."""
+"""Keeps the search within its spending cap, and estimates what scoring is about to cost."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -28,7 +28,7 @@ class Preview:
     again: int  # Postings whose fit is out of date.
     next_sweep: int  # How many the next sweep would score, of those and of the others that wait.
     each_usd: float  # Likely.
-    left_usd: float  # Under her cap.
+    left_usd: float  # Under the spending cap.
     at: datetime | None
     in_words: str
 
@@ -46,7 +46,7 @@ def preview(tx: Tx) -> Preview | None:
     """None if nothing waits to be scored, or scoring is free."""
     search, scorer = rows.search(tx), installation.scorer(tx)
     if scorer == KEYWORD_SCORER:
-        scorer = installation.scorer_name(tx.settings)  # She may have set a key since it last ran.
+        scorer = installation.scorer_name(tx.settings)  # A key may have been set since it last ran.
     if scorer == KEYWORD_SCORER or not (ids := choosing.next_to_score(tx, search)):
         return None
     price = price_of(scorer, tx.settings.model_prices)

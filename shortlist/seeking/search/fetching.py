@@ -1,4 +1,4 @@
-"""The bookkeeping around one page of one source. Its row is the cursor, and counts its tries."""
+"""Records the fetch of one page of one source. Its row is the cursor, and counts its tries."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -70,9 +70,9 @@ def next_request(tx: Tx, source_id: str) -> PageRequest | None:
     )
 
 
-def keep_page(tx: Tx, sent: PageRequest, source: Source, page: Page) -> Fetched:
+def keep_page(tx: Tx, request: PageRequest, source: Source, page: Page) -> Fetched:
     search = rows.lock_search(tx)
-    if (still := _still_wanted(tx, sent)) is None:
+    if (still := _still_wanted(tx, request)) is None:
         return Fetched(found="The page is no longer wanted.")
     sweep, stored = still
     stored.source, sweep.waits_for = source, None
@@ -96,10 +96,10 @@ def keep_page(tx: Tx, sent: PageRequest, source: Source, page: Page) -> Fetched:
     return Fetched(found=found)
 
 
-def fail(tx: Tx, sent: PageRequest, failure: Failure) -> timedelta | None:
+def fail(tx: Tx, request: PageRequest, failure: Failure) -> timedelta | None:
     """Returns how long to wait before another try, or None if there is to be none."""
     search = rows.lock_search(tx)
-    if (still := _still_wanted(tx, sent)) is None:
+    if (still := _still_wanted(tx, request)) is None:
         return None
     sweep, stored = still
     first = tx.settings.first_retry_after.span
@@ -143,12 +143,12 @@ def start_afresh(stored: StoredSource) -> None:
     stored.cursor, stored.listed, stored.malformed, stored.failures = Cursor(), [], 0, 0
 
 
-def _still_wanted(tx: Tx, sent: PageRequest) -> tuple[Sweep, StoredSource] | None:
+def _still_wanted(tx: Tx, request: PageRequest) -> tuple[Sweep, StoredSource] | None:
     """A step that was given up for dead can still come back, after another has taken its place."""
-    sweep, stored = rows.open_sweep(tx), tx.get(StoredSource, sent.source_id)
-    if sweep is None or stored is None or sweep.id != sent.sweep_id:
+    sweep, stored = rows.open_sweep(tx), tx.get(StoredSource, request.source_id)
+    if sweep is None or stored is None or sweep.id != request.sweep_id:
         return None
-    is_next = stored.finished_in != sweep.id and stored.cursor == sent.cursor
+    is_next = stored.finished_in != sweep.id and stored.cursor == request.cursor
     return (sweep, stored) if is_next else None
 
 

@@ -1,4 +1,4 @@
-"""The bookkeeping around one posting's fit: what to ask, what it may cost, and how it ended."""
+"""Records the scoring of one posting: what to ask, what it may cost, and how it ended."""
 
 from dataclasses import dataclass, replace
 from datetime import timedelta

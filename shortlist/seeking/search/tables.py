@@ -1,4 +1,4 @@
-"""What a search stores. A data folder holds one search at most."""
+"""Defines the search's tables. A data folder holds one search at most."""
 
 from datetime import datetime
 from enum import StrEnum
@@ -55,7 +55,7 @@ class Search(SQLModel, table=True):
     profile_version: str
     started_at: datetime
     due_at: datetime  # Of the next whole sweep.
-    has_changed: bool = False  # She has added something that should not wait for that sweep.
+    has_changed: bool = False  # The user has added something that should not wait for that sweep.
     paused: bool = False
 
 
@@ -69,7 +69,7 @@ class SearchCv(SQLModel, table=True):
 
 class Sweep(SQLModel, table=True):
     id: int | None = Field(default=None, primary_key=True)
-    # One that is not whole only catches up with her changes: new sources, and postings she added.
+    # One that is not whole only catches up with changes: new sources, and postings added by hand.
     whole: bool
     profile_version: str
     step: Step = word(Step, default=Step.FETCH)
@@ -90,7 +90,7 @@ class StoredSource(SQLModel, table=True):
     id: str = random_id()
     url: str  # As it is in the search file.
     kind: str | None = None
-    # None if its page could not be reached when she named it.
+    # None if its page could not be reached when it was added.
     source: Source | None = document(Source | None, default=None, nullable=True)
     validators: Validators | None = document(Validators | None, default=None, nullable=True)
     count: int = 0
@@ -121,9 +121,11 @@ class StoredPosting(SQLModel, table=True):
     found_at: datetime
     stage: Stage = word(Stage, default=Stage.FOUND, index=True)
     reason: str | None = None
-    ruled_out_by: str | None = None  # The first of her limits that it misses.
+    ruled_out_by: str | None = None  # The first of the limits that it misses.
     revision: int = 1
-    filtered_for: str = ""  # A digest of all that its stage was worked out from, on her side.
+    filtered_for: str = (
+        ""  # A digest of the profile and settings that its stage was worked out from.
+    )
     rank: float | None = None
     chosen_in: int | None = Field(default=None, index=True)  # The sweep that is to score it.
     failures: int = 0

@@ -7,10 +7,8 @@ from datetime import timedelta
 from sqlmodel import select
 from temporalio.testing import ActivityEnvironment
 
-from activities.seeking.fetching import Fetching
 from activities.seeking.pursuit import PursuitActivities
-from activities.seeking.scoring import Scoring
-from activities.seeking.sweep import Sweeps
+from activities.seeking.sweep import SweepActivities
 from shortlist.cv.reader import Reader
 from shortlist.engine import installation
 from shortlist.engine.model.providers import model_for
@@ -78,16 +76,19 @@ class Pursuer(Seeker):
         if self._working:
             return super().sweep()
         self.do(operating.sweep_now)
-        id, sweeps = self.ask(rows.search).id, Sweeps(self.database)
+        id, sweeps = (
+            self.ask(rows.search).id,
+            SweepActivities(self.database, self._web, self._claude),
+        )
         self.take(sweeps.begin_sweep, id)
         while due := self.take(sweeps.sources_due, id).ids:
             for source in due:
-                self.take(Fetching(self.database, self._web).fetch_source, source)
+                self.take(sweeps.fetch_source, source)
         self.take(sweeps.filter_postings, id)
         self.take(sweeps.rank_postings, id)
         while due := self.take(sweeps.postings_due, id).ids:
             for posting in due:
-                self.take(Scoring(self.database, self._claude).score_posting, posting)
+                self.take(sweeps.score_posting, posting)
         self.take(sweeps.propose_postings, id)
         return self.work() if and_work else None
 

@@ -140,7 +140,7 @@ def test_a_proposal_that_has_been_overtaken_cannot_be_confirmed(ada, meanwhile):
     assert ada.card(id).stage != "approved"
 
 
-def test_questions_count_against_her_cap(ada):
+def test_questions_count_against_the_cap(ada):
     ada.begin(by_mail(1), propose=0)
     before = ada.ask(costs.spent)
     ask(ada, "hello")
