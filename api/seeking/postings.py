@@ -30,8 +30,12 @@ def today(request: Request, store: Store, at: Word = "") -> Response:
         place = ids.index(at) if at else 0
         card = pursuits.card(tx, ids[place]) if ids else None
         preview = costs.preview(tx)
+        hints = {
+            "near_misses": [] if rows.open_sweep(tx) else views.near_misses(tx),
+            "lacks_a_currency": rows.search(tx).file.wants.lacks_a_currency,
+        }
     values = {"today": best, "card": card, "place": place, "stages": stages, "preview": preview}
-    return render(request, "today.html", at=at, **values)
+    return render(request, "today.html", at=at, **values, **hints)
 
 
 @router.get("/app/postings")
@@ -48,6 +52,7 @@ def all_postings(
             return go(request, "/app/search")
         found, has_more = views.postings(tx, q, stage, limit, page)
         stages, limits = views.tally(tx, q)
+        near_misses = views.near_misses(tx) if stage is Stage.PASSED_OVER else []
 
     def link(**changes: object) -> str:
         query = {"q": q, "stage": stage, "limit": limit} | changes
@@ -55,7 +60,7 @@ def all_postings(
 
     asked = {"q": q, "stage": stage, "limit": limit, "page": page, "link": link}
     values = {"found": found, "has_more": has_more, "stages": stages, "limits": limits}
-    return render(request, "postings.html", **asked, **values)
+    return render(request, "postings.html", near_misses=near_misses, **asked, **values)
 
 
 @router.get("/app/postings/{id}")

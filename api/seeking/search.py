@@ -11,6 +11,8 @@ from api.engine.pages.forms import ENDS_WITH_A_CV, Form, Posted
 from api.engine.pages.render import go, if_refused, render
 from api.seeking import labels
 from shortlist.engine.errors import Invalid
+from shortlist.seeking import operating
+from shortlist.seeking.fit import places
 from shortlist.seeking.profile.search_file import (
     Documents,
     Limits,
@@ -44,7 +46,12 @@ def search_page(request: Request, store: Store) -> Response:
         "timing": file.timing if file else Timing(),
         "limits": file.limits if file else Limits(),
     }
-    values = {"search": search, "edition": starting.edition(search), "preview": preview}
+    values: dict[str, object] = {
+        "search": search,
+        "edition": starting.edition(search),
+        "preview": preview,
+    }
+    values["understood"] = places.all_understood(file.wants) if file else []
     return render(request, "search.html", **parts, **values)
 
 
@@ -58,6 +65,8 @@ def save_search(request: Request, store: Store, form: Posted) -> Response:
         file = from_fields(
             _fields(form, before.file if before else None, cv.filename if cv else "")
         )
+        if file.wants.lacks_a_currency:
+            raise Invalid({"wants.currency": "Say which currency your least pay is in, like GBP."})
         change = starting.start(
             store, file, cv, seen=form.text("edition"), fetcher=request.app.state.fetcher
         )
@@ -66,7 +75,16 @@ def save_search(request: Request, store: Store, form: Posted) -> Response:
     if not form.text("edition"):
         started = labels.with_unreached("Your search has started.", len(change.unreached))
         return go(request, "/app", started)
-    return go(request, "/app/search", "Saved." if change.has_changed else "Nothing had changed.")
+    with store.write() as tx:
+        saved = f"Saved. {operating.apply_limits(tx)}".strip()
+    return go(request, "/app/search", saved if change.has_changed else "Nothing had changed.")
+
+
+@router.post("/app/search/titles")
+def add_title(request: Request, store: Store, form: Posted) -> Response:
+    with store.write() as tx:
+        starting.add_title(tx, form.text("title"))
+    return go(request, "/app/postings", "The title was added to your search.")
 
 
 def _fields(form: Form, before: SearchFile | None, filename: str) -> dict[str, Any]:

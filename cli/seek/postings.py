@@ -53,6 +53,9 @@ def show(id: str, as_json: AsJson = False) -> None:
         say(f"From {one.credit.name}: {one.credit.url}")
     say(f"Stage: {one.stage}. {one.reason or ''}")
     say(f"Revision: {one.revision}. Fit: {_fit(one) or 'none'}.\n")
+    for what, quote in (("Pay", one.pay_quote), ("Workplace", one.workplace_quote)):
+        if quote:
+            say(f"{what}, from its text: {quote}")
     for check in one.limits:
         say(f"{check.answer:9}{check.reason}")
     for asked in one.requirements:

@@ -13,6 +13,7 @@ from shortlist.engine.errors import Refused
 from shortlist.engine.store.database import Database
 from shortlist.engine.text import counted
 from shortlist.seeking import operating
+from shortlist.seeking.fit import places
 from shortlist.seeking.profile import search_file
 from shortlist.seeking.profile.profile import cv_file
 from shortlist.seeking.search import costs, rows, starting, views
@@ -30,11 +31,15 @@ def start(file: Annotated[Path, typer.Argument(exists=True, dir_okay=False)]) ->
     cv = Upload(Path(search.person.cv).name, cv_file(search, file.parent))
     with running.database() as database:
         change = starting.start(database, search, cv)
-        with database.read() as tx:
-            preview = costs.preview(tx)
+        with database.write() as tx:
+            taken_back, preview = operating.apply_limits(tx), costs.preview(tx)
         is_served = wiring.is_served(database.settings)
     did = "Started" if change.is_new else "Changed" if change.has_changed else "Nothing changed in"
     say(f"{did} the search, with {counted(change.sources, 'source')}.")
+    for line in filter(None, [*places.all_understood(search.wants), taken_back]):
+        say(line)
+    if search.wants.lacks_a_currency:
+        say('Which currency is pay_at_least in? No pay is compared until you add currency = "…".')
     for url in change.unreached:
         say(f"{url} could not be reached. Each sweep will try it.")
     if preview:
@@ -125,5 +130,8 @@ def _follow(database: Database, number: int) -> None:
         for source in views.sources(tx):
             if source.trouble or source.note:
                 say(f"{source.url}: {source.trouble or source.note}")
+        if near := views.near_misses(tx):
+            offered = ", ".join(f"“{title}” ({count})" for title, count in near)
+            say(f"Near misses that you could add to your titles: {offered}.")
     if delay:
         raise Refused(f"The sweep has not ended. {delay}")

@@ -14,8 +14,9 @@ from shortlist.engine.once import UNSETTLED, SendStatus
 from shortlist.engine.outages import Waiting
 from shortlist.engine.store.database import Tx
 from shortlist.engine.subjects import restart_all
+from shortlist.engine.text import counted
 from shortlist.seeking.asking import conversations
-from shortlist.seeking.pursuits import restoring
+from shortlist.seeking.pursuits import proposing, restoring
 from shortlist.seeking.pursuits import rows as pursuits
 from shortlist.seeking.search import choosing, rows, sweeps
 from shortlist.seeking.search.tables import Step, StoredPosting
@@ -24,6 +25,13 @@ SUBJECTS = (
     *(rows.SUBJECT, pursuits.SUBJECT, conversations.SUBJECT),
     *(notices.SUBJECT, erasures.SUBJECT, outages.SUBJECT),
 )
+
+
+def apply_limits(tx: Tx) -> str:
+    """For after a change of the search. It says what it took back, if anything."""
+    if not (count := proposing.apply_limits(tx, rows.lock_search(tx))):
+        return ""
+    return f"Your limits now rule out {counted(count, 'application')} that had not been sent."
 
 
 def sweep_now(tx: Tx) -> int:

@@ -19,6 +19,9 @@ class Filters(BaseModel, extra="forbid"):
     words: Cleaned = Field("", max_length=200, description="The posting has all of these.")
     workplace: Workplace | None = None
     pay_at_least: int | None = Field(default=None, ge=1000, lt=10**9, description="For a year.")
+    currency: str | None = Field(
+        default=None, pattern="^[A-Z]{3}$", description="Of the pay, only if the user named one."
+    )
     stage: Stage | None = Field(default=None, description="By default, any that is not ruled out.")
 
 

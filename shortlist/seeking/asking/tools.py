@@ -84,11 +84,13 @@ class PostingLookups(Lookups):
             raise Refused("That is as many as one search lists. Search with narrower filters.")
         filters, found = focus.filters, list[StoredPosting]()
         seen = {focus.refs[ref].posting_id for ref in focus.listed}
-        wants = Wants(
+        wants = Wants.model_construct(
             workplace=[filters.workplace] if filters.workplace else [],
             pay_at_least=filters.pay_at_least,
-            currency=rows.search(self.tx).file.wants.currency,
+            currency=filters.currency or rows.search(self.tx).file.wants.currency,
         )
+        if wants.lacks_a_currency:
+            raise Refused("Pay cannot be compared without a currency. Ask the user which is meant.")
         for one in views.in_order(self.tx, filters.words, filters.stage):
             is_out = not filters.stage and one.stage in (Stage.PASSED_OVER, Stage.CLOSED)
             if is_out or one.id in seen:

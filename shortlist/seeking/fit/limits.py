@@ -9,8 +9,9 @@ from pydantic import BaseModel
 from shortlist.engine.durations import Duration
 from shortlist.engine.text import counted
 from shortlist.seeking.fit.places import is_in
+from shortlist.seeking.fit.titles import has_words
 from shortlist.seeking.fit.tokens import has_phrase, words
-from shortlist.seeking.postings.pay import IN_A_YEAR, Pay
+from shortlist.seeking.postings.pay import Pay
 from shortlist.seeking.postings.posting import Posting
 from shortlist.seeking.profile.search_file import Wants
 
@@ -30,7 +31,7 @@ def check(posting: Posting, wants: Wants, now: datetime) -> list[Check]:
         "not_companies": wants.not_companies and _company(posting.company, wants.not_companies),
         "titles": wants.titles and _title(posting.title, wants.titles),
         "not_titles": wants.not_titles and _not_title(posting.title, wants.not_titles),
-        "places": wants.places and _place(posting, wants.places),
+        "places": wants.places and _place(posting, wants.places, wants.within_km),
         "workplace": wants.workplace and _workplace(posting.workplace, wants.workplace),
         "pay_at_least": wants.pay_at_least
         and _pay(posting.pay, wants.pay_at_least, wants.currency),
@@ -48,6 +49,10 @@ def passed_over(checks: Iterable[Check]) -> str | None:
     return " ".join(each.reason for each in checks if each.answer == "no") or None
 
 
+def lacks_title(wanted: list[str]) -> str:
+    return f"The title has none of your words: {', '.join(wanted)}."
+
+
 def _company(company: str, avoided: list[str]) -> _Finding:
     if not company:
         return "unknown", "It does not name the company."
@@ -59,9 +64,12 @@ def _company(company: str, avoided: list[str]) -> _Finding:
 
 
 def _title(title: str, wanted: list[str]) -> _Finding:
-    if found := next((phrase for phrase in wanted if has_phrase(title, phrase)), None):
-        return "yes", f"The title has “{found}”."
-    return "no", f"The title has none of your words: {', '.join(wanted)}."
+    answers = {has_words(title, phrase): phrase for phrase in reversed(wanted)}
+    if True in answers:
+        return "yes", f"The title has “{answers[True]}”."
+    if None in answers:
+        return "unknown", f"The title has words that begin like “{answers[None]}”."
+    return "no", lacks_title(wanted)
 
 
 def _not_title(title: str, avoided: list[str]) -> _Finding:
@@ -70,15 +78,12 @@ def _not_title(title: str, avoided: list[str]) -> _Finding:
     return "yes", "The title has none of the words that you avoid."
 
 
-def _place(posting: Posting, wanted: list[str]) -> _Finding:
+def _place(posting: Posting, wanted: list[str], km: float) -> _Finding:
     remote = posting.workplace == "remote"
-    answers = [
-        is_in(location, place, countries=posting.countries, remote=remote)
-        for location in posting.locations or [""]
-        for place in wanted
-    ]
     if not (where := "; ".join(posting.locations or posting.countries)):
         return "unknown", "It does not name a place."
+    said = tuple(posting.locations), tuple(posting.countries)
+    answers = [is_in(*said, remote, place, km) for place in wanted]
     if True in answers:
         return "yes", f"Its place is {where}."
     if None in answers:
@@ -95,13 +100,13 @@ def _workplace(workplace: str | None, wanted: Iterable[str]) -> _Finding:
 
 
 def _pay(pay: Pay | None, least: float, currency: str | None) -> _Finding:
-    if not pay:
-        return "unknown", "It does not say what it pays."
     if not currency:
         return "unknown", "Its pay is not compared until you say which currency you mean."
+    if not pay:
+        return "unknown", "It does not say what it pays."
     if pay.currency != currency:
         return "unknown", f"Its pay is not given in {currency}, so it is not compared."
-    yearly = (pay.max or pay.min or 0) * IN_A_YEAR[pay.period]
+    yearly = pay.yearly
     says = f"It pays {'up to' if pay.max else 'from'} {yearly:,.0f} {currency} a year"
     if pay.period != "year":
         says += f" at full time ({pay.max or pay.min:,} per {pay.period})"

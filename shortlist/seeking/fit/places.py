@@ -1,164 +1,196 @@
-"""Tells whether a posting's place is one of the user's, as far as names alone can."""
+"""Whether a posting's place is one that the job seeker wants. None means that it may be."""
 
-import re
-from collections import defaultdict
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
-from importlib.resources import files
+from functools import lru_cache
 
-import pycountry
-
-from shortlist.seeking.fit.tokens import has_phrase, words
-
-Countries = frozenset[str]
-
-_OTHER_NAMES = {
-    "GB": ("uk", "u k", "great britain", "britain"),
-    "US": ("usa", "us", "u s", "u s a"),
-    "DE": ("deutschland",),
-    "AE": ("uae",),
-    "CZ": ("czech republic",),
-    "KR": ("korea",),
-    "RU": ("russia",),
-    "TR": ("turkey",),
-}
-# Each region as the parts of the tz database that cover it.
-_REGIONS = {
-    ("europe", "eu", "european union", "eea"): ("Europe", "Atlantic", "Asia/Nicosia"),
-    ("emea",): ("Europe", "Atlantic", "Africa", "Asia"),
-    ("asia", "apac", "asia pacific"): ("Asia", "Australia", "Pacific/Auckland"),
-    ("africa",): ("Africa",),
-    ("americas", "north america", "south america", "latin america", "latam"): ("America",),
-}
-_WITH_STATES = ("US", "CA", "AU")
-_EVERYWHERE = frozenset({"anywhere", "worldwide", "global", "globally"})
-_NO_PLACE = _EVERYWHERE | frozenset(
-    words(
-        "remote hybrid onsite on site in office fully first only based home from work or and the "
-        "multiple various locations location flexible distributed hq tbd n a within world "
-        "time zone zones timezone timezones"
-    )
+from shortlist.seeking.fit.gazetteer import Place, gazetteer, key
+from shortlist.seeking.fit.locations import (
+    WELL_KNOWN,
+    Location,
+    Namesakes,
+    lies_in,
+    may_lie_in,
+    read,
 )
+from shortlist.seeking.fit.tokens import has_phrase
+from shortlist.seeking.profile.search_file import Wants
+
+# A bare name may mean any town of this size, or any that is not tiny beside the largest.
+_SIZEABLE, _TINY = 30_000, 1 / 20
+_DWARFED = 1 / 5  # A namesake that is this much smaller leaves no doubt about a match.
+_PEOPLE_A_SQUARE_KM = 2000
+_SURROUNDINGS_KM = 80
+_KM_A_DEGREE = 111
 
 
 @dataclass(frozen=True)
-class _Atlas:
-    countries: dict[str, Countries]
-    regions: dict[str, Countries]
-    wide: set[str]  # Names of areas that hold many towns.
-    names: dict[str, set[str]]  # Every name, with the countries that have a place of that name.
-    states: dict[str, list[tuple[str, str]]]  # "CA" gives California and the US.
+class _Wanted:
+    meant: tuple[Place, ...]
+    namesakes: tuple[Place, ...]  # Which the job seeker may have meant instead.
+    is_remote: bool  # It is just "Remote".
 
 
-@dataclass(frozen=True)
-class _Place:
-    spelt_out: str
-    named: Countries  # The countries that it names outright.
-    possible: Countries  # Those that it could be in, or none if that cannot be told.
-    has_town: bool
-    has_region: bool
-
-
-def is_in(location: str, wanted: str, *, countries: Sequence[str], remote: bool) -> bool | None:
-    """None if it may be: "United Kingdom" could mean London, and "Slough" be in any country."""
-    here, there = _read(location), _read(wanted)
-    if not here.possible and not here.has_town and _EVERYWHERE.intersection(words(location)):
+@lru_cache(maxsize=8192)
+def is_in(
+    locations: tuple[str, ...], countries: tuple[str, ...], remote: bool, wanted: str, km: float
+) -> bool | None:
+    """Whether any of a posting's locations is in the wanted place, or within `km` of that town."""
+    want, readings = _wanted(wanted), [read(text) for text in locations or ("",)]
+    if want.is_remote:
+        return remote or any(one.is_remote for one in readings) or _is_unplaced(readings)
+    if any(one.is_everywhere for one in (*readings, read(wanted))):
         return True
-    possible = here.possible
-    if not here.named and not here.has_region:
-        stated = frozenset().union(*map(_country, countries))
-        possible = possible & stated or possible or stated
-    may_be = not possible or not there.possible or bool(possible & there.possible)
-    if _is_an_area(wanted):
-        if here.named & there.possible or (possible and possible <= there.possible):
+    stated = [place for name in countries for place in _country(name)]
+    answers = [_answer(one, stated, remote, want, km) for one in readings]
+    # A board's country that no location accounts for is one more place where the job may be.
+    named = [p for one in readings for names in one.places for p in _likely(names, stated)]
+    for country in stated:
+        if not any(may_lie_in(place, country) for place in named):
+            may_suit = any(_within(country, there, km) is not False for there in want.meant)
+            answers.append(None if may_suit else False)
+    answer = _any(answers) if want.meant else None
+    if answer is None and all(there.kind == "district" for there in want.meant):
+        return any(has_phrase(text, wanted.partition(",")[0]) for text in locations) or None
+    return answer
+
+
+def all_understood(wants: Wants) -> list[str]:
+    """How each wanted place was read, as a sentence for the job seeker."""
+    return [_understood(place, wants.within_km) for place in wants.places]
+
+
+def _understood(wanted: str, km: float) -> str:
+    want, full_name = _wanted(wanted), gazetteer().full_name
+    if want.is_remote:
+        return f"“{wanted}” is any remote job."
+    if read(wanted).is_everywhere:
+        return f"“{wanted}” is any place."
+    if not want.meant:
+        return (
+            f"“{wanted}” is not a place that Shortlist knows, so no posting is passed over for "
+            "its place. Check the spelling, or name a town nearby."
+        )
+    notes = {
+        "town": f", and {km:g} km around it",
+        "district": ", whose towns are not known, so any place nearby counts as unknown",
+    }
+    meant = "; or ".join(full_name(one) + notes.get(one.kind, "") for one in want.meant)
+    if not want.namesakes:
+        return f"“{wanted}” is {meant}."
+    others = " or ".join(f"“{full_name(one)}”" for one in want.namesakes[:3])
+    return f"“{wanted}” is {meant}. If you mean {others}, write that instead."
+
+
+@lru_cache(maxsize=256)
+def _wanted(text: str) -> _Wanted:
+    location = read(text)
+    if not location.places:
+        return _Wanted((), (), location.is_remote and not location.is_vague)
+    meant, others = list[Place](), list[Place]()
+    for largest, *rest in location.places:
+        rivals = [
+            one
+            for one in rest
+            if one.population >= largest.population * _DWARFED / 2
+            or (one.kind == "district" and largest.kind == "town")
+        ]
+        meant += [largest, *(one for one in rivals if one.kind == "country")]
+        others += [one for one in rivals if one.kind != "country"]
+    # "Little Snoring, UK" is a part of the country, and not all of it.
+    town, comma, _ = text.partition(",")
+    before = read(town)
+    is_a_village = comma and (before.is_vague or any(p[0].kind == "town" for p in before.places))
+    if is_a_village and all(one.kind in ("region", "country") for one in meant):
+        meant = [Place("district", town.strip(), one.countries, one.region) for one in meant]
+    return _Wanted(tuple(meant), tuple(others), False)
+
+
+def _is_unplaced(readings: list[Location]) -> bool | None:
+    return False if all(one.places for one in readings) else None
+
+
+def _country(name: str) -> list[Place]:
+    known = gazetteer()
+    places = known.names.get(key(name.partition(",")[0]), ()) + known.codes.get(name.upper(), ())
+    return [place for place in places if place.kind in ("country", "group")][:1]
+
+
+def _answer(
+    location: Location, stated: Sequence[Place], remote: bool, want: _Wanted, km: float
+) -> bool | None:
+    remote |= location.is_remote
+    answers = []
+    for names in location.places:
+        likely = _likely(names, stated)
+        each = [
+            _any(_suits(p, location, remote, there, km) for there in want.meant) for p in likely
+        ]
+        rivals = [place for place, answer in zip(likely, each, strict=True) if not answer]
+        if each[0] and all(one.population < likely[0].population * _DWARFED for one in rivals):
             return True
-        return None if may_be else False
-    town, _, area = wanted.partition(",")
-    if has_phrase(here.spelt_out, town) and (may_be or not area):
-        return True
-    return None if may_be and (remote or not here.has_town) else False
+        may_be_meant = any(
+            _within(place, there, km) is not False
+            for place in likely
+            for there in want.namesakes
+            if place.kind == "town" or place == there
+        )
+        is_named = any(there in names and _is_stated(there, stated) for there in want.meant)
+        answers.append(None if may_be_meant or is_named or set(each) != {False} else False)
+    if location.is_open:
+        each = [_suits(p, location, remote, there, km) for p in stated for there in want.meant]
+        answers.append(_any(each) if stated else None)
+    return _any(answers)
 
 
-@lru_cache(maxsize=4096)
-def _is_an_area(name: str) -> bool:
-    return _key(name) in _atlas().countries or _key(name) in _atlas().regions
+def _likely(names: Namesakes, stated: Sequence[Place]) -> list[Place]:
+    """The places of one name that a posting may mean. The board's country comes first."""
+    least = min(_SIZEABLE, names[0].population * _TINY)
+    likely = [one for one in names if one.population >= least or one.kind == "district"]
+    # A board often gives the head office's country alone, which does not move Paris to Texas.
+    among = likely if names[0].population >= WELL_KNOWN else names
+    return [one for one in among if stated and _is_stated(one, stated)] or likely
 
 
-@lru_cache(maxsize=4096)
-def _country(name_or_code: str) -> Countries:
-    known = _atlas().countries.get(_key(name_or_code))
-    return known or frozenset([name_or_code.upper()] if len(name_or_code) == 2 else [])
+def _is_stated(place: Place, stated: Sequence[Place]) -> bool:
+    return not stated or any(may_lie_in(place, country) for country in stated)
 
 
-@lru_cache(maxsize=4096)
-def _read(location: str) -> _Place:
-    atlas = _atlas()
-    names = _names_in(location)
-    clues = [atlas.names[name] for name in names if name in atlas.names]
-    spelt_out = location
-    codes = [
-        code for code in re.findall(r"\b[A-Z]{2,3}\b", location) if code.lower() not in atlas.names
-    ]
-    for code in codes:
-        states = atlas.states.get(code, [])
-        spelt_out += "".join(f", {state}" for state, _ in states)
-        as_a_country = {code} if pycountry.countries.get(alpha_2=code) else set()
-        clues += filter(None, [{country for _, country in states} | as_a_country])
-    named = frozenset().union(*(atlas.countries.get(name, ()) for name in names))
-    regions = frozenset().union(*(atlas.regions.get(name, ()) for name in names))
-    # Clues that disagree belong to a list of places, or to a town that shares its name.
-    possible = set.intersection(*clues) or set.union(*clues) if clues else set()
-    towns = set(names) - atlas.wide - _NO_PLACE - set(map(str.lower, codes))
-    return _Place(
-        spelt_out,
-        named,
-        named | regions if named else frozenset(possible),
-        bool(towns),
-        bool(regions),
-    )
+def _suits(here: Place, location: Location, remote: bool, there: Place, km: float) -> bool | None:
+    answer = _within(here, there, km)
+    if remote and here.kind in ("country", "region") and lies_in(there, here):
+        return answer or not location.is_vague or None
+    if answer is False and remote and here.countries & there.countries:
+        return None
+    if answer is False and location.has_surroundings and here.kind == there.kind == "town":
+        return here.km_from(there) <= km + _SURROUNDINGS_KM and None
+    return answer
 
 
-def _names_in(location: str) -> list[str]:
-    """The longest name wins, so that New Mexico is not in Mexico."""
-    left, names = words(location), []
-    while left:
-        size = next((n for n in range(5, 1, -1) if " ".join(left[:n]) in _atlas().names), 1)
-        names.append(" ".join(left[:size]))
-        left = left[size:]
-    return names
+def _within(here: Place, there: Place, km: float) -> bool | None:
+    if there.kind != "town":
+        return lies_in(here, there) or (may_lie_in(here, there) and None)
+    if here.kind != "town":
+        return any(may_lie_in(near, here) for near in _regions_near(there, km)) and None
+    # Distances are between centres, and a job may be at the near edge of its town.
+    apart, edges = here.km_from(there), _radius(here) + _radius(there)
+    return here == there or apart <= km or (apart <= km + min(edges, km / 2) and None)
 
 
-def _key(name: str) -> str:
-    return " ".join(words(re.split(r",| \[| \(", name)[0]))
+@lru_cache(maxsize=256)
+def _regions_near(town: Place, km: float) -> list[Place]:
+    """A town of each region that reaches to within `km`."""
+    band = km / _KM_A_DEGREE
+    level = (one for one in gazetteer().towns if abs(one.latitude - town.latitude) <= band)
+    near = {(one.countries, one.region): one for one in level if one.km_from(town) <= km}
+    return [town, *near.values()]
 
 
-@cache
-def _atlas() -> _Atlas:
-    table = files("tzdata").joinpath("zoneinfo/zone.tab").read_text("utf-8").splitlines()
-    zones = [(row.split("\t")[2], row[:2]) for row in table if not row.startswith("#")]
-    cities = [(_key(zone.rpartition("/")[2]), code) for zone, code in zones]
-    countries = {
-        _key(getattr(country, field, country.name)): frozenset([country.alpha_2])
-        for country in pycountry.countries
-        for field in ("name", "common_name", "official_name")
-        if "," not in getattr(country, field, country.name)
-    }
-    countries |= {name: frozenset([code]) for code, more in _OTHER_NAMES.items() for name in more}
-    regions = {
-        name: frozenset(code for zone, code in zones if zone.startswith(parts))
-        for spellings, parts in _REGIONS.items()
-        for name in spellings
-    }
-    names, states = defaultdict(set), defaultdict(list)
-    wide = {"england", "scotland", "wales"}
-    for name, code in cities:
-        names[name].add(code)
-    for part in pycountry.subdivisions:
-        names[_key(part.name)].add(part.country_code)
-        if part.country_code in _WITH_STATES:
-            states[part.code[3:]].append((part.name, part.country_code))
-            wide.add(_key(part.name))
-    names.update({name: set(codes) for name, codes in (countries | regions).items()})
-    wide = wide - {name for name, _ in cities} | countries.keys() | regions.keys()
-    return _Atlas(countries, regions, wide, dict(names), dict(states))
+def _radius(town: Place) -> float:
+    return math.sqrt(town.population / _PEOPLE_A_SQUARE_KM / math.pi)
+
+
+def _any(answers: Iterable[bool | None]) -> bool | None:
+    found = set(answers)
+    return True in found or (None in found and None)

@@ -6,6 +6,7 @@ from shortlist.engine.web.addresses import is_web
 from shortlist.seeking.postings.asides import checked_address, invited_address
 from shortlist.seeking.postings.posting import Apply, Posting, digest
 from shortlist.seeking.postings.sources import FORMATS
+from shortlist.seeking.postings.terms import with_terms
 from shortlist.seeking.web.addresses import canonical
 
 
@@ -31,7 +32,7 @@ def finished(posting: Posting) -> Posting:
         "aliases": aliases,
         "apply": _apply(posting),
     }
-    return posting.model_copy(update=worked_out)
+    return with_terms(posting).model_copy(update=worked_out)
 
 
 def stamped(posting: Posting) -> Posting:

@@ -2,7 +2,8 @@
 
 import math
 import re
-from typing import Any, Literal
+from collections.abc import Iterator
+from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel
 
@@ -18,10 +19,35 @@ _PERIODS: dict[Period, str] = {
 }
 _SIGNS = {"CA$": "CAD", "AU$": "AUD", "NZ$": "NZD", "US$": "USD", "C$": "CAD", "A$": "AUD"}
 _SIGNS |= {"S$": "SGD", "R$": "BRL", "$": "USD", "£": "GBP", "€": "EUR", "₹": "INR"}
-_CODE = re.compile(r"(?<![A-Z])(?:USD|EUR|GBP|CAD|AUD|NZD|SGD|CHF|SEK|NOK|DKK|PLN|INR|BRL|MXN|JPY)")
-_AMOUNT = r"(\d{1,3}(?:[,.' ]\d{2,3})*[,.' ]\d{3}(?!\d)|\d+)(?:[.,](\d\d?))? ?(k\b)?"
-_RANGE = re.compile(rf"{_AMOUNT}(?:[^\d+(]{{0,5}}(?:-|–|—|to)[^\d+(]{{0,5}}{_AMOUNT})?", re.I)
-_MOST_AN_HOUR, _LEAST_A_YEAR = 200, 20_000
+CODES: tuple[str, ...] = (
+    "USD",
+    "EUR",
+    "GBP",
+    "CAD",
+    "AUD",
+    "NZD",
+    "SGD",
+    "CHF",
+    "SEK",
+    "NOK",
+    "DKK",
+    "PLN",
+    "INR",
+)
+CODES += ("BRL", "MXN", "JPY", "HKD", "AED", "ZAR", "CZK", "HUF", "RON", "ILS")
+_CODE = re.compile(rf"(?<![A-Za-z])(?:{'|'.join(CODES)})(?![A-Za-z])")
+_CURRENCY = rf"(?:(?:{_CODE.pattern} ?)?(?:{'|'.join(map(re.escape, _SIGNS))})|{_CODE.pattern})"
+_AMOUNT = r"(\d{1,3}(?:[,.' ]\d{2,3})*[,.' ]\d{3}(?!\d)|\d+)(?:[.,](\d\d?))? ?([kK]\b)?"
+_PER = r"(?: ?(?:/ ?|per |an? )[a-z]{1,5}| p\.?a\.?| annually)?"
+_SUM = re.compile(
+    rf"(?:{_CURRENCY} ?)?(?<![\d,.]){_AMOUNT}(?: ?{_CURRENCY}(?!\d))?"
+    rf"(?:{_PER} ?(?:[-–—−~]+|to|and|bis|à) ?(?:{_CURRENCY} ?)?{_AMOUNT}(?: ?{_CURRENCY})?)?"
+)
+_NOT_PAY = re.compile(r"\+? ?(?:%|(?:mm?|bn?|t|[mb]illions?|trillion|lpa|lakhs?|l)\b)", re.I)
+_AT_LEAST = re.compile(
+    r"\b(?:from|at least|start\w*(?: \w+)?|min\w*(?: \w+){0,2}|over|ab)\W*$", re.I
+)
+_MOST_AN_HOUR, _LEAST_A_YEAR, _NO_YEARS_PAY = 200, 20_000, 10_000
 
 
 class Pay(BaseModel, frozen=True):
@@ -30,12 +56,47 @@ class Pay(BaseModel, frozen=True):
     currency: str | None
     period: Period
 
+    @property
+    def yearly(self) -> float:
+        """The most that it names, for a year at full time."""
+        return (self.max or self.min or 0) * IN_A_YEAR[self.period]
+
+
+class Sum(NamedTuple):
+    """An amount of money or a range of them, and where it stands in its sentence."""
+
+    least: float | None
+    most: float | None
+    currency: str
+    period: Period | None
+    start: int
+    end: int
+    is_first: bool
+
+    @property
+    def is_a_range(self) -> bool:
+        return bool(self.least and self.most and self.least < self.most)
+
+    def pay(self, period: Period | None = None) -> Pay | None:
+        """`period` is from words further off, and gives way to an amount that is plainly yearly."""
+        top = self.most or self.least or 0
+        if top >= _LEAST_A_YEAR and self.currency in ("USD", "EUR", "GBP"):
+            period = None
+        if (self.period or period) == "year" and top < _NO_YEARS_PAY:
+            return None
+        return pay_of(self.least, self.most, self.currency, self.period or period)
+
 
 def pay_of(least: Any, most: Any, currency: Any, period: Any = None) -> Pay | None:
     """None where it cannot be told, since a wrong figure could rule a posting out."""
     low, high = _number(least), _number(most)
-    top = high or low
-    if not top or not (per := period_in(str(period)) if period else _evident_period(top)):
+    if not (top := high or low):
+        return None
+    per = period_in(str(period)) if period else _evident_period(top)
+    # Boards offer "a year" first, and employers leave it so for an hourly wage.
+    if per == "year" and top < _NO_YEARS_PAY:
+        per = _evident_period(top)
+    if not per:
         return None
     code = currency.strip().upper() if isinstance(currency, str) else ""
     return Pay(min=low, max=high, currency=code if code.isalpha() else None, period=per)
@@ -43,20 +104,39 @@ def pay_of(least: Any, most: Any, currency: Any, period: Any = None) -> Pay | No
 
 def pay_in(words: str) -> Pay | None:
     """From such words as "$80k - $100k", "65 USD an hour" or "up to €70.000"."""
+    first = next(sums_in(words), None) or next(sums_in(words, _currency_in(words)), None)
+    return first and first.pay()
+
+
+def sums_in(words: str, currency: str | None = None) -> Iterator[Sum]:
+    """A number is money only beside its currency, unless `currency` is given."""
+    is_first = True
+    for found in _SUM.finditer(words):
+        before, after = words[: found.start()], words[found.end() :]
+        if not (own := _currency_in(found[0]) or currency) or _NOT_PAY.match(after):
+            continue
+        if own == "USD" and "USD" not in found[0] and (code := _CODE.search(after[:20])):
+            own = code[0]
+        least: float | None = _amount(found[1], found[2], found[3])
+        most = least
+        second = _amount(found[4], found[5], found[6]) if found[4] else 0
+        if least and second >= least:
+            most = second
+            least *= 1000 if least < 1000 and second >= least * 200 else 1
+        elif least and 0 < second < 1000 <= least <= second * 1000:
+            most = second * 1000
+        elif re.search(r"(?:up to|max\w*(?: of)?)\W*$", before, re.I):
+            least = None
+        elif after[:1] == "+" or _AT_LEAST.search(before):
+            most = None
+        period = period_in(re.split(r"[+,;(.]|plus|and|with", after.replace("p.a", "pa"))[0][:30])
+        yield Sum(least, most, own, period or period_in(found[0]), *found.span(), is_first)
+        is_first = False
+
+
+def _currency_in(words: str) -> str | None:
     code = _CODE.search(words)
-    currency = code[0] if code else next((_SIGNS[sign] for sign in _SIGNS if sign in words), None)
-    if not currency or not (found := _RANGE.search(words)):
-        return None
-    first = _amount(found[1], found[2], found[3])
-    period = period_in(re.split(r"[+,;(]|plus|and", words[found.end() :])[0])
-    if found[4]:
-        second = _amount(found[4], found[5], found[6])
-        return pay_of(
-            first * 1000 if found[6] and first < 1000 else first, second, currency, period
-        )
-    is_most = re.search(r"up to", words, re.I)
-    is_least = re.search(r"from|at least|[\dk]\+", words, re.I)
-    return pay_of(None if is_most else first, None if is_least else first, currency, period)
+    return code[0] if code else next((_SIGNS[sign] for sign in _SIGNS if sign in words), None)
 
 
 def period_in(words: str) -> Period | None:
@@ -70,7 +150,10 @@ def _evident_period(amount: float) -> Period | None:
 
 def _amount(whole: str, fraction: str | None, thousands: str | None) -> float:
     digits = re.sub(r"\D", "", whole)
-    return float(f"{digits}.{fraction or 0}") * (1000 if thousands else 1)
+    amount = float(f"{digits}.{fraction or 0}")
+    return (
+        amount * 1000 if thousands and amount < _NO_YEARS_PAY else amount
+    )  # Some write "90,000K".
 
 
 def _number(value: Any) -> int | float | None:

@@ -128,6 +128,9 @@ class Posting(BaseModel, frozen=True):
     countries: Shorts = []  # Names or codes, where the source gives them apart from the places.
     workplace: Workplace | None = None
     pay: Pay | None = None
+    # The sentences that the two above were read from, where the source has no field for them.
+    workplace_quote: str = ""
+    pay_quote: str = ""
     posted_at: Annotated[datetime | None, BeforeValidator(instant)] = None
     text: Annotated[str, BeforeValidator(_lines)] = ""
     apply: Apply = Apply()

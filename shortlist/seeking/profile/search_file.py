@@ -76,11 +76,16 @@ class Wants(Section):
     titles: Phrases = Field(default=[])
     not_titles: Phrases = Field(default=[])
     places: Phrases = Field(default=[])
+    within_km: float = Field(default=40, ge=0, le=1000)
     workplace: Annotated[list[Annotated[Workplace, _PLAINLY]], _ONE_OR_MORE] = Field(default=[])
     pay_at_least: Annotated[float, BeforeValidator(_amount)] | None = None
     currency: Annotated[str, AfterValidator(_currency)] | None = None
     not_companies: Phrases = Field(default=[])
     posted_within: Duration | None = None
+
+    @property
+    def lacks_a_currency(self) -> bool:
+        return bool(self.pay_at_least and not self.currency)
 
 
 class Documents(Section):

@@ -1,5 +1,7 @@
 """Starts pursuits, and keeps each proposal up to date with the posting and the profile."""
 
+from datetime import datetime
+
 from sqlmodel import col, delete, select
 
 from shortlist.engine import installation
@@ -7,6 +9,7 @@ from shortlist.engine.errors import Conflict
 from shortlist.engine.store.database import Tx
 from shortlist.seeking.documents.answers import answer_all, asks_for_the_letter
 from shortlist.seeking.documents.packet import Packet
+from shortlist.seeking.fit import limits
 from shortlist.seeking.fit.keywords import keyword_fit
 from shortlist.seeking.postings.posting import Posting, digest
 from shortlist.seeking.pursuits import likeness, rows, saved_answers
@@ -17,6 +20,7 @@ from shortlist.seeking.search import rows as search_rows
 from shortlist.seeking.search import sweeps
 from shortlist.seeking.search.sweeps import SearchState
 from shortlist.seeking.search.tables import Search, Stage, Step, StoredPosting
+from shortlist.seeking.search.views import BEST_FIRST
 
 ALREADY_APPLIED = "You have applied for this posting already, from another address."
 
@@ -54,6 +58,7 @@ def pursue(tx: Tx, posting_id: str) -> bool:
         posting.total, posting.scored_at = posting.fit.total, tx.now
     pursuit.retries_left, pursuit.checked_at = tx.settings.retry_budget, None
     pursuit.in_doubt_since = None
+    pursuit.waived = [check.limit for check in _broken_limits(one, tx.now)]
     rows.move(tx, one, Stage.PREPARING)
     return True
 
@@ -70,7 +75,14 @@ def forget_answer(tx: Tx, id: str) -> None:
     catch_all_up(tx, search)
 
 
+def apply_limits(tx: Tx, search: Search) -> int:
+    """Takes back what waits and now breaks a limit. Returns how many."""
+    waiting = col(StoredPosting.stage).in_((Stage.PREPARING, Stage.PROPOSED, Stage.APPROVED))
+    return sum(_take_back(tx, one) for one in rows.where(tx, search, waiting))
+
+
 def catch_all_up(tx: Tx, search: Search) -> None:
+    apply_limits(tx, search)
     waiting = col(StoredPosting.stage).in_((Stage.PROPOSED, Stage.APPROVED))
     for one in rows.where(tx, search, waiting):
         catch_up(tx, one)
@@ -83,6 +95,8 @@ def catch_up(tx: Tx, one: PursuitRows) -> bool:
     """Asks again if what the user was shown, or approved, is out of date. True if it is not."""
     if one.is_leaving:
         return True
+    if _take_back(tx, one):
+        return False
     posting, packet = one.posting.summary, one.packet
     if one.pursuit.made_from != made_from(one.search):
         rows.move(tx, one, Stage.PREPARING, "Your CV or your details changed.")
@@ -121,6 +135,22 @@ def made_from(search: Search) -> str:
     return digest(search.profile.cv_version, search.profile.cv_digest, *details)
 
 
+def _take_back(tx: Tx, one: PursuitRows) -> bool:
+    # A posting's age is taken as it was when it was scored, since waiting breaks no limit.
+    checks = _broken_limits(one, one.posting.scored_at or tx.now)
+    broken = [check for check in checks if check.limit not in one.pursuit.waived]
+    if one.is_leaving or not broken:
+        return False
+    rows.move(tx, one, Stage.PASSED_OVER, limits.passed_over(broken))
+    one.posting.ruled_out_by = broken[0].limit
+    return True
+
+
+def _broken_limits(one: PursuitRows, at: datetime) -> list[limits.Check]:
+    checks = limits.check(one.posting.summary, one.search.profile.wants, at)
+    return [check for check in checks if check.answer == "no"]
+
+
 def _what_changed(before: Packet, now: Packet) -> str:
     if before.has_no_mail_server == now.has_no_mail_server:
         return "A question or a saved answer changed."
@@ -136,7 +166,7 @@ def _best(tx: Tx, search: Search) -> list[str]:
         col(StoredPosting.id).not_in(select(Pursuit.posting_id)),
     )
     earlier, best = rows.applications(tx), list[StoredPosting]()
-    for posting in tx.exec(good.order_by(col(StoredPosting.total).desc(), col(StoredPosting.id))):
+    for posting in tx.exec(good.order_by(*BEST_FIRST, col(StoredPosting.id))):
         if len(best) == search.file.limits.propose_a_sweep:
             break
         is_taken = tx.get(Pursuit, digest(search.id, posting.summary.identity))

@@ -138,7 +138,8 @@ def move(
         pursuit.applied_at = None
         # An application that left in doubt may prove to have arrived, whatever the user thinks now.
         # The approval is what shows that its documents went, so it lasts until they can change.
-        if pursuit.status is not SendStatus.UNKNOWN or stage not in (Stage.FAILED, Stage.SKIPPED):
+        is_as_it_was = stage in (Stage.FAILED, Stage.SKIPPED, Stage.PASSED_OVER)
+        if pursuit.status is not SendStatus.UNKNOWN or not is_as_it_was:
             pursuit.approval = None
     if stage not in (Stage.SUBMITTED, Stage.CONFIRMED):
         pursuit.remind_at, pursuit.wants_follow_up = None, False

@@ -19,6 +19,8 @@ class Pursuit(Once, table=True):
     packet: Packet | None = document(Packet | None, default=None, nullable=True)
     made_from: str = ""  # A digest of the CV and the details that the documents were made from.
     wish: str = ""  # What the user wants of the letter's next draft.
+    # The limits that the posting broke when the user had it prepared all the same.
+    waived: list[str] = document(list[str], default_factory=list)
     expires_at: datetime | None = None
     approval: str | None = None  # A digest of the packet and the posting that were approved.
     approved_revision: int | None = None

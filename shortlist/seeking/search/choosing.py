@@ -52,6 +52,10 @@ def next_to_score(tx: Tx, search: Search) -> list[str]:
 def _best(tx: Tx, search: Search, limit: int | None, *which: ColumnElement[bool]) -> list[str]:
     hopeless = col(StoredPosting.version) + search.profile.cv_version
     may_pass = col(StoredPosting.unscorable_for).is_distinct_from(hopeless)
-    order = col(StoredPosting.by_hand).desc(), col(StoredPosting.rank).desc().nulls_last()
+    order = (
+        col(StoredPosting.by_hand).desc(),
+        col(StoredPosting.unknown_limits),
+        col(StoredPosting.rank).desc().nulls_last(),
+    )
     best = select(StoredPosting.id).where(IS_FOUND, may_pass, *which)
     return list(tx.exec(best.order_by(*order, col(StoredPosting.id)).limit(limit)))

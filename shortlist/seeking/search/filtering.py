@@ -47,7 +47,10 @@ class Filter:
             return
         before, stored.filtered_for = stored.stage, self.version
         stored.total = stored.fit.total if stored.fit and self._fit_holds(stored) else None
-        stored.ruled_out_by, stored.reason = self._ruled_out(stored)
+        # The limits are for what the sources bring. What the user added is wanted scored.
+        checks = [] if stored.by_hand else limits.check(stored.summary, self.wants, self.now)
+        stored.ruled_out_by, stored.reason = _ruled_out(stored, checks)
+        stored.unknown_limits = sum(check.answer == "unknown" for check in checks)
         if stored.ruled_out_by:
             stored.stage = Stage.PASSED_OVER
         elif stored.fit and stored.total is not None:
@@ -59,18 +62,6 @@ class Filter:
         if stored.stage is not before:
             stored.revision += 1
 
-    def _ruled_out(self, stored: StoredPosting) -> tuple[str | None, str | None]:
-        """The limits are for what the sources bring. A posting added by hand is always scored."""
-        if not stored.version:
-            return UNLISTED, _DROPPED
-        if stored.by_hand:
-            return None, None
-        if stored.source_id is None:
-            return NO_SOURCE, "Its source is no longer one of yours."
-        checks = limits.check(stored.summary, self.wants, self.now)
-        first = next((check.limit for check in checks if check.answer == "no"), None)
-        return first, limits.passed_over(checks)
-
     def _fit_holds(self, stored: StoredPosting) -> bool:
         """Keywords only stand in for a model. One model's fit is never replaced by another's."""
         assert stored.fit
@@ -78,6 +69,15 @@ class Filter:
             return False
         made_for = stored.fit.posting_version, stored.fit.cv_version
         return made_for == (stored.version, self.cv_version)
+
+
+def _ruled_out(stored: StoredPosting, checks: list[limits.Check]) -> tuple[str | None, str | None]:
+    if not stored.version:
+        return UNLISTED, _DROPPED
+    if stored.source_id is None and not stored.by_hand:
+        return NO_SOURCE, "Its source is no longer one of yours."
+    first = next((check.limit for check in checks if check.answer == "no"), None)
+    return first, limits.passed_over(checks)
 
 
 def catch_up(tx: Tx, search: Search) -> int:

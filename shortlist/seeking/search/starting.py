@@ -17,7 +17,7 @@ from shortlist.engine.store.database import Database, Tx
 from shortlist.seeking.postings.posting import digest
 from shortlist.seeking.postings.source import Source, find_source
 from shortlist.seeking.profile.profile import Profile, resolve
-from shortlist.seeking.profile.search_file import NamedSource, SearchFile
+from shortlist.seeking.profile.search_file import NamedSource, SearchFile, from_fields
 from shortlist.seeking.search import filtering, keeping, rows, sweeps
 from shortlist.seeking.search.tables import Search, SearchCv, StoredSource
 from shortlist.seeking.web.fetcher import Fetcher
@@ -84,6 +84,16 @@ def remove_source(tx: Tx, id: str) -> None:
         sources = _sources(tx)
         del sources[NamedSource(url=gone.url, kind=gone.kind)]
         _store(tx, search.file, search.profile, None, sources, None)
+
+
+def add_title(tx: Tx, title: str) -> None:
+    owner(tx)
+    search = rows.lock_search(tx)
+    fields = search.file.model_dump()
+    fields["wants"]["titles"] = list(dict.fromkeys([*search.file.wants.titles, title.strip()]))
+    file = from_fields(fields)
+    profile = search.profile.model_copy(update={"wants": file.wants})
+    _store(tx, file, profile, None, _sources(tx), None)
 
 
 def edition(search: Search | None) -> str:

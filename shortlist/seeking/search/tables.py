@@ -122,6 +122,7 @@ class StoredPosting(SQLModel, table=True):
     stage: Stage = word(Stage, default=Stage.FOUND, index=True)
     reason: str | None = None
     ruled_out_by: str | None = None  # The first of the limits that it misses.
+    unknown_limits: int = 0  # How many of them it may or may not meet. The fewest rank first.
     revision: int = 1
     filtered_for: str = (
         ""  # A digest of the profile and settings that its stage was worked out from.

@@ -1,5 +1,6 @@
 """Reads postings and sources for display, on the pages and in the terminal alike."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import Any
@@ -9,7 +10,7 @@ from sqlmodel import col, func, select
 
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import fold
-from shortlist.seeking.fit import limits
+from shortlist.seeking.fit import limits, titles
 from shortlist.seeking.fit.fit import Requirement
 from shortlist.seeking.fit.limits import Check
 from shortlist.seeking.postings.pay import Pay
@@ -21,7 +22,11 @@ PAGE_SIZE = 50
 _TODAY_AT_MOST = 30
 _MOST_WORDS = 10
 # Among those with a fit, one that falls short comes after all that do not.
-BEST_FIRST = (col(StoredPosting.reason).is_not(None), col(StoredPosting.total).desc())
+BEST_FIRST = (
+    col(StoredPosting.reason).is_not(None),
+    col(StoredPosting.unknown_limits),
+    col(StoredPosting.total).desc(),
+)
 # Those that wait for the user's answer, or soon will.
 IS_PROPOSED = col(StoredPosting.stage).in_((Stage.PREPARING, Stage.PROPOSED))
 _ORDER = (
@@ -48,7 +53,9 @@ class Listed(BaseModel):
     url: str
     locations: list[str]
     workplace: Workplace | None
+    workplace_quote: str
     pay: Pay | None
+    pay_quote: str
     posted_at: datetime | None
     found_at: datetime
     scored_at: datetime | None
@@ -123,15 +130,27 @@ def tally(tx: Tx, words: str = "") -> tuple[dict[Stage, int], dict[str, int]]:
     return stages, by_limit
 
 
+def near_misses(tx: Tx) -> list[tuple[str, int]]:
+    """Titles to add, with how many postings each would let in that meet every other limit."""
+    if not (wanted := rows.search(tx).profile.wants.titles):
+        return []
+    title = col(StoredPosting.summary)["title"].as_string().label("title")
+    only_by_title = col(StoredPosting.reason) == limits.lacks_title(wanted)
+    missed = select(title).where(StoredPosting.stage == Stage.PASSED_OVER, only_by_title)
+    return titles.near_misses(Counter(tx.exec(missed)), wanted)
+
+
 def today(tx: Tx) -> Today:
     """The proposals, then what the latest sweep scored, and then what was scored earlier."""
     scoring = rows.latest_sweep(tx, col(Sweep.whole).is_(True), col(Sweep.scored) > 0)
     since = scoring.began_at if scoring else None
-    falls_short, total = BEST_FIRST
+    falls_short, *by_merit = BEST_FIRST
     is_old = col(StoredPosting.scored_at) < (since or tx.now)
     scored = select(StoredPosting).where(StoredPosting.stage == Stage.SCORED)
-    best = scored.order_by(falls_short, is_old, total, col(StoredPosting.id)).limit(_TODAY_AT_MOST)
-    order = col(StoredPosting.stage).desc(), total, col(StoredPosting.id)
+    best = scored.order_by(falls_short, is_old, *by_merit, col(StoredPosting.id)).limit(
+        _TODAY_AT_MOST
+    )
+    order = col(StoredPosting.stage).desc(), *by_merit, col(StoredPosting.id)
     proposed = tx.exec(select(StoredPosting).where(IS_PROPOSED).order_by(*order)).all()
     return Today(best=[listed(one) for one in (*proposed, *tx.exec(best))], new_since=since)
 

@@ -165,3 +165,12 @@ def test_the_page_and_the_terminal_share_one_conversation(make_pursuer, temporal
     ada.model.script += [use("propose", ref="P1", action="skip")]
     said = ada.command("seek", "ask", "skip it", typed="y\n").stdout
     assert "You skipped it." in said and ada.card(id).stage == "skipped"
+
+
+def test_a_pay_filter_with_no_currency_has_the_user_asked_for_one(ada):
+    ada.begin(job(1, 70_000), job(2, 40_000), on="lever", propose=0)
+    pay = {"pay_at_least": 60_000}
+    tools = use("search_postings", **pay), use("search_postings", **pay, currency="GBP")
+    _, (refused, listed) = ask(ada, "Which pay over 60,000?", *tools)
+    assert "Ask the user which is meant." in refused
+    assert [one["title"] for one in json.loads(listed)["postings"]] == ["Developer 1"]

@@ -63,7 +63,8 @@ class Greenhouse(Format):
 
     def with_detail(self, posting: Posting, document: Document) -> Posting:
         job = document.json
-        return posting.model_copy(update={"pay": _pay(job), "questions": _questions(job)})
+        told = {"pay": _pay(job), "pay_quote": "", "questions": _questions(job)}
+        return posting.model_copy(update=told)
 
 
 def _pay(job: Any) -> Pay | None:

@@ -1,0 +1,95 @@
+"""Whether a title has the words that the job seeker wants, and which titles nearly do."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from itertools import pairwise
+
+from shortlist.seeking.fit.tokens import words
+
+_SAME = {
+    **dict.fromkeys(["developer", "developers", "dev", "programmer", "swe"], "engineer"),
+    "sr": "senior",
+    "jr": "junior",
+    "mgr": "manager",
+}
+_JOINING = frozenset(["a", "and", "for", "in", "of", "the"])
+_LEVELS = frozenset(
+    ["senior", "junior", "staff", "principal", "lead", "founding", "i", "ii", "iii"]
+)
+_SHORTEST_PREFIX = 5
+_ASIDE = re.compile(r"[,(\[|:@]|\s[-–—/]|[-–—]\s")
+_CANDIDATES, _NEAR_MISSES = 12, 5
+
+
+@lru_cache(maxsize=8192)
+def has_words(title: str, wanted: str) -> bool | None:
+    """In any order and form. None if a word only begins alike, as "administrator" and "admin"."""
+    said, asked = _words(title), _words(wanted)
+    # "Back end", "back-end" and "backend" are one word.
+    joined = {_stem(first + second) for first, second in pairwise(said)}
+    found = [_stem(word) in joined or _has_word(said, word) for word in asked]
+    for at, (first, second) in enumerate(pairwise(asked)):
+        if not all(found[at : at + 2]) and _has_word(said, first + second):
+            found[at] = found[at + 1] = True
+    return False not in found and (None not in found or None)
+
+
+def near_misses(missed: Mapping[str, int], wanted: Sequence[str]) -> list[tuple[str, int]]:
+    """Phrases to add, each with how many postings it would let in. `missed` counts by title."""
+    beginnings = {_beginning(word) for phrase in wanted for word in _words(phrase)}
+    near: Counter[str] = Counter()
+    for title, count in missed.items():
+        plain = [
+            word for word in words(_ASIDE.split(title)[0]) if _SAME.get(word, word) not in _LEVELS
+        ]
+        if beginnings & {_beginning(_SAME.get(word, word)) for word in plain}:
+            near[" ".join(plain)] += count
+    offered: list[tuple[str, int]] = []
+    for phrase, _ in near.most_common(_CANDIDATES):
+        if len(offered) < _NEAR_MISSES and not any(has_words(phrase, one) for one, _ in offered):
+            needed = _beginning(_words(phrase)[-1])
+            alike = (title for title in missed if needed in _beginnings(title))
+            gained = sum(missed[title] for title in alike if has_words(title, phrase) is not False)
+            offered.append((phrase, gained))
+    return sorted(offered, key=lambda one: -one[1])
+
+
+def _has_word(said: Sequence[str], word: str) -> bool | None:
+    root, answer = _stem(word), False
+    for one in said:
+        stem = _stem(one)
+        if stem == root:
+            # A designer does design, but an accountant has no accounts, nor marketing a market.
+            is_bare = one.removesuffix("s") == root
+            if not is_bare or word.removesuffix("s") in (root, f"{root}er"):
+                return True
+        elif len(root) >= _SHORTEST_PREFIX and stem.startswith(root):
+            answer = True
+        # The stemmer leaves "financ" of "finance", and "financi" of "financial".
+        if len(root) >= _SHORTEST_PREFIX and (stem == f"{root}i" or root == f"{stem}i"):
+            return True
+    return answer and None
+
+
+def _words(text: str) -> list[str]:
+    every = [_SAME.get(word, word) for word in words(text)]
+    return [word for word in every if word not in _JOINING] or every
+
+
+def _beginning(word: str) -> str:
+    return _stem(word)[:_SHORTEST_PREFIX]
+
+
+@lru_cache(maxsize=16384)
+def _beginnings(title: str) -> str:
+    return " ".join(map(_beginning, _words(title)))
+
+
+@lru_cache(maxsize=16384)
+def _stem(word: str) -> str:
+    # It loads every language, so it is imported late. It keeps state, so threads cannot share one.
+    import snowballstemmer
+
+    return str(snowballstemmer.stemmer("english").stemWord(word))
