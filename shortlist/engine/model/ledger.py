@@ -5,7 +5,7 @@ is ever passed. The reply then settles it.
 """
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from enum import Enum, StrEnum, auto
 from typing import Any, NamedTuple
 
@@ -17,6 +17,8 @@ from shortlist.engine.prices import Price, price_of
 from shortlist.engine.settings import Settings
 from shortlist.engine.store.columns import random_id, word
 from shortlist.engine.store.database import Tx
+
+UNTIL_OTHERS_FINISH = timedelta(seconds=2)
 
 
 class Purpose(StrEnum):

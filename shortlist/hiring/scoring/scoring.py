@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import timedelta
 
 from sqlalchemy import bindparam
 from sqlmodel import col, select
@@ -26,7 +25,6 @@ from shortlist.hiring.threads.stages import Move, ScreeningStep, Stage
 from shortlist.hiring.threads.tables import Cv, Thread
 
 AT_THE_CEILING = "Another try could cost more than the preview allowed."
-_UNTIL_OTHERS_FINISH = timedelta(seconds=2)
 _CALLS = (
     select(ScoringCall)
     .where(ScoringCall.application_id == bindparam("thread"), ScoringCall.cv_id == bindparam("cv"))
@@ -64,7 +62,7 @@ def begin(tx: Tx, application_id: str, scorer: str) -> PendingScore | None:
         _give_up(tx, thread, AT_THE_CEILING)
         return None
     if Room.WHEN_OTHERS_FINISH in (under_cap, under_preview):
-        thread.retry_score_at = tx.now + _UNTIL_OTHERS_FINISH
+        thread.retry_score_at = tx.now + ledger.UNTIL_OTHERS_FINISH
         return None
     if not outages.take_turn(tx, MODEL):
         return None

@@ -7,7 +7,6 @@ from shortlist.engine.installation import KEYWORD_SCORER
 from shortlist.engine.model import ledger
 from shortlist.engine.model.interface import Reply
 from shortlist.engine.model.ledger import ModelCall, Purpose, Room
-from shortlist.engine.prices import price_of
 from shortlist.engine.store.database import Tx
 from shortlist.seeking.documents.assembling import PacketInputs
 from shortlist.seeking.documents.drafting import Draft, DraftRequest
@@ -46,12 +45,12 @@ def begin(tx: Tx, id: str, scorer: str) -> PacketJob | None:
     call = note = None
     if scorer != KEYWORD_SCORER and inputs.needs_a_draft:
         request = inputs.request()
-        most = request.prompt.most_cost(price_of(scorer, tx.settings.model_prices))
+        most = request.prompt.most_cost(ledger.price(tx.settings, scorer))
         match costs.room(tx, search, most):
             case Room.NOW:
                 call = ledger.reserve(tx, Purpose.POSTING, scorer, most, subject_id=id), request
             case Room.WHEN_OTHERS_FINISH:
-                one.pursuit.due_at = tx.now + costs.UNTIL_OTHERS_FINISH
+                one.pursuit.due_at = tx.now + ledger.UNTIL_OTHERS_FINISH
                 return None
             case Room.NEVER:
                 note = "A draft by the model could have passed your spending cap."

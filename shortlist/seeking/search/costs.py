@@ -1,7 +1,7 @@
 """Keeps the search within its spending cap, and estimates what scoring is about to cost."""
 
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 from statistics import fmean
 
 from sqlmodel import col, func, select
@@ -10,7 +10,6 @@ from shortlist.engine import installation
 from shortlist.engine.installation import KEYWORD_SCORER
 from shortlist.engine.model import ledger
 from shortlist.engine.model.ledger import Room
-from shortlist.engine.prices import price_of
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import counted
 from shortlist.engine.times import when
@@ -19,7 +18,6 @@ from shortlist.seeking.search import choosing, rows
 from shortlist.seeking.search.choosing import IS_FOUND, WAS_SCORED
 from shortlist.seeking.search.tables import Search, StoredPosting
 
-UNTIL_OTHERS_FINISH = timedelta(seconds=2)
 _SAMPLE = 50
 
 
@@ -49,7 +47,7 @@ def preview(tx: Tx) -> Preview | None:
         scorer = installation.scorer_name(tx.settings)  # A key may have been set since it last ran.
     if scorer == KEYWORD_SCORER or not (ids := choosing.next_to_score(tx, search)):
         return None
-    price = price_of(scorer, tx.settings.model_prices)
+    price = ledger.price(tx.settings, scorer)
     each = fmean(
         Request.of(posting, search.profile, tx.now.date()).prompt.likely_cost(price)
         for _, posting in rows.with_text(tx, col(StoredPosting.id).in_(ids[:_SAMPLE]))

@@ -13,7 +13,6 @@ from shortlist.engine.mail.notices import tell_of_fault
 from shortlist.engine.model import ledger
 from shortlist.engine.model.interface import MAX_TOKENS_AFTER_CUT_OFF, Reply, Stop
 from shortlist.engine.model.ledger import ModelCall, Purpose, Room
-from shortlist.engine.prices import price_of
 from shortlist.engine.store.database import Tx
 from shortlist.seeking.fit.fit import Fit, fit_from
 from shortlist.seeking.fit.keywords import keyword_fit
@@ -50,13 +49,13 @@ def begin(tx: Tx, posting_id: str, scorer: str) -> PendingFit | timedelta | None
     request = Request.of(posting, profile, tx.now.date())
     if stored.was_cut_off:
         request = replace(request, max_tokens=MAX_TOKENS_AFTER_CUT_OFF)
-    most = request.prompt.most_cost(price_of(scorer, tx.settings.model_prices))
+    most = request.prompt.most_cost(ledger.price(tx.settings, scorer))
     cap, room = search.file.limits.spend_cap_usd, costs.room(tx, search, most)
     if room is Room.NEVER:
         stop(tx, sweep, f"Another score could pass your spending cap of ${cap:.2f}. Raise it.")
         return None
     if room is Room.WHEN_OTHERS_FINISH:
-        return costs.UNTIL_OTHERS_FINISH
+        return ledger.UNTIL_OTHERS_FINISH
     if not outages.take_turn(tx, MODEL):
         return (outages.next_try(tx, MODEL) or tx.now) - tx.now
     reserved = ledger.reserve(tx, Purpose.POSTING, scorer, most, subject_id=stored.id)
