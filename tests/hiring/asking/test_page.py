@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 from cli import asking
 from cli.main import app
 from shortlist.engine import reviewers
-from shortlist.hiring.asking import proposals
+from shortlist.hiring.asking.assistant import ASSISTANT
 from shortlist.hiring.review import interventions
 from tests.hiring.asking.script import say, use
 from tests.support.visitor import Visitor
@@ -90,7 +90,7 @@ def test_the_command_goes_on_after_a_yes_that_came_too_late(desk, talk, monkeypa
     def typed():
         yield "Invite the first"
         desk.outage("11m")
-        desk.do(proposals.expire, talk.id)
+        desk.do(ASSISTANT.expire_proposal, talk.id)
         yield from ("y", "Are you there?", "")
 
     lines = typed()
