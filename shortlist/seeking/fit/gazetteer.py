@@ -13,7 +13,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib.resources import files
-from itertools import filterfalse
 from threading import Lock
 from typing import Any, Literal, NamedTuple
 
@@ -99,6 +98,7 @@ class Gazetteer:
         self.towns: list[Place] = []
         self._regions: dict[tuple[frozenset[str], str], str] = {}
         self._add_countries()
+        self._country_names = {country.name for country in self.countries.values()}
         # Each town is added as it is parsed, since the whole file would take 150 MB as objects.
         json.loads(_data("cities5000"), object_hook=self._add_town)
         self._add_regions()
@@ -123,7 +123,8 @@ class Gazetteer:
             self.countries[code] = place
             continents[row["continentcode"]].append(code)
             names = [place.name, *_COUNTRY_NAMES.get(code, ()), *_iso_names(code, row["languages"])]
-            self._add(place, names, [code, row["iso3"]])
+            # People say "Bosnia" and "Trinidad", and leave out what follows the "and".
+            self._add(place, [*names, place.name.partition(" and ")[0]], [code, row["iso3"]])
         for spellings, (whole, further) in _GROUPS.items():
             codes = [code for one in whole.split() for code in continents[one]] + further.split()
             people = sum(self.countries[code].population for code in codes)
@@ -141,8 +142,9 @@ class Gazetteer:
         names = [name for name in others if name and not name[0].islower()]
         if people < _CITY:
             names = [name for name in names if _LATIN_NAME.fullmatch(name) and not name.isupper()]
-        initials = filter(str.isupper, names)
-        self._add(town, [town.name, *filterfalse(str.isupper, names)], initials)
+        # Columbia is "Colombia" in some language, but a posting that says so means the country.
+        spelt = [name for name in names if not name.isupper() and name not in self._country_names]
+        self._add(town, [town.name, *spelt], filter(str.isupper, names))
 
     def _add_regions(self) -> None:
         people: Counter[tuple[frozenset[str], str]] = Counter()

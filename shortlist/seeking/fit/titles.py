@@ -44,7 +44,9 @@ def near_misses(missed: Mapping[str, int], wanted: Sequence[str]) -> list[tuple[
         plain = [
             word for word in words(_ASIDE.split(title)[0]) if _SAME.get(word, word) not in _LEVELS
         ]
-        if beginnings & {_beginning(_SAME.get(word, word)) for word in plain}:
+        own = {_beginning(_SAME.get(word, word)) for word in plain}
+        # "Manager" alone would let in far more than is near to "product manager".
+        if own & beginnings and (len(own) > 1 or len(beginnings) == 1):
             near[" ".join(plain)] += count
     offered: list[tuple[str, int]] = []
     for phrase, _ in near.most_common(_CANDIDATES):

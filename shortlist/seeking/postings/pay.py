@@ -112,7 +112,7 @@ def sums_in(words: str, currency: str | None = None) -> Iterator[Sum]:
     """A number is money only beside its currency, unless `currency` is given."""
     is_first = True
     for found in _SUM.finditer(words):
-        before, after = words[: found.start()], words[found.end() :]
+        before, after = words[: found.start()][-40:], words[found.end() :][:40]
         if not (own := _currency_in(found[0]) or currency) or _NOT_PAY.match(after):
             continue
         if own == "USD" and "USD" not in found[0] and (code := _CODE.search(after[:20])):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from shortlist.seeking.postings.asides import sentences
@@ -9,6 +10,7 @@ from shortlist.seeking.postings.pay import CODES, Pay, Sum, period_in, sums_in
 from shortlist.seeking.postings.posting import Posting, Workplace
 
 _LONGEST = 1000  # Characters of a sentence. One that is longer is no statement of terms.
+_MOST_SUMS = 12  # In one sentence, since each is read with all the words before it.
 _HEADING_REACH = 4  # Lines below "Salary" that may be bare amounts.
 _PLAUSIBLE_A_YEAR = 10_000, 1_500_000
 _STRONG = ("USD", "EUR", "GBP", "CAD", "AUD", "NZD", "SGD", "CHF")
@@ -139,7 +141,7 @@ def _stated_pay(text: str) -> Iterator[_Stated]:
 
 
 def _pay_in_sentence(sentence: str, above: str) -> Iterator[_Stated]:
-    for one in sums_in(sentence):
+    for one in islice(sums_in(sentence), _MOST_SUMS):
         label = _label(one, sentence, above)
         if label == "pay" and (pay := one.pay(period_in(sentence[: one.start][-60:]))):
             least, most = _PLAUSIBLE_A_YEAR
