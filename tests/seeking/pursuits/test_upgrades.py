@@ -5,9 +5,12 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from sqlmodel import select
 
 from shortlist.seeking.operating import SUBJECTS
 from shortlist.seeking.pursuits import views
+from shortlist.seeking.search import filtering, rows
+from shortlist.seeking.search.tables import StoredSource
 from tests.seeking.pursuits.pursuer import by_mail
 from tests.support.waiting import until
 from tests.upgrades.old_runs import start_old_runs, wait_until_replaced
@@ -47,3 +50,19 @@ def test_runs_in_flight_start_again_and_a_waiting_proposal_is_sent_once(make_pur
 
     until(lambda: ada.card(id).stage == "submitted")
     assert len(old_runs) >= 2 and len(ada.applications()) == 1
+
+
+@pytest.mark.sqlite
+def test_what_the_limits_of_0_2_0_passed_over_is_looked_at_again(tmp_path, make_pursuer):
+    (tmp_path / "data").mkdir()
+    with closing(sqlite3.connect(tmp_path / "data" / "shortlist.db")) as database:
+        database.executescript(unpacked(RECORDED / "0.2.0" / "search.sql.gz"))
+        passed_over = "UPDATE posting SET stage = 'passed_over' WHERE stage = 'skipped'"
+        assert database.execute(passed_over).rowcount == 1
+        database.commit()
+    ada = make_pursuer()
+    assert ada.do(lambda tx: filtering.catch_up(tx, rows.lock_search(tx))) == 1
+    assert "passed_over" not in ada.stages()
+    assert (
+        ada.ask(lambda tx: [one.validators for one in tx.exec(select(StoredSource))]) == [None] * 2
+    )
