@@ -117,7 +117,7 @@ class ApplicantLookups(Lookups):
                 row(ref, one, filters.criterion, match.line)
                 for ref, one, match in zip(refs, people, page, strict=True)
             ],
-            notes=[extent] * (count > len(page) > 0) + ["Nobody fits."] * (not page) + notes,
+            notes=(["Nobody fits."] if not page else [extent] if count > len(page) else []) + notes,
         )
         result = {"count": count, "list": focus.listed, "has_next_page": bool(focus.cursor)}
         return self._show(result | {"open": focus.opened, "notes": notes}, card)

@@ -158,7 +158,7 @@ def _ask_back(
         Card(
             title="Whom do you mean?",
             rows=[row(ref, one) for ref, one in zip(refs, people, strict=True)],
-            notes=taken * (not naming.is_exact) + more * (len(ids) > PAGE),
+            notes=([] if naming.is_exact else taken) + (more if len(ids) > PAGE else []),
         )
     ]
     answer = "Nobody has exactly that name. If you mean someone in this list, say which."

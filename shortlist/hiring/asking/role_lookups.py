@@ -71,7 +71,7 @@ def preview(
     card = Card(
         title="If the rubric were changed",
         table=[["Applicant", "Now", "After the change"], *named] if named else [],
-        notes=[f"{unnamed} more would get another proposal."] * bool(unnamed) + notes,
+        notes=[f"{unnamed} more would get another proposal.", *notes] if unnamed else notes,
     )
     return {"effects": notes, "routes_known_to_change": moves}, card
 
