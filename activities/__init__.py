@@ -1,1 +1,1 @@
-"""Thin steps: load by id, call `shortlist`, write, and return ids and numbers."""
+"""Thin activities: each loads by id, calls `shortlist`, and returns only ids and numbers."""

@@ -1,4 +1,4 @@
-"""Many waiting threads, made in seconds by copying the rows of one that was really screened."""
+"""Makes many waiting applications quickly, by copying the rows of one that was screened."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -12,7 +12,7 @@ from shortlist.hiring.privacy.erasure import ERASED_BY_APPLICATION
 _IDS_A_COPY = 10_000
 
 
-def copy_thread(tx: Tx, application_id: str, copies: int) -> None:
+def copy_application(tx: Tx, application_id: str, copies: int) -> None:
     """Each copy's first event is undelivered, so that the relay starts its workflow."""
     for name in ("thread", *reversed(ERASED_BY_APPLICATION)):
         table = SQLModel.metadata.tables[name]

@@ -16,7 +16,7 @@ import psutil
 from typer.testing import CliRunner
 
 from benchmarks import bare
-from benchmarks.copies import copy_thread
+from benchmarks.copies import copy_application
 from benchmarks.cpu import Cpu
 from benchmarks.rig import PATIENCE, Rig, page_times, rig
 from cli.main import app
@@ -115,13 +115,13 @@ def growth(_: Sequence[bytes]) -> Iterator[Figure]:
 
 
 def crowd(_: Sequence[bytes]) -> Iterator[Figure]:
-    """Each thread is a copy of one that was screened for real, with a workflow of its own."""
+    """Each application is a copy of one that was screened for real, with a workflow of its own."""
     with rig() as small, rig() as large:
         for one, waiting in ((small, BATCH), (large, CROWD)):
             one.score_everyone(3)
             first = one.site.at(one.site.apply(), "review")["id"]
             with one.site.database.write() as tx:
-                copy_thread(tx, first, waiting - 1)
+                copy_application(tx, first, waiting - 1)
                 add_note(tx, first, "We met at a meetup.", by=people.REVIEWER[0])
             until(partial(_have_started, one, waiting), PATIENCE, pause=5)
             one.wait_until_idle()

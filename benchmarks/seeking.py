@@ -19,7 +19,7 @@ from sqlalchemy import event
 from temporalio.api.common.v1 import Payload
 
 from benchmarks.measures import Figure
-from server.worker.lanes import tune_the_collector
+from server.worker.workers import tune_the_collector
 from shortlist.seeking import operating
 from shortlist.seeking.postings.paging import fetch_pages
 from shortlist.seeking.postings.source import source_at

@@ -170,9 +170,10 @@ def _with_key(settings: Settings, label: backups.Label) -> Settings:
 
 def _describe(label: backups.Label, then: restoring.Later, later: restoring.Later) -> None:
     say(
-        f"This backup is of {instant(label.taken_at)}: {counted(len(then.threads), 'application')}."
+        f"This backup is of {instant(label.taken_at)}: "
+        f"{counted(len(then.applications), 'application')}."
     )
-    if missing := len(later.threads - then.threads):
+    if missing := len(later.applications - then.applications):
         say(f"It lacks {counted(missing, 'application')} that the present database has.")
 
 

@@ -1,11 +1,11 @@
-"""How a command ends when it meets an error."""
+"""Turns an error into a command's message and exit code."""
 
 import logging
 import sys
 from typing import NoReturn
 
-from shortlist.engine import disk, logs
-from shortlist.engine.errors import Refused
+from shortlist.engine import logs
+from shortlist.engine.errors import Refused, advice_if_full
 
 log = logging.getLogger(__name__)
 
@@ -25,15 +25,15 @@ def _advice(error: Exception) -> str | None:
         return str(error)
     if isinstance(error, OSError) and error.filename is not None:
         return f"Cannot use {error.filename}: {error.strerror}."
-    if advice := disk.advice_if_full(error):
+    if advice := advice_if_full(error):
         return advice
 
     from sqlalchemy.exc import DatabaseError, OperationalError
 
-    from shortlist.engine.store import trouble
+    from shortlist.engine.store import errors
 
     if isinstance(error, OperationalError):
-        return trouble.advice(error)
-    if isinstance(error, DatabaseError) and trouble.is_damaged(error):
+        return errors.advice(error)
+    if isinstance(error, DatabaseError) and errors.is_damaged(error):
         return "The database is damaged. Run `shortlist restore` on a backup."
     return None

@@ -9,9 +9,9 @@ from sqlalchemy.exc import OperationalError
 from cli import wiring
 from cli.output import AsJson, say, say_json
 from shortlist.engine.inbox.incoming import MAX_MESSAGE_BYTES
-from shortlist.engine.store import trouble
-from shortlist.hiring.mailbox import taking
-from shortlist.hiring.mailbox.taking import Outcome
+from shortlist.engine.store import errors
+from shortlist.hiring.mailbox import processing
+from shortlist.hiring.mailbox.processing import Outcome
 
 app = typer.Typer(help="Mail that comes in.", no_args_is_help=True)
 
@@ -44,9 +44,9 @@ def take(
     raw = file.read(MAX_MESSAGE_BYTES + 1)
     try:
         with wiring.database() as database, Reader(ocr=True) as reader:
-            taken = taking.take(database, raw, reader.read, dry_run=dry_run)
+            taken = processing.take(database, raw, reader.read, dry_run=dry_run)
     except OperationalError as error:
-        typer.echo(trouble.advice(error), err=True)
+        typer.echo(errors.advice(error), err=True)
         # At any other code, a mail server would return the message instead of trying again.
         raise typer.Exit(os.EX_TEMPFAIL) from None
     if as_json:

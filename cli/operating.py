@@ -1,4 +1,4 @@
-"""The operator's way in: workflow ids hold no names, so these start from the database."""
+"""`find`, `status` and `resume`, the operator's commands."""
 
 import asyncio
 from typing import Annotated
@@ -10,10 +10,10 @@ from cli.output import AsJson, instant, say, say_json, total
 from shortlist.engine import installation, outages
 from shortlist.engine.faults import PROVIDERS
 from shortlist.engine.text import counted
+from shortlist.hiring.applications import faults
 from shortlist.hiring.operating import status as view
 from shortlist.hiring.review import listing
 from shortlist.hiring.review.timeline import timeline
-from shortlist.hiring.threads import faults
 
 
 def find(
@@ -21,7 +21,7 @@ def find(
     as_json: AsJson = False,
     reviewer: wiring.SeenBy = None,
 ) -> None:
-    """Show each matching thread: its stage, deadline, mail, timeline and every run."""
+    """Show each matching application: its stage, deadline, mail, timeline and every run."""
     from server.temporal import history_link, runs_of
 
     with wiring.reading(reviewer) as tx:

@@ -10,10 +10,10 @@ from cli.output import AsJson, Yes, confirm, instant, say, say_json, table
 from cli.reviewing import Id
 from shortlist.engine import erasures
 from shortlist.engine.errors import Refused
+from shortlist.hiring.applications import rows
 from shortlist.hiring.privacy import erasure
 from shortlist.hiring.privacy import export as exports
 from shortlist.hiring.retention import holds as retention
-from shortlist.hiring.threads import rows
 
 Who = Annotated[
     str, typer.Argument(metavar="ID_OR_EMAIL", help="One application, or all under an address.")
@@ -25,7 +25,7 @@ def erase(who: Who, yes: Yes = False, reviewer: wiring.As = None, as_json: AsJso
     with wiring.database() as database:
         with database.read() as tx:
             by = wiring.acting(tx, reviewer, application_id=None if "@" in who else who).name
-            what = f"everything under {who}" if "@" in who else rows.thread(tx, who).name
+            what = f"everything under {who}" if "@" in who else rows.application(tx, who).name
         confirm(f"Erase {what}? It cannot be undone.", yes=yes)
         with database.write() as tx:
             operation = erasure.erase_address if "@" in who else erasure.erase_application

@@ -1,4 +1,4 @@
-"""`shortlist read`: what a CV yields."""
+"""`shortlist read`: prints the text that Shortlist reads from a CV."""
 
 import json
 from pathlib import Path

@@ -61,7 +61,7 @@ def calendar(
     remove: Annotated[bool, typer.Option("--remove", help="Forget their calendar.")] = False,
 ) -> None:
     """Give the private iCalendar address from which a host's busy times are read."""
-    from shortlist.hiring.calendars import copies, reading  # Slow to load, and only needed here.
+    from shortlist.hiring.calendars import busy_cache, reading
 
     if url is not None and remove:
         raise Refused("Give either an address or --remove.")
@@ -69,8 +69,8 @@ def calendar(
         with database.write() as tx:
             host = reviewers.by_address(tx, email)
             if remove:
-                copies.disconnect(tx, host.id)
-            kept = copies.of(tx, host.id)
+                busy_cache.disconnect(tx, host.id)
+            kept = busy_cache.of(tx, host.id)
         if url is not None:
             # Whoever can run this command can already reach this machine's network.
             kept = asyncio.run(reading.connect(database, host, url, may_be_private=True))

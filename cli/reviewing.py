@@ -7,15 +7,15 @@ import typer
 from cli import wiring
 from cli.output import AsJson, instant, say, say_json, table
 from shortlist.engine.errors import Conflict, Refused
-from shortlist.engine.once import SendStatus
+from shortlist.engine.idempotent import SendStatus
+from shortlist.hiring.applications.flags import Flag
+from shortlist.hiring.applications.stages import IN_UNDO_WINDOW, Decision
 from shortlist.hiring.letters import resending
 from shortlist.hiring.operating import recovery
 from shortlist.hiring.review import interventions, listing, verdicts
-from shortlist.hiring.review.application import Application, application
+from shortlist.hiring.review.application import Application, application_view
 from shortlist.hiring.review.timeline import timeline
 from shortlist.hiring.team.access import Right
-from shortlist.hiring.threads.flags import Flag
-from shortlist.hiring.threads.stages import IN_UNDO_WINDOW, Decision
 
 Id = Annotated[str, typer.Argument(metavar="ID", help="The application's id.")]
 
@@ -65,7 +65,7 @@ def verdict(
             total=total,
             paragraph=paragraph.strip(),
         )
-        now = application(tx, application_id)
+        now = application_view(tx, application_id)
     _show(now, as_json)
 
 
@@ -74,7 +74,7 @@ def undo(application_id: Id, reviewer: wiring.As = None, as_json: AsJson = False
     with wiring.writing() as tx:
         by = wiring.acting(tx, reviewer, Right.DECIDE, application_id=application_id)
         verdicts.undo(tx, application_id, by=by)
-        now = application(tx, application_id)
+        now = application_view(tx, application_id)
     _show(now, as_json)
 
 
@@ -105,14 +105,14 @@ def retry(
         mails = [
             m for m in timeline(tx, application_id).mails if m.can_resend and m.status in wanted
         ]
-        scoring_failed = Flag.SCORING_FAILED in application(tx, application_id).flags
+        scoring_failed = Flag.SCORING_FAILED in application_view(tx, application_id).flags
         if not mails and not scoring_failed:
             raise Conflict("Nothing has failed here. To resend a mail in doubt, add --unknown.")
         if scoring_failed:
             interventions.retry_scoring(tx, application_id, by=by)
         for mail in mails:
             resending.resend(tx, mail.id, by=by)
-        now = application(tx, application_id)
+        now = application_view(tx, application_id)
     _show(now, as_json)
 
 

@@ -11,11 +11,11 @@ from cli.output import AsJson, Yes, confirm, instant, say, say_json, table
 from shortlist.engine.errors import Conflict, Refused
 from shortlist.engine.store.database import Database
 from shortlist.engine.text import counted
+from shortlist.hiring.applications import rows
 from shortlist.hiring.intake import applying
 from shortlist.hiring.reports import role as view
 from shortlist.hiring.role_changes import editing, ending
 from shortlist.hiring.roles import role_file
-from shortlist.hiring.threads import rows
 
 app = typer.Typer(help="Create, change and close roles.", no_args_is_help=True)
 

@@ -154,7 +154,7 @@ async def temporal_client(settings: Settings, *, quiet: bool = False) -> AsyncIt
 
 async def run_worker(database: Database) -> None:
     from server.worker.hiring import work
-    from server.worker.lanes import tune_the_collector
+    from server.worker.workers import tune_the_collector
 
     tune_the_collector()
     settings = database.settings

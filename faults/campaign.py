@@ -76,7 +76,7 @@ def run(plan, folder, say=lambda line: None):
             model_timeout=f"{providers.MODEL_TIMEOUT}s",
         )
         stack.callback(installation.close)
-        # Scoring waits out each hiccup, and whoever is decided meanwhile is never scored.
+        # Scoring waits out each short outage, and whoever is decided meanwhile is never scored.
         model_tricks = providers.unsettle_model(model, plan.seed, plan.one_round * 2 // 3)
         mail_server = providers.UnsettledMailServer(mailbox, plan.seed, plan.one_round)
         outages = Outages(plan.seed, installation, temporal, postgresql, mail_server, model_tricks)

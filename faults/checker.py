@@ -14,7 +14,7 @@ FALSE_QUOTE = "P5 scores or quotes that are not the CV's"
 MODEL_SAW = "P5 identities shown to the model"
 NOT_TOLD = "P6 applicants who did not hear in time"
 LEAK = "P7 personal data in Temporal or a log"
-STUCK = "stuck threads"
+STUCK = "stuck applications"
 RULES = [
     *(LOST_FACT, DUPLICATE, HIDDEN_OUTCOME, UNDECIDED_DECLINE, UNNAMED_TOTAL),
     *(FALSE_QUOTE, MODEL_SAW, NOT_TOLD, LEAK, STUCK),
@@ -36,22 +36,24 @@ _LEADS_TO = {
 
 
 @dataclass(frozen=True)
-class Finding:
+class ActivityResult:
     rule: str
     about: str
 
 
 def check(evidence):
-    findings = [Finding(*found) for found in (*_leaks(evidence), *_all_mail(evidence))]
+    findings = [ActivityResult(*found) for found in (*_leaks(evidence), *_all_mail(evidence))]
     inboxes = _inboxes(evidence)
     for person in evidence.applicants:
         shown = [evidence.applications[id] for id in person.ids if id in evidence.applications]
         if len(person.ids) != 1 or not shown:
-            findings.append(Finding(LOST_FACT, f"{person.email} has {len(shown)} applications"))
+            findings.append(
+                ActivityResult(LOST_FACT, f"{person.email} has {len(shown)} applications")
+            )
             continue
         for rule in (_facts, _mail, _declines, _score, _hearing, _ending):
             found = rule(evidence, person, shown[0], inboxes[person.email])
-            findings += [Finding(name, f"{shown[0]['id']} {what}") for name, what in found]
+            findings += [ActivityResult(name, f"{shown[0]['id']} {what}") for name, what in found]
     return findings
 
 

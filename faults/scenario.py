@@ -18,7 +18,7 @@ _SECURITY = 3
 
 
 class GaveUp(Exception):
-    """A thread never got where its story needed it. The checker will find it stuck."""
+    """An application never got where its story needed it. The checker will find it stuck."""
 
 
 def put_role(installation, timing, change):

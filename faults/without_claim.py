@@ -1,13 +1,13 @@
 """`shortlist`, with its claims switched off. It shows that the checkers can fail."""
 
 from cli.main import main
+from shortlist.engine.idempotent import SendStatus
 from shortlist.engine.mail.tables import Mail
-from shortlist.engine.once import SendStatus
-from shortlist.hiring.letters.delivery import POST
+from shortlist.hiring.letters.delivery import MAIL_SENDER
 from shortlist.seeking.pursuits import submitting
 from shortlist.seeking.pursuits.tables import Pursuit
 
-_claim, _claim_application = POST.claim, submitting.claim
+_claim, _claim_application = MAIL_SENDER.claim, submitting.claim
 
 
 def claim_nothing(tx, mail_id, address):
@@ -25,5 +25,5 @@ def claim_no_application(tx, submission):
 
 
 if __name__ == "__main__":
-    POST.claim, submitting.claim = claim_nothing, claim_no_application
+    MAIL_SENDER.claim, submitting.claim = claim_nothing, claim_no_application
     main()

@@ -23,7 +23,7 @@ from shortlist.engine.mail import smtp
 from shortlist.engine.mail.composing import compose
 from shortlist.engine.notifications import checking
 from shortlist.engine.settings import Settings
-from shortlist.engine.store import erasure_list, trouble
+from shortlist.engine.store import erasure_list, errors
 from shortlist.engine.store.database import Database
 from shortlist.engine.text import counted
 
@@ -74,7 +74,7 @@ async def examine(
             except Refused as failure:
                 return Result(check, False, str(failure))
             except DatabaseError as error:
-                return Result(check, False, trouble.advice(error))
+                return Result(check, False, errors.advice(error))
 
         # In turn: one check loads an SDK for seconds, which would use up another's time limit.
         return [await run(check) for check in checks]
@@ -102,7 +102,7 @@ class Patient:
         try:
             startup.prepare(self._database, search=self.is_a_search)
         except DatabaseError as error:
-            return trouble.advice(error)
+            return errors.advice(error)
         except Refused as refusal:
             return str(refusal)
         return None

@@ -66,21 +66,21 @@ def is_embedded() -> bool:
 async def connect(settings: Settings) -> Client:
     """Raises ConnectionError if Temporal does not answer."""
     config = own_config()
-    trouble = (
+    cause = (
         f"Temporal does not answer at {config.get('target_host')}, or does not let us in. Start "
         "it, or check TEMPORAL_ADDRESS, TEMPORAL_API_KEY and TEMPORAL_TLS."
     )
     if "target_host" not in config:
-        trouble = "The embedded Temporal server is not up yet. See temporal.log in the data folder."
+        cause = "The embedded Temporal server is not up yet. See temporal.log in the data folder."
         if (server := embedded.running(settings)) is None:
             unprovided = "The embedded Temporal server is not running. Run `shortlist serve`."
-            raise ConnectionError(trouble if embedded.is_provided(settings) else unprovided)
+            raise ConnectionError(cause if embedded.is_provided(settings) else unprovided)
         config = ClientConnectConfig(target_host=server.address)
     try:
         connecting = Client.connect(**config, data_converter=CONVERTER, runtime=_runtime())
         return await asyncio.wait_for(connecting, 10)
     except (RuntimeError, TimeoutError, ValueError):
-        raise ConnectionError(trouble) from None
+        raise ConnectionError(cause) from None
 
 
 @cache

@@ -1,1 +1,1 @@
-"""What the API, the activities and the commands share. Knows neither Temporal nor FastAPI."""
+"""The rules and the storage, which the API, the activities and the commands share."""

@@ -9,9 +9,9 @@ from sqlmodel import delete, update
 from shortlist.engine import outages
 from shortlist.engine.failures import Failure, Kind
 from shortlist.engine.faults import PROVIDERS, Fault, Provider, stop_mail_after_restore
+from shortlist.hiring.applications import faults, rows
 from shortlist.hiring.asking import conversations, questions
 from shortlist.hiring.role_changes import ending
-from shortlist.hiring.threads import faults, rows
 from shortlist.seeking import operating
 from tests.hiring.pages import scene
 from tests.hiring.team.conftest import Colleague

@@ -1,1 +1,1 @@
-"""What happens and when. Deterministic, with no I/O; one workflow a file."""
+"""The workflows, one to a file. They are deterministic, and do no I/O."""

@@ -1,4 +1,4 @@
-"""The step of `doctor`'s trial run."""
+"""The activity of `doctor`'s trial run."""
 
 from temporalio import activity
 

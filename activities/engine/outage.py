@@ -1,4 +1,4 @@
-"""The one step of an outage's workflow."""
+"""The one activity of an outage's workflow."""
 
 from temporalio import activity
 

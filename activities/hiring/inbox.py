@@ -1,4 +1,4 @@
-"""Reading the mailbox, and reading CVs that came with no form."""
+"""Reads the mailbox, hosts' calendars, and CVs that came with no form."""
 
 import asyncio
 import time
@@ -9,6 +9,8 @@ from activities.engine.base import Activities, minutes, slow
 from activities.engine.polling import polling_limit, until_news
 from shortlist.cv.reader import Reader
 from shortlist.engine.store.database import Database
+from shortlist.engine.subjects import Polled
+from shortlist.hiring.calendars import reading
 from shortlist.hiring.intake import arrivals
 from shortlist.hiring.mailbox import polling
 from shortlist.hiring.mailbox.polling import ReadSoFar
@@ -17,7 +19,7 @@ from shortlist.hiring.mailbox.polling import ReadSoFar
 _ONE_STEP = 10
 
 
-class Inbox(Activities):
+class InboxActivities(Activities):
     def __init__(self, database: Database, reader: Reader) -> None:
         super().__init__(database)
         self._reader = reader
@@ -47,3 +49,21 @@ class Inbox(Activities):
             )
             count += 1
         return ReadSoFar(found=f"CVs read: {count}.", has_more=unread is not None)
+
+
+_AT_ONCE = 16
+
+
+class CalendarActivities(Activities):
+    def __init__(self, database: Database) -> None:
+        super().__init__(database)
+        self._turns = asyncio.Semaphore(_AT_ONCE)
+
+    @activity.defn
+    @slow(polling_limit)
+    async def read_calendar(self, host_id: str) -> Polled:
+        async def read() -> Polled:
+            async with self._turns:
+                return await reading.refresh(self._database, host_id)
+
+        return await until_news(read)

@@ -8,20 +8,20 @@ from shortlist.engine.errors import NotFound
 from shortlist.engine.mail import notices
 from shortlist.engine.mail.tables import Mail
 from shortlist.engine.store.database import Database, Tx
-from shortlist.hiring.letters.delivery import POST
-from shortlist.hiring.threads.state import ThreadState, numbered_state
+from shortlist.hiring.applications.state import ApplicationState, numbered_state
+from shortlist.hiring.letters.delivery import MAIL_SENDER
 
 
 class MailActivities(NoticeActivities):
     def __init__(self, database: Database) -> None:
-        super().__init__(database, POST)
+        super().__init__(database, MAIL_SENDER)
 
     @activity.defn
     @slow(a_send)
-    async def send_mail(self, mail_id: str) -> ThreadState:
+    async def send_mail(self, mail_id: str) -> ApplicationState:
         """One try. The state says what came of it, and which mail is next."""
 
-        def result(tx: Tx) -> ThreadState:
+        def result(tx: Tx) -> ApplicationState:
             if (mail := tx.get(Mail, mail_id)) is None or mail.application_id is None:
                 raise NotFound("The mail has been erased.")
             state = numbered_state(tx, mail.application_id)

@@ -1,15 +1,15 @@
-"""Steps that concern a whole role: its digest, and the end of its retention period."""
+"""The activities of a whole role: its digest, and the end of its retention period."""
 
 from temporalio import activity
 
 from activities.engine.base import Activities, minutes, slow
+from shortlist.hiring.applications import rows
 from shortlist.hiring.privacy import purge
 from shortlist.hiring.retention.dates import Retention, retention_of
 from shortlist.hiring.review import digest
-from shortlist.hiring.threads import rows
 
 
-class Roles(Activities):
+class RoleActivities(Activities):
     @activity.defn
     @slow(minutes(5))
     async def queue_digest(self, slug: str) -> int:

@@ -9,8 +9,8 @@ from activities.engine.base import Activities, a_model_call, minutes, slow, to_t
 from shortlist.cv.reader import Reader
 from shortlist.engine.model.interface import Model
 from shortlist.engine.store.database import Database, Tx
+from shortlist.hiring.applications.state import ApplicationState, after_screening
 from shortlist.hiring.scoring import scorer, scoring, screening
-from shortlist.hiring.threads.state import ThreadState, after_screening
 
 
 class ScreeningActivities(Activities):
@@ -21,7 +21,7 @@ class ScreeningActivities(Activities):
 
     @activity.defn
     @slow(minutes(3))
-    async def check_application(self, application_id: str) -> ThreadState:
+    async def check_application(self, application_id: str) -> ApplicationState:
         read = None
         if unread := await self._database.ask(screening.unread_cv, application_id):
             cv_id, data = unread
@@ -32,32 +32,34 @@ class ScreeningActivities(Activities):
 
     @activity.defn
     @slow(a_model_call)
-    async def score_cv(self, application_id: str) -> ThreadState:
+    async def score_cv(self, application_id: str) -> ApplicationState:
         """One call. A score is routed as it is stored, and a failure sets the next try's time."""
 
-        def begin(tx: Tx) -> scoring.PendingScore | ThreadState:
+        def begin(tx: Tx) -> scoring.PendingScore | ApplicationState:
             return scoring.begin(tx, application_id, self._scorer) or _routed(tx, application_id)
 
         async with AsyncExitStack() as slot:
             await slot.enter_async_context(self._calls)
             call = await self._do(begin)
             return (
-                call if isinstance(call, ThreadState) else await to_the_end(self._make(call, slot))
+                call
+                if isinstance(call, ApplicationState)
+                else await to_the_end(self._make(call, slot))
             )
 
-    async def _make(self, call: scoring.PendingScore, slot: AsyncExitStack) -> ThreadState:
+    async def _make(self, call: scoring.PendingScore, slot: AsyncExitStack) -> ApplicationState:
         reply = await scorer.score(self._model, call.request)
         # After a success the next call can start at once. After a failure it waits until that is
         # stored, in case it is a fault that stops every call.
         if reply.failure is None:
             await slot.aclose()
 
-        def finish(tx: Tx) -> ThreadState:
+        def finish(tx: Tx) -> ApplicationState:
             scoring.finish(tx, call, reply)
             return _routed(tx, call.application_id)
 
         return await self._record(finish)
 
 
-def _routed(tx: Tx, application_id: str) -> ThreadState:
+def _routed(tx: Tx, application_id: str) -> ApplicationState:
     return after_screening(tx, screening.route(tx, application_id))

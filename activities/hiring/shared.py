@@ -6,7 +6,7 @@ from shortlist.hiring.privacy.erasure import sign_off
 from shortlist.hiring.search import index
 
 
-class Erasing(ErasureActivities):
+class HiringErasureActivities(ErasureActivities):
     def __init__(self, database: Database) -> None:
         super().__init__(database, sign_off)
 

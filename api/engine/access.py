@@ -1,4 +1,4 @@
-"""Who may use a route, and how often. A route's signature shows which of these it asks for."""
+"""Authenticates API requests, and limits how often a route may be used."""
 
 import ipaddress
 import math

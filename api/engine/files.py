@@ -1,4 +1,4 @@
-"""Files coming in and going out."""
+"""Reads uploaded files, and serves downloads."""
 
 from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, nullcontext

@@ -1,4 +1,4 @@
-"""For load balancers and uptime monitors."""
+"""The health and readiness routes, for load balancers and uptime monitors."""
 
 from contextlib import suppress
 

@@ -14,7 +14,7 @@ from starlette.requests import ClientDisconnect
 from api.engine.access import own_path, store_of
 from api.engine.files import MAX_FORM_BYTES
 from shortlist.cv.upload import CV_TOO_LARGE
-from shortlist.engine import disk
+from shortlist.engine import errors
 from shortlist.engine.errors import (
     Conflict,
     Forbidden,
@@ -86,7 +86,7 @@ def describe(request: Request, error: Exception) -> Problem:
     if isinstance(error, HTTPException) and error.status_code == 413:
         error = TooLarge({"cv": CV_TOO_LARGE} if takes_a_cv else {"body": "This is too large."})
     # A large upload is kept in a temporary file, and FastAPI blames the sender if that fails.
-    if advice := disk.advice_if_full(error.__cause__ or error):
+    if advice := errors.advice_if_full(error.__cause__ or error):
         log.error(advice)
         return _problem(503, "We have no room to store this just now. Please try again later.")
     if isinstance(error, ClientDisconnect):

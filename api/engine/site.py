@@ -1,4 +1,4 @@
-"""Putting one side on the web, with everything that the engine gives it."""
+"""Builds one side's web application from its routes and the engine's."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from jinja2 import Environment
 
 from api.engine import health, problems
 from api.engine.access import RateLimits
-from api.engine.envelope import Envelope
+from api.engine.middleware import Envelope
 from api.engine.pages import assets, errors, sign_in
 from api.engine.problems import Problem
 from shortlist.engine.errors import Conflict

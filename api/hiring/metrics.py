@@ -4,8 +4,8 @@ from datetime import datetime
 
 from prometheus_client import CollectorRegistry, Gauge, generate_latest
 
+from shortlist.hiring.applications.stages import Stage
 from shortlist.hiring.operating.status import Status
-from shortlist.hiring.threads.stages import Stage
 
 
 def exposition(status: Status, now: datetime) -> bytes:
@@ -34,8 +34,10 @@ def exposition(status: Status, now: datetime) -> bytes:
     registry = CollectorRegistry()
     for name, (value, meaning) in gauges.items():
         Gauge(f"shortlist_{name}", meaning, registry=registry).set(value)
-    threads = Gauge("shortlist_threads", "Threads at each stage.", ["stage"], registry=registry)
+    applications = Gauge(
+        "shortlist_threads", "Applications at each stage.", ["stage"], registry=registry
+    )
     for stage in Stage:
-        threads.labels(stage).set(status.stages.get(stage, 0))
+        applications.labels(stage).set(status.stages.get(stage, 0))
     Gauge("shortlist_cost_usd", "What scoring has cost.", registry=registry).set(status.cost_usd)
     return generate_latest(registry)

@@ -1,12 +1,12 @@
-"""A conflict's problem document also holds the application as it now is."""
+"""Adds the application's current state to a conflict's error response."""
 
 from pydantic import Field
 
 from api.engine import problems
 from shortlist.engine.errors import Conflict
 from shortlist.engine.store.database import Tx
-from shortlist.hiring.review.application import Application, application
-from shortlist.hiring.threads.stages import Stage
+from shortlist.hiring.applications.stages import Stage
+from shortlist.hiring.review.application import Application, application_view
 
 
 class Problem(problems.Problem):
@@ -16,5 +16,5 @@ class Problem(problems.Problem):
 
 
 def with_application(tx: Tx, problem: problems.Problem, error: Conflict) -> Problem:
-    now = application(tx, error.application_id or "")
+    now = application_view(tx, error.application_id or "")
     return Problem(**dict(problem), application=now, stage=now.stage, revision=now.revision)

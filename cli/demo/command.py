@@ -27,7 +27,7 @@ def demo(
 
 
 async def _play(serve: bool, port: int, with_model: bool) -> None:
-    from cli.demo.stage import REVIEWER, set_up
+    from cli.demo.installation import REVIEWER, set_up
     from cli.demo.story import Story
 
     say("Starting Temporal, the API and a worker in a throwaway folder…")

@@ -1,4 +1,4 @@
-"""What happens in the demo. It acts only through the API, as applicants and a reviewer would."""
+"""The demo's script. It acts only through the API, as applicants and a reviewer would."""
 
 import asyncio
 import hmac
@@ -12,20 +12,20 @@ from collections.abc import Callable, Sequence
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from cli.demo import cast
-from cli.demo.stage import REVIEWER, Stage
+from cli.demo import invented
+from cli.demo.installation import REVIEWER, Stage
 from cli.output import say, table
 from cli.roles import show_preview
 from shortlist.engine.errors import Refused
-from shortlist.engine.once import UNSETTLED
+from shortlist.engine.idempotent import UNSETTLED
+from shortlist.hiring.applications.mail_kinds import MailKind
+from shortlist.hiring.applications.stages import OPEN
+from shortlist.hiring.applications.stages import Stage as ApplicationStage
 from shortlist.hiring.review.application import Application
 from shortlist.hiring.review.listing import Page
 from shortlist.hiring.role_changes.editing import Preview
 from shortlist.hiring.roles import role_file
 from shortlist.hiring.roles.rubric import Route
-from shortlist.hiring.threads.mail_kinds import MailKind
-from shortlist.hiring.threads.stages import OPEN
-from shortlist.hiring.threads.stages import Stage as ThreadStage
 
 _ROLE = "/api/v1/roles/developer"
 _SHORT_TIMERS = {"undo_window": "1s", "remind_after": "3s", "lapse_after": "6s"}
@@ -35,18 +35,20 @@ _PATIENCE_SECONDS = 120
 class Story:
     def __init__(self, stage: Stage) -> None:
         self._stage = stage
-        self._role: dict[str, Any] = tomllib.loads(role_file.example()) | cast.ADVERT
+        self._role: dict[str, Any] = tomllib.loads(role_file.example()) | invented.ADVERT
         self._role["confirm_invites"] = True
         self._began = time.monotonic()
 
     async def play(self) -> None:
         await self._call("PUT", _ROLE, json=self._role | {"timing": _SHORT_TIMERS})
         self._tell("The role is open: three rules and five criteria. Hours pass as seconds.")
-        await self._take_applications(cast.BEFORE_THE_CHANGE)
+        await self._take_applications(invented.BEFORE_THE_CHANGE)
         await self._decide([max(await self._everyone(), key=lambda a: a.total or 0)])
         await self._change_the_rubric()
-        await self._take_applications(cast.AFTER_THE_CHANGE)
-        await self._decide([a for a in await self._everyone() if a.stage is ThreadStage.REVIEW])
+        await self._take_applications(invented.AFTER_THE_CHANGE)
+        await self._decide(
+            [a for a in await self._everyone() if a.stage is ApplicationStage.REVIEW]
+        )
         await self._restart_the_worker()
         await self._book()
         self._tell("The others who were invited stay silent: a reminder, then the close.")
@@ -54,9 +56,9 @@ class Story:
 
     async def leave_work_waiting(self) -> None:
         await self._call("PUT", _ROLE, json=self._role)
-        await self._take_applications(cast.LEFT_WAITING)
+        await self._take_applications(invented.LEFT_WAITING)
 
-    async def _take_applications(self, applicants: Sequence[cast.Applicant]) -> None:
+    async def _take_applications(self, applicants: Sequence[invented.Applicant]) -> None:
         for one in applicants:
             form = {"name": one.name, "email": one.email, "answers": json.dumps(one.form)}
             await self._call("POST", f"{_ROLE}/applications", data=form, files={"cv": one.cv})
@@ -77,7 +79,7 @@ class Story:
     async def _change_the_rubric(self) -> None:
         rubric = self._role["rubric"]
         rubric |= {
-            "criteria": [*rubric["criteria"], cast.SECURITY],
+            "criteria": [*rubric["criteria"], invented.SECURITY],
             "invite_at": 22,
             "review_at": 14,
         }
@@ -103,7 +105,9 @@ class Story:
         self._tell("A new worker starts, and takes each workflow up where it was.")
 
     async def _book(self) -> None:
-        keen = {one.name for one in cast.BEFORE_THE_CHANGE + cast.AFTER_THE_CHANGE if one.books}
+        keen = {
+            one.name for one in invented.BEFORE_THE_CHANGE + invented.AFTER_THE_CHANGE if one.books
+        }
         start = datetime.now(UTC).replace(hour=10, minute=0, second=0, microsecond=0)
         while keen:
             everyone = await self._until_all(
@@ -168,7 +172,7 @@ def _has_heard(one: Application) -> bool:
 
 def _is_played_out(one: Application) -> bool:
     """The demo ends before any interview, so those who booked stay open."""
-    return one.stage is ThreadStage.BOOKED or one.stage not in OPEN
+    return one.stage is ApplicationStage.BOOKED or one.stage not in OPEN
 
 
 def _has_all_mail(one: Application) -> bool:
@@ -181,5 +185,5 @@ def _names(some: Sequence[Application]) -> str:
 
 def _why(one: Application) -> str:
     verdict = one.verdicts[-1]
-    ending = {ThreadStage.BOOKED: " Booked a time.", ThreadStage.LAPSED: " Never booked."}
+    ending = {ApplicationStage.BOOKED: " Booked a time.", ApplicationStage.LAPSED: " Never booked."}
     return f"{one.reason} {verdict.by}: {verdict.decision}.{ending.get(one.stage, '')}"

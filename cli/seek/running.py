@@ -90,8 +90,8 @@ async def _run_pages(opened: Database, listener: socket.socket) -> None:
 
 
 async def _run_worker(opened: Database, *, quiet: bool = False) -> None:
-    from server.worker.lanes import tune_the_collector
     from server.worker.seeking import work
+    from server.worker.workers import tune_the_collector
 
     tune_the_collector()
     async with running.temporal_client(opened.settings, quiet=quiet) as client:

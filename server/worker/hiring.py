@@ -9,15 +9,14 @@ from activities.engine.conversation import Conversing
 from activities.engine.erasure import unless_gone
 from activities.engine.outage import OutageActivities
 from activities.hiring.application import ApplicationActivities
-from activities.hiring.calendars import Calendars
 from activities.hiring.draft_job import DraftJobActivities
-from activities.hiring.inbox import Inbox
+from activities.hiring.inbox import CalendarActivities, InboxActivities
 from activities.hiring.mail import MailActivities
-from activities.hiring.roles import Roles
+from activities.hiring.roles import RoleActivities
 from activities.hiring.screening import ScreeningActivities
-from activities.hiring.shared import Erasing
-from server.worker.lanes import Lanes, activities_of, run_lanes
+from activities.hiring.shared import HiringErasureActivities
 from server.worker.notifier import keep_telling
+from server.worker.workers import ActivitiesByQueue, activities_of, run_workers
 from shortlist.cv.reader import MAX_CHILDREN, Reader
 from shortlist.engine import installation
 from shortlist.engine.model.providers import open_model
@@ -27,7 +26,7 @@ from shortlist.hiring.mailbox import polling
 from shortlist.hiring.operating.news import news
 from shortlist.hiring.operating.recovery import HiringWork
 from shortlist.hiring.operating.subjects import SUBJECTS
-from shortlist.hiring.privacy.purge import forget_what_is_nobodys
+from shortlist.hiring.privacy.purge import delete_expired_unmatched
 from workflows.engine.conversation import ConversationWorkflow
 from workflows.engine.erasure import ErasureWorkflow
 from workflows.engine.names import TaskQueue
@@ -64,14 +63,14 @@ async def work(database: Database, client: Client) -> None:
         model = await stack.enter_async_context(open_model(settings))
         screening = ScreeningActivities(database, reader, model)
         drafting = DraftJobActivities(database, model, reader)
-        calendars, inbox = Calendars(database), Inbox(database, reader)
+        calendars, inbox = CalendarActivities(database), InboxActivities(database, reader)
         short = activities_of(
             ApplicationActivities(database),
-            Roles(database),
-            Erasing(database),
+            RoleActivities(database),
+            HiringErasureActivities(database),
             OutageActivities(database, HiringWork()),
         )
-        lanes: Lanes = {
+        queues: ActivitiesByQueue = {
             TaskQueue.MAIN: (16, short),
             TaskQueue.CV: (2 * MAX_CHILDREN, [screening.check_application, inbox.read_arrivals]),
             # Each of these lasts for hours, nearly all of them asleep.
@@ -83,7 +82,9 @@ async def work(database: Database, client: Client) -> None:
         }
         await _connect_mailbox(database, client)
         stack.callback(asyncio.create_task(keep_telling(database, news)).cancel)
-        await run_lanes(database, client, EVERY_WORKFLOW, lanes, SUBJECTS, forget_what_is_nobodys)
+        await run_workers(
+            database, client, EVERY_WORKFLOW, queues, SUBJECTS, delete_expired_unmatched
+        )
 
 
 async def _connect_mailbox(database: Database, client: Client) -> None:

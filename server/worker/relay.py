@@ -83,8 +83,8 @@ class Relay:
         return True
 
     async def _deliver(self, fact: Fact) -> None:
-        if fact.timetable:
-            await schedules.keep(self._client, self._installation, fact.timetable)
+        if fact.daily_schedule:
+            await schedules.keep(self._client, self._installation, fact.daily_schedule)
         attributes = [
             SearchAttributePair(SearchAttributeKey.for_keyword(name), value)
             for name, value in fact.run.search_attributes.items()

@@ -1,4 +1,4 @@
-"""Keeping a Temporal Schedule for each timetable."""
+"""Keeping a Temporal Schedule for each daily_schedule."""
 
 from contextlib import suppress
 from datetime import time, timedelta
@@ -16,23 +16,23 @@ from temporalio.client import (
     ScheduleUpdate,
 )
 
-from shortlist.engine.subjects import Timetable
+from shortlist.engine.subjects import DailySchedule
 from workflows.engine import names
 
 _CLOCKS_CHANGE_BEFORE = time(4)
 
 
-async def keep(client: Client, installation: str, timetable: Timetable) -> None:
+async def keep(client: Client, installation: str, daily_schedule: DailySchedule) -> None:
     """Creates the schedule, or brings it up to date."""
-    schedule_id = timetable.run.workflow_id
+    schedule_id = daily_schedule.run.workflow_id
     schedule = Schedule(
         action=ScheduleActionStartWorkflow(
-            timetable.workflow,
-            timetable.run.argument,
+            daily_schedule.workflow,
+            daily_schedule.run.argument,
             id=schedule_id,
             task_queue=names.task_queue(installation),
         ),
-        spec=spec_of(timetable),
+        spec=spec_of(daily_schedule),
         # After an outage, one run is enough.
         policy=SchedulePolicy(
             overlap=ScheduleOverlapPolicy.SKIP, catchup_window=timedelta(hours=1)
@@ -44,8 +44,8 @@ async def keep(client: Client, installation: str, timetable: Timetable) -> None:
     await client.get_schedule_handle(schedule_id).update(lambda _: ScheduleUpdate(schedule))
 
 
-def spec_of(timetable: Timetable) -> ScheduleSpec:
-    times = {time.fromisoformat(at) for at in timetable.times}
+def spec_of(daily_schedule: DailySchedule) -> ScheduleSpec:
+    times = {time.fromisoformat(at) for at in daily_schedule.times}
     # Temporal skips a time that a clock change leaves out, so the small hours are tried again an
     # hour later. The ledger's key makes the second try send nothing on other days.
     times |= {at.replace(hour=at.hour + 1) for at in times if at < _CLOCKS_CHANGE_BEFORE}
@@ -53,4 +53,4 @@ def spec_of(timetable: Timetable) -> ScheduleSpec:
         ScheduleCalendarSpec(hour=[ScheduleRange(at.hour)], minute=[ScheduleRange(at.minute)])
         for at in sorted(times)
     ]
-    return ScheduleSpec(calendars=calendars, time_zone_name=timetable.zone)
+    return ScheduleSpec(calendars=calendars, time_zone_name=daily_schedule.zone)

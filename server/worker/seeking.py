@@ -12,7 +12,7 @@ from activities.engine.mail import NoticeActivities
 from activities.engine.outage import OutageActivities
 from activities.seeking.pursuit import PursuitActivities
 from activities.seeking.sweep import SweepActivities
-from server.worker.lanes import Lanes, activities_of, run_lanes
+from server.worker.workers import ActivitiesByQueue, activities_of, run_workers
 from shortlist.cv.reader import Reader
 from shortlist.engine.model.providers import open_model
 from shortlist.engine.store.database import Database
@@ -20,7 +20,7 @@ from shortlist.seeking import privacy
 from shortlist.seeking.asking.assistant import ASSISTANT
 from shortlist.seeking.operating import SUBJECTS, SearchWork
 from shortlist.seeking.search import sweeps
-from shortlist.seeking.search.digest import SearchPost
+from shortlist.seeking.search.digest import SearchMailSender
 from shortlist.seeking.web.fetcher import Fetcher
 from workflows.engine.conversation import ConversationWorkflow
 from workflows.engine.erasure import ErasureWorkflow
@@ -60,14 +60,14 @@ async def work(
         web = [sweeping.fetch_source, pursuing.fetch_posting]
         paid = [sweeping.score_posting, pursuing.make_documents]
         leaving = [
-            NoticeActivities(database, SearchPost()).send_notice,
+            NoticeActivities(database, SearchMailSender()).send_notice,
             pursuing.submit_application,
         ]
-        lanes: Lanes = {
+        queues: ActivitiesByQueue = {
             TaskQueue.MAIN: (8, [*activities_of(erasing, probing), *short]),
             TaskQueue.WEB: (SOURCES_AT_ONCE, web),
             TaskQueue.MODEL: (settings.model_concurrency, paid),
             TaskQueue.MAIL: (settings.smtp_concurrency, leaving),
             TaskQueue.ASK: (2, activities_of(Conversing(database, model, ASSISTANT))),
         }
-        await run_lanes(database, client, EVERY_WORKFLOW, lanes, SUBJECTS, sweeps.tidy_up)
+        await run_workers(database, client, EVERY_WORKFLOW, queues, SUBJECTS, sweeps.tidy_up)

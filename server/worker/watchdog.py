@@ -92,8 +92,8 @@ async def _is_running(client: Client, workflow_id: str) -> bool:
 async def _restore_lost_schedules(
     database: Database, client: Client, installation: str, kind: SubjectKind
 ) -> None:
-    for timetable in (await database.ask(kind.timetables, installation)).values():
+    for daily_schedule in (await database.ask(kind.daily_schedules, installation)).values():
         with unless_gone():
-            await client.get_schedule_handle(timetable.run.workflow_id).describe()
+            await client.get_schedule_handle(daily_schedule.run.workflow_id).describe()
             continue
-        await schedules.keep(client, installation, timetable)
+        await schedules.keep(client, installation, daily_schedule)

@@ -1,4 +1,4 @@
-"""Whose CV this is, where no form has said. What cannot be told is left for a person to type."""
+"""Guesses the name and address in a CV. What is in doubt is left for a person to type."""
 
 import re
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from itertools import dropwhile, pairwise, takewhile
 from shortlist.cv.mail_addresses import addresses_in, words_shared
 from shortlist.cv.masking.items import is_a_heading, starts_a_section
 from shortlist.cv.masking.name_guess import names_work, short_items
-from shortlist.cv.masking.words import HEADING_LINES, PARTICLES, TRADE_NAMES
+from shortlist.cv.masking.vocabulary import HEADING_LINES, PARTICLES, TRADE_NAMES
 from shortlist.engine.text import looks_like_a_name, name_key
 
 _HEADING = re.compile(

@@ -1,4 +1,4 @@
-"""What a CV yields, why it may yield nothing, and the limits on it. Imports no parser."""
+"""The result of reading a CV, its possible problems and its limits. Imports no parser."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

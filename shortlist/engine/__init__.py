@@ -1,1 +1,1 @@
-"""What both sides run on. Nothing here knows of applicants, roles or postings."""
+"""The parts that both sides run on. Nothing here knows of applicants, roles or postings."""

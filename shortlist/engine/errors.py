@@ -1,5 +1,7 @@
-"""The ways in which an operation says no. Their text is for the person who asked, never a log."""
+"""The errors by which an operation refuses. Their text is for the user, and never for a log."""
 
+import errno
+import os
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from itertools import islice
@@ -30,7 +32,7 @@ class Conflict(Refused):
 
 
 class Stale(Conflict):
-    """The thread has changed since the revision that the author saw."""
+    """The application has changed since the revision that the author saw."""
 
 
 class Invalid(Refused):
@@ -72,3 +74,13 @@ def _unknown(key: str, table: str, keys: Mapping[str, list[str]]) -> str:
         return f"This belongs {f'in {homes[0]}' if homes[0] else 'at the top, before any table'}."
     close = get_close_matches(key, own, n=1)
     return "Unknown key. " + (f"Did you mean '{close[0]}'?" if close else "Remove it.")
+
+
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+
+def advice_if_full(error: BaseException) -> str | None:
+    """For the operator. It holds the system's words for the error, which quote nobody's data."""
+    if isinstance(error, OSError) and error.errno in _NO_ROOM:
+        return f"A file cannot be written: {os.strerror(error.errno)}. Make room on the disk."
+    return None

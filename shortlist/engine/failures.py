@@ -1,4 +1,4 @@
-"""How a provider can fail, and what each kind of failure is allowed to cost."""
+"""Describes a failed call to a provider: its kind, and who is at fault."""
 
 from datetime import timedelta
 from enum import Enum, StrEnum, auto
@@ -15,7 +15,7 @@ class Kind(StrEnum):
 
 
 class Blame(Enum):
-    """Whose trouble it is, as far as the error itself says."""
+    """Who is at fault, as far as the error itself says."""
 
     ITEM = auto()  # That of one CV, or one recipient.
     PROVIDER = auto()

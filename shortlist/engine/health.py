@@ -1,4 +1,4 @@
-"""Whether the installation can take facts in, and whether it is acting on them."""
+"""Checks that the database takes writes, and that workers are acting on them."""
 
 import logging
 import secrets

@@ -29,7 +29,7 @@ _QUOTE_BEGINS = re.compile(r"\((?!\))|:")
 
 _QUIET_FOR = 60  # Seconds.
 _MOST_REMEMBERED = 1000
-# Lines that differ only in these fields tell of the same trouble.
+# Lines that differ only in these fields tell of the same error.
 _PARTICULARS = ("event", "workflow_id", "ms")
 
 

@@ -18,7 +18,7 @@ from shortlist.engine import logs, outbox
 from shortlist.engine.failures import Blame, Failure, Kind
 from shortlist.engine.faults import MAIL, MAILBOX, MODEL, Fault, Provider, scopes
 from shortlist.engine.store.database import Tx
-from shortlist.engine.subjects import Finding, Run, SubjectKind
+from shortlist.engine.subjects import ActivityResult, Run, SubjectKind
 
 log = logging.getLogger(__name__)
 
@@ -69,7 +69,7 @@ class Work(ABC):
         """Puts back the items of the streak that gave up before it was known as an outage."""
 
 
-class NextProbe(Finding):
+class NextProbe(ActivityResult):
     at: datetime | None = None  # None once the outage's workflow has no more to do.
 
 

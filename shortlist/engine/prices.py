@@ -1,4 +1,4 @@
-"""What a model's tokens cost."""
+"""The price of each model's tokens."""
 
 from collections.abc import Mapping
 

@@ -1,4 +1,4 @@
-"""What role files, search files and their sections have in common."""
+"""The base model of role files, search files and their sections."""
 
 import re
 import tomllib

@@ -1,4 +1,4 @@
-"""What rests on the secret key and the public address: keyed hashes, seals and links."""
+"""Keyed hashes, encryption and links, made from the secret key and the public address."""
 
 import hmac
 from base64 import urlsafe_b64encode

@@ -15,19 +15,19 @@ from shortlist.engine.settings import Settings
 from shortlist.engine.store.database import Tx
 
 
-class Finding(BaseModel):
+class ActivityResult(BaseModel):
     """The base of what a step returns, so that a history gives reasons as well as an order."""
 
     found: str = ""
 
 
-class Attempt(Finding):
+class Attempt(ActivityResult):
     """One try at something that a provider can fail."""
 
     retry_after: timedelta | None = None  # None if there is to be no other.
 
 
-class Polled(Finding):
+class Polled(ActivityResult):
     """One reading of something that is read again and again."""
 
     read_again_at: datetime | None = None  # None once there is nothing to read any more.
@@ -44,7 +44,7 @@ class Run:
 
 
 @dataclass(frozen=True)
-class Timetable:
+class DailySchedule:
     """A workflow that Temporal starts for a subject at the same times each day."""
 
     workflow: str
@@ -63,7 +63,7 @@ class SubjectKind:
     start: Callable[..., Run] | None = None
     columns: Sequence[Any] = ()
     is_application: bool = False  # If so, its events show on its timeline and are erased with it.
-    timetables: Callable[[Tx, str], Mapping[str, Timetable]] = lambda tx, installation: {}
+    daily_schedules: Callable[[Tx, str], Mapping[str, DailySchedule]] = lambda tx, installation: {}
     is_set_up: Callable[[Settings], bool] = lambda settings: True  # If not, none needs a run.
 
     def runs(self, tx: Tx, installation: str, ids: Sequence[str] | None = None) -> dict[str, Run]:
@@ -104,7 +104,7 @@ class Fact:
     event: Event
     workflow: str
     run: Run
-    timetable: Timetable | None
+    daily_schedule: DailySchedule | None
 
 
 def take_facts(tx: Tx, kinds: Sequence[SubjectKind], installation: str, limit: int) -> list[Fact]:
@@ -112,16 +112,21 @@ def take_facts(tx: Tx, kinds: Sequence[SubjectKind], installation: str, limit: i
     for kind in kinds:
         if events := [event for event in due if event.subject == kind.name]:
             runs = kind.runs(tx, installation, [event.subject_id for event in events])
-            timetables = kind.timetables(tx, installation)
+            daily_schedules = kind.daily_schedules(tx, installation)
             facts += [
-                Fact(event, kind.workflow, runs[event.subject_id], timetables.get(event.subject_id))
+                Fact(
+                    event,
+                    kind.workflow,
+                    runs[event.subject_id],
+                    daily_schedules.get(event.subject_id),
+                )
                 for event in events
             ]
     return facts
 
 
 def restart_all(tx: Tx, kinds: Sequence[SubjectKind], why: str, detail: str) -> None:
-    """Wakes every run that should be open, and every subject that has a timetable."""
+    """Wakes every run that should be open, and every subject that has a daily_schedule."""
     for kind in kinds:
-        for id in {**kind.runs(tx, ""), **kind.timetables(tx, "")}:
+        for id in {**kind.runs(tx, ""), **kind.daily_schedules(tx, "")}:
             kind.wake(tx, id, why, detail)

@@ -5,12 +5,12 @@ from datetime import datetime
 
 from sqlmodel import col, delete, select, update
 
-from shortlist.engine import erasures, installation, once, outages
+from shortlist.engine import erasures, idempotent, installation, outages
 from shortlist.engine.errors import Conflict
 from shortlist.engine.faults import MODEL, PROVIDERS, Fault, Provider
+from shortlist.engine.idempotent import UNSETTLED, SendStatus
 from shortlist.engine.mail import notices
 from shortlist.engine.mail.tables import Mail
-from shortlist.engine.once import UNSETTLED, SendStatus
 from shortlist.engine.outages import Waiting
 from shortlist.engine.store.database import Tx
 from shortlist.engine.subjects import restart_all
@@ -67,7 +67,7 @@ def resume(tx: Tx) -> None:
 def after_restore(tx: Tx, kept: list[restoring.Kept] | None, taken_at: datetime) -> None:
     """Mail that was waiting may have gone since, and Temporal may be ahead of the rows."""
     for mail in tx.exec(select(Mail).where(col(Mail.status).in_(UNSETTLED))).all():
-        once.settle(tx, mail, SendStatus.CANCELLED)
+        idempotent.settle(tx, mail, SendStatus.CANCELLED)
     restoring.carry_over(tx, kept, taken_at)
     installation.row(tx).worker_seen_at = None
     installation.check_key(tx, adopt=True)

@@ -8,8 +8,8 @@ from cli.main import main
 from cli.roles import _follow
 from shortlist.engine.errors import Refused
 from shortlist.engine.faults import MODEL
+from shortlist.hiring.applications import faults
 from shortlist.hiring.roles import role_file
-from shortlist.hiring.threads import faults
 from tests.support import people
 from tests.support.model import message
 
@@ -67,7 +67,7 @@ def test_waiting_for_a_re_score_ends_when_scoring_is_held(desk):
         _follow(desk.database, "developer")
 
 
-def test_an_operator_finds_a_thread_decides_it_and_sees_a_worker_polling(site):
+def test_an_operator_finds_an_application_decides_it_and_sees_a_worker_polling(site):
     id = site.at(site.apply(name="Zoë [bold]Lindqvist"), "review")["id"]
 
     assert "Zoë [bold]Lindqvist" in site.command("queue").stdout

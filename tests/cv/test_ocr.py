@@ -88,7 +88,7 @@ def test_names_with_digits_and_brackets_with_no_space_are_no_wrong_letters():
 def test_a_cv_that_was_read_by_ocr_is_scored_but_waits_for_a_person(desk):
     id = desk.apply(people.INVITE, settle=False)
     reading = Reading(tuple(people.cv_lines(people.INVITE)), by_ocr=True)
-    desk.do(screening.check, id, (desk.thread(id).cv_id, reading))
+    desk.do(screening.check, id, (desk.row(id).cv_id, reading))
     desk.settle()
 
     seen = desk.get(id)

@@ -6,10 +6,10 @@ from sqlmodel import select
 from shortlist.cv.formats import parse
 from shortlist.cv.reader import Reader
 from shortlist.cv.reading import MAX_OCR_PAGES, pages_not_read
+from shortlist.hiring.applications.tables import ApplicationRow
 from shortlist.hiring.intake import arrivals
 from shortlist.hiring.received.tables import Arrival
 from shortlist.hiring.scoring import screening
-from shortlist.hiring.threads.tables import Thread
 from tests.cv.files import column
 from tests.cv.pictures import scan
 from tests.cv.test_formats import PROSE, pictured
@@ -67,7 +67,7 @@ def partly_scanned(total=people.INVITE):
 
 def test_it_is_scored_but_waits_for_a_person_and_the_card_names_the_pages(desk):
     id = desk.apply(people.INVITE, settle=False)
-    desk.do(screening.check, id, (desk.thread(id).cv_id, parse(partly_scanned())))
+    desk.do(screening.check, id, (desk.row(id).cv_id, parse(partly_scanned())))
     desk.settle()
 
     seen = desk.get(id)
@@ -79,7 +79,7 @@ def test_it_is_scored_but_waits_for_a_person_and_the_card_names_the_pages(desk):
 
 def test_a_low_score_on_part_of_a_cv_proposes_no_decline(desk):
     id = desk.apply(people.DECLINE, settle=False)
-    desk.do(screening.check, id, (desk.thread(id).cv_id, parse(partly_scanned(people.DECLINE))))
+    desk.do(screening.check, id, (desk.row(id).cv_id, parse(partly_scanned(people.DECLINE))))
     desk.settle()
 
     assert (desk.get(id).total, desk.get(id).route) == (people.DECLINE, "review")
@@ -94,5 +94,5 @@ def test_a_cv_that_a_reviewer_adds_keeps_its_unread_pages(desk):
     rita.open(PAGE).press("Confirm")
     desk.settle()
 
-    id = desk.ask(lambda tx: tx.exec(select(Thread.id)).one())
+    id = desk.ask(lambda tx: tx.exec(select(ApplicationRow.id)).one())
     assert "Pages 2 and 3 were not read." in rita.open(f"/app/applications/{id}").text

@@ -19,9 +19,9 @@ from shortlist.engine.errors import Refused
 from shortlist.engine.notifications import checking, ledger
 from shortlist.engine.notifications.tables import Notification
 from shortlist.engine.settings import Settings
+from shortlist.hiring.applications import rows
 from shortlist.hiring.interviews import bookings
 from shortlist.hiring.operating.news import news
-from shortlist.hiring.threads import rows
 from tests.support import people
 from tests.support.providers import (
     NO_SUCH_ADDRESS,
@@ -123,7 +123,7 @@ def test_a_new_rubric_tells_only_of_those_whom_it_makes_strong(desk, hook):
     desk.put_role(confirm_invites=True, sixth=True)
     desk.settle()
     tell(desk)
-    assert desk.thread(strong).rubric_version == 2
+    assert desk.row(strong).rubric_version == 2
     assert hook.take() == [f"A strong applicant for {title(desk)}. {APP}/applications/{middling}"]
 
 

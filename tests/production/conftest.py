@@ -3,7 +3,7 @@ from sqlmodel import SQLModel
 
 from cli import backup, wiring
 from shortlist.engine.store.database import Database
-from shortlist.hiring.threads import faults
+from shortlist.hiring.applications import faults
 
 
 class Operator:

@@ -43,7 +43,7 @@ def role(**changes):
 
 
 def verdict(desk, id, decision):
-    given = {"by": desk.reviewer, "decision": decision, "revision": desk.thread(id).revision}
+    given = {"by": desk.reviewer, "decision": decision, "revision": desk.row(id).revision}
     return lambda tx: verdicts.decide(tx, id, **given)
 
 

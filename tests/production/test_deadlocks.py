@@ -11,12 +11,12 @@ from shortlist.engine import outbox
 from shortlist.engine.errors import Refused
 from shortlist.engine.faults import MODEL
 from shortlist.engine.outbox import Event
+from shortlist.hiring.applications import faults, rows
+from shortlist.hiring.applications.tables import ApplicationRow
 from shortlist.hiring.intake import amendments, applying
 from shortlist.hiring.operating.recovery import retry_all
 from shortlist.hiring.privacy import erasure
 from shortlist.hiring.review import verdicts
-from shortlist.hiring.threads import faults, rows
-from shortlist.hiring.threads.tables import Thread
 from tests.production.racing import (
     BY,
     about_to_be_scored,
@@ -35,7 +35,7 @@ def test_a_resume_and_a_step_that_meets_the_same_fault_do_not_deadlock(desk):
 
     _, woken = overlap(
         desk,
-        lambda tx: rows.lock_thread(tx, id),
+        lambda tx: rows.lock_application(tx, id),
         lambda tx: faults.resume(tx, by=BY),
         then=lambda tx: faults.raise_fault(tx, MODEL, "No credit."),
     )
@@ -51,7 +51,7 @@ def test_retrying_everything_and_a_score_that_holds_the_role_do_not_deadlock(des
         desk,
         lambda tx: rows.lock_role(tx, "developer"),
         lambda tx: retry_all(tx, by=BY),
-        then=lambda tx: rows.lock_thread(tx, id),
+        then=lambda tx: rows.lock_application(tx, id),
     )
 
     assert retried.scores == 1
@@ -66,11 +66,11 @@ def test_no_mix_of_changes_deadlocks(desk):
     desk.settle()
 
     def one_change(dice):
-        threads = desk.ask(lambda tx: tx.exec(select(Thread)).all())
+        applications = desk.ask(lambda tx: tx.exec(select(ApplicationRow)).all())
         one, slug, seen = (
-            dice.choice(threads),
+            dice.choice(applications),
             dice.choice(slugs),
-            {t.id: t.revision for t in threads},
+            {t.id: t.revision for t in applications},
         )
         email = f"person{dice.randrange(12)}@example.org"
         changes = [
@@ -80,10 +80,13 @@ def test_no_mix_of_changes_deadlocks(desk):
             role(slug=slug, spend_cap_usd=dice.randrange(100, 200)),
             lambda tx: verdicts.decline_all(tx, seen, by=desk.reviewer),
             lambda tx: verdicts.undo(tx, one.id, by=desk.reviewer),
-            lambda tx: len(threads) > 12 and erasure.erase_address(tx, email, by=BY),
+            lambda tx: len(applications) > 12 and erasure.erase_address(tx, email, by=BY),
             lambda tx: amendments.correct_address(tx, one.id, email, by=BY),
             lambda tx: applying.release_import(tx, slug, by=BY),
-            lambda tx: (rows.lock_thread(tx, one.id), faults.raise_fault(tx, f"cap/{slug}", "")),
+            lambda tx: (
+                rows.lock_application(tx, one.id),
+                faults.raise_fault(tx, f"cap/{slug}", ""),
+            ),
             lambda tx: faults.resume(tx, by=BY),
             lambda tx: outbox.mark_delivered(tx, tx.exec(select(Event.id)).all()),
         ]

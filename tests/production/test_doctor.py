@@ -17,7 +17,7 @@ from shortlist.engine.errors import Refused
 from shortlist.engine.faults import MODEL
 from shortlist.engine.mail import smtp
 from shortlist.engine.settings import Settings
-from shortlist.hiring.threads import faults
+from shortlist.hiring.applications import faults
 from tests.support.mailbox import Mailbox
 from tests.support.model import KEY, capabilities
 from tests.support.ports import reserved_port

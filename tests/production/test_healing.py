@@ -16,7 +16,7 @@ from temporalio.api.workflowservice.v1 import DescribeNamespaceRequest
 
 from server import embedded, embedded_files, temporal
 from shortlist.engine.settings import Settings
-from shortlist.hiring.threads.tables import Thread
+from shortlist.hiring.applications.tables import ApplicationRow
 from tests.support import people
 from tests.support.ports import reserved_port
 from tests.support.temporal import run
@@ -98,7 +98,7 @@ class Role:
     def make_the_reminder_due(self):
         """No run is told of this, so only one that starts again from the row sends it."""
         with self.site.database.write() as tx:
-            tx.get_one(Thread, self.invited).remind_at = tx.now
+            tx.get_one(ApplicationRow, self.invited).remind_at = tx.now
 
     def has_healed(self):
         self.go_on()

@@ -16,10 +16,10 @@ from shortlist.engine.installation import Installation
 from shortlist.engine.settings import Settings
 from shortlist.engine.store import database
 from shortlist.engine.store.database import Database
+from shortlist.hiring.applications import rows
+from shortlist.hiring.applications.tables import ApplicationRow
 from shortlist.hiring.operating.status import status
 from shortlist.hiring.review import interventions
-from shortlist.hiring.threads import rows
-from shortlist.hiring.threads.tables import Thread
 from tests.production.racing import BY
 from tests.support import people
 
@@ -48,11 +48,11 @@ def test_a_process_that_freezes_loses_its_locks_and_sees_an_outage(make_desk, mo
 
     with closing(Database(desk.database.settings)) as frozen:
         with pytest.raises(OperationalError), frozen.write() as tx:
-            rows.lock_thread(tx, id)
+            rows.lock_application(tx, id)
             desk.decide(id, "invite")
             interventions.withdraw(tx, id, by=BY)
         with frozen.read() as tx:
-            assert rows.thread(tx, id).stage == "inviting"
+            assert rows.application(tx, id).stage == "inviting"
 
 
 def test_instants_come_back_in_utc_whatever_the_servers_zone(desk):
@@ -66,9 +66,9 @@ def test_instants_come_back_in_utc_whatever_the_servers_zone(desk):
 
 def test_a_value_that_postgresql_cannot_hold_is_refused_as_bad_input(desk):
     with pytest.raises(Invalid):
-        desk.ask(rows.thread, "a\0b")
+        desk.ask(rows.application, "a\0b")
     with pytest.raises(Invalid):
-        desk.ask(lambda tx: tx.exec(select(Thread).offset(10**30)).all())
+        desk.ask(lambda tx: tx.exec(select(ApplicationRow).offset(10**30)).all())
     for years in ("nan", float("inf"), "1\0"):
         with pytest.raises(Invalid, match="years"):
             desk.apply(answers={"years": years})

@@ -10,18 +10,18 @@ from shortlist.engine.faults import MODEL
 from shortlist.engine.mail import notices
 from shortlist.engine.mail.tables import Mail
 from shortlist.engine.model.interface import Reply
+from shortlist.hiring.applications import faults, rows
+from shortlist.hiring.applications.mail_kinds import MailKind
+from shortlist.hiring.applications.stages import Decision
+from shortlist.hiring.applications.state import application_state
 from shortlist.hiring.intake import amendments
-from shortlist.hiring.interviews import diary
-from shortlist.hiring.letters.delivery import POST
+from shortlist.hiring.interviews import availability
+from shortlist.hiring.letters.delivery import MAIL_SENDER
 from shortlist.hiring.operating.status import status
 from shortlist.hiring.privacy import erasure
 from shortlist.hiring.review import digest
 from shortlist.hiring.scoring import scoring, screening
 from shortlist.hiring.self_service import self_service
-from shortlist.hiring.threads import faults, rows
-from shortlist.hiring.threads.mail_kinds import MailKind
-from shortlist.hiring.threads.stages import Decision
-from shortlist.hiring.threads.state import thread_state
 from tests.production.racing import (
     BY,
     about_to_be_scored,
@@ -48,7 +48,7 @@ def test_one_application_sent_twice_at_once_is_kept_once_and_stays_out_of_the_lo
 
 def test_of_two_people_who_choose_one_slot_the_second_is_told(desk):
     one, other = desk.apply(people.INVITE), desk.apply(people.INVITE)
-    slot = desk.ask(lambda tx: next(diary.free_slots(tx, rows.role(tx, "developer"))))
+    slot = desk.ask(lambda tx: next(availability.free_slots(tx, rows.role(tx, "developer"))))
 
     _, refusal = overlap(
         desk,
@@ -99,7 +99,7 @@ def test_two_workers_cannot_both_claim_one_mail(desk):
     id = desk.apply(settle=False)
     mail, address = desk.get(id).mails[0].id, desk.get(id).email
 
-    claims = overlap(desk, *[lambda tx: POST.claim(tx, mail, address)] * 2)
+    claims = overlap(desk, *[lambda tx: MAIL_SENDER.claim(tx, mail, address)] * 2)
 
     assert [claim is not None for claim in claims] == [True, False]
 
@@ -128,21 +128,23 @@ def test_a_digest_that_is_written_during_an_erasure_leaves_that_person_out(desk)
     desk.do(digest.queue_digest, "developer")
     mail = desk.ask(lambda tx: tx.exec(select(Mail.id).where(Mail.kind == MailKind.DIGEST)).one())
 
-    _, claim = overlap(desk, erase(erased), lambda tx: POST.claim(tx, mail, people.REVIEWER[1]))
+    _, claim = overlap(
+        desk, erase(erased), lambda tx: MAIL_SENDER.claim(tx, mail, people.REVIEWER[1])
+    )
 
     assert b"Kim Kept" in claim.message
     assert b"Erin Erased" not in claim.message
 
 
-def test_a_resume_wakes_a_thread_that_was_just_running_into_the_fault(desk):
+def test_a_resume_wakes_an_application_that_was_just_running_into_the_fault(desk):
     id = desk.apply(settle=False)
     desk.send(desk.get(id).mails[0].id)
     desk.do(faults.raise_fault, MODEL, "No credit.")
-    read = desk.thread(id).cv_id, Reading(tuple(people.cv_lines(15)))
+    read = desk.row(id).cv_id, Reading(tuple(people.cv_lines(15)))
 
     def check(tx):
         screening.check(tx, id, read)
-        return thread_state(tx, id)
+        return application_state(tx, id)
 
     held, woken = overlap(desk, check, lambda tx: faults.resume(tx, by=BY))
 

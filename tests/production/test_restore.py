@@ -14,13 +14,13 @@ from shortlist.engine.errors import NotFound, Refused
 from shortlist.engine.settings import Settings
 from shortlist.engine.store import erasure_list
 from shortlist.engine.store.database import Database
+from shortlist.hiring.applications.state import ApplicationState, application_state
 from shortlist.hiring.careers import company
 from shortlist.hiring.letters import resending
 from shortlist.hiring.privacy import erasure
 from shortlist.hiring.retention import holds
 from shortlist.hiring.review import interventions, timeline
 from shortlist.hiring.roles.questions import Attached
-from shortlist.hiring.threads.state import ThreadState, thread_state
 from tests.support import people
 from tests.support.site import ok, statuses
 from tests.support.temporal import run
@@ -153,7 +153,7 @@ def test_what_another_host_does_while_the_question_stands_is_not_undone(
 
     with pytest.raises(NotFound):
         desk.get(erased)
-    assert desk.thread(declined).maybe_sent == ["decline"]
+    assert desk.row(declined).maybe_sent == ["decline"]
 
 
 @pytest.mark.both_engines
@@ -237,12 +237,12 @@ def test_the_database_that_a_restore_replaces_is_kept_and_can_be_put_back(desk, 
     ],
     ids=["with the data folder and Temporal's data gone", "with Temporal ahead of the rows"],
 )
-def test_open_threads_resume_with_their_deadlines_and_links(request, site, everything_is_lost):
+def test_open_applications_resume_with_their_deadlines_and_links(request, site, everything_is_lost):
     invited, waiting, erased = (site.apply(total) for total in (20, 15, 15))
     before = {invited: site.at(invited, "invited"), waiting: site.at(waiting, "review")}
     site.at(erased, "review")
     with site.database.read() as tx:
-        states = {id: thread_state(tx, id) for id in before}
+        states = {id: application_state(tx, id) for id in before}
     file, data = site.folder / "backup.db", site.folder / "data"
     assert site.command("backup", file).returncode == 0
     site.book(invited)
@@ -274,7 +274,7 @@ def test_open_threads_resume_with_their_deadlines_and_links(request, site, every
 def state_of_run(site, shown):
     handle = site.temporal.client.get_workflow_handle(shown["workflow_id"])
     with suppress(RPCError):
-        return run(handle.query("state", result_type=ThreadState))
+        return run(handle.query("state", result_type=ApplicationState))
     return None
 
 

@@ -15,7 +15,7 @@ from shortlist.engine.faults import MAIL
 from shortlist.engine.health import is_working
 from shortlist.engine.settings import Settings
 from shortlist.engine.store.database import Database
-from shortlist.hiring.threads import faults
+from shortlist.hiring.applications import faults
 from tests.support import people
 from tests.support.mailbox import TAKE_AND_HANG_UP
 from tests.support.site import statuses

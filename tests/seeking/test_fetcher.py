@@ -13,10 +13,10 @@ import httpx2
 import pytest
 
 from shortlist.engine.failures import Failure, Kind
-from shortlist.engine.web import guard
+from shortlist.engine.web import client
 from shortlist.engine.web.addresses import is_public
 from shortlist.engine.web.client import MAX_BYTES, Validators
-from shortlist.engine.web.trouble import Offline, from_error
+from shortlist.engine.web.failures import Offline, from_error
 from shortlist.seeking.web.fetcher import PAGES, Fetcher, Terms
 from tests.seeking.boards import Boards, Reply, redirect
 
@@ -179,7 +179,7 @@ async def test_the_address_that_was_really_connected_to_is_checked(private, dire
     async def claims_to_be_public(host):
         return []
 
-    monkeypatch.setattr(guard, "resolve", claims_to_be_public)
+    monkeypatch.setattr(client, "resolve", claims_to_be_public)
     assert "private" in (await failure(direct, f"{private.url}/router", typed=False)).reason
     assert not private.seen
 

@@ -23,22 +23,22 @@ from shortlist.cv.upload import Upload
 from shortlist.engine import reviewers
 from shortlist.engine.durations import Duration
 from shortlist.engine.faults import MAIL, MODEL, Provider
+from shortlist.engine.idempotent import UNSETTLED
 from shortlist.engine.mail import notices
 from shortlist.engine.mail.tables import Mail
-from shortlist.engine.once import UNSETTLED
 from shortlist.engine.outbox import Event
 from shortlist.engine.settings import Settings
 from shortlist.engine.store.database import Database
+from shortlist.hiring.applications import rows
+from shortlist.hiring.applications.stages import Decision, ScreeningStep
+from shortlist.hiring.applications.state import application_state
+from shortlist.hiring.applications.tables import ApplicationRow
 from shortlist.hiring.intake import applying
 from shortlist.hiring.operating.recovery import HiringWork
 from shortlist.hiring.review import verdicts
-from shortlist.hiring.review.application import application
+from shortlist.hiring.review.application import application_view
 from shortlist.hiring.role_changes import editing
 from shortlist.hiring.roles import role_file
-from shortlist.hiring.threads import rows
-from shortlist.hiring.threads.stages import Decision, ScreeningStep
-from shortlist.hiring.threads.state import thread_state
-from shortlist.hiring.threads.tables import Thread
 from tests.support import databases, people, providers
 from tests.support.model import criteria_of, score_as_the_cv_says
 from tests.support.temporal import LOOP
@@ -59,7 +59,7 @@ _UNSETTLED_NOTICE = col(Mail.application_id).is_(None) & col(Mail.status).in_(UN
 # Building a query costs more than answering it, and these are asked at every step.
 _NOTICES = select(Mail).where(_UNSETTLED_NOTICE)
 _FAILING = select(Provider).where(col(Provider.down_since).is_not(None) | col(Provider.owes_waking))
-_IDS = select(Thread.id).order_by(Thread.name)
+_IDS = select(ApplicationRow.id).order_by(ApplicationRow.name)
 
 
 class Desk:
@@ -114,19 +114,19 @@ class Desk:
             "cv": Upload("cv.txt", people.cv(total, f"Reference {'x' * number}")),
         } | form
         form["answers"] = people.ANSWERS | form.get("answers", {})
-        thread, _ = self.do(applying.apply, role, **form)
+        application, _ = self.do(applying.apply, role, **form)
         if settle:
             self.settle()
-        return thread.id
+        return application.id
 
     def get(self, id):
-        return self.ask(application, id)
+        return self.ask(application_view, id)
 
-    def thread(self, id):
-        return self.ask(rows.thread, id)
+    def row(self, id):
+        return self.ask(rows.application, id)
 
     def decide(self, id, decision, **more):
-        seen = self.thread(id).revision
+        seen = self.row(id).revision
         self.do(
             verdicts.decide,
             id,
@@ -138,7 +138,7 @@ class Desk:
 
     def mails(self, id=None, kind=None):
         """What went to this applicant, or with no id to the reviewer."""
-        to = self.thread(id).email if id else people.REVIEWER[1]
+        to = self.row(id).email if id else people.REVIEWER[1]
         return [mail for mail in self.sent if mail.to == to and kind in (None, mail.kind)]
 
     def kinds(self, id):
@@ -183,14 +183,14 @@ class Desk:
                 if not self.step(id):
                     break
             else:
-                raise AssertionError(f"A workflow would spin at {self.ask(thread_state, id)}")
+                raise AssertionError(f"A workflow would spin at {self.ask(application_state, id)}")
         for mail in self._notices():
             if self._has_come(mail.due_at):
                 self._run(self._mail.send_notice, mail.id)
 
     def step(self, id):
         """Runs one activity that is due for this application. False if there is none."""
-        state = self.ask(thread_state, id)
+        state = self.ask(application_state, id)
         due = [name for name in TIMERS if self._has_come(getattr(state, name))]
         if state.step is ScreeningStep.CHECK:
             self.check(id)
@@ -275,7 +275,7 @@ class Desk:
 
     def _coming(self):
         with self.database.read() as tx:
-            states = [thread_state(tx, id) for id in tx.exec(_IDS).all()]
+            states = [application_state(tx, id) for id in tx.exec(_IDS).all()]
             instants = [provider.probe_at for provider in tx.exec(_FAILING)]
         instants += [mail.due_at for mail in self._notices()]
         for state in states:

@@ -182,7 +182,7 @@ class Site:
         return until(lambda: holds(a := self.get(id)) and a, seconds, lambda: self.get(id), 0.15)
 
     def at(self, id, stage):
-        """Waits until the thread is at this stage with all its mail settled."""
+        """Waits until the application is at this stage with all its mail settled."""
         return self.until(id, lambda a: a["stage"] == stage and is_settled(a))
 
     def act(self, id, action, **body):

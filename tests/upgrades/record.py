@@ -18,7 +18,7 @@ from pathlib import Path
 
 from api.app import create_app
 from shortlist.engine import installation
-from shortlist.hiring.calendars import copies
+from shortlist.hiring.calendars import busy_cache
 from shortlist.hiring.intake import arrivals
 from shortlist.hiring.intake.unpacking import Piece
 from shortlist.hiring.mailbox import polling
@@ -48,18 +48,18 @@ def openapi():
 def record(into):
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        # So low that one busy thread continues as new. Temporal's default is 4,096 events.
+        # So low that one busy application continues as new. Temporal's default is 4,096 events.
         temporal = Temporal(folder, **{"limit.historyCount.suggestContinueAsNew": 200})
         stack.callback(temporal.kill)
         mailbox, model = (stack.enter_context(closing(part())) for part in (Mailbox, Model))
         site = Site(folder, temporal, mailbox, model, secret_key=SECRET_KEY)
         stack.enter_context(closing(site))
         site.start_worker()
-        threads = play_threads(site)
+        applications = play_applications(site)
         play_the_rest(site)
-        save_histories(site, threads, emptied(LATEST_HISTORIES / "hiring"))
+        save_histories(site, applications, emptied(LATEST_HISTORIES / "hiring"))
         if into:
-            save_data(site, threads, emptied(into))
+            save_data(site, applications, emptied(into))
 
 
 def emptied(folder):
@@ -68,13 +68,13 @@ def emptied(folder):
     return folder
 
 
-def play_threads(site):
+def play_applications(site):
     """Returns an application's id for each wait and each ending."""
-    threads = {}
+    applications = {}
 
     def apply(name, total, stage):
-        threads[name] = site.at(site.apply(total), stage)["id"]
-        return threads[name]
+        applications[name] = site.at(site.apply(total), stage)["id"]
+        return applications[name]
 
     def decided(name, decision, stage):
         site.decide(id := apply(name, people.REVIEW, "review"), decision, note="A note.")
@@ -103,7 +103,7 @@ def play_threads(site):
         site.act(busy["id"], "extend", length="1h")
         site.at(busy["id"], "review")
     site.mailbox.on_data = lambda _: "550 5.4.5 Daily user sending limit exceeded."
-    held = threads["held"] = site.apply()
+    held = applications["held"] = site.apply()
     until(lambda: ok(site.api.get("/status"))["faults"])
     site.mailbox.on_data = lambda _: None
     site.until(held, is_settled, 90)
@@ -113,7 +113,7 @@ def play_threads(site):
     site.put_role(sixth=True)
     until(lambda: not any(one["rescoring"] for one in site.everyone()))
     apply("review", people.DECLINE, "review")
-    return threads
+    return applications
 
 
 def play_the_rest(site):
@@ -132,7 +132,7 @@ def play_the_rest(site):
             tx, arrivals.draft(tx, "batch", "developer", Piece("cv.txt", b"")), people.cv(9)
         )
         arrivals.SUBJECT.wake(tx, "batch", "added")
-        copies.SUBJECT.wake(tx, site.reviewer.id, "calendar_disconnected")
+        busy_cache.SUBJECT.wake(tx, site.reviewer.id, "calendar_disconnected")
         polling.SUBJECT.wake(tx, "mailbox", "resumed")
     editor = Visitor(site.database).sign_in(site.reviewer).open("/app/roles/developer/edit")
     waiting = editor.press("Draft from the advert")
@@ -154,11 +154,11 @@ def play_conversations(site):
     site.api.delete(f"/conversations/{id}").raise_for_status()
 
 
-def save_histories(site, threads, folder):
+def save_histories(site, applications, folder):
     site.model.gate.clear()
-    threads["screening"] = site.at(site.apply(), "screening")["id"]
+    applications["screening"] = site.at(site.apply(), "screening")["id"]
     until(lambda: not ok(site.api.get("/status"))["undelivered_events"])
-    named = {site.get(id)["workflow_id"]: name for name, id in threads.items()}
+    named = {site.get(id)["workflow_id"]: name for name, id in applications.items()}
 
     async def every_run():
         return [found async for found in site.temporal.client.list_workflows()]
@@ -190,12 +190,12 @@ def statements(database):
     yield f"{made}; INSERT INTO {INDEX} ({INDEX}) VALUES ('rebuild');"
 
 
-def save_data(site, threads, folder):
+def save_data(site, applications, folder):
     (folder / "role.toml").write_text(role_file.example())
     with closing(sqlite3.connect(site.database.url.database)) as database:
         dump = "\n".join(statements(database))
     (folder / "database.sql.gz").write_bytes(gzip.compress(dump.encode(), mtime=0))
-    invited = threads["invited"]
+    invited = applications["invited"]
     links = [
         site.mail(invited, "invite").link("book"),
         site.mail(invited, "receipt").link("status"),

@@ -21,11 +21,11 @@ from server.worker.hiring import EVERY_WORKFLOW
 from shortlist.engine import reviewers
 from shortlist.engine.settings import Settings
 from shortlist.engine.store.database import Database
+from shortlist.hiring.applications.stages import Stage
+from shortlist.hiring.applications.tables import ApplicationRow
 from shortlist.hiring.operating.subjects import SUBJECTS
 from shortlist.hiring.role_changes import editing
 from shortlist.hiring.roles import role_file
-from shortlist.hiring.threads.stages import Stage
-from shortlist.hiring.threads.tables import Thread
 from tests.support.site import ok
 from tests.support.temporal import run
 from tests.support.waiting import until
@@ -118,7 +118,7 @@ def restore(release, folder, database_url, change=""):
 @pytest.mark.both_engines
 @pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
 @pytest.mark.long
-def test_a_stored_database_opens_whole_and_its_threads_and_links_go_on(
+def test_a_stored_database_opens_whole_and_its_applications_and_links_go_on(
     release, tmp_path, make_site, database_url, own_temporal
 ):
     expected = json.loads(unpacked(release / "expected.json.gz"))
@@ -148,7 +148,11 @@ def test_a_stored_database_opens_whole_and_its_threads_and_links_go_on(
 
     # An undo window is an hour long, which has not passed if the release was recorded just now.
     with site.database.write() as tx:
-        tx.exec(update(Thread).where(col(Thread.undo_until) > tx.now).values(undo_until=tx.now))
+        tx.exec(
+            update(ApplicationRow)
+            .where(col(ApplicationRow.undo_until) > tx.now)
+            .values(undo_until=tx.now)
+        )
     old_runs = start_old_runs(site.database, own_temporal, SUBJECTS)
     assert {one["stage"] for one in expected["applications"]} == set(Stage)
     site.start_worker()
@@ -167,7 +171,10 @@ def test_a_stored_database_opens_whole_and_its_threads_and_links_go_on(
 
     earlier = next(one for one in expected["applications"] if one["stage"] == "booked")
     with site.database.read() as tx:
-        clocks, booking = tx.get_one(Thread, earlier["id"]), site.get(earlier["id"])["booking"]
+        clocks, booking = (
+            tx.get_one(ApplicationRow, earlier["id"]),
+            site.get(earlier["id"])["booking"],
+        )
         assert clocks.interview_ends_at == datetime.fromisoformat(booking["end"])
         day_before = datetime.fromisoformat(booking["start"]) - timedelta(days=1)
         assert clocks.interview_reminder_at == day_before

@@ -16,14 +16,14 @@ with workflow.unsafe.imports_passed_through():
     from activities.hiring.application import ApplicationActivities
     from activities.hiring.mail import MailActivities
     from activities.hiring.screening import ScreeningActivities
-    from shortlist.hiring.threads.mail_kinds import MailKind
-    from shortlist.hiring.threads.stages import (
+    from shortlist.hiring.applications.mail_kinds import MailKind
+    from shortlist.hiring.applications.stages import (
         AWAITING_VERDICT,
         IN_UNDO_WINDOW,
         ScreeningStep,
         Stage,
     )
-    from shortlist.hiring.threads.state import Start, ThreadState
+    from shortlist.hiring.applications.state import ApplicationState, Start
     from workflows.engine.base import (
         Activity,
         BaseWorkflow,
@@ -44,7 +44,7 @@ _MAIL_OF_THE_STAGE = {
 
 class _SideJob(NamedTuple):
     at: datetime | None
-    activity: Activity[ThreadState]
+    activity: Activity[ApplicationState]
     summary: str
     queue: TaskQueue = TaskQueue.MAIN
     id: str | None = None  # Of the row that it acts on, if that is not the application.
@@ -55,7 +55,7 @@ class ApplicantWorkflow(BaseWorkflow):
     @workflow.init
     def __init__(self, start: Start) -> None:
         self._id = start.application_id
-        self._state = ThreadState(stage=start.stage)
+        self._state = ApplicationState(stage=start.stage)
         self._screening: asyncio.Task[None] | None = None
         self._activities_running = 0
 
@@ -94,7 +94,7 @@ class ApplicantWorkflow(BaseWorkflow):
         self.signalled = True
 
     @workflow.query
-    def state(self) -> ThreadState:
+    def state(self) -> ApplicationState:
         return self._state
 
     # The story
@@ -104,54 +104,54 @@ class ApplicantWorkflow(BaseWorkflow):
         check = ScreeningActivities.check_application
         await self._unless_decided(check, "Check the rules", TaskQueue.CV)
 
-    async def _score_cv(self, state: ThreadState) -> None:
+    async def _score_cv(self, state: ApplicationState) -> None:
         """One call to the model. A strong score is invited, and any other goes to a reviewer."""
         describe("Waits for a score", retry_at := state.retry_score_at)
         if retry_at is None or await self._timer(state, retry_at, "Try the model again"):
             score = ScreeningActivities.score_cv
             await self._unless_decided(score, "Score the CV", TaskQueue.MODEL)
 
-    async def _send_invite(self, state: ThreadState) -> None:
+    async def _send_invite(self, state: ApplicationState) -> None:
         """Their time to book starts only when it has left."""
         await self._send_when_due(state, "Send the invite")
 
-    async def _wait_for_verdict(self, state: ThreadState) -> None:
+    async def _wait_for_verdict(self, state: ApplicationState) -> None:
         """The `verdict` signal brings a new stage. Silence is never a decline: see `_side_jobs`."""
         describe("Waits for a fault to end" if state.is_paused else "Waits for a verdict")
         await workflow.wait_condition(
             lambda: self._state.stage not in AWAITING_VERDICT or self._state.step is not None
         )
 
-    async def _wait_for_undo(self, state: ThreadState) -> None:
+    async def _wait_for_undo(self, state: ApplicationState) -> None:
         """The invite or the decline is queued only when the reviewer can no longer take it back."""
         describe("Waits for an undo", state.undo_until)
         if await self._timer(state, state.undo_until, "End the undo window"):
             await self._call(ApplicationActivities.end_undo_window, "End the undo window")
 
-    async def _wait_for_booking(self, state: ThreadState) -> None:
+    async def _wait_for_booking(self, state: ApplicationState) -> None:
         """The `booking` signal brings a new stage, and so ends both timers."""
         describe("Waits for a booking", state.remind_at or state.lapse_at)
         await asyncio.gather(self._remind(state), self._close(state))
 
-    async def _remind(self, state: ThreadState) -> None:
+    async def _remind(self, state: ApplicationState) -> None:
         """One reminder, by default 24 hours after the invite."""
         if _mail_of_the_stage(state) == MailKind.REMINDER:
             await self._send_when_due(state, "Send the reminder")
         elif await self._timer(state, state.remind_at, "Remind: no booking yet"):
             await self._call(ApplicationActivities.remind, "Queue the reminder")
 
-    async def _close(self, state: ThreadState) -> None:
+    async def _close(self, state: ApplicationState) -> None:
         """The invite lapses, by default 48 hours after it left."""
         if await self._timer(state, state.lapse_at, "Lapse: no booking"):
             await self._call(ApplicationActivities.lapse, "Close the invite")
 
-    async def _wait_for_outcome(self, state: ThreadState) -> None:
+    async def _wait_for_outcome(self, state: ApplicationState) -> None:
         """After the interview a reviewer advances, hires or declines. Silence brings a note."""
         describe(f"Waits for the interview of round {state.round}, and its outcome")
         if await self._timer(state, state.outcome_note_at, "Say that the outcome is late"):
             await self._call(ApplicationActivities.note_late_outcome, "Say that we are late")
 
-    async def _send_last_mail(self, state: ThreadState) -> None:
+    async def _send_last_mail(self, state: ApplicationState) -> None:
         """The run then ends, once side work is done. A later fact starts a new run."""
         if kind := _mail_of_the_stage(state):
             await self._send_when_due(state, f"Send the {kind}")
@@ -217,7 +217,7 @@ class ApplicantWorkflow(BaseWorkflow):
 
     async def _call(
         self,
-        activity: Activity[ThreadState],
+        activity: Activity[ApplicationState],
         summary: str,
         queue: TaskQueue = TaskQueue.MAIN,
         *,
@@ -239,7 +239,7 @@ class ApplicantWorkflow(BaseWorkflow):
             workflow.upsert_search_attributes([STAGE.value_set(self._state.stage.value)])
 
     async def _unless_decided(
-        self, activity: Activity[ThreadState], summary: str, queue: TaskQueue
+        self, activity: Activity[ApplicationState], summary: str, queue: TaskQueue
     ) -> None:
         """A verdict does not wait for screening, and an undo does not start it a second time."""
         if self._screening is None or self._screening.done():
@@ -249,13 +249,13 @@ class ApplicantWorkflow(BaseWorkflow):
         if screening.done():
             await screening
 
-    async def _send_when_due(self, state: ThreadState, summary: str) -> None:
+    async def _send_when_due(self, state: ApplicationState, summary: str) -> None:
         """One try. If the server puts it off, the next state says when to try again."""
         describe(summary)
         if state.mail and await self._timer(state, state.mail.due_at, summary):
             await self._call(MailActivities.send_mail, summary, TaskQueue.MAIL, id=state.mail.id)
 
-    async def _timer(self, state: ThreadState, instant: datetime | None, summary: str) -> bool:
+    async def _timer(self, state: ApplicationState, instant: datetime | None, summary: str) -> bool:
         """A durable timer. False if `state` is replaced first, as it is after a signal."""
         return await wait_for_deadline(instant, summary, unless=lambda: self._state is not state)
 
@@ -263,7 +263,7 @@ class ApplicantWorkflow(BaseWorkflow):
         return not (self._state.needs_a_run or self.signalled or self._activities_running)
 
 
-def _mail_of_the_stage(state: ThreadState) -> str | None:
+def _mail_of_the_stage(state: ApplicationState) -> str | None:
     """The kind of the mail that is next in line, if it is the story's to send."""
     kind = state.mail.kind if state.mail else None
     return kind if kind in _MAIL_OF_THE_STAGE.get(state.stage, ()) else None

@@ -3,7 +3,7 @@
 from temporalio import workflow
 
 with workflow.unsafe.imports_passed_through():
-    from activities.hiring.inbox import Inbox
+    from activities.hiring.inbox import InboxActivities
     from workflows.engine.base import BaseWorkflow
     from workflows.engine.names import TaskQueue
 
@@ -14,7 +14,7 @@ class ArrivalsWorkflow(BaseWorkflow):
     async def run(self, batch: str) -> None:
         while True:
             read = await self.execute(
-                Inbox.read_arrivals, batch, "Read whose each CV is", TaskQueue.CV
+                InboxActivities.read_arrivals, batch, "Read whose each CV is", TaskQueue.CV
             )
             if not (read.has_more or self.signalled):
                 return

@@ -3,7 +3,7 @@
 from temporalio import workflow
 
 with workflow.unsafe.imports_passed_through():
-    from activities.hiring.calendars import Calendars
+    from activities.hiring.inbox import CalendarActivities
     from workflows.engine.base import BaseWorkflow
     from workflows.engine.names import TaskQueue
 
@@ -14,7 +14,10 @@ class CalendarWorkflow(BaseWorkflow):
     async def run(self, host_id: str) -> None:
         while not workflow.info().is_continue_as_new_suggested():
             calendar = await self.execute(
-                Calendars.read_calendar, host_id, "Keep reading the calendar", TaskQueue.POLL
+                CalendarActivities.read_calendar,
+                host_id,
+                "Keep reading the calendar",
+                TaskQueue.POLL,
             )
             if calendar.read_again_at:
                 await self.sleep_until(calendar.read_again_at, "Read it again")

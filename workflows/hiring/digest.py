@@ -3,7 +3,7 @@
 from temporalio import workflow
 
 with workflow.unsafe.imports_passed_through():
-    from activities.hiring.roles import Roles
+    from activities.hiring.roles import RoleActivities
     from workflows.engine.base import options_for
 
 
@@ -13,5 +13,7 @@ class DigestWorkflow:
     async def run(self, slug: str) -> int:
         """Returns how many reviewers get one: none, if nothing waits."""
         return await workflow.execute_activity_method(
-            Roles.queue_digest, slug, **options_for(Roles.queue_digest, "Queue the digest")
+            RoleActivities.queue_digest,
+            slug,
+            **options_for(RoleActivities.queue_digest, "Queue the digest"),
         )

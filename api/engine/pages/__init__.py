@@ -1,1 +1,1 @@
-"""What every page needs: forms, sessions, rendering and signing in."""
+"""The parts that every page uses: forms, sessions, rendering and signing in."""

@@ -1,4 +1,4 @@
-"""The stylesheet, the script and the icon."""
+"""Serves the stylesheets, the script and the icon."""
 
 import hashlib
 import mimetypes

@@ -1,4 +1,4 @@
-"""A problem, shown as a page."""
+"""Shows an error as a page."""
 
 from collections.abc import Mapping
 from contextlib import suppress

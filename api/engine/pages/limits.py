@@ -1,4 +1,4 @@
-"""How often one network may use the pages that need no sign-in."""
+"""Rate limits for the pages that need no sign-in."""
 
 from fastapi import Request
 

@@ -9,7 +9,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from api.engine.access import own_path, store_of
-from api.engine.pages import assets, cookies, words
+from api.engine.pages import assets, cookies, formatting
 from api.engine.pages.forms import Form
 
 HEADERS = {
@@ -33,8 +33,8 @@ def templates(package: str, filters: Mapping[str, Any], names: Mapping[str, Any]
         lstrip_blocks=True,
         auto_reload=False,
     )
-    found.filters.update({**words.FILTERS, **filters})
-    found.globals.update({**words.NAMES, **names}, asset=assets.address)
+    found.filters.update({**formatting.FILTERS, **filters})
+    found.globals.update({**formatting.NAMES, **names}, asset=assets.address)
     return found
 
 

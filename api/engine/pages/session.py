@@ -1,4 +1,4 @@
-"""Who is signed in, and whether a form came from one of our own pages."""
+"""Finds who is signed in, and checks that a form came from one of our own pages."""
 
 import hmac
 from typing import Annotated, Any

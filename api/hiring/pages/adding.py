@@ -16,9 +16,9 @@ from shortlist.engine import installation
 from shortlist.engine.errors import Conflict, Invalid, NotFound
 from shortlist.engine.store.columns import new_id
 from shortlist.engine.text import counted, scrubbed
+from shortlist.hiring.applications import rows
 from shortlist.hiring.intake import arrivals, importing, sheet_import, unpacking
 from shortlist.hiring.intake.arrivals import Added
-from shortlist.hiring.threads import rows
 
 router = session.reviewer_router()
 

@@ -23,18 +23,18 @@ from shortlist.engine.errors import Invalid, NotFound
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import Line, Prose
 from shortlist.engine.times import Instant, when
+from shortlist.hiring.applications import ledger, moves, rows
+from shortlist.hiring.applications.flags import Flag
+from shortlist.hiring.applications.mail_kinds import details_of
+from shortlist.hiring.applications.stages import Decision, Stage
 from shortlist.hiring.intake import amendments
 from shortlist.hiring.interviews import bookings, hosts, scorecards
 from shortlist.hiring.letters import resending
 from shortlist.hiring.retention import holds
 from shortlist.hiring.review import interventions, timeline, verdicts
-from shortlist.hiring.review.application import application
+from shortlist.hiring.review.application import application_view
 from shortlist.hiring.review.queue import card
 from shortlist.hiring.team.access import Right
-from shortlist.hiring.threads import ledger, moves, rows
-from shortlist.hiring.threads.flags import Flag
-from shortlist.hiring.threads.mail_kinds import details_of
-from shortlist.hiring.threads.stages import Decision, Stage
 
 router = session.reviewer_router()
 
@@ -54,10 +54,13 @@ atexit.register(_READER.close)
 @needs(Right.READ)
 def application_page(request: Request, store: Store, id: str, draft: Word = "") -> Response:
     with store.read() as tx:
-        shown, story = card(tx, application(tx, id)), timeline.timeline(tx, id)
-        thread, cards = rows.thread(tx, id), scorecards.seen_by(tx, id, request.state.reviewer)
-        next_host = hosts.named(tx, rows.role(tx, thread.role).file, thread.round + 1)
-    values = {"card": shown, "timeline": story, "thread": thread, "scorecards": cards}
+        shown, story = card(tx, application_view(tx, id)), timeline.timeline(tx, id)
+        application, cards = (
+            rows.application(tx, id),
+            scorecards.seen_by(tx, id, request.state.reviewer),
+        )
+        next_host = hosts.named(tx, rows.role(tx, application.role).file, application.round + 1)
+    values = {"card": shown, "timeline": story, "application": application, "scorecards": cards}
     return render(request, "application.html", draft=draft, next_host=next_host, **values)
 
 
@@ -107,8 +110,8 @@ class _Change:
     def writing_as_seen(self) -> Iterator[Tx]:
         """For a change that would mean something else had the application moved on."""
         with self.writing() as tx:
-            thread, _ = rows.lock_thread_and_role(tx, self.id)
-            moves.require_revision(thread, self.form.read("revision", int))
+            application, _ = rows.lock_application_and_role(tx, self.id)
+            moves.require_revision(application, self.form.read("revision", int))
             yield tx
 
     def done(
@@ -129,7 +132,7 @@ def verdict(change: Change, me: SignedIn, form: Posted, id: str) -> Response:
         paragraph = form.read("paragraph", Prose)
         if not form.text("paragraph_checked"):
             _refuse_paragraph_of_another_verdict(tx, id, decision, paragraph)
-        thread = verdicts.decide(
+        application = verdicts.decide(
             tx,
             id,
             by=me,
@@ -139,14 +142,14 @@ def verdict(change: Change, me: SignedIn, form: Posted, id: str) -> Response:
             paragraph=paragraph,
             total=form.optional("total", int, "Give the total as a whole number."),
         )
-        window = rows.role(tx, thread.role).file.timing.undo_window
+        window = rows.role(tx, application.role).file.timing.undo_window
     said = _DECIDED[decision].format(window.in_words)
-    return change.done(said, "next", undo=thread.revision, mails=decision is not Decision.HIRE)
+    return change.done(said, "next", undo=application.revision, mails=decision is not Decision.HIRE)
 
 
 def _refuse_paragraph_of_another_verdict(tx: Tx, id: str, decision: Decision, text: str) -> None:
     """An undo puts its paragraph back in the form, where a phone shows it far below the buttons."""
-    last = verdicts.latest(tx, rows.thread(tx, id))
+    last = verdicts.latest(tx, rows.application(tx, id))
     is_restored = last and last.undone_at and last.paragraph == text
     if last and is_restored and decision not in (last.decision, Decision.HIRE):
         why = f"This was written with the verdict “{last.decision}”, which was undone."
@@ -218,10 +221,12 @@ def correct_name(change: Change, me: SignedIn, form: Posted, id: str) -> Respons
 @needs(Right.DECIDE)
 def address(change: Change, me: SignedIn, form: Posted, id: str) -> Response:
     with change.writing() as tx:
-        rows.lock_role(tx, rows.thread(tx, id).role)
-        moves.require_revision(rows.lock_thread(tx, id), form.read("revision", int))
-        thread = amendments.correct_address(tx, id, form.text("email"), by=me.name)
-        resent = [mail.kind for mail in ledger.unsettled(tx, thread) if details_of(mail).resent]
+        rows.lock_role(tx, rows.application(tx, id).role)
+        moves.require_revision(rows.lock_application(tx, id), form.read("revision", int))
+        application = amendments.correct_address(tx, id, form.text("email"), by=me.name)
+        resent = [
+            mail.kind for mail in ledger.unsettled(tx, application) if details_of(mail).resent
+        ]
     goes = f"The {resent[0]} mail is being sent to it." if resent else "No mail goes."
     said = f"The address is saved. {goes} Links to the earlier one no longer work."
     return change.done(said, mails=bool(resent))
@@ -232,7 +237,7 @@ def address(change: Change, me: SignedIn, form: Posted, id: str) -> Response:
 def amend(change: Change, me: SignedIn, form: Posted, id: str) -> Response:
     with change.writing_as_seen() as tx:
         seen = form.read("revision", int)
-        thread = amendments.amend(
+        application = amendments.amend(
             tx,
             id,
             answers=attachments.corrections(form),
@@ -240,9 +245,9 @@ def amend(change: Change, me: SignedIn, form: Posted, id: str) -> Response:
             person_only=bool(form.text("person_only")),
             by=me.name,
         )
-    if thread.revision == seen:
+    if application.revision == seen:
         return change.done("Nothing differed.")
-    return change.done("Changed, and being screened again." if thread.step else "Changed.")
+    return change.done("Changed, and being screened again." if application.step else "Changed.")
 
 
 @router.post("/app/applications/{id}/flags/{flag}/clear")
@@ -257,9 +262,9 @@ def clear_flag(change: Change, me: SignedIn, id: str, flag: Flag) -> Response:
 @needs(Right.DECIDE)
 def book_by_hand(change: Change, me: SignedIn, form: Posted, id: str) -> Response:
     with change.writing() as tx:
-        rows.lock_diary(tx)
-        moves.require_revision(rows.lock_thread(tx, id), form.read("revision", int))
-        zone = rows.role(tx, rows.thread(tx, id).role).file.zone
+        rows.lock_bookings(tx)
+        moves.require_revision(rows.lock_application(tx, id), form.read("revision", int))
+        zone = rows.role(tx, rows.application(tx, id).role).file.zone
         local = form.read("start", NaiveDatetime, "Give the date and the time.")
         try:
             start = _INSTANT.validate_python(local.replace(tzinfo=zone))
@@ -287,7 +292,7 @@ def book_by_hand(change: Change, me: SignedIn, form: Posted, id: str) -> Respons
 def cancel_booking(change: Change, me: SignedIn, id: str) -> Response:
     with change.writing_as_seen() as tx:
         bookings.cancel(tx, id, by=me.name)
-        is_invited = rows.thread(tx, id).stage is Stage.INVITED
+        is_invited = rows.application(tx, id).stage is Stage.INVITED
     next_step = "they are asked to choose again" if is_invited else "both sides are told"
     return change.done(f"The interview is cancelled, and {next_step}.", mails=True)
 

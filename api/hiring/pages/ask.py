@@ -1,4 +1,4 @@
-"""Asking in plain words."""
+"""The pages of Ask, where a reviewer asks about applicants in plain words."""
 
 from fastapi import Request, Response
 

@@ -13,12 +13,12 @@ from api.engine.pages.forms import Posted
 from api.engine.pages.render import go, if_refused
 from api.hiring.pages.public import show
 from shortlist.engine.times import Instant, zone_named
+from shortlist.hiring.applications import rows
 from shortlist.hiring.calendars import reading
-from shortlist.hiring.interviews import diary, hosts
+from shortlist.hiring.interviews import availability, hosts
 from shortlist.hiring.interviews.services import hand_over_url
 from shortlist.hiring.self_service import self_service
 from shortlist.hiring.self_service.own_view import own_view
-from shortlist.hiring.threads import rows
 
 router = session.public_router(limits.reading)
 
@@ -26,10 +26,12 @@ router = session.public_router(limits.reading)
 @router.get("/book/{token}")
 def booking_page(request: Request, store: Store, token: str, tz: str = "") -> Response:
     with store.read() as tx:
-        thread = rows.thread_by_link(tx, "book", token)
-        seen, role = own_view(tx, thread), rows.role(tx, thread.role)
+        application = rows.application_by_link(tx, "book", token)
+        seen, role = own_view(tx, application), rows.role(tx, application.role)
         is_built_in = seen.can_book and not seen.plan.booking_url
-        slots = list(diary.free_slots(tx, role, thread, seen.round)) if is_built_in else []
+        slots = (
+            list(availability.free_slots(tx, role, application, seen.round)) if is_built_in else []
+        )
     if seen.plan.booking_url and seen.can_book and not (seen.booking or seen.awaits_host):
         return go(request, hand_over_url(role.file, token))
     zone = ZoneInfo(tz) if zone_named(tz) else seen.zone
@@ -47,14 +49,14 @@ def book(request: Request, store: Store, form: Posted, token: str) -> Response:
     if_refused(request, lambda: booking_page(request, store, token, zone))
     limits.changing(request)
     with store.read() as tx:
-        seen = own_view(tx, rows.thread_by_link(tx, "book", token))
+        seen = own_view(tx, rows.application_by_link(tx, "book", token))
         people = hosts.of_round(tx, seen.role, seen.round) if seen.can_book else []
     start = form.read("start", Instant, "Choose a time.")
     # Outside the booking's transaction, since every other booking waits for that.
     asyncio.run(reading.look_again(store, people))
     with store.write() as tx:
-        thread = rows.thread_by_link(tx, "book", token)
-        self_service.book(tx, thread.id, start, zone, form.under("shown").get("booking"))
+        application = rows.application_by_link(tx, "book", token)
+        self_service.book(tx, application.id, start, zone, form.under("shown").get("booking"))
     return go(request, f"/book/{token}", "Booked. We will mail you a calendar invitation.")
 
 
@@ -64,9 +66,9 @@ def cancel_own_booking(request: Request, store: Store, form: Posted, token: str)
     if_refused(request, lambda: booking_page(request, store, token, zone))
     limits.changing(request)
     with store.write() as tx:
-        thread = rows.thread_by_link(tx, "book", token)
-        self_service.cancel_booking(tx, thread.id, form.under("shown").get("booking"))
-        is_outside = bool(rows.role(tx, thread.role).file.round(thread.round).booking_url)
+        application = rows.application_by_link(tx, "book", token)
+        self_service.cancel_booking(tx, application.id, form.under("shown").get("booking"))
+        is_outside = bool(rows.role(tx, application.role).file.round(application.round).booking_url)
     if is_outside:
         # A browser refuses to follow a form on to another host.
         return show(request, store, "cancelled.html", token=token)

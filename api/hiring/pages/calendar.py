@@ -1,4 +1,4 @@
-"""A host's own calendar."""
+"""The page on which a host connects their calendar."""
 
 import asyncio
 
@@ -10,9 +10,9 @@ from api.engine.pages.forms import Form, Posted
 from api.engine.pages.render import go, if_refused, render
 from api.engine.pages.session import SignedIn
 from api.hiring.rights import needs
-from shortlist.hiring.calendars import copies, reading
+from shortlist.hiring.applications import rows
+from shortlist.hiring.calendars import busy_cache, reading
 from shortlist.hiring.team.access import Right
-from shortlist.hiring.threads import rows
 
 router = session.reviewer_router()
 
@@ -21,8 +21,8 @@ router = session.reviewer_router()
 @needs(Right.READ)
 def calendar_page(request: Request, store: Store, me: SignedIn) -> Response:
     with store.read() as tx:
-        kept = copies.of(tx, me.id)
-        busy = sorted(copies.busy_times(tx, [me], zone := rows.usual_zone(tx)))
+        kept = busy_cache.of(tx, me.id)
+        busy = sorted(busy_cache.busy_times(tx, [me], zone := rows.usual_zone(tx)))
         coming = [(start, end) for start, end in busy if end > tx.now][:5]
     # No page holds the address, not even one that has just been refused.
     return render(request, "calendar.html", calendar=kept, coming=coming, zone=zone, typed=Form())
@@ -40,5 +40,5 @@ def connect_calendar(request: Request, store: Store, me: SignedIn, form: Posted)
 @needs(Right.READ)
 def disconnect_calendar(request: Request, store: Store, me: SignedIn) -> Response:
     with store.write() as tx:
-        copies.disconnect(tx, me.id)
+        busy_cache.disconnect(tx, me.id)
     return go(request, "/app/calendar", "Shortlist no longer has your calendar.")

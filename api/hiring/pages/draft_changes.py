@@ -1,4 +1,4 @@
-"""What a template or the model's draft does to the editor's fields, and what is made of them."""
+"""Applies a template or the model's draft to the role editor's fields."""
 
 from api.hiring.pages import role_draft
 from api.hiring.pages.role_draft import CRITERIA, QUESTIONS, RULES, Draft, rows, with_rows

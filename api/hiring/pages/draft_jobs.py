@@ -17,13 +17,13 @@ from shortlist.engine import installation
 from shortlist.engine.errors import Invalid
 from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.text import file_name
+from shortlist.hiring.applications import rows
 from shortlist.hiring.draft_jobs.tables import Purpose
 from shortlist.hiring.draft_jobs.tried import cvs_in
 from shortlist.hiring.drafting import jobs
 from shortlist.hiring.drafting.request import Drafted
 from shortlist.hiring.roles import role_file
 from shortlist.hiring.scoring.trial import Trial
-from shortlist.hiring.threads import rows
 
 router = session.reviewer_router()
 

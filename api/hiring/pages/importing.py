@@ -15,11 +15,11 @@ from api.engine.pages.session import SignedIn
 from shortlist.engine.errors import Invalid
 from shortlist.engine.sheets.table import MAX_SHEET_BYTES
 from shortlist.engine.text import scrubbed
+from shortlist.hiring.applications import rows
 from shortlist.hiring.intake import columns, importing, named_files, unpacking
 from shortlist.hiring.intake.outcome import ignored_in_words
 from shortlist.hiring.intake.sheet_import import SheetImport
 from shortlist.hiring.roles.role_file import RoleFile
-from shortlist.hiring.threads import rows
 
 router = session.reviewer_router()
 

@@ -1,4 +1,4 @@
-"""The open roles, and the form."""
+"""The public list of open roles, each advert, and its application form."""
 
 from datetime import timedelta
 from typing import Any
@@ -15,12 +15,12 @@ from api.hiring.pages.public import show
 from shortlist.engine import installation
 from shortlist.engine.errors import Invalid, NotFound
 from shortlist.engine.times import Instant
+from shortlist.hiring.applications import links, rows
 from shortlist.hiring.careers import company, feeds
 from shortlist.hiring.careers.job_posting import job_posting
 from shortlist.hiring.intake import applying
 from shortlist.hiring.reports.records import listed_roles
 from shortlist.hiring.roles.workdays import promised_time
-from shortlist.hiring.threads import links, rows
 
 router = session.public_router(limits.reading)
 
@@ -79,7 +79,7 @@ def send_application(request: Request, store: Store, form: Posted, slug: str) ->
             raise Invalid({"cv": "Choose your CV."})
         person_only = bool(form.text("person_only"))
         # A person who sends the form again is waiting for a mail, however soon they send it.
-        thread, _ = applying.apply(
+        application, _ = applying.apply(
             tx,
             slug,
             **typed,
@@ -88,7 +88,7 @@ def send_application(request: Request, store: Store, form: Posted, slug: str) ->
             retry_within=timedelta(),
             source=source,
         )
-    token = links.token(store.settings, "applied", thread)
+    token = links.token(store.settings, "applied", application)
     return go(request, f"/applied/{token}?at={int(tx.now.timestamp())}")
 
 
@@ -96,7 +96,9 @@ def send_application(request: Request, store: Store, form: Posted, slug: str) ->
 def applied_page(request: Request, store: Store, token: str, at: Instant) -> Response:
     """It shows only what its visitor typed, so it is the same for a repeat."""
     with store.read() as tx:
-        thread = rows.thread_by_link(tx, "applied", token)
-        role = rows.role(tx, thread.role).file
+        application = rows.application_by_link(tx, "applied", token)
+        role = rows.role(tx, application.role).file
     hear_by = promised_time(role, at)
-    return show(request, store, "applied.html", role=role, email=thread.email_key, hear_by=hear_by)
+    return show(
+        request, store, "applied.html", role=role, email=application.email_key, hear_by=hear_by
+    )

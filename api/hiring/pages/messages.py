@@ -10,11 +10,11 @@ from api.engine.pages.session import SignedIn
 from api.hiring.pages.application import Change
 from api.hiring.rights import needs
 from shortlist.engine.text import Prose
+from shortlist.hiring.applications import rows
 from shortlist.hiring.letters import messages
-from shortlist.hiring.mailbox import taking
+from shortlist.hiring.mailbox import processing
 from shortlist.hiring.received import replies
 from shortlist.hiring.team.access import Right
-from shortlist.hiring.threads import rows
 
 router = session.reviewer_router()
 
@@ -25,7 +25,7 @@ def write_message(change: Change, me: SignedIn, form: Posted, id: str) -> Respon
     with change.writing() as tx:
         text = form.read("message", Prose)
         _, is_new = messages.write(tx, id, text, by=me.name, answering=form.texts("reply"))
-        window = rows.role(tx, rows.thread(tx, id).role).file.timing.undo_window
+        window = rows.role(tx, rows.application(tx, id).role).file.timing.undo_window
     if not is_new:
         return change.done("That message was already written, so it does not go twice.")
     return change.done(f"Your message goes in {window.in_words}.", mails=True)
@@ -51,5 +51,5 @@ def mark_read(change: Change, me: SignedIn, form: Posted, id: str) -> Response:
 @router.post("/app/set-aside/{key}/dismiss")
 def dismiss_set_aside(request: Request, store: Store, key: str) -> Response:
     with store.write() as tx:
-        taking.see_to(tx, key)
+        processing.see_to(tx, key)
     return go(request, "/app/attention", "Marked as seen to.")

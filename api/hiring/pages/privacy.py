@@ -12,13 +12,13 @@ from api.hiring.pages.application import application_page
 from shortlist.engine import erasures
 from shortlist.engine.errors import Invalid, NotFound
 from shortlist.engine.text import Line, email_key
+from shortlist.hiring.applications import rows
 from shortlist.hiring.draft_jobs import tried
 from shortlist.hiring.privacy import erasure, export
-from shortlist.hiring.received.forgetting import arrivals_of
+from shortlist.hiring.received.deleting import arrivals_of
 from shortlist.hiring.received.tables import NO_CV
 from shortlist.hiring.reports import records, role
 from shortlist.hiring.retention import holds
-from shortlist.hiring.threads import rows
 
 router = session.reviewer_router()
 
@@ -46,8 +46,8 @@ def export_one(store: Store, id: str) -> Response:
 @router.get("/app/applications/{id}/erase")
 def erase_one_page(request: Request, store: Store, id: str) -> Response:
     with store.read() as tx:
-        thread = rows.thread(tx, id)
-    return render(request, "erase.html", threads=[thread], email=None)
+        application = rows.application(tx, id)
+    return render(request, "erase.html", applications=[application], email=None)
 
 
 @router.post("/app/applications/{id}/erase")
@@ -64,7 +64,7 @@ def find_address(request: Request, store: Store, form: Posted) -> Response:
     email = form.read("email", Line)
     try:
         with store.read() as tx:
-            threads, unmatched = records.under_address(tx, email)
+            applications, unmatched = records.under_address(tx, email)
             address = [email_key(email)]
             is_a_cv = [one.batch != NO_CV for one in arrivals_of(tx, address)]
             counts = {"waiting": is_a_cv.count(True), "unread": is_a_cv.count(False)}
@@ -72,7 +72,7 @@ def find_address(request: Request, store: Store, form: Posted) -> Response:
     except NotFound as error:
         raise Invalid({"email": str(error)}) from None
     return render(
-        request, "erase.html", threads=threads, unmatched=unmatched, email=email, **counts
+        request, "erase.html", applications=applications, unmatched=unmatched, email=email, **counts
     )
 
 

@@ -1,4 +1,4 @@
-"""A page for applicants, in the company's look."""
+"""Renders a page for applicants, in the company's look."""
 
 from typing import Any
 

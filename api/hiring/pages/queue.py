@@ -14,14 +14,14 @@ from api.hiring.rights import needs
 from shortlist.engine.errors import Refused
 from shortlist.engine.mail import notices as mail_notices
 from shortlist.engine.text import Line, counted
+from shortlist.hiring.applications import faults
 from shortlist.hiring.interviews import booking_events
 from shortlist.hiring.operating import recovery
-from shortlist.hiring.review import finding, verdicts
 from shortlist.hiring.review import queue as view
+from shortlist.hiring.review import searching, verdicts
 from shortlist.hiring.review.attention import attention
 from shortlist.hiring.review.frame import notices
 from shortlist.hiring.team.access import Right
-from shortlist.hiring.threads import faults
 
 router = session.reviewer_router()
 
@@ -164,5 +164,5 @@ def resume(request: Request, store: Store, me: SignedIn) -> Response:
 def search_page(request: Request, store: Store, q: Word = "") -> Response:
     if_refused(request, lambda: render(request, "search.html", q=q, found=[], is_cut=False))
     with store.read() as tx:
-        found = finding.search(tx, q, 51)
+        found = searching.search(tx, q, 51)
     return render(request, "search.html", q=q, found=found[:50], is_cut=len(found) > 50)

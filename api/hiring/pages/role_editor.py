@@ -21,13 +21,13 @@ from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.store.columns import new_id
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import scrubbed
+from shortlist.hiring.applications import rows as stored
 from shortlist.hiring.careers import company
 from shortlist.hiring.drafting import jobs
 from shortlist.hiring.role_changes import editing
-from shortlist.hiring.roles import starting_points
+from shortlist.hiring.roles import role_templates
 from shortlist.hiring.roles.role_file import WEEKDAYS, RoleFile
 from shortlist.hiring.roles.tables import Role
-from shortlist.hiring.threads import rows as stored
 
 router = session.reviewer_router()
 
@@ -133,7 +133,7 @@ def _without_saving(
     if form.text("do") == "template":
         if not form.text("template"):
             raise Invalid({"template": "Choose a template."})
-        template = starting_points.template(form.text("template"))
+        template = role_templates.template(form.text("template"))
         filled = draft_changes.with_template(draft, template)
         return editor(request, slug, filled, template=template)
     draft = role_draft.without_empty_rows(draft)
@@ -152,7 +152,7 @@ def typed_in(form: Form) -> Draft:
 def _template(tx: Tx, draft: Draft) -> RoleFile | None:
     if like := draft.get("like"):
         return stored.role(tx, scrubbed(like)).file
-    return starting_points.template("developer") if draft.get("example") else None
+    return role_templates.template("developer") if draft.get("example") else None
 
 
 def _file(tx: Tx, slug: str | None, draft: Draft, *, lock: bool = False) -> RoleFile:

@@ -14,6 +14,8 @@ from api.engine.pages.session import SignedIn
 from api.hiring.pages.queue import LeftOut, report_on
 from api.hiring.rights import needs
 from shortlist.engine.text import counted
+from shortlist.hiring.applications import rows
+from shortlist.hiring.applications.stages import Stage
 from shortlist.hiring.intake import applying
 from shortlist.hiring.letters import resending
 from shortlist.hiring.reports import records
@@ -24,8 +26,6 @@ from shortlist.hiring.retention.dates import idle_notice
 from shortlist.hiring.review import frame, listing, queue
 from shortlist.hiring.role_changes import editing, ending
 from shortlist.hiring.team.access import Right
-from shortlist.hiring.threads import rows
-from shortlist.hiring.threads.stages import Stage
 
 router = session.reviewer_router()
 

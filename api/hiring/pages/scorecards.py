@@ -11,7 +11,7 @@ from api.hiring.rights import needs
 from shortlist.engine.text import Prose
 from shortlist.hiring.interviews import scorecards
 from shortlist.hiring.interviews.tables import Recommendation
-from shortlist.hiring.review.application import application
+from shortlist.hiring.review.application import application_view
 from shortlist.hiring.team.access import Right
 
 router = session.reviewer_router()
@@ -25,7 +25,7 @@ def scorecard_page(
     request: Request, store: Store, me: SignedIn, id: str, interview: Word = ""
 ) -> Response:
     with store.read() as tx:
-        one, cards = application(tx, id), scorecards.seen_by(tx, id, me)
+        one, cards = application_view(tx, id), scorecards.seen_by(tx, id, me)
     likely = cards.owed or cards.open or [each.id for each in one.interviews]
     wanted = [interview] if interview else likely[-1:]
     shown = next((each for each in one.interviews if each.id in wanted), None)

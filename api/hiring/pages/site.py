@@ -13,25 +13,25 @@ from api.hiring.pages import (
     calendar,
     company,
     draft_jobs,
-    found,
     importing,
     jobs,
+    labels,
     messages,
     privacy,
+    public_files,
     queue,
     reviewers,
     role_editor,
     roles,
     scorecards,
     status,
-    words,
 )
 from api.hiring.pages.public import look
 from api.hiring.problems import with_application
 from shortlist.hiring.review.frame import frame
 
 SITE = Site(
-    templates(__package__, words.FILTERS, words.NAMES),
+    templates(__package__, labels.FILTERS, labels.NAMES),
     frame,
     cookie_prefix="shortlist",
     explain_conflict=with_application,
@@ -41,7 +41,7 @@ SITE = Site(
 
 
 def install(app: FastAPI) -> None:
-    public = (jobs, found, status, booking)
+    public = (jobs, public_files, status, booking)
     for_reviewers = (queue, application, roles, role_editor, importing, privacy, reviewers, ask)
     for pages in (
         *public,

@@ -10,18 +10,18 @@ from api.hiring import attachments
 from api.hiring.pages.public import show
 from shortlist.engine import erasures
 from shortlist.engine.errors import Conflict, NotFound
+from shortlist.hiring.applications import rows
 from shortlist.hiring.intake import amendments
 from shortlist.hiring.interviews.bookings import APPLICANT
 from shortlist.hiring.self_service import self_service
 from shortlist.hiring.self_service.own_view import own_view
-from shortlist.hiring.threads import rows
 
 router = session.public_router(limits.reading)
 
 
 def _show(request: Request, store: Store, token: str, template: str = "status.html") -> Response:
     with store.read() as tx:
-        seen = own_view(tx, rows.thread_by_link(tx, "status", token))
+        seen = own_view(tx, rows.application_by_link(tx, "status", token))
     return show(request, store, template, seen=seen, role=seen.role, token=token)
 
 
@@ -41,8 +41,8 @@ def amend_own(request: Request, store: Store, form: Posted, token: str) -> Respo
     cv, person_only = form.cv(), bool(form.text("person_only"))
     answers = attachments.corrections(form)
     with store.write() as tx:
-        thread = rows.thread_by_link(tx, "status", token)
-        changed = self_service.amend(tx, thread.id, answers, cv, person_only)
+        application = rows.application_by_link(tx, "status", token)
+        changed = self_service.amend(tx, application.id, answers, cv, person_only)
     message = "Your changes are saved." if changed else "That is what we already have."
     return go(request, f"/status/{token}", message)
 
@@ -51,8 +51,8 @@ def amend_own(request: Request, store: Store, form: Posted, token: str) -> Respo
 def correct_own_name(request: Request, store: Store, form: Posted, token: str) -> Response:
     _may_change(request, store, token)
     with store.write() as tx:
-        thread = rows.thread_by_link(tx, "status", token)
-        differed = amendments.correct_name(tx, thread.id, form.text("name"))
+        application = rows.application_by_link(tx, "status", token)
+        differed = amendments.correct_name(tx, application.id, form.text("name"))
     message = "Your name is corrected." if differed else "That is what we already have."
     return go(request, f"/status/{token}", message)
 
@@ -61,7 +61,7 @@ def correct_own_name(request: Request, store: Store, form: Posted, token: str) -
 def withdraw_own(request: Request, store: Store, token: str) -> Response:
     _may_change(request, store, token)
     with store.write() as tx:
-        self_service.withdraw(tx, rows.thread_by_link(tx, "status", token).id)
+        self_service.withdraw(tx, rows.application_by_link(tx, "status", token).id)
     return go(request, f"/status/{token}")
 
 
@@ -74,7 +74,7 @@ def erase_own_page(request: Request, store: Store, token: str) -> Response:
 def erase_own(request: Request, store: Store, token: str) -> Response:
     _may_change(request, store, token)
     with store.write() as tx:
-        done = self_service.erase(tx, rows.thread_by_link(tx, "status", token).id)
+        done = self_service.erase(tx, rows.application_by_link(tx, "status", token).id)
     if done is None:
         raise Conflict(
             "We have a reason to keep this application for now, so it was not erased. "

@@ -13,14 +13,14 @@ from api.hiring.rights import needs
 from api.hiring.routes.roles import AllSeen
 from shortlist.engine.errors import Invalid
 from shortlist.engine.text import Line, Prose, scrubbed
+from shortlist.hiring.applications import rows
+from shortlist.hiring.applications.stages import Decision, Stage
 from shortlist.hiring.intake import applying
 from shortlist.hiring.reports.spreadsheet import spreadsheet
-from shortlist.hiring.review import finding, listing, timeline, verdicts
-from shortlist.hiring.review.application import Application, application
+from shortlist.hiring.review import listing, searching, timeline, verdicts
+from shortlist.hiring.review.application import Application, application_view
 from shortlist.hiring.team import access
 from shortlist.hiring.team.access import Right
-from shortlist.hiring.threads import rows
-from shortlist.hiring.threads.stages import Decision, Stage
 
 public_router = APIRouter(prefix="/api/v1", tags=["Applications"])
 router = APIRouter(prefix="/api/v1", tags=["Applications"], dependencies=REVIEWERS_ONLY)
@@ -82,7 +82,7 @@ def apply(
     upload, typed = files.upload(cv), read_answers(answers) | attachments.parts(sent)
     source = source or source_in_link
     with store.write() as tx:
-        thread, _ = applying.apply(
+        application, _ = applying.apply(
             tx,
             slug,
             name=name,
@@ -96,7 +96,7 @@ def apply(
     asked = {rule.key for rule in role.rules} | {question.key for question in role.questions}
     ignored = [n for n in sent if n not in _FORM_FIELDS and not n.startswith("answers.")]
     ignored += [f"answers.{key}" for key in typed if key not in asked]
-    return Accepted(id=thread.id, ignored=list(map(scrubbed, ignored[:20])))
+    return Accepted(id=application.id, ignored=list(map(scrubbed, ignored[:20])))
 
 
 @router.get("/roles/{slug}/applications")
@@ -132,17 +132,17 @@ def queue(store: Store, role: Line | None = None, limit: Limit = 50) -> listing.
 
 @router.get("/applications")
 @needs(Right.READ)
-def search(store: Store, q: Line, limit: Limit = 50) -> finding.Results:
+def search(store: Store, q: Line, limit: Limit = 50) -> searching.Results:
     """Across roles: by name or address first, and then by the words of a CV or a note."""
     with store.read() as tx:
-        return finding.Results(items=finding.search(tx, q, limit))
+        return searching.Results(items=searching.search(tx, q, limit))
 
 
 @router.get("/applications/{id}")
 @needs(Right.READ)
 def get_application(store: Store, id: str) -> Application:
     with store.read() as tx:
-        return application(tx, id)
+        return application_view(tx, id)
 
 
 @router.get("/applications/{id}/timeline")
@@ -185,7 +185,7 @@ def give_verdict(store: Store, reviewer: ByReviewer, id: str, verdict: NewVerdic
             total=verdict.total,
             paragraph=verdict.paragraph or "",
         )
-        return application(tx, id)
+        return application_view(tx, id)
 
 
 @router.post("/applications/{id}/undo", status_code=202)
@@ -194,7 +194,7 @@ def undo_verdict(store: Store, reviewer: ByReviewer, id: str) -> Application:
     """Takes back a verdict whose mail has not gone."""
     with store.write() as tx:
         verdicts.undo(tx, id, by=reviewer)
-        return application(tx, id)
+        return application_view(tx, id)
 
 
 @router.post("/declines", status_code=202)

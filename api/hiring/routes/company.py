@@ -1,4 +1,4 @@
-"""The company's look."""
+"""Routes for the company's name, logo and colour."""
 
 from fastapi import APIRouter, UploadFile
 

@@ -1,4 +1,4 @@
-"""Off the straight path. Each is recorded on the timeline under the reviewer's name."""
+"""Routes for exceptions, such as extending, withdrawing or reopening an application."""
 
 from collections.abc import Callable
 from typing import Annotated, Any
@@ -14,13 +14,13 @@ from shortlist.engine.durations import Duration
 from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.text import Address, Line, Name, Prose
 from shortlist.engine.times import Instant
+from shortlist.hiring.applications.flags import Flag
 from shortlist.hiring.intake import amendments
 from shortlist.hiring.interviews import booking_events, bookings
 from shortlist.hiring.letters import resending
 from shortlist.hiring.review import interventions
-from shortlist.hiring.review.application import Application, application
+from shortlist.hiring.review.application import Application, application_view
 from shortlist.hiring.team.access import Right
-from shortlist.hiring.threads.flags import Flag
 
 router = APIRouter(prefix="/api/v1", tags=["Exceptions"], dependencies=REVIEWERS_ONLY)
 
@@ -30,7 +30,7 @@ def intervene(
 ) -> Application:
     with store.write() as tx:
         operation(tx, id, *args, by=by.name, **kwargs)
-        return application(tx, id)
+        return application_view(tx, id)
 
 
 @router.post("/applications/{id}/extend", status_code=202)
@@ -54,7 +54,7 @@ def withdraw(store: Store, reviewer: ByReviewer, id: str) -> Application:
 @router.post("/applications/{id}/reopen", status_code=202)
 @needs(Right.DECIDE)
 def reopen(store: Store, reviewer: ByReviewer, id: str) -> Application:
-    """A lapsed thread is invited again, and a booked hire is booked. Any other goes to review."""
+    """A lapsed one is invited again, and a booked hire is booked. Any other goes to review."""
     return intervene(store, reviewer, interventions.reopen, id)
 
 
@@ -117,7 +117,7 @@ def amend(
 ) -> Application:
     """Corrects answers or replaces the CV on the applicant's word.
 
-    The thread is screened again, unless only answers to questions have changed.
+    The application is screened again, unless only answers to questions have changed.
     """
     upload = files.upload(cv) if cv else None
     typed = read_answers(answers) | attachments.parts(sent)
@@ -151,7 +151,7 @@ def book_by_hand(
 @router.delete("/applications/{id}/booking", status_code=202)
 @needs(Right.DECIDE)
 def cancel_booking(store: Store, reviewer: ByReviewer, id: str) -> Application:
-    """Before it begins. A booked thread returns to `invited`, and a hire stays hired."""
+    """Before it begins. A booked application returns to `invited`, and a hire stays hired."""
     return intervene(store, reviewer, bookings.cancel, id)
 
 
@@ -160,7 +160,7 @@ def cancel_booking(store: Store, reviewer: ByReviewer, id: str) -> Application:
 def resend(store: Store, reviewer: ByReviewer, id: str) -> Application:
     """For a mail that failed, is unknown or was captured."""
     with store.write() as tx:
-        return application(tx, resending.resend(tx, id, by=reviewer.name).id)
+        return application_view(tx, resending.resend(tx, id, by=reviewer.name).id)
 
 
 @router.post("/mails/{id}/dismiss", status_code=202)
@@ -168,7 +168,7 @@ def resend(store: Store, reviewer: ByReviewer, id: str) -> Application:
 def dismiss(store: Store, reviewer: ByReviewer, id: str) -> Application:
     """Says that there is no need to resend it."""
     with store.write() as tx:
-        return application(tx, resending.dismiss(tx, id, by=reviewer.name).id)
+        return application_view(tx, resending.dismiss(tx, id, by=reviewer.name).id)
 
 
 @router.post("/bookings/{id}/match", status_code=202)
@@ -181,7 +181,7 @@ def match_booking(
     """Says whose an unmatched booking is."""
     with store.write() as tx:
         booking_events.match(tx, id, application_id, by=reviewer.name)
-        return application(tx, application_id)
+        return application_view(tx, application_id)
 
 
 @router.delete("/bookings/{id}", status_code=204)

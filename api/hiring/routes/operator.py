@@ -1,4 +1,4 @@
-"""The installation as a whole."""
+"""Routes for the installation's status, and for resuming and retrying its work."""
 
 from fastapi import APIRouter, Response
 from prometheus_client import CONTENT_TYPE_LATEST
@@ -9,12 +9,12 @@ from api.hiring.rights import needs
 from api.hiring.routes.roles import Count
 from shortlist.engine.mail import notices
 from shortlist.engine.text import Line
+from shortlist.hiring.applications import faults
 from shortlist.hiring.operating import recovery
 from shortlist.hiring.operating.recovery import Retried
 from shortlist.hiring.operating.status import Status, status
 from shortlist.hiring.review.attention import Item, attention
 from shortlist.hiring.team.access import Right
-from shortlist.hiring.threads import faults
 
 router = APIRouter(prefix="/api/v1", tags=["Operating"], dependencies=REVIEWERS_ONLY)
 metrics_router = APIRouter(tags=["Health"], dependencies=REVIEWERS_ONLY)

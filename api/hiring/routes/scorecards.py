@@ -1,4 +1,4 @@
-"""What interviewers thought of an interview."""
+"""Routes for reading and leaving interview scorecards."""
 
 from fastapi import APIRouter
 from pydantic import BaseModel, Field, StrictInt

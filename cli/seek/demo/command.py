@@ -24,7 +24,7 @@ def demo(
 
 
 async def _play(serve: bool, port: int) -> None:
-    from cli.demo.stage import REVIEWER, Worker, in_the_background, set_up
+    from cli.demo.installation import REVIEWER, Worker, in_the_background, set_up
     from cli.seek.demo.story import Story
     from cli.seek.demo.web import Web
 

@@ -5,8 +5,8 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from cli.demo.stage import Stage as Employer
-from cli.demo.stage import Worker
+from cli.demo.installation import Stage as Employer
+from cli.demo.installation import Worker
 from cli.output import say, table
 from cli.seek.cards import say_packet
 from cli.seek.demo import cast

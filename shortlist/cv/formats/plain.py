@@ -6,7 +6,7 @@ from collections import defaultdict
 import chardet
 
 from shortlist.cv.draft import Draft
-from shortlist.cv.look import WHITE, alike, colour
+from shortlist.cv.legibility import WHITE, alike, colour
 from shortlist.cv.reading import MAX_CHARACTERS, Problem, Unreadable
 from shortlist.cv.wrapping import continues, rejoin
 

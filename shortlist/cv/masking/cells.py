@@ -21,7 +21,7 @@ from shortlist.cv.masking.labels import (
     SEXES,
 )
 from shortlist.cv.masking.marks import ADDRESS, EMAIL, LINK, PERSONAL, PHONE
-from shortlist.cv.masking.words import SECTION
+from shortlist.cv.masking.vocabulary import SECTION
 
 _OTHER_LABEL = (
     r"(?:(?:full|first|last) |sur)?name|driv(?:ing|er['’]?s) licen[cs]e|führerschein"

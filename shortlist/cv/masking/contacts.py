@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from shortlist.cv.masking.marks import DIVIDERS, EMAIL, ITEM_END, ITEM_START, LINK, PHONE
 from shortlist.cv.masking.names import Name
-from shortlist.cv.masking.words import HEADING_LINES, OCCUPATION, YEAR
+from shortlist.cv.masking.vocabulary import HEADING_LINES, OCCUPATION, YEAR
 
 _EMAIL = re.compile(
     r"(?:mailto:)?(?<![\w.+%-])(?P<mailbox>\w[\w.+%'’-]{0,63})(?P<at>@| @ | ?[\[(]at[\])] ?)"

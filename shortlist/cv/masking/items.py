@@ -8,7 +8,7 @@ from enum import Enum, auto
 from shortlist.cv.masking.cells import is_a_label, labels_of_values
 from shortlist.cv.masking.marks import DIVIDERS, MARKS, PERSONAL
 from shortlist.cv.masking.personal import could_be_personal, is_a_telling_label
-from shortlist.cv.masking.words import any_accents
+from shortlist.cv.masking.vocabulary import any_accents
 from shortlist.cv.masking.work import CV_TITLE, PERIOD, SECTION_WORD, WORK_LABEL, speaks_of_work
 
 

@@ -3,7 +3,7 @@
 import re
 
 from shortlist.cv.masking.marks import ADDRESS, DIVIDERS, ITEM_END, ITEM_START, PERSONAL
-from shortlist.cv.masking.words import INSTITUTION, OCCUPATION
+from shortlist.cv.masking.vocabulary import INSTITUTION, OCCUPATION
 
 BIRTH = (
     r"date (?:(?:and|&) place )?of birth|birth ?(?:date|day|place)|(?:year|place) of birth"

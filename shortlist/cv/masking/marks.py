@@ -1,4 +1,4 @@
-"""What stands in for a masked detail between one step of masking and the next.
+"""The placeholders that stand for a masked detail between two steps of masking.
 
 They are code points that no text may use, so that a later step cannot take a placeholder for a
 word, as it would for someone called Link.

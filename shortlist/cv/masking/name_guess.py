@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from shortlist.cv.masking.items import is_a_heading
 from shortlist.cv.masking.marks import DIVIDERS
 from shortlist.cv.masking.names import Name
-from shortlist.cv.masking.words import HEADING_LINES, INSTITUTION, OCCUPATION
+from shortlist.cv.masking.vocabulary import HEADING_LINES, INSTITUTION, OCCUPATION
 from shortlist.cv.masking.work import CV_TITLE, JOB_TITLE
 
 _BETWEEN_ITEMS = re.compile(rf"[{DIVIDERS}:]|\s[-–—]\s")

@@ -8,7 +8,7 @@ from itertools import permutations
 from anyascii import anyascii
 
 from shortlist.cv.masking.marks import DIVIDERS, NAME
-from shortlist.cv.masking.words import (
+from shortlist.cv.masking.vocabulary import (
     ALSO_WORDS,
     HEADING_LINES,
     INSTITUTION,

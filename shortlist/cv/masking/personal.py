@@ -7,7 +7,7 @@ import re
 
 from shortlist.cv.masking.labels import DATE
 from shortlist.cv.masking.marks import PERSONAL
-from shortlist.cv.masking.words import any_accents
+from shortlist.cv.masking.vocabulary import any_accents
 
 _BORN = (
     r"born|geboren|geb\.|jahrgang|née?|né\(e\)|nacid[oa]|nacido/a|nací|nat[oa]|nato/a"

@@ -9,7 +9,7 @@ import pycountry
 
 from shortlist.cv.masking.marks import ADDRESS, DIVIDERS, EMAIL, MARKS, NAME, PHONE
 from shortlist.cv.masking.names import romanised
-from shortlist.cv.masking.words import (
+from shortlist.cv.masking.vocabulary import (
     EVERYDAY_NAMES,
     HEADING_LINES,
     INSTITUTION,

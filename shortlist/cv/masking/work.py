@@ -6,7 +6,7 @@ what these recognise is kept, so a word that is missing here leaks nothing.
 
 import re
 
-from shortlist.cv.masking.words import INSTITUTION, OCCUPATION, TRADE_NAMES, YEAR, any_accents
+from shortlist.cv.masking.vocabulary import INSTITUTION, OCCUPATION, TRADE_NAMES, YEAR, any_accents
 
 
 def _any_of(words: str) -> re.Pattern[str]:

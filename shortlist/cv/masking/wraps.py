@@ -19,7 +19,7 @@ from shortlist.cv.masking.labels import (
 )
 from shortlist.cv.masking.marks import ADDRESS, DIVIDERS, EMAIL, LINK, PERSONAL, PHONE
 from shortlist.cv.masking.names import Name
-from shortlist.cv.masking.words import INSTITUTION, OCCUPATION, SECTION
+from shortlist.cv.masking.vocabulary import INSTITUTION, OCCUPATION, SECTION
 
 # Takes a line, the next line's first item and its rest. Gives the joining text and mark, or None.
 Rule = Callable[[str, str, str], tuple[str, str] | None]

@@ -1,4 +1,4 @@
-"""What someone's calendar answered to an invitation (RFC 5546)."""
+"""Reads a calendar's answer to an invitation (RFC 5546)."""
 
 from collections.abc import Sequence
 from contextlib import suppress

@@ -14,7 +14,7 @@ from urllib.parse import unquote
 import filetype
 
 from shortlist.engine import markup
-from shortlist.engine.inbox import mime, tnef, wording
+from shortlist.engine.inbox import mime, quoted_history, tnef
 from shortlist.engine.text import scrubbed
 
 _MOST_TNEFS = 5
@@ -138,7 +138,7 @@ class _Reader:
         self._shown.update(map(unquote, _SHOWN.findall(text)))
         if part.get_content_subtype() == "html":
             text = mime.clean(markup.text_of_mail(text))
-        return wording.tidied(f"{text}\n{wording.CUT_SHORT}" if is_cut else text)
+        return quoted_history.tidied(f"{text}\n{quoted_history.CUT_SHORT}" if is_cut else text)
 
     def _enclose(self, mail: EmailMessage, depth: int) -> str:
         place, own_calendars = len(self._found.enclosed), len(self._found.calendars)

@@ -62,7 +62,7 @@ def name_of(settings: Settings) -> str:
 
 @contextmanager
 def connect(settings: Settings) -> Iterator[Folder]:
-    """Trouble with the server, here or in the block, is a `Failure` in our own words."""
+    """An error of the server's, here or in the block, is a `Failure` in our own words."""
     url = _url(settings)
     try:
         server = _dial(url)

@@ -8,12 +8,12 @@ from email.message import EmailMessage
 from email.utils import getaddresses
 from typing import NamedTuple
 
-from shortlist.engine.inbox import calendar_replies, mime, sorting, wording
+from shortlist.engine.inbox import calendar_replies, classifying, mime, quoted_history
+from shortlist.engine.inbox.classifying import MessageKind
 from shortlist.engine.inbox.contents import Attachment as Attachment
 from shortlist.engine.inbox.contents import contents_of
 from shortlist.engine.inbox.mime import Unparsable as Unparsable
 from shortlist.engine.inbox.mime import clean, header
-from shortlist.engine.inbox.sorting import MessageKind
 from shortlist.engine.text import email_key, scrubbed
 
 MAX_MESSAGE_BYTES = 40 * 2**20
@@ -76,10 +76,10 @@ def key_of(*parts: str | bytes) -> str:
 
 def _incoming(message: EmailMessage, raw: bytes, parser: mime.Parser) -> Incoming:
     contents, subject = contents_of(message, parser), scrubbed(header(message, "Subject"))
-    text, kind = contents.text, sorting.kind_of(message, contents.text)
+    text, kind = contents.text, classifying.kind_of(message, contents.text)
     is_bounce = kind is MessageKind.BOUNCE
     may_be_a_persons = kind is MessageKind.MESSAGE or (
-        kind is MessageKind.AUTOMATIC and not sorting.is_a_robots_answer(message)
+        kind is MessageKind.AUTOMATIC and not classifying.is_a_robots_answer(message)
     )
     is_a_report = kind in (MessageKind.BOUNCE, MessageKind.DELAY)
     if answer := None if is_a_report else calendar_replies.reply_in(contents.calendars, text):
@@ -88,7 +88,7 @@ def _incoming(message: EmailMessage, raw: bytes, parser: mime.Parser) -> Incomin
         kind = MessageKind.MESSAGE if may_be_a_persons else MessageKind.AUTOMATIC
         text = f"{answer.text}\n\n{text}".strip()
     enclosed = contents.enclosed
-    is_forward = bool(enclosed or sorting.FORWARD.match(subject) or _FORWARD_MARK.search(text))
+    is_forward = bool(enclosed or classifying.FORWARD.match(subject) or _FORWARD_MARK.search(text))
     forwarded_from = [party for mail, _ in enclosed for party in _parties(mail, "From")]
     if is_forward and not is_bounce:
         forwarded_from += filter(None, map(_party_in, _FROM_LINE.findall(text)[:100]))
@@ -106,7 +106,9 @@ def _incoming(message: EmailMessage, raw: bytes, parser: mime.Parser) -> Incomin
         reply_to=next(iter(_parties(message, "Reply-To")), None),
         recipients=[email_key(party.address) for party in to],
         subject=subject,
-        text=text if len(text) <= LONGEST_TEXT else f"{text[:LONGEST_TEXT]}\n{wording.CUT_SHORT}",
+        text=text
+        if len(text) <= LONGEST_TEXT
+        else f"{text[:LONGEST_TEXT]}\n{quoted_history.CUT_SHORT}",
         is_forward=is_forward,
         forwarded_from=forwarded_from,
         attachments=contents.attachments,
@@ -158,7 +160,7 @@ def _party_in(line: str) -> Party | None:
 
 
 def _status_words(message: EmailMessage, text: str) -> str:
-    return " ".join([*sorting.report_fields(message, "Status"), text[:2000]])
+    return " ".join([*classifying.report_fields(message, "Status"), text[:2000]])
 
 
 def _everything_in(message: EmailMessage, raw: bytes) -> str:
@@ -172,8 +174,8 @@ def _failed(message: EmailMessage, text: str) -> list[str]:
     from flufl.bounce import all_failures
 
     named = [
-        *sorting.report_fields(message, "Original-Recipient"),
-        *sorting.report_fields(message, "Final-Recipient"),
+        *classifying.report_fields(message, "Original-Recipient"),
+        *classifying.report_fields(message, "Final-Recipient"),
         header(message, "X-Failed-Recipients"),
     ]
     found = ADDRESS.findall(" ".join(named))

@@ -1,18 +1,18 @@
-"""The ledger's side of sending one mail: freeze it, claim it, and settle it."""
+"""Sends one mail through the ledger: it writes the message, claims its row and settles it."""
 
 from dataclasses import dataclass
 from datetime import timedelta
 
 from email_validator import validate_email
 
-from shortlist.engine import faults, once, outages, reviewers, signing
+from shortlist.engine import faults, idempotent, outages, reviewers, signing
 from shortlist.engine.failures import Failure, Kind
+from shortlist.engine.idempotent import SendStatus
 from shortlist.engine.mail import message
 from shortlist.engine.mail.message import Letter
 from shortlist.engine.mail.notices import SIGN_IN
 from shortlist.engine.mail.smtp import idempotency_header
 from shortlist.engine.mail.tables import Mail
-from shortlist.engine.once import SendStatus
 from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import looks_like_a_name
@@ -27,13 +27,13 @@ class Claim:
     message: bytes
 
 
-class Post:
+class MailSender:
     """Sends mail to reviewers. A side extends the protected methods for its own kinds of mail."""
 
     def address_for(self, tx: Tx, mail_id: str) -> str | None:
         """Where a mail is to be sent now. None means that `settle_unsent` should look at it."""
         mail = tx.get(Mail, mail_id)
-        if mail is None or not once.is_due(tx, mail) or faults.mail_must_wait(tx):
+        if mail is None or not idempotent.is_due(tx, mail) or faults.mail_must_wait(tx):
             return None
         if self._needs_no_server(tx, mail):
             return None
@@ -43,7 +43,7 @@ class Post:
         """Deals with a mail that needs no server: one whose sender died, or one to capture."""
         if (mail := self._lock(tx, mail_id)) is None:
             return
-        if once.is_abandoned(tx, mail):
+        if idempotent.is_abandoned(tx, mail):
             died = Failure(Kind.IN_DOUBT, "The worker stopped while the mail was leaving.")
             self._fail(tx, mail, died)
         elif _may_go(tx, mail) and self._needs_no_server(tx, mail):
@@ -59,12 +59,12 @@ class Post:
         if address != (mail.recipient or self.recipient(tx, mail)[1]) or not self._freeze(tx, mail):
             return None
         assert mail.message is not None
-        return Claim(once.claim(tx, mail, tx.settings.smtp_timeout.span), mail.message)
+        return Claim(idempotent.claim(tx, mail, tx.settings.smtp_timeout.span), mail.message)
 
     def report(self, tx: Tx, mail_id: str, held: Claim | None, failure: Failure | None) -> None:
         """What the server answered. `held` is None if the try failed before it made a claim."""
         mail = self._lock(tx, mail_id)
-        if mail and (once.is_news(mail, held.token, failure) if held else _may_go(tx, mail)):
+        if mail and (idempotent.is_news(mail, held.token, failure) if held else _may_go(tx, mail)):
             if failure:
                 self._fail(tx, mail, failure)
             elif held:
@@ -112,7 +112,7 @@ class Post:
     def _freeze(self, tx: Tx, mail: Mail) -> bool:
         """Fixes the message, as late as can be so that its dates are true. False cancels it."""
         if self._is_out_of_date(tx, mail):
-            once.cancel(tx, mail)
+            idempotent.cancel(tx, mail)
             return False
         if mail.message is None:
             letter = self.write(tx, mail)
@@ -129,7 +129,7 @@ class Post:
         spared = outages.failed(tx, faults.MAIL, mail.item, failure)
         has_budget = spared or failure.kind is not Kind.PASSING or self._has_budget(tx, mail)
         tries = tx.settings.mail_tries if has_budget else 0
-        goes_on = once.fail(
+        goes_on = idempotent.fail(
             tx, mail, failure, tries=tries, drops_repeats=drops_repeats, spared=spared
         )
         if not (mail.in_doubt_since or drops_repeats):
@@ -139,11 +139,11 @@ class Post:
             self._settle(tx, mail, SendStatus.FAILED)
 
     def _settle(self, tx: Tx, mail: Mail, status: SendStatus) -> None:
-        once.settle(tx, mail, status)
+        idempotent.settle(tx, mail, status)
         if mail.kind == SIGN_IN:
             mail.message = None  # Whoever could read it could sign in as its recipient.
 
 
 def _may_go(tx: Tx, mail: Mail) -> bool:
     """An outage does not count here, since a try that has got this far has had its turn."""
-    return once.is_due(tx, mail) and not faults.must_wait(tx, faults.RESTORE)
+    return idempotent.is_due(tx, mail) and not faults.must_wait(tx, faults.RESTORE)

@@ -10,12 +10,12 @@ from shortlist.engine import outages, reviewers
 from shortlist.engine.credentials import hashed
 from shortlist.engine.errors import Conflict, NotFound
 from shortlist.engine.faults import MAIL, Fault, mail_must_wait
+from shortlist.engine.idempotent import NEEDS_A_PERSON, UNSETTLED, SendStatus
 from shortlist.engine.mail.tables import Mail
-from shortlist.engine.once import NEEDS_A_PERSON, UNSETTLED, SendStatus
 from shortlist.engine.reviewers import Reviewer, by_address
 from shortlist.engine.store import transaction
 from shortlist.engine.store.database import Tx
-from shortlist.engine.subjects import Finding, SubjectKind
+from shortlist.engine.subjects import ActivityResult, SubjectKind
 
 SIGN_IN = "sign_in"
 FAULT = "fault"
@@ -25,7 +25,7 @@ SUBJECT = SubjectKind(
     Mail.id,
     col(Mail.status).in_(UNSETTLED) & col(Mail.application_id).is_(None),
 )
-IN_TROUBLE = and_(
+NEEDS_ATTENTION = and_(
     col(Mail.status).in_(NEEDS_A_PERSON),
     col(Mail.dealt_with).is_(False),
     col(Mail.application_id).is_(None),
@@ -33,7 +33,7 @@ IN_TROUBLE = and_(
 )
 
 
-class NextMail(Finding):
+class NextMail(ActivityResult):
     id: str
     kind: str
     due_at: datetime | None  # None while a fault stops all mail.
@@ -66,7 +66,7 @@ def notify(
         if transaction.add_if_new(tx, mail):
             # It takes the place of any of its kind that this reviewer did not get.
             missed = update(Mail).filter_by(kind=kind, reviewer_id=reviewer.id, role=role)
-            tx.exec(missed.where(IN_TROUBLE).values(dealt_with=True))
+            tx.exec(missed.where(NEEDS_ATTENTION).values(dealt_with=True))
             SUBJECT.wake(tx, mail.id, kind)
             queued += 1
     return queued
@@ -89,19 +89,19 @@ def mail_sign_in_link(tx: Tx, email: str) -> None:
 
 
 def resend(tx: Tx, mail_id: str) -> None:
-    mail = _in_trouble(tx, mail_id)
+    mail = _needing_attention(tx, mail_id)
     occasion = mail.key.partition("/")[2].rpartition("/")[0]
     to = tx.get_one(Reviewer, mail.reviewer_id)
     notify(tx, mail.kind, f"{occasion}/again", role=mail.role, to=to, **mail.details)
 
 
 def dismiss(tx: Tx, mail_id: str) -> None:
-    _in_trouble(tx, mail_id).dealt_with = True
+    _needing_attention(tx, mail_id).dealt_with = True
 
 
-def _in_trouble(tx: Tx, mail_id: str) -> Mail:
+def _needing_attention(tx: Tx, mail_id: str) -> Mail:
     if mail := tx.exec(
-        select(Mail).where(Mail.id == mail_id, IN_TROUBLE).with_for_update()
+        select(Mail).where(Mail.id == mail_id, NEEDS_ATTENTION).with_for_update()
     ).first():
         return mail
     raise Conflict("This notice has been dealt with, or has not failed.")

@@ -13,8 +13,8 @@ import aiosmtplib
 from aiosmtplib import SMTP, SMTPException, SMTPResponseException
 
 from shortlist.engine.failures import Failure, Kind
-from shortlist.engine.mail import refusals
-from shortlist.engine.mail.refusals import SET_UP
+from shortlist.engine.mail import failures
+from shortlist.engine.mail.failures import SET_UP
 from shortlist.engine.settings import Settings
 
 _RESEND_HOST = "smtp.resend.com"
@@ -54,7 +54,7 @@ async def connect(settings: Settings) -> AsyncIterator[SMTP]:
         try:
             await server.connect()
         except (SMTPException, OSError) as error:
-            raise refusals.before_any_mail(error) from None
+            raise failures.before_any_mail(error) from None
         yield server
     finally:
         # The mail's fate is settled by now, so a rude goodbye changes nothing.
@@ -78,12 +78,12 @@ async def address(server: SMTP, settings: Settings, recipient: str) -> None:
     except aiosmtplib.SMTPRecipientRefused as error:
         # Some servers wait until now to say that they want a login.
         if error.code in (530, 535):
-            raise refusals.fault(error, f"The mail server wants a login. {SET_UP}") from None
-        raise refusals.of_the_address(error) from None
+            raise failures.fault(error, f"The mail server wants a login. {SET_UP}") from None
+        raise failures.of_the_address(error) from None
     except SMTPResponseException as error:
-        raise refusals.before_any_mail(error) from None
+        raise failures.before_any_mail(error) from None
     except (SMTPException, OSError):
-        raise refusals.broken_off(Kind.PASSING, "The mail server hung up.") from None
+        raise failures.broken_off(Kind.PASSING, "The mail server hung up.") from None
 
 
 async def hand_over(server: SMTP, message: bytes, deadline: float) -> None:
@@ -95,7 +95,7 @@ async def hand_over(server: SMTP, message: bytes, deadline: float) -> None:
             await server.data(message)
     except SMTPResponseException as error:
         if 400 <= error.code < 600:
-            raise refusals.of_the_mail(error) from None
+            raise failures.of_the_mail(error) from None
         raise _in_doubt() from None
     except (SMTPException, OSError):
         server.close()
@@ -103,7 +103,7 @@ async def hand_over(server: SMTP, message: bytes, deadline: float) -> None:
 
 
 def _in_doubt() -> Failure:
-    return refusals.broken_off(
+    return failures.broken_off(
         Kind.IN_DOUBT, "The mail server never said whether it took the mail."
     )
 

@@ -6,13 +6,13 @@ from typing import Any
 from sqlalchemy import Index
 from sqlmodel import Field
 
-from shortlist.engine.once import Once
+from shortlist.engine.idempotent import IdempotentSend
 from shortlist.engine.store.columns import Words, document, random_id
 
 KINDS = Words()
 
 
-class Mail(Once, table=True):
+class Mail(IdempotentSend, table=True):
     __table_args__ = (Index("ix_mail_status", "status", "dealt_with", "reviewer_id"),)
 
     id: str = random_id()
@@ -30,5 +30,5 @@ class Mail(Once, table=True):
 
     @property
     def item(self) -> str:
-        """Its recipient's id. Many mails that fail to one address are one item's trouble."""
+        """Its recipient's id. Many mails that fail to one address count as one item's failure."""
         return self.reviewer_id or self.application_id or self.id

@@ -1,4 +1,4 @@
-"""Telling each address each piece of news once.
+"""Sends each notification to each address once.
 
 Nothing queues a notification. A worker looks at what is news now, and tells what it has not told
 yet. So no other work can wait for one, and news that has stopped being true is never sent.
@@ -11,10 +11,10 @@ from datetime import datetime, timedelta
 
 from sqlmodel import col, select
 
-from shortlist.engine import installation, once
+from shortlist.engine import idempotent, installation
 from shortlist.engine.failures import Failure, Kind
+from shortlist.engine.idempotent import SendStatus
 from shortlist.engine.notifications.tables import Notification
-from shortlist.engine.once import SendStatus
 from shortlist.engine.signing import keyed_hash, reviewer_link
 from shortlist.engine.store.database import Tx
 
@@ -58,11 +58,11 @@ def claim(tx: Tx, url: str, news: Sequence[News], seen_at: datetime) -> Message 
     for key, one in by_hash.items():
         if (row := rows.get(key)) is None:
             tx.add(row := Notification(address=address, news=key, noticed_at=tx.now, due_at=tx.now))
-        if once.is_abandoned(tx, row):
+        if idempotent.is_abandoned(tx, row):
             _fail(tx, row, _DIED)
-        if once.is_due(tx, row) and (one.topic in lines or len(lines) < MOST_LINES):
+        if idempotent.is_due(tx, row) and (one.topic in lines or len(lines) < MOST_LINES):
             lines[one.topic].append(one)
-            tokens[key] = once.claim(tx, row, LONGEST_TRY)
+            tokens[key] = idempotent.claim(tx, row, LONGEST_TRY)
     text = "\n".join(_line(tx, topic, some) for topic, some in lines.items())
     return Message(address, text, tokens) if tokens else None
 
@@ -71,11 +71,13 @@ def report(tx: Tx, message: Message, *, was_taken: bool) -> None:
     installation.lock(tx)
     failure = None if was_taken else _NOT_TAKEN
     for row in tx.exec(select(Notification).where(Notification.address == message.address)).all():
-        if row.news in message.tokens and once.is_news(row, message.tokens[row.news], failure):
+        if row.news in message.tokens and idempotent.is_news(
+            row, message.tokens[row.news], failure
+        ):
             if failure:
                 _fail(tx, row, failure)
             else:
-                once.settle(tx, row, SendStatus.SENT)
+                idempotent.settle(tx, row, SendStatus.SENT)
         elif was_taken:
             row.problem = None
 
@@ -102,8 +104,8 @@ def _forget_old_news(
 
 def _fail(tx: Tx, row: Notification, failure: Failure) -> None:
     """A try that may have arrived is made again, since a repeat does less harm than silence."""
-    if not once.fail(tx, row, failure, tries=TRIES, drops_repeats=True):
-        once.settle(tx, row, SendStatus.FAILED)
+    if not idempotent.fail(tx, row, failure, tries=TRIES, drops_repeats=True):
+        idempotent.settle(tx, row, SendStatus.FAILED)
 
 
 def _line(tx: Tx, topic: Topic, news: Sequence[News]) -> str:

@@ -1,13 +1,13 @@
-"""What each address has been told."""
+"""The table of notifications that have been sent."""
 
 from datetime import datetime
 
 from sqlmodel import Field
 
-from shortlist.engine.once import Once
+from shortlist.engine.idempotent import IdempotentSend
 
 
-class Notification(Once, table=True):
+class Notification(IdempotentSend, table=True):
     """One piece of news for one address. Both are keyed hashes, and no message is stored."""
 
     address: str = Field(primary_key=True)

@@ -1,1 +1,1 @@
-"""The one database that holds personal data: opening it, migrating it and backing it up."""
+"""Opens and migrates the one database that holds personal data."""

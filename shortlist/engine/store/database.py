@@ -15,7 +15,7 @@ from sqlalchemy.exc import TimeoutError as PoolTimeout
 
 from shortlist.engine.errors import Invalid
 from shortlist.engine.settings import Settings
-from shortlist.engine.store import erasure_list, sqlite, trouble
+from shortlist.engine.store import erasure_list, errors, sqlite
 from shortlist.engine.store.transaction import Tx as Tx
 
 P = ParamSpec("P")
@@ -95,7 +95,7 @@ class Database:
         except DatabaseError as error:
             if not isinstance(error, IntegrityError):
                 self._whole.has_failed = True
-                log.error("%s", trouble.advice(error))
+                log.error("%s", errors.advice(error))
             raise
 
     @contextmanager

@@ -1,4 +1,4 @@
-"""What is particular to SQLite: one writer at a time, and a cheaper way to fetch a row."""
+"""Sets up SQLite, and queues this process's writers."""
 
 import sqlite3
 import threading

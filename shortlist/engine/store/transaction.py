@@ -1,4 +1,4 @@
-"""What every operation and view is given."""
+"""`Tx`, the transaction that every operation and view is given."""
 
 from datetime import datetime
 

@@ -1,6 +1,7 @@
 """Requests with a limit on their time, their size and where they may lead."""
 
 import asyncio
+import socket
 from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractAsyncContextManager, aclosing, asynccontextmanager, nullcontext
 from dataclasses import dataclass
@@ -13,9 +14,8 @@ import httpx2
 from pydantic import BaseModel
 
 from shortlist.engine.failures import Failure, Kind
-from shortlist.engine.web import trouble
-from shortlist.engine.web.addresses import is_web, origin
-from shortlist.engine.web.guard import keep_public
+from shortlist.engine.web import failures
+from shortlist.engine.web.addresses import is_public, is_web, origin
 
 MAX_BYTES = 50 * 1024 * 1024
 MAX_SECONDS = 60
@@ -95,7 +95,7 @@ class Client:
                 async with turn(url, may_be_private), asyncio.timeout(self._time_limit):
                     answer = await self._get_once(url, may_be_private, since or Validators())
             except (httpx2.HTTPError, OSError, UnicodeError) as error:
-                raise trouble.from_error(error, name_exists=well_known) from None
+                raise failures.from_error(error, name_exists=well_known) from None
             if isinstance(answer, Reply):
                 return answer
             may_be_private = may_be_private and is_web(answer) and origin(answer) == origin(url)
@@ -131,7 +131,7 @@ class Client:
                 return _joined(url, headers["Location"])
             unchanged = response.status_code == 304 and bool(conditions)
             if response.status_code != 200 and not unchanged:
-                raise trouble.from_status(response)
+                raise failures.from_status(response)
             now = Validators(etag=headers.get("ETag"), last_modified=headers.get("Last-Modified"))
             return Reply(url, await body_of(response), response.charset_encoding, now, unchanged)
 
@@ -158,3 +158,24 @@ async def body_of(response: httpx2.Response) -> bytes:
             raise too_large()
         chunks.append(chunk)
     return b"".join(chunks)
+
+
+_PRIVATE = "A link or redirect leads to a private address, so it was not followed."
+
+
+async def keep_public(event: str, details: dict[str, Any]) -> None:
+    """A request's `trace` extension, which is told of each connection before it is used."""
+    if event == "connection.connect_tcp.started":
+        if not all(map(is_public, await resolve(details["host"]))):
+            raise Failure(Kind.PERMANENT, _PRIVATE)
+    elif event == "connection.connect_tcp.complete":
+        # A name can give one address when it is checked and another when it is dialled.
+        stream = details["return_value"]
+        if not is_public(stream.get_extra_info("server_addr")[0]):
+            await stream.aclose()
+            raise Failure(Kind.PERMANENT, _PRIVATE)
+
+
+async def resolve(host: str) -> list[str]:
+    found = await asyncio.get_running_loop().getaddrinfo(host, None, type=socket.SOCK_STREAM)
+    return [str(address[0]) for *_, address in found]

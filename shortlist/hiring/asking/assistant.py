@@ -3,12 +3,12 @@
 from shortlist.engine.conversation.assistant import Assistant
 from shortlist.engine.model.interface import Message, as_json
 from shortlist.engine.store.database import Tx
+from shortlist.hiring.applications import rows
 from shortlist.hiring.asking import proposals
 from shortlist.hiring.asking.conversations import delete_all, lock
 from shortlist.hiring.asking.lookups import ApplicantLookups
 from shortlist.hiring.asking.tables import Conversation, Turn
 from shortlist.hiring.asking.tools import TOOLS
-from shortlist.hiring.threads import rows
 
 _INSTRUCTIONS = """\
 You help a reviewer go through the applicants for one role. Answer from the tools, never from \

@@ -12,15 +12,15 @@ from shortlist.engine.errors import Conflict, NotFound
 from shortlist.engine.outbox import Event, Signal
 from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.store.database import Tx
+from shortlist.hiring.applications import rows
+from shortlist.hiring.applications.events import Subject
+from shortlist.hiring.applications.tables import ApplicationRow
 from shortlist.hiring.asking import redaction
 from shortlist.hiring.asking.focus import References
 from shortlist.hiring.asking.names import Applicant, Directory
 from shortlist.hiring.asking.tables import Conversation, ConversationMention, Turn
 from shortlist.hiring.team import access
 from shortlist.hiring.team.access import Right
-from shortlist.hiring.threads import rows
-from shortlist.hiring.threads.events import Subject
-from shortlist.hiring.threads.tables import Thread
 
 
 class Person(BaseModel):
@@ -63,14 +63,14 @@ def discard(tx: Tx, conversation_id: str, *, by: Reviewer) -> None:
     outbox.announce(tx, Subject.CONVERSATION, conversation_id, "discarded")
 
 
-def erase_about(tx: Tx, threads: Sequence[Thread]) -> int:
+def erase_about(tx: Tx, applications: Sequence[ApplicationRow]) -> int:
     """Whole conversations go, since the model's words may restate any part of what it was shown."""
-    ids = [thread.id for thread in threads]
+    ids = [application.id for application in applications]
     mentions = select(ConversationMention.conversation_id)
     found = set(tx.exec(mentions.where(col(ConversationMention.application_id).in_(ids))))
     # A name that was typed before its owner applied could not be recognised then.
-    directory = Directory([Applicant(t.id, t.role, t.name, t.email) for t in threads])
-    addresses = [thread.email_key for thread in threads]
+    directory = Directory([Applicant(t.id, t.role, t.name, t.email) for t in applications])
+    addresses = [application.email_key for application in applications]
     for one, typed, masked in tx.exec(select(Turn.conversation_id, Turn.typed, Turn.masked)):
         # Where other applicants were recognised, a shared first name is theirs and is masked.
         text = (
@@ -99,8 +99,10 @@ def owned(tx: Tx, conversation_id: str, by: Reviewer, *, lock: bool = False) -> 
 
 def people_in(tx: Tx, conversation_id: str, refs: Collection[int]) -> dict[int, Person]:
     mentioned = (
-        select(ConversationMention.ref, Thread.id, Thread.name, Thread.email)
-        .join(Thread)
+        select(
+            ConversationMention.ref, ApplicationRow.id, ApplicationRow.name, ApplicationRow.email
+        )
+        .join(ApplicationRow)
         .where(ConversationMention.conversation_id == conversation_id)
         .where(col(ConversationMention.ref).in_(refs))
     )

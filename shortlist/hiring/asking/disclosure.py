@@ -8,10 +8,10 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from shortlist.engine.times import when
+from shortlist.hiring.applications.flags import Flag
 from shortlist.hiring.asking import redaction
 from shortlist.hiring.asking.focus import Basis
 from shortlist.hiring.review.application import Application
-from shortlist.hiring.threads.flags import Flag
 
 
 def basis_of(one: Application) -> Basis | None:

@@ -11,9 +11,9 @@ from pydantic import BaseModel
 
 from shortlist.engine.durations import Duration
 from shortlist.engine.errors import Refused
+from shortlist.hiring.applications.stages import Decision, Stage
 from shortlist.hiring.asking.redaction import tag
 from shortlist.hiring.asking.tools import Search
-from shortlist.hiring.threads.stages import Decision, Stage
 
 Basis = tuple[int, str]  # A rubric version and a scorer. Only totals of one basis compare.
 Place = tuple[float, float, str]  # Where an application comes in the order of a search.

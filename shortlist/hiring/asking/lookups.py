@@ -1,4 +1,4 @@
-"""Carries out the model's tools. They run in a reading transaction, so none can change a thread."""
+"""Carries out the model's tools. They run in a reading transaction, and so change nothing."""
 
 from typing import Any
 
@@ -8,18 +8,18 @@ from shortlist.engine.errors import Refused
 from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.store.database import Tx
 from shortlist.engine.times import when
+from shortlist.hiring.applications import rows
+from shortlist.hiring.applications.flags import Flag
+from shortlist.hiring.applications.stages import decisions_at
+from shortlist.hiring.applications.tables import ApplicationRow, Cv
 from shortlist.hiring.asking import disclosure, redaction, role_lookups, search, staleness, tools
 from shortlist.hiring.asking.conversations import keep_focus
 from shortlist.hiring.asking.focus import Cursor, Proposal, References, Seen
 from shortlist.hiring.asking.tables import Card, Conversation, Row, Turn
-from shortlist.hiring.review.application import Application, application, describe
+from shortlist.hiring.review.application import Application, application_view, describe
 from shortlist.hiring.roles.rubric import TOP_LEVEL
 from shortlist.hiring.team import access
 from shortlist.hiring.team.access import Right
-from shortlist.hiring.threads import rows
-from shortlist.hiring.threads.flags import Flag
-from shortlist.hiring.threads.stages import decisions_at
-from shortlist.hiring.threads.tables import Cv, Thread
 
 PAGE = 8
 Told = dict[str, Any]
@@ -97,13 +97,13 @@ class ApplicantLookups(Lookups):
             cursor, notes = None, [f"{why}, so the search ran again from the start.", *notes]
         rest = [match for match in found.matches if cursor is None or match.place > cursor.after]
         page, passed = rest[:PAGE], cursor.passed if cursor else 0
-        people = describe(self._tx, [match.thread for match in page])
+        people = describe(self._tx, [match.application for match in page])
         told = [
             disclosure.in_a_list(one, found.basis)
             | ({"cv_line": redaction.quotable(match.masked_line)} if match.masked_line else {})
             for one, match in zip(people, page, strict=True)
         ]
-        refs = self._refs.replace_list([self._seen(match.thread) for match in page], told)
+        refs = self._refs.replace_list([self._seen(match.application) for match in page], told)
         focus = self._refs.focus
         focus.filters = filters.model_copy(update={"refine": False})
         if len(rest) > PAGE:
@@ -124,12 +124,12 @@ class ApplicantLookups(Lookups):
 
     def _open(self, ref: int, *, explain: bool) -> Told:
         then, zone = self._refs.resolve(ref), self._role.file.zone
-        thread, one = rows.thread(self._tx, then.id), application(self._tx, then.id)
-        changes = staleness.changes(self._tx, then, self._seen(thread))
-        self._refs.open(ref, self._seen(thread))
+        application, one = rows.application(self._tx, then.id), application_view(self._tx, then.id)
+        changes = staleness.changes(self._tx, then, self._seen(application))
+        self._refs.open(ref, self._seen(application))
         told = {"ref": ref, "has_changed": bool(changes)} | disclosure.in_full(one, zone)
         if explain and Flag.PERSON_ONLY not in one.flags:
-            masked = search.masked_lines(self._tx.get_one(Cv, thread.cv_id), thread)
+            masked = search.masked_lines(self._tx.get_one(Cv, application.cv_id), application)
             told["evidence"] = disclosure.evidence(one, masked)
         notes = [f"Since you last looked: {' '.join(changes)}"] if changes else []
         notes += [flag.meaning for flag in one.flags if flag.meaning != one.reason]
@@ -142,8 +142,8 @@ class ApplicantLookups(Lookups):
         return told if card in [*self._turn.cards, *self._cards] else self._show(told, card)
 
     def _compare(self, refs: list[int]) -> Told:
-        threads = [rows.thread(self._tx, self._refs.resolve(ref).id) for ref in refs]
-        people = describe(self._tx, threads)
+        applications = [rows.application(self._tx, self._refs.resolve(ref).id) for ref in refs]
+        people = describe(self._tx, applications)
         basis, *others = {disclosure.basis_of(one) for one in people}
         if basis is None or others:
             each = (
@@ -165,7 +165,7 @@ class ApplicantLookups(Lookups):
     def _propose(self, tool: tools.Propose) -> Told:
         latest = self._refs.resolve(tool.ref)
         then = self._refs.focus.when_asked.get(latest.id, latest)
-        now = self._seen(rows.thread(self._tx, then.id))
+        now = self._seen(rows.application(self._tx, then.id))
         if changes := staleness.changes(self._tx, then, now):
             # The turn ends here, or the model could look again and propose as if nothing had moved.
             self._open(tool.ref, explain=False)
@@ -190,8 +190,8 @@ class ApplicantLookups(Lookups):
         self.ending = Ending.PROPOSED, f"Proposed: {proposal.in_words}."
         return {}
 
-    def _seen(self, thread: Thread) -> Seen:
-        return staleness.seen_now(thread, self._role)
+    def _seen(self, application: ApplicationRow) -> Seen:
+        return staleness.seen_now(application, self._role)
 
     def _show(self, told: Told, card: Card) -> Told:
         self._cards.append(card)

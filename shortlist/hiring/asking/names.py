@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 
 from shortlist.cv.masking.names import UNSPACED, romanised
-from shortlist.cv.masking.words import ALSO_WORDS, PROPER_NOUNS
+from shortlist.cv.masking.vocabulary import ALSO_WORDS, PROPER_NOUNS
 from shortlist.hiring.asking.places import is_a_place
 
 _WORD = re.compile(r"[^\s\0!-/:-@\[-`{-~“”‘’‐–—…«»¿¡、。，？！]+")

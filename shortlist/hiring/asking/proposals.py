@@ -6,6 +6,8 @@ from shortlist.engine.errors import Conflict
 from shortlist.engine.outbox import Signal
 from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.store.database import Tx
+from shortlist.hiring.applications import rows
+from shortlist.hiring.applications.events import Subject
 from shortlist.hiring.asking import redaction, staleness
 from shortlist.hiring.asking.conversations import owned, people_in
 from shortlist.hiring.asking.focus import Proposal, References
@@ -13,8 +15,6 @@ from shortlist.hiring.asking.tables import Conversation, Turn
 from shortlist.hiring.review import interventions, verdicts
 from shortlist.hiring.team import access
 from shortlist.hiring.team.access import Right
-from shortlist.hiring.threads import rows
-from shortlist.hiring.threads.events import Subject
 
 EXPIRED = "The proposal expired. Nothing was done."
 
@@ -22,20 +22,20 @@ EXPIRED = "The proposal expired. Nothing was done."
 def confirm(tx: Tx, conversation_id: str, turn: int, *, by: Reviewer) -> Turn:
     """The turn says whether it was carried out. Raising instead would roll back its ending."""
     about = _waiting(owned(tx, conversation_id, by), turn).seen.id
-    thread, role = rows.lock_thread_and_role(tx, about)
+    application, role = rows.lock_application_and_role(tx, about)
     conversation = owned(tx, conversation_id, by, lock=True)
     proposal = _waiting(conversation, turn)
     needed = Right.DECIDE if proposal.decision or proposal.length else Right.NOTE
     access.admit(tx, by, needed, role=role.slug)
     if proposal.expires_at <= tx.now:
         return _answer(tx, conversation, turn, "expired", EXPIRED)
-    if changes := staleness.changes(tx, proposal.seen, staleness.seen_now(thread, role)):
+    if changes := staleness.changes(tx, proposal.seen, staleness.seen_now(application, role)):
         what, outcome = "stale", f"Nothing was done. {' '.join(changes)}"
     else:
         _carry_out(tx, conversation, proposal, by)
         what, outcome = "confirmed", f"Confirmed by {by.name}."
     references = References(conversation.focus)
-    references.refresh(staleness.seen_now(thread, role))
+    references.refresh(staleness.seen_now(application, role))
     conversation.focus = references.focus
     answered = _answer(tx, conversation, turn, what, outcome)
     answered.carried_out = not changes

@@ -14,6 +14,9 @@ from shortlist.engine.outbox import Signal
 from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import printable
+from shortlist.hiring.applications import rows
+from shortlist.hiring.applications.events import Subject
+from shortlist.hiring.applications.tables import ApplicationRow
 from shortlist.hiring.asking import conversations, disclosure, proposals, redaction, staleness
 from shortlist.hiring.asking.conversations import owned
 from shortlist.hiring.asking.focus import References
@@ -24,9 +27,6 @@ from shortlist.hiring.review.application import describe
 from shortlist.hiring.roles.tables import Role
 from shortlist.hiring.team import access
 from shortlist.hiring.team.access import Right
-from shortlist.hiring.threads import rows
-from shortlist.hiring.threads.events import Subject
-from shortlist.hiring.threads.tables import Thread
 
 LONGEST_QUESTION = 1_000
 TURNS_KEPT = 50
@@ -86,7 +86,9 @@ def _checked(question: str) -> str:
 
 def _namings(tx: Tx, role: Role, typed: str) -> list[Naming]:
     """Among the applicants to every role, since nobody's name may reach the model."""
-    everyone = tx.exec(select(Thread.id, Thread.role, Thread.name, Thread.email))
+    everyone = tx.exec(
+        select(ApplicationRow.id, ApplicationRow.role, ApplicationRow.name, ApplicationRow.email)
+    )
     criteria = role.file.rubric.criteria
     topics = [role.file.title, *(text for c in criteria for text in (c.title, *c.keywords))]
     found = Directory([Applicant(*one) for one in everyone], topics).namings(typed)
@@ -126,7 +128,7 @@ def _resolve(
         for n, ids in zip(namings, here, strict=True)
     ]
     people = list(dict.fromkeys(filter(None, clear)))
-    refs = references.name([staleness.seen_now(rows.thread(tx, one), role) for one in people])
+    refs = references.name([staleness.seen_now(rows.application(tx, one), role) for one in people])
     tags = {one: redaction.tag(ref) for one, ref in zip(people, refs, strict=True)}
     if None in clear:
         unclear = clear.index(None)
@@ -145,11 +147,13 @@ def _ask_back(
             answer += f" Start a conversation about {' or '.join(titles)} to ask about them."
         turns.end_turn(turn, Ending.ASKED_BACK, answer)
         return
-    fitting = select(Thread).where(col(Thread.id).in_(ids))
-    threads = tx.exec(fitting.order_by(col(Thread.applied_at), col(Thread.id)).limit(PAGE)).all()
-    people = describe(tx, threads)
+    fitting = select(ApplicationRow).where(col(ApplicationRow.id).in_(ids))
+    applications = tx.exec(
+        fitting.order_by(col(ApplicationRow.applied_at), col(ApplicationRow.id)).limit(PAGE)
+    ).all()
+    people = describe(tx, applications)
     refs = references.replace_list(
-        [staleness.seen_now(thread, role) for thread in threads],
+        [staleness.seen_now(application, role) for application in applications],
         [disclosure.in_a_list(one, None) for one in people],
     )
     more = [f"{len(ids) - PAGE} more fit. Type more of the name, or the mail address."]

@@ -6,6 +6,8 @@ from typing import Any
 from shortlist.engine.errors import Refused
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import counted
+from shortlist.hiring.applications import rows
+from shortlist.hiring.applications.labels import ROUTE_LABELS, STAGE_LABELS
 from shortlist.hiring.asking import redaction
 from shortlist.hiring.asking.focus import References
 from shortlist.hiring.asking.tables import Card
@@ -15,8 +17,6 @@ from shortlist.hiring.reports.report import report
 from shortlist.hiring.role_changes import editing
 from shortlist.hiring.roles import role_file
 from shortlist.hiring.roles.tables import Role
-from shortlist.hiring.threads import rows
-from shortlist.hiring.threads.labels import ROUTE_LABELS, STAGE_LABELS
 
 _MOST_NAMED = 12
 

@@ -13,15 +13,15 @@ from shortlist.engine import installation
 from shortlist.engine.errors import Refused
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import counted, fold
+from shortlist.hiring.applications.flags import Flag
+from shortlist.hiring.applications.labels import ROUTE_LABELS, STAGE_LABELS
+from shortlist.hiring.applications.tables import ApplicationRow, Cv
 from shortlist.hiring.asking.focus import Basis, Place
 from shortlist.hiring.asking.tools import Order, Search
 from shortlist.hiring.review.application import next_deadline
 from shortlist.hiring.roles.rubric import Rubric
 from shortlist.hiring.roles.tables import Role, RubricVersion
 from shortlist.hiring.scoring.tables import Score
-from shortlist.hiring.threads.flags import Flag
-from shortlist.hiring.threads.labels import ROUTE_LABELS, STAGE_LABELS
-from shortlist.hiring.threads.tables import Cv, Thread
 
 # Masking is the slow part of a search, and it shares a worker with mail.
 MOST_CVS_MASKED = 200
@@ -31,7 +31,7 @@ _NEVER = 1e12
 @dataclass(frozen=True)
 class Match:
     place: Place
-    thread: Thread
+    application: ApplicationRow
     masked_line: str = ""  # The first that has a word searched for.
     line: str = ""
 
@@ -57,16 +57,20 @@ def find(tx: Tx, role: Role, search: Search) -> Found:
                 f"Left out: {counted(others, 'applicant')} with no score by {basis[1]} under "
                 f"rubric version {version}, since other scores do not compare."
             )
-        people = [(thread, score) for thread, score in alike if _scores_fit(search, score)]
-    found.matches = [Match(_place(search, thread, score), thread) for thread, score in people]
+        people = [
+            (application, score) for application, score in alike if _scores_fit(search, score)
+        ]
+    found.matches = [
+        Match(_place(search, application, score), application) for application, score in people
+    ]
     found.matches.sort(key=lambda match: match.place)
     if search.cv_words:
         _keep_those_whose_cv_has(tx, found, search.cv_words)
     return found
 
 
-def masked_lines(cv: Cv, thread: Thread) -> list[str]:
-    return mask(cv.lines, name=thread.name, email=thread.email)
+def masked_lines(cv: Cv, application: ApplicationRow) -> list[str]:
+    return mask(cv.lines, name=application.name, email=application.email)
 
 
 def _rubric(tx: Tx, role: Role, version: int, search: Search) -> Rubric:
@@ -78,13 +82,15 @@ def _rubric(tx: Tx, role: Role, version: int, search: Search) -> Rubric:
     return found.rubric
 
 
-def _at_stage(tx: Tx, role: Role, search: Search) -> list[tuple[Thread, Score | None]]:
-    listed = select(Thread, Score).outerjoin(Score, col(Score.id) == Thread.score_id)
-    listed = listed.where(Thread.role == role.slug)
+def _at_stage(tx: Tx, role: Role, search: Search) -> list[tuple[ApplicationRow, Score | None]]:
+    listed = select(ApplicationRow, Score).outerjoin(
+        Score, col(Score.id) == ApplicationRow.score_id
+    )
+    listed = listed.where(ApplicationRow.role == role.slug)
     if search.stages:
-        listed = listed.where(col(Thread.stage).in_(search.stages))
+        listed = listed.where(col(ApplicationRow.stage).in_(search.stages))
     if search.route:
-        listed = listed.where(Thread.route == search.route)
+        listed = listed.where(ApplicationRow.route == search.route)
     return [(t, s) for t, s in tx.exec(listed) if search.flag is None or search.flag in t.flags]
 
 
@@ -105,16 +111,16 @@ def _level(score: Score, key: str) -> int:
     return next(one.score for one in score.criteria if one.criterion == key)
 
 
-def _place(search: Search, thread: Thread, score: Score | None) -> Place:
-    applied = thread.applied_at.timestamp()
+def _place(search: Search, application: ApplicationRow, score: Score | None) -> Place:
+    applied = application.applied_at.timestamp()
     if score and search.best_at:
-        return -_level(score, search.best_at), -score.total, thread.id
+        return -_level(score, search.best_at), -score.total, application.id
     if score and search.order is Order.TOTAL:
-        return -score.total, applied, thread.id
+        return -score.total, applied, application.id
     if search.order is Order.NEWEST:
-        return -applied, 0, thread.id
-    due = next_deadline(thread)
-    return due.timestamp() if due else _NEVER, applied, thread.id
+        return -applied, 0, application.id
+    due = next_deadline(application)
+    return due.timestamp() if due else _NEVER, applied, application.id
 
 
 def _keep_those_whose_cv_has(tx: Tx, found: Found, words: Sequence[str]) -> None:
@@ -125,19 +131,19 @@ def _keep_those_whose_cv_has(tx: Tx, found: Found, words: Sequence[str]) -> None
         text = fold(" ".join(lines))
         return all(pattern.search(text) for pattern in patterns)
 
-    readable = [match for match in found.matches if Flag.PERSON_ONLY not in match.thread.flags]
+    readable = [match for match in found.matches if Flag.PERSON_ONLY not in match.application.flags]
     if others := len(found.matches) - len(readable):
         found.left_out.append(
             f"Left out: {counted(others, 'applicant')} who asked for review by a person only."
         )
-    cvs = ((match, tx.get_one(Cv, match.thread.cv_id)) for match in readable)
+    cvs = ((match, tx.get_one(Cv, match.application.cv_id)) for match in readable)
     likely = ((match, cv) for match, cv in cvs if has_them_all(cv.lines))
     found.matches = []
     for match, cv in islice(likely, MOST_CVS_MASKED):
-        if has_them_all(masked := masked_lines(cv, match.thread)):
+        if has_them_all(masked := masked_lines(cv, match.application)):
             pairs = zip(masked, cv.lines, strict=True)
             lines = next((pair for pair in pairs if patterns[0].search(fold(pair[0]))), ("", ""))
-            found.matches.append(Match(match.place, match.thread, *lines))
+            found.matches.append(Match(match.place, match.application, *lines))
     if next(likely, None):
         found.left_out.append("The search stopped here, and more may fit. Narrow it.")
 

@@ -1,22 +1,24 @@
 """What the reviewer saw of an application, and what has changed since."""
 
 from shortlist.engine.store.database import Tx
+from shortlist.hiring.applications import rows
+from shortlist.hiring.applications.labels import STAGE_LABELS
+from shortlist.hiring.applications.stages import AWAITING_VERDICT, Stage
+from shortlist.hiring.applications.tables import ApplicationRow
 from shortlist.hiring.asking.focus import Seen
 from shortlist.hiring.review import verdicts
 from shortlist.hiring.roles.tables import Role
-from shortlist.hiring.threads import rows
-from shortlist.hiring.threads.labels import STAGE_LABELS
-from shortlist.hiring.threads.stages import AWAITING_VERDICT, Stage
-from shortlist.hiring.threads.tables import Thread
 
 
-def seen_now(thread: Thread, role: Role) -> Seen:
-    extendable = dict.fromkeys(AWAITING_VERDICT, thread.due_at) | {Stage.INVITED: thread.lapse_at}
+def seen_now(application: ApplicationRow, role: Role) -> Seen:
+    extendable = dict.fromkeys(AWAITING_VERDICT, application.due_at) | {
+        Stage.INVITED: application.lapse_at
+    }
     return Seen(
-        id=thread.id,
-        revision=thread.revision,
-        stage=thread.stage,
-        deadline=extendable.get(thread.stage),
+        id=application.id,
+        revision=application.revision,
+        stage=application.stage,
+        deadline=extendable.get(application.stage),
         rubric_version=role.rubric_version,
         role_closed=role.closed_at is not None,
     )
@@ -44,7 +46,7 @@ def _how_it_moved(tx: Tx, then: Seen, now: Seen) -> str:
     moved = (
         f"The application moved from “{STAGE_LABELS[then.stage]}” to “{STAGE_LABELS[now.stage]}”"
     )
-    verdict = verdicts.latest(tx, rows.thread(tx, now.id))
+    verdict = verdicts.latest(tx, rows.application(tx, now.id))
     if verdict and not verdict.undone_at and verdict.stage_before is then.stage:
         return f"{moved}, on the verdict of {verdict.by}."
     return f"{moved}."

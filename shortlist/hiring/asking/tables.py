@@ -1,6 +1,6 @@
 """The tables of reviewers' conversations.
 
-A conversation is locked after any role or thread, which is the order that erasure takes.
+A conversation is locked after any role or application, which is the order that erasure takes.
 """
 
 from typing import Any
@@ -10,10 +10,10 @@ from sqlmodel import Field, SQLModel
 
 from shortlist.engine.conversation.tables import ConversationRow, TurnRow
 from shortlist.engine.store.columns import document
+from shortlist.hiring.applications.stages import Stage
+from shortlist.hiring.applications.tables import of_application
 from shortlist.hiring.asking.focus import Focus
 from shortlist.hiring.scoring.request import CriterionScore
-from shortlist.hiring.threads.stages import Stage
-from shortlist.hiring.threads.tables import of_thread
 
 
 class Row(BaseModel):
@@ -55,5 +55,5 @@ class ConversationMention(SQLModel, table=True):
 
     id: int | None = Field(default=None, primary_key=True)
     conversation_id: str = _of_conversation(index=True)
-    application_id: str = of_thread()
+    application_id: str = of_application()
     ref: int | None = None  # None for someone whom a typed name fits, but who was not shown.

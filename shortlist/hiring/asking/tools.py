@@ -12,9 +12,9 @@ from shortlist.engine.conversation.cleaning import cleaned
 from shortlist.engine.durations import Duration
 from shortlist.engine.section import Key
 from shortlist.engine.text import Name, printable
+from shortlist.hiring.applications.flags import Flag
+from shortlist.hiring.applications.stages import Decision, Stage
 from shortlist.hiring.roles.rubric import TOP_LEVEL, Route
-from shortlist.hiring.threads.flags import Flag
-from shortlist.hiring.threads.stages import Decision, Stage
 
 Ref = Annotated[int, Field(strict=True, description="The applicant's ref, not their place.")]
 Total = Annotated[int, Field(ge=0, le=1_000)]

@@ -12,17 +12,17 @@ from shortlist.engine.model import ledger
 from shortlist.engine.model.ledger import ModelCall, Totals
 from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.store.database import Tx
+from shortlist.hiring.applications import rows
+from shortlist.hiring.applications.stages import Decision, Stage
 from shortlist.hiring.asking import redaction
 from shortlist.hiring.asking.conversations import Person, owned, people_in
 from shortlist.hiring.asking.focus import Proposal
 from shortlist.hiring.asking.proposals import EXPIRED
 from shortlist.hiring.asking.tables import Card, Conversation, ConversationMention, Row, Turn
-from shortlist.hiring.review.application import application
+from shortlist.hiring.review.application import application_view
 from shortlist.hiring.roles.tables import Role
 from shortlist.hiring.team import access
 from shortlist.hiring.team.access import Right
-from shortlist.hiring.threads import rows
-from shortlist.hiring.threads.stages import Decision, Stage
 
 NO_WORKER = "No worker has answered. Start `shortlist serve` or `shortlist worker`."
 _PATIENCE = timedelta(seconds=30)
@@ -144,7 +144,7 @@ def headings(tx: Tx, by: Reviewer, limit: int = 20) -> list[Heading]:
 def remarks_on(tx: Tx, application_id: str) -> list[Remark]:
     """The questions and answers that name one applicant. Everyone else stays a number."""
     theirs = select(ConversationMention).where(ConversationMention.application_id == application_id)
-    name, names = rows.thread(tx, application_id).name, dict[str, dict[int, str]]()
+    name, names = rows.application(tx, application_id).name, dict[str, dict[int, str]]()
     for mention in tx.exec(theirs):
         names.setdefault(mention.conversation_id, {})[mention.ref or 0] = name
     turns = select(Turn).where(col(Turn.conversation_id).in_(names)).order_by(col(Turn.asked_at))
@@ -207,7 +207,7 @@ def _turn(turn: Turn, people: dict[int, Person], cost: Totals) -> TurnSeen:
 
 
 def _proposal(tx: Tx, role: Role, proposal: Proposal, people: dict[int, Person]) -> ProposalSeen:
-    one = application(tx, proposal.seen.id)
+    one = application_view(tx, proposal.seen.id)
     names = {ref: person.name for ref, person in people.items()}
     action = redaction.with_names(proposal.in_words, names)
     return ProposalSeen(

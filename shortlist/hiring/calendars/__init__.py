@@ -1,1 +1,1 @@
-"""When hosts are busy, from the private iCalendar address of each."""
+"""Reads each host's busy times from their private iCalendar address."""

@@ -15,7 +15,7 @@ from shortlist.engine.store.database import Database, Tx
 from shortlist.engine.subjects import Polled
 from shortlist.engine.web.addresses import web_address
 from shortlist.engine.web.client import Client
-from shortlist.hiring.calendars import busy, copies
+from shortlist.hiring.calendars import busy, busy_cache
 from shortlist.hiring.calendars.tables import Calendar, Interval
 
 MOST_SECONDS = 30
@@ -28,7 +28,7 @@ _BROWSER = (
     " Chrome/139.0.0.0 Safari/537.36"
 )
 # Not the loop's own, which it would wait for even after the time limit.
-_THREADS = ThreadPoolExecutor(4, "calendar")
+_APPLICATIONS = ThreadPoolExecutor(4, "calendar")
 
 
 async def connect(
@@ -48,7 +48,7 @@ async def connect(
         busy=found,
         read_at=began_at,
     )
-    await database.do(copies.connect, calendar)
+    await database.do(busy_cache.connect, calendar)
     return calendar
 
 
@@ -59,23 +59,23 @@ async def look_again(database: Database, hosts: Sequence[Reviewer]) -> None:
 
 async def refresh(database: Database, host_id: str, seconds: float = MOST_SECONDS) -> Polled:
     def stored(tx: Tx) -> tuple[Calendar | None, Reviewer | None]:
-        return copies.of(tx, host_id), tx.get(Reviewer, host_id)
+        return busy_cache.of(tx, host_id), tx.get(Reviewer, host_id)
 
     (calendar, host), began_at = await database.ask(stored), database.clock()
     if calendar is None or host is None:
         return Polled(found="No calendar is connected.")
     if host.removed_at:
-        await database.do(copies.disconnect, host_id)
+        await database.do(busy_cache.disconnect, host_id)
         return Polled(found="Its host has left, so the calendar is forgotten.")
     try:
         if (address := signing.unseal(database.settings, calendar.sealed_address)) is None:
             raise Failure(Kind.PERMANENT, "The installation's secret key has changed.")
         found = await _read(address, calendar.may_be_private, host, began_at, seconds)
     except Failure as failure:
-        await database.do(copies.keep_problem, calendar, failure.reason, began_at)
+        await database.do(busy_cache.keep_problem, calendar, failure.reason, began_at)
         said, is_news = f"The last copy stays. {failure.reason}", calendar.problem is None
     else:
-        await database.do(copies.keep, calendar, found, began_at)
+        await database.do(busy_cache.keep, calendar, found, began_at)
         said, is_news = "The calendar was read.", calendar.problem is not None
     again_at = database.settings.calendar_every.after(database.clock())
     return Polled(found=said, read_again_at=again_at, is_news=is_news)
@@ -91,7 +91,7 @@ async def _read(
         ):
             file = (await client.get(address, may_be_private=may_be_private)).body
             return await asyncio.wrap_future(
-                _THREADS.submit(busy.busy_times, file, host.email, now)
+                _APPLICATIONS.submit(busy.busy_times, file, host.email, now)
             )
     except TimeoutError:
         raise Failure(Kind.PASSING, "It took too long to read.") from None

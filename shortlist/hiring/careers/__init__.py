@@ -1,1 +1,1 @@
-"""What the public sees of the company and its roles, and how they are found."""
+"""The public careers page: the company's look, adverts and job feeds."""

@@ -18,6 +18,7 @@ from shortlist.engine.model.interface import Reply
 from shortlist.engine.model.ledger import ModelCall, Room
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import email_key
+from shortlist.hiring.applications import rows
 from shortlist.hiring.draft_jobs import tried
 from shortlist.hiring.draft_jobs.tables import DraftJob, DraftJobFile, Purpose
 from shortlist.hiring.drafting import jobs
@@ -26,7 +27,6 @@ from shortlist.hiring.roles import role_file
 from shortlist.hiring.scoring import request as scoring
 from shortlist.hiring.scoring.cap import room_under_cap
 from shortlist.hiring.scoring.trial import OpenAttempt, Trial
-from shortlist.hiring.threads import rows
 
 _STOPPED = "The worker stopped before it had finished."
 

@@ -16,11 +16,11 @@ from shortlist.engine.model.ledger import ModelCall
 from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import file_name, printable
+from shortlist.hiring.applications.events import Subject
 from shortlist.hiring.draft_jobs import tried
 from shortlist.hiring.draft_jobs.tables import DraftJob, DraftJobFile, Purpose
 from shortlist.hiring.draft_jobs.tried import TriedCv
 from shortlist.hiring.roles.role_file import RoleFile
-from shortlist.hiring.threads.events import Subject
 
 MOST_CVS, LONGEST_ADVERT = 5, 10_000
 NEEDS_A_KEY = "Drafting needs ANTHROPIC_API_KEY where the worker runs. Use a template instead."

@@ -9,23 +9,23 @@ from sqlmodel import col, select
 from shortlist.cv.reading import Problem
 from shortlist.cv.upload import Upload
 from shortlist.engine.errors import Conflict, Invalid, explain
-from shortlist.engine.once import UNSETTLED
+from shortlist.engine.idempotent import UNSETTLED
 from shortlist.engine.outbox import Signal
 from shortlist.engine.store import transaction
 from shortlist.engine.store.columns import new_id
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import Person, file_name, name_key, scrubbed
+from shortlist.hiring.applications import deadlines, events, ledger, moves, rows
+from shortlist.hiring.applications.flags import Flag
+from shortlist.hiring.applications.mail_kinds import MailKind
+from shortlist.hiring.applications.missing_answers import unanswered
+from shortlist.hiring.applications.stages import AWAITING_VERDICT, Stage
+from shortlist.hiring.applications.tables import ApplicationRow, Attachment, Cv, CvFile, Submission
 from shortlist.hiring.roles import questions
 from shortlist.hiring.roles.questions import Attached, QuestionAnswer, substance
 from shortlist.hiring.roles.role_file import RoleFile
 from shortlist.hiring.roles.rules import Answer, read_answers, wording
 from shortlist.hiring.scoring.recall import recall_entry
-from shortlist.hiring.threads import clocks, events, ledger, moves, rows
-from shortlist.hiring.threads.flags import Flag
-from shortlist.hiring.threads.gaps import unanswered
-from shortlist.hiring.threads.mail_kinds import MailKind
-from shortlist.hiring.threads.stages import AWAITING_VERDICT, Stage
-from shortlist.hiring.threads.tables import Attachment, Cv, CvFile, Submission, Thread
 
 _A_PROGRAM_RETRIES_WITHIN = timedelta(minutes=10)
 _BETWEEN_STATUS_LINKS = timedelta(days=1)
@@ -45,8 +45,8 @@ def apply(
     applied_at: datetime | None = None,
     retry_within: timedelta = _A_PROGRAM_RETRIES_WITHIN,
     source: str = "",
-) -> tuple[Thread, bool]:
-    """Returns the thread, and whether it is new. An import's clocks and mail wait for release.
+) -> tuple[ApplicationRow, bool]:
+    """Returns the application, and whether it is new. An import waits for its release.
 
     `answers` are to the rules and the questions alike. A file's is an `Attached`.
     An import may lack its CV and any answer.
@@ -57,7 +57,7 @@ def apply(
         raise Conflict("This role is closed to new applications.")
     is_import = imported_by is not None
     applicant, read, said = read_whole_form(role.file, name, email, answers, may_skip=is_import)
-    thread = Thread(
+    application = ApplicationRow(
         role=slug,
         name=applicant.name,
         name_key=name_key(applicant.name),
@@ -70,16 +70,18 @@ def apply(
         cv_id=new_id(),
         applied_at=applied_at or tx.now,
     )
-    moves.flag(thread, Flag.PERSON_ONLY, person_only)
-    moves.flag(thread, Flag.NOT_RELEASED, is_import)
-    moves.flag(thread, Flag.NOT_ASKED, is_import and bool(unanswered(role.file, thread)))
+    moves.flag(application, Flag.PERSON_ONLY, person_only)
+    moves.flag(application, Flag.NOT_RELEASED, is_import)
+    moves.flag(application, Flag.NOT_ASKED, is_import and bool(unanswered(role.file, application)))
     if imported_by is None:
-        clocks.start_promise(thread, role.file, tx.now)
+        deadlines.start_promise(application, role.file, tx.now)
     # The unique key, not a look beforehand, settles two copies that arrive together.
-    if not transaction.add_if_new(tx, thread):
-        same = select(Thread).where(Thread.role == slug, Thread.email_key == thread.email_key)
+    if not transaction.add_if_new(tx, application):
+        same = select(ApplicationRow).where(
+            ApplicationRow.role == slug, ApplicationRow.email_key == application.email_key
+        )
         first = tx.exec(same.with_for_update()).one()
-        _keep_repeat(tx, first, thread, cv)
+        _keep_repeat(tx, first, application, cv)
         store_attachments(tx, first, said, answers)
         if person_only and Flag.PERSON_ONLY not in first.flags:
             moves.flag(first, Flag.REPEAT_PERSON_ONLY)
@@ -91,18 +93,18 @@ def apply(
         return first, False
 
     if imported_by is None:
-        ledger.queue(tx, thread, MailKind.RECEIPT)
-    digest = _store_first_cv(tx, thread, cv)
-    store_attachments(tx, thread, said, answers)
-    tx.add(recall_entry(tx, thread, digest))
+        ledger.queue(tx, application, MailKind.RECEIPT)
+    digest = _store_first_cv(tx, application, cv)
+    store_attachments(tx, application, said, answers)
+    tx.add(recall_entry(tx, application, digest))
     kind = "imported" if imported_by else "applied"
-    events.record(tx, thread, kind, by=imported_by, signal=Signal.CHANGE)
-    return thread, True
+    events.record(tx, application, kind, by=imported_by, signal=Signal.CHANGE)
+    return application, True
 
 
-def release(tx: Tx, imported: Thread, role: RoleFile, *, by: str) -> None:
+def release(tx: Tx, imported: ApplicationRow, role: RoleFile, *, by: str) -> None:
     moves.flag(imported, Flag.NOT_RELEASED, False)
-    clocks.start_promise(imported, role, tx.now)
+    deadlines.start_promise(imported, role, tx.now)
     ledger.queue(tx, imported, MailKind.RECEIPT)
     events.record(tx, imported, "released", by=by, signal=Signal.CHANGE)
 
@@ -141,61 +143,65 @@ def read_source(typed: str) -> str:
 
 
 def store_attachments(
-    tx: Tx, thread: Thread, said: Sequence[QuestionAnswer], sent: Mapping[str, object]
+    tx: Tx, application: ApplicationRow, said: Sequence[QuestionAnswer], sent: Mapping[str, object]
 ) -> None:
     for answer in said:
         if answer.file_id and isinstance(file := sent[answer.key], Attached):
-            kept = Attachment(application_id=thread.id, id=answer.file_id, data=file.data)
+            kept = Attachment(application_id=application.id, id=answer.file_id, data=file.data)
             transaction.add_if_new(tx, kept)
 
 
-def store_cv(tx: Tx, thread: Thread, cv: Upload, cv_id: str) -> str:
+def store_cv(tx: Tx, application: ApplicationRow, cv: Upload, cv_id: str) -> str:
     filename = file_name(cv.filename) or "cv"
-    tx.add(Cv(id=cv_id, application_id=thread.id, filename=filename, digest=cv.digest))
-    tx.add(CvFile(id=cv_id, application_id=thread.id, data=cv.data))
+    tx.add(Cv(id=cv_id, application_id=application.id, filename=filename, digest=cv.digest))
+    tx.add(CvFile(id=cv_id, application_id=application.id, data=cv.data))
     return cv_id
 
 
-def _store_first_cv(tx: Tx, thread: Thread, cv: Upload | None) -> str:
+def _store_first_cv(tx: Tx, application: ApplicationRow, cv: Upload | None) -> str:
     """Returns its digest. With no CV it stores an empty row, whose digest matches no other."""
     if cv:
-        store_cv(tx, thread, cv, thread.cv_id)
+        store_cv(tx, application, cv, application.cv_id)
         return cv.digest
-    id, missing = thread.cv_id, Problem.MISSING
-    tx.add(Cv(id=id, application_id=thread.id, filename="", digest=id, read=True, problem=missing))
-    moves.flag(thread, Flag.NO_CV)
+    id, missing = application.cv_id, Problem.MISSING
+    tx.add(
+        Cv(id=id, application_id=application.id, filename="", digest=id, read=True, problem=missing)
+    )
+    moves.flag(application, Flag.NO_CV)
     return id
 
 
-def store_cv_once(tx: Tx, thread: Thread, cv: Upload) -> str:
-    same = select(Cv.id).where(Cv.application_id == thread.id, Cv.digest == cv.digest)
-    return tx.exec(same).first() or store_cv(tx, thread, cv, new_id())
+def store_cv_once(tx: Tx, application: ApplicationRow, cv: Upload) -> str:
+    same = select(Cv.id).where(Cv.application_id == application.id, Cv.digest == cv.digest)
+    return tx.exec(same).first() or store_cv(tx, application, cv, new_id())
 
 
-def _send_status_link(tx: Tx, thread: Thread) -> None:
+def _send_status_link(tx: Tx, application: ApplicationRow) -> None:
     """For someone who has lost their receipt. Anyone can type an address, so it goes seldom."""
-    for mail in ledger.to_applicant(tx, thread):
+    for mail in ledger.to_applicant(tx, application):
         is_recent = tx.now - mail.queued_at < _BETWEEN_STATUS_LINKS
         # Every mail to an applicant holds the link, so one that is still to go will do.
         if mail.status in UNSETTLED or (mail.kind is MailKind.STATUS_LINK and is_recent):
             return
-    ledger.queue(tx, thread, MailKind.STATUS_LINK)
-    events.record(tx, thread, "status_link_asked_for", signal=Signal.CHANGE)
+    ledger.queue(tx, application, MailKind.STATUS_LINK)
+    events.record(tx, application, "status_link_asked_for", signal=Signal.CHANGE)
 
 
-def _keep_repeat(tx: Tx, thread: Thread, repeat: Thread, cv: Upload | None) -> None:
+def _keep_repeat(
+    tx: Tx, application: ApplicationRow, repeat: ApplicationRow, cv: Upload | None
+) -> None:
     """Anyone can type an address, so a repeat is kept beside the first and never replaces it."""
-    cv_id = store_cv_once(tx, thread, cv) if cv else thread.cv_id
-    kept = tx.exec(select(Submission).where(Submission.application_id == thread.id)).all()
-    sent: list[Thread | Submission] = [thread, *kept]
+    cv_id = store_cv_once(tx, application, cv) if cv else application.cv_id
+    kept = tx.exec(select(Submission).where(Submission.application_id == application.id)).all()
+    sent: list[ApplicationRow | Submission] = [application, *kept]
     seen = [(one.answers, substance(one.question_answers), one.cv_id) for one in sent]
     # After a withdrawal even the same application is news: its sender expects an answer again.
-    is_back = thread.stage is Stage.WITHDRAWN and Flag.REPEAT_DIFFERS not in thread.flags
+    is_back = application.stage is Stage.WITHDRAWN and Flag.REPEAT_DIFFERS not in application.flags
     if (repeat.answers, substance(repeat.question_answers), cv_id) in seen and not is_back:
         return
     tx.add(
         Submission(
-            application_id=thread.id,
+            application_id=application.id,
             is_repeat=True,
             name=repeat.name,
             answers=repeat.answers,
@@ -205,25 +211,25 @@ def _keep_repeat(tx: Tx, thread: Thread, repeat: Thread, cv: Upload | None) -> N
             at=tx.now,
         )
     )
-    moves.flag(thread, Flag.REPEAT_DIFFERS)
-    events.record(tx, thread, "applied_again", "Kept beside the first application.")
+    moves.flag(application, Flag.REPEAT_DIFFERS)
+    events.record(tx, application, "applied_again", "Kept beside the first application.")
 
 
 def release_import(tx: Tx, slug: str, *, by: str) -> int:
-    """Starts the clocks and the mail of everyone who was imported. Returns how many.
+    """Starts the deadlines and the mail of everyone who was imported. Returns how many.
 
     Each gets a receipt and nothing else: an invite that the score proposes waits for a verdict.
     """
     role = rows.share_role(tx, slug)
     if role.filled_at:
         raise Conflict("This role is filled, so no answer can be promised. Reopen it first.")
-    unreleased = select(Thread).where(
-        Thread.role == slug,
-        col(Thread.promised_at).is_(None),
-        col(Thread.stage).in_(AWAITING_VERDICT),
+    unreleased = select(ApplicationRow).where(
+        ApplicationRow.role == slug,
+        col(ApplicationRow.promised_at).is_(None),
+        col(ApplicationRow.stage).in_(AWAITING_VERDICT),
     )
-    threads = tx.exec(unreleased.order_by(col(Thread.id)).with_for_update()).all()
-    for thread in threads:
-        release(tx, thread, role.file, by=by)
-        moves.flag(thread, Flag.IMPORTED)
-    return len(threads)
+    applications = tx.exec(unreleased.order_by(col(ApplicationRow.id)).with_for_update()).all()
+    for application in applications:
+        release(tx, application, role.file, by=by)
+        moves.flag(application, Flag.IMPORTED)
+    return len(applications)

@@ -24,15 +24,15 @@ from shortlist.engine.text import (
     mail_address,
     name_key,
 )
+from shortlist.hiring.applications import events, rows
+from shortlist.hiring.applications.events import Subject
+from shortlist.hiring.applications.flags import Flag
+from shortlist.hiring.applications.stages import UNDECIDED
+from shortlist.hiring.applications.tables import ApplicationRow, Cv
 from shortlist.hiring.intake import amendments, applying, mailed
 from shortlist.hiring.intake.unpacking import Piece
-from shortlist.hiring.received.forgetting import ADDED, delete_arrivals
+from shortlist.hiring.received.deleting import ADDED, delete_arrivals
 from shortlist.hiring.received.tables import NO_CV, Arrival, ArrivalFile, Reply
-from shortlist.hiring.threads import events, rows
-from shortlist.hiring.threads.events import Subject
-from shortlist.hiring.threads.flags import Flag
-from shortlist.hiring.threads.stages import UNDECIDED
-from shortlist.hiring.threads.tables import Cv, Thread
 
 _LONGEST_NOTE = 500_000
 _LINES_WITH_A_NAME = 5
@@ -183,7 +183,7 @@ def discard(tx: Tx, arrival_id: str) -> bool:
 
 
 def confirm(tx: Tx, arrival_id: str, slug: str, *, name: str, email: str, by: str) -> Added:
-    """Makes it an application, which gets no mail and no clock until it is released."""
+    """Makes it an application, which gets no mail and no deadline until it is released."""
     rows.lock_role(tx, slug)
     arrival = tx.get(Arrival, arrival_id, with_for_update=True)
     cv = file_of(tx, arrival_id)
@@ -202,32 +202,36 @@ def add(
         raise explain(error.errors()) from None
     if has_file(tx, slug, cv.digest):
         return Added.ALREADY_THERE
-    first = rows.thread_by_address(tx, slug, person.email)
+    first = rows.application_by_address(tx, slug, person.email)
     if first and not _share_a_word(first.name, person.name):
         # This person would be filed as a repeat of the first, and never hear.
         raise Invalid({"email": f"{first.name} has applied with this address."})
     if first and Flag.NO_CV in first.flags and first.stage in UNDECIDED:
-        thread, added = amendments.amend(tx, first.id, cv=cv, by=by), Added.GAVE_A_CV
+        application, added = amendments.amend(tx, first.id, cv=cv, by=by), Added.GAVE_A_CV
     else:
-        thread, is_new = applying.apply(
+        application, is_new = applying.apply(
             tx, slug, **dict(person), answers={}, cv=cv, imported_by=by, applied_at=arrival.at
         )
         added = Added.NEW if is_new else Added.KEPT_BESIDE
     if added is not Added.KEPT_BESIDE and arrival.read:
         # Reading it again could take another round of OCR.
-        stored = tx.get_one(Cv, thread.cv_id)
+        stored = tx.get_one(Cv, application.cv_id)
         for column in ("read", "lines", "hidden", "problem", "by_ocr", "unread_pages"):
             setattr(stored, column, getattr(arrival, column))
     if note := arrival.note:
         tx.add(
-            Reply(application_id=thread.id, at=arrival.at, note=note, read_at=tx.now, read_by=by)
+            Reply(
+                application_id=application.id, at=arrival.at, note=note, read_at=tx.now, read_by=by
+            )
         )
-    events.record(tx, thread, ADDED, by=by)
+    events.record(tx, application, ADDED, by=by)
     return added
 
 
 def has_file(tx: Tx, slug: str, digest: str) -> bool:
-    same = select(Cv.id).join(Thread).where(Thread.role == slug, Cv.digest == digest)
+    same = (
+        select(Cv.id).join(ApplicationRow).where(ApplicationRow.role == slug, Cv.digest == digest)
+    )
     return tx.exec(same).first() is not None
 
 

@@ -9,19 +9,19 @@ from shortlist.engine.errors import Conflict
 from shortlist.engine.outbox import Event
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import counted, name_key
+from shortlist.hiring.applications import events, rows
+from shortlist.hiring.applications.events import Subject
+from shortlist.hiring.applications.flags import Flag
+from shortlist.hiring.applications.stages import UNDECIDED
+from shortlist.hiring.applications.tables import ApplicationRow, Cv
 from shortlist.hiring.intake import amendments, applying
 from shortlist.hiring.intake.outcome import Known, Particulars, ignored_in_words
 from shortlist.hiring.intake.sheet import OpenFile, Row, no_file
-from shortlist.hiring.received.forgetting import delete_arrivals
+from shortlist.hiring.received.deleting import delete_arrivals
 from shortlist.hiring.received.tables import Arrival
 from shortlist.hiring.roles.questions import substance
 from shortlist.hiring.roles.role_file import RoleFile
 from shortlist.hiring.roles.rules import in_force
-from shortlist.hiring.threads import events, rows
-from shortlist.hiring.threads.events import Subject
-from shortlist.hiring.threads.flags import Flag
-from shortlist.hiring.threads.stages import UNDECIDED
-from shortlist.hiring.threads.tables import Cv, Thread
 
 SHEET_IMPORTED = "sheet_imported"
 ROW_DIFFERED = "imported_again"
@@ -36,7 +36,7 @@ def open_role(tx: Tx, slug: str) -> RoleFile:
 
 def count(tx: Tx, slug: str) -> int:
     """How many applications the role has. A page shows an import's progress by this."""
-    return tx.exec(select(func.count()).where(Thread.role == slug)).one()
+    return tx.exec(select(func.count()).where(ApplicationRow.role == slug)).one()
 
 
 def already_there(
@@ -51,8 +51,8 @@ def already_there(
         given = Particulars(row.name, day, row.answers | row.file_ids, cv.digest if cv else None)
         if amendments.was_corrected(tx, slug, row.email):
             known.append(Known(row, ["email"], is_corrected=True))
-        elif thread := _application_of(tx, slug, row, cv):
-            known.append(_compared(tx, role, thread, row, given))
+        elif application := _application_of(tx, slug, row, cv):
+            known.append(_compared(tx, role, application, row, given))
         elif first := earlier.get(row.email.lower()):
             adds = given.add_to(first)
             known.append(Known(row, [c for c in given.differ_from(first) if c not in adds], adds))
@@ -64,7 +64,7 @@ def already_there(
 def import_row(
     tx: Tx, slug: str, row: Row, cv: Upload | None, *, by: str, open_file: OpenFile = no_file
 ) -> bool:
-    """Whether it is new. It is screened at once, but gets no mail and no clock until release.
+    """Whether it is new. It is screened at once, but gets no mail and no deadline until release.
 
     A row fills in what an undecided application lacks, and replaces nothing that it has.
     """
@@ -73,16 +73,16 @@ def import_row(
     for known in already_there(tx, slug, [row], lambda _: cv):
         if known.application_id is None:
             return False
-        thread, _ = rows.lock_thread_and_role(tx, known.application_id)
+        application, _ = rows.lock_application_and_role(tx, known.application_id)
         if known.adds:
             lacking = {key: answers[key] for key in known.adds if key in answers}
             new_cv = cv if "cv" in known.adds else None
-            amendments.amend(tx, thread.id, answers=lacking, cv=new_cv, by=by)
-            if row.applied_at and Flag.NOT_RELEASED in thread.flags:
-                thread.applied_at = min(thread.applied_at, applied_at)
+            amendments.amend(tx, application.id, answers=lacking, cv=new_cv, by=by)
+            if row.applied_at and Flag.NOT_RELEASED in application.flags:
+                application.applied_at = min(application.applied_at, applied_at)
         if not known.is_kept_beside:
             return False
-        email = thread.email
+        email = application.email
     if cv:
         is_waiting = Arrival.role == slug, Arrival.digest == cv.digest
         delete_arrivals(tx, *is_waiting, col(Arrival.note).is_(None))
@@ -122,37 +122,45 @@ def record(
     for one in known:
         is_news = one.differs and not one.is_corrected
         if is_news and (
-            thread := tx.get(Thread, one.application_id or "")
-            or rows.thread_by_address(tx, slug, one.row.email)
+            application := tx.get(ApplicationRow, one.application_id or "")
+            or rows.application_by_address(tx, slug, one.row.email)
         ):
-            events.record(tx, thread, ROW_DIFFERED, one.in_words, by=by)
+            events.record(tx, application, ROW_DIFFERED, one.in_words, by=by)
     return event
 
 
-def _application_of(tx: Tx, slug: str, row: Row, cv: Upload | None) -> Thread | None:
+def _application_of(tx: Tx, slug: str, row: Row, cv: Upload | None) -> ApplicationRow | None:
     """A CV can give another address than the sheet does, so its name and file count too."""
-    if thread := rows.thread_by_address(tx, slug, row.email):
-        return thread
+    if application := rows.application_by_address(tx, slug, row.email):
+        return application
     if cv is None:
         return None
-    same = select(Thread).join(Cv, col(Cv.id) == Thread.cv_id).where(Cv.digest == cv.digest)
-    return tx.exec(same.where(Thread.role == slug, Thread.name_key == name_key(row.name))).first()
+    same = (
+        select(ApplicationRow)
+        .join(Cv, col(Cv.id) == ApplicationRow.cv_id)
+        .where(Cv.digest == cv.digest)
+    )
+    return tx.exec(
+        same.where(ApplicationRow.role == slug, ApplicationRow.name_key == name_key(row.name))
+    ).first()
 
 
-def _compared(tx: Tx, role: RoleFile, thread: Thread, row: Row, given: Particulars) -> Known:
-    has_cv = select(Cv.digest).where(Cv.id == thread.cv_id, Cv.filename != "")
+def _compared(
+    tx: Tx, role: RoleFile, application: ApplicationRow, row: Row, given: Particulars
+) -> Known:
+    has_cv = select(Cv.digest).where(Cv.id == application.cv_id, Cv.filename != "")
     first = Particulars(
-        thread.name,
-        thread.applied_at.astimezone(role.zone).date(),
-        in_force(role.rules, thread.answers) | substance(thread.question_answers),
+        application.name,
+        application.applied_at.astimezone(role.zone).date(),
+        in_force(role.rules, application.answers) | substance(application.question_answers),
         tx.exec(has_cv).first(),
     )
-    can_change = thread.stage in UNDECIDED and amendments.has_room(tx, thread)
+    can_change = application.stage in UNDECIDED and amendments.has_room(tx, application)
     adds = given.add_to(first) if can_change else []
     # Someone who was added from a CV alone has only the day on which that was done.
-    is_dated = bool(adds) and Flag.NOT_RELEASED in thread.flags
+    is_dated = bool(adds) and Flag.NOT_RELEASED in application.flags
     taken = [*adds, "applied_at"] if is_dated else adds
     differs = [column for column in given.differ_from(first) if column not in taken]
-    if thread.email_key != row.email.lower():
+    if application.email_key != row.email.lower():
         differs.append("email")
-    return Known(row, differs, adds, thread.id)
+    return Known(row, differs, adds, application.id)

@@ -1,4 +1,4 @@
-"""What a mail means for hiring: which attachment is a CV, who wrote it, and for which role."""
+"""Finds a mail's CV, its author, and the role that it is for."""
 
 import re
 from collections.abc import Callable, Collection, Sequence
@@ -6,9 +6,9 @@ from email.utils import parseaddr
 from pathlib import PurePosixPath
 
 from shortlist.engine import reviewers
-from shortlist.engine.inbox import wording
+from shortlist.engine.inbox import quoted_history
+from shortlist.engine.inbox.classifying import MessageKind
 from shortlist.engine.inbox.incoming import Attachment, Incoming, Party
-from shortlist.engine.inbox.sorting import MessageKind
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import email_key, fold
 from shortlist.hiring.received.tables import Note
@@ -123,7 +123,7 @@ def role_named(mail: Incoming, roles: Sequence[RoleFile]) -> str | None:
 
 def note_of(mail: Incoming, kept: Collection[str]) -> Note:
     """`kept` names the attachments that are stored beside it."""
-    text, history = (mail.text, "") if mail.is_forward else wording.split_history(mail.text)
+    text, history = (mail.text, "") if mail.is_forward else quoted_history.split_history(mail.text)
     others = [one.filename for one in mail.attachments if one.filename not in kept]
     return Note(
         key=mail.key,

@@ -12,9 +12,9 @@ from shortlist.cv.reading import MAX_BYTES
 from shortlist.cv.upload import CV_EMPTY, CV_TOO_LARGE, Upload
 from shortlist.engine.store.transaction import Tx
 from shortlist.engine.text import email_key, file_name, fold, name_key
+from shortlist.hiring.applications.tables import ApplicationRow, Cv, CvFile
 from shortlist.hiring.intake.unpacking import Packed, read_path
 from shortlist.hiring.received.tables import Arrival, ArrivalFile
-from shortlist.hiring.threads.tables import Cv, CvFile, Thread
 
 # Gives the file that a cell names, or raises ValueError with the cause.
 Find = Callable[[str], Packed]
@@ -81,9 +81,9 @@ def added_before(tx: Tx, slug: str, typed: str, name: str, email: str) -> Upload
     Many people call their file cv.pdf, so its name alone is enough only if the CV has no address.
     """
     wanted, name, email = _path(typed).name, name_key(name), email_key(email)
-    is_theirs = (Thread.email_key == email) | (Thread.name_key == name)
-    stored = select(Cv.id, Cv.filename).join(Thread, col(Thread.cv_id) == Cv.id)
-    for id, filename in tx.exec(stored.where(Thread.role == slug, is_theirs)).all():
+    is_theirs = (ApplicationRow.email_key == email) | (ApplicationRow.name_key == name)
+    stored = select(Cv.id, Cv.filename).join(ApplicationRow, col(ApplicationRow.cv_id) == Cv.id)
+    for id, filename in tx.exec(stored.where(ApplicationRow.role == slug, is_theirs)).all():
         if fold(filename) == wanted:
             return Upload(filename, tx.get_one(CvFile, id).data)
     waiting = select(Arrival.id, Arrival.filename, Arrival.name, Arrival.email).where(

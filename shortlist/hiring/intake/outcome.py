@@ -1,4 +1,4 @@
-"""What an import does with a sheet, in the words that the page and the command share."""
+"""Compares a sheet's row with an existing application, and describes the difference."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field

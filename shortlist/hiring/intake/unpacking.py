@@ -1,4 +1,4 @@
-"""From what a reviewer hands over, be it CVs, a folder, a ZIP or a mail, to one file at a time."""
+"""Unpacks CVs from a folder, a ZIP or a saved mail, one file at a time."""
 
 import io
 import re

@@ -1,6 +1,6 @@
 """Events from booking services, and finding whose they are.
 
-Each is kept as a row whose status only ever moves forward, and the thread then follows its rows.
+Each is kept as a row whose status only ever moves forward, and the application follows.
 So a repeat changes nothing, and the order of arrival does not matter.
 """
 
@@ -14,46 +14,46 @@ from shortlist.engine.erasures import Tombstone
 from shortlist.engine.errors import Invalid, NotFound
 from shortlist.engine.outbox import Signal
 from shortlist.engine.store.database import Tx
-from shortlist.hiring.interviews import belonging, bookings, diary, rounds
+from shortlist.hiring.applications import events, links, moves, rows
+from shortlist.hiring.applications.flags import Flag
+from shortlist.hiring.applications.stages import Stage
+from shortlist.hiring.applications.tables import ApplicationRow
+from shortlist.hiring.interviews import availability, bookings, relevance, rounds
 from shortlist.hiring.interviews.facts import LIVE, BookingFact, BookingStatus, Source
 from shortlist.hiring.interviews.tables import Booking
-from shortlist.hiring.threads import events, links, moves, rows
-from shortlist.hiring.threads.flags import Flag
-from shortlist.hiring.threads.stages import Stage
-from shortlist.hiring.threads.tables import Thread
 
 _OF_AN_EARLIER_ROUND = (
-    select(Thread.id)
-    .where(Thread.id == Booking.application_id, Thread.round > Booking.round)
+    select(ApplicationRow.id)
+    .where(ApplicationRow.id == Booking.application_id, ApplicationRow.round > Booking.round)
     .exists()
 )
 
 
 def record(tx: Tx, fact: BookingFact) -> None:
     """A service's event. One that matches nobody is kept for a person, unless it is foreign."""
-    rows.lock_diary(tx)
+    rows.lock_bookings(tx)
     as_sent = fact
     if fact.is_a_seat:
-        fact = belonging.as_one_seat(tx, fact)
+        fact = relevance.as_one_seat(tx, fact)
     signed = links.read_token(tx.settings, "book", fact.token or "")
     if fact.may_be_a_move:
         fact = replace(fact, replaces=_moved_from(tx, fact, signed))
     # Any program may call the generic webhook, and its ids need be unique only to one applicant.
-    named = tx.get(Thread, signed[0]) if signed and fact.source is Source.WEBHOOK else None
+    named = tx.get(ApplicationRow, signed[0]) if signed and fact.source is Source.WEBHOOK else None
     if named is None and _is_about_someone_erased(tx, fact, signed):
         return
     chain = _chain(tx, fact.source, {fact.reference, fact.replaces or fact.reference})
     if named:
         chain = [booking for booking in chain if booking.application_id in (None, named.id)]
-    thread = _owner(tx, fact, signed, chain)
-    # A reviewer may have cancelled one while this waited for the thread.
+    application = _owner(tx, fact, signed, chain)
+    # A reviewer may have cancelled one while this waited for the application.
     for booking in chain:
         tx.refresh(booking)
-    if thread is None:
+    if application is None:
         # An upgraded database can hold an erased seat's tombstone under the id of its whole slot.
         if fact.is_a_seat and _is_about_someone_erased(tx, as_sent, None):
             return
-        is_foreign = not signed and belonging.is_foreign(tx, fact)
+        is_foreign = not signed and relevance.is_foreign(tx, fact)
         # Only a move or a cancellation can be waiting for an earlier event that has the token.
         if not is_foreign or chain or fact.replaces or fact.status is BookingStatus.CANCELLED:
             _apply(tx, fact, chain)
@@ -62,37 +62,43 @@ def record(tx: Tx, fact: BookingFact) -> None:
         return
 
     before = [(booking.id, booking.status, booking.application_id) for booking in chain]
-    was_waiting = thread.stage is Stage.INVITED and diary.awaits_host(tx, thread)
-    round = _apply_to_thread(tx, fact, chain, thread)
+    was_waiting = application.stage is Stage.INVITED and availability.awaits_host(tx, application)
+    round = _apply_to_application(tx, fact, chain, application)
     if before == [(b.id, b.status, b.application_id) for b in chain]:
         return
-    if round < thread.round:
-        rounds.set_clocks(tx, thread)
+    if round < application.round:
+        rounds.set_deadlines(tx, application)
         detail = "An earlier round's interview was moved or cancelled."
-        events.record(tx, thread, "booking_changed", detail, by=fact.source, signal=Signal.BOOKING)
+        events.record(
+            tx, application, "booking_changed", detail, by=fact.source, signal=Signal.BOOKING
+        )
         return
     if fact.status is BookingStatus.REQUESTED:
-        events.record(tx, thread, "booking_requested", "It awaits the host.", by=fact.source)
+        events.record(tx, application, "booking_requested", "It awaits the host.", by=fact.source)
     if fact.status is BookingStatus.CANCELLED:
-        moves.flag(thread, Flag.CANCEL_OUTSIDE_BOOKING, False)
-    bookings.follow(tx, thread, by=fact.source)
-    if was_waiting and thread.stage is Stage.INVITED and not diary.awaits_host(tx, thread):
+        moves.flag(application, Flag.CANCEL_OUTSIDE_BOOKING, False)
+    bookings.follow(tx, application, by=fact.source)
+    if (
+        was_waiting
+        and application.stage is Stage.INVITED
+        and not availability.awaits_host(tx, application)
+    ):
         rejected = next(booking for booking in chain if booking.reference == fact.reference)
-        bookings.ask_for_another_time(tx, thread, rejected, by=fact.source)
+        bookings.ask_for_another_time(tx, application, rejected, by=fact.source)
 
 
 def match(tx: Tx, booking_id: str, application_id: str, *, by: str) -> None:
     """A reviewer says whose an unmatched booking is."""
-    rows.lock_diary(tx)
+    rows.lock_bookings(tx)
     booking = _unmatched(tx, booking_id)
-    thread = bookings.lock_bookable(tx, application_id)
+    application = bookings.lock_bookable(tx, application_id)
     for linked in _chain(tx, booking.source, {booking.reference}):
-        diary.assign(tx, linked, thread, thread.round)
-    bookings.follow(tx, thread, by=by)
+        availability.assign(tx, linked, application, application.round)
+    bookings.follow(tx, application, by=by)
 
 
 def discard(tx: Tx, booking_id: str) -> None:
-    rows.lock_diary(tx)
+    rows.lock_bookings(tx)
     booking = _unmatched(tx, booking_id)
     for linked in _chain(tx, booking.source, {booking.reference}):
         tx.delete(linked)
@@ -114,7 +120,7 @@ def _is_about_someone_erased(tx: Tx, fact: BookingFact, signed: tuple[str, int] 
     own = tombstone_key(tx, fact.source, fact.reference)
     known = [own, tombstone_key(tx, fact.source, fact.replaces or "")]
     graves = or_(col(Tombstone.key).in_(known))
-    if signed and tx.get(Thread, signed[0]) is None:
+    if signed and tx.get(ApplicationRow, signed[0]) is None:
         graves = or_(graves, col(Tombstone.key).endswith(f"/{signed[0]}"))
     found = tx.exec(select(Tombstone).where(graves)).all()
     if found and own not in {grave.key for grave in found}:
@@ -142,7 +148,7 @@ def _moved_from(tx: Tx, fact: BookingFact, signed: tuple[str, int] | None) -> st
         related = col(Booking.id).in_([booking.id for booking in chain])
     elif signed:
         related = col(Booking.application_id).in_([signed[0]])
-    elif fact.email and belonging.is_on_a_role_s_page(tx, fact):
+    elif fact.email and relevance.is_on_a_role_s_page(tx, fact):
         related = col(Booking.email).in_([fact.email.lower()])
     else:
         return fact.reference
@@ -155,32 +161,38 @@ def _moved_from(tx: Tx, fact: BookingFact, signed: tuple[str, int] | None) -> st
 
 def _owner(
     tx: Tx, fact: BookingFact, signed: tuple[str, int] | None, chain: Sequence[Booking]
-) -> Thread | None:
+) -> ApplicationRow | None:
     """By an earlier event, else by the token, else by the address of one invited applicant."""
     if known := next((b.application_id for b in chain if b.application_id), None):
-        return rows.lock_thread(tx, known)
+        return rows.lock_application(tx, known)
     if signed:
-        by_token = select(Thread).where(Thread.id == signed[0], Thread.link_round == signed[1])
+        by_token = select(ApplicationRow).where(
+            ApplicationRow.id == signed[0], ApplicationRow.link_round == signed[1]
+        )
         return tx.exec(by_token.with_for_update()).first()
-    invited = select(Thread).where(
-        Thread.email_key == fact.email.lower(),
-        col(Thread.stage).in_((Stage.INVITING, Stage.INVITED, Stage.LAPSED)),
+    invited = select(ApplicationRow).where(
+        ApplicationRow.email_key == fact.email.lower(),
+        col(ApplicationRow.stage).in_((Stage.INVITING, Stage.INVITED, Stage.LAPSED)),
     )
-    found = tx.exec(invited.order_by(col(Thread.id)).with_for_update()).all()
+    found = tx.exec(invited.order_by(col(ApplicationRow.id)).with_for_update()).all()
     return found[0] if len(found) == 1 else None
 
 
-def _apply_to_thread(tx: Tx, fact: BookingFact, chain: list[Booking], thread: Thread) -> int:
+def _apply_to_application(
+    tx: Tx, fact: BookingFact, chain: list[Booking], application: ApplicationRow
+) -> int:
     """Returns the round that the fact is about. A move keeps its round, unless that is over."""
-    earlier = [b for b in chain if b.application_id and b.round < thread.round and b.status in LIVE]
-    over = {b.id: b.status for b in earlier if diary.has_begun(tx, b)}
-    round = next((b.round for b in earlier if b.id not in over), thread.round)
+    earlier = [
+        b for b in chain if b.application_id and b.round < application.round and b.status in LIVE
+    ]
+    over = {b.id: b.status for b in earlier if availability.has_begun(tx, b)}
+    round = next((b.round for b in earlier if b.id not in over), application.round)
     _apply(tx, fact, chain)
     for booking in chain:
         # Someone may “move” their last interview to book the next one. It still took place.
         booking.status = over.get(booking.id, booking.status)
         if booking.application_id is None:
-            diary.assign(tx, booking, thread, round)
+            availability.assign(tx, booking, application, round)
     return round
 
 

@@ -1,4 +1,4 @@
-"""What any booking service can tell us, in one shape."""
+"""`BookingFact`, the one shape into which every booking service's events are read."""
 
 from dataclasses import dataclass
 from datetime import datetime

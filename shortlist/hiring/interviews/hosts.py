@@ -1,4 +1,4 @@
-"""Who gives an interview: the round's host or, where it has none, everyone on the role."""
+"""Finds who gives an interview: the round's host or, with none, everyone on the role."""
 
 from shortlist.engine import reviewers
 from shortlist.engine.errors import Invalid

@@ -7,17 +7,17 @@ from icalendar import Calendar, Event
 
 from shortlist.engine.mail.tables import Mail
 from shortlist.engine.store.database import Tx
+from shortlist.hiring.applications.mail_kinds import details_of
+from shortlist.hiring.applications.tables import ApplicationRow
 from shortlist.hiring.interviews.tables import Booking
 from shortlist.hiring.roles.role_file import RoleFile
-from shortlist.hiring.threads.mail_kinds import details_of
-from shortlist.hiring.threads.tables import Thread
 
 
 def invitation(
-    tx: Tx, mail: Mail, thread: Thread, role: RoleFile, booking: Booking, attendee: str
+    tx: Tx, mail: Mail, application: ApplicationRow, role: RoleFile, booking: Booking, attendee: str
 ) -> tuple[str, bytes]:
     details = details_of(mail)
-    with_whom = thread.name if mail.reviewer_id else role.employer
+    with_whom = application.name if mail.reviewer_id else role.employer
     event = _event(tx, booking.event_id, details.sequence, booking.start, booking.end, attendee)
     which = f" ({booking.title})" if booking.round > 1 else ""
     event.add("summary", f"{role.title}: interview with {with_whom}{which}")

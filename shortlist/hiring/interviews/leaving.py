@@ -9,20 +9,20 @@ from shortlist.engine.outbox import Signal
 from shortlist.engine.reviewers import Kind, Reviewer
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import counted
-from shortlist.hiring.interviews import bookings, diary, hosts
+from shortlist.hiring.applications import events, ledger, rows
+from shortlist.hiring.applications.mail_kinds import MailKind
+from shortlist.hiring.applications.tables import ApplicationRow
+from shortlist.hiring.interviews import bookings, calendar_updates, hosts
 from shortlist.hiring.interviews.facts import BookingStatus
 from shortlist.hiring.interviews.tables import Booking
 from shortlist.hiring.roles.tables import Role
 from shortlist.hiring.team import access, members
 from shortlist.hiring.team.access import Right
-from shortlist.hiring.threads import events, ledger, rows
-from shortlist.hiring.threads.mail_kinds import MailKind
-from shortlist.hiring.threads.tables import Thread
 
 
 def remove(tx: Tx, email: str) -> tuple[Reviewer, list[str]]:
     """Returns the person, and sentences on what became of their interviews."""
-    rows.lock_diary(tx)
+    rows.lock_bookings(tx)
     person = reviewers.remove(tx, email)
     return person, [*_hand_over(tx, person), *_still_named(tx, person)]
 
@@ -31,19 +31,21 @@ def change(
     tx: Tx, email: str, kind: Kind, roles: Collection[str] = ()
 ) -> tuple[Reviewer, list[str]]:
     """Sets their kind and roles. Returns the same as `remove`."""
-    rows.lock_diary(tx)
+    rows.lock_bookings(tx)
     person = members.change(tx, email, kind, roles)
     return person, [*_hand_over(tx, person), *_still_named(tx, person)]
 
 
 def coming_interviews(tx: Tx, person: Reviewer) -> Sequence[tuple[Booking, str]]:
     """Those that they are to host, each with its role's slug."""
-    theirs = select(Booking, Thread.role).join(Thread, col(Thread.id) == Booking.application_id)
+    theirs = select(Booking, ApplicationRow.role).join(
+        ApplicationRow, col(ApplicationRow.id) == Booking.application_id
+    )
     coming = theirs.where(
         Booking.host_id == person.id,
         Booking.status == BookingStatus.CONFIRMED,
         col(Booking.start) > tx.now,
-    ).order_by(col(Thread.id))
+    ).order_by(col(ApplicationRow.id))
     return tx.exec(coming).all()
 
 
@@ -59,22 +61,22 @@ def _hand_over(tx: Tx, person: Reviewer) -> Iterator[str]:
 
 def _give_to_another(tx: Tx, booking: Booking, was: Reviewer) -> bool:
     """To the host that its round has now, if they are free. Otherwise to everyone on the role."""
-    thread = rows.lock_thread(tx, booking.application_id or "")
+    application = rows.lock_application(tx, booking.application_id or "")
     tx.refresh(booking)
     if booking.status is not BookingStatus.CONFIRMED:
         return False  # It was called off while this waited for the lock.
-    host = hosts.named(tx, rows.role(tx, thread.role).file, booking.round)
-    if host and bookings.is_taken(tx, thread, [host], booking.start, booking.end):
+    host = hosts.named(tx, rows.role(tx, application.role).file, booking.round)
+    if host and bookings.is_taken(tx, application, [host], booking.start, booking.end):
         host = None
     booking.host_id = host.id if host else None
-    details = diary.about(booking) | {"former_host": was.name}
+    details = calendar_updates.about(booking) | {"former_host": was.name}
     if booking.source.is_ours:
-        details["sequence"] = thread.calendar_sequence
-        thread.calendar_sequence += 1
-    for person in hosts.of(tx, thread.role, booking.host_id):
-        ledger.queue(tx, thread, MailKind.INTERVIEW, to=person, **details)
+        details["sequence"] = application.calendar_sequence
+        application.calendar_sequence += 1
+    for person in hosts.of(tx, application.role, booking.host_id):
+        ledger.queue(tx, application, MailKind.INTERVIEW, to=person, **details)
     detail = f"{booking.title}: from {was.name} to {host.name if host else 'everyone on the role'}."
-    events.record(tx, thread, "host_changed", detail, signal=Signal.CHANGE)
+    events.record(tx, application, "host_changed", detail, signal=Signal.CHANGE)
     return True
 
 

@@ -1,94 +1,100 @@
-"""An invite's clocks: they start when it leaves, and bring a reminder and then the close."""
+"""Starts an invite's deadlines when it leaves, and then reminds and closes."""
 
 from datetime import timedelta
 
 from shortlist.engine import installation, outages
 from shortlist.engine.faults import MAILBOX
+from shortlist.engine.idempotent import HANDED_OVER
 from shortlist.engine.mail.tables import Mail
-from shortlist.engine.once import HANDED_OVER
 from shortlist.engine.store.database import Tx
 from shortlist.engine.times import when
-from shortlist.hiring.interviews import bookings, diary
-from shortlist.hiring.threads import clocks, events, ledger, moves, rows
-from shortlist.hiring.threads.clocks import Clock, is_due
-from shortlist.hiring.threads.flags import Flag
-from shortlist.hiring.threads.mail_kinds import MailKind
-from shortlist.hiring.threads.stages import Move, Stage
-from shortlist.hiring.threads.tables import Thread
+from shortlist.hiring.applications import deadlines, events, ledger, moves, rows
+from shortlist.hiring.applications.deadlines import Deadline, is_due
+from shortlist.hiring.applications.flags import Flag
+from shortlist.hiring.applications.mail_kinds import MailKind
+from shortlist.hiring.applications.stages import Move, Stage
+from shortlist.hiring.applications.tables import ApplicationRow
+from shortlist.hiring.interviews import availability, bookings
 
 _UNTIL_THE_NEXT_LOOK = timedelta(hours=1)
 
 
-def start_clocks(tx: Tx, thread: Thread, settled: Mail) -> None:
-    # A verdict may have moved the thread while the mail was leaving, and may yet be undone.
-    if thread.stage not in (Stage.INVITED, Stage.DECLINING):
+def start_deadlines(tx: Tx, application: ApplicationRow, settled: Mail) -> None:
+    # A verdict may have moved the application while the mail was leaving, and may yet be undone.
+    if application.stage not in (Stage.INVITED, Stage.DECLINING):
         return
-    role = rows.role(tx, thread.role)
+    role = rows.role(tx, application.role)
     if settled.kind is MailKind.INVITE and settled.status in HANDED_OVER:
-        diary.check_for_room(tx, thread, role)
-        clocks.start_invite(thread, role.file, tx.now)
-    elif settled.kind is MailKind.REMINDER and thread.reminded:
+        availability.check_for_room(tx, application, role)
+        deadlines.start_invite(application, role.file, tx.now)
+    elif settled.kind is MailKind.REMINDER and application.reminded:
         # Nobody lapses on a reminder that did not leave. A person resends it, or dismisses it.
         has_left = settled.status in HANDED_OVER
-        closes_at = clocks.lapse_after_reminder(thread, role.file, tx.now)
-        thread.lapse_at = closes_at if has_left else None
+        closes_at = deadlines.lapse_after_reminder(application, role.file, tx.now)
+        application.lapse_at = closes_at if has_left else None
 
 
-def remind(tx: Tx, application_id: str) -> Thread:
-    thread = _lock(tx, application_id)
-    if is_due(tx, thread, Clock.REMINDER) and not _restart_if_the_wait_is_ours(tx, thread):
-        thread.remind_at, thread.reminded = None, True
-        ledger.queue(tx, thread, MailKind.REMINDER)
-    return thread
+def remind(tx: Tx, application_id: str) -> ApplicationRow:
+    application = _lock(tx, application_id)
+    if is_due(tx, application, Deadline.REMINDER) and not _restart_if_the_wait_is_ours(
+        tx, application
+    ):
+        application.remind_at, application.reminded = None, True
+        ledger.queue(tx, application, MailKind.REMINDER)
+    return application
 
 
-def lapse(tx: Tx, application_id: str) -> Thread:
-    thread = _lock(tx, application_id)
-    if not is_due(tx, thread, Clock.LAPSE):
-        return thread
+def lapse(tx: Tx, application_id: str) -> ApplicationRow:
+    application = _lock(tx, application_id)
+    if not is_due(tx, application, Deadline.LAPSE):
+        return application
     # After an outage both timers are overdue. The reminder goes first, and moves the close.
-    if thread.remind_at:
+    if application.remind_at:
         return remind(tx, application_id)
-    is_owed_mail = ledger.owes_the_applicant(ledger.unsettled(tx, thread))
+    is_owed_mail = ledger.owes_the_applicant(ledger.unsettled(tx, application))
     if (
         is_owed_mail
-        or Flag.UNREAD_REPLY in thread.flags
-        or _restart_if_the_wait_is_ours(tx, thread)
+        or Flag.UNREAD_REPLY in application.flags
+        or _restart_if_the_wait_is_ours(tx, application)
     ):
-        return thread
+        return application
     if outages.is_down(tx, MAILBOX):
         # Their reply, or the bounce of their invite, may be waiting there.
-        thread.lapse_at = tx.now + _UNTIL_THE_NEXT_LOOK
-        return thread
-    role, downtime = rows.role(tx, thread.role).file, installation.latest_downtime(tx)
-    if ahead := [one.end for one in diary.interviews(tx, thread) if one.end and one.end > tx.now]:
+        application.lapse_at = tx.now + _UNTIL_THE_NEXT_LOOK
+        return application
+    role, downtime = rows.role(tx, application.role).file, installation.latest_downtime(tx)
+    if ahead := [
+        one.end for one in availability.interviews(tx, application) if one.end and one.end > tx.now
+    ]:
         # Closed now, they would take it for a goodbye, and hear nothing after that interview.
-        clocks.start_invite(thread, role, max(ahead))
-        events.record(tx, thread, "extended", "It starts again after their coming interview.")
-        return thread
-    if (later := clocks.lapse_after_downtime(thread, role, tx.now, downtime)) > tx.now:
-        thread.lapse_at = later
+        deadlines.start_invite(application, role, max(ahead))
+        events.record(tx, application, "extended", "It starts again after their coming interview.")
+        return application
+    if (later := deadlines.lapse_after_downtime(application, role, tx.now, downtime)) > tx.now:
+        application.lapse_at = later
         detail = f"To {when(later, role.zone)}, since Shortlist was down near the deadline."
-        events.record(tx, thread, "extended", detail)
-        return thread
-    moves.make(tx, thread, Move.LAPSE)
-    ledger.queue(tx, thread, MailKind.LAPSE)
-    events.record(tx, thread, "lapsed", "No time was booked.")
-    return thread
+        events.record(tx, application, "extended", detail)
+        return application
+    moves.make(tx, application, Move.LAPSE)
+    ledger.queue(tx, application, MailKind.LAPSE)
+    events.record(tx, application, "lapsed", "No time was booked.")
+    return application
 
 
-def _lock(tx: Tx, application_id: str) -> Thread:
-    thread = rows.lock_thread(tx, application_id)
+def _lock(tx: Tx, application_id: str) -> ApplicationRow:
+    application = rows.lock_application(tx, application_id)
     # An upgraded database can hold someone who is invited although their booking stands.
-    if thread.stage is Stage.INVITED:
-        bookings.follow(tx, thread, by=bookings.APPLICANT)
-    return thread
+    if application.stage is Stage.INVITED:
+        bookings.follow(tx, application, by=bookings.APPLICANT)
+    return application
 
 
-def _restart_if_the_wait_is_ours(tx: Tx, thread: Thread) -> bool:
+def _restart_if_the_wait_is_ours(tx: Tx, application: ApplicationRow) -> bool:
     """With no slot to choose, or a request that awaits the host, their time starts again."""
-    role = rows.role(tx, thread.role)
-    if diary.check_for_room(tx, thread, role) and not diary.awaits_host(tx, thread):
+    role = rows.role(tx, application.role)
+    if availability.check_for_room(tx, application, role) and not availability.awaits_host(
+        tx, application
+    ):
         return False
-    clocks.start_invite(thread, role.file, tx.now)
+    deadlines.start_invite(application, role.file, tx.now)
     return True

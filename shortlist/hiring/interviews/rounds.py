@@ -1,4 +1,4 @@
-"""A round's own clocks, and going from one round to the next.
+"""A round's own deadlines, and going from one round to the next.
 
 An interview brings a reminder to both sides before it. Once it has ended, its hosts are asked for
 scorecards, and the applicant is owed an answer again.
@@ -7,94 +7,112 @@ scorecards, and the applicant is owed an answer again.
 from datetime import datetime
 
 from shortlist.engine.store.database import Tx
-from shortlist.hiring.interviews import diary, hosts, scorecards
+from shortlist.hiring.applications import deadlines, ledger, moves, rows
+from shortlist.hiring.applications.deadlines import Deadline, is_due
+from shortlist.hiring.applications.flags import Flag
+from shortlist.hiring.applications.mail_kinds import MailKind
+from shortlist.hiring.applications.tables import ApplicationRow
+from shortlist.hiring.interviews import availability, calendar_updates, hosts, scorecards
 from shortlist.hiring.interviews.facts import BookingStatus
 from shortlist.hiring.interviews.tables import Booking
 from shortlist.hiring.roles.role_file import RoleFile
-from shortlist.hiring.threads import clocks, ledger, moves, rows
-from shortlist.hiring.threads.clocks import Clock, is_due
-from shortlist.hiring.threads.flags import Flag
-from shortlist.hiring.threads.mail_kinds import MailKind
-from shortlist.hiring.threads.tables import Thread
 
 
-def begin_next(thread: Thread) -> None:
+def begin_next(application: ApplicationRow) -> None:
     """The interview of the round that ends stays as it is, past or still to come."""
-    thread.round, thread.booking_id = thread.round + 1, None
+    application.round, application.booking_id = application.round + 1, None
 
 
 def is_over_by(tx: Tx, booking: Booking, start: datetime | None) -> bool:
     """Whether this interview has begun, and ends before one that begins at `start`."""
-    return diary.has_begun(tx, booking) and start is not None and _end(booking) <= start
+    return availability.has_begun(tx, booking) and start is not None and _end(booking) <= start
 
 
-def go_back(tx: Tx, thread: Thread) -> None:
+def go_back(tx: Tx, application: ApplicationRow) -> None:
     """Undoes `begin_next`. Only an outside service can have made a booking meanwhile."""
-    for booking in diary.live_bookings(tx, thread):
+    for booking in availability.live_bookings(tx, application):
         booking.status = BookingStatus.REPLACED
-        moves.flag(thread, Flag.CANCEL_OUTSIDE_BOOKING)
-    thread.round -= 1
-    # If it was cancelled meanwhile, the thread must still have it to learn of that.
-    booked = diary.last_booking(tx, thread)
-    thread.booking_id, thread.invited_at = booked.id, thread.invited_at or booked.at
-    if booked.followed_up and thread.outcome_by is None:
-        _promise(tx, thread, booked)
+        moves.flag(application, Flag.CANCEL_OUTSIDE_BOOKING)
+    application.round -= 1
+    # If it was cancelled meanwhile, the application must still have it to learn of that.
+    booked = availability.last_booking(tx, application)
+    application.booking_id, application.invited_at = booked.id, application.invited_at or booked.at
+    if booked.followed_up and application.outcome_by is None:
+        _promise(tx, application, booked)
 
 
-def set_clocks(tx: Tx, thread: Thread) -> None:
-    """A clock that is left over from a booking does no harm: each step looks before it acts."""
-    role = rows.role(tx, thread.role).file
-    ahead = [one for one in diary.interviews(tx, thread) if not one.followed_up]
+def set_deadlines(tx: Tx, application: ApplicationRow) -> None:
+    """A deadline left over from a booking does no harm: each step looks before it acts."""
+    role = rows.role(tx, application.role).file
+    ahead = [one for one in availability.interviews(tx, application) if not one.followed_up]
     reminders = filter(None, (_reminder_time(role, one) for one in ahead))
-    thread.interview_reminder_at = min(reminders, default=None)
-    thread.interview_ends_at = min(map(_end, ahead), default=None)
+    application.interview_reminder_at = min(reminders, default=None)
+    application.interview_ends_at = min(map(_end, ahead), default=None)
 
 
-def remind_of_interview(tx: Tx, application_id: str) -> Thread:
-    thread = rows.lock_thread(tx, application_id)
-    if not is_due(tx, thread, Clock.INTERVIEW_REMINDER):
-        return thread
-    role = rows.role(tx, thread.role).file
-    for booking in diary.interviews(tx, thread):
+def remind_of_interview(tx: Tx, application_id: str) -> ApplicationRow:
+    application = rows.lock_application(tx, application_id)
+    if not is_due(tx, application, Deadline.INTERVIEW_REMINDER):
+        return application
+    role = rows.role(tx, application.role).file
+    for booking in availability.interviews(tx, application):
         if (at := _reminder_time(role, booking)) is None or at > tx.now:
             continue
         booking.reminded = True
-        if not diary.has_begun(tx, booking):
-            ledger.queue(tx, thread, MailKind.INTERVIEW_REMINDER, **diary.about(booking))
-            for host in hosts.of(tx, thread.role, booking.host_id):
-                ledger.queue(tx, thread, MailKind.HOST_REMINDER, to=host, **diary.about(booking))
-    set_clocks(tx, thread)
-    return thread
+        if not availability.has_begun(tx, booking):
+            ledger.queue(
+                tx, application, MailKind.INTERVIEW_REMINDER, **calendar_updates.about(booking)
+            )
+            for host in hosts.of(tx, application.role, booking.host_id):
+                ledger.queue(
+                    tx,
+                    application,
+                    MailKind.HOST_REMINDER,
+                    to=host,
+                    **calendar_updates.about(booking),
+                )
+    set_deadlines(tx, application)
+    return application
 
 
-def follow_up_interview(tx: Tx, application_id: str) -> Thread:
-    thread = rows.lock_thread(tx, application_id)
-    if not is_due(tx, thread, Clock.INTERVIEW_END):
-        return thread
-    for booking in diary.interviews(tx, thread):
+def follow_up_interview(tx: Tx, application_id: str) -> ApplicationRow:
+    application = rows.lock_application(tx, application_id)
+    if not is_due(tx, application, Deadline.INTERVIEW_END):
+        return application
+    for booking in availability.interviews(tx, application):
         if booking.followed_up or _end(booking) > tx.now:
             continue
         booking.followed_up = True
-        for host in scorecards.still_to_come_from(tx, thread, booking):
-            ledger.queue(tx, thread, MailKind.SCORECARD, to=host, **diary.about(booking))
-        if booking.id == thread.booking_id:
-            _promise(tx, thread, booking)
-    set_clocks(tx, thread)
-    return thread
+        for host in scorecards.still_to_come_from(tx, application, booking):
+            ledger.queue(
+                tx, application, MailKind.SCORECARD, to=host, **calendar_updates.about(booking)
+            )
+        if booking.id == application.booking_id:
+            _promise(tx, application, booking)
+    set_deadlines(tx, application)
+    return application
 
 
-def note_late_outcome(tx: Tx, application_id: str) -> Thread:
+def note_late_outcome(tx: Tx, application_id: str) -> ApplicationRow:
     """Silence after an interview is no decline either. It brings an honest note."""
-    thread = rows.lock_thread(tx, application_id)
-    if is_due(tx, thread, Clock.OUTCOME_NOTE):
-        thread.outcome_note_at = None
-        ledger.queue(tx, thread, MailKind.DELAY, booking_id=thread.booking_id, round=thread.round)
-    return thread
+    application = rows.lock_application(tx, application_id)
+    if is_due(tx, application, Deadline.OUTCOME_NOTE):
+        application.outcome_note_at = None
+        ledger.queue(
+            tx,
+            application,
+            MailKind.DELAY,
+            booking_id=application.booking_id,
+            round=application.round,
+        )
+    return application
 
 
-def _promise(tx: Tx, thread: Thread, booking: Booking) -> None:
+def _promise(tx: Tx, application: ApplicationRow, booking: Booking) -> None:
     # An interview that was recorded afterwards leaves the whole time to decide.
-    clocks.promise_outcome(thread, rows.role(tx, thread.role).file, max(_end(booking), booking.at))
+    deadlines.promise_outcome(
+        application, rows.role(tx, application.role).file, max(_end(booking), booking.at)
+    )
 
 
 def _reminder_time(role: RoleFile, booking: Booking) -> datetime | None:

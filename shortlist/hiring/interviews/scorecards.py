@@ -1,4 +1,4 @@
-"""What each interviewer thought, written before they can read what the others did."""
+"""Stores interviewers' scorecards, and hides the others' until their own is in."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -11,15 +11,15 @@ from sqlmodel import col, select
 from shortlist.engine.errors import Conflict, Invalid
 from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.store.database import Tx
-from shortlist.hiring.interviews import diary, hosts
+from shortlist.hiring.applications import events, rows
+from shortlist.hiring.applications.stages import INTERVIEWING, Stage
+from shortlist.hiring.applications.tables import ApplicationRow
+from shortlist.hiring.interviews import availability, hosts
 from shortlist.hiring.interviews.hosts import is_among
 from shortlist.hiring.interviews.tables import Booking, Level, Recommendation, Scorecard
 from shortlist.hiring.roles.rubric import TOP_LEVEL, Criterion, Rubric
 from shortlist.hiring.team import access
 from shortlist.hiring.team.access import Right
-from shortlist.hiring.threads import events, rows
-from shortlist.hiring.threads.stages import INTERVIEWING, Stage
-from shortlist.hiring.threads.tables import Thread
 
 _MOST_TOPICS = 3
 _STILL_OPEN = (*INTERVIEWING, Stage.DECLINING)
@@ -85,63 +85,71 @@ def leave(
 
     With no recommendation it says that they were not there, and so have nothing to add.
     """
-    thread, role = rows.lock_thread_and_role(tx, application_id)
-    booking = next((one for one in diary.interviews(tx, thread) if one.id == interview), None)
+    application, role = rows.lock_application_and_role(tx, application_id)
+    booking = next(
+        (one for one in availability.interviews(tx, application) if one.id == interview), None
+    )
     if booking is None:
-        raise Conflict("That interview has been moved or cancelled.", application_id=thread.id)
-    if not diary.has_begun(tx, booking):
-        raise Conflict("That interview has not begun yet.", application_id=thread.id)
+        raise Conflict("That interview has been moved or cancelled.", application_id=application.id)
+    if not availability.has_begun(tx, booking):
+        raise Conflict("That interview has not begun yet.", application_id=application.id)
     if recommendation is None and (notes or any(one is not None for one in levels.values())):
         raise Invalid({"recommendation": "Choose a recommendation."})
     said = _levels(role.file.rubric, levels) if recommendation else [], recommendation, notes
-    for own in _of(tx, thread):
+    for own in _of(tx, application):
         if (own.booking_id, own.reviewer_id) == (booking.id, by.id):
             if (own.levels, own.recommendation, own.notes) == said:
                 return
             why = "Your scorecard is already in, and cannot be changed. You can add a note."
-            raise Conflict(why, application_id=thread.id)
+            raise Conflict(why, application_id=application.id)
     card = Scorecard(
-        application_id=thread.id, booking_id=booking.id, reviewer_id=by.id, by=by.name, at=tx.now
+        application_id=application.id,
+        booking_id=booking.id,
+        reviewer_id=by.id,
+        by=by.name,
+        at=tx.now,
     )
     card.levels, card.recommendation, card.notes = said
     tx.add(card)
     kind = "scorecard" if recommendation else "no_scorecard"
-    events.record(tx, thread, kind, booking.title, by=by.name)
+    events.record(tx, application, kind, booking.title, by=by.name)
 
 
 def seen_by(tx: Tx, application_id: str, reader: Reviewer) -> Scorecards:
     """Someone who decides and hosts nothing reads them all, as everyone does after the outcome."""
-    thread = rows.thread(tx, application_id)
-    cards, booked = _of(tx, thread), diary.interviews(tx, thread)
+    application = rows.application(tx, application_id)
+    cards, booked = _of(tx, application), availability.interviews(tx, application)
     done = {card.booking_id for card in cards if card.reviewer_id == reader.id}
     left = [one for one in booked if one.id not in done]
-    hosted = [one for one in left if is_among(reader, _asked_of(tx, thread, one))]
-    role = rows.role(tx, thread.role).file
-    hosts_next = not thread.booking_id and is_among(reader, hosts.of_round(tx, role, thread.round))
+    hosted = [one for one in left if is_among(reader, _asked_of(tx, application, one))]
+    role = rows.role(tx, application.role).file
+    hosts_next = not application.booking_id and is_among(
+        reader, hosts.of_round(tx, role, application.round)
+    )
     only_interviews = not (done or access.may(reader, Right.DECIDE))
-    must_wait = thread.stage in _STILL_OPEN and bool(hosted or hosts_next or only_interviews)
+    must_wait = application.stage in _STILL_OPEN and bool(hosted or hosts_next or only_interviews)
     shown = _as_seen(tx, [c for c in cards if c.reviewer_id == reader.id or not must_wait])
     return Scorecards(
         items=shown,
         hidden=sum(card.recommendation is not None for card in cards) - len(shown),
-        owed=[one.id for one in hosted if diary.has_begun(tx, one)],
-        open=[one.id for one in left if diary.has_begun(tx, one)],
+        owed=[one.id for one in hosted if availability.has_begun(tx, one)],
+        open=[one.id for one in left if availability.has_begun(tx, one)],
     )
 
 
 def all_about(tx: Tx, application_id: str) -> list[ScorecardSeen]:
     """For the applicant's copy of their data."""
-    return _as_seen(tx, _of(tx, rows.thread(tx, application_id)))
+    return _as_seen(tx, _of(tx, rows.application(tx, application_id)))
 
 
-def still_to_come_from(tx: Tx, thread: Thread, booking: Booking) -> list[Reviewer]:
-    done = {card.reviewer_id for card in _of(tx, thread) if card.booking_id == booking.id}
-    return [host for host in _asked_of(tx, thread, booking) if host.id not in done]
+def still_to_come_from(tx: Tx, application: ApplicationRow, booking: Booking) -> list[Reviewer]:
+    done = {card.reviewer_id for card in _of(tx, application) if card.booking_id == booking.id}
+    return [host for host in _asked_of(tx, application, booking) if host.id not in done]
 
 
-def _asked_of(tx: Tx, thread: Thread, booking: Booking) -> list[Reviewer]:
+def _asked_of(tx: Tx, application: ApplicationRow, booking: Booking) -> list[Reviewer]:
     """If its host has left since, the others owe no scorecard, for they were not there."""
-    people = hosts.of(tx, thread.role, booking.host_id)
+    people = hosts.of(tx, application.role, booking.host_id)
     return [one for one in people if booking.host_id in (None, one.id)]
 
 
@@ -159,8 +167,8 @@ def _levels(rubric: Rubric, given: Mapping[str, int | None]) -> list[Level]:
     return [Level(criterion=c.key, title=c.title, level=given[c.key]) for c in rubric.criteria]
 
 
-def _of(tx: Tx, thread: Thread) -> Sequence[Scorecard]:
-    theirs = select(Scorecard).where(Scorecard.application_id == thread.id)
+def _of(tx: Tx, application: ApplicationRow) -> Sequence[Scorecard]:
+    theirs = select(Scorecard).where(Scorecard.application_id == application.id)
     return tx.exec(theirs.order_by(col(Scorecard.id))).all()
 
 

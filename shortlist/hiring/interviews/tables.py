@@ -8,16 +8,16 @@ from sqlalchemy import UniqueConstraint
 from sqlmodel import Field, SQLModel
 
 from shortlist.engine.store.columns import document, random_id, word
+from shortlist.hiring.applications.tables import of_application
 from shortlist.hiring.interviews.facts import BookingStatus, Source
 from shortlist.hiring.roles.rounds import FIRST_TITLE
-from shortlist.hiring.threads.tables import of_thread
 
 
 class Booking(SQLModel, table=True):
     """A booking with no application is one that matched nobody."""
 
     id: str = random_id()
-    application_id: str | None = of_thread(default=None)
+    application_id: str | None = of_application(default=None)
     source: Source = word(Source)
     reference: str = Field(index=True)
     replaces: str | None = Field(default=None, index=True)
@@ -60,7 +60,7 @@ class Scorecard(SQLModel, table=True):
     __table_args__ = (UniqueConstraint("booking_id", "reviewer_id"),)
 
     id: int | None = Field(default=None, primary_key=True)
-    application_id: str = of_thread()
+    application_id: str = of_application()
     booking_id: str = Field(foreign_key="booking.id", ondelete="CASCADE")
     reviewer_id: str = Field(foreign_key="reviewer.id")
     by: str

@@ -1,25 +1,25 @@
-"""What the screen adds to the engine's sending of mail: a thread's lock, budget and clocks."""
+"""The screen's mail sender, which also locks the application and starts its deadlines."""
 
 from sqlmodel import col, delete, select
 
 from shortlist.engine import outbox
-from shortlist.engine.mail.delivery import Post
+from shortlist.engine.idempotent import HANDED_OVER, SendStatus
+from shortlist.engine.mail.delivery import MailSender
 from shortlist.engine.mail.message import Letter
 from shortlist.engine.mail.tables import Mail
-from shortlist.engine.once import HANDED_OVER, SendStatus
 from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.store.database import Tx
-from shortlist.hiring.interviews import diary, reminders
+from shortlist.hiring.applications import events, rows
+from shortlist.hiring.applications.events import Subject
+from shortlist.hiring.applications.mail_kinds import INTERVIEW_REMINDERS, MailKind, details_of, fits
+from shortlist.hiring.applications.tables import ApplicationRow, MailMention
+from shortlist.hiring.interviews import availability, calendar_updates, reminders
 from shortlist.hiring.interviews.facts import BookingStatus
 from shortlist.hiring.interviews.tables import Booking
 from shortlist.hiring.letters import writing
 from shortlist.hiring.review import digest
 from shortlist.hiring.team import access
 from shortlist.hiring.team.access import Right
-from shortlist.hiring.threads import events, rows
-from shortlist.hiring.threads.events import Subject
-from shortlist.hiring.threads.mail_kinds import INTERVIEW_REMINDERS, MailKind, details_of, fits
-from shortlist.hiring.threads.tables import MailMention, Thread
 
 ANSWERS = (MailKind.INVITE, MailKind.DECLINE, MailKind.DELAY, MailKind.EXPIRY)
 _FOLLOWS_UP: dict[str, MailKind] = {
@@ -32,7 +32,7 @@ _FOLLOWS_UP: dict[str, MailKind] = {
 }
 
 
-class HiringPost(Post):
+class HiringMailSender(MailSender):
     def settle_as_maybe_sent(self, tx: Tx, mail: Mail) -> None:
         mail.problem = "It may have gone after the backup that was restored."
         self._settle(tx, mail, SendStatus.UNKNOWN)
@@ -49,12 +49,12 @@ class HiringPost(Post):
     def _person(self, tx: Tx, mail: Mail) -> tuple[str, str]:
         if mail.reviewer_id:
             return super()._person(tx, mail)
-        thread = tx.get_one(Thread, mail.application_id)
-        return thread.name, thread.email
+        application = tx.get_one(ApplicationRow, mail.application_id)
+        return application.name, application.email
 
     def _lock(self, tx: Tx, mail_id: str) -> Mail | None:
         if (mail := tx.get(Mail, mail_id)) and mail.application_id:
-            rows.lock_thread(tx, mail.application_id)
+            rows.lock_application(tx, mail.application_id)
         return super()._lock(tx, mail_id)
 
     def _needs_no_server(self, tx: Tx, mail: Mail) -> bool:
@@ -63,12 +63,12 @@ class HiringPost(Post):
         return _may_have_gone(tx, mail) is not None or _follows_up_a_trial(tx, mail)
 
     def _keep_unsent(self, tx: Tx, mail: Mail) -> None:
-        if (thread := _may_have_gone(tx, mail)) is None:
+        if (application := _may_have_gone(tx, mail)) is None:
             super()._keep_unsent(tx, mail)
             return
-        left = list(thread.maybe_sent)
+        left = list(application.maybe_sent)
         left.remove(MailKind(mail.kind))
-        thread.maybe_sent = left
+        application.maybe_sent = left
         self.settle_as_maybe_sent(tx, mail)
 
     def _is_out_of_date(self, tx: Tx, mail: Mail) -> bool:
@@ -83,24 +83,25 @@ class HiringPost(Post):
                 return True
         if mail.kind in INTERVIEW_REMINDERS:
             booking = tx.get_one(Booking, details_of(mail).booking_id)
-            if booking.status is not BookingStatus.CONFIRMED or diary.has_begun(tx, booking):
+            if booking.status is not BookingStatus.CONFIRMED or availability.has_begun(tx, booking):
                 return True
         if mail.kind is MailKind.CONFIRMATION and mail.application_id:
             # An earlier round's interview is news only while it is still ahead.
             confirmed = tx.get(Booking, details_of(mail).booking_id or "")
-            round = rows.thread(tx, mail.application_id).round
-            if confirmed and confirmed.round < round and diary.has_begun(tx, confirmed):
+            round = rows.application(tx, mail.application_id).round
+            if confirmed and confirmed.round < round and availability.has_begun(tx, confirmed):
                 return True
         return bool(
-            mail.application_id and not fits(mail.kind, rows.thread(tx, mail.application_id).stage)
+            mail.application_id
+            and not fits(mail.kind, rows.application(tx, mail.application_id).stage)
         )
 
     def _has_budget(self, tx: Tx, mail: Mail) -> bool:
         if mail.application_id is None or mail.reviewer_id:
             return True
-        thread = rows.thread(tx, mail.application_id)
-        thread.failures += 1
-        return thread.failures < tx.settings.retry_budget
+        application = rows.application(tx, mail.application_id)
+        application.failures += 1
+        return application.failures < tx.settings.retry_budget
 
     def _settle(self, tx: Tx, mail: Mail, status: SendStatus) -> None:
         was_settled = mail.settled_at is not None
@@ -109,26 +110,28 @@ class HiringPost(Post):
             outbox.announce(tx, Subject.ROLE, mail.role, "warning_failed")
         if mail.application_id is None or mail.reviewer_id:
             return
-        thread = rows.thread(tx, mail.application_id)
-        events.record(tx, thread, f"mail_{mail.status}", mail.kind)
+        application = rows.application(tx, mail.application_id)
+        events.record(tx, application, f"mail_{mail.status}", mail.kind)
         if was_settled:
             return
         if mail.status in HANDED_OVER and mail.kind in ANSWERS:
-            thread.answered_at = thread.answered_at or tx.now
+            application.answered_at = application.answered_at or tx.now
         if mail.status in HANDED_OVER and mail.kind is MailKind.DECLINE:
-            diary.call_off_earlier_rounds(tx, thread)
-        reminders.start_clocks(tx, thread, mail)
+            calendar_updates.call_off_earlier_rounds(tx, application)
+        reminders.start_deadlines(tx, application, mail)
 
 
-POST = HiringPost()
+MAIL_SENDER = HiringMailSender()
 
 
-def _may_have_gone(tx: Tx, mail: Mail) -> Thread | None:
-    """Its thread, if a restore has left this mail in doubt and no person has asked for it."""
+def _may_have_gone(tx: Tx, mail: Mail) -> ApplicationRow | None:
+    """Its application, if a restore has left this mail in doubt and no person has asked for it."""
     if mail.application_id is None:
         return None
-    thread = rows.thread(tx, mail.application_id)
-    return thread if mail.kind in thread.maybe_sent and not details_of(mail).resent else None
+    application = rows.application(tx, mail.application_id)
+    return (
+        application if mail.kind in application.maybe_sent and not details_of(mail).resent else None
+    )
 
 
 def _follows_up_a_trial(tx: Tx, mail: Mail) -> bool:

@@ -3,15 +3,15 @@
 from collections.abc import Collection
 from datetime import timedelta
 
-from shortlist.engine import once
+from shortlist.engine import idempotent
 from shortlist.engine.errors import Conflict, Invalid, NotFound
+from shortlist.engine.idempotent import SendStatus
 from shortlist.engine.mail.tables import Mail
-from shortlist.engine.once import SendStatus
 from shortlist.engine.outbox import Signal
 from shortlist.engine.store.database import Tx
+from shortlist.hiring.applications import deadlines, events, ledger, rows
+from shortlist.hiring.applications.mail_kinds import MailKind, details_of
 from shortlist.hiring.received import replies
-from shortlist.hiring.threads import clocks, events, ledger, rows
-from shortlist.hiring.threads.mail_kinds import MailKind, details_of
 
 # The same words within this time are a second tap, or a form that was sent again after Back.
 _A_REPEAT_WITHIN = timedelta(hours=1)
@@ -21,33 +21,35 @@ def write(
     tx: Tx, application_id: str, text: str, *, by: str, answering: Collection[str] = ()
 ) -> tuple[Mail, bool]:
     """Returns the message, and whether it is new. It marks as read the replies in `answering`."""
-    thread = rows.lock_thread(tx, application_id)
+    application = rows.lock_application(tx, application_id)
     if not text.strip():
         raise Invalid({"message": "Write the message."})
-    for mail in ledger.to_applicant(tx, thread):
+    for mail in ledger.to_applicant(tx, application):
         is_same = mail.kind is MailKind.MESSAGE and details_of(mail).text == text
         is_recent = mail.status is SendStatus.PENDING or tx.now - mail.queued_at < _A_REPEAT_WITHIN
         if is_same and is_recent and not mail.dealt_with:
             return mail, False
-    role = rows.role(tx, thread.role).file
-    read = replies.mark_read(tx, thread.id, answering, by=by)
-    mail = ledger.queue(tx, thread, MailKind.MESSAGE, by=by, text=text, replies=read)
+    role = rows.role(tx, application.role).file
+    read = replies.mark_read(tx, application.id, answering, by=by)
+    mail = ledger.queue(tx, application, MailKind.MESSAGE, by=by, text=text, replies=read)
     mail.due_at = role.timing.undo_window.after(tx.now)
-    clocks.leave_time_to_book(thread, role, mail.due_at)
-    events.record(tx, thread, "wrote", by=by, signal=Signal.CHANGE)
+    deadlines.leave_time_to_book(application, role, mail.due_at)
+    events.record(tx, application, "wrote", by=by, signal=Signal.CHANGE)
     return mail, True
 
 
 def take_back(tx: Tx, application_id: str, mail_id: str, *, by: str) -> None:
-    thread = rows.lock_thread(tx, application_id)
+    application = rows.lock_application(tx, application_id)
     mail = tx.get(Mail, mail_id, populate_existing=True)
-    if mail is None or mail.application_id != thread.id or mail.kind is not MailKind.MESSAGE:
+    if mail is None or mail.application_id != application.id or mail.kind is not MailKind.MESSAGE:
         raise NotFound("There is no such message.")
     if mail.status is SendStatus.CANCELLED:
         return
     if not ledger.can_take_back(mail):
-        raise Conflict("It is too late to undo: the message has left.", application_id=thread.id)
-    once.cancel(tx, mail)
+        raise Conflict(
+            "It is too late to undo: the message has left.", application_id=application.id
+        )
+    idempotent.cancel(tx, mail)
     mail.dealt_with = True
-    replies.mark_unread(tx, thread, details_of(mail).replies)
-    events.record(tx, thread, "message_undone", by=by, signal=Signal.CHANGE)
+    replies.mark_unread(tx, application, details_of(mail).replies)
+    events.record(tx, application, "message_undone", by=by, signal=Signal.CHANGE)

@@ -1,4 +1,4 @@
-"""A person's word on mail that failed, is in doubt, or was captured during a trial."""
+"""Resends or dismisses mail that failed, is in doubt, or was captured during a trial."""
 
 from collections.abc import Sequence
 
@@ -6,54 +6,54 @@ from sqlmodel import col, select
 
 from shortlist.engine import installation
 from shortlist.engine.errors import Conflict, NotFound
+from shortlist.engine.idempotent import SendStatus
 from shortlist.engine.mail.tables import Mail
-from shortlist.engine.once import SendStatus
 from shortlist.engine.outbox import Signal
 from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.store.database import Tx
-from shortlist.hiring.interviews import diary
-from shortlist.hiring.threads import clocks, events, ledger, moves, rows
-from shortlist.hiring.threads.ledger import NOT_KNOWN_TO_HAVE_GONE, can_resend, has_lapsed_on
-from shortlist.hiring.threads.mail_kinds import MailKind
-from shortlist.hiring.threads.stages import AWAITING_VERDICT, Move, Stage
-from shortlist.hiring.threads.tables import Thread
+from shortlist.hiring.applications import deadlines, events, ledger, moves, rows
+from shortlist.hiring.applications.ledger import NOT_KNOWN_TO_HAVE_GONE, can_resend, has_lapsed_on
+from shortlist.hiring.applications.mail_kinds import MailKind
+from shortlist.hiring.applications.stages import AWAITING_VERDICT, Move, Stage
+from shortlist.hiring.applications.tables import ApplicationRow
+from shortlist.hiring.interviews import calendar_updates
 
 _NO_SERVER = "No mail server is set, so nothing can be sent. Set SHORTLIST_SMTP_URL."
 
 
-def resend(tx: Tx, mail_id: str, *, by: str) -> Thread:
+def resend(tx: Tx, mail_id: str, *, by: str) -> ApplicationRow:
     """Sends a new mail of the same kind, under a new key. Pressing twice sends it once."""
-    thread, mail = _lock(tx, mail_id)
-    if not can_resend(thread, mail):
+    application, mail = _lock(tx, mail_id)
+    if not can_resend(application, mail):
         raise Conflict(
-            "This mail has been dealt with, or is no longer true.", application_id=thread.id
+            "This mail has been dealt with, or is no longer true.", application_id=application.id
         )
     if mail.status is SendStatus.CAPTURED and not installation.sends_mail(tx):
-        raise Conflict(_NO_SERVER, application_id=thread.id)
-    queue_again(tx, thread, mail)
-    events.record(tx, thread, "resent", mail.kind, by=by, signal=Signal.CHANGE)
-    return thread
+        raise Conflict(_NO_SERVER, application_id=application.id)
+    queue_again(tx, application, mail)
+    events.record(tx, application, "resent", mail.kind, by=by, signal=Signal.CHANGE)
+    return application
 
 
-def dismiss(tx: Tx, mail_id: str, *, by: str) -> Thread:
+def dismiss(tx: Tx, mail_id: str, *, by: str) -> ApplicationRow:
     """There is no need to resend it: it arrived, or the person was told another way."""
-    thread, mail = _lock(tx, mail_id)
+    application, mail = _lock(tx, mail_id)
     if mail.dealt_with:
         why = "That mail had already been resent or dismissed, so nothing was done."
-        raise Conflict(why, application_id=thread.id)
+        raise Conflict(why, application_id=application.id)
     if mail.status not in NOT_KNOWN_TO_HAVE_GONE:
         why = f"That mail is {mail.status}, so there is nothing to dismiss."
-        raise Conflict(why, application_id=thread.id)
+        raise Conflict(why, application_id=application.id)
     mail.dealt_with = True
-    role, is_invited = rows.role(tx, thread.role).file, thread.stage is Stage.INVITED
-    if mail.kind is MailKind.INVITE and is_invited and not thread.invited_at:
-        clocks.start_invite(thread, role, tx.now)
-    elif mail.kind is MailKind.REMINDER and thread.reminded and not thread.lapse_at:
-        thread.lapse_at = clocks.lapse_after_reminder(thread, role, tx.now)
-    elif mail.kind is MailKind.DECLINE and thread.stage is Stage.DECLINED:
-        diary.call_off_earlier_rounds(tx, thread)
-    events.record(tx, thread, "mail_dismissed", mail.kind, by=by, signal=Signal.CHANGE)
-    return thread
+    role, is_invited = rows.role(tx, application.role).file, application.stage is Stage.INVITED
+    if mail.kind is MailKind.INVITE and is_invited and not application.invited_at:
+        deadlines.start_invite(application, role, tx.now)
+    elif mail.kind is MailKind.REMINDER and application.reminded and not application.lapse_at:
+        application.lapse_at = deadlines.lapse_after_reminder(application, role, tx.now)
+    elif mail.kind is MailKind.DECLINE and application.stage is Stage.DECLINED:
+        calendar_updates.call_off_earlier_rounds(tx, application)
+    events.record(tx, application, "mail_dismissed", mail.kind, by=by, signal=Signal.CHANGE)
+    return application
 
 
 def send_captured(tx: Tx, slug: str, *, by: str) -> int:
@@ -64,11 +64,15 @@ def send_captured(tx: Tx, slug: str, *, by: str) -> int:
     captured = select(Mail.application_id).where(
         Mail.role == slug, Mail.status == SendStatus.CAPTURED, col(Mail.dealt_with).is_(False)
     )
-    threads = select(Thread).where(col(Thread.id).in_(captured)).order_by(col(Thread.id))
+    applications = (
+        select(ApplicationRow)
+        .where(col(ApplicationRow.id).in_(captured))
+        .order_by(col(ApplicationRow.id))
+    )
     sent = 0
-    for thread in tx.exec(threads.with_for_update()).all():
-        mails = ledger.to_applicant(tx, thread)
-        mail = most_worth_resending(thread, mails)
+    for application in tx.exec(applications.with_for_update()).all():
+        mails = ledger.to_applicant(tx, application)
+        mail = most_worth_resending(application, mails)
         if mail and mail.status is SendStatus.CAPTURED and not mail.dealt_with:
             resend(tx, mail.id, by=by)
             sent += 1
@@ -88,7 +92,7 @@ def dismiss_captured(tx: Tx, slug: str, *, by: str) -> None:
         dismiss(tx, mail_id, by=by)
 
 
-def most_worth_resending(thread: Thread, mails: Sequence[Mail]) -> Mail | None:
+def most_worth_resending(application: ApplicationRow, mails: Sequence[Mail]) -> Mail | None:
     """The latest of the kind that tells someone at this stage where they stand."""
     kind = {
         Stage.INVITED: MailKind.INVITE,
@@ -98,28 +102,28 @@ def most_worth_resending(thread: Thread, mails: Sequence[Mail]) -> Mail | None:
         Stage.EXPIRED: MailKind.EXPIRY,
         Stage.HIRED: None,
         Stage.WITHDRAWN: None,
-    }.get(thread.stage, MailKind.RECEIPT)
+    }.get(application.stage, MailKind.RECEIPT)
     return next((mail for mail in reversed(mails) if mail.kind is kind), None)
 
 
-def queue_again(tx: Tx, thread: Thread, mail: Mail) -> None:
+def queue_again(tx: Tx, application: ApplicationRow, mail: Mail) -> None:
     """The deadlines that a mail states start afresh with it."""
-    thread.failures, mail.dealt_with = 0, True
-    if has_lapsed_on(thread, mail):
-        moves.make(tx, thread, Move.REOPEN)
+    application.failures, mail.dealt_with = 0, True
+    if has_lapsed_on(application, mail):
+        moves.make(tx, application, Move.REOPEN)
     if mail.kind is MailKind.INVITE:
-        clocks.stop_invite(thread)
-        ledger.cancel_kinds(tx, thread, MailKind.REMINDER)
+        deadlines.stop_invite(application)
+        ledger.cancel_kinds(tx, application, MailKind.REMINDER)
     is_trial = mail.status is SendStatus.CAPTURED
-    if mail.kind is MailKind.RECEIPT and is_trial and thread.stage in AWAITING_VERDICT:
-        clocks.start_promise(thread, rows.role(tx, thread.role).file, tx.now)
+    if mail.kind is MailKind.RECEIPT and is_trial and application.stage in AWAITING_VERDICT:
+        deadlines.start_promise(application, rows.role(tx, application.role).file, tx.now)
     to = tx.get(Reviewer, mail.reviewer_id or "")
-    ledger.queue(tx, thread, MailKind(mail.kind), to=to, **{**mail.details, "resent": True})
+    ledger.queue(tx, application, MailKind(mail.kind), to=to, **{**mail.details, "resent": True})
 
 
-def _lock(tx: Tx, mail_id: str) -> tuple[Thread, Mail]:
+def _lock(tx: Tx, mail_id: str) -> tuple[ApplicationRow, Mail]:
     application_id = tx.exec(select(Mail.application_id).where(Mail.id == mail_id)).first()
     if application_id is None:
         raise NotFound("There is no such mail about an application.")
-    thread = rows.lock_thread(tx, application_id)
-    return thread, tx.get_one(Mail, mail_id, populate_existing=True)
+    application = rows.lock_application(tx, application_id)
+    return application, tx.get_one(Mail, mail_id, populate_existing=True)

@@ -1,1 +1,1 @@
-"""What each incoming message means for hiring: a bounce, a reply or a CV."""
+"""Reads the hiring mailbox, and stores each message as a bounce, a reply or a CV."""

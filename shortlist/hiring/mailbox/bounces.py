@@ -7,17 +7,17 @@ from datetime import datetime, timedelta
 
 from sqlmodel import col, func, select
 
+from shortlist.engine.idempotent import HANDED_OVER, SendStatus
 from shortlist.engine.inbox.incoming import Incoming
 from shortlist.engine.mail import message
 from shortlist.engine.mail.tables import Mail
-from shortlist.engine.once import HANDED_OVER, SendStatus
 from shortlist.engine.outbox import Signal
 from shortlist.engine.store.database import Tx
+from shortlist.hiring.applications import deadlines, events, ledger, rows
+from shortlist.hiring.applications.mail_kinds import MailKind
+from shortlist.hiring.applications.stages import Stage
+from shortlist.hiring.applications.tables import ApplicationRow
 from shortlist.hiring.letters.delivery import ANSWERS
-from shortlist.hiring.threads import clocks, events, ledger, rows
-from shortlist.hiring.threads.mail_kinds import MailKind
-from shortlist.hiring.threads.stages import Stage
-from shortlist.hiring.threads.tables import Thread
 
 # Servers give up after about five days.
 _COMES_WITHIN = timedelta(days=10)
@@ -69,17 +69,17 @@ def record(tx: Tx, bounce: Bounce) -> Mail | None:
     """Returns the mail that it is about, if that is ours. A second notice changes nothing."""
     if (found := _match(tx, bounce)) is None:
         return None
-    thread = rows.lock_thread(tx, found.application_id) if found.application_id else None
+    application = rows.lock_application(tx, found.application_id) if found.application_id else None
     mail = tx.get_one(Mail, found.id, with_for_update=True, populate_existing=True)
     if mail.status is SendStatus.BOUNCED:
         return mail
     # With no claim left, a sender that has yet to report cannot mark it as sent.
     mail.status, mail.problem, mail.claim = SendStatus.BOUNCED, bounce.cause, None
     mail.settled_at = mail.settled_at or tx.now
-    if thread:
+    if application:
         if mail.reviewer_id is None:
-            _has_not_heard(tx, thread, mail)
-        events.record(tx, thread, "mail_bounced", mail.kind, signal=Signal.CHANGE)
+            _has_not_heard(tx, application, mail)
+        events.record(tx, application, "mail_bounced", mail.kind, signal=Signal.CHANGE)
     return mail
 
 
@@ -101,16 +101,20 @@ def _match(tx: Tx, bounce: Bounce) -> Mail | None:
     return next(iter(named or mails), None)
 
 
-def _has_not_heard(tx: Tx, thread: Thread, mail: Mail) -> None:
-    if mail.kind in ANSWERS and thread.answered_at and thread.answered_at >= mail.queued_at:
-        told = [m for m in ledger.to_applicant(tx, thread) if m.status in HANDED_OVER]
+def _has_not_heard(tx: Tx, application: ApplicationRow, mail: Mail) -> None:
+    if (
+        mail.kind in ANSWERS
+        and application.answered_at
+        and application.answered_at >= mail.queued_at
+    ):
+        told = [m for m in ledger.to_applicant(tx, application) if m.status in HANDED_OVER]
         later = [m.settled_at for m in told if m.kind in ANSWERS and m.position > mail.position]
-        thread.answered_at = min(filter(None, later), default=None)
-    # A verdict may have moved the thread since, and may yet be undone.
-    if mail.dealt_with or thread.stage not in (Stage.INVITED, Stage.DECLINING):
+        application.answered_at = min(filter(None, later), default=None)
+    # A verdict may have moved the application since, and may yet be undone.
+    if mail.dealt_with or application.stage not in (Stage.INVITED, Stage.DECLINING):
         return
     if mail.kind is MailKind.INVITE:
-        clocks.stop_invite(thread)
-        ledger.cancel_kinds(tx, thread, MailKind.REMINDER)
-    elif mail.kind is MailKind.REMINDER and thread.reminded:
-        thread.lapse_at = None
+        deadlines.stop_invite(application)
+        ledger.cancel_kinds(tx, application, MailKind.REMINDER)
+    elif mail.kind is MailKind.REMINDER and application.reminded:
+        application.lapse_at = None

@@ -13,9 +13,9 @@ from shortlist.engine.mail.notices import tell_of_fault
 from shortlist.engine.store import transaction
 from shortlist.engine.store.database import Database, Tx
 from shortlist.engine.subjects import Polled, Run, SubjectKind
-from shortlist.hiring.mailbox import taking
+from shortlist.hiring.applications.events import Subject
+from shortlist.hiring.mailbox import processing
 from shortlist.hiring.received.tables import Mailbox
-from shortlist.hiring.threads.events import Subject
 
 # One step reads for this many seconds, and leaves the rest to the next.
 _ONE_STEP = 20
@@ -52,7 +52,7 @@ def sign_on(tx: Tx) -> bool:
 
 
 def read_new(
-    database: Database, read: taking.Read, must_stop: Callable[[], bool] = lambda: False
+    database: Database, read: processing.Read, must_stop: Callable[[], bool] = lambda: False
 ) -> ReadSoFar:
     if database.settings.imap_url is None:
         return ReadSoFar(found="This worker has no SHORTLIST_IMAP_URL.")
@@ -61,7 +61,9 @@ def read_new(
     return done
 
 
-def _try_to_read(database: Database, read: taking.Read, must_stop: Callable[[], bool]) -> ReadSoFar:
+def _try_to_read(
+    database: Database, read: processing.Read, must_stop: Callable[[], bool]
+) -> ReadSoFar:
     """A mailbox that is down is news each time, so that its run is free to be woken for a probe."""
     with database.write() as tx:
         place = _place(tx)
@@ -88,7 +90,7 @@ def _read(
     database: Database,
     folder: imap.Folder,
     place: Mailbox,
-    read: taking.Read,
+    read: processing.Read,
     must_stop: Callable[[], bool],
 ) -> ReadSoFar:
     """Takes each message after `place`, which records how far the folder has been read.
@@ -100,7 +102,7 @@ def _read(
     for count, uid in enumerate(uids, start=1):
         at = folder.received_at(uid)
         if at and at.date() >= since and (raw := folder.content(uid)) is not None:
-            taking.take(database, raw, read, received_at=at)
+            processing.take(database, raw, read, received_at=at)
         with database.write() as tx:
             moved = tx.get_one(Mailbox, place.id)
             moved.uid_validity, moved.last_uid = folder.uid_validity, uid

@@ -1,4 +1,4 @@
-"""What the team's chat is told: a role's title and a link, and nothing about a person."""
+"""Builds the team's chat notifications, which name a role and never a person."""
 
 from collections.abc import Iterator
 from datetime import timedelta
@@ -9,15 +9,15 @@ from sqlmodel import col, select
 from shortlist.engine import faults, installation
 from shortlist.engine.notifications.ledger import News, Topic
 from shortlist.engine.store.database import Tx
+from shortlist.hiring.applications.faults import cap_of
+from shortlist.hiring.applications.stages import OPEN
+from shortlist.hiring.applications.tables import ApplicationRow
 from shortlist.hiring.interviews.facts import BookingStatus
 from shortlist.hiring.interviews.tables import Booking
 from shortlist.hiring.review.attention import attention
 from shortlist.hiring.roles.rubric import Route
 from shortlist.hiring.roles.tables import Role
 from shortlist.hiring.scoring.tables import Score
-from shortlist.hiring.threads.faults import cap_of
-from shortlist.hiring.threads.stages import OPEN
-from shortlist.hiring.threads.tables import Thread
 
 IS_NEWS_FOR = timedelta(days=1)
 # A fault's own reason is left out, since it can name a server or an account.
@@ -50,8 +50,8 @@ def _outages(tx: Tx, titles: dict[str, str]) -> Iterator[News]:
 
 
 def _bookings(tx: Tx, titles: dict[str, str]) -> Iterator[News]:
-    made = select(Booking.id, Booking.start, Thread.id, Thread.role).where(
-        Booking.application_id == Thread.id,
+    made = select(Booking.id, Booking.start, ApplicationRow.id, ApplicationRow.role).where(
+        Booking.application_id == ApplicationRow.id,
         Booking.status == BookingStatus.CONFIRMED,
         Booking.at > tx.now - IS_NEWS_FOR,
         col(Booking.start) > tx.now,
@@ -66,10 +66,12 @@ def _strong_applicants(tx: Tx, titles: dict[str, str]) -> Iterator[News]:
     """Those whose score has just reached the route `invite`. A new rubric repeats none."""
     since, older = tx.now - IS_NEWS_FOR, aliased(Score)
     was_strong = select(older.id).where(
-        older.application_id == Thread.id, older.route == Route.INVITE, older.at <= since
+        older.application_id == ApplicationRow.id, older.route == Route.INVITE, older.at <= since
     )
-    strong = select(Thread.id, Thread.role).where(
-        col(Thread.stage).in_(OPEN), Thread.route == Route.INVITE, ~was_strong.exists()
+    strong = select(ApplicationRow.id, ApplicationRow.role).where(
+        col(ApplicationRow.stage).in_(OPEN),
+        ApplicationRow.route == Route.INVITE,
+        ~was_strong.exists(),
     )
     for id, slug in tx.exec(strong.join(Role).where(col(Role.filled_at).is_(None))):
         what = f"for {titles[slug]}."

@@ -8,20 +8,20 @@ from sqlmodel import col, select
 
 from shortlist.engine import outages
 from shortlist.engine.faults import MAIL, MAILBOX, MODEL, Provider, scopes
+from shortlist.engine.idempotent import SendStatus
 from shortlist.engine.mail import notices
 from shortlist.engine.mail.tables import Mail
-from shortlist.engine.once import SendStatus
 from shortlist.engine.outages import Waiting
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import counted
+from shortlist.hiring.applications import faults, ledger, rows
+from shortlist.hiring.applications.events import Subject
+from shortlist.hiring.applications.flags import Flag
+from shortlist.hiring.applications.stages import UNDECIDED, ScreeningStep
+from shortlist.hiring.applications.tables import ApplicationRow
 from shortlist.hiring.letters import resending
 from shortlist.hiring.review.interventions import retry_scoring
 from shortlist.hiring.scoring import scoring
-from shortlist.hiring.threads import faults, ledger, rows
-from shortlist.hiring.threads.events import Subject
-from shortlist.hiring.threads.flags import Flag
-from shortlist.hiring.threads.stages import UNDECIDED, ScreeningStep
-from shortlist.hiring.threads.tables import Thread
 
 BY_ITSELF = "Shortlist"
 
@@ -39,29 +39,31 @@ class Retried(BaseModel):
 
 def retry_all(tx: Tx, *, by: str) -> Retried:
     """Leaves out mail that may have arrived, and scores that a re-score's ceiling has stopped."""
-    rows.lock_every_thread_and_share_roles(tx)
-    scored_again = _score_again(tx, col(Thread.problem) != scoring.AT_THE_CEILING, by=by)
+    rows.lock_every_application_and_share_roles(tx)
+    scored_again = _score_again(tx, col(ApplicationRow.problem) != scoring.AT_THE_CEILING, by=by)
     return Retried(scores=len(scored_again), mails=_send_again(tx, _failed_mail(tx), by=by))
 
 
 class HiringWork(outages.Work):
     def lock(self, tx: Tx) -> None:
-        rows.lock_every_thread_and_share_roles(tx)
+        rows.lock_every_application_and_share_roles(tx)
 
     def waiting(self, tx: Tx, provider: str) -> Sequence[Waiting]:
         if provider == MAILBOX:
             return [Waiting(MAILBOX, Subject.MAILBOX, MAILBOX)]
         if provider == MODEL:
-            unscored = select(Thread.id, Thread.role).where(Thread.step == ScreeningStep.SCORE)
+            unscored = select(ApplicationRow.id, ApplicationRow.role).where(
+                ApplicationRow.step == ScreeningStep.SCORE
+            )
             paused = scopes(tx)
             return [
-                Waiting(id, Subject.THREAD, id, id)
-                for id, role in tx.exec(unscored.order_by(col(Thread.applied_at)))
+                Waiting(id, Subject.APPLICATION, id, id)
+                for id, role in tx.exec(unscored.order_by(col(ApplicationRow.applied_at)))
                 if faults.cap_of(role) not in paused
             ]
         pending = select(Mail).where(Mail.status == SendStatus.PENDING).order_by(col(Mail.due_at))
         return [
-            Waiting(mail.item, Subject.THREAD, mail.application_id, mail.application_id)
+            Waiting(mail.item, Subject.APPLICATION, mail.application_id, mail.application_id)
             if mail.application_id
             else Waiting(mail.item, Subject.NOTICE, mail.id)
             for mail in tx.exec(pending)
@@ -69,30 +71,30 @@ class HiringWork(outages.Work):
 
     def forgive(self, tx: Tx, provider: Provider) -> None:
         if provider.name == MODEL:
-            alike = col(Thread.problem).startswith(provider.reason, autoescape=True)
-            for thread in _score_again(
-                tx, col(Thread.id).in_(provider.streak), alike, by=BY_ITSELF
+            alike = col(ApplicationRow.problem).startswith(provider.reason, autoescape=True)
+            for application in _score_again(
+                tx, col(ApplicationRow.id).in_(provider.streak), alike, by=BY_ITSELF
             ):
                 # Only a person may take a re-score out from under its ceiling.
-                thread.paid_by_version = scoring.last_paid_by(tx, thread)
+                application.paid_by_version = scoring.last_paid_by(tx, application)
         elif provider.name == MAIL:
             alike = col(Mail.problem) == provider.reason
             mails = [mail for mail in _failed_mail(tx, alike) if mail.item in provider.streak]
             _send_again(tx, mails, by=BY_ITSELF)
 
 
-def _score_again(tx: Tx, *which: ColumnElement[bool], by: str) -> list[Thread]:
-    stopped = select(Thread).where(col(Thread.problem).is_not(None), *which)
-    undecided = tx.exec(stopped.where(col(Thread.stage).in_(UNDECIDED))).all()
-    failed = [thread for thread in undecided if Flag.SCORING_FAILED in thread.flags]
-    for thread in failed:
-        retry_scoring(tx, thread.id, by=by)
+def _score_again(tx: Tx, *which: ColumnElement[bool], by: str) -> list[ApplicationRow]:
+    stopped = select(ApplicationRow).where(col(ApplicationRow.problem).is_not(None), *which)
+    undecided = tx.exec(stopped.where(col(ApplicationRow.stage).in_(UNDECIDED))).all()
+    failed = [application for application in undecided if Flag.SCORING_FAILED in application.flags]
+    for application in failed:
+        retry_scoring(tx, application.id, by=by)
     return failed
 
 
 def _failed_mail(tx: Tx, *which: ColumnElement[bool]) -> Sequence[Mail]:
     failed = select(Mail).where(Mail.status == SendStatus.FAILED, col(Mail.dealt_with).is_(False))
-    failed = failed.where(col(Mail.application_id).is_not(None) | notices.IN_TROUBLE, *which)
+    failed = failed.where(col(Mail.application_id).is_not(None) | notices.NEEDS_ATTENTION, *which)
     return tx.exec(failed.order_by(col(Mail.position), col(Mail.queued_at))).all()
 
 
@@ -102,7 +104,9 @@ def _send_again(tx: Tx, mails: Sequence[Mail], *, by: str) -> int:
         if mail.application_id is None and not mail.dealt_with:
             notices.resend(tx, mail.id)
             queued += 1
-        elif mail.application_id and ledger.can_resend(rows.thread(tx, mail.application_id), mail):
+        elif mail.application_id and ledger.can_resend(
+            rows.application(tx, mail.application_id), mail
+        ):
             resending.resend(tx, mail.id, by=by)
             queued += 1
     return queued

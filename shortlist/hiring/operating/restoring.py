@@ -14,22 +14,22 @@ from sqlmodel import col, select
 from shortlist.engine import installation
 from shortlist.engine.erasures import Tombstone
 from shortlist.engine.faults import stop_mail_after_restore
+from shortlist.engine.idempotent import UNSETTLED, SendStatus
 from shortlist.engine.mail.tables import Mail
-from shortlist.engine.once import UNSETTLED, SendStatus
 from shortlist.engine.store.database import Tx
 from shortlist.engine.subjects import restart_all
+from shortlist.hiring.applications import deadlines, rows
+from shortlist.hiring.applications.deadlines import Deadline
+from shortlist.hiring.applications.mail_kinds import MailKind
+from shortlist.hiring.applications.stages import Stage
+from shortlist.hiring.applications.tables import ApplicationRow
 from shortlist.hiring.interviews.booking_events import tombstone_key
 from shortlist.hiring.interviews.tables import Booking
-from shortlist.hiring.letters.delivery import POST
+from shortlist.hiring.letters.delivery import MAIL_SENDER
 from shortlist.hiring.operating.subjects import SUBJECTS
 from shortlist.hiring.privacy import erasure
-from shortlist.hiring.received import forgetting
+from shortlist.hiring.received import deleting
 from shortlist.hiring.roles import workdays
-from shortlist.hiring.threads import clocks, rows
-from shortlist.hiring.threads.clocks import Clock
-from shortlist.hiring.threads.mail_kinds import MailKind
-from shortlist.hiring.threads.stages import Stage
-from shortlist.hiring.threads.tables import Thread
 
 BY_RESTORE = "a restore"
 _MAY_HAVE_GONE = (SendStatus.SENDING, SendStatus.SENT, SendStatus.UNKNOWN, SendStatus.BOUNCED)
@@ -41,7 +41,7 @@ class Later:
 
     installation: str
     erased: set[str] = field(default_factory=set)
-    threads: set[str] = field(default_factory=set)
+    applications: set[str] = field(default_factory=set)
     mails: dict[str, tuple[str, MailKind]] = field(default_factory=dict)  # By the mail's id.
     doubts: dict[str, list[MailKind]] = field(default_factory=dict)  # Left by an earlier restore.
 
@@ -53,9 +53,16 @@ def what_came_later(tx: Tx) -> Later:
     return Later(
         installation=installation.row(tx).name,
         erased=set(tx.exec(select(Tombstone.key))),
-        threads=set(tx.exec(select(Thread.id))),
-        mails={id: (thread, MailKind(kind)) for id, thread, kind in tx.exec(gone) if thread},
-        doubts={id: list(kinds) for id, kinds in tx.exec(select(Thread.id, Thread.maybe_sent))},
+        applications=set(tx.exec(select(ApplicationRow.id))),
+        mails={
+            id: (application, MailKind(kind))
+            for id, application, kind in tx.exec(gone)
+            if application
+        },
+        doubts={
+            id: list(kinds)
+            for id, kinds in tx.exec(select(ApplicationRow.id, ApplicationRow.maybe_sent))
+        },
     )
 
 
@@ -64,37 +71,41 @@ def erase_again(tx: Tx, keys: Collection[str]) -> int:
     missing = set(keys) - set(tx.exec(select(Tombstone.key)))
     if not missing:
         return 0
-    threads = [thread for thread in tx.exec(select(Thread)) if thread.workflow_id in missing]
-    for thread in threads:
-        thread.held_at = None  # Its hold must have been lifted since.
+    applications = [
+        application
+        for application in tx.exec(select(ApplicationRow))
+        if application.workflow_id in missing
+    ]
+    for application in applications:
+        application.held_at = None  # Its hold must have been lifted since.
     for booking in tx.exec(select(Booking).where(col(Booking.application_id).is_(None))).all():
         if tombstone_key(tx, booking.source, booking.reference) in missing:
             tx.delete(booking)
-    forgetting.erase_again(tx, missing)
-    receipt = erasure.erase(tx, threads, by=BY_RESTORE)
+    deleting.erase_again(tx, missing)
+    receipt = erasure.erase(tx, applications, by=BY_RESTORE)
     # Some applied after the backup. Their histories and their webhooks must still find a tombstone.
     missing -= set(tx.exec(select(Tombstone.key)))
     tx.add_all(Tombstone(key=key, erasure_id=receipt.id) for key in sorted(missing))
-    return len(threads)
+    return len(applications)
 
 
 def doubt_mail(tx: Tx, taken_at: datetime, later: Later) -> int:
-    """Pauses all mail, and marks what may have gone. Returns how many threads have such mail."""
+    """Pauses all mail, and marks what may have gone. Returns how many people that concerns."""
     known = set(tx.exec(select(Mail.id)))
     sent_since = defaultdict(list)
     for id, (application_id, kind) in later.mails.items():
         if id not in known:
             sent_since[application_id].append(kind)
     in_doubt = set()
-    for thread in tx.exec(select(Thread)).all():
-        doubted = Counter(later.doubts.get(thread.id, [])) - Counter(thread.maybe_sent)
-        certain = [*sent_since[thread.id], *doubted.elements()]
-        likely = [kind for kind in _set_off_by(tx, thread, taken_at) if kind not in certain]
+    for application in tx.exec(select(ApplicationRow)).all():
+        doubted = Counter(later.doubts.get(application.id, [])) - Counter(application.maybe_sent)
+        certain = [*sent_since[application.id], *doubted.elements()]
+        likely = [kind for kind in _set_off_by(tx, application, taken_at) if kind not in certain]
         if certain or likely:
-            thread.maybe_sent = [*thread.maybe_sent, *certain, *likely]
-            in_doubt.add(thread.id)
+            application.maybe_sent = [*application.maybe_sent, *certain, *likely]
+            in_doubt.add(application.id)
     for mail in tx.exec(select(Mail).where(col(Mail.status).in_(UNSETTLED))).all():
-        POST.settle_as_maybe_sent(tx, mail)
+        MAIL_SENDER.settle_as_maybe_sent(tx, mail)
         in_doubt |= {mail.application_id} if mail.application_id else set()
     stop_mail_after_restore(tx, taken_at)
     return len(in_doubt)
@@ -108,34 +119,38 @@ def wake_everything(tx: Tx, taken_at: datetime) -> None:
     restart_all(tx, SUBJECTS, "restored", detail)
 
 
-def _set_off_by(tx: Tx, thread: Thread, taken_at: datetime) -> list[MailKind]:
+def _set_off_by(tx: Tx, application: ApplicationRow, taken_at: datetime) -> list[MailKind]:
     """The mail that screening and timers, left to themselves, could have sent by now."""
-    role = rows.role(tx, thread.role).file
+    role = rows.role(tx, application.role).file
     sends = {
-        Clock.DELAY_NOTE: MailKind.DELAY,
-        Clock.EXPIRY: MailKind.EXPIRY,
-        Clock.UNDO: MailKind.DECLINE if thread.stage is Stage.DECLINING else MailKind.INVITE,
-        Clock.REMINDER: MailKind.REMINDER,
-        Clock.LAPSE: MailKind.LAPSE,
-        Clock.INTERVIEW_REMINDER: MailKind.INTERVIEW_REMINDER,
-        Clock.OUTCOME_NOTE: MailKind.DELAY,
+        Deadline.DELAY_NOTE: MailKind.DELAY,
+        Deadline.EXPIRY: MailKind.EXPIRY,
+        Deadline.UNDO: MailKind.DECLINE
+        if application.stage is Stage.DECLINING
+        else MailKind.INVITE,
+        Deadline.REMINDER: MailKind.REMINDER,
+        Deadline.LAPSE: MailKind.LAPSE,
+        Deadline.INTERVIEW_REMINDER: MailKind.INTERVIEW_REMINDER,
+        Deadline.OUTCOME_NOTE: MailKind.DELAY,
     }
     due: dict[MailKind, datetime | None] = {
-        sends[clock]: at for clock, at in clocks.running(thread).items() if clock in sends
+        sends[deadline]: at
+        for deadline, at in deadlines.running(application).items()
+        if deadline in sends
     }
-    if thread.stage is Stage.BOOKED and thread.interview_ends_at:
-        promised = workdays.promised_time(role, thread.interview_ends_at)
+    if application.stage is Stage.BOOKED and application.interview_ends_at:
+        promised = workdays.promised_time(role, application.interview_ends_at)
         due[MailKind.DELAY] = workdays.delay_note_time(role, promised)
-    if thread.step:
+    if application.step:
         due[MailKind.NEW_CV_NEEDED] = taken_at
-    # An invite that has not started its clocks may have gone since, and so may what follows it.
+    # An invite that has no deadlines yet may have gone since, and so may what follows it.
     if (
-        thread.stage in (Stage.SCREENING, Stage.INVITING, Stage.INVITED)
+        application.stage in (Stage.SCREENING, Stage.INVITING, Stage.INVITED)
         and MailKind.LAPSE not in due
     ):
-        invited_at = thread.undo_until if thread.stage is Stage.INVITING else taken_at
-        if thread.stage is not Stage.INVITED:
+        invited_at = application.undo_until if application.stage is Stage.INVITING else taken_at
+        if application.stage is not Stage.INVITED:
             due[MailKind.INVITE] = invited_at
-        due[MailKind.REMINDER] = clocks.remind_time(role, invited_at or taken_at)
-        due[MailKind.LAPSE] = clocks.lapse_time(role, invited_at or taken_at)
+        due[MailKind.REMINDER] = deadlines.remind_time(role, invited_at or taken_at)
+        due[MailKind.LAPSE] = deadlines.lapse_time(role, invited_at or taken_at)
     return [kind for kind, at in due.items() if at and at <= tx.now]

@@ -7,17 +7,17 @@ from sqlmodel import col, func, select
 
 from shortlist.engine import installation
 from shortlist.engine.faults import FaultSeen, current
-from shortlist.engine.mail.notices import IN_TROUBLE
+from shortlist.engine.idempotent import UNSETTLED, SendStatus
+from shortlist.engine.mail.notices import NEEDS_ATTENTION
 from shortlist.engine.mail.tables import Mail
 from shortlist.engine.model import ledger
 from shortlist.engine.model.ledger import ModelCall, Purpose
-from shortlist.engine.once import UNSETTLED, SendStatus
 from shortlist.engine.outbox import Event
 from shortlist.engine.store.database import Tx
+from shortlist.hiring.applications.stages import AWAITING_VERDICT, ScreeningStep, Stage
+from shortlist.hiring.applications.tables import ApplicationRow
 from shortlist.hiring.retention.dates import idle_notice
 from shortlist.hiring.roles.tables import Role
-from shortlist.hiring.threads.stages import AWAITING_VERDICT, ScreeningStep, Stage
-from shortlist.hiring.threads.tables import Thread
 
 AT_RISK_WITHIN = timedelta(hours=24)
 
@@ -47,19 +47,25 @@ def status(tx: Tx) -> Status:
     roles = tx.exec(select(Role)).all()
     undelivered = col(Event.deliver_at).is_not(None)
     open_question = col(Mail.dealt_with).is_(False) & col(Mail.application_id).is_not(None)
-    open_question |= IN_TROUBLE
+    open_question |= NEEDS_ATTENTION
     # A question that went unanswered is shown at the most that it can have cost.
     asked = ledger.totals(tx, ModelCall.purpose == Purpose.QUESTION)
     return Status(
         scorer=installation.scorer(tx),
         sends_mail=installation.sends_mail(tx),
-        stages=dict(tx.exec(select(Thread.stage, func.count()).group_by(Thread.stage)).all()),
-        awaiting_score=count(Thread.step == ScreeningStep.SCORE),
+        stages=dict(
+            tx.exec(select(ApplicationRow.stage, func.count()).group_by(ApplicationRow.stage)).all()
+        ),
+        awaiting_score=count(ApplicationRow.step == ScreeningStep.SCORE),
         awaiting_send=count(col(Mail.status).in_(UNSETTLED)),
         promises_at_risk=count(
-            col(Thread.stage).in_(AWAITING_VERDICT), col(Thread.due_at) < tx.now + AT_RISK_WITHIN
+            col(ApplicationRow.stage).in_(AWAITING_VERDICT),
+            col(ApplicationRow.due_at) < tx.now + AT_RISK_WITHIN,
         )
-        + count(Thread.stage == Stage.BOOKED, col(Thread.outcome_by) < tx.now + AT_RISK_WITHIN),
+        + count(
+            ApplicationRow.stage == Stage.BOOKED,
+            col(ApplicationRow.outcome_by) < tx.now + AT_RISK_WITHIN,
+        ),
         unknown_mail=count(Mail.status == SendStatus.UNKNOWN, open_question),
         failed_mail=count(Mail.status == SendStatus.FAILED, open_question),
         bounced_mail=count(Mail.status == SendStatus.BOUNCED, open_question),

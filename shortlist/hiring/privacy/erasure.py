@@ -18,18 +18,18 @@ from shortlist.engine.model import ledger
 from shortlist.engine.model.ledger import ModelCall
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import email_key
+from shortlist.hiring.applications import rows
+from shortlist.hiring.applications.events import Subject
+from shortlist.hiring.applications.tables import ApplicationRow, Cv, MailMention
 from shortlist.hiring.asking import conversations
 from shortlist.hiring.draft_jobs import tried
-from shortlist.hiring.interviews import diary
+from shortlist.hiring.interviews import calendar_updates
 from shortlist.hiring.interviews.booking_events import tombstone_key, unmatched_bookings
 from shortlist.hiring.interviews.tables import Booking
-from shortlist.hiring.received import forgetting
-from shortlist.hiring.received.forgetting import arrivals_of
+from shortlist.hiring.received import deleting
+from shortlist.hiring.received.deleting import arrivals_of
 from shortlist.hiring.received.tables import Arrival
 from shortlist.hiring.reports.records import applications_under
-from shortlist.hiring.threads import rows
-from shortlist.hiring.threads.events import Subject
-from shortlist.hiring.threads.tables import Cv, MailMention, Thread
 
 # Every table is in one of these four, and a test fails for one that is in none.
 # Rows of these go by their application_id, children before parents.
@@ -75,7 +75,7 @@ HOLDS_NOTHING_OF_APPLICANTS = (
 
 
 def erase_application(tx: Tx, application_id: str, *, by: str) -> Erasure:
-    return erase(tx, [rows.thread(tx, application_id)], by=by)
+    return erase(tx, [rows.application(tx, application_id)], by=by)
 
 
 def erase_address(tx: Tx, email: str, *, by: str) -> Erasure:
@@ -83,32 +83,39 @@ def erase_address(tx: Tx, email: str, *, by: str) -> Erasure:
     return erase(tx, applications_under(tx, email), by=by, addresses=[email_key(email)])
 
 
-def erase(tx: Tx, threads: Sequence[Thread], *, by: str, addresses: Sequence[str] = ()) -> Erasure:
-    rows.lock_diary(tx)
-    roles = {slug: rows.lock_role(tx, slug) for slug in sorted({t.role for t in threads})}
-    threads = [rows.lock_thread(tx, one) for one in sorted(thread.id for thread in threads)]
-    if held := next((thread for thread in threads if thread.held_at), None):
+def erase(
+    tx: Tx, applications: Sequence[ApplicationRow], *, by: str, addresses: Sequence[str] = ()
+) -> Erasure:
+    rows.lock_bookings(tx)
+    roles = {slug: rows.lock_role(tx, slug) for slug in sorted({t.role for t in applications})}
+    applications = [
+        rows.lock_application(tx, one)
+        for one in sorted(application.id for application in applications)
+    ]
+    if held := next((application for application in applications if application.held_at), None):
         raise Conflict("A hold keeps this application. Lift it first.", application_id=held.id)
-    ids = [thread.id for thread in threads]
+    ids = [application.id for application in applications]
     erasure = Erasure(by=by, requested_at=tx.now)
     tx.add(erasure)
 
-    for thread in threads:
-        roles[thread.role].erased_count += 1
-        diary.call_off_before_erasure(tx, thread)
+    for application in applications:
+        roles[application.role].erased_count += 1
+        calendar_updates.call_off_before_erasure(tx, application)
 
-    theirs = [*addresses, *(thread.email_key for thread in threads)]
+    theirs = [*addresses, *(application.email_key for application in applications)]
     unmatched = unmatched_bookings(tx, theirs)
     bookings = [*unmatched, *tx.exec(select(Booking).where(col(Booking.application_id).in_(ids)))]
-    graves = {thread.workflow_id for thread in threads}
+    graves = {application.workflow_id for application in applications}
     graves |= {tombstone_key(tx, b.source, b.reference) for b in bookings if not b.source.is_ours}
     # Erasing one application leaves alone a CV that the same person has sent for another role.
     arrivals = arrivals_of(tx, addresses) + [
         one
-        for one in arrivals_of(tx, {thread.email_key for thread in threads} - set(addresses))
+        for one in arrivals_of(
+            tx, {application.email_key for application in applications} - set(addresses)
+        )
         if one.role in (None, *roles)
     ]
-    graves |= forgetting.graves(tx, ids, arrivals)
+    graves |= deleting.graves(tx, ids, arrivals)
     tx.flush()
     for key in sorted(graves):
         tx.merge(Tombstone(key=key, erasure_id=erasure.id))
@@ -119,15 +126,15 @@ def erase(tx: Tx, threads: Sequence[Thread], *, by: str, addresses: Sequence[str
     counts = {
         "unmatched_booking": _delete(tx, Booking, col(Booking.id).in_([b.id for b in unmatched])),
         "mail_to_reviewers": _delete(tx, Mail, col(Mail.id).in_(tx.exec(naming).all())),
-        "arrival": forgetting.delete_arrivals(tx, col(Arrival.id).in_([a.id for a in arrivals])),
+        "arrival": deleting.delete_arrivals(tx, col(Arrival.id).in_([a.id for a in arrivals])),
         "tried_cv": tried.erase(tx, theirs, tx.exec(their_files).all()),
-        "conversation": conversations.erase_about(tx, threads),
+        "conversation": conversations.erase_about(tx, applications),
     }
     for name in ERASED_BY_APPLICATION:
         counts[name] = _delete(tx, _table(name), _table(name).c.application_id.in_(ids))
     # These include any call that is still out, which has no row of its own yet.
     counts["scoring_call"] = ledger.keep_only_cost(tx, ids)
-    counts["thread"] = _delete(tx, Thread, col(Thread.id).in_(ids))
+    counts["thread"] = _delete(tx, ApplicationRow, col(ApplicationRow.id).in_(ids))
     erasure.rows = {name: count for name, count in counts.items() if count}
     outbox.announce(tx, Subject.ERASURE, erasure.id, "erasure_requested")
     return erasure
@@ -137,7 +144,7 @@ def sign_off(tx: Tx, erasure_id: str) -> bool:
     """The second look at the database. Only if it finds nothing is the receipt complete."""
     ids = [key.rpartition("/")[2] for key in workflow_ids(tx, erasure_id)]
     columns = [
-        col(Thread.id),
+        col(ApplicationRow.id),
         col(ModelCall.subject_id),
         *(_table(name).c.application_id for name in ERASED_BY_APPLICATION),
     ]

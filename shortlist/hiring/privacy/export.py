@@ -12,6 +12,8 @@ from sqlmodel import col, select
 from shortlist.cv.reading import Problem
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import email_key
+from shortlist.hiring.applications import rows
+from shortlist.hiring.applications.tables import ApplicationRow, Attachment, Cv, CvFile
 from shortlist.hiring.asking.transcript import Remark, remarks_on
 from shortlist.hiring.draft_jobs import tried
 from shortlist.hiring.draft_jobs.tried import TriedCv
@@ -19,13 +21,11 @@ from shortlist.hiring.interviews import scorecards
 from shortlist.hiring.interviews.booking_events import unmatched_bookings
 from shortlist.hiring.interviews.facts import BookingStatus, Source
 from shortlist.hiring.interviews.tables import Booking
-from shortlist.hiring.received.forgetting import arrivals_of
+from shortlist.hiring.received.deleting import arrivals_of
 from shortlist.hiring.received.tables import ArrivalFile, Note
 from shortlist.hiring.reports.records import applications_under
 from shortlist.hiring.review.application import Application, describe
 from shortlist.hiring.review.timeline import Timeline, timeline
-from shortlist.hiring.threads import rows
-from shortlist.hiring.threads.tables import Attachment, Cv, CvFile, Thread
 
 
 class _File(BaseModel):
@@ -84,24 +84,24 @@ class _Export(BaseModel):
 
 
 def export_application(tx: Tx, application_id: str) -> bytes:
-    return _zipped(tx, [rows.thread(tx, application_id)], [])
+    return _zipped(tx, [rows.application(tx, application_id)], [])
 
 
 def export_address(tx: Tx, email: str) -> bytes:
     return _zipped(tx, applications_under(tx, email), [email_key(email)])
 
 
-def _zipped(tx: Tx, threads: Sequence[Thread], addresses: Sequence[str]) -> bytes:
+def _zipped(tx: Tx, applications: Sequence[ApplicationRow], addresses: Sequence[str]) -> bytes:
     """A ZIP of `data.json` and the files that it names.
 
     It has these applications, and whatever is stored under `addresses` outside any application.
     """
     unmatched, arrivals = unmatched_bookings(tx, addresses), arrivals_of(tx, addresses)
     # A trial of the very file that they applied with is theirs, whatever address the file gives.
-    their_files = select(Cv.digest).where(col(Cv.application_id).in_([t.id for t in threads]))
+    their_files = select(Cv.digest).where(col(Cv.application_id).in_([t.id for t in applications]))
     export = _Export(
         exported_at=tx.now,
-        applications=[_record(tx, seen) for seen in describe(tx, threads)],
+        applications=[_record(tx, seen) for seen in describe(tx, applications)],
         unmatched_bookings=[_Booking.model_validate(booking) for booking in unmatched],
         unconfirmed_cvs=[_Arrival.model_validate(one) for one in arrivals],
         tried_cvs=tried.of(tx, addresses, tx.exec(their_files).all()),

@@ -6,14 +6,14 @@ from sqlmodel import col, delete, select
 
 from shortlist.engine.mail.notices import notify
 from shortlist.engine.store.database import Tx
+from shortlist.hiring.applications import rows
+from shortlist.hiring.applications.mail_kinds import MailKind
+from shortlist.hiring.applications.tables import ApplicationRow
 from shortlist.hiring.interviews.tables import Booking
 from shortlist.hiring.privacy import erasure
-from shortlist.hiring.received import forgetting
+from shortlist.hiring.received import deleting
 from shortlist.hiring.received.tables import Arrival
 from shortlist.hiring.retention.dates import erase_time, warn_time, warning_occasion
-from shortlist.hiring.threads import rows
-from shortlist.hiring.threads.mail_kinds import MailKind
-from shortlist.hiring.threads.tables import Thread
 
 BY_RETENTION = "the retention period"
 UNMATCHED_BOOKINGS_LAST = timedelta(days=30)
@@ -35,23 +35,27 @@ def warn(tx: Tx, slug: str) -> None:
 
 def erase_some(tx: Tx, slug: str) -> None:
     """Erases the next batch, if the date has come and the role has not been reopened meanwhile."""
-    rows.lock_diary(tx)
+    rows.lock_bookings(tx)
     role = rows.lock_role(tx, slug)
     if role.closed_at is None or (erase_time(role) or tx.now) > tx.now:
         return
-    due = select(Thread).where(Thread.role == slug, col(Thread.held_at).is_(None))
-    if threads := tx.exec(due.order_by(col(Thread.id)).limit(_BATCH).with_for_update()).all():
-        erasure.erase(tx, threads, by=BY_RETENTION)
-    forgetting.delete_arrivals(tx, Arrival.role == slug)
+    due = select(ApplicationRow).where(
+        ApplicationRow.role == slug, col(ApplicationRow.held_at).is_(None)
+    )
+    if applications := tx.exec(
+        due.order_by(col(ApplicationRow.id)).limit(_BATCH).with_for_update()
+    ).all():
+        erasure.erase(tx, applications, by=BY_RETENTION)
+    deleting.delete_arrivals(tx, Arrival.role == slug)
     # Nobody knows which role these were for, so they go with any that was open when they came.
     unmatched = delete(Booking).where(col(Booking.application_id).is_(None))
     tx.exec(unmatched.where(col(Booking.at).between(role.created_at, role.closed_at)))
 
 
-def forget_what_is_nobodys(tx: Tx) -> None:
+def delete_expired_unmatched(tx: Tx) -> None:
     """Deletes old bookings and CVs that never became part of an application."""
     forget_old_unmatched_bookings(tx)
-    forgetting.forget_old_arrivals(tx)
+    deleting.forget_old_arrivals(tx)
 
 
 def forget_old_unmatched_bookings(tx: Tx) -> None:

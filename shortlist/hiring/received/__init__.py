@@ -1,1 +1,1 @@
-"""What has come in and waits for a person: replies, and CVs that are still to be confirmed."""
+"""Stores what has come in and waits for a person: replies, and CVs still to be confirmed."""

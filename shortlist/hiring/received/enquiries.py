@@ -6,7 +6,7 @@ from datetime import datetime
 from sqlmodel import col, func, select
 
 from shortlist.engine.store.database import Tx
-from shortlist.hiring.received.forgetting import delete_arrivals
+from shortlist.hiring.received.deleting import delete_arrivals
 from shortlist.hiring.received.tables import NO_CV, Arrival, Note
 
 WHY = "It may be about hiring, but it has no CV to take and belongs to no application."

@@ -8,11 +8,11 @@ from sqlmodel import col, select
 
 from shortlist.engine.outbox import Signal
 from shortlist.engine.store.database import Tx
+from shortlist.hiring.applications import deadlines, events, moves, rows
+from shortlist.hiring.applications.flags import Flag
+from shortlist.hiring.applications.stages import UNDECIDED
+from shortlist.hiring.applications.tables import ApplicationRow
 from shortlist.hiring.received.tables import Note, Reply
-from shortlist.hiring.threads import clocks, events, moves, rows
-from shortlist.hiring.threads.flags import Flag
-from shortlist.hiring.threads.stages import UNDECIDED
-from shortlist.hiring.threads.tables import Thread
 
 REPLIED = "replied"
 
@@ -29,36 +29,36 @@ class ReplySeen(BaseModel):
     read_by: str | None
 
 
-def keep(tx: Tx, thread: Thread, note: Note, files: dict[str, str]) -> None:
-    """For a locked thread."""
-    tx.add(Reply(application_id=thread.id, at=tx.now, note=note, files=files))
-    moves.flag(thread, Flag.UNREAD_REPLY)
+def keep(tx: Tx, application: ApplicationRow, note: Note, files: dict[str, str]) -> None:
+    """For a locked application."""
+    tx.add(Reply(application_id=application.id, at=tx.now, note=note, files=files))
+    moves.flag(application, Flag.UNREAD_REPLY)
     # A card that was opened before the reply came must not decide without showing it.
-    if thread.stage in UNDECIDED:
-        thread.revision += 1
-    events.record(tx, thread, REPLIED, signal=Signal.CHANGE)
+    if application.stage in UNDECIDED:
+        application.revision += 1
+    events.record(tx, application, REPLIED, signal=Signal.CHANGE)
 
 
 def mark_read(tx: Tx, application_id: str, seen: Collection[str], *, by: str) -> list[str]:
     """Only the replies that the reviewer was shown. Returns those that had been unread."""
-    thread = rows.lock_thread(tx, application_id)
-    unread = [reply for reply in of(tx, thread.id) if reply.read_at is None]
+    application = rows.lock_application(tx, application_id)
+    unread = [reply for reply in of(tx, application.id) if reply.read_at is None]
     if not (read := [reply for reply in unread if reply.id in seen]):
         return []
     for reply in read:
         reply.read_at, reply.read_by = tx.now, by
-    moves.flag(thread, Flag.UNREAD_REPLY, len(read) < len(unread))
-    clocks.leave_time_to_book(thread, rows.role(tx, thread.role).file, tx.now)
-    events.record(tx, thread, "reply_read", by=by, signal=Signal.CHANGE)
+    moves.flag(application, Flag.UNREAD_REPLY, len(read) < len(unread))
+    deadlines.leave_time_to_book(application, rows.role(tx, application.role).file, tx.now)
+    events.record(tx, application, "reply_read", by=by, signal=Signal.CHANGE)
     return [reply.id for reply in read]
 
 
-def mark_unread(tx: Tx, thread: Thread, ids: Collection[str]) -> None:
-    """For a locked thread."""
-    for reply in of(tx, thread.id):
+def mark_unread(tx: Tx, application: ApplicationRow, ids: Collection[str]) -> None:
+    """For a locked application."""
+    for reply in of(tx, application.id):
         if reply.id in ids:
             reply.read_at = reply.read_by = None
-            moves.flag(thread, Flag.UNREAD_REPLY)
+            moves.flag(application, Flag.UNREAD_REPLY)
 
 
 def of(tx: Tx, application_id: str) -> Sequence[Reply]:

@@ -7,7 +7,7 @@ from sqlalchemy import BigInteger, text
 from sqlmodel import Field, SQLModel
 
 from shortlist.engine.store.columns import document, index_where, random_id
-from shortlist.hiring.threads.tables import of_thread
+from shortlist.hiring.applications.tables import of_application
 
 IS_UNREAD = text("read_at IS NULL")
 IS_SET_ASIDE = text("set_aside IS NOT NULL")
@@ -51,7 +51,7 @@ class Reply(SQLModel, table=True):
     __table_args__ = (index_where("ix_reply_unread", IS_UNREAD, "at"),)
 
     id: str = random_id()
-    application_id: str = of_thread()
+    application_id: str = of_application()
     at: datetime
     note: Note = document(Note)
     files: dict[str, str] = document(dict[str, str], default_factory=dict)  # Names, by CV id.

@@ -1,1 +1,1 @@
-"""How a role has gone: its figures, its history and its spreadsheet."""
+"""A role's report, its history and its CSV export."""

@@ -6,28 +6,28 @@ from dataclasses import dataclass
 from sqlmodel import col, func, or_, select
 
 from shortlist.engine.errors import NotFound
+from shortlist.engine.idempotent import SendStatus
 from shortlist.engine.mail.tables import Mail
-from shortlist.engine.once import SendStatus
 from shortlist.engine.outbox import Event
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import email_key
+from shortlist.hiring.applications.events import Subject
+from shortlist.hiring.applications.mail_kinds import MailKind
+from shortlist.hiring.applications.tables import ApplicationRow
 from shortlist.hiring.draft_jobs import tried
 from shortlist.hiring.intake.importing import ROW_DIFFERED, SHEET_IMPORTED
 from shortlist.hiring.interviews.booking_events import unmatched_bookings
-from shortlist.hiring.letters.delivery import POST
-from shortlist.hiring.received.forgetting import arrivals_of
+from shortlist.hiring.letters.delivery import MAIL_SENDER
+from shortlist.hiring.received.deleting import arrivals_of
 from shortlist.hiring.review.frame import NEVER_SENT
 from shortlist.hiring.review.timeline import Entry, SentMail, as_shown
 from shortlist.hiring.roles.tables import Role
-from shortlist.hiring.threads.events import Subject
-from shortlist.hiring.threads.mail_kinds import MailKind
-from shortlist.hiring.threads.tables import Thread
 
 
 @dataclass(frozen=True)
 class Imported:
     summary: str
-    differing: Sequence[tuple[Thread, str]]  # Each with what became of its row.
+    differing: Sequence[tuple[ApplicationRow, str]]  # Each with what became of its row.
 
 
 def open_roles(tx: Tx) -> Sequence[Role]:
@@ -49,7 +49,7 @@ def imported(tx: Tx, slug: str, event_id: int) -> Imported | None:
     done = tx.get(Event, event_id)
     if done is None or (done.kind, done.subject_id) != (SHEET_IMPORTED, slug):
         return None
-    differing = select(Thread, Event.detail).join(Event).where(Thread.role == slug)
+    differing = select(ApplicationRow, Event.detail).join(Event).where(ApplicationRow.role == slug)
     with_it = Event.kind == ROW_DIFFERED, Event.at == done.at, col(Event.id) > event_id
     return Imported(done.detail, tx.exec(differing.where(*with_it).order_by(col(Event.id))).all())
 
@@ -70,7 +70,7 @@ def _addressed(tx: Tx, mail: Mail) -> SentMail:
     """A mail that did not leave keeps no address, so this says whom it was for."""
     sent = as_shown(tx, mail)
     if sent.to is None:
-        name, address = POST.recipient(tx, mail)
+        name, address = MAIL_SENDER.recipient(tx, mail)
         # Dealing with it may have meant correcting the address that it failed at.
         sent.to = name if mail.dealt_with else f"{name}, {address}"
     return sent
@@ -82,20 +82,24 @@ def captured_by_role(tx: Tx) -> dict[str | None, int]:
     return dict(tx.exec(people.group_by(col(Mail.role))).all())
 
 
-def under_address(tx: Tx, email: str) -> tuple[Sequence[Thread], int]:
+def under_address(tx: Tx, email: str) -> tuple[Sequence[ApplicationRow], int]:
     """Its applications, and the number of its unmatched bookings."""
     return applications_under(tx, email), len(unmatched_bookings(tx, [email_key(email)]))
 
 
-def applications_under(tx: Tx, email: str) -> Sequence[Thread]:
+def applications_under(tx: Tx, email: str) -> Sequence[ApplicationRow]:
     """The applications from this address, oldest first. Raises if nothing is stored under it.
 
     The list is empty for an address that has only an unmatched booking, a CV that waits to be
     confirmed, or a CV that a rubric was tried on.
     """
     address = email_key(email)
-    theirs = select(Thread).where(Thread.email_key == address).order_by(col(Thread.applied_at))
-    threads, finders = tx.exec(theirs).all(), (unmatched_bookings, arrivals_of, tried.of)
-    if not threads and not (address and any(find(tx, [address]) for find in finders)):
+    theirs = (
+        select(ApplicationRow)
+        .where(ApplicationRow.email_key == address)
+        .order_by(col(ApplicationRow.applied_at))
+    )
+    applications, finders = tx.exec(theirs).all(), (unmatched_bookings, arrivals_of, tried.of)
+    if not applications and not (address and any(find(tx, [address]) for find in finders)):
         raise NotFound("Nothing is stored under that address.")
-    return threads
+    return applications

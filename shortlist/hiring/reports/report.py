@@ -1,4 +1,4 @@
-"""How a role has gone: its funnel, its totals, its time to answer and its cost."""
+"""Computes a role's report: its funnel, its totals, its time to answer and its cost."""
 
 import math
 import statistics
@@ -9,21 +9,21 @@ from datetime import datetime, timedelta
 
 from sqlmodel import col, func, select
 
+from shortlist.engine.idempotent import SendStatus
 from shortlist.engine.mail.tables import Mail
 from shortlist.engine.model import ledger
 from shortlist.engine.model.ledger import ModelCall, Purpose
-from shortlist.engine.once import SendStatus
 from shortlist.engine.outbox import Event
 from shortlist.engine.store.database import Tx
+from shortlist.hiring.applications import rows
+from shortlist.hiring.applications.mail_kinds import MailKind
+from shortlist.hiring.applications.stages import UNDECIDED, Stage
+from shortlist.hiring.applications.tables import ApplicationRow
 from shortlist.hiring.reports.role import Agreement, agreement
 from shortlist.hiring.roles.role_file import RoleFile
 from shortlist.hiring.roles.rubric import Rubric
 from shortlist.hiring.roles.tables import Role
 from shortlist.hiring.scoring.tables import Score
-from shortlist.hiring.threads import rows
-from shortlist.hiring.threads.mail_kinds import MailKind
-from shortlist.hiring.threads.stages import UNDECIDED, Stage
-from shortlist.hiring.threads.tables import Thread
 
 # The picture's bars are thirds of the promised time, and a last one takes all that is later.
 _BARS = 7
@@ -104,16 +104,16 @@ class Report:
 
 def report(tx: Tx, slug: str) -> Report:
     role, versions = rows.role(tx, slug), agreement(tx, slug)
-    threads = tx.exec(select(Thread).where(Thread.role == slug)).all()
+    applications = tx.exec(select(ApplicationRow).where(ApplicationRow.role == slug)).all()
     booked = set(_events(tx, slug, "booked"))
     invited = booked | set(_mails(tx, slug, (MailKind.INVITE,), _DELIVERED + _NOT_DELIVERED))
-    hired = {thread.id for thread in threads if thread.stage is Stage.HIRED}
+    hired = {application.id for application in applications if application.stage is Stage.HIRED}
     return Report(
-        funnel=_funnel(role.file, threads, invited, booked),
+        funnel=_funnel(role.file, applications, invited, booked),
         hired_without_interview=len(hired - booked),
-        sources=_sources(threads, invited),
+        sources=_sources(applications, invited),
         totals=_totals(tx, slug, {one.rubric_version: one.rubric for one in versions}),
-        answers=_answers(tx, role, threads),
+        answers=_answers(tx, role, applications),
         spend=_spend(tx, slug),
         agreement=versions,
         erased_count=role.erased_count,
@@ -124,63 +124,72 @@ def report(tx: Tx, slug: str) -> Report:
 
 
 def _funnel(
-    role: RoleFile, threads: Sequence[Thread], invited: set[str | None], booked: set[str | None]
+    role: RoleFile,
+    applications: Sequence[ApplicationRow],
+    invited: set[str | None],
+    booked: set[str | None],
 ) -> dict[str, int]:
     """Everyone who ever got that far, wherever they are now."""
     return {
-        "Applied": len(threads),
-        "Met the rules": sum(_met_the_rules(role, thread) for thread in threads),
+        "Applied": len(applications),
+        "Met the rules": sum(_met_the_rules(role, application) for application in applications),
         "Invited": len(invited),
         "Booked": len(booked),
-        "Hired": sum(thread.stage is Stage.HIRED for thread in threads),
+        "Hired": sum(application.stage is Stage.HIRED for application in applications),
     }
 
 
-def _met_the_rules(role: RoleFile, thread: Thread) -> bool:
+def _met_the_rules(role: RoleFile, application: ApplicationRow) -> bool:
     """Someone who was never asked a rule has not met it."""
-    passed = {result.key for result in thread.rules if result.passed}
-    is_complete = len(passed) == len(thread.rules) and all(r.key in passed for r in role.rules)
-    return thread.route is not None and is_complete
+    passed = {result.key for result in application.rules if result.passed}
+    is_complete = len(passed) == len(application.rules) and all(r.key in passed for r in role.rules)
+    return application.route is not None and is_complete
 
 
-def _sources(threads: Sequence[Thread], invited: set[str | None]) -> list[FromSource]:
+def _sources(applications: Sequence[ApplicationRow], invited: set[str | None]) -> list[FromSource]:
     """Counted as the funnel is, with the busiest source first."""
-    applied = Counter(thread.source for thread in threads)
-    invites = Counter(thread.source for thread in threads if thread.id in invited)
-    hires = Counter(thread.source for thread in threads if thread.stage is Stage.HIRED)
+    applied = Counter(application.source for application in applications)
+    invites = Counter(
+        application.source for application in applications if application.id in invited
+    )
+    hires = Counter(
+        application.source for application in applications if application.stage is Stage.HIRED
+    )
     order = sorted(applied, key=lambda source: (-applied[source], source or ""))
     return [FromSource(one, applied[one], invites[one], hires[one]) for one in order]
 
 
 def _totals(tx: Tx, slug: str, rubrics: dict[int, Rubric]) -> list[Totals]:
     keys = col(Score.rubric_version), col(Score.scorer), col(Score.total)
-    in_force = select(*keys, func.count()).join(Thread, col(Thread.score_id) == Score.id)
+    in_force = select(*keys, func.count()).join(
+        ApplicationRow, col(ApplicationRow.score_id) == Score.id
+    )
     counts: defaultdict[tuple[int, str], dict[int, int]] = defaultdict(dict)
     for version, scorer, total, people in tx.exec(
-        in_force.where(Thread.role == slug).group_by(*keys)
+        in_force.where(ApplicationRow.role == slug).group_by(*keys)
     ):
         counts[version, scorer][total] = people
     return [Totals(*key, rubrics[key[0]], counts[key]) for key in sorted(counts, reverse=True)]
 
 
-def _answers(tx: Tx, role: Role, threads: Sequence[Thread]) -> Answers:
-    """An import's wait starts at its release, and a reopened thread's at its reopening."""
+def _answers(tx: Tx, role: Role, applications: Sequence[ApplicationRow]) -> Answers:
+    """An import's wait starts at its release, and a reopened application's at its reopening."""
     restarts = _events(tx, role.slug, "released", "reopened")
     decisions = _mails(tx, role.slug, _DECISIONS, _DELIVERED)
     notes = _mails(tx, role.slug, (MailKind.DELAY, MailKind.EXPIRY), _DELIVERED)
     undelivered = _mails(tx, role.slug, (*_DECISIONS, MailKind.DELAY), _NOT_DELIVERED)
     third = role.file.timing.answer_within.span / 3
     waits, bars, kept = [], Counter[tuple[int, bool]](), Counter[str]()
-    for thread in threads:
-        if (promised := thread.promised_at) is None:
-            was_decided = thread.stage not in UNDECIDED
-            if thread.answered_at or thread.stage is not Stage.WITHDRAWN:
+    for application in applications:
+        if (promised := application.promised_at) is None:
+            was_decided = application.stage not in UNDECIDED
+            if application.answered_at or application.stage is not Stage.WITHDRAWN:
                 kept["decided_before_release" if was_decided else "not_released"] += 1
             continue
-        since = [at for at in restarts[thread.id] if at <= (thread.answered_at or tx.now)]
-        began = max([thread.applied_at, *since])
-        decided = min((at for at in decisions[thread.id] if at >= began), default=None)
-        noted = min((at for at in notes[thread.id] if at >= began), default=None)
+        since = [at for at in restarts[application.id] if at <= (application.answered_at or tx.now)]
+        began = max([application.applied_at, *since])
+        decided = min((at for at in decisions[application.id] if at >= began), default=None)
+        noted = min((at for at in notes[application.id] if at >= began), default=None)
         if decided:
             waits.append(decided - began)
             bars[min(max(math.ceil(waits[-1] / third), 1), _BARS), decided <= promised] += 1
@@ -190,9 +199,9 @@ def _answers(tx: Tx, role: Role, threads: Sequence[Thread]) -> Answers:
             kept["told_of_delay"] += 1
         elif decided or noted:
             kept["missed"] += 1
-        elif any(at >= began for at in undelivered[thread.id]):
+        elif any(at >= began for at in undelivered[application.id]):
             kept["not_delivered"] += 1
-        elif thread.stage in (Stage.HIRED, Stage.WITHDRAWN):
+        elif application.stage in (Stage.HIRED, Stage.WITHDRAWN):
             kept["ended_without_mail"] += 1
         else:
             kept["not_yet_due" if tx.now <= promised else "missed"] += 1
@@ -214,7 +223,11 @@ def _spend(tx: Tx, slug: str) -> list[Spend]:
 
 def _events(tx: Tx, slug: str, *kinds: str) -> defaultdict[str | None, list[datetime]]:
     found = defaultdict(list)
-    of_role = select(Event.application_id, Event.at).join(Thread).where(Thread.role == slug)
+    of_role = (
+        select(Event.application_id, Event.at)
+        .join(ApplicationRow)
+        .where(ApplicationRow.role == slug)
+    )
     for application_id, at in tx.exec(of_role.where(col(Event.kind).in_(kinds))):
         found[application_id].append(at)
     return found

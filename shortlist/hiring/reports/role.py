@@ -11,15 +11,15 @@ from shortlist.engine.model import ledger
 from shortlist.engine.model.ledger import ModelCall, Purpose
 from shortlist.engine.outbox import Event
 from shortlist.engine.store.database import Tx
+from shortlist.hiring.applications import faults, rows
+from shortlist.hiring.applications.stages import UNDECIDED, Decision, Stage
+from shortlist.hiring.applications.tables import ApplicationRow
 from shortlist.hiring.retention.dates import Retention, retention_of
 from shortlist.hiring.review.tables import Verdict
 from shortlist.hiring.roles.role_file import RoleFile
 from shortlist.hiring.roles.rubric import Route, Rubric
 from shortlist.hiring.roles.tables import Role, RubricVersion
 from shortlist.hiring.scoring import rescoring
-from shortlist.hiring.threads import faults, rows
-from shortlist.hiring.threads.stages import UNDECIDED, Decision, Stage
-from shortlist.hiring.threads.tables import Thread
 
 
 class Progress(BaseModel):
@@ -65,13 +65,13 @@ class RoleSeen(RoleFile):
 
 
 class Agreement(BaseModel):
-    """How reviewers' first verdicts on scored threads compare with the routes of one version."""
+    """How reviewers' first verdicts compare with the routes that one version proposed."""
 
     rubric_version: int
     rubric: Rubric
     at: datetime
     by: str
-    verdicts: int = Field(description="Verdicts on threads that this version scored.")
+    verdicts: int = Field(description="Verdicts on applications that this version scored.")
     proposals: int = Field(description="Those of them where code proposed invite or decline.")
     invited_against_route: int = Field(description="Invited or hired, against a proposed decline.")
     declined_against_route: int
@@ -81,7 +81,11 @@ class Agreement(BaseModel):
 
 def role(tx: Tx, slug: str) -> RoleSeen:
     found = rows.role(tx, slug)
-    stages = select(Thread.stage, func.count()).where(Thread.role == slug).group_by(Thread.stage)
+    stages = (
+        select(ApplicationRow.stage, func.count())
+        .where(ApplicationRow.role == slug)
+        .group_by(ApplicationRow.stage)
+    )
     return RoleSeen(
         **dict(found.file),
         rubric_version=found.rubric_version,
@@ -121,7 +125,7 @@ def progress(tx: Tx, role: Role) -> Progress:
 def agreement(tx: Tx, slug: str) -> list[Agreement]:
     """A decline after an interview, or because the role is filled, is no judgement of a score."""
     rows.role(tx, slug)
-    judged = select(Verdict).join(Thread).where(Thread.role == slug)
+    judged = select(Verdict).join(ApplicationRow).where(ApplicationRow.role == slug)
     judged = judged.where(col(Verdict.undone_at).is_(None), col(Verdict.role_filled).is_(False))
     judged = judged.where(col(Verdict.stage_before).in_(UNDECIDED))
     given = tx.exec(judged.where(col(Verdict.scored_total).is_not(None))).all()
@@ -133,21 +137,21 @@ def agreement(tx: Tx, slug: str) -> list[Agreement]:
 
 
 def _outcomes(tx: Tx, role: Role, since: datetime) -> Counter[str]:
-    """What has come of each thread that a change to the role has sent to be screened again."""
+    """What has come of each application that a change to the role has sent to be screened again."""
     changed, screened, failed = (
         func.coalesce(func.max(Event.id).filter(col(Event.kind) == kind), 0)
         for kind in ("role_changed", "screened", "scoring_failed")
     )
-    is_waiting = col(Thread.stage).in_(UNDECIDED) & col(Thread.step).is_not(None)
+    is_waiting = col(ApplicationRow.stage).in_(UNDECIDED) & col(ApplicationRow.step).is_not(None)
     outcome = case(
         (screened > changed, "done"),
         (is_waiting, "remaining"),
         (failed > changed, "failed"),
         else_="gone",
     )
-    each = select(outcome).select_from(Thread).join(Event)
-    each = each.where(Thread.role == role.slug, Event.at >= since)
-    return Counter(tx.exec(each.group_by(col(Thread.id)).having(changed > 0)))
+    each = select(outcome).select_from(ApplicationRow).join(Event)
+    each = each.where(ApplicationRow.role == role.slug, Event.at >= since)
+    return Counter(tx.exec(each.group_by(col(ApplicationRow.id)).having(changed > 0)))
 
 
 def _agreement(version: RubricVersion, given: list[Verdict]) -> Agreement:

@@ -5,14 +5,14 @@ from datetime import datetime, timedelta
 from pydantic import BaseModel, Field
 from sqlmodel import col, func, select
 
+from shortlist.engine.idempotent import SendStatus
 from shortlist.engine.mail.tables import Mail
-from shortlist.engine.once import SendStatus
 from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.store.database import Tx
+from shortlist.hiring.applications.mail_kinds import MailKind
+from shortlist.hiring.applications.stages import OWED_AN_ANSWER
+from shortlist.hiring.applications.tables import ApplicationRow
 from shortlist.hiring.roles.tables import Role
-from shortlist.hiring.threads.mail_kinds import MailKind
-from shortlist.hiring.threads.stages import OWED_AN_ANSWER
-from shortlist.hiring.threads.tables import Thread
 
 WARNING_LEAD = timedelta(days=7)
 IDLE_AFTER = timedelta(days=60)
@@ -51,18 +51,22 @@ def warn_time(tx: Tx, role: Role, erase_at: datetime) -> datetime | None:
 def retention_of(tx: Tx, role: Role) -> Retention:
     if (erase_at := erase_time(role)) is None:
         return Retention()
-    unheld = select(func.count()).where(Thread.role == role.slug, col(Thread.held_at).is_(None))
+    unheld = select(func.count()).where(
+        ApplicationRow.role == role.slug, col(ApplicationRow.held_at).is_(None)
+    )
     return Retention(
         erase_at=erase_at,
         warn_at=warn_time(tx, role, erase_at),
         to_erase=tx.exec(unheld).one(),
-        owed_an_answer=tx.exec(unheld.where(col(Thread.stage).in_(OWED_AN_ANSWER))).one(),
+        owed_an_answer=tx.exec(unheld.where(col(ApplicationRow.stage).in_(OWED_AN_ANSWER))).one(),
     )
 
 
 def idle_notice(tx: Tx, role: Role) -> str | None:
     """An open role's clock never starts, so one that was forgotten keeps its people for ever."""
-    latest = tx.exec(select(func.max(Thread.applied_at)).where(Thread.role == role.slug)).one()
+    latest = tx.exec(
+        select(func.max(ApplicationRow.applied_at)).where(ApplicationRow.role == role.slug)
+    ).one()
     if role.closed_at or latest is None or tx.now - max(latest, role.created_at) < IDLE_AFTER:
         return None
     return (

@@ -8,9 +8,9 @@ from sqlmodel import col, select
 from shortlist.engine import outbox
 from shortlist.engine.errors import Invalid
 from shortlist.engine.store.database import Tx
-from shortlist.hiring.threads import events, rows
-from shortlist.hiring.threads.events import Subject
-from shortlist.hiring.threads.tables import Thread
+from shortlist.hiring.applications import events, rows
+from shortlist.hiring.applications.events import Subject
+from shortlist.hiring.applications.tables import ApplicationRow
 
 
 class Hold(BaseModel):
@@ -23,37 +23,41 @@ class Hold(BaseModel):
 
 
 def holds(tx: Tx) -> list[Hold]:
-    held = select(Thread).where(col(Thread.held_at).is_not(None)).order_by(col(Thread.held_at))
-    return [hold for thread in tx.exec(held) if (hold := hold_on(thread))]
+    held = (
+        select(ApplicationRow)
+        .where(col(ApplicationRow.held_at).is_not(None))
+        .order_by(col(ApplicationRow.held_at))
+    )
+    return [hold for application in tx.exec(held) if (hold := hold_on(application))]
 
 
-def hold_on(thread: Thread) -> Hold | None:
-    if thread.held_at is None:
+def hold_on(application: ApplicationRow) -> Hold | None:
+    if application.held_at is None:
         return None
     return Hold(
-        id=thread.id,
-        role=thread.role,
-        name=thread.name,
-        by=thread.held_by or "",
-        at=thread.held_at,
-        reason=thread.hold_reason or "",
+        id=application.id,
+        role=application.role,
+        name=application.name,
+        by=application.held_by or "",
+        at=application.held_at,
+        reason=application.hold_reason or "",
     )
 
 
-def hold(tx: Tx, application_id: str, reason: str, *, by: str) -> Thread:
-    thread = rows.lock_thread(tx, application_id)
+def hold(tx: Tx, application_id: str, reason: str, *, by: str) -> ApplicationRow:
+    application = rows.lock_application(tx, application_id)
     if not reason.strip():
         raise Invalid({"reason": "Say why it must be kept."})
-    thread.held_by, thread.held_at, thread.hold_reason = by, tx.now, reason
-    events.record(tx, thread, "held", reason, by=by)
-    return thread
+    application.held_by, application.held_at, application.hold_reason = by, tx.now, reason
+    events.record(tx, application, "held", reason, by=by)
+    return application
 
 
-def lift_hold(tx: Tx, application_id: str, *, by: str) -> Thread:
+def lift_hold(tx: Tx, application_id: str, *, by: str) -> ApplicationRow:
     """If its date has passed, the application is then erased."""
-    thread = rows.lock_thread(tx, application_id)
-    if thread.held_at:
-        thread.held_by = thread.held_at = thread.hold_reason = None
-        events.record(tx, thread, "hold_lifted", by=by)
-        outbox.announce(tx, Subject.ROLE, thread.role, "hold_lifted", by=by)
-    return thread
+    application = rows.lock_application(tx, application_id)
+    if application.held_at:
+        application.held_by = application.held_at = application.hold_reason = None
+        events.record(tx, application, "hold_lifted", by=by)
+        outbox.announce(tx, Subject.ROLE, application.role, "hold_lifted", by=by)
+    return application

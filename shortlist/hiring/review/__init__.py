@@ -1,1 +1,1 @@
-"""What a reviewer reads and decides: the queue, verdicts, and what needs attention."""
+"""Reviewing: the queue, verdicts, search, and the list of what needs attention."""

@@ -10,12 +10,18 @@ from sqlalchemy.orm import defer
 from sqlmodel import col, select
 
 from shortlist.cv.reading import pages_not_read
+from shortlist.engine.idempotent import SendStatus
 from shortlist.engine.mail.tables import Mail
 from shortlist.engine.model import ledger
 from shortlist.engine.model.ledger import ModelCall, Totals
-from shortlist.engine.once import SendStatus
 from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.store.database import Tx
+from shortlist.hiring.applications import deadlines, missing_answers, rows
+from shortlist.hiring.applications.flags import Flag
+from shortlist.hiring.applications.labels import total_in_words
+from shortlist.hiring.applications.mail_kinds import MailKind
+from shortlist.hiring.applications.stages import AWAITING_VERDICT, Decision, Stage
+from shortlist.hiring.applications.tables import ApplicationRow, Cv, Submission
 from shortlist.hiring.interviews.facts import BookingStatus, Source
 from shortlist.hiring.interviews.tables import Booking
 from shortlist.hiring.retention.holds import Hold, hold_on
@@ -28,12 +34,6 @@ from shortlist.hiring.scoring.request import CriterionScore
 from shortlist.hiring.scoring.tables import Score
 from shortlist.hiring.team import access
 from shortlist.hiring.team.access import Right
-from shortlist.hiring.threads import clocks, gaps, rows
-from shortlist.hiring.threads.flags import Flag
-from shortlist.hiring.threads.labels import total_in_words
-from shortlist.hiring.threads.mail_kinds import MailKind
-from shortlist.hiring.threads.stages import AWAITING_VERDICT, Decision, Stage
-from shortlist.hiring.threads.tables import Cv, Submission, Thread
 
 Row = TypeVar("Row", Cv, Mail, Score, Submission, Verdict)
 
@@ -183,21 +183,23 @@ class Application(BaseModel):
         return f"{total_in_words(self.scorer, self.total, self.out_of, self.rubric_version)}."
 
 
-def application(tx: Tx, application_id: str) -> Application:
-    return describe(tx, [rows.thread(tx, application_id)])[0]
+def application_view(tx: Tx, application_id: str) -> Application:
+    return describe(tx, [rows.application(tx, application_id)])[0]
 
 
-def describe(tx: Tx, threads: Sequence[Thread]) -> list[Application]:
-    """A fixed number of queries, however many threads."""
-    ids = [thread.id for thread in threads]
-    recalled = list({one for thread in threads for one in thread.earlier})
-    scores, submissions = _by_thread(tx, Score, ids), _by_thread(tx, Submission, ids)
-    given = _by_thread(tx, Verdict, ids + recalled)
-    mails = _by_thread(tx, Mail, ids, without=Mail.message)
-    cvs = {cv.id: cv for own in _by_thread(tx, Cv, ids, without=Cv.lines).values() for cv in own}
+def describe(tx: Tx, applications: Sequence[ApplicationRow]) -> list[Application]:
+    """A fixed number of queries, however many applications."""
+    ids = [application.id for application in applications]
+    recalled = list({one for application in applications for one in application.earlier})
+    scores, submissions = _by_application(tx, Score, ids), _by_application(tx, Submission, ids)
+    given = _by_application(tx, Verdict, ids + recalled)
+    mails = _by_application(tx, Mail, ids, without=Mail.message)
+    cvs = {
+        cv.id: cv for own in _by_application(tx, Cv, ids, without=Cv.lines).values() for cv in own
+    }
     others = {
         other.id: other
-        for other in tx.exec(select(Thread).where(col(Thread.id).in_(recalled)))
+        for other in tx.exec(select(ApplicationRow).where(col(ApplicationRow.id).in_(recalled)))
         if access.viewer_may(tx, Right.READ, other.role)
     }
     bookings = {
@@ -205,54 +207,59 @@ def describe(tx: Tx, threads: Sequence[Thread]) -> list[Application]:
     }
     interviews = _interviews(tx, bookings.values())
     spent = ledger.totals_by(tx, col(ModelCall.subject_id), col(ModelCall.subject_id).in_(ids))
-    roles = {slug: rows.role(tx, slug).file for slug in {thread.role for thread in threads}}
+    roles = {
+        slug: rows.role(tx, slug).file
+        for slug in {application.role for application in applications}
+    }
 
-    def one(thread: Thread) -> Application:
-        score = next((s for s in scores[thread.id] if s.id == thread.score_id), None)
-        own = given[thread.id]
-        used = spent.get(thread.id, Totals())
-        to_applicant = (mail for mail in mails[thread.id] if mail.reviewer_id is None)
+    def one(application: ApplicationRow) -> Application:
+        score = next((s for s in scores[application.id] if s.id == application.score_id), None)
+        own = given[application.id]
+        used = spent.get(application.id, Totals())
+        to_applicant = (mail for mail in mails[application.id] if mail.reviewer_id is None)
         seen = {
-            "answers": _all_answers(thread),
-            "cv": cvs[thread.cv_id],
+            "answers": _all_answers(application),
+            "cv": cvs[application.cv_id],
             "scorer": score.scorer if score else None,
             "scores": score.criteria if score else [],
             "out_of": score.out_of if score else None,
-            "rescoring": thread.step is not None and thread.total is not None,
-            "earlier_scores": [s for s in scores[thread.id] if s is not score],
+            "rescoring": application.step is not None and application.total is not None,
+            "earlier_scores": [s for s in scores[application.id] if s is not score],
             "tokens_in": used.tokens_in,
             "tokens_out": used.tokens_out,
             "cost_usd": round(used.cost_usd, 6),
             "verdicts": own,
-            "can_undo": bool(own) and verdicts.can_undo(tx, thread, own[-1]),
+            "can_undo": bool(own) and verdicts.can_undo(tx, application, own[-1]),
             "mails": sorted(to_applicant, key=lambda mail: mail.position),
-            "booking": bookings.get(thread.booking_id or ""),
-            "interviews": interviews[thread.id],
+            "booking": bookings.get(application.booking_id or ""),
+            "interviews": interviews[application.id],
             "earlier": [
-                _earlier(thread, others[e], given[e]) for e in thread.earlier if e in others
+                _earlier(application, others[e], given[e])
+                for e in application.earlier
+                if e in others
             ],
             "submissions": [
                 dict(kept)
                 | {"answers": _all_answers(kept), "has_cv": bool(cvs[kept.cv_id].filename)}
-                for kept in submissions[thread.id]
+                for kept in submissions[application.id]
             ],
-            "next_deadline": next_deadline(thread),
-            "hold": hold_on(thread),
-            "not_asked": gaps.not_asked(roles[thread.role], thread),
+            "next_deadline": next_deadline(application),
+            "hold": hold_on(application),
+            "not_asked": missing_answers.not_asked(roles[application.role], application),
         }
-        from_row = {f: getattr(thread, f) for f in Application.model_fields if f not in seen}
+        from_row = {f: getattr(application, f) for f in Application.model_fields if f not in seen}
         return Application.model_validate(from_row | seen)
 
-    return [one(thread) for thread in threads]
+    return [one(application) for application in applications]
 
 
-def next_deadline(thread: Thread) -> datetime | None:
+def next_deadline(application: ApplicationRow) -> datetime | None:
     """Before a verdict that is the promised date, of which the delay note comes a little ahead."""
-    if thread.stage in AWAITING_VERDICT:
-        return thread.due_at
-    if thread.stage is Stage.BOOKED:
-        return thread.outcome_by
-    return next(iter(clocks.running(thread).values()), None)
+    if application.stage in AWAITING_VERDICT:
+        return application.due_at
+    if application.stage is Stage.BOOKED:
+        return application.outcome_by
+    return next(iter(deadlines.running(application).values()), None)
 
 
 def _interviews(tx: Tx, bookings: Iterable[Booking]) -> defaultdict[str, list[InterviewSeen]]:
@@ -266,11 +273,11 @@ def _interviews(tx: Tx, bookings: Iterable[Booking]) -> defaultdict[str, list[In
     return grouped
 
 
-def _all_answers(sent: Thread | Submission) -> dict[str, Answer]:
+def _all_answers(sent: ApplicationRow | Submission) -> dict[str, Answer]:
     return sent.answers | by_key(sent.question_answers)
 
 
-def _by_thread(
+def _by_application(
     tx: Tx, table: type[Row], ids: list[str], without: Any = None
 ) -> defaultdict[str, list[Row]]:
     theirs = select(table).where(col(table.application_id).in_(ids)).order_by(col(table.id))
@@ -280,11 +287,11 @@ def _by_thread(
     return grouped
 
 
-def _earlier(thread: Thread, other: Thread, given: list[Verdict]) -> Earlier:
+def _earlier(application: ApplicationRow, other: ApplicationRow, given: list[Verdict]) -> Earlier:
     return Earlier(
         id=other.id,
         role=other.role,
-        match="address" if other.email_key == thread.email_key else "possible",
+        match="address" if other.email_key == application.email_key else "possible",
         applied_at=other.applied_at,
         stage=other.stage,
         total=other.total,

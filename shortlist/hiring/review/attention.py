@@ -1,4 +1,4 @@
-"""What needs a person for a reason other than an ordinary verdict, each with its one action."""
+"""Lists what needs a person for a reason other than a verdict, each with its action."""
 
 from collections.abc import Iterator
 from enum import StrEnum
@@ -8,13 +8,19 @@ from typing import Any
 from pydantic import BaseModel
 from sqlmodel import Text, cast, col, func, select
 
-from shortlist.engine.mail.notices import IN_TROUBLE
+from shortlist.engine.idempotent import NEEDS_A_PERSON, SendStatus
+from shortlist.engine.mail.notices import NEEDS_ATTENTION
 from shortlist.engine.mail.tables import Mail
-from shortlist.engine.once import NEEDS_A_PERSON, SendStatus
 from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import counted
 from shortlist.engine.times import when
+from shortlist.hiring.applications import rows
+from shortlist.hiring.applications.flags import Flag
+from shortlist.hiring.applications.ledger import can_resend
+from shortlist.hiring.applications.mail_kinds import MailKind
+from shortlist.hiring.applications.stages import UNDECIDED, Stage
+from shortlist.hiring.applications.tables import HAS_FLAG_TO_SEE_TO, ApplicationRow
 from shortlist.hiring.interviews.facts import LIVE
 from shortlist.hiring.interviews.tables import Booking
 from shortlist.hiring.received import enquiries
@@ -29,12 +35,6 @@ from shortlist.hiring.received.tables import (
 )
 from shortlist.hiring.team import access
 from shortlist.hiring.team.access import Right
-from shortlist.hiring.threads import rows
-from shortlist.hiring.threads.flags import Flag
-from shortlist.hiring.threads.ledger import can_resend
-from shortlist.hiring.threads.mail_kinds import MailKind
-from shortlist.hiring.threads.stages import UNDECIDED, Stage
-from shortlist.hiring.threads.tables import HAS_FLAG_TO_SEE_TO, Thread
 
 _SEE_TO = (
     Flag.NO_FREE_SLOT,
@@ -80,7 +80,7 @@ class Item(BaseModel):
 
 
 def attention(tx: Tx, slug: str | None = None, limit: int | None = None) -> list[Item]:
-    of_role = [Thread.role == slug] if slug else []
+    of_role = [ApplicationRow.role == slug] if slug else []
     kinds = (
         kind(tx, of_role, limit) for kind in (_replies, _mail, _screening, _unanswered, _flagged)
     )
@@ -93,16 +93,25 @@ def attention(tx: Tx, slug: str | None = None, limit: int | None = None) -> list
     )
 
 
-def _about(thread: Thread, action: Action, why: str, **more: Any) -> Item:
+def _about(application: ApplicationRow, action: Action, why: str, **more: Any) -> Item:
     return Item(
-        action=action, name=thread.name, why=why, role=thread.role, application_id=thread.id, **more
+        action=action,
+        name=application.name,
+        why=why,
+        role=application.role,
+        application_id=application.id,
+        **more,
     )
 
 
 def _replies(tx: Tx, of_role: list[bool], limit: int | None) -> Iterator[Item]:
-    unread = select(Thread).where(col(Thread.id).in_(select(Reply.application_id).where(IS_UNREAD)))
-    for thread in tx.exec(unread.where(*of_role).order_by(col(Thread.applied_at)).limit(limit)):
-        yield _about(thread, Action.READ_REPLY, Flag.UNREAD_REPLY.meaning)
+    unread = select(ApplicationRow).where(
+        col(ApplicationRow.id).in_(select(Reply.application_id).where(IS_UNREAD))
+    )
+    for application in tx.exec(
+        unread.where(*of_role).order_by(col(ApplicationRow.applied_at)).limit(limit)
+    ):
+        yield _about(application, Action.READ_REPLY, Flag.UNREAD_REPLY.meaning)
 
 
 def _arrivals(tx: Tx, slug: str | None) -> Iterator[Item]:
@@ -144,50 +153,61 @@ def _set_aside(tx: Tx, limit: int | None) -> Iterator[Item]:
 
 
 def _mail(tx: Tx, of_role: list[bool], limit: int | None) -> Iterator[Item]:
-    troubled = select(Mail, Thread).join(Thread).order_by(col(Mail.queued_at)).limit(limit)
-    troubled = troubled.where(col(Mail.status).in_(NEEDS_A_PERSON))
-    for mail, thread in tx.exec(troubled.where(col(Mail.dealt_with).is_(False), *of_role)):
-        to = "" if mail.reviewer_id else f" to {mail.recipient or thread.email}"
-        action = Action.RESEND if can_resend(thread, mail) else Action.DISMISS
+    unsent = (
+        select(Mail, ApplicationRow).join(ApplicationRow).order_by(col(Mail.queued_at)).limit(limit)
+    )
+    unsent = unsent.where(col(Mail.status).in_(NEEDS_A_PERSON))
+    for mail, application in tx.exec(unsent.where(col(Mail.dealt_with).is_(False), *of_role)):
+        to = "" if mail.reviewer_id else f" to {mail.recipient or application.email}"
+        action = Action.RESEND if can_resend(application, mail) else Action.DISMISS
         if mail.status is SendStatus.BOUNCED and not mail.reviewer_id:
             action = Action.CORRECT_ADDRESS
-        yield _about(thread, action, _what_happened(mail, to), mail_id=mail.id)
+        yield _about(application, action, _what_happened(mail, to), mail_id=mail.id)
 
 
 def _screening(tx: Tx, of_role: list[bool], limit: int | None) -> Iterator[Item]:
-    stopped = select(Thread).where(col(Thread.stage).in_(UNDECIDED), *of_role)
-    stopped = stopped.where(col(Thread.problem).is_not(None), col(Thread.step).is_(None))
-    for thread in tx.exec(stopped.order_by(col(Thread.applied_at)).limit(limit)):
-        failed = Flag.SCORING_FAILED in thread.flags
+    stopped = select(ApplicationRow).where(col(ApplicationRow.stage).in_(UNDECIDED), *of_role)
+    stopped = stopped.where(
+        col(ApplicationRow.problem).is_not(None), col(ApplicationRow.step).is_(None)
+    )
+    for application in tx.exec(stopped.order_by(col(ApplicationRow.applied_at)).limit(limit)):
+        failed = Flag.SCORING_FAILED in application.flags
         yield _about(
-            thread, Action.RETRY_SCORING if failed else Action.READ_CV, thread.problem or ""
+            application,
+            Action.RETRY_SCORING if failed else Action.READ_CV,
+            application.problem or "",
         )
 
 
 def _unanswered(tx: Tx, of_role: list[bool], limit: int | None) -> Iterator[Item]:
-    expired = select(Thread).where(Thread.stage == Stage.EXPIRED, *of_role)
-    for thread in tx.exec(expired.order_by(col(Thread.applied_at)).limit(limit)):
-        yield _about(thread, Action.DECIDE, "Nobody gave a verdict in time. One is still owed.")
-    interviewed = select(Thread).join(Booking, col(Booking.id) == Thread.booking_id)
-    interviewed = interviewed.where(Thread.stage == Stage.BOOKED, col(Booking.end) <= tx.now)
-    for thread in tx.exec(interviewed.where(*of_role).order_by(col(Booking.end)).limit(limit)):
+    expired = select(ApplicationRow).where(ApplicationRow.stage == Stage.EXPIRED, *of_role)
+    for application in tx.exec(expired.order_by(col(ApplicationRow.applied_at)).limit(limit)):
+        yield _about(
+            application, Action.DECIDE, "Nobody gave a verdict in time. One is still owed."
+        )
+    interviewed = select(ApplicationRow).join(Booking, col(Booking.id) == ApplicationRow.booking_id)
+    interviewed = interviewed.where(
+        ApplicationRow.stage == Stage.BOOKED, col(Booking.end) <= tx.now
+    )
+    for application in tx.exec(interviewed.where(*of_role).order_by(col(Booking.end)).limit(limit)):
         why = "The interview has passed, with no outcome yet."
-        if thread.outcome_by:
-            why += f" Promised by {when(thread.outcome_by, rows.role(tx, thread.role).file.zone)}."
-        yield _about(thread, Action.DECIDE, why)
-    again = cast(Thread.flags, Text).contains(Flag.REPEAT_DIFFERS.value)
-    back = select(Thread).where(Thread.stage == Stage.WITHDRAWN, again, *of_role)
-    for thread in tx.exec(back.order_by(col(Thread.applied_at)).limit(limit)):
+        if application.outcome_by:
+            zone = rows.role(tx, application.role).file.zone
+            why += f" Promised by {when(application.outcome_by, zone)}."
+        yield _about(application, Action.DECIDE, why)
+    again = cast(ApplicationRow.flags, Text).contains(Flag.REPEAT_DIFFERS.value)
+    back = select(ApplicationRow).where(ApplicationRow.stage == Stage.WITHDRAWN, again, *of_role)
+    for application in tx.exec(back.order_by(col(ApplicationRow.applied_at)).limit(limit)):
         why = "Withdrew, but has applied more than once. Reopen it if they want an answer."
-        yield _about(thread, Action.CLEAR_FLAG, why, flag=Flag.REPEAT_DIFFERS)
+        yield _about(application, Action.CLEAR_FLAG, why, flag=Flag.REPEAT_DIFFERS)
 
 
 def _flagged(tx: Tx, of_role: list[bool], limit: int | None) -> Iterator[Item]:
-    flagged = select(Thread).where(HAS_FLAG_TO_SEE_TO, *of_role).limit(limit)
-    for thread in tx.exec(flagged.order_by(col(Thread.applied_at))):
-        for flag in (flag for flag in _SEE_TO if flag in thread.flags):
+    flagged = select(ApplicationRow).where(HAS_FLAG_TO_SEE_TO, *of_role).limit(limit)
+    for application in tx.exec(flagged.order_by(col(ApplicationRow.applied_at))):
+        for flag in (flag for flag in _SEE_TO if flag in application.flags):
             action = Action.ADD_SLOTS if flag is Flag.NO_FREE_SLOT else Action.CLEAR_FLAG
-            yield _about(thread, action, flag.meaning, flag=flag)
+            yield _about(application, action, flag.meaning, flag=flag)
 
 
 def _unmatched(tx: Tx, limit: int | None) -> Iterator[Item]:
@@ -203,9 +223,9 @@ def _unmatched(tx: Tx, limit: int | None) -> Iterator[Item]:
 
 
 def _notices(tx: Tx, slug: str | None, limit: int | None) -> Iterator[Item]:
-    troubled = select(Mail, Reviewer).join(Reviewer).where(IN_TROUBLE)
-    troubled = troubled.where(Mail.role == slug) if slug else troubled
-    for mail, reviewer in tx.exec(troubled.order_by(col(Mail.queued_at)).limit(limit)):
+    unsent = select(Mail, Reviewer).join(Reviewer).where(NEEDS_ATTENTION)
+    unsent = unsent.where(Mail.role == slug) if slug else unsent
+    for mail, reviewer in tx.exec(unsent.order_by(col(Mail.queued_at)).limit(limit)):
         yield Item(
             action=Action.RESEND_NOTICE,
             name=reviewer.name,

@@ -1,16 +1,21 @@
-"""What a role's digest says."""
+"""Builds and queues a role's digest mail."""
 
 from dataclasses import dataclass, field
 
 from sqlmodel import col, select
 
 from shortlist.engine.faults import Fault
+from shortlist.engine.idempotent import SendStatus
 from shortlist.engine.mail.notices import notify
 from shortlist.engine.mail.tables import Mail
-from shortlist.engine.once import SendStatus
 from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.store.database import Tx
 from shortlist.engine.times import when
+from shortlist.hiring.applications import faults, rows
+from shortlist.hiring.applications.labels import ROLE_IS_FILLED, ROUTE_LABELS, total_in_words
+from shortlist.hiring.applications.mail_kinds import MailKind
+from shortlist.hiring.applications.stages import AWAITING_VERDICT, Stage
+from shortlist.hiring.applications.tables import ApplicationRow
 from shortlist.hiring.retention.dates import idle_notice
 from shortlist.hiring.review.attention import Action, attention
 from shortlist.hiring.roles.rubric import Route
@@ -19,11 +24,6 @@ from shortlist.hiring.roles.workdays import is_working_day, last_review_time, ne
 from shortlist.hiring.scoring.tables import Score
 from shortlist.hiring.team import access
 from shortlist.hiring.team.access import Right
-from shortlist.hiring.threads import faults, rows
-from shortlist.hiring.threads.labels import ROLE_IS_FILLED, ROUTE_LABELS, total_in_words
-from shortlist.hiring.threads.mail_kinds import MailKind
-from shortlist.hiring.threads.stages import AWAITING_VERDICT, Stage
-from shortlist.hiring.threads.tables import Thread
 
 
 @dataclass(frozen=True)
@@ -72,16 +72,16 @@ def digest(tx: Tx, role: Role, to: Reviewer | None = None) -> Digest:
         return found
     next_digest = next_digest_time(role.file, tx.now)
     undecided = (
-        select(Thread, Score)
-        .outerjoin(Score, col(Score.id) == Thread.score_id)
-        .where(Thread.role == role.slug, col(Thread.stage).in_(AWAITING_VERDICT))
-        .order_by(col(Thread.due_at).nulls_last(), col(Thread.id))
+        select(ApplicationRow, Score)
+        .outerjoin(Score, col(Score.id) == ApplicationRow.score_id)
+        .where(ApplicationRow.role == role.slug, col(ApplicationRow.stage).in_(AWAITING_VERDICT))
+        .order_by(col(ApplicationRow.due_at).nulls_last(), col(ApplicationRow.id))
     )
-    for thread, score in tx.exec(undecided):
-        line = Line(thread.id, thread.name, _why(thread, score, role))
-        if thread.due_at and next_digest and thread.due_at <= next_digest:
+    for application, score in tx.exec(undecided):
+        line = Line(application.id, application.name, _why(application, score, role))
+        if application.due_at and next_digest and application.due_at <= next_digest:
             found.at_risk.append(line)
-        elif thread.stage is Stage.REVIEW:
+        elif application.stage is Stage.REVIEW:
             found.waiting.append(line)
     items = [item for item in attention(tx, role.slug) if item.application_id or may(Right.MANAGE)]
     found.attention = [
@@ -106,15 +106,15 @@ def digest(tx: Tx, role: Role, to: Reviewer | None = None) -> Digest:
     return found
 
 
-def _why(thread: Thread, score: Score | None, role: Role) -> str:
-    why = ROLE_IS_FILLED if role.filled_at else ROUTE_LABELS[thread.route or Route.REVIEW]
-    if thread.stage is Stage.SCREENING:
+def _why(application: ApplicationRow, score: Score | None, role: Role) -> str:
+    why = ROLE_IS_FILLED if role.filled_at else ROUTE_LABELS[application.route or Route.REVIEW]
+    if application.stage is Stage.SCREENING:
         why = "Not scored yet"
     if score:
         why += f". {total_in_words(score.scorer, score.total, score.out_of, score.rubric_version)}"
-    if thread.due_at is None:
+    if application.due_at is None:
         return f"{why}. Imported, and not yet released."
-    return f"{why}. Promised by {when(thread.due_at, role.file.zone)}."
+    return f"{why}. Promised by {when(application.due_at, role.file.zone)}."
 
 
 def queue_digest(tx: Tx, slug: str) -> int:

@@ -1,4 +1,4 @@
-"""What surrounds each of a reviewer's pages. No query here grows with the number of threads."""
+"""Loads the counts and banners around a reviewer's page, in queries of a fixed cost."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -8,18 +8,18 @@ from sqlmodel import col, func, select
 
 from shortlist.engine import installation
 from shortlist.engine.faults import MAIL, RESTORE, FaultSeen, current
+from shortlist.engine.idempotent import SendStatus
 from shortlist.engine.mail.tables import Mail
-from shortlist.engine.once import SendStatus
 from shortlist.engine.store.database import Tx
+from shortlist.hiring.applications import faults, rows
+from shortlist.hiring.applications.stages import AWAITING_VERDICT, Stage
+from shortlist.hiring.applications.tables import ApplicationRow
 from shortlist.hiring.retention.dates import idle_notice
 from shortlist.hiring.review import verdicts
 from shortlist.hiring.review.attention import attention
 from shortlist.hiring.roles.tables import Role
 from shortlist.hiring.team import access
 from shortlist.hiring.team.access import Right
-from shortlist.hiring.threads import faults, rows
-from shortlist.hiring.threads.stages import AWAITING_VERDICT, Stage
-from shortlist.hiring.threads.tables import Thread
 
 NEVER_SENT = (
     Mail.status == SendStatus.CAPTURED,
@@ -53,13 +53,13 @@ class Frame:
     sends_mail: bool
     mail_waits: bool
     has_captured_mail: bool
-    just_changed: Thread | None
+    just_changed: ApplicationRow | None
     can_undo: bool
     role_names: dict[str, str]
 
 
 def frame(tx: Tx, just_changed: str | None) -> Frame:
-    thread = tx.get(Thread, just_changed) if just_changed else None
+    application = tx.get(ApplicationRow, just_changed) if just_changed else None
     roles = tx.exec(select(Role).order_by(col(Role.created_at).desc())).all()
     to_see_to = attention(tx, limit=10) if access.viewer_may(tx, Right.DECIDE) else []
     shown = current(tx)
@@ -67,15 +67,15 @@ def frame(tx: Tx, just_changed: str | None) -> Frame:
         roles={role.slug: role for role in roles},
         role_names=rows.role_names(tx),
         zone=roles[0].file.zone if roles else ZoneInfo("UTC"),
-        waiting=count(tx, Thread.stage == Stage.REVIEW),
+        waiting=count(tx, ApplicationRow.stage == Stage.REVIEW),
         attention=Capped(len(to_see_to), 9),
         faults=[f for f in shown if access.viewer_may(tx, Right.READ, faults.role_of(f.scope))],
         scorer=installation.scorer(tx),
         sends_mail=installation.sends_mail(tx),
         mail_waits=any(fault.scope in (MAIL, RESTORE) for fault in shown),
         has_captured_mail=bool(tx.exec(select(Mail.id).where(*NEVER_SENT).limit(1)).first()),
-        just_changed=thread,
-        can_undo=bool(thread and verdicts.undoable(tx, thread)),
+        just_changed=application,
+        can_undo=bool(application and verdicts.undoable(tx, application)),
     )
 
 
@@ -94,10 +94,10 @@ def notices(tx: Tx) -> list[tuple[str, str]]:
 
 
 def unreleased(tx: Tx, slug: str) -> Capped:
-    undated = col(Thread.stage).in_(AWAITING_VERDICT), col(Thread.due_at).is_(None)
-    return count(tx, Thread.role == slug, *undated)
+    undated = col(ApplicationRow.stage).in_(AWAITING_VERDICT), col(ApplicationRow.due_at).is_(None)
+    return count(tx, ApplicationRow.role == slug, *undated)
 
 
 def count(tx: Tx, *conditions: Any, cap: int = 999) -> Capped:
-    some = select(Thread.id).where(*conditions).limit(cap + 1).subquery()
+    some = select(ApplicationRow.id).where(*conditions).limit(cap + 1).subquery()
     return Capped(tx.exec(select(func.count()).select_from(some)).one(), cap)

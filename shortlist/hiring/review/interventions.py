@@ -1,4 +1,4 @@
-"""What people do off the straight path: extend, withdraw, reopen, note and retry."""
+"""The exceptions: extending, withdrawing, reopening, adding a note and retrying a score."""
 
 from datetime import datetime
 
@@ -7,116 +7,116 @@ from shortlist.engine.errors import Conflict, Invalid
 from shortlist.engine.outbox import Signal
 from shortlist.engine.store.database import Tx
 from shortlist.engine.times import when
-from shortlist.hiring.interviews import bookings, diary, rounds
+from shortlist.hiring.applications import deadlines, events, ledger, moves, rows
+from shortlist.hiring.applications.flags import CAN_BE_CLEARED, Flag
+from shortlist.hiring.applications.mail_kinds import MailKind
+from shortlist.hiring.applications.stages import AWAITING_VERDICT, UNDECIDED, Move, Stage
+from shortlist.hiring.applications.tables import ApplicationRow
+from shortlist.hiring.interviews import availability, bookings, calendar_updates, rounds
 from shortlist.hiring.interviews.facts import BookingStatus
 from shortlist.hiring.interviews.tables import Booking
 from shortlist.hiring.review import verdicts
 from shortlist.hiring.scoring import rescoring
 from shortlist.hiring.search import index
-from shortlist.hiring.threads import clocks, events, ledger, moves, rows
-from shortlist.hiring.threads.flags import CAN_BE_CLEARED, Flag
-from shortlist.hiring.threads.mail_kinds import MailKind
-from shortlist.hiring.threads.stages import AWAITING_VERDICT, UNDECIDED, Move, Stage
-from shortlist.hiring.threads.tables import Thread
 
 
-def extend(tx: Tx, application_id: str, length: Duration, *, by: str) -> Thread:
+def extend(tx: Tx, application_id: str, length: Duration, *, by: str) -> ApplicationRow:
     """Moves the deadlines that are still to come: the invite's, or those before a verdict."""
-    thread = rows.lock_thread(tx, application_id)
+    application = rows.lock_application(tx, application_id)
 
     def later(deadline: datetime | None) -> datetime | None:
         return length.after(deadline) if deadline else None
 
-    if thread.stage is Stage.INVITED and thread.lapse_at:
-        thread.remind_at = later(thread.remind_at)
-        until = thread.lapse_at = length.after(max(thread.lapse_at, tx.now))
-    elif thread.stage in AWAITING_VERDICT and thread.due_at:
-        thread.delay_note_at, thread.expires_at = (
-            later(thread.delay_note_at),
-            later(thread.expires_at),
+    if application.stage is Stage.INVITED and application.lapse_at:
+        application.remind_at = later(application.remind_at)
+        until = application.lapse_at = length.after(max(application.lapse_at, tx.now))
+    elif application.stage in AWAITING_VERDICT and application.due_at:
+        application.delay_note_at, application.expires_at = (
+            later(application.delay_note_at),
+            later(application.expires_at),
         )
-        until = thread.due_at = length.after(thread.due_at)
+        until = application.due_at = length.after(application.due_at)
         # This deadline is our own promise, so it cannot move unless they are told.
-        ledger.queue(tx, thread, MailKind.DELAY, extended=True)
+        ledger.queue(tx, application, MailKind.DELAY, extended=True)
     else:
-        raise Conflict("This application has no deadline to extend.", application_id=thread.id)
-    detail = f"By {length.in_words}, to {when(until, rows.role(tx, thread.role).file.zone)}."
-    events.record(tx, thread, "extended", detail, by=by, signal=Signal.CHANGE)
-    return thread
+        raise Conflict("This application has no deadline to extend.", application_id=application.id)
+    detail = f"By {length.in_words}, to {when(until, rows.role(tx, application.role).file.zone)}."
+    events.record(tx, application, "extended", detail, by=by, signal=Signal.CHANGE)
+    return application
 
 
-def withdraw(tx: Tx, application_id: str, *, by: str) -> Thread:
-    thread = rows.lock_thread(tx, application_id)
-    if thread.stage is Stage.WITHDRAWN:
-        return thread
-    moves.make(tx, thread, Move.WITHDRAW)
-    ledger.cancel_kinds(tx, thread, MailKind.CANCELLATION)
-    diary.call_off_every_round(tx, thread)
-    is_told = any(mail.kind is MailKind.CANCELLATION for mail in ledger.unsettled(tx, thread))
-    if not is_told and Flag.NOT_RELEASED not in thread.flags:
-        ledger.queue(tx, thread, MailKind.WITHDRAWAL)
-    events.record(tx, thread, "withdrawn", by=by, signal=Signal.CHANGE)
-    return thread
+def withdraw(tx: Tx, application_id: str, *, by: str) -> ApplicationRow:
+    application = rows.lock_application(tx, application_id)
+    if application.stage is Stage.WITHDRAWN:
+        return application
+    moves.make(tx, application, Move.WITHDRAW)
+    ledger.cancel_kinds(tx, application, MailKind.CANCELLATION)
+    calendar_updates.call_off_every_round(tx, application)
+    is_told = any(mail.kind is MailKind.CANCELLATION for mail in ledger.unsettled(tx, application))
+    if not is_told and Flag.NOT_RELEASED not in application.flags:
+        ledger.queue(tx, application, MailKind.WITHDRAWAL)
+    events.record(tx, application, "withdrawn", by=by, signal=Signal.CHANGE)
+    return application
 
 
-def reopen(tx: Tx, application_id: str, *, by: str) -> Thread:
-    """A lapsed thread is invited again, and a hire returns to its interview. Others wait anew."""
-    thread, role = rows.lock_thread_and_role(tx, application_id)
-    hire = verdicts.latest(tx, thread) if thread.stage is Stage.HIRED else None
+def reopen(tx: Tx, application_id: str, *, by: str) -> ApplicationRow:
+    """A lapsed one is invited again, and a hire returns to its interview. Others wait anew."""
+    application, role = rows.lock_application_and_role(tx, application_id)
+    hire = verdicts.latest(tx, application) if application.stage is Stage.HIRED else None
     had_no_interview = hire is not None and hire.stage_before is not Stage.BOOKED
-    moves.make(tx, thread, Move.BACK_TO_REVIEW if had_no_interview else Move.REOPEN)
-    thread.failures = 0
-    if thread.stage is Stage.BOOKED:
+    moves.make(tx, application, Move.BACK_TO_REVIEW if had_no_interview else Move.REOPEN)
+    application.failures = 0
+    if application.stage is Stage.BOOKED:
         # They have had an offer, so a note that we have not yet decided would be untrue.
-        clocks.drop_outcome(thread)
-        bookings.put_back(tx, thread, None)
-        bookings.follow(tx, thread, by=by)
-    elif thread.stage is Stage.INVITED:
-        clocks.stop_invite(thread)
-        ledger.queue(tx, thread, MailKind.INVITE, by=by)
+        deadlines.drop_outcome(application)
+        bookings.put_back(tx, application, None)
+        bookings.follow(tx, application, by=by)
+    elif application.stage is Stage.INVITED:
+        deadlines.stop_invite(application)
+        ledger.queue(tx, application, MailKind.INVITE, by=by)
     else:
-        clocks.stop_invite(thread)
-        if diary.has_begun(tx, tx.get(Booking, thread.booking_id or "")):
-            rounds.begin_next(thread)
-        for booking in diary.live_bookings(tx, thread):
+        deadlines.stop_invite(application)
+        if availability.has_begun(tx, tx.get(Booking, application.booking_id or "")):
+            rounds.begin_next(application)
+        for booking in availability.live_bookings(tx, application):
             booking.status = BookingStatus.REPLACED
-        thread.booking_id = None
-        moves.flag(thread, Flag.NOT_RELEASED, False)
-        clocks.start_promise(thread, role.file, tx.now)
-        rescoring.catch_up(tx, thread, role)
-        ledger.queue(tx, thread, MailKind.RECEIPT, reopened=True)
-    events.record(tx, thread, "reopened", by=by, signal=Signal.CHANGE)
-    return thread
+        application.booking_id = None
+        moves.flag(application, Flag.NOT_RELEASED, False)
+        deadlines.start_promise(application, role.file, tx.now)
+        rescoring.catch_up(tx, application, role)
+        ledger.queue(tx, application, MailKind.RECEIPT, reopened=True)
+    events.record(tx, application, "reopened", by=by, signal=Signal.CHANGE)
+    return application
 
 
-def add_note(tx: Tx, application_id: str, note: str, *, by: str) -> Thread:
-    thread = rows.lock_thread(tx, application_id)
+def add_note(tx: Tx, application_id: str, note: str, *, by: str) -> ApplicationRow:
+    application = rows.lock_application(tx, application_id)
     if not note.strip():
         raise Invalid({"note": "Write the note."})
-    events.record(tx, thread, "note", note, by=by)
-    index.keep_note(tx, thread.id, note, by=by)
-    return thread
+    events.record(tx, application, "note", note, by=by)
+    index.keep_note(tx, application.id, note, by=by)
+    return application
 
 
-def retry_scoring(tx: Tx, application_id: str, *, by: str) -> Thread:
+def retry_scoring(tx: Tx, application_id: str, *, by: str) -> ApplicationRow:
     """Gives scoring a new budget. A first score then takes its ordinary route."""
-    thread, _ = rows.lock_thread_and_role(tx, application_id)
-    if Flag.SCORING_FAILED not in thread.flags or thread.stage not in UNDECIDED:
-        raise Conflict("Scoring has not failed here.", application_id=thread.id)
-    if thread.total is None and moves.allows(thread, Move.SCREEN_AGAIN):
-        moves.make(tx, thread, Move.SCREEN_AGAIN)
-    moves.begin_screening(thread)
-    thread.problem, thread.failures = None, 0
-    moves.flag(thread, Flag.SCORING_FAILED, False)
-    events.record(tx, thread, "retried", "Scoring.", by=by, signal=Signal.CHANGE)
-    return thread
+    application, _ = rows.lock_application_and_role(tx, application_id)
+    if Flag.SCORING_FAILED not in application.flags or application.stage not in UNDECIDED:
+        raise Conflict("Scoring has not failed here.", application_id=application.id)
+    if application.total is None and moves.allows(application, Move.SCREEN_AGAIN):
+        moves.make(tx, application, Move.SCREEN_AGAIN)
+    moves.begin_screening(application)
+    application.problem, application.failures = None, 0
+    moves.flag(application, Flag.SCORING_FAILED, False)
+    events.record(tx, application, "retried", "Scoring.", by=by, signal=Signal.CHANGE)
+    return application
 
 
-def clear_flag(tx: Tx, application_id: str, flag: Flag, *, by: str) -> Thread:
-    thread = rows.lock_thread(tx, application_id)
+def clear_flag(tx: Tx, application_id: str, flag: Flag, *, by: str) -> ApplicationRow:
+    application = rows.lock_application(tx, application_id)
     if flag not in CAN_BE_CLEARED:
         raise Invalid({"flag": f"Only these can be cleared: {', '.join(CAN_BE_CLEARED)}."})
-    if flag in thread.flags:
-        moves.flag(thread, flag, False)
-        events.record(tx, thread, "flag_cleared", flag.meaning, by=by)
-    return thread
+    if flag in application.flags:
+        moves.flag(application, flag, False)
+        events.record(tx, application, "flag_cleared", flag.meaning, by=by)
+    return application

@@ -12,11 +12,11 @@ from shortlist.engine.errors import Invalid
 from shortlist.engine.installation import KEYWORD_SCORER
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import email_key, name_key, scrubbed
+from shortlist.hiring.applications import rows
+from shortlist.hiring.applications.stages import Stage
+from shortlist.hiring.applications.tables import ApplicationRow
 from shortlist.hiring.review.application import Application, describe
 from shortlist.hiring.scoring.tables import Score
-from shortlist.hiring.threads import rows
-from shortlist.hiring.threads.stages import Stage
-from shortlist.hiring.threads.tables import Thread
 
 
 class Order(StrEnum):
@@ -24,7 +24,7 @@ class Order(StrEnum):
     TOTAL = "total"
 
 
-_BY_AGE = col(Thread.applied_at), col(Thread.id)
+_BY_AGE = col(ApplicationRow.applied_at), col(ApplicationRow.id)
 # The newest version first, and a model before keywords. Whoever has no total comes last.
 _BY_TOTAL = (
     -func.coalesce(Score.rubric_version, 0),
@@ -61,15 +61,15 @@ def page(
     """The cursor is a place in the order, so rows that come and go shift nothing."""
     rows.role(tx, slug)
     keys, shape = _ORDERS[order]
-    listed = select(Thread, *keys).where(Thread.role == slug)
+    listed = select(ApplicationRow, *keys).where(ApplicationRow.role == slug)
     if order is Order.TOTAL:
-        listed = listed.outerjoin(Score, col(Score.id) == Thread.score_id)
+        listed = listed.outerjoin(Score, col(Score.id) == ApplicationRow.score_id)
     if stage:
-        listed = listed.where(Thread.stage == stage)
+        listed = listed.where(ApplicationRow.stage == stage)
     if cursor:
         listed = listed.where(tuple_(*keys) > _read_cursor(cursor, shape))
     found = tx.exec(listed.order_by(*keys).limit(limit + 1)).all()
-    result = Page(items=describe(tx, [thread for thread, *_ in found[:limit]]))
+    result = Page(items=describe(tx, [application for application, *_ in found[:limit]]))
     if len(found) > limit:
         _, *last = found[limit - 1]
         result.next_cursor = urlsafe_b64encode(shape.dump_json(tuple(last))).decode()
@@ -78,9 +78,9 @@ def page(
 
 def queue(tx: Tx, slug: str | None = None, limit: int = 50, offset: int = 0) -> list[Application]:
     """Who waits for a verdict, most urgent first. Imports not yet released have no date."""
-    of_role = [Thread.role == rows.role(tx, slug).slug] if slug else []
-    waiting = select(Thread).where(Thread.stage == Stage.REVIEW, *of_role)
-    urgent_first = waiting.order_by(col(Thread.due_at).nulls_last(), col(Thread.id))
+    of_role = [ApplicationRow.role == rows.role(tx, slug).slug] if slug else []
+    waiting = select(ApplicationRow).where(ApplicationRow.stage == Stage.REVIEW, *of_role)
+    urgent_first = waiting.order_by(col(ApplicationRow.due_at).nulls_last(), col(ApplicationRow.id))
     return describe(tx, tx.exec(urgent_first.limit(limit).offset(offset)).all())
 
 
@@ -91,9 +91,9 @@ def search(tx: Tx, text: str, limit: int = 50, *, inside_words: bool = True) -> 
     """
     if not (typed := email_key(scrubbed(text))):
         return []
-    if by_id := tx.get(Thread, typed.split()[0]):
+    if by_id := tx.get(ApplicationRow, typed.split()[0]):
         return describe(tx, [by_id])
-    name, address = " " + col(Thread.name_key) + " ", col(Thread.email_key)
+    name, address = " " + col(ApplicationRow.name_key) + " ", col(ApplicationRow.email_key)
     words = name_key(re.sub("[-‐–,.，、،·・]", " ", typed)).split()
     if "@" in typed:
         fits = address.contains(typed, autoescape=True)
@@ -107,8 +107,10 @@ def search(tx: Tx, text: str, limit: int = 50, *, inside_words: bool = True) -> 
     else:
         fits = address.startswith(typed, autoescape=True)
         fits |= and_(*(name.contains(f" {word}") for word in words))
-    found = select(Thread).where(fits)
-    return describe(tx, tx.exec(found.order_by(col(Thread.applied_at).desc()).limit(limit)).all())
+    found = select(ApplicationRow).where(fits)
+    return describe(
+        tx, tx.exec(found.order_by(col(ApplicationRow.applied_at).desc()).limit(limit)).all()
+    )
 
 
 def _read_cursor(cursor: str, shape: TypeAdapter[Any]) -> Any:

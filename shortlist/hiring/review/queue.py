@@ -10,16 +10,16 @@ from sqlmodel import LargeBinary, col, func, select
 
 from shortlist.engine.outbox import Event
 from shortlist.engine.store.database import Tx
+from shortlist.hiring.applications import rows
+from shortlist.hiring.applications.flags import Flag
+from shortlist.hiring.applications.stages import IN_UNDO_WINDOW, MOVES, Decision, Move, Stage
+from shortlist.hiring.applications.tables import ApplicationRow, Cv, CvFile
 from shortlist.hiring.review import listing
-from shortlist.hiring.review.application import Application, application, describe
+from shortlist.hiring.review.application import Application, application_view, describe
 from shortlist.hiring.review.frame import Capped, count
 from shortlist.hiring.review.tables import Verdict
 from shortlist.hiring.roles.rubric import Route, Rubric
 from shortlist.hiring.roles.tables import RubricVersion
-from shortlist.hiring.threads import rows
-from shortlist.hiring.threads.flags import Flag
-from shortlist.hiring.threads.stages import IN_UNDO_WINDOW, MOVES, Decision, Move, Stage
-from shortlist.hiring.threads.tables import Cv, CvFile, Thread
 
 PAGE_SIZE = 25
 DECLINES_AT_ONCE = 100
@@ -51,8 +51,8 @@ class Queue:
     waiting: Capped
     proposed_declines: Capped
     screening: Capped
-    undoable: Sequence[Thread]
-    moved_on: Thread | None  # Who was asked for, if they no longer wait.
+    undoable: Sequence[ApplicationRow]
+    moved_on: ApplicationRow | None  # Who was asked for, if they no longer wait.
 
     def neighbour(self, step: int) -> str | None:
         ids = [one.id for one in self.listed]
@@ -65,16 +65,16 @@ def queue(tx: Tx, slug: str | None, page: int, at: str | None) -> Queue:
     """Shows the card `at`, or with no `at` the most urgent. It never shows another in its place."""
     found = listing.queue(tx, slug, PAGE_SIZE + 1, (page - 1) * PAGE_SIZE)
     shown = next((one for one in found if one.id == at or not at), None)
-    wanted = tx.get(Thread, at) if at and shown is None else None
+    wanted = tx.get(ApplicationRow, at) if at and shown is None else None
     if wanted and wanted.stage is Stage.REVIEW:
-        shown = application(tx, wanted.id)
+        shown = application_view(tx, wanted.id)
     return Queue(
         card=card(tx, shown) if shown else None,
         listed=found[:PAGE_SIZE],
         has_more=len(found) > PAGE_SIZE,
-        waiting=count(tx, Thread.stage == Stage.REVIEW, *_of(slug)),
+        waiting=count(tx, ApplicationRow.stage == Stage.REVIEW, *_of(slug)),
         proposed_declines=count(tx, *_proposed_declines(slug), cap=99),
-        screening=count(tx, Thread.stage == Stage.SCREENING, *_of(slug), cap=99),
+        screening=count(tx, ApplicationRow.stage == Stage.SCREENING, *_of(slug), cap=99),
         undoable=undoable(tx, slug, 5),
         moved_on=None if shown else wanted,
     )
@@ -96,7 +96,9 @@ def card(tx: Tx, seen: Application) -> Card:
         lines=tx.get_one(Cv, seen.cv.id).lines,
         quoted_for=dict(quoted_for),
         notes=tx.exec(notes).all(),
-        by_keywords=[thread.id for thread in earlier if Flag.KEYWORD_SCORER in thread.flags],
+        by_keywords=[
+            application.id for application in earlier if Flag.KEYWORD_SCORER in application.flags
+        ],
         is_pdf=_is_pdf(tx, seen.cv.id),
     )
 
@@ -109,22 +111,22 @@ def _is_pdf(tx: Tx, cv_id: str) -> bool:
 
 def proposed_declines(tx: Tx, slug: str | None) -> tuple[list[Application], Capped]:
     """The most urgent of them, and how many there are."""
-    proposed = select(Thread).where(*_proposed_declines(slug))
-    proposed = proposed.order_by(col(Thread.due_at).nulls_last(), col(Thread.id))
+    proposed = select(ApplicationRow).where(*_proposed_declines(slug))
+    proposed = proposed.order_by(col(ApplicationRow.due_at).nulls_last(), col(ApplicationRow.id))
     listed = describe(tx, tx.exec(proposed.limit(DECLINES_AT_ONCE)).all())
     return listed, count(tx, *_proposed_declines(slug))
 
 
-def undoable(tx: Tx, slug: str | None, limit: int) -> Sequence[Thread]:
+def undoable(tx: Tx, slug: str | None, limit: int) -> Sequence[ApplicationRow]:
     """The latest verdicts whose mail has not been queued yet."""
-    unsent = select(Thread).where(col(Thread.stage).in_(IN_UNDO_WINDOW), *_of(slug))
-    return tx.exec(unsent.order_by(col(Thread.undo_until).desc()).limit(limit)).all()
+    unsent = select(ApplicationRow).where(col(ApplicationRow.stage).in_(IN_UNDO_WINDOW), *_of(slug))
+    return tx.exec(unsent.order_by(col(ApplicationRow.undo_until).desc()).limit(limit)).all()
 
 
 def undoable_batches(tx: Tx, slug: str | None) -> list[DeclinedTogether]:
     """The batches of declines whose mail has not been queued yet, the latest first."""
-    given = select(Thread.id, Thread.revision, Verdict).join(Verdict)
-    given = given.where(Thread.stage == Stage.DECLINING, *_of(slug))
+    given = select(ApplicationRow.id, ApplicationRow.revision, Verdict).join(Verdict)
+    given = given.where(ApplicationRow.stage == Stage.DECLINING, *_of(slug))
     latest: dict[str, tuple[int, Verdict]] = {}
     for id, revision, verdict in tx.exec(given.order_by(col(Verdict.id).desc()).limit(1_000)):
         latest.setdefault(id, (revision, verdict))
@@ -137,24 +139,28 @@ def undoable_batches(tx: Tx, slug: str | None) -> list[DeclinedTogether]:
     return [batch for batch in batches.values() if len(batch.revisions) > 1]
 
 
-def bookable(tx: Tx) -> Sequence[Thread]:
+def bookable(tx: Tx) -> Sequence[ApplicationRow]:
     """Whose an unmatched booking could be."""
-    invited = select(Thread).where(col(Thread.stage).in_(MOVES[Move.BOOK]))
-    return tx.exec(invited.order_by(col(Thread.name_key)).limit(500)).all()
+    invited = select(ApplicationRow).where(col(ApplicationRow.stage).in_(MOVES[Move.BOOK]))
+    return tx.exec(invited.order_by(col(ApplicationRow.name_key)).limit(500)).all()
 
 
-def unheld_hires(tx: Tx, slug: str) -> Sequence[Thread]:
-    hired = select(Thread).where(Thread.role == slug, Thread.stage == Stage.HIRED)
-    return tx.exec(hired.where(col(Thread.held_at).is_(None)).order_by(col(Thread.name_key))).all()
+def unheld_hires(tx: Tx, slug: str) -> Sequence[ApplicationRow]:
+    hired = select(ApplicationRow).where(
+        ApplicationRow.role == slug, ApplicationRow.stage == Stage.HIRED
+    )
+    return tx.exec(
+        hired.where(col(ApplicationRow.held_at).is_(None)).order_by(col(ApplicationRow.name_key))
+    ).all()
 
 
-def named(tx: Tx, ids: Sequence[str]) -> Sequence[Thread]:
-    return tx.exec(select(Thread).where(col(Thread.id).in_(ids))).all()
+def named(tx: Tx, ids: Sequence[str]) -> Sequence[ApplicationRow]:
+    return tx.exec(select(ApplicationRow).where(col(ApplicationRow.id).in_(ids))).all()
 
 
 def _proposed_declines(slug: str | None) -> list[Any]:
-    return [Thread.stage == Stage.REVIEW, Thread.route == Route.DECLINE, *_of(slug)]
+    return [ApplicationRow.stage == Stage.REVIEW, ApplicationRow.route == Route.DECLINE, *_of(slug)]
 
 
 def _of(slug: str | None) -> list[Any]:
-    return [Thread.role == slug] if slug else []
+    return [ApplicationRow.role == slug] if slug else []

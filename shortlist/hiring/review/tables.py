@@ -5,14 +5,14 @@ from datetime import datetime
 from sqlmodel import Field, SQLModel
 
 from shortlist.engine.store.columns import word
+from shortlist.hiring.applications.stages import Decision, Stage
+from shortlist.hiring.applications.tables import of_application
 from shortlist.hiring.roles.rubric import Route
-from shortlist.hiring.threads.stages import Decision, Stage
-from shortlist.hiring.threads.tables import of_thread
 
 
 class Verdict(SQLModel, table=True):
     id: int | None = Field(default=None, primary_key=True)
-    application_id: str = of_thread()
+    application_id: str = of_application()
     decision: Decision = word(Decision)
     reviewer_id: str = Field(foreign_key="reviewer.id")
     by: str

@@ -1,4 +1,4 @@
-"""One thread's history as people read it, its mail as it was sent, and its files."""
+"""One application's history as people read it, its mail as it was sent, and its files."""
 
 from datetime import datetime
 
@@ -7,19 +7,19 @@ from sqlmodel import col, select
 
 from shortlist.cv.reading import Problem
 from shortlist.engine.errors import NotFound
+from shortlist.engine.idempotent import SendStatus
 from shortlist.engine.mail import message
 from shortlist.engine.mail.tables import Mail
-from shortlist.engine.once import SendStatus
 from shortlist.engine.outages import PROBE
 from shortlist.engine.outbox import Event
 from shortlist.engine.store.database import Tx
+from shortlist.hiring.applications import rows
+from shortlist.hiring.applications.ledger import can_resend, can_take_back
+from shortlist.hiring.applications.mail_kinds import MailKind
+from shortlist.hiring.applications.tables import Attachment, Cv, CvFile, Submission
 from shortlist.hiring.received import replies
 from shortlist.hiring.received.replies import ReplySeen
 from shortlist.hiring.team import access
-from shortlist.hiring.threads import rows
-from shortlist.hiring.threads.ledger import can_resend, can_take_back
-from shortlist.hiring.threads.mail_kinds import MailKind
-from shortlist.hiring.threads.tables import Attachment, Cv, CvFile, Submission
 
 
 class Entry(BaseModel, from_attributes=True):
@@ -51,16 +51,16 @@ class Timeline(BaseModel):
 
 
 def timeline(tx: Tx, application_id: str) -> Timeline:
-    thread = rows.thread(tx, application_id)
-    events = select(Event).where(Event.application_id == thread.id, Event.kind != PROBE)
-    mails = select(Mail).where(Mail.application_id == thread.id).order_by(col(Mail.position))
+    application = rows.application(tx, application_id)
+    events = select(Event).where(Event.application_id == application.id, Event.kind != PROBE)
+    mails = select(Mail).where(Mail.application_id == application.id).order_by(col(Mail.position))
     return Timeline(
         events=[
             Entry.model_validate(e) for e in tx.exec(events.order_by(col(Event.at), col(Event.id)))
         ],
-        mails=[as_shown(tx, mail, can_resend(thread, mail)) for mail in tx.exec(mails)],
+        mails=[as_shown(tx, mail, can_resend(application, mail)) for mail in tx.exec(mails)],
         replies=[
-            _reply_as_shown(tx, replies.as_seen(reply)) for reply in replies.of(tx, thread.id)
+            _reply_as_shown(tx, replies.as_seen(reply)) for reply in replies.of(tx, application.id)
         ],
     )
 
@@ -97,7 +97,7 @@ def as_sent(mail: Mail, resendable: bool = False) -> SentMail:
 
 def cv_file(tx: Tx, application_id: str, cv_id: str | None = None) -> tuple[Cv, bytes]:
     """The CV in force, or another of this application's."""
-    cv = tx.get(Cv, cv_id or rows.thread(tx, application_id).cv_id)
+    cv = tx.get(Cv, cv_id or rows.application(tx, application_id).cv_id)
     if cv is None or cv.application_id != application_id or cv.problem == Problem.MISSING:
         raise NotFound("There is no such file.")
     return cv, tx.get_one(CvFile, cv.id).data
@@ -106,7 +106,7 @@ def cv_file(tx: Tx, application_id: str, cv_id: str | None = None) -> tuple[Cv, 
 def attachment(tx: Tx, application_id: str, file_id: str) -> tuple[str, bytes]:
     """The name and the bytes of a file that answers a question, in force or kept beside."""
     kept = select(Submission.question_answers).where(Submission.application_id == application_id)
-    for answers in (rows.thread(tx, application_id).question_answers, *tx.exec(kept)):
+    for answers in (rows.application(tx, application_id).question_answers, *tx.exec(kept)):
         for answer in answers:
             if answer.file_id == file_id:
                 return answer.answer, tx.get_one(Attachment, (application_id, file_id)).data

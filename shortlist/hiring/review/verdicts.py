@@ -1,4 +1,4 @@
-"""A named person's verdict: giving it, taking it back, and ending its undo window."""
+"""Gives and undoes verdicts, and acts when none comes in time."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -7,23 +7,30 @@ from typing import Any
 from sqlmodel import col, select
 
 from shortlist.engine.errors import Conflict, Invalid, NotFound
+from shortlist.engine.idempotent import SendStatus
 from shortlist.engine.mail.tables import Mail
-from shortlist.engine.once import SendStatus
 from shortlist.engine.outbox import Signal
 from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.store.database import Tx
-from shortlist.hiring.interviews import bookings, diary, rounds
+from shortlist.hiring.applications import deadlines, events, ledger, moves, rows
+from shortlist.hiring.applications.deadlines import Deadline, is_due
+from shortlist.hiring.applications.flags import Flag
+from shortlist.hiring.applications.mail_kinds import MailKind
+from shortlist.hiring.applications.stages import (
+    IN_UNDO_WINDOW,
+    UNDECIDED,
+    Decision,
+    Move,
+    Stage,
+    undoes,
+)
+from shortlist.hiring.applications.tables import ApplicationRow
+from shortlist.hiring.interviews import availability, bookings, calendar_updates, rounds
 from shortlist.hiring.review.tables import Verdict
 from shortlist.hiring.scoring import rescoring
 from shortlist.hiring.scoring.tables import Score
 from shortlist.hiring.search import index
 from shortlist.hiring.team import access
-from shortlist.hiring.threads import clocks, events, ledger, moves, rows
-from shortlist.hiring.threads.clocks import Clock, is_due
-from shortlist.hiring.threads.flags import Flag
-from shortlist.hiring.threads.mail_kinds import MailKind
-from shortlist.hiring.threads.stages import IN_UNDO_WINDOW, UNDECIDED, Decision, Move, Stage, undoes
-from shortlist.hiring.threads.tables import Thread
 
 
 def decide(
@@ -37,23 +44,25 @@ def decide(
     total: int | None = None,
     role_filled: bool = False,
     paragraph: str = "",
-) -> Thread:
-    thread, role = rows.lock_thread_and_role(tx, application_id)
-    moves.require_revision(thread, revision)
+) -> ApplicationRow:
+    application, role = rows.lock_application_and_role(tx, application_id)
+    moves.require_revision(application, revision)
     if paragraph and decision is Decision.HIRE:
         raise Invalid({"paragraph": "No mail goes with a hire. Clear this, and write to them."})
     # An earlier verdict that is still in its undo window is taken back. Otherwise its mail would
     # go to someone who is now hired, or would invite someone to a role that is now filled.
-    must_yield = decision is Decision.HIRE or (role_filled and thread.stage is Stage.INVITING)
-    displaced = latest(tx, thread) if must_yield and thread.stage in IN_UNDO_WINDOW else None
+    must_yield = decision is Decision.HIRE or (role_filled and application.stage is Stage.INVITING)
+    displaced = (
+        latest(tx, application) if must_yield and application.stage in IN_UNDO_WINDOW else None
+    )
     if displaced:
-        take_back(tx, thread.id, by=by.name)
+        take_back(tx, application.id, by=by.name)
     if total is not None:
-        out_of = (tx.get(Score, thread.score_id or 0) or role.file.rubric).out_of
+        out_of = (tx.get(Score, application.score_id or 0) or role.file.rubric).out_of
         if not 0 <= total <= out_of:
             raise Invalid({"total": f"Give a total from 0 to {out_of}."})
     verdict = Verdict(
-        application_id=thread.id,
+        application_id=application.id,
         decision=decision,
         reviewer_id=by.id,
         by=by.name,
@@ -62,20 +71,21 @@ def decide(
         paragraph=paragraph or None,
         total=total,
         role_filled=role_filled,
-        stage_before=thread.stage,
-        route=thread.route,
-        rubric_version=thread.rubric_version or (None if total is None else role.rubric_version),
-        scored_total=thread.total,
+        stage_before=application.stage,
+        route=application.route,
+        rubric_version=application.rubric_version
+        or (None if total is None else role.rubric_version),
+        scored_total=application.total,
         displaced_id=displaced.id if displaced else None,
     )
-    moves.make(tx, thread, Move(decision))
+    moves.make(tx, application, Move(decision))
     if decision is Decision.ADVANCE:
-        rounds.begin_next(thread)
+        rounds.begin_next(application)
     tx.add(verdict)
-    thread.undo_until = role.file.timing.undo_window.after(tx.now)
-    events.record(tx, thread, decision, note, by=by.name, signal=Signal.VERDICT)
-    index.keep_note(tx, thread.id, note, by=by.name)
-    return thread
+    application.undo_until = role.file.timing.undo_window.after(tx.now)
+    events.record(tx, application, decision, note, by=by.name, signal=Signal.VERDICT)
+    index.keep_note(tx, application.id, note, by=by.name)
+    return application
 
 
 @dataclass
@@ -89,7 +99,7 @@ def decline_all(
 ) -> Batch:
     """`seen` maps each application's id to the revision that the reviewer saw."""
 
-    def decline(id: str, revision: int) -> Thread:
+    def decline(id: str, revision: int) -> ApplicationRow:
         return decide(
             tx, id, by=by, decision=Decision.DECLINE, revision=revision, role_filled=role_filled
         )
@@ -97,114 +107,116 @@ def decline_all(
     return _each(tx, seen, by, decline)
 
 
-def give_again(tx: Tx, verdict: Verdict) -> Thread:
+def give_again(tx: Tx, verdict: Verdict) -> ApplicationRow:
     """Restores a verdict that was taken back only to make way for something else."""
     return decide(
         tx,
         verdict.application_id,
         by=tx.get_one(Reviewer, verdict.reviewer_id),
         decision=verdict.decision,
-        revision=rows.lock_thread(tx, verdict.application_id).revision,
+        revision=rows.lock_application(tx, verdict.application_id).revision,
         note=verdict.note,
         paragraph=verdict.paragraph or "",
         total=verdict.total,
     )
 
 
-def undo(tx: Tx, application_id: str, *, by: Reviewer, revision: int | None = None) -> Thread:
+def undo(
+    tx: Tx, application_id: str, *, by: Reviewer, revision: int | None = None
+) -> ApplicationRow:
     """With the `revision` that the reviewer saw, a verdict that was given since is left alone."""
-    rows.lock_diary(tx)  # An interview that the verdict called off may come back.
-    thread, _ = rows.lock_thread_and_role(tx, application_id)
+    rows.lock_bookings(tx)  # An interview that the verdict called off may come back.
+    application, _ = rows.lock_application_and_role(tx, application_id)
     # Where no verdict can be undone at all, `take_back` has the more useful refusal.
-    if revision is not None and undoable(tx, thread):
-        moves.require_revision(thread, revision)
-    undo_latest(tx, thread, by=by.name)
-    return thread
+    if revision is not None and undoable(tx, application):
+        moves.require_revision(application, revision)
+    undo_latest(tx, application, by=by.name)
+    return application
 
 
-def undo_latest(tx: Tx, thread: Thread, *, by: str) -> None:
-    """Also gives again any verdict that it had displaced. Lock the diary first."""
-    verdict = latest(tx, thread)
-    take_back(tx, thread.id, by=by)
+def undo_latest(tx: Tx, application: ApplicationRow, *, by: str) -> None:
+    """Also gives again any verdict that it had displaced. Lock the bookings first."""
+    verdict = latest(tx, application)
+    take_back(tx, application.id, by=by)
     if verdict and verdict.displaced_id:
         give_again(tx, tx.get_one(Verdict, verdict.displaced_id))
 
 
 def undo_all(tx: Tx, seen: Mapping[str, int], *, by: Reviewer) -> Batch:
-    rows.lock_diary(tx)
+    rows.lock_bookings(tx)
     return _each(tx, seen, by, lambda id, revision: undo(tx, id, by=by, revision=revision))
 
 
-def take_back(tx: Tx, application_id: str, *, by: str) -> Thread:
-    thread, role = rows.lock_thread_and_role(tx, application_id)
-    if (verdict := undoable(tx, thread)) is None:
-        raise Conflict(_why_no_undo(tx, thread), application_id=thread.id)
+def take_back(tx: Tx, application_id: str, *, by: str) -> ApplicationRow:
+    application, role = rows.lock_application_and_role(tx, application_id)
+    if (verdict := undoable(tx, application)) is None:
+        raise Conflict(_why_no_undo(tx, application), application_id=application.id)
     verdict.undone_by, verdict.undone_at = by, tx.now
-    thread.undo_until = None
-    moves.take_back(tx, thread, verdict)
+    application.undo_until = None
+    moves.take_back(tx, application, verdict)
     if verdict.decision is Decision.ADVANCE:
-        rounds.go_back(tx, thread)
+        rounds.go_back(tx, application)
     if unsent := tx.get(Mail, verdict.mail_id or ""):
         unsent.dealt_with = True
-    bookings.put_back(tx, thread, unsent)
-    ledger.revive(tx, thread, cancelled_since=verdict.at)
-    if thread.stage in UNDECIDED:
-        rescoring.catch_up(tx, thread, role)
+    bookings.put_back(tx, application, unsent)
+    ledger.revive(tx, application, cancelled_since=verdict.at)
+    if application.stage in UNDECIDED:
+        rescoring.catch_up(tx, application, role)
     events.record(
-        tx, thread, "undo", f"Took back “{verdict.decision}”.", by=by, signal=Signal.VERDICT
+        tx, application, "undo", f"Took back “{verdict.decision}”.", by=by, signal=Signal.VERDICT
     )
-    bookings.follow(tx, thread, by=by)
-    return thread
+    bookings.follow(tx, application, by=by)
+    return application
 
 
-def end_undo_window(tx: Tx, application_id: str) -> Thread:
+def end_undo_window(tx: Tx, application_id: str) -> ApplicationRow:
     """Queues the verdict's mail. This is the only place where a decline is first queued."""
-    thread = rows.lock_thread(tx, application_id)
-    verdict = latest(tx, thread)
-    if verdict is None or not is_due(tx, thread, Clock.UNDO):
-        return thread
+    application = rows.lock_application(tx, application_id)
+    verdict = latest(tx, application)
+    if verdict is None or not is_due(tx, application, Deadline.UNDO):
+        return application
     details: dict[str, Any] = {"by": verdict.by}
     if verdict.paragraph:
         details["text"] = verdict.paragraph
-    wording = _wording(tx, thread, verdict)
-    moves.make(tx, thread, Move.END_UNDO_WINDOW)
+    wording = _wording(tx, application, verdict)
+    moves.make(tx, application, Move.END_UNDO_WINDOW)
     # A verdict on one imported person is as deliberate as releasing them all.
-    moves.flag(thread, Flag.NOT_RELEASED, False)
+    moves.flag(application, Flag.NOT_RELEASED, False)
     if verdict.decision.invites:
-        clocks.stop_invite(thread)
-        mail = ledger.queue(tx, thread, MailKind.INVITE, **details)
+        deadlines.stop_invite(application)
+        mail = ledger.queue(tx, application, MailKind.INVITE, **details)
     else:
-        details |= diary.call_off(tx, thread) | {"wording": wording}
+        details |= calendar_updates.call_off(tx, application) | {"wording": wording}
         if verdict.stage_before is Stage.LAPSED:
             details["lapsed"] = True
-        mail = ledger.queue(tx, thread, MailKind.DECLINE, **details)
+        mail = ledger.queue(tx, application, MailKind.DECLINE, **details)
     verdict.mail_id = mail.id
     if verdict.decision.invites:
         # A booking may have come during the window. Its confirmation then replaces the invite.
-        bookings.follow(tx, thread, by=verdict.by)
-    return thread
+        bookings.follow(tx, application, by=verdict.by)
+    return application
 
 
-def latest(tx: Tx, thread: Thread) -> Verdict | None:
-    given = select(Verdict).where(Verdict.application_id == thread.id)
+def latest(tx: Tx, application: ApplicationRow) -> Verdict | None:
+    given = select(Verdict).where(Verdict.application_id == application.id)
     return tx.exec(given.order_by(col(Verdict.id).desc()).limit(1)).first()
 
 
-def undoable(tx: Tx, thread: Thread) -> Verdict | None:
+def undoable(tx: Tx, application: ApplicationRow) -> Verdict | None:
     """The verdict, if any, of which the applicant has not been told."""
-    verdict = latest(tx, thread)
-    return verdict if verdict and can_undo(tx, thread, verdict) else None
+    verdict = latest(tx, application)
+    return verdict if verdict and can_undo(tx, application, verdict) else None
 
 
-def can_undo(tx: Tx, thread: Thread, verdict: Verdict) -> bool:
-    if verdict.undone_at or not undoes(verdict.decision, verdict.stage_before, thread.stage):
+def can_undo(tx: Tx, application: ApplicationRow, verdict: Verdict) -> bool:
+    if verdict.undone_at or not undoes(verdict.decision, verdict.stage_before, application.stage):
         return False
     if verdict.decision is Decision.HIRE:
-        return thread.undo_until is not None and tx.now < thread.undo_until
-    if thread.stage in IN_UNDO_WINDOW:
+        return application.undo_until is not None and tx.now < application.undo_until
+    if application.stage in IN_UNDO_WINDOW:
         return True
     # Though the invite itself never left, a booking and its cancellation have told them.
-    if verdict.decision.invites and thread.invited_at:
+    if verdict.decision.invites and application.invited_at:
         return False
     mail = tx.get(Mail, verdict.mail_id or "")
     if mail is None or mail.in_doubt_since or mail.dealt_with:
@@ -230,8 +242,8 @@ def _each(
     return batch
 
 
-def _why_no_undo(tx: Tx, thread: Thread) -> str:
-    verdict = latest(tx, thread)
+def _why_no_undo(tx: Tx, application: ApplicationRow) -> str:
+    verdict = latest(tx, application)
     if verdict is None or verdict.undone_at:
         return "There is no verdict to undo."
     mail = tx.get(Mail, verdict.mail_id or "")
@@ -242,17 +254,39 @@ def _why_no_undo(tx: Tx, thread: Thread) -> str:
     never_left = mail and mail.status is SendStatus.FAILED and not mail.in_doubt_since
     if mail and mail.status is not SendStatus.CANCELLED and (mail.dealt_with or not never_left):
         return f"It is too late to undo: the {mail.kind} mail may already have gone."
-    if thread.stage is Stage.HIRED:
+    if application.stage is Stage.HIRED:
         return "It is too late to undo the hire. You can reopen the application."
     return "That verdict can no longer be undone, since the application has moved on."
 
 
-def _wording(tx: Tx, thread: Thread, verdict: Verdict) -> str:
+def _wording(tx: Tx, application: ApplicationRow, verdict: Verdict) -> str:
     """Fits a decline to how far the person got."""
     if verdict.role_filled:
         return "role_filled"
-    if verdict.stage_before not in UNDECIDED and diary.was_interviewed(tx, thread):
+    if verdict.stage_before not in UNDECIDED and availability.was_interviewed(tx, application):
         return "decline_after_interview"
-    was_told = thread.invited_at or thread.round > 1
+    was_told = application.invited_at or application.round > 1
     was_invited = verdict.stage_before in (Stage.INVITED, Stage.BOOKED) and was_told
     return "decline_after_invite" if was_invited else "decline"
+
+
+def note_delay(tx: Tx, application_id: str) -> ApplicationRow:
+    application = rows.lock_application(tx, application_id)
+    if is_due(tx, application, Deadline.DELAY_NOTE):
+        if is_due(tx, application, Deadline.EXPIRY):
+            return expire(tx, application_id)
+        # The note promises the expiry's date, since a mail goes then even if nobody decides.
+        application.delay_note_at, application.due_at = None, application.expires_at
+        ledger.queue(tx, application, MailKind.DELAY)
+    return application
+
+
+def expire(tx: Tx, application_id: str) -> ApplicationRow:
+    application = rows.lock_application(tx, application_id)
+    if is_due(tx, application, Deadline.EXPIRY):
+        moves.make(tx, application, Move.EXPIRE)
+        ledger.queue(tx, application, MailKind.EXPIRY)
+        events.record(
+            tx, application, "expired", "Nobody gave a verdict in time. This is not a decline."
+        )
+    return application

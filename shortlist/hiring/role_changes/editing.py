@@ -6,6 +6,9 @@ from shortlist.engine import outbox
 from shortlist.engine.errors import Conflict, Invalid, Stale
 from shortlist.engine.store import transaction
 from shortlist.engine.store.database import Tx
+from shortlist.hiring.applications import faults, moves, rows
+from shortlist.hiring.applications.events import Subject
+from shortlist.hiring.applications.tables import ApplicationRow
 from shortlist.hiring.interviews import bookings, hosts
 from shortlist.hiring.review import interventions
 from shortlist.hiring.role_changes import role_warnings
@@ -13,9 +16,6 @@ from shortlist.hiring.roles import questions, rubric, rules
 from shortlist.hiring.roles.role_file import RoleFile
 from shortlist.hiring.roles.tables import Role, RubricVersion
 from shortlist.hiring.scoring import rescoring
-from shortlist.hiring.threads import faults, moves, rows
-from shortlist.hiring.threads.events import Subject
-from shortlist.hiring.threads.tables import Thread
 
 
 class Preview(rescoring.Estimate):
@@ -66,9 +66,12 @@ def apply(tx: Tx, file: RoleFile, *, by: str) -> Preview:
         ).max_cost_usd += made.max_cost_usd
     bookings.tell_of_new_place(tx, role, by=by, file=file)
     role.file, role.rubric_version = file, made.rubric_version
-    for thread in touched:
+    for application in touched:
         rescoring.start(
-            tx, thread, by=by, paid_by_version=made.rubric_version if made.max_cost_usd else None
+            tx,
+            application,
+            by=by,
+            paid_by_version=made.rubric_version if made.max_cost_usd else None,
         )
     outbox.announce(tx, Subject.ROLE, role.slug, "role_changed", " ".join(made.changes), by=by)
     return made
@@ -86,15 +89,15 @@ def raise_ceiling(
         raise Stale(f"Going on would add ${rest.max_cost_usd:.2f}, which is more than you saw.")
     version = tx.get_one(RubricVersion, (slug, role.rubric_version))
     version.max_cost_usd = round(version.max_cost_usd + rest.max_cost_usd, 2)
-    for thread in stopped:
-        interventions.retry_scoring(tx, thread.id, by=by)
-        moves.begin_screening(thread, version.version)
+    for application in stopped:
+        interventions.retry_scoring(tx, application.id, by=by)
+        moves.begin_screening(application, version.version)
     detail = f"Raised the re-score’s ceiling to ${version.max_cost_usd:.2f}."
     outbox.announce(tx, Subject.ROLE, slug, "role_changed", detail, by=by)
     return rest
 
 
-def _preview(tx: Tx, role: Role | None, file: RoleFile, touched: list[Thread]) -> Preview:
+def _preview(tx: Tx, role: Role | None, file: RoleFile, touched: list[ApplicationRow]) -> Preview:
     hosts.refuse_strangers(tx, file, role.file if role else None)
     if role:
         _refuse_reversed_rules(tx, role, file)
@@ -124,7 +127,12 @@ def _refuse_reversed_rules(tx: Tx, role: Role, file: RoleFile) -> None:
         and rule.question != old.question
         and rule.equals != old.equals
     }
-    if problems and tx.exec(select(Thread.id).where(Thread.role == role.slug).limit(1)).first():
+    if (
+        problems
+        and tx.exec(
+            select(ApplicationRow.id).where(ApplicationRow.role == role.slug).limit(1)
+        ).first()
+    ):
         raise Invalid(problems)
 
 

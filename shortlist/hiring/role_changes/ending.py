@@ -9,14 +9,14 @@ from shortlist.engine import outbox
 from shortlist.engine.errors import Conflict, Stale
 from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.store.database import Tx
+from shortlist.hiring.applications import rows
+from shortlist.hiring.applications.events import Subject
+from shortlist.hiring.applications.stages import OWED_AN_ANSWER, Stage
+from shortlist.hiring.applications.tables import ApplicationRow
 from shortlist.hiring.retention import holds
 from shortlist.hiring.review import verdicts
 from shortlist.hiring.review.tables import Verdict
 from shortlist.hiring.roles.tables import Role
-from shortlist.hiring.threads import rows
-from shortlist.hiring.threads.events import Subject
-from shortlist.hiring.threads.stages import OWED_AN_ANSWER, Stage
-from shortlist.hiring.threads.tables import Thread
 
 
 def close(tx: Tx, slug: str, *, by: str) -> Role:
@@ -30,7 +30,7 @@ def close(tx: Tx, slug: str, *, by: str) -> Role:
 
 def reopen(tx: Tx, slug: str, *, by: str) -> int:
     """Returns how many declines it took back, which would have said that the role is filled."""
-    rows.lock_diary(tx)
+    rows.lock_bookings(tx)
     role = rows.lock_role(tx, slug)
     if role.closed_at is None:
         return 0
@@ -43,17 +43,23 @@ def reopen(tx: Tx, slug: str, *, by: str) -> int:
 
 def declined_by_undone_fill(tx: Tx, slug: str) -> set[str]:
     """Who was chosen for a fill that was undone in the last day, so that the choice is not lost."""
-    undone = select(Verdict.at, Verdict.application_id).join(Thread).where(Thread.role == slug)
+    undone = (
+        select(Verdict.at, Verdict.application_id)
+        .join(ApplicationRow)
+        .where(ApplicationRow.role == slug)
+    )
     undone = undone.where(Verdict.role_filled, col(Verdict.undone_at) > tx.now - timedelta(days=1))
     found = tx.exec(undone.order_by(col(Verdict.at).desc())).all()
     return {application_id for at, application_id in found if at == found[0][0]}
 
 
-def owed_an_answer(tx: Tx, slug: str) -> list[Thread]:
+def owed_an_answer(tx: Tx, slug: str) -> list[ApplicationRow]:
     """Whom filling the role would decline."""
     rows.role(tx, slug)
-    owed = select(Thread).where(Thread.role == slug, col(Thread.stage).in_(OWED_AN_ANSWER))
-    return list(tx.exec(owed.order_by(col(Thread.applied_at), col(Thread.id))))
+    owed = select(ApplicationRow).where(
+        ApplicationRow.role == slug, col(ApplicationRow.stage).in_(OWED_AN_ANSWER)
+    )
+    return list(tx.exec(owed.order_by(col(ApplicationRow.applied_at), col(ApplicationRow.id))))
 
 
 def fill(
@@ -63,16 +69,20 @@ def fill(
 
     The hires in `keep` are held, since closing the role starts the clock for their erasure.
     """
-    rows.lock_diary(tx)  # An undo needs it, and it comes before the role.
+    rows.lock_bookings(tx)  # An undo needs it, and it comes before the role.
     role = close(tx, slug, by=by.name)
     role.earlier_fills = [*role.earlier_fills, *filter(None, [role.filled_at])]
     role.filled_at = tx.now
-    listed = select(Thread.id).where(Thread.role == slug, col(Thread.id).in_(seen))
+    listed = select(ApplicationRow.id).where(
+        ApplicationRow.role == slug, col(ApplicationRow.id).in_(seen)
+    )
     own = {id: seen[id] for id in tx.exec(listed)}
     batch = verdicts.decline_all(tx, own, by=by, role_filled=True)
     batch.left_out += [one for one in seen if one not in own]
-    hired = select(Thread.id).where(Thread.role == slug, Thread.stage == Stage.HIRED)
-    for application_id in tx.exec(hired.where(col(Thread.id).in_(keep))).all():
+    hired = select(ApplicationRow.id).where(
+        ApplicationRow.role == slug, ApplicationRow.stage == Stage.HIRED
+    )
+    for application_id in tx.exec(hired.where(col(ApplicationRow.id).in_(keep))).all():
         holds.hold(tx, application_id, "Hired.", by=by.name)
     detail = f"{len(batch.decided)} declined."
     outbox.announce(tx, Subject.ROLE, slug, "role_filled", detail, by=by.name)
@@ -86,7 +96,7 @@ def undo_fill(
 
     With the `filled_at` that the reviewer saw, a later fill is left alone.
     """
-    rows.lock_diary(tx)
+    rows.lock_bookings(tx)
     role = rows.lock_role(tx, slug)
     if role.filled_at is None:
         raise Conflict("This role is not marked as filled.")
@@ -105,14 +115,16 @@ def undo_fill(
 
 
 def _take_back(tx: Tx, slug: str, fills: list[datetime], by: str) -> verdicts.Batch:
-    declined = select(Verdict).join(Thread).where(Thread.role == slug, Verdict.role_filled)
+    declined = (
+        select(Verdict).join(ApplicationRow).where(ApplicationRow.role == slug, Verdict.role_filled)
+    )
     declined = declined.where(col(Verdict.at).in_(fills), col(Verdict.undone_at).is_(None))
     batch = verdicts.Batch()
-    for verdict in tx.exec(declined.order_by(col(Thread.id))).all():
-        thread = rows.lock_thread(tx, verdict.application_id)
-        if verdicts.undoable(tx, thread) is verdict:
-            verdicts.undo_latest(tx, thread, by=by)
-            batch.decided.append(thread.id)
+    for verdict in tx.exec(declined.order_by(col(ApplicationRow.id))).all():
+        application = rows.lock_application(tx, verdict.application_id)
+        if verdicts.undoable(tx, application) is verdict:
+            verdicts.undo_latest(tx, application, by=by)
+            batch.decided.append(application.id)
         else:
-            batch.left_out.append(thread.id)
+            batch.left_out.append(application.id)
     return batch

@@ -1,4 +1,4 @@
-"""What a person should know before they save a role: likely slips, and whom it reaches."""
+"""The warnings that are shown before a role is saved."""
 
 from collections.abc import Iterator
 
@@ -9,14 +9,14 @@ from shortlist.engine.installation import KEYWORD_SCORER
 from shortlist.engine.prices import is_priced
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import counted
-from shortlist.hiring.interviews import bookings, diary, hosts, slots
+from shortlist.hiring.applications.tables import ApplicationRow
+from shortlist.hiring.interviews import availability, bookings, hosts, slots
 from shortlist.hiring.retention.dates import WARNING_LEAD
 from shortlist.hiring.roles import rubric
 from shortlist.hiring.roles.protected import protected_characteristic
 from shortlist.hiring.roles.role_file import RoleFile
 from shortlist.hiring.roles.tables import Role
 from shortlist.hiring.roles.workdays import is_working_day, undo_window_is_too_long
-from shortlist.hiring.threads.tables import Thread
 
 
 def warnings(tx: Tx, role: Role | None, file: RoleFile) -> tuple[list[str], bool]:
@@ -39,7 +39,9 @@ def _of_applicants(tx: Tx, role: Role, file: RoleFile) -> Iterator[str]:
         yield "With this keep_for, the role's applications are erased at once."
 
     asked = {(rule.key, rule.kind): rule.question for rule in role.file.rules}
-    has_answers = tx.exec(select(Thread.id).where(Thread.role == role.slug).limit(1)).first()
+    has_answers = tx.exec(
+        select(ApplicationRow.id).where(ApplicationRow.role == role.slug).limit(1)
+    ).first()
     for rule in file.rules:
         if has_answers and (was := asked.get((rule.key, rule.kind))) not in (None, rule.question):
             yield (
@@ -48,7 +50,7 @@ def _of_applicants(tx: Tx, role: Role, file: RoleFile) -> Iterator[str]:
                 "one, with a key of its own."
             )
 
-    coming = diary.coming_bookings(tx, role)
+    coming = availability.coming_bookings(tx, role)
     if ours := bookings.given_a_new_place(tx, role, file):
         yield f"The new place is mailed to both sides of {counted(len(ours), 'booked interview')}."
     days = [booking.start.astimezone(file.zone).date() for booking in coming if booking.start]

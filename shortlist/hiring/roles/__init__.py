@@ -1,1 +1,1 @@
-"""What a role asks of applicants: its file, rules, rubric and working days."""
+"""The role file, with its rules, questions, rubric and working days."""

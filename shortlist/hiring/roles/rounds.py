@@ -1,4 +1,4 @@
-"""What a role says about its interviews: the first, and the rounds after it."""
+"""The role file's settings for its interviews: the first, and the rounds after it."""
 
 import re
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Where a role is done, and what it pays."""
+"""The role file's workplace, country and pay."""
 
 import re
 from typing import Annotated, Literal, Self

@@ -6,30 +6,36 @@ from sqlmodel import col, or_, select
 
 from shortlist.engine import signing
 from shortlist.engine.store.database import Tx
+from shortlist.hiring.applications.tables import ApplicationRow
 from shortlist.hiring.scoring.tables import Recall
-from shortlist.hiring.threads.tables import Thread
 
 _MOST_RECALLED = 20
 _OWN = aliased(Recall)
 _SAME_ADDRESS = col(Recall.address_key) == _OWN.address_key
 _EARLIER = (
     select(Recall.application_id)
-    .join(Thread)
+    .join(ApplicationRow)
     .join(_OWN, or_(_SAME_ADDRESS, Recall.cv_key == _OWN.cv_key))
-    .where(_OWN.application_id == bindparam("thread"), Thread.id != _OWN.application_id)
-    .where(Thread.applied_at <= bindparam("applied_at"))
-    .order_by(_SAME_ADDRESS.desc(), col(Thread.applied_at).desc())
+    .where(
+        _OWN.application_id == bindparam("application"), ApplicationRow.id != _OWN.application_id
+    )
+    .where(ApplicationRow.applied_at <= bindparam("applied_at"))
+    .order_by(_SAME_ADDRESS.desc(), col(ApplicationRow.applied_at).desc())
     .limit(_MOST_RECALLED)
 )
 
 
-def recall(tx: Tx, thread: Thread) -> list[str]:
-    return list(tx.exec(_EARLIER, params={"thread": thread.id, "applied_at": thread.applied_at}))
+def recall(tx: Tx, application: ApplicationRow) -> list[str]:
+    return list(
+        tx.exec(
+            _EARLIER, params={"application": application.id, "applied_at": application.applied_at}
+        )
+    )
 
 
-def recall_entry(tx: Tx, thread: Thread, cv_digest: str) -> Recall:
+def recall_entry(tx: Tx, application: ApplicationRow, cv_digest: str) -> Recall:
     return Recall(
-        application_id=thread.id,
-        address_key=signing.keyed_hash(tx.settings, thread.email_key),
+        application_id=application.id,
+        address_key=signing.keyed_hash(tx.settings, application.email_key),
         cv_key=signing.keyed_hash(tx.settings, cv_digest),
     )

@@ -1,4 +1,4 @@
-"""Scoring by reference: what the model is asked, and what counts as an answer.
+"""Builds the model's request to score a CV, and checks its reply.
 
 The model returns line numbers, never text, so a quote cannot be anything but the CV's own.
 """

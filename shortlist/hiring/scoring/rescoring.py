@@ -1,4 +1,4 @@
-"""What a change to a role does to its undecided threads, and what that can cost."""
+"""Previews and starts the re-screening that a change to a role calls for."""
 
 import math
 from dataclasses import replace
@@ -14,17 +14,17 @@ from shortlist.engine.model.ledger import ModelCall, Purpose
 from shortlist.engine.outbox import Signal
 from shortlist.engine.prices import Price
 from shortlist.engine.store.database import Tx
+from shortlist.hiring.applications import events, moves
+from shortlist.hiring.applications.flags import Flag
+from shortlist.hiring.applications.stages import UNDECIDED, Stage
+from shortlist.hiring.applications.tables import ApplicationRow, Cv
 from shortlist.hiring.roles import rules
 from shortlist.hiring.roles.role_file import RoleFile
 from shortlist.hiring.roles.rubric import Route
 from shortlist.hiring.roles.tables import Role
 from shortlist.hiring.scoring import scoring
 from shortlist.hiring.scoring.request import Request
-from shortlist.hiring.scoring.routing import route_for
-from shortlist.hiring.threads import events, moves
-from shortlist.hiring.threads.flags import Flag
-from shortlist.hiring.threads.stages import UNDECIDED, Stage
-from shortlist.hiring.threads.tables import Cv, Thread
+from shortlist.hiring.scoring.scorer import route_for
 
 # Stands in for a CV that has not been read yet.
 _ORDINARY_CV = ["x" * 6_000]
@@ -49,47 +49,51 @@ class Estimate(BaseModel):
     )
 
 
-def touched_by(tx: Tx, role: Role, new: RoleFile, *, lock: bool = False) -> list[Thread]:
-    undecided = select(Thread).where(Thread.role == role.slug, col(Thread.stage).in_(UNDECIDED))
-    undecided = undecided.order_by(col(Thread.id))
+def touched_by(tx: Tx, role: Role, new: RoleFile, *, lock: bool = False) -> list[ApplicationRow]:
+    undecided = select(ApplicationRow).where(
+        ApplicationRow.role == role.slug, col(ApplicationRow.stage).in_(UNDECIDED)
+    )
+    undecided = undecided.order_by(col(ApplicationRow.id))
     rubric_changes = new.rubric != role.file.rubric
     if not rubric_changes and new.rules == role.file.rules:
         return []
     return [
-        thread
-        for thread in tx.exec(undecided.with_for_update() if lock else undecided).all()
-        if _against_rules(new, thread) != _against_rules(role.file, thread)
-        or (rubric_changes and _gets_a_score(tx, thread, new))
+        application
+        for application in tx.exec(undecided.with_for_update() if lock else undecided).all()
+        if _against_rules(new, application) != _against_rules(role.file, application)
+        or (rubric_changes and _gets_a_score(tx, application, new))
     ]
 
 
-def estimate(tx: Tx, threads: list[Thread], new: RoleFile) -> Estimate:
+def estimate(tx: Tx, applications: list[ApplicationRow], new: RoleFile) -> Estimate:
     """The maximum is a ceiling: scoring reserves against it, and stops rather than pass it."""
-    found = Estimate(rescore_count=len(threads))
+    found = Estimate(rescore_count=len(applications))
     scorer = installation.scorer(tx)
     requests = []
-    for thread in threads:
+    for application in applications:
         route: Route | None
-        if not _gets_a_score(tx, thread, new):
-            route = Route.REVIEW if _misses_no_rule(new, thread) else Route.DECLINE
-        elif scored := scoring.complete_levels(tx, thread, new.rubric):
+        if not _gets_a_score(tx, application, new):
+            route = Route.REVIEW if _misses_no_rule(new, application) else Route.DECLINE
+        elif scored := scoring.complete_levels(tx, application, new.rubric):
             total = sum(level.score for level in scored[1].values())
-            is_outdated = rules.has_outdated_answer(new.rules, thread.answers)
+            is_outdated = rules.has_outdated_answer(new.rules, application.answers)
             route = route_for(
                 new.rubric,
                 scored[0],
                 total,
                 has_outdated_answer=is_outdated,
-                is_partly_read=Flag.PAGES_NOT_READ in thread.flags,
+                is_partly_read=Flag.PAGES_NOT_READ in application.flags,
             )
         else:
-            request = scoring.request_for(tx, thread, new.rubric, scorer)
-            is_read = tx.get_one(Cv, thread.cv_id).read
+            request = scoring.request_for(tx, application, new.rubric, scorer)
+            is_read = tx.get_one(Cv, application.cv_id).read
             requests.append(request if is_read else Request(new.rubric.criteria, _ORDINARY_CV))
             route = Route.REVIEW if scorer == KEYWORD_SCORER else None
-        if thread.route and route != thread.route:
-            change = RouteChange(id=thread.id, name=thread.name, before=thread.route, after=route)
-            is_open = route is None and thread.total is not None
+        if application.route and route != application.route:
+            change = RouteChange(
+                id=application.id, name=application.name, before=application.route, after=route
+            )
+            is_open = route is None and application.total is not None
             (found.may_change if is_open else found.route_changes).append(change)
     if requests:
         price = ledger.price(tx.settings, scorer)
@@ -102,37 +106,39 @@ def estimate(tx: Tx, threads: list[Thread], new: RoleFile) -> Estimate:
     return found
 
 
-def stopped_at_ceiling(tx: Tx, role: Role, *, lock: bool = False) -> list[Thread]:
+def stopped_at_ceiling(tx: Tx, role: Role, *, lock: bool = False) -> list[ApplicationRow]:
     """Those for whom another call could have cost more than the change's preview allowed."""
-    stopped = select(Thread).where(
-        Thread.role == role.slug,
-        col(Thread.stage).in_(UNDECIDED),
-        col(Thread.step).is_(None),
-        Thread.problem == scoring.AT_THE_CEILING,
+    stopped = select(ApplicationRow).where(
+        ApplicationRow.role == role.slug,
+        col(ApplicationRow.stage).in_(UNDECIDED),
+        col(ApplicationRow.step).is_(None),
+        ApplicationRow.problem == scoring.AT_THE_CEILING,
     )
-    stopped = stopped.order_by(col(Thread.id))
+    stopped = stopped.order_by(col(ApplicationRow.id))
     return list(tx.exec(stopped.with_for_update() if lock else stopped))
 
 
-def start(tx: Tx, thread: Thread, *, by: str, paid_by_version: int | None) -> None:
+def start(tx: Tx, application: ApplicationRow, *, by: str, paid_by_version: int | None) -> None:
     """It flags even a first score that is pending, so that an edit never sends an invite."""
-    moves.begin_screening(thread, paid_by_version)
-    moves.flag(thread, Flag.RESCORED)
-    events.record(tx, thread, "role_changed", "To be screened again.", by=by, signal=Signal.CHANGE)
+    moves.begin_screening(application, paid_by_version)
+    moves.flag(application, Flag.RESCORED)
+    events.record(
+        tx, application, "role_changed", "To be screened again.", by=by, signal=Signal.CHANGE
+    )
 
 
-def catch_up(tx: Tx, thread: Thread, role: Role) -> None:
-    """For a thread that is undecided once more, and may have missed a change while it was not."""
-    is_behind = thread.rubric_version not in (None, role.rubric_version)
-    as_screened = thread.rules, Flag.OUTDATED_ANSWER in thread.flags
-    is_behind |= _against_rules(role.file, thread) != as_screened
+def catch_up(tx: Tx, application: ApplicationRow, role: Role) -> None:
+    """For one that is undecided once more, and may have missed a change while it was not."""
+    is_behind = application.rubric_version not in (None, role.rubric_version)
+    as_screened = application.rules, Flag.OUTDATED_ANSWER in application.flags
+    is_behind |= _against_rules(role.file, application) != as_screened
     # A decided application keeps the route that it had, which keywords could once propose.
-    is_behind |= Flag.KEYWORD_SCORER in thread.flags and thread.route is not Route.REVIEW
-    if thread.stage is Stage.SCREENING:
-        moves.begin_screening(thread)
-    elif is_behind or thread.route is None:
-        moves.begin_screening(thread)
-        moves.flag(thread, Flag.RESCORED)
+    is_behind |= Flag.KEYWORD_SCORER in application.flags and application.route is not Route.REVIEW
+    if application.stage is Stage.SCREENING:
+        moves.begin_screening(application)
+    elif is_behind or application.route is None:
+        moves.begin_screening(application)
+        moves.flag(application, Flag.RESCORED)
 
 
 def _usual_tokens(tx: Tx, slug: str, scorer: str) -> tuple[int, int]:
@@ -149,17 +155,23 @@ def _room_for_calls(requests: list[Request], price: Price, at_once: int) -> floa
     return max(sum(most), most[-1] + retry)
 
 
-def _against_rules(role: RoleFile, thread: Thread) -> tuple[list[rules.RuleResult], bool]:
-    results = rules.check(role.rules, thread.answers, thread.asked)
-    return results, rules.has_outdated_answer(role.rules, thread.answers)
+def _against_rules(
+    role: RoleFile, application: ApplicationRow
+) -> tuple[list[rules.RuleResult], bool]:
+    results = rules.check(role.rules, application.answers, application.asked)
+    return results, rules.has_outdated_answer(role.rules, application.answers)
 
 
-def _misses_no_rule(role: RoleFile, thread: Thread) -> bool:
-    return all(result.passed for result in rules.check(role.rules, thread.answers, thread.asked))
+def _misses_no_rule(role: RoleFile, application: ApplicationRow) -> bool:
+    return all(
+        result.passed for result in rules.check(role.rules, application.answers, application.asked)
+    )
 
 
-def _gets_a_score(tx: Tx, thread: Thread, role: RoleFile) -> bool:
-    problem = tx.exec(select(Cv.problem).where(Cv.id == thread.cv_id)).one()
+def _gets_a_score(tx: Tx, application: ApplicationRow, role: RoleFile) -> bool:
+    problem = tx.exec(select(Cv.problem).where(Cv.id == application.cv_id)).one()
     return (
-        _misses_no_rule(role, thread) and problem is None and Flag.PERSON_ONLY not in thread.flags
+        _misses_no_rule(role, application)
+        and problem is None
+        and Flag.PERSON_ONLY not in application.flags
     )

@@ -1,4 +1,4 @@
-"""Scores with the model or, if there is none, by keywords, which cannot judge a claim."""
+"""The two scorers, the model and keywords, and the route that their total proposes."""
 
 import re
 from collections.abc import Sequence
@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from shortlist.engine.installation import KEYWORD_SCORER
 from shortlist.engine.model.interface import Message, Model, Reply, Stop, as_json
 from shortlist.engine.text import fold
-from shortlist.hiring.roles.rubric import TOP_LEVEL, Criterion
+from shortlist.hiring.roles.rubric import TOP_LEVEL, Criterion, Route, Rubric
 from shortlist.hiring.scoring.request import MOST_LINES, Level, Request
 
 
@@ -39,3 +39,17 @@ def _pattern(keyword: str) -> re.Pattern[str]:
     # Only Latin letters end a word, since Chinese and Japanese run words together.
     ending = "(?:s|es|ed|ing|ments?)?" if len(keyword) > 2 else ""
     return re.compile(rf"(?<![a-z0-9]){re.escape(fold(keyword))}{ending}(?![a-z])")
+
+
+def route_for(
+    rubric: Rubric, scorer: str, total: int, *, has_outdated_answer: bool, is_partly_read: bool
+) -> Route:
+    """Keywords find lines but cannot judge them, so their total proposes nothing.
+
+    An outdated answer may have been a No to what a new rule asks, so it stops an invite.
+    Pages that were not read may hold what the score lacks, so they stop a decline.
+    """
+    route = rubric.route(total)
+    if scorer == KEYWORD_SCORER or (has_outdated_answer and route is Route.INVITE):
+        return Route.REVIEW
+    return Route.REVIEW if is_partly_read and route is Route.DECLINE else route

@@ -14,20 +14,22 @@ from shortlist.engine.model import ledger
 from shortlist.engine.model.interface import MAX_TOKENS_AFTER_CUT_OFF, Reply, Stop
 from shortlist.engine.model.ledger import ModelCall, Purpose, Room
 from shortlist.engine.store.database import Tx
+from shortlist.hiring.applications import events, faults, moves, rows
+from shortlist.hiring.applications.flags import Flag
+from shortlist.hiring.applications.stages import Move, ScreeningStep, Stage
+from shortlist.hiring.applications.tables import ApplicationRow, Cv
 from shortlist.hiring.roles.rubric import Criterion, Route, Rubric
 from shortlist.hiring.roles.tables import RubricVersion
 from shortlist.hiring.scoring.cap import room_under_cap
 from shortlist.hiring.scoring.request import Level, Request, fingerprint
 from shortlist.hiring.scoring.tables import ScoringCall
-from shortlist.hiring.threads import events, faults, moves, rows
-from shortlist.hiring.threads.flags import Flag
-from shortlist.hiring.threads.stages import Move, ScreeningStep, Stage
-from shortlist.hiring.threads.tables import Cv, Thread
 
 AT_THE_CEILING = "Another try could cost more than the preview allowed."
 _CALLS = (
     select(ScoringCall)
-    .where(ScoringCall.application_id == bindparam("thread"), ScoringCall.cv_id == bindparam("cv"))
+    .where(
+        ScoringCall.application_id == bindparam("application"), ScoringCall.cv_id == bindparam("cv")
+    )
     .order_by(col(ScoringCall.at).desc())
 )
 
@@ -42,42 +44,49 @@ class PendingScore:
 
 def begin(tx: Tx, application_id: str, scorer: str) -> PendingScore | None:
     """The call to make. If none can be made yet, the row or its provider says when to ask again."""
-    known = rows.thread(tx, application_id)
+    known = rows.application(tx, application_id)
     # Reserving against a limit takes turns, or calls made together could pass it together.
     if known.paid_by_version or rows.role(tx, known.role).file.spend_cap_usd is not None:
         rows.lock_role(tx, known.role)
-    thread, role = rows.lock_thread_and_role(tx, application_id)
-    if thread.step is not ScreeningStep.SCORE or faults.scoring_must_wait(tx, thread):
+    application, role = rows.lock_application_and_role(tx, application_id)
+    if application.step is not ScreeningStep.SCORE or faults.scoring_must_wait(tx, application):
         return None
-    calls = _calls(tx, thread)
+    calls = _calls(tx, application)
     if _complete(calls, role.file.rubric):
         return None
-    request = _request(tx, thread, calls, role.file.rubric, scorer)
+    request = _request(tx, application, calls, role.file.rubric, scorer)
     most = request.prompt.most_cost(ledger.price(tx.settings, scorer))
-    under_cap, under_preview = room_under_cap(tx, role, most), _room_in_preview(tx, thread, most)
+    under_cap, under_preview = (
+        room_under_cap(tx, role, most),
+        _room_in_preview(tx, application, most),
+    )
     if under_cap is Room.NEVER:
         faults.reach_cap(tx, role)
         return None
     if under_preview is Room.NEVER:
-        _give_up(tx, thread, AT_THE_CEILING)
+        _give_up(tx, application, AT_THE_CEILING)
         return None
     if Room.WHEN_OTHERS_FINISH in (under_cap, under_preview):
-        thread.retry_score_at = tx.now + ledger.UNTIL_OTHERS_FINISH
+        application.retry_score_at = tx.now + ledger.UNTIL_OTHERS_FINISH
         return None
     if not outages.take_turn(tx, MODEL):
         return None
-    paid_for = {"subject_id": thread.id, "part": thread.paid_by_version, "role": thread.role}
+    paid_for = {
+        "subject_id": application.id,
+        "part": application.paid_by_version,
+        "role": application.role,
+    }
     reserved = ledger.reserve(tx, Purpose.SCORE, scorer, most, **paid_for)
-    return PendingScore(thread.id, thread.cv_id, request, reserved)
+    return PendingScore(application.id, application.cv_id, request, reserved)
 
 
 def finish(tx: Tx, made: PendingScore, reply: Reply) -> None:
-    """Keeps what was paid for, even if the thread has moved on."""
-    thread, _ = rows.lock_thread_and_role(tx, made.application_id)
+    """Keeps what was paid for, even if the application has moved on."""
+    application, _ = rows.lock_application_and_role(tx, made.application_id)
     ledger.settle(tx, made.reserved, reply)
     call = ScoringCall(
         **made.reserved.model_dump(include={"id", "scorer", "at"}),
-        application_id=thread.id,
+        application_id=application.id,
         cv_id=made.cv_id,
         paid_by_version=made.reserved.part,
         cut_off=reply.stop is Stop.CUT_OFF,
@@ -86,46 +95,53 @@ def finish(tx: Tx, made: PendingScore, reply: Reply) -> None:
     try:
         levels = made.request.levels_in(reply)
     except Failure as failure:
-        spared = outages.failed(tx, MODEL, thread.id, failure, tell_of_fault)
-        if not spared and thread.step is ScreeningStep.SCORE and thread.cv_id == call.cv_id:
-            _count_failure(tx, thread, failure)
+        spared = outages.failed(tx, MODEL, application.id, failure, tell_of_fault)
+        if (
+            not spared
+            and application.step is ScreeningStep.SCORE
+            and application.cv_id == call.cv_id
+        ):
+            _count_failure(tx, application, failure)
     else:
         call.levels = {fingerprint(c, call.scorer): levels[c.key] for c in made.request.criteria}
-        thread.scoring_failures = 0
-        outages.succeeded(tx, MODEL, thread.id)
+        application.scoring_failures = 0
+        outages.succeeded(tx, MODEL, application.id)
 
 
-def _count_failure(tx: Tx, thread: Thread, failure: Failure) -> None:
-    thread.scoring_failures += 1
-    thread.failures += 1
+def _count_failure(tx: Tx, application: ApplicationRow, failure: Failure) -> None:
+    application.scoring_failures += 1
+    application.failures += 1
     settings = tx.settings
     if failure.kind is Kind.PERMANENT:
-        _give_up(tx, thread, failure.reason)
+        _give_up(tx, application, failure.reason)
     elif (
-        thread.scoring_failures >= settings.model_tries or thread.failures >= settings.retry_budget
+        application.scoring_failures >= settings.model_tries
+        or application.failures >= settings.retry_budget
     ):
-        _give_up(tx, thread, f"{failure.reason} Its tries are used up.")
+        _give_up(tx, application, f"{failure.reason} Its tries are used up.")
     else:
-        pause = failure.pause(settings.first_retry_after.span, thread.scoring_failures)
-        thread.retry_score_at = tx.now + pause
+        pause = failure.pause(settings.first_retry_after.span, application.scoring_failures)
+        application.retry_score_at = tx.now + pause
 
 
-def complete_levels(tx: Tx, thread: Thread, rubric: Rubric) -> tuple[str, dict[str, Level]] | None:
+def complete_levels(
+    tx: Tx, application: ApplicationRow, rubric: Rubric
+) -> tuple[str, dict[str, Level]] | None:
     """A scorer that has already answered for every criterion, and its levels by criterion key."""
-    return _complete(_calls(tx, thread), rubric)
+    return _complete(_calls(tx, application), rubric)
 
 
-def last_paid_by(tx: Tx, thread: Thread) -> int | None:
+def last_paid_by(tx: Tx, application: ApplicationRow) -> int | None:
     """The rubric version under whose ceiling its latest call was made, if any."""
-    return next((call.paid_by_version for call in _calls(tx, thread)), None)
+    return next((call.paid_by_version for call in _calls(tx, application)), None)
 
 
-def request_for(tx: Tx, thread: Thread, rubric: Rubric, scorer: str) -> Request:
-    return _request(tx, thread, _calls(tx, thread), rubric, scorer)
+def request_for(tx: Tx, application: ApplicationRow, rubric: Rubric, scorer: str) -> Request:
+    return _request(tx, application, _calls(tx, application), rubric, scorer)
 
 
-def _calls(tx: Tx, thread: Thread) -> Sequence[ScoringCall]:
-    return tx.exec(_CALLS, params={"thread": thread.id, "cv": thread.cv_id}).all()
+def _calls(tx: Tx, application: ApplicationRow) -> Sequence[ScoringCall]:
+    return tx.exec(_CALLS, params={"application": application.id, "cv": application.cv_id}).all()
 
 
 def _known(
@@ -144,34 +160,36 @@ def _complete(calls: Sequence[ScoringCall], rubric: Rubric) -> tuple[str, dict[s
 
 
 def _request(
-    tx: Tx, thread: Thread, calls: Sequence[ScoringCall], rubric: Rubric, scorer: str
+    tx: Tx, application: ApplicationRow, calls: Sequence[ScoringCall], rubric: Rubric, scorer: str
 ) -> Request:
     # Imported here, since its patterns are slow to compile and most commands never score.
     from shortlist.cv.masking import mask
 
     known = _known(calls, rubric.criteria, scorer)
-    lines = mask(tx.get_one(Cv, thread.cv_id).lines, name=thread.name, email=thread.email)
+    lines = mask(
+        tx.get_one(Cv, application.cv_id).lines, name=application.name, email=application.email
+    )
     request = Request([c for c in rubric.criteria if c.key not in known], lines)
     was_cut_off = any(call.cut_off for call in calls)
     return replace(request, max_tokens=MAX_TOKENS_AFTER_CUT_OFF) if was_cut_off else request
 
 
-def _room_in_preview(tx: Tx, thread: Thread, most: float) -> Room:
+def _room_in_preview(tx: Tx, application: ApplicationRow, most: float) -> Room:
     """The room for this call under the price that the preview of a rubric change gave."""
-    if not (version := thread.paid_by_version):
+    if not (version := application.paid_by_version):
         return Room.NOW
-    previewed = tx.get_one(RubricVersion, (thread.role, version))
-    paid = ledger.of_role(thread.role, Purpose.SCORE), ModelCall.part == version
+    previewed = tx.get_one(RubricVersion, (application.role, version))
+    paid = ledger.of_role(application.role, Purpose.SCORE), ModelCall.part == version
     return ledger.room(tx, most, previewed.max_cost_usd, *paid)
 
 
-def _give_up(tx: Tx, thread: Thread, reason: str) -> None:
-    """A failure is never a score: the thread waits for a person, with whatever total it had."""
-    moves.end_screening(thread)
-    thread.problem = reason
-    moves.flag(thread, Flag.SCORING_FAILED)
-    events.record(tx, thread, "scoring_failed", reason)
-    if thread.total is None:
-        thread.route = Route.REVIEW
-    if thread.stage is Stage.SCREENING:
-        moves.make(tx, thread, Move.ROUTE_TO_REVIEW)
+def _give_up(tx: Tx, application: ApplicationRow, reason: str) -> None:
+    """A failure is never a score: it waits for a person, with whatever total it had."""
+    moves.end_screening(application)
+    application.problem = reason
+    moves.flag(application, Flag.SCORING_FAILED)
+    events.record(tx, application, "scoring_failed", reason)
+    if application.total is None:
+        application.route = Route.REVIEW
+    if application.stage is Stage.SCREENING:
+        moves.make(tx, application, Move.ROUTE_TO_REVIEW)

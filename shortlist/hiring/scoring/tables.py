@@ -5,9 +5,9 @@ from datetime import datetime
 from sqlmodel import Field, SQLModel
 
 from shortlist.engine.store.columns import document, random_id, word
+from shortlist.hiring.applications.tables import of_application
 from shortlist.hiring.roles.rubric import Route
 from shortlist.hiring.scoring.request import CriterionScore, Level
-from shortlist.hiring.threads.tables import of_thread
 
 
 class Recall(SQLModel, table=True):
@@ -24,7 +24,7 @@ class ScoringCall(SQLModel, table=True):
     __tablename__ = "scoring_call"
 
     id: str = random_id()
-    application_id: str = of_thread()
+    application_id: str = of_application()
     at: datetime
     cv_id: str
     scorer: str
@@ -35,7 +35,7 @@ class ScoringCall(SQLModel, table=True):
 
 class Score(SQLModel, table=True):
     id: int | None = Field(default=None, primary_key=True)
-    application_id: str = of_thread()
+    application_id: str = of_application()
     cv_id: str
     rubric_version: int
     scorer: str

@@ -22,12 +22,11 @@ from shortlist.engine.model.interface import (
     Stop,
 )
 from shortlist.engine.settings import Settings
+from shortlist.hiring.applications.flags import Flag, is_near_threshold
 from shortlist.hiring.roles.role_file import RoleFile
 from shortlist.hiring.roles.rubric import Route
 from shortlist.hiring.scoring.request import CriterionScore, Request, quoted
-from shortlist.hiring.scoring.routing import route_for
-from shortlist.hiring.scoring.scorer import name_of, score
-from shortlist.hiring.threads.flags import Flag, is_near_threshold
+from shortlist.hiring.scoring.scorer import name_of, route_for, score
 
 _TRIES = 3
 _LONGEST_PAUSE = timedelta(minutes=1)

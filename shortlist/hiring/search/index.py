@@ -8,10 +8,10 @@ from sqlmodel import col, delete, select
 
 from shortlist.engine.store.database import Database, Tx
 from shortlist.engine.store.transaction import is_postgresql
+from shortlist.hiring.applications.tables import Cv
 from shortlist.hiring.search import words
 from shortlist.hiring.search.tables import INDEX, Passage
 from shortlist.hiring.search.words import Term
-from shortlist.hiring.threads.tables import Cv
 
 _AT_ONCE = 100
 _FTS5 = table(INDEX, column("rowid"))

@@ -1,4 +1,4 @@
-"""What counts as a word. It is decided here, so that both databases find the same people."""
+"""Splits text into words for search, so that both databases find the same people."""
 
 import re
 from collections.abc import Iterable

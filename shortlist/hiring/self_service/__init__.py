@@ -1,1 +1,1 @@
-"""What applicants see and do from their own links."""
+"""The view and the actions behind an applicant's own links."""

@@ -9,7 +9,12 @@ from sqlmodel import select
 from shortlist.cv.reading import Problem
 from shortlist.engine.mail.tables import Mail
 from shortlist.engine.store.database import Tx
-from shortlist.hiring.interviews import diary
+from shortlist.hiring.applications import ledger, links, missing_answers, rows
+from shortlist.hiring.applications.flags import Flag
+from shortlist.hiring.applications.mail_kinds import MailKind, details_of
+from shortlist.hiring.applications.stages import MOVES, UNDECIDED, Decision, Move, Stage
+from shortlist.hiring.applications.tables import ApplicationRow, Cv
+from shortlist.hiring.interviews import availability
 from shortlist.hiring.interviews.tables import Booking
 from shortlist.hiring.retention.dates import erase_time
 from shortlist.hiring.review import verdicts
@@ -17,11 +22,6 @@ from shortlist.hiring.roles.questions import QuestionAnswer
 from shortlist.hiring.roles.role_file import RoleFile
 from shortlist.hiring.roles.rounds import RoundPlan
 from shortlist.hiring.roles.rules import Answer
-from shortlist.hiring.threads import gaps, ledger, links, rows
-from shortlist.hiring.threads.flags import Flag
-from shortlist.hiring.threads.mail_kinds import MailKind, details_of
-from shortlist.hiring.threads.stages import MOVES, UNDECIDED, Decision, Move, Stage
-from shortlist.hiring.threads.tables import Cv, Thread
 
 
 @dataclass(frozen=True)
@@ -78,60 +78,68 @@ class OwnView:
         return self.can_cancel if self.booking else self.stage in MOVES[Move.BOOK]
 
 
-def own_view(tx: Tx, thread: Thread) -> OwnView:
-    role = rows.role(tx, thread.role)
-    stage, round, booking = _as_last_told(tx, thread)
-    filename, problem = tx.exec(select(Cv.filename, Cv.problem).where(Cv.id == thread.cv_id)).one()
+def own_view(tx: Tx, application: ApplicationRow) -> OwnView:
+    role = rows.role(tx, application.role)
+    stage, round, booking = _as_last_told(tx, application)
+    filename, problem = tx.exec(
+        select(Cv.filename, Cv.problem).where(Cv.id == application.cv_id)
+    ).one()
 
-    interviews = diary.interviews(tx, thread)
+    interviews = availability.interviews(tx, application)
 
     def ahead(instant: datetime | None) -> datetime | None:
         return instant if instant and instant > tx.now else None
 
     return OwnView(
         role=role.file,
-        name=thread.name,
-        email=thread.email,
-        applied_at=thread.applied_at,
-        answers=thread.answers,
-        asked=thread.asked,
-        question_answers=thread.question_answers,
+        name=application.name,
+        email=application.email,
+        applied_at=application.applied_at,
+        answers=application.answers,
+        asked=application.asked,
+        question_answers=application.question_answers,
         filename=filename,
         cv_advice=Problem(problem).advice if problem and filename else None,
-        person_only=Flag.PERSON_ONLY in thread.flags,
+        person_only=Flag.PERSON_ONLY in application.flags,
         stage=stage,
         round=round,
         earlier_rounds=[one for one in interviews if one.round < round],
         coming=next((one for one in interviews if ahead(one.start)), None),
-        hear_by=ahead(thread.outcome_by if booking else thread.due_at),
-        book_by=ahead(thread.lapse_at),
+        hear_by=ahead(application.outcome_by if booking else application.due_at),
+        book_by=ahead(application.lapse_at),
         booking=booking,
         is_past=booking is not None and not ahead(booking.start),
-        awaits_host=diary.awaits_host(tx, thread),
-        book_token=links.token(tx.settings, "book", thread),
-        status_token=links.token(tx.settings, "status", thread),
+        awaits_host=availability.awaits_host(tx, application),
+        book_token=links.token(tx.settings, "book", application),
+        status_token=links.token(tx.settings, "status", application),
         erase_at=erase_time(role),
-        is_back=stage is Stage.WITHDRAWN and Flag.REPEAT_DIFFERS in thread.flags,
-        is_incomplete=not filename or bool(gaps.not_asked(role.file, thread)),
+        is_back=stage is Stage.WITHDRAWN and Flag.REPEAT_DIFFERS in application.flags,
+        is_incomplete=not filename or bool(missing_answers.not_asked(role.file, application)),
     )
 
 
-def _as_last_told(tx: Tx, thread: Thread) -> tuple[Stage, int, Booking | None]:
-    verdict = verdicts.undoable(tx, thread)
-    stage = verdict.stage_before if verdict else thread.stage
-    round = thread.round - 1 if verdict and verdict.decision is Decision.ADVANCE else thread.round
+def _as_last_told(tx: Tx, application: ApplicationRow) -> tuple[Stage, int, Booking | None]:
+    verdict = verdicts.undoable(tx, application)
+    stage = verdict.stage_before if verdict else application.stage
+    round = (
+        application.round - 1
+        if verdict and verdict.decision is Decision.ADVANCE
+        else application.round
+    )
     if stage not in MOVES[Move.BOOK]:
         # A missed rule ends screening at once, so the end of screening would give it away.
         return Stage.REVIEW if stage is Stage.SCREENING else stage, round, None
-    confirmed = [one for one in diary.interviews(tx, thread) if one.round == round]
+    confirmed = [one for one in availability.interviews(tx, application) if one.round == round]
     booking = confirmed[-1] if confirmed else None
     if booking is None and verdict and (unsent := tx.get(Mail, verdict.mail_id or "")):
         booking = tx.get(Booking, details_of(unsent).booking_id)
     if booking:
         return Stage.BOOKED, round, booking
-    if verdict and thread.stage is Stage.HIRED:
+    if verdict and application.stage is Stage.HIRED:
         # The mail that cancels a hire's interview says that we will be in touch, and asks nothing.
-        since = (mail for mail in ledger.to_applicant(tx, thread) if mail.queued_at >= verdict.at)
+        since = (
+            mail for mail in ledger.to_applicant(tx, application) if mail.queued_at >= verdict.at
+        )
         if stage is Stage.BOOKED and any(mail.kind is MailKind.CANCELLATION for mail in since):
             return Stage.HIRED, round, None
     return Stage.INVITED if stage is Stage.BOOKED else stage, round, None

@@ -1,4 +1,4 @@
-"""Who may see and do what. Pages, routes, commands, mail and Ask all ask here, and nowhere else.
+"""Checks who may see and do what, for pages, routes, commands, mail and Ask alike.
 
 `admit` says whether a person may do one thing. `narrow` then hides the rows of other roles from
 every query that reads for them, so a list or a count cannot forget to leave those out.
@@ -21,8 +21,8 @@ from shortlist.engine.mail.tables import Mail
 from shortlist.engine.outbox import Event
 from shortlist.engine.reviewers import Kind, Reviewer
 from shortlist.engine.store.database import Tx
+from shortlist.hiring.applications.tables import ApplicationRow
 from shortlist.hiring.roles.tables import Role
-from shortlist.hiring.threads.tables import Thread
 
 
 class Right(StrEnum):
@@ -86,7 +86,9 @@ def admit(
 
 def visible(tx: Tx, person: Reviewer, application_ids: Collection[str]) -> set[str]:
     """Those of these applications that exist, in a role that the person sees."""
-    found = select(Thread.id, Thread.role).where(col(Thread.id).in_(application_ids))
+    found = select(ApplicationRow.id, ApplicationRow.role).where(
+        col(ApplicationRow.id).in_(application_ids)
+    )
     return {id for id, role in tx.exec(found) if may(person, Right.READ, role)}
 
 
@@ -130,7 +132,7 @@ def _only_theirs(person_id: str, roles: tuple[str, ...]) -> list[LoaderCriteriaO
 
 def _conditions(person_id: str, roles: tuple[str, ...]) -> Iterator[tuple[type[SQLModel], Any]]:
     """Any table with a `role` or an `application_id` is covered, so a new one is too."""
-    thread = SQLModel.metadata.tables["thread"].alias("owning_thread")
+    application = SQLModel.metadata.tables["thread"].alias("owning_application")
     for mapper in sorted(default_registry.mappers, key=lambda one: one.class_.__name__):
         entity = mapper.class_
         if entity is Role:
@@ -141,7 +143,9 @@ def _conditions(person_id: str, roles: tuple[str, ...]) -> Iterator[tuple[type[S
             # As an expression, or SQLite would choose the index on `role` over a better one.
             yield entity, entity.role.concat("").in_(roles)
         elif "application_id" in mapper.columns:
-            theirs = exists().where(thread.c.id == entity.application_id, thread.c.role.in_(roles))
+            theirs = exists().where(
+                application.c.id == entity.application_id, application.c.role.in_(roles)
+            )
             yield entity, theirs | col(Event.subject_id).in_(roles) if entity is Event else theirs
 
 

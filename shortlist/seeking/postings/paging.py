@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from shortlist.engine.failures import Failure, Kind
 from shortlist.engine.web.client import Validators
-from shortlist.engine.web.trouble import Gone, Offline
+from shortlist.engine.web.failures import Gone, Offline
 from shortlist.seeking.postings.document import Document
 from shortlist.seeking.postings.format import MISSHAPEN
 from shortlist.seeking.postings.identity import finished, identity_of, stamped

@@ -3,7 +3,7 @@
 from shortlist.engine.errors import Refused
 from shortlist.engine.failures import Failure, Kind
 from shortlist.engine.web.addresses import web_address
-from shortlist.engine.web.trouble import Gone
+from shortlist.engine.web.failures import Gone
 from shortlist.seeking.postings.document import Document
 from shortlist.seeking.postings.identity import identity_of, identity_on_a_board
 from shortlist.seeking.postings.jsonld import has_expired, job_postings

@@ -11,7 +11,7 @@ from shortlist.engine.errors import Refused
 from shortlist.engine.failures import Failure
 from shortlist.engine.web.addresses import is_web, origin, web_address
 from shortlist.engine.web.client import Reply, Validators
-from shortlist.engine.web.trouble import Offline
+from shortlist.engine.web.failures import Offline
 from shortlist.seeking.postings.document import Document
 from shortlist.seeking.postings.format import MISSHAPEN, Format
 from shortlist.seeking.postings.sources import FORMATS, PAGE

@@ -11,7 +11,7 @@ from pydantic import BaseModel, ValidationError
 from shortlist.engine.failures import Failure, Kind
 from shortlist.engine.mail import composing
 from shortlist.engine.text import scrubbed
-from shortlist.engine.web.trouble import retry_after
+from shortlist.engine.web.failures import retry_after
 from shortlist.seeking.documents.packet import Attachment, File, Packet
 from shortlist.seeking.pursuits.submitting import NotOpen, Rejected, Submission
 from shortlist.seeking.web.fetcher import Fetcher

@@ -4,8 +4,8 @@ from collections.abc import Collection, Mapping
 
 from shortlist.engine import installation
 from shortlist.engine.errors import Conflict, Invalid, Stale
+from shortlist.engine.idempotent import SendStatus
 from shortlist.engine.installation import KEYWORD_SCORER
-from shortlist.engine.once import SendStatus
 from shortlist.engine.outbox import Signal
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import Line, Prose, checked, counted

@@ -7,7 +7,7 @@ from typing import Any
 from sqlmodel import col, delete, select, update
 
 from shortlist.engine import outbox
-from shortlist.engine.once import SendStatus
+from shortlist.engine.idempotent import SendStatus
 from shortlist.engine.outbox import Event
 from shortlist.engine.store.database import Tx
 from shortlist.seeking.documents.packet import File

@@ -8,8 +8,8 @@ from sqlmodel import col, select
 
 from shortlist.engine import installation, outbox
 from shortlist.engine.errors import Conflict, NotFound, Stale
+from shortlist.engine.idempotent import SendStatus
 from shortlist.engine.mail.notices import notify
-from shortlist.engine.once import SendStatus
 from shortlist.engine.outbox import Signal
 from shortlist.engine.store.database import Tx
 from shortlist.engine.subjects import SubjectKind

@@ -3,10 +3,10 @@
 from datetime import datetime, timedelta
 from enum import StrEnum
 
-from shortlist.engine import once
+from shortlist.engine import idempotent
 from shortlist.engine.failures import Blame, Failure, Kind
 from shortlist.engine.store.database import Tx
-from shortlist.engine.subjects import Finding
+from shortlist.engine.subjects import ActivityResult
 from shortlist.seeking.pursuits import rows
 from shortlist.seeking.pursuits.rows import WAITS_FOR_USER, PursuitRows
 from shortlist.seeking.search.tables import Stage
@@ -26,7 +26,7 @@ class Awaits(StrEnum):
     NOTHING = "nothing"
 
 
-class PursuitState(Finding):
+class PursuitState(ActivityResult):
     """All that the workflow knows. It holds nothing personal."""
 
     awaits: Awaits = Awaits.NOTHING
@@ -69,7 +69,7 @@ def try_later(
         failure = Failure(Kind.PUT_OFF, failure.reason, failure.retry_after)
     is_charged = failure.kind is not Kind.PUT_OFF
     tries = tries if pursuit.retries_left else 0
-    if not once.fail(tx, pursuit, failure, tries=tries, drops_repeats=is_safe):
+    if not idempotent.fail(tx, pursuit, failure, tries=tries, drops_repeats=is_safe):
         return False
     if is_charged:
         pursuit.retries_left -= 1

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
-from shortlist.engine import once
+from shortlist.engine import idempotent
 from shortlist.engine.failures import Failure, Kind
-from shortlist.engine.once import SendStatus
+from shortlist.engine.idempotent import SendStatus
 from shortlist.engine.store.database import Tx
 from shortlist.seeking.documents.packet import Attachment, File, Packet
 from shortlist.seeking.pursuits import likeness, proposing, rows
@@ -50,10 +50,12 @@ def begin(tx: Tx, id: str) -> Submission | None:
     """What to send, or None if nothing is to leave now, as when the user must send it."""
     if not is_due(tx, one := rows.lock(tx, id), Awaits.SUBMISSION):
         return None
-    if once.is_abandoned(tx, one.pursuit):
+    if idempotent.is_abandoned(tx, one.pursuit):
         died = Failure(Kind.IN_DOUBT, "The worker stopped while the application was leaving.")
         # Our own restart costs the pursuit nothing.
-        if not once.fail(tx, one.pursuit, died, tries=0, drops_repeats=_is_safe(one), spared=True):
+        if not idempotent.fail(
+            tx, one.pursuit, died, tries=0, drops_repeats=_is_safe(one), spared=True
+        ):
             _give_up(tx, one, died)
             return None
     if not proposing.catch_up(tx, one):
@@ -74,17 +76,19 @@ def claim(tx: Tx, submission: Submission) -> str | None:
     one = rows.lock(tx, submission.id)
     if not (_may_go(tx, one, submission) and proposing.catch_up(tx, one)):
         return None
-    return None if _skip_if_a_repeat(tx, one) else once.claim(tx, one.pursuit, submission.within)
+    return (
+        None if _skip_if_a_repeat(tx, one) else idempotent.claim(tx, one.pursuit, submission.within)
+    )
 
 
 def report(tx: Tx, submission: Submission, token: str | None, failure: Failure | None) -> None:
     """What the receiver answered. `token` is None if the try failed before it made a claim."""
     one = rows.lock(tx, submission.id)
     pursuit = one.pursuit
-    if not (once.is_news(pursuit, token, failure) if token else _may_go(tx, one, submission)):
+    if not (idempotent.is_news(pursuit, token, failure) if token else _may_go(tx, one, submission)):
         return
     if failure is None:
-        once.settle(tx, pursuit, SendStatus.SENT)
+        idempotent.settle(tx, pursuit, SendStatus.SENT)
         if one.stage not in APPLIED:
             pursuit.packet, pursuit.approval = submission.packet, submission.seal
             rows.move(tx, one, *_arrival(submission.packet))
@@ -94,7 +98,7 @@ def report(tx: Tx, submission: Submission, token: str | None, failure: Failure |
 
 def _may_go(tx: Tx, one: PursuitRows, submission: Submission) -> bool:
     is_approved = one.stage is Stage.APPROVED and one.pursuit.approval == submission.seal
-    return is_approved and once.is_due(tx, one.pursuit)
+    return is_approved and idempotent.is_due(tx, one.pursuit)
 
 
 def _skip_if_a_repeat(tx: Tx, one: PursuitRows) -> bool:
@@ -117,7 +121,7 @@ def _arrival(packet: Packet) -> tuple[Stage, str]:
 
 
 def _give_up(tx: Tx, one: PursuitRows, failure: Failure) -> None:
-    once.settle(tx, one.pursuit, SendStatus.FAILED)
+    idempotent.settle(tx, one.pursuit, SendStatus.FAILED)
     said = f"{failure.reason} {failure.said}" if isinstance(failure, Rejected) else failure.reason
     if one.pursuit.status is SendStatus.UNKNOWN:
         rows.move(tx, one, Stage.UNKNOWN, f"It may have arrived. {said} {_ASK_THEM}")

@@ -4,12 +4,12 @@ from datetime import datetime
 
 from sqlmodel import Field, SQLModel
 
-from shortlist.engine.once import Once
+from shortlist.engine.idempotent import IdempotentSend
 from shortlist.engine.store.columns import document
 from shortlist.seeking.documents.packet import Packet, Value
 
 
-class Pursuit(Once, table=True):
+class Pursuit(IdempotentSend, table=True):
     """Its steps come one at a time, so they share `due_at`, `failures` and `problem`."""
 
     id: str = Field(primary_key=True)  # A digest of the search's id and the posting's identity.

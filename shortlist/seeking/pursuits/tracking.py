@@ -9,7 +9,7 @@ from sqlmodel import col
 
 from shortlist.engine import outbox
 from shortlist.engine.errors import Conflict, Invalid
-from shortlist.engine.once import SendStatus
+from shortlist.engine.idempotent import SendStatus
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import Line
 from shortlist.engine.web.addresses import web_address

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from sqlmodel import col, func, select
 
 from shortlist.engine.errors import NotFound
-from shortlist.engine.once import SendStatus
+from shortlist.engine.idempotent import SendStatus
 from shortlist.engine.outbox import Event
 from shortlist.engine.store.database import Tx
 from shortlist.engine.times import when

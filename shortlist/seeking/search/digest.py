@@ -5,7 +5,7 @@ from typing import Any
 from sqlmodel import col, func, select, update
 
 from shortlist.engine import installation
-from shortlist.engine.mail.delivery import Post
+from shortlist.engine.mail.delivery import MailSender
 from shortlist.engine.mail.message import Letter
 from shortlist.engine.mail.notices import notify
 from shortlist.engine.mail.tables import Mail
@@ -17,7 +17,7 @@ DIGEST = "postings"
 _MOST_LINES = 5
 
 
-class SearchPost(Post):
+class SearchMailSender(MailSender):
     def write(self, tx: Tx, mail: Mail) -> Letter:
         letter = super().write(tx, mail)
         letter.templates = __package__

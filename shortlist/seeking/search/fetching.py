@@ -14,7 +14,7 @@ from shortlist.engine.store.database import Tx
 from shortlist.engine.subjects import Attempt
 from shortlist.engine.text import counted
 from shortlist.engine.web.client import Validators
-from shortlist.engine.web.trouble import Offline
+from shortlist.engine.web.failures import Offline
 from shortlist.seeking.postings.paging import Cursor, Page
 from shortlist.seeking.postings.source import Source
 from shortlist.seeking.search import keeping, rows

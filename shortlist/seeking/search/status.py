@@ -9,7 +9,7 @@ from sqlmodel import col, func, select
 
 from shortlist.engine import faults, installation
 from shortlist.engine.faults import FaultSeen
-from shortlist.engine.mail.notices import IN_TROUBLE
+from shortlist.engine.mail.notices import NEEDS_ATTENTION
 from shortlist.engine.mail.tables import Mail
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import counted
@@ -73,7 +73,7 @@ def status(tx: Tx) -> Status:
         spent_usd=costs.spent(tx),
         spend_cap_usd=search.file.limits.spend_cap_usd,
         sends_mail=installation.sends_mail(tx),
-        mail_problem=tx.exec(select(Mail.problem).where(IN_TROUBLE)).first(),
+        mail_problem=tx.exec(select(Mail.problem).where(NEEDS_ATTENTION)).first(),
         faults=faults.current(tx),
     )
 

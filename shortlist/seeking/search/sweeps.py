@@ -9,7 +9,7 @@ from shortlist.engine import installation, outages
 from shortlist.engine.faults import MODEL, Provider, must_wait
 from shortlist.engine.installation import KEYWORD_SCORER
 from shortlist.engine.store.database import Tx
-from shortlist.engine.subjects import Finding
+from shortlist.engine.subjects import ActivityResult
 from shortlist.seeking.profile.search_file import Timing
 from shortlist.seeking.search import choosing, digest, fetching, filtering, keeping, rows, scoring
 from shortlist.seeking.search.tables import Search, Step, StoredPosting, StoredSource, Sweep
@@ -19,7 +19,7 @@ _SCORED_AT_ONCE = 50
 _LATE = timedelta(seconds=30)
 
 
-class SearchState(Finding):
+class SearchState(ActivityResult):
     """All that the workflow knows. It holds nothing personal."""
 
     profile_version: str = ""
@@ -34,7 +34,7 @@ class SearchState(Finding):
         return self.step is not Step.DONE
 
 
-class Due(Finding):
+class Due(ActivityResult):
     """The sources or postings that the present step has yet to deal with."""
 
     state: SearchState

@@ -14,7 +14,7 @@ import httpx2
 from protego import Protego
 
 from shortlist.engine.failures import Failure, Kind
-from shortlist.engine.web import trouble
+from shortlist.engine.web import failures
 from shortlist.engine.web.addresses import origin
 from shortlist.engine.web.client import (
     MAX_SECONDS,
@@ -132,7 +132,7 @@ class Fetcher:
                 raise Failure(Kind.IN_DOUBT, "The site never said whether it took it.") from None
             if isinstance(error, Failure):
                 raise
-            raise trouble.from_error(error, name_exists=False) from None
+            raise failures.from_error(error, name_exists=False) from None
 
     @asynccontextmanager
     async def _turn(self, terms: Terms, url: str, typed: bool) -> AsyncIterator[None]:

@@ -14,10 +14,10 @@ from server import startup
 from shortlist import migrations
 from shortlist.engine import outbox
 from shortlist.engine.errors import Conflict, Refused
+from shortlist.hiring.applications.stages import Decision
 from shortlist.hiring.privacy import erasure, export
 from shortlist.hiring.review import listing, verdicts
 from shortlist.hiring.search.tables import INDEX
-from shortlist.hiring.threads.stages import Decision
 from shortlist.seeking.privacy import TABLES as forgotten_with_a_search
 from shortlist.tables import is_modelled
 
@@ -88,7 +88,7 @@ def test_a_backup_knows_every_table_whichever_modules_its_command_has_loaded(des
     }
 
 
-def test_the_same_application_at_the_same_moment_is_one_thread(desk):
+def test_the_same_application_at_the_same_moment_is_one_application(desk):
     emails = ["ada@example.org", "ADA@example.org", "Ada@Example.Org"] * 3
 
     with ThreadPoolExecutor(9) as pool:

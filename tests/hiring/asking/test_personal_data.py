@@ -8,6 +8,8 @@ from sqlmodel import select
 
 from shortlist.cv.upload import Upload
 from shortlist.engine.errors import NotFound
+from shortlist.hiring.applications import rows
+from shortlist.hiring.applications.tables import Cv
 from shortlist.hiring.asking.assistant import ASSISTANT
 from shortlist.hiring.asking.tables import Conversation, ConversationMention, Turn
 from shortlist.hiring.privacy import erasure, purge
@@ -15,8 +17,6 @@ from shortlist.hiring.privacy.export import export_application
 from shortlist.hiring.reports.report import report
 from shortlist.hiring.review import interventions
 from shortlist.hiring.role_changes import ending
-from shortlist.hiring.threads import rows
-from shortlist.hiring.threads.tables import Cv
 from tests.hiring.asking.script import at_place, on_named, question, say, shown, told, use
 from tests.support import people
 from tests.support.disk import bytes_on_disk
@@ -48,7 +48,7 @@ def test_no_tool_tells_the_model_who_someone_is_yet_the_reviewer_reads_it_all(de
     desk.decide(desk.apply(role="earlier-role", **ZELDA), "decline", note="RECALLED")
     id = desk.apply(**ZELDA)
     desk.do(interventions.add_note, id, "NOTED: her sister Griselda rang.", by="Rita Reviewer")
-    desk.do(lambda tx: setattr(tx.get(Cv, rows.thread(tx, id).cv_id), "hidden", "CONCEALED"))
+    desk.do(lambda tx: setattr(tx.get(Cv, rows.application(tx, id).cv_id), "hidden", "CONCEALED"))
 
     turn = talk.ask(
         f"Why did zelda quillfeather ({id}, ZELDA@example.org, 07700 900456) get that? "

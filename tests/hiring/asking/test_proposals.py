@@ -7,12 +7,12 @@ from shortlist.cv.upload import Upload
 from shortlist.engine import reviewers
 from shortlist.engine.durations import Duration
 from shortlist.engine.errors import Conflict, NotFound
+from shortlist.hiring.applications.stages import Decision
 from shortlist.hiring.asking import conversations, proposals, questions
 from shortlist.hiring.asking.transcript import headings, transcript
 from shortlist.hiring.review import interventions, verdicts
 from shortlist.hiring.review.timeline import timeline
 from shortlist.hiring.role_changes import ending
-from shortlist.hiring.threads.stages import Decision
 from tests.hiring.asking.script import on_named, on_open, refusal, say, told, use, uses
 from tests.support import people
 

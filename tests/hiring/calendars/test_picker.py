@@ -10,7 +10,7 @@ from shortlist.engine import reviewers
 from shortlist.engine.errors import Invalid
 from shortlist.engine.reviewers import Kind
 from shortlist.engine.settings import Settings
-from shortlist.hiring.calendars import copies, reading
+from shortlist.hiring.calendars import busy_cache, reading
 from shortlist.hiring.interviews import bookings
 from shortlist.hiring.team import members
 from tests.hiring.calendars.files import between, calendar, event
@@ -130,7 +130,7 @@ def test_a_booking_does_not_wait_long_for_a_calendar_that_hangs(desk, boards, mo
     boards.delay = 30
 
     assert "Booked." in page.press("Book", start=at(9).isoformat()).text
-    assert desk.ask(copies.of, desk.reviewer.id).problem == "It took too long to read."
+    assert desk.ask(busy_cache.of, desk.reviewer.id).problem == "It took too long to read."
 
 
 def test_an_address_typed_on_a_page_may_not_lead_to_a_private_network(desk, boards):
@@ -143,14 +143,14 @@ def test_an_address_typed_on_a_page_may_not_lead_to_a_private_network(desk, boar
         assert "leads to a private address" in refused.text and SECRET not in refused.html
     assert "starts with https://" in page.press("Connect", address="my calendar").text
 
-    assert boards.connections == 0 and desk.ask(copies.of, ivy.id) is None
+    assert boards.connections == 0 and desk.ask(busy_cache.of, ivy.id) is None
 
 
 def test_an_address_from_a_page_stays_guarded_when_it_is_read_again(desk, boards, monkeypatch):
     page = Visitor(desk.database).sign_in(desk.reviewer).open("/app/calendar")
     url = boards.serve(SECRET, calendar(between(at(9), at(10))))
     with monkeypatch.context() as while_it_seems_public:
-        while_it_seems_public.setattr("shortlist.engine.web.guard.is_public", lambda ip: True)
+        while_it_seems_public.setattr("shortlist.engine.web.client.is_public", lambda ip: True)
         connected = page.press("Connect", address=url)
     assert "Wed 6 Jan, 09:00 to 10:00" in connected.text
 
@@ -168,7 +168,7 @@ def test_a_refused_address_leaves_the_earlier_one_and_a_private_one_may_not_lead
     with pytest.raises(Invalid, match="private address"):
         connect(desk, desk.reviewer, boards.serve("moved", redirect(elsewhere)))
 
-    assert desk.ask(copies.of, desk.reviewer.id).busy == [(at(9), at(10))]
+    assert desk.ask(busy_cache.of, desk.reviewer.id).busy == [(at(9), at(10))]
 
 
 @pytest.mark.both_engines
@@ -183,19 +183,19 @@ def test_neither_the_address_nor_an_event_is_stored_and_a_leaver_s_times_go(desk
     assert "secret key has changed" in refresh(desk, sam).found
     desk.do(reviewers.remove, SAM)
 
-    assert refresh(desk, sam).read_again_at is None and desk.ask(copies.of, sam.id) is None
+    assert refresh(desk, sam).read_again_at is None and desk.ask(busy_cache.of, sam.id) is None
 
 
 def test_a_slow_reading_does_not_undo_a_later_one(desk, boards):
     connect(desk, desk.reviewer, boards.serve(SECRET, calendar()))
-    was, began_at = desk.ask(copies.of, desk.reviewer.id), desk.now
+    was, began_at = desk.ask(busy_cache.of, desk.reviewer.id), desk.now
     desk.outage("1m")
     boards.serve(SECRET, calendar(between(at(9), at(10))))
     refresh(desk, desk.reviewer)
 
-    desk.do(copies.keep, was, [], began_at)
+    desk.do(busy_cache.keep, was, [], began_at)
 
-    assert desk.ask(copies.of, desk.reviewer.id).busy == [(at(9), at(10))]
+    assert desk.ask(busy_cache.of, desk.reviewer.id).busy == [(at(9), at(10))]
 
 
 def test_a_calendar_is_asked_for_as_by_a_browser_that_names_shortlist(desk, boards):

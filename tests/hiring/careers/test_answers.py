@@ -9,14 +9,14 @@ import pytest
 from sqlmodel import select
 
 from shortlist.cv.upload import MAX_ATTACHMENT_BYTES, Upload
+from shortlist.hiring.applications import links, rows
+from shortlist.hiring.applications.tables import ApplicationRow, Attachment
 from shortlist.hiring.asking import disclosure
 from shortlist.hiring.intake import amendments, importing, sheet
 from shortlist.hiring.privacy import erasure, export
 from shortlist.hiring.reports.spreadsheet import spreadsheet
 from shortlist.hiring.review import timeline
 from shortlist.hiring.roles.questions import Attached
-from shortlist.hiring.threads import links, rows
-from shortlist.hiring.threads.tables import Attachment, Thread
 from tests.hiring.careers.form import LETTER, QUESTIONS, api, post, send_form
 from tests.support import people, providers
 from tests.support.visitor import Page
@@ -30,11 +30,11 @@ def with_questions(desk):
 
 
 def only(desk):
-    return desk.get(desk.ask(lambda tx: tx.exec(select(Thread.id)).one()))
+    return desk.get(desk.ask(lambda tx: tx.exec(select(ApplicationRow.id)).one()))
 
 
 def own_page(desk, outsider, id):
-    return outsider.open(links.applicant_link(desk.database.settings, "status", desk.thread(id)))
+    return outsider.open(links.applicant_link(desk.database.settings, "status", desk.row(id)))
 
 
 def test_unanswered_questions_are_held_against_nobody(desk):
@@ -169,7 +169,9 @@ def test_a_sheet_brings_answers_and_files_and_may_lack_a_required_one(desk, rita
     for said in ("Imported 2 applications.", "2 were already there."):
         done = rita.http.post("/app/roles/developer/import", data=form, files=files)
         assert said in Page(rita, done).text
-    id = desk.ask(lambda tx: tx.exec(select(Thread.id).where(Thread.name == "Ada")).one())
+    id = desk.ask(
+        lambda tx: tx.exec(select(ApplicationRow.id).where(ApplicationRow.name == "Ada")).one()
+    )
     why, letter = desk.get(id).question_answers
     assert why.answer == "One\nTwo" and not desk.get(id).submissions
     assert desk.ask(timeline.attachment, id, letter.file_id) == LETTER

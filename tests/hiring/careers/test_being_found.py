@@ -6,9 +6,9 @@ import pytest
 from defusedxml import ElementTree
 from protego import Protego
 
+from shortlist.hiring.applications import links
 from shortlist.hiring.reports.report import FromSource, report
 from shortlist.hiring.role_changes import ending
-from shortlist.hiring.threads import links
 from tests.hiring.careers.form import QUESTIONS, TERMS, api, as_the_job_search_reads, post
 from tests.support import people
 from tests.support.visitor import Visitor, sign_in_link
@@ -125,14 +125,14 @@ def test_indeeds_feed_has_its_elements_with_no_entity_and_no_typed_tag(desk, out
 @pytest.mark.parametrize("url", ["https://jobs.example.com", "https://example.com/hiring"])
 def test_crawlers_may_read_the_sitemaps_pages_and_no_signed_link(make_desk, url):
     desk = make_desk(public_url=url)
-    http, thread = Visitor(desk.database).http, desk.thread(desk.apply())
+    http, application = Visitor(desk.database).http, desk.row(desk.apply())
     robots = Protego.parse(http.get(f"{url}/robots.txt").text)
     (sitemap,) = robots.sitemaps
     pages = [one[0].text for one in ElementTree.fromstring(http.get(sitemap).content)]
     assert pages == [f"{url}/jobs", f"{url}/jobs/developer"]
     assert all(robots.can_fetch(page, "Googlebot") for page in [*pages, f"{url}/jobs.json"])
     signed = [
-        links.applicant_link(desk.database.settings, p, thread)
+        links.applicant_link(desk.database.settings, p, application)
         for p in ("status", "book", "applied")
     ]
     signed.append(sign_in_link(desk.database, desk.reviewer))

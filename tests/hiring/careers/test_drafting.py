@@ -13,14 +13,14 @@ from shortlist.cv.upload import Upload
 from shortlist.engine.failures import Failure, Kind
 from shortlist.engine.model.interface import Message, Reply, Stop
 from shortlist.engine.prices import PRICES
+from shortlist.hiring.applications import rows
 from shortlist.hiring.draft_jobs.tables import DraftJob, DraftJobFile
 from shortlist.hiring.drafting import calls, jobs
 from shortlist.hiring.drafting.calls import JobCall
 from shortlist.hiring.drafting.request import Request
 from shortlist.hiring.privacy import erasure
 from shortlist.hiring.role_changes import editing
-from shortlist.hiring.roles import starting_points
-from shortlist.hiring.threads import rows
+from shortlist.hiring.roles import role_templates
 from tests.hiring.careers.form import ADVERT, drafted
 from tests.support import model as stand_in
 from tests.support import people
@@ -191,7 +191,7 @@ def test_with_no_key_a_template_fills_in_the_rubric_and_keeps_the_advert(make_de
     assert "The role is open" in editor.press("Create the role").text
     role = desk.ask(rows.role, "bookkeeper").file
     assert (role.description, role.rubric.criteria[0].title) == ("Ours", "Ledgers and reconciling")
-    for template in starting_points.templates().values():
+    for template in role_templates.templates().values():
         assert desk.ask(editing.preview, template).warnings == []
 
 

@@ -9,8 +9,8 @@ from PIL import ExifTags, Image
 from sqlalchemy.exc import OperationalError
 
 from shortlist.engine.errors import Invalid
+from shortlist.hiring.applications import links, rows
 from shortlist.hiring.careers import colours, company, markdown
-from shortlist.hiring.threads import links, rows
 from tests.hiring.careers.form import QUESTIONS, TERMS, api, logo
 from tests.support import people
 from tests.support.visitor import Page
@@ -97,9 +97,7 @@ def test_the_look_is_on_the_job_pages_the_applicants_pages_and_their_mail(desk, 
         in save(rita, rita.open("/app/company"), logo(), privacy_notice=notice, **DETAILS).text
     )
     id, settings = desk.apply(people.INVITE), desk.database.settings
-    own = [
-        links.applicant_link(settings, purpose, desk.thread(id)) for purpose in ("status", "book")
-    ]
+    own = [links.applicant_link(settings, purpose, desk.row(id)) for purpose in ("status", "book")]
     errors = ["/jobs/nothing", "/status/cut-short", "/applied/cut-short"]
     assert {outsider.open(path).status for path in errors} == {404, 422}
     assert "Harbour" not in rita.open("/app/roles/nothing").text

@@ -3,10 +3,10 @@
 import pytest
 
 from shortlist.engine.errors import Invalid
+from shortlist.hiring.applications import rows
 from shortlist.hiring.roles import questions, role_file
 from shortlist.hiring.roles.questions import Question
 from shortlist.hiring.roles.terms import Pay
-from shortlist.hiring.threads import rows
 from tests.hiring.careers.form import QUESTIONS, TERMS, api
 from tests.support import people
 

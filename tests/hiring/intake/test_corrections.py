@@ -5,10 +5,10 @@ import json
 from sqlmodel import select
 
 from shortlist.cv.upload import CV_EMPTY
+from shortlist.hiring.applications.tables import Submission
 from shortlist.hiring.intake import amendments
 from shortlist.hiring.review import interventions
 from shortlist.hiring.role_changes import ending
-from shortlist.hiring.threads.tables import Submission
 from tests.hiring.intake.test_command import write_sheet
 from tests.hiring.intake.test_page import PAGE, imported
 from tests.hiring.intake.test_sheet import HEADER
@@ -45,7 +45,7 @@ def test_the_check_and_the_import_name_each_row_that_differs_and_what_becomes_of
     for page in (checked, done):
         assert f"Okafor: Row 2 is already there. It differs in cv, salary, {KEPT}" in page.text
         assert ": Row 3 is already there. It differs in name," in page.text
-    stored = {(one.name, desk.thread(one.id).answers["salary"]) for one in imported(desk)}
+    stored = {(one.name, desk.row(one.id).answers["salary"]) for one in imported(desk)}
     assert stored == {("Ada Okafor", 50_000), ("Ben Roux", 50_000)}
     assert kept_beside(desk) == [60_000]
 

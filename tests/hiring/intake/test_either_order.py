@@ -143,7 +143,7 @@ def test_a_row_replaces_no_answer(desk, rita):
 
     import_sheet(rita, sheet(with_cv=False))
 
-    assert desk.thread(id).answers == people.ANSWERS
+    assert desk.row(id).answers == people.ANSWERS
     assert [kept.answers["years"] for kept in desk.get(id).submissions] == [0]
 
 

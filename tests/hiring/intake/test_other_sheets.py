@@ -137,7 +137,7 @@ def test_what_a_row_lacks_fails_no_rule_and_the_receipt_asks_for_it(desk, rita):
 
 def test_an_answer_that_was_not_asked_holds_an_invite_that_nothing_else_holds(desk):
     id = desk.apply(people.INVITE, answers={"salary": ""}, imported_by="Rita", settle=False)
-    desk.apply(people.INVITE, email=desk.thread(id).email)
+    desk.apply(people.INVITE, email=desk.row(id).email)
     assert (desk.get(id).stage, desk.get(id).route) == ("review", "invite")
     assert desk.get(id).flags == ["not_asked", "repeat_differs"]
 

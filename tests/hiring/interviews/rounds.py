@@ -5,9 +5,9 @@ from datetime import timedelta
 from icalendar import Calendar
 
 from shortlist.engine import reviewers
-from shortlist.hiring.interviews import diary
+from shortlist.hiring.applications import rows
+from shortlist.hiring.interviews import availability
 from shortlist.hiring.self_service import self_service
-from shortlist.hiring.threads import rows
 from tests.support import people
 
 RITA, SAM = people.REVIEWER[1], "sam@example.com"
@@ -23,8 +23,8 @@ def with_two_rounds(desk, **interviews):
 
 def slots(desk, id):
     def free(tx):
-        thread = rows.thread(tx, id)
-        return list(diary.free_slots(tx, rows.role(tx, thread.role), thread))
+        application = rows.application(tx, id)
+        return list(availability.free_slots(tx, rows.role(tx, application.role), application))
 
     return desk.ask(free)
 

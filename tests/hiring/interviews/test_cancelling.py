@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 
 from shortlist.engine.errors import Conflict
-from shortlist.hiring.calendars import copies
+from shortlist.hiring.calendars import busy_cache
 from shortlist.hiring.calendars.tables import Calendar
 from shortlist.hiring.interviews import bookings, scorecards
 from shortlist.hiring.review import verdicts
@@ -22,7 +22,7 @@ def rita(desk):
 
 def hand_in(desk, id, notes):
     said = {"levels": dict.fromkeys(people.CRITERIA, 4), "recommendation": "yes", "notes": notes}
-    desk.do(scorecards.leave, id, desk.thread(id).booking_id, by=desk.reviewer, **said)
+    desk.do(scorecards.leave, id, desk.row(id).booking_id, by=desk.reviewer, **said)
 
 
 def test_an_interview_that_has_taken_place_cannot_be_cancelled(desk, rita):
@@ -79,7 +79,7 @@ def test_booking_over_a_hosts_busy_time_is_asked_about_first(desk, rita):
     id, start = desk.apply(people.INVITE), desk.now + timedelta(days=2)
     busy = [(start, start + timedelta(hours=1))]
     own = {"reviewer_id": desk.reviewer.id, "sealed_address": "", "site": "example.org"}
-    desk.do(copies.connect, Calendar(**own, may_be_private=False, busy=busy, read_at=desk.now))
+    desk.do(busy_cache.connect, Calendar(**own, may_be_private=False, busy=busy, read_at=desk.now))
 
     asked = rita.open(f"/app/applications/{id}").press("Book", start=f"{start:%Y-%m-%dT%H:%M}")
 
@@ -90,7 +90,7 @@ def test_booking_over_a_hosts_busy_time_is_asked_about_first(desk, rita):
 
 def test_a_scorecards_link_opens_its_own_interview_after_signing_in(desk):
     id = interviewed(desk)
-    first = desk.thread(id).booking_id
+    first = desk.row(id).booking_id
     desk.wait("2h")
     desk.do(bookings.book_by_hand, id, desk.now - timedelta(hours=1), by="Rita")
     rita = Visitor(desk.database)
@@ -98,4 +98,4 @@ def test_a_scorecards_link_opens_its_own_interview_after_signing_in(desk):
     rita.open(f"/app/applications/{id}/scorecard?interview={first}")
     page = rita.open(sign_in_link(desk.database, desk.reviewer)).press("Continue")
 
-    assert page.value("interview") == first != desk.thread(id).booking_id
+    assert page.value("interview") == first != desk.row(id).booking_id

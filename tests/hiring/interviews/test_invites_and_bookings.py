@@ -6,12 +6,12 @@ import pytest
 from icalendar import Calendar
 
 from shortlist.engine.errors import Conflict
+from shortlist.hiring.applications import links
+from shortlist.hiring.applications.state import application_state
 from shortlist.hiring.interviews import booking_events, bookings
 from shortlist.hiring.interviews.facts import BookingFact, BookingStatus, Source
 from shortlist.hiring.review import verdicts
 from shortlist.hiring.self_service.own_view import own_view
-from shortlist.hiring.threads import links
-from shortlist.hiring.threads.state import thread_state
 from tests.support import people
 from tests.support.providers import (
     NO_SUCH_ADDRESS,
@@ -20,11 +20,11 @@ from tests.support.visitor import Visitor
 
 
 def book_outside(desk, id, with_token=True):
-    thread, start = desk.thread(id), desk.now + timedelta(days=40)
-    token = links.token(desk.database.settings, "book", thread) if with_token else None
+    application, start = desk.row(id), desk.now + timedelta(days=40)
+    token = links.token(desk.database.settings, "book", application) if with_token else None
     times = start, start + timedelta(minutes=30)
     fact = BookingFact(
-        Source.CALCOM, "b", BookingStatus.CONFIRMED, *times, token, email=thread.email
+        Source.CALCOM, "b", BookingStatus.CONFIRMED, *times, token, email=application.email
     )
     desk.do(booking_events.record, fact)
 
@@ -34,7 +34,7 @@ def test_after_a_failed_invite_and_a_cancelled_booking_the_link_books_a_time(des
     desk.decide(id, "invite")
     desk.outage("15m")
     desk.do(verdicts.end_undo_window, id)
-    desk.send(desk.ask(thread_state, id).mail.id, NO_SUCH_ADDRESS)
+    desk.send(desk.ask(application_state, id).mail.id, NO_SUCH_ADDRESS)
     desk.do(bookings.book_by_hand, id, desk.now + timedelta(days=2), by="Rita")
     desk.settle()
     desk.do(bookings.cancel, id, by="Rita")
@@ -75,7 +75,7 @@ def test_a_booking_that_was_not_accepted_does_not_stand_in_a_later_invite_s_way(
     desk.decide(id, "invite")
     desk.wait("15m")
 
-    seen = desk.ask(own_view, desk.thread(id))
+    seen = desk.ask(own_view, desk.row(id))
     assert (seen.stage, seen.can_book, desk.kinds(id)) == ("invited", True, ["receipt", "invite"])
     assert "cancel_outside_booking" in desk.get(id).flags
 

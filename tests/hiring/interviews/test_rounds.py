@@ -6,14 +6,14 @@ import pytest
 
 from shortlist.engine import reviewers
 from shortlist.engine.errors import Conflict
+from shortlist.hiring.applications import links, rows
+from shortlist.hiring.applications.state import application_state
 from shortlist.hiring.interviews import booking_events, bookings
 from shortlist.hiring.interviews.facts import BookingFact, BookingStatus, Source
 from shortlist.hiring.privacy import erasure
 from shortlist.hiring.review import interventions, verdicts
 from shortlist.hiring.self_service import self_service
 from shortlist.hiring.self_service.own_view import own_view
-from shortlist.hiring.threads import links, rows
-from shortlist.hiring.threads.state import thread_state
 from tests.hiring.interviews.rounds import (
     PAIRING,
     RITA,
@@ -39,7 +39,7 @@ def advance(desk, id):
 
 
 def report(desk, id, reference, start, status=BookingStatus.CONFIRMED, replaces=None):
-    token = links.token(desk.database.settings, "book", desk.thread(id))
+    token = links.token(desk.database.settings, "book", desk.row(id))
     times = start, start + timedelta(minutes=30)
     fact = BookingFact(Source.WEBHOOK, reference, status, *times, token, replaces)
     desk.do(booking_events.record, fact)
@@ -99,14 +99,14 @@ def test_only_someone_with_an_interview_can_be_advanced(desk):
 @pytest.mark.parametrize("mail_failed", [False, True])
 def test_an_advance_is_unseen_and_can_be_undone_until_its_mail_has_gone(desk, mail_failed):
     id = interviewed(desk)
-    before, seen = desk.get(id), desk.ask(own_view, desk.thread(id))
+    before, seen = desk.get(id), desk.ask(own_view, desk.row(id))
 
     desk.decide(id, "advance")
     if mail_failed:
         desk.outage("15m")
         desk.do(verdicts.end_undo_window, id)
-        desk.send(desk.ask(thread_state, id).mail.id, NO_SUCH_ADDRESS)
-    assert desk.ask(own_view, desk.thread(id)) == seen
+        desk.send(desk.ask(application_state, id).mail.id, NO_SUCH_ADDRESS)
+    assert desk.ask(own_view, desk.row(id)) == seen
     desk.do(verdicts.undo, id, by=desk.reviewer)
 
     now = desk.get(id)
@@ -153,7 +153,7 @@ def test_reminders_follow_a_move_and_none_goes_for_a_time_that_is_near_cancelled
     desk.settle()
 
     reminded = [(mail.to, mail.at) for mail in desk.sent if mail.kind == "interview_reminder"]
-    assert reminded == [(desk.thread(moved).email, later - timedelta(days=1))]
+    assert reminded == [(desk.row(moved).email, later - timedelta(days=1))]
     assert len(to(desk, RITA, "host_reminder")) == 1
 
 
@@ -183,14 +183,14 @@ def test_an_interview_that_is_still_ahead_stays_when_they_are_advanced(desk):
     assert [mail.at - ended for mail in desk.mails(id)[-2:]] == [timedelta(1), timedelta(2)]
     assert desk.get(id).stage == "lapsed"
     assert [mail.kind for mail in to(desk, RITA)] == ["interview", "host_reminder", "scorecard"]
-    assert not desk.ask(thread_state, id).needs_a_run
+    assert not desk.ask(application_state, id).needs_a_run
 
 
 @pytest.mark.parametrize("ending", ["decline", "withdrawal", "erasure"])
 def test_an_ending_calls_off_every_round_that_is_still_ahead(desk, ending):
     with_two_rounds(desk)
     id = desk.apply(people.INVITE)
-    address = desk.thread(id).email
+    address = desk.row(id).email
     book(desk, id)
     advance(desk, id)
     book(desk, id)

@@ -8,12 +8,12 @@ from itertools import permutations
 import pytest
 from sqlmodel import select
 
-from shortlist.hiring.interviews import booking_events, diary
+from shortlist.hiring.applications import rows
+from shortlist.hiring.interviews import availability, booking_events
 from shortlist.hiring.interviews.facts import BookingFact, BookingStatus, Source
 from shortlist.hiring.interviews.tables import Booking
 from shortlist.hiring.privacy import erasure
 from shortlist.hiring.review.attention import attention
-from shortlist.hiring.threads import rows
 from tests.support import people
 from tests.support.site import WEBHOOK_SECRET, sign
 from tests.support.visitor import Visitor
@@ -77,7 +77,7 @@ def send(desk, *events):
 
 def invited(desk):
     id = desk.apply(people.INVITE)
-    return id, desk.thread(id).email, desk.mails(id, "invite")[0].link("book").rpartition("/")[2]
+    return id, desk.row(id).email, desk.mails(id, "invite")[0].link("book").rpartition("/")[2]
 
 
 def booked_at(desk, *ids):
@@ -89,7 +89,9 @@ def stored(desk):
 
 
 def is_free(desk, start):
-    return start in desk.ask(lambda tx: list(diary.free_slots(tx, rows.role(tx, "developer"))))
+    return start in desk.ask(
+        lambda tx: list(availability.free_slots(tx, rows.role(tx, "developer")))
+    )
 
 
 @pytest.mark.parametrize(
@@ -139,7 +141,7 @@ def test_a_team_s_event_type_is_the_role_s_whoever_hosts_it(desk):
 
 def test_an_applicant_s_booking_is_kept_whatever_its_event_type(desk):
     (by_token, _, token), (by_address, address, _) = invited(desk), invited(desk)
-    undecided = desk.thread(desk.apply()).email
+    undecided = desk.row(desk.apply()).email
 
     send(
         desk,
@@ -201,12 +203,12 @@ def test_a_move_that_awaits_the_host_ends_the_old_booking_at_once(desk, clue, an
 def test_whoever_is_rejected_has_their_whole_time_to_choose_again(desk):
     id, address, token = invited(desk)
     send(desk, request := calcom(desk, "REQUESTED", "a", FIRST, address, token=token))
-    deadline = desk.thread(id).lapse_at
+    deadline = desk.row(id).lapse_at
     desk.wait("1d")
 
     send(desk, calcom(desk, "REJECTED", "a", FIRST, address))
 
-    assert desk.thread(id).lapse_at >= deadline + timedelta(days=1)
+    assert desk.row(id).lapse_at >= deadline + timedelta(days=1)
     assert "choose another time" in desk.mails(id, "cancellation")[0].text
     send(desk, calcom(desk, "CREATED", "b", SECOND, address, token=token), request)
     assert booked_at(desk, id) == [SECOND]

@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 from shortlist.engine import installation
-from shortlist.hiring.threads.state import Start
+from shortlist.hiring.applications.state import Start
 from tests.hiring.api.test_webhooks import FIRST, MOVED, Calcom
 from tests.support import people
 from tests.support.disk import bytes_on_disk
@@ -41,7 +41,7 @@ def is_gone_from_temporal(site, workflow_id):
     return site.temporal.describe(workflow_id) is None and site.temporal.runs(workflow_id) == []
 
 
-def marked_threads_at_every_stage(site):
+def marked_applications_at_every_stage(site):
     calcom, numbers = Calcom(site), iter(range(100))
 
     def apply(total, stage, city="Leeds"):
@@ -91,10 +91,10 @@ def test_when_retention_ends_no_marker_and_no_history_is_left(make_site, own_tem
     site.spawn_worker()
     site.put_role(slug="other")
     other = site.at(site.apply(role="other"), "review")
-    threads = marked_threads_at_every_stage(site)
-    assert len({thread["stage"] for thread in threads}) == 11
+    applications = marked_applications_at_every_stage(site)
+    assert len({application["stage"] for application in applications}) == 11
     assert markers_on_disk(site) == set(MARKERS)
-    assert not any(is_gone_from_temporal(site, t["workflow_id"]) for t in threads)
+    assert not any(is_gone_from_temporal(site, t["workflow_id"]) for t in applications)
 
     site.put_role(rules=RULES, timing={"keep_for": "3s"})
     ok(site.api.post("/roles/developer/close"))
@@ -107,7 +107,9 @@ def test_when_retention_ends_no_marker_and_no_history_is_left(make_site, own_tem
     site.model.gate.set()
 
     assert markers_on_disk(site) == set()
-    assert all(is_gone_from_temporal(site, thread["workflow_id"]) for thread in threads)
+    assert all(
+        is_gone_from_temporal(site, application["workflow_id"]) for application in applications
+    )
     assert (receipt["by"], receipt["rows"]["thread"]) == ("the retention period", 11)
     assert receipt["runs"] >= 11
     assert site.get(other["id"]) == other and not site.temporal.has_ended(other["workflow_id"])

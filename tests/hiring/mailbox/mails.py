@@ -4,7 +4,7 @@ from email.message import EmailMessage
 from email.utils import make_msgid
 
 from shortlist.cv.reading import Reading
-from shortlist.hiring.mailbox import taking
+from shortlist.hiring.mailbox import processing
 from shortlist.hiring.review.attention import attention
 from tests.support import people
 
@@ -68,7 +68,7 @@ def as_text(data):
 
 
 def take(desk, raw, **options):
-    taken = taking.take(desk.database, raw, as_text, **options)
+    taken = processing.take(desk.database, raw, as_text, **options)
     desk.settle()
     return taken
 

@@ -7,9 +7,9 @@ from datetime import UTC, datetime
 import pytest
 
 from shortlist.engine.mail import message
-from shortlist.hiring.letters.delivery import POST
+from shortlist.hiring.applications.state import application_state
+from shortlist.hiring.letters.delivery import MAIL_SENDER
 from shortlist.hiring.mailbox.services import is_signed_by_resend
-from shortlist.hiring.threads.state import thread_state
 from tests.hiring.mailbox.mails import actions, report, take
 from tests.support import people
 from tests.support.mailbox import Received
@@ -44,7 +44,7 @@ def test_a_bounced_invite_stops_the_clock_until_the_address_is_corrected(desk, r
     assert "A mail to them" not in page.press("Save and resend", email="right@example.org").text
     desk.wait("1h")
     assert desk.kinds(id) == ["invite"] and actions(desk) == []
-    assert desk.get(id).answered_at and desk.thread(id).lapse_at
+    assert desk.get(id).answered_at and desk.row(id).lapse_at
 
 
 def test_a_bounce_is_about_the_mail_that_it_returns_and_not_those_that_it_follows(desk):
@@ -53,7 +53,7 @@ def test_a_bounce_is_about_the_mail_that_it_returns_and_not_those_that_it_follow
     take(desk, report(receipt, keeps_id=False))
     take(desk, report(receipt, keeps_id=False))
     assert statuses(desk, id) == [("receipt", "bounced"), ("invite", "sent")]
-    assert desk.thread(id).lapse_at
+    assert desk.row(id).lapse_at
 
 
 def test_a_late_bounce_from_the_old_address_does_not_stop_the_new_invite(desk, rita):
@@ -61,15 +61,15 @@ def test_a_late_bounce_from_the_old_address_does_not_stop_the_new_invite(desk, r
     rita.open(f"/app/applications/{id}").press("Save and resend", email="right@example.org")
     desk.wait("1m")
     take(desk, report(invite))
-    assert desk.thread(id).lapse_at and desk.get(id).answered_at and actions(desk) == []
+    assert desk.row(id).lapse_at and desk.get(id).answered_at and actions(desk) == []
 
 
 def test_a_bounce_that_beats_the_senders_own_report_stands(desk):
     id = desk.apply(settle=False)
-    mail_id, to = desk.ask(thread_state, id).mail.id, desk.thread(id).email
-    claim = desk.do(POST.claim, mail_id, to)
+    mail_id, to = desk.ask(application_state, id).mail.id, desk.row(id).email
+    claim = desk.do(MAIL_SENDER.claim, mail_id, to)
     take(desk, report(Received(to, claim.message, desk.now)))
-    desk.do(POST.report, mail_id, claim, None)
+    desk.do(MAIL_SENDER.report, mail_id, claim, None)
     assert statuses(desk, id) == [("receipt", "bounced")]
 
 

@@ -6,7 +6,7 @@ import tracemalloc
 import pytest
 from compressed_rtf import compress
 
-from shortlist.engine.inbox import contents, mime, wording
+from shortlist.engine.inbox import contents, mime, quoted_history
 from shortlist.engine.inbox.incoming import Unparsable, parse
 from tests.hiring.mailbox import formats
 from tests.hiring.mailbox.formats import PDF, file, mail, multipart, picture, text
@@ -197,7 +197,7 @@ def test_a_saved_mail_is_opened(kind):
 
 def test_text_past_the_limit_says_where_the_rest_is():
     assert read(text("word " * 30_000 + "end"))[0].endswith("end")
-    assert read(text("word " * 50_000))[0].endswith(wording.CUT_SHORT)
+    assert read(text("word " * 50_000))[0].endswith(quoted_history.CUT_SHORT)
 
 
 @pytest.mark.parametrize("name", ["Subject:", "To:", "Content-Type: text/plain; x="])

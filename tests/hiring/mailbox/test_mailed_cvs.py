@@ -7,7 +7,7 @@ from shortlist.cv.reading import Problem, Reading
 from shortlist.engine.erasures import Tombstone
 from shortlist.engine.reviewers import Kind
 from shortlist.hiring.intake import arrivals
-from shortlist.hiring.mailbox import taking
+from shortlist.hiring.mailbox import processing
 from shortlist.hiring.operating import restoring
 from shortlist.hiring.privacy import erasure, purge
 from shortlist.hiring.received.tables import Arrival
@@ -95,7 +95,7 @@ def test_a_cv_that_nobody_confirms_can_be_erased_and_does_not_stay_for_ever(desk
     found.press("Erase it all")
     assert [one.name for one in waiting(desk)] == ["Ben Ito"]
     desk.outage("181d")
-    desk.do(purge.forget_what_is_nobodys)
+    desk.do(purge.delete_expired_unmatched)
     assert waiting(desk) == []
 
 
@@ -134,7 +134,7 @@ def test_a_cv_from_a_colleague_who_once_applied_is_no_reply_of_theirs(desk):
 )
 def test_an_application_whose_zip_is_not_opened_waits_with_it(desk, data):
     raw = written(GRACE, subject="Developer", files={"all.zip": data})
-    taking.take(desk.database, raw, lambda _: Reading(problem=Problem.DAMAGED))
+    processing.take(desk.database, raw, lambda _: Reading(problem=Problem.DAMAGED))
     (one,) = waiting(desk)
     assert desk.ask(arrivals.file_of, one.id).data == data
     assert (one.name, arrivals.doubt(one)) == ("Grace Hopper", Problem.DAMAGED.message)

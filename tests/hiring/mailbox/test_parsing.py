@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from shortlist.engine.inbox.incoming import Unparsable, parse
-from shortlist.engine.inbox.wording import split_history
+from shortlist.engine.inbox.quoted_history import split_history
 from tests.hiring.mailbox.mails import written
 
 ADA, DAEMON = "ada@example.org", "MAILER-DAEMON@example.org"

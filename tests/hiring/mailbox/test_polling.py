@@ -101,7 +101,7 @@ def test_no_invite_lapses_while_a_reply_may_wait_in_a_mailbox_that_is_down(desk,
     id = desk.apply(people.INVITE)
     desk.wait("25h")
     use(desk, dovecot.url(user, "wrong"))
-    desk.now = desk.thread(id).lapse_at
+    desk.now = desk.row(id).lapse_at
     read(desk)
     desk.do(reminders.lapse, id)
     assert desk.get(id).stage == "invited"

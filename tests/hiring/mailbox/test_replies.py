@@ -56,18 +56,18 @@ def test_marking_as_read_leaves_a_reply_that_the_page_did_not_show(desk, rita):
 
 def test_a_reply_is_found_by_the_mail_that_it_answers_or_else_by_its_sender(desk, rita):
     id, other = desk.apply(), desk.apply()
-    assert take(desk, written(desk.thread(other).email.upper())).application_id == other
+    assert take(desk, written(desk.row(other).email.upper())).application_id == other
     assert take(desk, answer(desk.mails(id)[0], sender="work@example.net")).application_id == id
     assert "Not their address" in rita.open(f"/app/applications/{id}").text
 
 
 def test_a_cv_in_a_reply_is_kept_beside_the_first_and_replaces_nothing(desk, rita):
     id = desk.apply()
-    first = desk.thread(id).cv_id
+    first = desk.row(id).cv_id
     take(desk, answer(desk.mails(id)[0], files={"new cv.txt": cv(), "code.zip": b"PK"}))
     page = rita.open(f"/app/applications/{id}")
     assert page.follow("Download new cv.txt").response.content == cv()
-    assert "only in the mailbox: code.zip" in page.text and desk.thread(id).cv_id == first
+    assert "only in the mailbox: code.zip" in page.text and desk.row(id).cv_id == first
 
 
 def test_no_incoming_message_is_ever_answered(desk):
@@ -120,7 +120,7 @@ def test_messages_both_ways_are_exported_and_erased_and_never_taken_again(desk, 
 def test_a_strangers_subject_cannot_add_a_header_to_our_answer(desk, rita):
     id = desk.apply()
     inner = base64.b64encode(b"=?utf-8?q?Hi=0D=0ABcc:_spy@example.net?=").decode()
-    take(desk, f"From: {desk.thread(id).email}\nSubject: =?utf-8?b?{inner}?=\n\nHello".encode())
+    take(desk, f"From: {desk.row(id).email}\nSubject: =?utf-8?b?{inner}?=\n\nHello".encode())
     rita.open(f"/app/applications/{id}").press("Send the message", message="Hello")
     desk.wait("1h")
     message = desk.mails(id, "message")[0].message
@@ -130,6 +130,6 @@ def test_a_strangers_subject_cannot_add_a_header_to_our_answer(desk, rita):
 
 def test_a_message_that_cannot_be_stored_is_set_aside_whole(desk, monkeypatch):
     id = desk.apply()
-    monkeypatch.setattr("shortlist.hiring.threads.events.record", None)
+    monkeypatch.setattr("shortlist.hiring.applications.events.record", None)
     assert take(desk, answer(desk.mails(id)[0])).outcome == "set_aside"
     assert actions(desk) == ["read_in_mailbox"] and desk.get(id).flags == []

@@ -7,6 +7,8 @@ import pytest
 from shortlist.engine import installation
 from shortlist.engine.errors import Conflict
 from shortlist.engine.mail import notices
+from shortlist.hiring.applications import rows
+from shortlist.hiring.applications.stages import Stage
 from shortlist.hiring.letters import resending
 from shortlist.hiring.operating.status import status
 from shortlist.hiring.privacy import purge
@@ -14,9 +16,7 @@ from shortlist.hiring.retention.dates import retention_of
 from shortlist.hiring.review import digest
 from shortlist.hiring.review.attention import attention
 from shortlist.hiring.role_changes import ending
-from shortlist.hiring.threads import rows
-from shortlist.hiring.threads.stages import Stage
-from tests.hiring.threads.test_exceptions import booked
+from tests.hiring.applications.test_exceptions import booked
 from tests.support import people
 from tests.support.providers import (
     MAILBOX_IS_FULL,
@@ -47,7 +47,7 @@ def test_nobody_lapses_on_a_reminder_that_did_not_leave(desk, word):
     desk.on_send = lambda _: None
     desk.do(word, desk.ask(attention)[0].mail_id, by="Rita")
     desk.settle()
-    assert desk.thread(id).lapse_at == desk.now + DAY
+    assert desk.row(id).lapse_at == desk.now + DAY
 
 
 def test_someone_whose_deadline_passed_while_we_were_down_gets_their_time_again(desk):
@@ -57,7 +57,7 @@ def test_someone_whose_deadline_passed_while_we_were_down_gets_their_time_again(
     desk.outage("20h")
     desk.settle()
 
-    assert (desk.get(id).stage, desk.thread(id).lapse_at) == ("invited", desk.now + DAY)
+    assert (desk.get(id).stage, desk.row(id).lapse_at) == ("invited", desk.now + DAY)
     desk.wait("1d")
     assert desk.kinds(id) == ["receipt", "invite", "reminder", "lapse"]
 
@@ -66,13 +66,13 @@ def test_nobody_lapses_until_we_have_been_back_for_as_long_as_we_were_down(desk)
     id = invited(desk)
     desk.wait("45h")
     desk.do(installation.note_round)
-    desk.now = desk.thread(id).lapse_at - timedelta(seconds=3)
+    desk.now = desk.row(id).lapse_at - timedelta(seconds=3)
     back_at, down_for = desk.now, desk.now - desk.ask(installation.row).worker_seen_at
     desk.do(installation.sign_on), desk.do(installation.note_round)
 
     desk.wait("3s")
 
-    assert (desk.get(id).stage, desk.thread(id).lapse_at) == ("invited", back_at + down_for)
+    assert (desk.get(id).stage, desk.row(id).lapse_at) == ("invited", back_at + down_for)
 
 
 def test_a_reviewers_full_mailbox_delays_none_of_the_applicants_mail(desk):
@@ -130,8 +130,12 @@ def test_someone_left_invited_beside_a_standing_booking_is_confirmed_and_not_rem
     id = booked(desk)
 
     def as_it_was_stored(tx):
-        thread = rows.thread(tx, id)
-        thread.stage, thread.booking_id, thread.remind_at = Stage.INVITED, None, tx.now
+        application = rows.application(tx, id)
+        application.stage, application.booking_id, application.remind_at = (
+            Stage.INVITED,
+            None,
+            tx.now,
+        )
 
     desk.do(as_it_was_stored)
     desk.settle()

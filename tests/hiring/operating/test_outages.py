@@ -10,11 +10,11 @@ from shortlist.engine import installation, outages
 from shortlist.engine.failures import Blame, Failure, Kind
 from shortlist.engine.faults import MAIL, MODEL
 from shortlist.engine.health import is_working
+from shortlist.hiring.applications import faults
 from shortlist.hiring.operating.recovery import retry_all
 from shortlist.hiring.operating.status import status
 from shortlist.hiring.review import interventions
 from shortlist.hiring.review.attention import attention
-from shortlist.hiring.threads import faults
 from tests.support import people
 from tests.support.model import Reply, error
 from tests.support.providers import (
@@ -69,7 +69,7 @@ def test_after_an_outage_longer_than_any_budget_everyone_hears_once_by_itself(de
     answer(desk, None)
     desk.wait("1m")
     assert [(desk.get(id).total, desk.kinds(id)) for id in ids] == [(15, ["receipt"])] * 4
-    assert [desk.thread(id).failures for id in ids] == [0] * 4
+    assert [desk.row(id).failures for id in ids] == [0] * 4
     assert desk.ask(attention) == [] and works(desk)
 
 
@@ -188,7 +188,7 @@ def test_a_mail_that_its_recipient_puts_off_is_tried_for_a_day_on_no_budget(desk
     id = desk.apply()
 
     desk.wait("23h")
-    assert (desk.get(id).mails[0].status, desk.thread(id).failures) == ("pending", 0)
+    assert (desk.get(id).mails[0].status, desk.row(id).failures) == ("pending", 0)
     desk.wait("2h")
     assert desk.get(id).mails[0].status == "failed"
 

@@ -18,7 +18,7 @@ def add_waiting(desk, count):
         first, count = 1, count - 1
     with desk.database.write() as tx:
         run = tx.connection().execute
-        thread, cv, score = (dict(run(table.select()).first()._mapping) for table in tables)
+        application, cv, score = (dict(run(table.select()).first()._mapping) for table in tables)
         copies = []
         for n in range(first, first + count):
             id, cv_id = new_id(), new_id()
@@ -28,11 +28,13 @@ def add_waiting(desk, count):
                 "email_key": f"{n}@example.org",
                 "cv_id": cv_id,
                 "score_id": 1_000 + n,
-                "due_at": thread["due_at"] + timedelta(seconds=n),
+                "due_at": application["due_at"] + timedelta(seconds=n),
                 "route": "review" if n % 3 else "decline",
                 "problem": None if n % 20 else "The file is a scan.",
             }
             of = {"application_id": id}
-            copies.append((thread | own, cv | of | {"id": cv_id}, score | of | {"id": 1_000 + n}))
+            copies.append(
+                (application | own, cv | of | {"id": cv_id}, score | of | {"id": 1_000 + n})
+            )
         for table, values in zip(tables, zip(*copies, strict=True), strict=True):
             run(table.insert(), list(values))

@@ -9,13 +9,18 @@ from shortlist.cv.upload import Upload
 from shortlist.engine import reviewers
 from shortlist.engine.faults import MODEL
 from shortlist.engine.mail.tables import Mail
+from shortlist.hiring.applications import faults, links, rows
 from shortlist.hiring.careers import company
-from shortlist.hiring.interviews import booking_events, bookings, diary, scorecards
+from shortlist.hiring.interviews import (
+    availability,
+    booking_events,
+    bookings,
+    scorecards,
+)
 from shortlist.hiring.interviews.facts import BookingFact, BookingStatus, Source
 from shortlist.hiring.retention import holds
 from shortlist.hiring.review import interventions
 from shortlist.hiring.self_service import self_service
-from shortlist.hiring.threads import faults, links, rows
 from tests.support import people
 from tests.support.visitor import sign_in_link
 
@@ -26,11 +31,11 @@ NAMES = (
 
 
 def link(desk, purpose, id):
-    return f"/{purpose}/{links.token(desk.database.settings, purpose, desk.thread(id))}"
+    return f"/{purpose}/{links.token(desk.database.settings, purpose, desk.row(id))}"
 
 
 def first_slot(desk):
-    return desk.ask(lambda tx: next(diary.free_slots(tx, rows.role(tx, "developer"))))
+    return desk.ask(lambda tx: next(availability.free_slots(tx, rows.role(tx, "developer"))))
 
 
 def booked(desk, **form):
@@ -102,11 +107,9 @@ def build(desk, mark=""):
     advanced = apply(22)
     desk.do(bookings.book_by_hand, advanced, desk.now - timedelta(days=1), by=by)
     said = {"levels": dict.fromkeys(people.CRITERIA, 4), "recommendation": "yes", "notes": mark}
-    desk.do(scorecards.leave, advanced, desk.thread(advanced).booking_id, by=desk.reviewer, **said)
+    desk.do(scorecards.leave, advanced, desk.row(advanced).booking_id, by=desk.reviewer, **said)
     desk.do(bookings.book_by_hand, advanced, desk.now - timedelta(hours=1), by=by)
-    scorecard = (
-        f"/app/applications/{advanced}/scorecard?interview={desk.thread(advanced).booking_id}"
-    )
+    scorecard = f"/app/applications/{advanced}/scorecard?interview={desk.row(advanced).booking_id}"
     for total in (13, 9, 4):
         apply(total)
     apply(15, city=f"Hull{mark}")

@@ -1,12 +1,12 @@
 """Filling a role: who starts ticked, and what reopening or a late arrival does."""
 
 from shortlist.cv.upload import Upload
+from shortlist.hiring.applications import rows
 from shortlist.hiring.intake import applying
 from shortlist.hiring.operating.news import news
 from shortlist.hiring.received import replies
 from shortlist.hiring.received.tables import Note
 from shortlist.hiring.role_changes import ending
-from shortlist.hiring.threads import rows
 from tests.support import people
 
 FILL = "/app/roles/developer/fill"
@@ -20,7 +20,7 @@ def ticked(page):
 def test_an_unread_reply_and_an_import_that_was_never_contacted_start_unticked(desk, rita):
     plain, wrote = desk.apply(), desk.apply()
     note = Note(key="k", message_id="", sender="ada2@example.org", subject="", text="Any news?")
-    desk.do(lambda tx: replies.keep(tx, rows.lock_thread(tx, wrote), note, {}))
+    desk.do(lambda tx: replies.keep(tx, rows.lock_application(tx, wrote), note, {}))
     person = {"name": "Ben Roth", "email": "ben@example.org", "answers": {}}
     desk.do(applying.apply, "developer", **person, cv=Upload("cv.txt", b"CV"), imported_by="Rita")
 

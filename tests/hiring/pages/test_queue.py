@@ -6,10 +6,10 @@ from sqlalchemy import event
 from shortlist.cv.upload import Upload
 from shortlist.engine.faults import MODEL, scopes
 from shortlist.engine.installation import KEYWORD_SCORER
+from shortlist.hiring.applications import faults, rows
+from shortlist.hiring.applications.flags import Flag
 from shortlist.hiring.intake import amendments
 from shortlist.hiring.scoring.tables import Score
-from shortlist.hiring.threads import faults, rows
-from shortlist.hiring.threads.flags import Flag
 from tests.hiring.pages import crowd, scene
 from tests.support import people
 from tests.support.people import DECLINE
@@ -124,7 +124,7 @@ def test_no_proposed_decline_is_ticked_for_you(desk, rita):
 def test_a_keyword_total_says_so_wherever_it_shows(desk, rita):
     id = desk.apply(DECLINE)
     with desk.database.write() as tx:
-        tx.get_one(Score, rows.thread(tx, id).score_id).scorer = KEYWORD_SCORER
+        tx.get_one(Score, rows.application(tx, id).score_id).scorer = KEYWORD_SCORER
     for path in ("", "/declines", "/search?q=ada", "/roles/developer", "/roles/developer/report"):
         assert "keyword matches" in rita.open(f"/app{path}").text.lower(), path
 
@@ -161,19 +161,19 @@ def test_a_mail_in_doubt_is_resent_or_dismissed_from_needs_attention(desk, rita)
 def test_failed_scoring_is_retried_from_needs_attention(desk, rita):
     id = desk.apply()
     with desk.database.write() as tx:
-        thread = rows.thread(tx, id)
-        thread.flags, thread.problem = [Flag.SCORING_FAILED], "The model was overloaded."
+        application = rows.application(tx, id)
+        application.flags, application.problem = [Flag.SCORING_FAILED], "The model was overloaded."
     page = rita.open("/app/attention")
     assert "overloaded" in page.text
     page.press("Retry scoring")
-    assert desk.thread(id).step == "check"
+    assert desk.row(id).step == "check"
 
 
 def test_each_flag_about_a_booking_needs_attention_until_it_is_seen_to(desk, rita):
     for flag in (Flag.NO_FREE_SLOT, Flag.LATE_BOOKING, Flag.CANCEL_OUTSIDE_BOOKING):
         id = desk.apply(people.INVITE)
         with desk.database.write() as tx:
-            rows.thread(tx, id).flags = [flag]
+            rows.application(tx, id).flags = [flag]
         assert flag.meaning in rita.open("/app/attention").text
     page = rita.open("/app/attention").press("Seen to").press("Seen to")
     assert (page.all("button", "Seen to"), len(page.all("a", "Add interview hours"))) == ([], 1)

@@ -25,7 +25,7 @@ def test_totals_are_ranked_only_within_a_version_and_a_scorer(desk):
     desk.wait("1m")
     as_high = desk.apply(12)
     with desk.database.write() as tx:
-        tx.get_one(Score, desk.thread(by_keywords).score_id).scorer = KEYWORD_SCORER
+        tx.get_one(Score, desk.row(by_keywords).score_id).scorer = KEYWORD_SCORER
     kim = Colleague(desk, "Kim", "reviewer", "developer")
     path = "/api/v1/roles/developer/applications"
 

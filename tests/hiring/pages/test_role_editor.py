@@ -3,9 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
+from shortlist.hiring.applications import rows
 from shortlist.hiring.reports.role import roles
 from shortlist.hiring.scoring.request import Request
-from shortlist.hiring.threads import rows
 from tests.support.browser import new_tab, press, sign_in
 
 NEW, EDIT = "/app/new-role", "/app/roles/developer/edit"

@@ -7,11 +7,11 @@ from cli.roles import _progress
 from shortlist.engine.faults import MODEL
 from shortlist.engine.mail import notices
 from shortlist.engine.mail.tables import Mail
+from shortlist.hiring.applications import faults
+from shortlist.hiring.applications.state import application_state
 from shortlist.hiring.reports import role as view
 from shortlist.hiring.review import interventions
 from shortlist.hiring.role_changes import ending
-from shortlist.hiring.threads import faults
-from shortlist.hiring.threads.state import thread_state
 from tests.support import people
 from tests.support.browser import new_tab, sign_in
 from tests.support.model import error
@@ -76,7 +76,7 @@ def test_the_report_accounts_for_imported_declined_and_withdrawn_people(desk, ri
 def test_a_failed_mail_is_listed_with_its_kind_its_person_and_the_reason(desk, rita):
     id = desk.apply(name="Ada Okafor", email="ada@example.org", settle=False)
     desk.check(id)
-    desk.send(desk.ask(thread_state, id).mail.id, NO_SUCH_ADDRESS)
+    desk.send(desk.ask(application_state, id).mail.id, NO_SUCH_ADDRESS)
 
     text = rita.open("/app/mail").text
 
@@ -97,7 +97,7 @@ def test_release_says_what_it_sends_and_is_not_offered_on_a_filled_role(desk, ri
     desk.apply(imported_by="Rita")
     assert "everyone waits in the queue for your verdict" in rita.open(ROLE).text
     other = desk.apply()
-    desk.do(ending.fill, "developer", {other: desk.thread(other).revision}, by=desk.reviewer)
+    desk.do(ending.fill, "developer", {other: desk.row(other).revision}, by=desk.reviewer)
 
     page = rita.open(ROLE)
 

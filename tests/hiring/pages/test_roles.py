@@ -3,8 +3,8 @@ import io
 
 import pytest
 
+from shortlist.hiring.applications import rows
 from shortlist.hiring.reports.report import report
-from shortlist.hiring.threads import rows
 from tests.hiring.pages import scene
 from tests.support import people
 from tests.support.people import DECLINE, INVITE

@@ -4,7 +4,7 @@ import re
 
 from shortlist.engine import reviewers
 from shortlist.engine.faults import MAIL
-from shortlist.hiring.threads import faults
+from shortlist.hiring.applications import faults
 from tests.support.visitor import Visitor
 
 PAGE = "/app/reviewers"

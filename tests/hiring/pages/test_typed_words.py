@@ -3,9 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
+from shortlist.hiring.applications import rows
 from shortlist.hiring.received import replies
 from shortlist.hiring.received.tables import Note
-from shortlist.hiring.threads import rows
 from tests.hiring.intake.test_adding import PAGE, read_all, upload
 from tests.support import browser, people
 from tests.support.visitor import Visitor
@@ -36,7 +36,7 @@ def test_undoing_an_answer_leaves_unread_only_the_reply_that_it_answered(desk, r
 
     def reply(text):
         note = Note(key=text, message_id="", sender="ada1@example.org", subject="", text=text)
-        desk.do(lambda tx: replies.keep(tx, rows.lock_thread(tx, id), note, {}))
+        desk.do(lambda tx: replies.keep(tx, rows.lock_application(tx, id), note, {}))
         return rita.open(f"/app/applications/{id}")
 
     reply("Hello.").press("Mark as read")

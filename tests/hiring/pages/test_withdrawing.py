@@ -20,9 +20,9 @@ def test_a_withdrawal_is_confirmed_once_with_a_booking_or_without(desk, outsider
 
 def test_an_import_that_was_never_contacted_gets_no_confirmation(desk):
     person = {"name": "Ben Roth", "email": "ben@example.org", "answers": {}}
-    thread, _ = desk.do(applying.apply, "developer", **person, cv=None, imported_by="Rita")
+    application, _ = desk.do(applying.apply, "developer", **person, cv=None, imported_by="Rita")
 
-    desk.do(interventions.withdraw, thread.id, by="Rita")
+    desk.do(interventions.withdraw, application.id, by="Rita")
     desk.settle()
 
     assert desk.sent == []

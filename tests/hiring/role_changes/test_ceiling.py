@@ -8,10 +8,10 @@ from typer.testing import CliRunner
 from cli import roles
 from shortlist.engine import reviewers
 from shortlist.engine.errors import Refused
+from shortlist.hiring.applications import rows
 from shortlist.hiring.asking.role_lookups import figures
 from shortlist.hiring.operating.recovery import retry_all
 from shortlist.hiring.reports import role as view
-from shortlist.hiring.threads import rows
 from tests.support import providers
 from tests.support.model import error, message
 from tests.support.visitor import Visitor
@@ -123,4 +123,4 @@ def test_a_rescore_that_an_outage_puts_back_stays_under_its_ceiling(desk):
     desk.put_role(sixth=True)
     desk.settle()
 
-    assert [desk.thread(id).paid_by_version for id in ids] == [2] * 3
+    assert [desk.row(id).paid_by_version for id in ids] == [2] * 3

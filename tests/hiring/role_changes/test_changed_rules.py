@@ -55,7 +55,7 @@ def test_a_number_is_no_answer_to_a_rule_that_has_become_yes_or_no(desk):
     assert f"{YEARS['question']} 1" in own.text and own.value("shown.years") == ""
 
     own.press("Save my changes", {"answers.years": "Yes"})
-    assert desk.thread(id).answers["years"] is True
+    assert desk.row(id).answers["years"] is True
 
 
 def test_a_rule_that_is_reworded_and_reversed_needs_a_key_of_its_own(desk):
@@ -74,7 +74,7 @@ def test_a_rule_that_is_reworded_and_reversed_needs_a_key_of_its_own(desk):
 def test_an_answer_stays_under_the_words_that_it_was_given_to(desk):
     id = desk.apply()
     desk.put_role(rules=[RIGHT | {"question": "May you work in Germany?"}, YEARS, SALARY])
-    desk.apply(email=desk.thread(id).email, answers={"right_to_work": False})
+    desk.apply(email=desk.row(id).email, answers={"right_to_work": False})
 
     assert desk.get(id).rules[0].question == RIGHT["question"]
     assert "May you work in Germany? No;" in page(desk, f"/app/applications/{id}")

@@ -3,7 +3,7 @@
 from shortlist.hiring.intake import amendments
 from shortlist.hiring.role_changes import editing
 from shortlist.hiring.roles import role_file
-from tests.hiring.threads.test_exceptions import booked, calendar
+from tests.hiring.applications.test_exceptions import booked, calendar
 from tests.support import people
 
 

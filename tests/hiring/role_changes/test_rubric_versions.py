@@ -27,7 +27,7 @@ def test_an_unchanged_file_or_a_change_outside_the_rubric_makes_no_version(desk)
 
 
 @pytest.mark.long
-def test_sixty_threads_at_the_worked_examples_prices_cost_56_cents(make_desk):
+def test_sixty_applications_at_the_worked_examples_prices_cost_56_cents(make_desk):
     desk = make_desk(model_prices={"claude-sonnet-5-6": Price(input=2, output=8)})
     for _ in range(60):
         desk.apply(settle=False)
@@ -80,7 +80,7 @@ def test_a_preview_changes_nothing_and_warns_that_18_of_25_is_not_18_of_30(desk)
 
     assert shown.changes == ["Adds the criterion “Security”."]
     assert "18 of 25 is not 18 of 30" in shown.warnings[0]
-    assert (desk.thread(id).step, desk.ask(view.role, "developer").rubric_version) == (None, 1)
+    assert (desk.row(id).step, desk.ask(view.role, "developer").rubric_version) == (None, 1)
 
 
 def test_new_thresholds_are_free_say_whose_route_changes_and_invite_nobody(desk):
@@ -96,7 +96,7 @@ def test_new_thresholds_are_free_say_whose_route_changes_and_invite_nobody(desk)
     assert desk.kinds(rises) == desk.kinds(stays) == ["receipt"]
 
 
-def test_only_the_new_criterion_is_asked_for_and_decided_threads_keep_their_version(desk):
+def test_only_the_new_criterion_is_asked_for_and_decided_applications_keep_their_version(desk):
     waiting, invited = desk.apply(15), desk.apply(people.INVITE)
     desk.asked.clear()
 

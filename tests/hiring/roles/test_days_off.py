@@ -5,9 +5,9 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from shortlist.engine.errors import Invalid
+from shortlist.hiring.applications import deadlines, rows
 from shortlist.hiring.role_changes import editing
 from shortlist.hiring.roles import role_file, workdays
-from shortlist.hiring.threads import clocks, rows
 from tests.support import people
 from tests.support.visitor import Visitor
 
@@ -48,7 +48,7 @@ def test_a_late_reminder_leaves_a_working_day_to_act_on_it(desk):
     desk.now = january(10, 12)
     desk.settle()
 
-    assert desk.thread(id).lapse_at == january(12, 9)
+    assert desk.row(id).lapse_at == january(12, 9)
 
 
 def test_a_promise_made_on_a_day_off_counts_from_the_next_working_morning(desk):
@@ -58,11 +58,11 @@ def test_a_promise_made_on_a_day_off_counts_from_the_next_working_morning(desk):
     id = desk.apply()
 
     assert "Thursday 14 January 2027 at 09:00" in desk.mails(id)[0].text
-    assert desk.thread(id).expires_at == january(25, 9)
+    assert desk.row(id).expires_at == january(25, 9)
 
 
 def test_an_invite_that_leaves_late_never_closes_before_the_time_that_it_states():
-    closes = [clocks.lapse_time(ROLE, january(8, 0) + timedelta(hours=h)) for h in range(120)]
+    closes = [deadlines.lapse_time(ROLE, january(8, 0) + timedelta(hours=h)) for h in range(120)]
 
     assert closes == sorted(closes)
 
@@ -70,7 +70,7 @@ def test_an_invite_that_leaves_late_never_closes_before_the_time_that_it_states(
 def test_with_no_days_off_every_hour_counts():
     role, saturday = role_file.from_fields(people.role()), january(9, 3)
 
-    assert clocks.lapse_time(role, saturday) == january(11, 3)
+    assert deadlines.lapse_time(role, saturday) == january(11, 3)
     assert workdays.promised_time(role, saturday) == january(12, 3)
 
 

@@ -8,7 +8,7 @@ from shortlist.cv.upload import Upload
 from shortlist.engine.errors import Invalid
 from shortlist.hiring.intake import amendments
 from shortlist.hiring.privacy import erasure
-from shortlist.hiring.review import finding, interventions
+from shortlist.hiring.review import interventions, searching
 from shortlist.hiring.search import index
 from shortlist.hiring.search.tables import INDEX
 from tests.hiring.team.conftest import Colleague
@@ -23,7 +23,7 @@ def cv(*lines):
 
 
 def found(desk, typed, limit=50):
-    hits = desk.ask(finding.search, typed, limit)
+    hits = desk.ask(searching.search, typed, limit)
     return [(one.id, one.match and one.match.line) for one in hits]
 
 

@@ -6,12 +6,12 @@ import pytest
 from fastapi.routing import iter_route_contexts
 
 from shortlist.engine.faults import MODEL
+from shortlist.hiring.applications import faults, rows
 from shortlist.hiring.letters import messages
 from shortlist.hiring.received import replies
 from shortlist.hiring.received.tables import Note
 from shortlist.hiring.retention import holds
 from shortlist.hiring.review import digest, interventions
-from shortlist.hiring.threads import faults, rows
 from tests.hiring.pages import scene
 from tests.hiring.pages.test_access import PUBLIC, everything_stored
 from tests.hiring.team.conftest import Colleague
@@ -64,7 +64,7 @@ def busy(desk, slug):
     desk.do(holds.hold, first, "A dispute.", by="Rita Reviewer")
     desk.do(messages.write, first, "When could you start?", by="Rita Reviewer")
     note = Note(key=slug, message_id=slug, sender="same@example.org", subject="Re", text="Soon.")
-    desk.do(lambda tx: replies.keep(tx, rows.lock_thread(tx, first), note, {}))
+    desk.do(lambda tx: replies.keep(tx, rows.lock_application(tx, first), note, {}))
     desk.apply(people.DECLINE, role=slug)
     invited = desk.apply(people.INVITE, role=slug)
     scene.set_mail(desk, invited, "invite", "unknown")

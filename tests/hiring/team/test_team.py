@@ -11,9 +11,9 @@ from shortlist.engine import reviewers
 from shortlist.engine.errors import Conflict, Forbidden, Invalid, NotFound
 from shortlist.engine.faults import MODEL, stop_mail_after_restore
 from shortlist.engine.reviewers import Kind
+from shortlist.hiring.applications import faults, rows
 from shortlist.hiring.review import digest
 from shortlist.hiring.team import members
-from shortlist.hiring.threads import faults, rows
 from tests.hiring.pages import scene
 from tests.hiring.team.conftest import Colleague
 from tests.support import people
@@ -105,7 +105,7 @@ def test_an_id_in_a_body_reaches_no_other_role(desk):
     before = desk.get(other), desk.get(declined)
 
     def seen(*ids):
-        return {"items": [{"id": id, "revision": desk.thread(id).revision} for id in ids]}
+        return {"items": [{"id": id, "revision": desk.row(id).revision} for id in ids]}
 
     batch = kim.send("POST", "/api/v1/declines", seen(own, other)).json()
     assert batch == {"decided": [own], "left_out": [other]}
@@ -166,9 +166,7 @@ def test_commands_set_access_and_keep_to_it(desk, tmp_path, monkeypatch):
         return CliRunner().invoke(app, line.split(), catch_exceptions=False).stdout
 
     def invite(id):
-        return run(
-            f"verdict {id} invite --revision {desk.thread(id).revision} --as kim@example.com"
-        )
+        return run(f"verdict {id} invite --revision {desk.row(id).revision} --as kim@example.com")
 
     with pytest.raises(Invalid, match="The roles are: designer, developer"):
         run("reviewer add Kim kim@example.com --role devloper")

@@ -4,7 +4,7 @@ import pytest
 from sqlmodel import select
 
 from shortlist.engine.errors import Invalid
-from shortlist.hiring.threads.tables import Thread
+from shortlist.hiring.applications.tables import ApplicationRow
 from tests.hiring.careers.form import QUESTIONS
 from tests.hiring.pages.tour import served_desk
 from tests.support import people
@@ -34,7 +34,7 @@ def test_the_user_answers_every_kind_of_question_that_a_role_can_ask(ada, harbou
     ada.edit(id, given={"phone": "+44 20 7946 0958"})
     assert ada.send(id).stage == "confirmed"
 
-    received = harbour.get(harbour.ask(lambda tx: tx.exec(select(Thread.id)).one()))
+    received = harbour.get(harbour.ask(lambda tx: tx.exec(select(ApplicationRow.id)).one()))
     assert received.answers == people.ANSWERS | {
         "notice": "A month",
         "why": "Ports.\n\nAnd boats.",

@@ -7,7 +7,7 @@ behind any text that it could plausibly reach: a white heading on a banner is th
 from dataclasses import dataclass
 
 from shortlist.cv.draft import Draft
-from shortlist.cv.look import WHITE, Colour, Look
+from shortlist.cv.legibility import WHITE, Colour, Look
 
 # In points: the least height of a paragraph, and the least size of a shape that can back a word.
 _LINE = 10

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 from shortlist.cv.draft import Draft
 from shortlist.cv.formats.office.archive import Archive
 from shortlist.cv.formats.office.flow import Flow
-from shortlist.cv.look import MIXED, Colour, Look, colour, first, is_out_of_sight, points
+from shortlist.cv.legibility import MIXED, Colour, Look, colour, first, is_out_of_sight, points
 from shortlist.cv.reading import Problem, Unreadable
 
 _FAMILIES = {

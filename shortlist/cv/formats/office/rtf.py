@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from shortlist.cv.draft import Draft
 from shortlist.cv.formats.office.flow import Flow, Span
-from shortlist.cv.look import MIXED, Colour, Look, first, is_out_of_sight
+from shortlist.cv.legibility import MIXED, Colour, Look, first, is_out_of_sight
 from shortlist.cv.reading import MAX_TAGS, Problem, Unreadable
 
 _TOKEN = re.compile(

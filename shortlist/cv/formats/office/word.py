@@ -9,7 +9,15 @@ from shortlist.cv.draft import Draft
 from shortlist.cv.formats.office.archive import Archive
 from shortlist.cv.formats.office.flow import Flow
 from shortlist.cv.formats.office.word_styles import Layers, Styles, cell_layers, is_on, last, number
-from shortlist.cv.look import MIXED, TINY_POINTS, Colour, colour, first, is_out_of_sight, points
+from shortlist.cv.legibility import (
+    MIXED,
+    TINY_POINTS,
+    Colour,
+    colour,
+    first,
+    is_out_of_sight,
+    points,
+)
 from shortlist.cv.reading import Problem, Unreadable
 
 _TWIPS, _EMUS = 20, 12_700  # How many of each of Word's units make a point.

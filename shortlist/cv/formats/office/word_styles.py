@@ -4,7 +4,7 @@ import colorsys
 from collections.abc import Iterable
 from xml.etree.ElementTree import Element
 
-from shortlist.cv.look import MIXED, Colour, Look, colour, first
+from shortlist.cv.legibility import MIXED, Colour, Look, colour, first
 
 # Each holds properties such as `rPr` and `pPr`. A later one overrides an earlier one.
 Layers = tuple[Element, ...]

@@ -12,7 +12,7 @@ from shortlist.cv.formats.pdf.layout import lines_of, runs_of
 from shortlist.cv.formats.pdf.letter_map import reports_wrong_letters
 from shortlist.cv.formats.pdf.page import Page, Word
 from shortlist.cv.formats.pdf.scan import body_letters, has_unread_writing, pictured_share
-from shortlist.cv.formats.pdf.sight import sort_words
+from shortlist.cv.formats.pdf.visibility import sort_words
 from shortlist.cv.reading import MAX_PAGE_INCHES, MAX_PAGES, Problem, Unreadable
 
 _LOCKED = (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY)

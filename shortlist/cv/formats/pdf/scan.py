@@ -7,7 +7,7 @@ from PIL import Image, ImageChops
 
 from shortlist.cv.draft import FEWEST_LETTERS_BESIDE_A_SCAN
 from shortlist.cv.formats.pdf.page import Box, Page, Word
-from shortlist.cv.formats.pdf.sight import Sight
+from shortlist.cv.formats.pdf.visibility import Sight
 
 # Scanner apps and job boards stamp their line within this share of the top or the bottom.
 _MARGIN = 0.1

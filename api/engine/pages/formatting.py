@@ -1,0 +1,107 @@
+"""Template filters that format times, amounts and error messages."""
+
+import re
+from collections.abc import Callable, Mapping
+from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo, available_timezones
+
+from shortlist.cv.reading import MAX_BYTES
+from shortlist.engine.installation import KEYWORD_SCORER
+from shortlist.engine.text import counted
+from shortlist.engine.times import when
+
+ZONES = sorted(name for name in available_timezones() if re.match(r"(?!Etc/)[A-Z][a-z]+/", name))
+
+
+def zone_options(current: str) -> list[tuple[str, str]]:
+    return [(name, name.replace("_", " ")) for name in sorted({*ZONES, "UTC", current} - {""})]
+
+
+def day(instant: datetime, zone: ZoneInfo) -> str:
+    local = instant.astimezone(zone)
+    return f"{local.day} {local:%b %Y}"
+
+
+def moment(instant: datetime, zone: ZoneInfo) -> str:
+    local = instant.astimezone(zone)
+    return f"{local:%a} {local.day} {local:%b, %H:%M}"
+
+
+def span(length: timedelta) -> str:
+    """To the nearest unit, or a three-day promise would have two days left as soon as it began."""
+    seconds = int(abs(length.total_seconds()))
+    for unit, size, least in (("day", 86_400, 2), ("hour", 3_600, 2), ("minute", 60, 1)):
+        if seconds >= size * least:
+            return counted(round(seconds / size), unit)
+    return counted(seconds, "second")
+
+
+def exact_span(length: timedelta) -> str:
+    seconds = round(length.total_seconds())
+    units = (("day", 86_400), ("hour", 3_600), ("minute", 60), ("second", 1))
+    return next(counted(seconds // size, unit) for unit, size in units if seconds % size == 0)
+
+
+def usd(amount: float) -> str:
+    return f"${amount:,.4f}" if 0 < amount < 0.01 else f"${amount:,.2f}"
+
+
+def scorer(name: str) -> str:
+    return "keyword scorer" if name == KEYWORD_SCORER else name
+
+
+def answer(value: object) -> str:
+    return ("Yes" if value else "No") if isinstance(value, bool) else str(value)
+
+
+def label(word: str) -> str:
+    return word.replace("_", " ").capitalize().replace(" cv", " CV")
+
+
+MAIL_STATUSES = {
+    "pending": ("Waiting to go", "plain"),
+    "sending": ("Going now", "plain"),
+    "sent": ("Sent", "good"),
+    "failed": ("Not sent", "bad"),
+    "bounced": ("Bounced", "bad"),
+    "unknown": ("May not have arrived", "warn"),
+    "captured": ("Captured, not sent", "warn"),
+    "cancelled": ("Cancelled", "plain"),
+}
+# Pydantic speaks of types.
+_PLAIN_WORDS = {
+    r"String should have at least 1 character|This is missing\. Add it\.": "Fill this in.",
+    r"String should have at most (\d+) characters": r"Use \1 characters at most.",
+    r"Input should be a valid integer.*": "Give a whole number.",
+    r"Input should be a (valid|finite) number.*": "Give a number.",
+    r"Input should be greater than or equal to (\d+)": r"Give \1 or more.",
+    r"Input should be less than or equal to (\d+)": r"Give \1 or less.",
+    r"List should have at least 1 item.*": "Add at least one.",
+    r"List should have at most (\d+) items.*": r"Keep this to \1 at most.",
+    r"Write a length from 1 second to 20 years.*": "Give a whole number, up to 20 years’ worth.",
+}
+
+
+def plain(message: str, more: Mapping[str, str] = {}) -> str:
+    for pattern, words in {**_PLAIN_WORDS, **more}.items():
+        message = re.sub(pattern, words, message)
+    return message
+
+
+def field_name(path: str, shown: str | None = None) -> str:
+    """How a summary of errors names a field: by the label `shown`, if the page has one."""
+    name = label(path.rpartition(".")[2]) if shown is None else shown
+    return name if not name or name.endswith("?") else f"{name}:"
+
+
+_FILTERS: tuple[Callable[..., str], ...] = (
+    *(when, day, moment, span, exact_span, usd, scorer, answer, label, counted, plain, field_name),
+)
+FILTERS = {function.__name__: function for function in _FILTERS}
+NAMES = {
+    "MAIL_STATUSES": MAIL_STATUSES,
+    "KEYWORD_SCORER": KEYWORD_SCORER,
+    "MAX_CV_BYTES": MAX_BYTES,
+    "UTC": ZoneInfo("UTC"),
+    "zone_options": zone_options,
+}

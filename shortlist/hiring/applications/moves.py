@@ -1,0 +1,71 @@
+"""Changing a locked application's stage, screening step and flags. No other module assigns them."""
+
+from typing import Protocol
+
+from shortlist.engine.errors import Conflict, Stale
+from shortlist.engine.store.database import Tx
+from shortlist.hiring.applications import ledger
+from shortlist.hiring.applications.flags import Flag
+from shortlist.hiring.applications.stages import MOVES, UNDECIDED, Move, ScreeningStep, Stage
+from shortlist.hiring.applications.tables import ApplicationRow
+
+
+class Given(Protocol):
+    """A verdict, as far as moving an application needs to know one."""
+
+    stage_before: Stage
+
+
+def allows(application: ApplicationRow, move: Move) -> bool:
+    return application.stage in MOVES[move]
+
+
+def make(tx: Tx, application: ApplicationRow, move: Move) -> None:
+    if not allows(application, move):
+        raise Conflict(
+            f"That cannot be done while the application is at “{application.stage}”.",
+            application_id=application.id,
+        )
+    _arrive(tx, application, MOVES[move][application.stage])
+
+
+def take_back(tx: Tx, application: ApplicationRow, verdict: Given) -> None:
+    _arrive(tx, application, verdict.stage_before)
+
+
+def begin_screening(application: ApplicationRow, paid_by_version: int | None = None) -> None:
+    """Screening goes check, then score, then ends. It can begin again at any undecided stage."""
+    application.step, application.scoring_failures = ScreeningStep.CHECK, 0
+    application.paid_by_version, application.retry_score_at = paid_by_version, None
+
+
+def await_score(application: ApplicationRow) -> None:
+    application.step = ScreeningStep.SCORE
+
+
+def end_screening(application: ApplicationRow) -> None:
+    application.step = application.paid_by_version = None
+
+
+def require_revision(application: ApplicationRow, revision: int) -> None:
+    if revision != application.revision:
+        raise Stale(
+            "This application has changed since you looked. Nothing was done.",
+            application_id=application.id,
+        )
+
+
+def flag(application: ApplicationRow, which: Flag, raised: bool = True) -> None:
+    if raised != (which in application.flags):
+        application.flags = [f for f in Flag if (raised if f is which else f in application.flags)]
+
+
+def _arrive(tx: Tx, application: ApplicationRow, stage: Stage) -> None:
+    application.stage = stage
+    application.revision += 1
+    if stage not in UNDECIDED:
+        end_screening(application)
+    if stage is not Stage.INVITED:
+        flag(application, Flag.NO_FREE_SLOT, False)
+    # In this same transaction, so that no attempt can claim a mail that has become untrue.
+    ledger.cancel_what_is_no_longer_true(tx, application)

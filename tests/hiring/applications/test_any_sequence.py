@@ -1,0 +1,274 @@
+"""Any mix of operations, verdicts, bookings, failures and timers keeps the promises."""
+
+import os
+import tempfile
+from collections import Counter
+from contextlib import suppress
+from datetime import timedelta
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
+from sqlmodel import select
+
+from shortlist.cv.upload import Upload
+from shortlist.engine.durations import Duration
+from shortlist.engine.errors import Refused
+from shortlist.engine.mail.tables import Mail
+from shortlist.engine.outbox import Event
+from shortlist.hiring.applications import links, rows
+from shortlist.hiring.applications.mail_kinds import MailKind
+from shortlist.hiring.applications.stages import AWAITING_VERDICT, IN_UNDO_WINDOW, Stage
+from shortlist.hiring.applications.state import NEEDS_A_RUN, application_state
+from shortlist.hiring.applications.tables import ApplicationRow
+from shortlist.hiring.intake import amendments
+from shortlist.hiring.interviews import availability, booking_events, bookings
+from shortlist.hiring.interviews.facts import BookingFact, BookingStatus, Source
+from shortlist.hiring.letters import resending
+from shortlist.hiring.review import interventions, verdicts
+from shortlist.hiring.review.attention import attention
+from shortlist.hiring.role_changes import ending
+from shortlist.hiring.self_service import self_service
+from shortlist.hiring.self_service.own_view import own_view
+from tests.support import people
+from tests.support.desk import TIMERS, Desk
+from tests.support.providers import (
+    NO_ANSWER,
+    NO_SUCH_ADDRESS,
+    TRY_LATER,
+)
+
+BY = "Rita Reviewer"
+TOTALS = st.sampled_from([people.INVITE, people.REVIEW, people.DECLINE])
+WHO = st.sampled_from([0, 0, 0, 1])
+FAILURES = st.sampled_from([TRY_LATER, NO_SUCH_ADDRESS, NO_ANSWER])
+OF_A_BOOKING = ("confirmation", "cancellation", "reminder", "lapse", "interview_reminder", "delay")
+LENGTHS = st.sampled_from(["1m", "15m", "25h", "3d", "15d"])
+
+
+class Applications(RuleBasedStateMachine):
+    @initialize(totals=st.tuples(TOTALS, TOTALS), settle=st.booleans())
+    def two_people_apply(self, totals, settle):
+        self.folder = tempfile.TemporaryDirectory()
+        self.desk = Desk(Path(self.folder.name))
+        self.ids = [self.desk.apply(total, settle=settle) for total in totals]
+        self.checked = 0
+        # By applicant: the kinds of mail that they have had, and that nobody has asked for since.
+        self.had = {id: set() for id in self.ids}
+
+    def teardown(self):
+        if hasattr(self, "desk"):
+            self.desk.wait("40d")
+            self.what_is_sent_is_true_and_sent_once()
+            self.nobody_is_left_waiting()
+            self.desk.close()
+            self.folder.cleanup()
+
+    def attempt(self, operation, *arguments, **named):
+        """A refusal changes nothing. A change wakes the workflow if it gives it anything to do."""
+        before = [self.desk.ask(application_state, id) for id in self.ids]
+        signals = self.signals()
+        is_done = False
+        with suppress(Refused):
+            self.desk.do(operation, *arguments, **named)
+            is_done = True
+        for id, was in zip(self.ids, before, strict=True):
+            if self.desk.ask(application_state, id) != was:
+                assert self.signals()[id] > signals[id], f"{operation.__name__} woke nobody"
+        return is_done
+
+    def may_come_again(self, who, *kinds):
+        """A person has done something that calls for these. With no kinds, for any mail."""
+        self.had[self.ids[who]] -= set(kinds or MailKind)
+
+    def signals(self):
+        events = self.desk.ask(lambda tx: tx.exec(select(Event)).all())
+        return Counter(event.application_id for event in events if event.signal)
+
+    @rule(
+        who=WHO,
+        decision=st.sampled_from(list(verdicts.Decision)),
+        behind=st.sampled_from([0, 0, 0, 1]),
+    )
+    def verdict(self, who, decision, behind):
+        seen = self.desk.row(self.ids[who])
+        revision = seen.revision - behind
+        is_done = self.attempt(
+            verdicts.decide, seen.id, by=self.desk.reviewer, decision=decision, revision=revision
+        )
+        if is_done and decision == "advance":
+            self.may_come_again(who, "invite", *OF_A_BOOKING)
+        assert not behind or self.desk.row(seen.id).revision == seen.revision
+
+    @rule(who=WHO)
+    def undo(self, who):
+        self.attempt(verdicts.undo, self.ids[who], by=self.desk.reviewer)
+
+    @rule(who=WHO, slot=st.integers(0, 1))
+    def book_a_slot(self, who, slot):
+        free = self.desk.ask(
+            lambda tx: list(availability.free_slots(tx, rows.role(tx, "developer")))
+        )
+        if self.attempt(self_service.book, self.ids[who], free[slot]):
+            self.may_come_again(who, *OF_A_BOOKING)
+
+    @rule(who=WHO, after=st.sampled_from(["1m", "3d"]))
+    def book_and_advance(self, who, after):
+        """Before the interview or after it. Chance alone seldom gets this far."""
+        self.book_a_slot(who, 0)
+        self.time_passes(after)
+        self.what_is_sent_is_true_and_sent_once()
+        self.verdict(who, verdicts.Decision.ADVANCE, 0)
+
+    @rule(who=WHO, reference=st.integers(0, 2), status=st.sampled_from(list(BookingStatus)[:3]))
+    def a_service_reports(self, who, reference, status):
+        token = links.token(self.desk.database.settings, "book", self.desk.row(self.ids[who]))
+        start = self.desk.now + timedelta(days=2, minutes=who)
+        fact = BookingFact(Source.CALCOM, f"{who}/{reference}", status, start, start, token)
+        self.attempt(booking_events.record, fact)
+        self.may_come_again(who, *OF_A_BOOKING)
+
+    @rule(
+        who=WHO,
+        operation=st.sampled_from(
+            [interventions.withdraw, interventions.reopen, interventions.reopen, bookings.cancel]
+        ),
+    )
+    def intervene(self, who, operation):
+        if self.attempt(operation, self.ids[who], by=BY):
+            self.may_come_again(who, *() if operation is interventions.reopen else OF_A_BOOKING)
+
+    @rule(who=WHO)
+    def extend(self, who):
+        if self.attempt(interventions.extend, self.ids[who], Duration("1d"), by=BY):
+            self.may_come_again(who, "delay")
+
+    @rule(who=WHO, total=TOTALS, years=st.sampled_from([1, 5]))
+    def amend(self, who, total, years):
+        cv = Upload("cv.txt", people.cv(total))
+        self.attempt(amendments.amend, self.ids[who], cv=cv, answers={"years": years})
+
+    @rule(who=WHO, number=st.integers(0, 1))
+    def correct_the_address(self, who, number):
+        was, now = self.desk.row(self.ids[who]).email, f"{who}-{number}@example.org"
+        if self.attempt(amendments.correct_address, self.ids[who], now, by=BY) and was != now:
+            self.may_come_again(who)
+
+    @rule(sixth=st.booleans(), invite_at=st.sampled_from([15, 18]))
+    def change_the_rubric(self, sixth, invite_at):
+        self.desk.put_role(sixth=sixth, rubric={"invite_at": invite_at})
+
+    @rule(undo=st.booleans())
+    def fill(self, undo):
+        seen = {t.id: t.revision for t in self.desk.ask(ending.owed_an_answer, "developer")}
+        self.attempt(ending.fill, "developer", seen, by=self.desk.reviewer)
+        if undo:
+            self.attempt(ending.undo_fill, "developer", by=self.desk.reviewer)
+
+    @rule(who=WHO, refusal=FAILURES)
+    def a_send_fails(self, who, refusal):
+        if mail := self.desk.ask(application_state, self.ids[who]).mail:
+            self.desk.send(mail.id, refusal)
+
+    @rule(who=WHO, operation=st.sampled_from([resending.resend, resending.dismiss]))
+    def see_to_mail(self, who, operation):
+        for mail in self.desk.get(self.ids[who]).mails:
+            is_done = mail.status in ("failed", "unknown") and self.attempt(
+                operation, mail.id, by=BY
+            )
+            # A mail that failed never came, so resending it is no reason for a second copy.
+            if is_done and operation is resending.resend and mail.kind == "invite":
+                self.may_come_again(who, "reminder", "lapse")
+
+    @rule(who=WHO, decision=st.sampled_from(["invite", "decline"]), kind=FAILURES)
+    def a_verdict_s_mail_fails(self, who, decision, kind):
+        """Four steps in one, since chance alone seldom gets this far."""
+        self.verdict(who, verdicts.Decision(decision), 0)
+        self.desk.outage("15m")
+        self.desk.do(verdicts.end_undo_window, self.ids[who])
+        self.a_send_fails(who, kind)
+
+    @rule(who=WHO)
+    def the_worker_takes_one_step(self, who):
+        self.desk.step(self.ids[who])
+
+    @rule(who=WHO, timer=st.sampled_from(sorted(TIMERS)))
+    def a_timer_fires_whether_or_not_it_is_stale(self, who, timer):
+        self.desk.fire(timer, self.ids[who])
+
+    @rule(length=LENGTHS)
+    def time_passes(self, length):
+        self.desk.wait(length)
+        for application in map(self.desk.row, self.ids):
+            if application.stage in AWAITING_VERDICT:
+                assert application.due_at > self.desk.now, "The date given has passed in silence."
+
+    @rule(length=LENGTHS)
+    def an_outage(self, length):
+        self.desk.outage(length)
+
+    @invariant()
+    def what_is_sent_is_true_and_sent_once(self):
+        ledger = {m.id: m for m in self.desk.ask(lambda tx: tx.exec(select(Mail)).all())}
+        ids = [mail.message["Message-ID"][1:].partition("@")[0] for mail in self.desk.sent]
+        assert len(ids) == len(set(ids))
+        for id, mail in list(zip(ids, self.desk.sent, strict=True))[self.checked :]:
+            if (row := ledger[id]).reviewer_id:
+                continue
+            now = self.desk.get(row.application_id)
+            assert mail.to == now.email
+            assert mail.kind not in self.had[now.id], f"A second {mail.kind} that nobody asked for"
+            # The note of a new date is no note that we have missed that date.
+            self.had[now.id] |= set() if row.details.get("extended") else {mail.kind}
+            standing = [v for v in now.verdicts if v.undone_at is None]
+            if row.kind == "decline":
+                assert (standing[-1].decision, standing[-1].by) == ("decline", BY)
+                assert row.settled_at >= standing[-1].at + timedelta(minutes=15)
+            if row.kind == "invite" and not standing:
+                assert now.route == "invite" and "rescored" not in now.flags
+        self.checked = len(ids)
+
+    @invariant()
+    def the_watchdog_and_the_run_agree_on_who_needs_a_run(self):
+        watched = self.desk.ask(
+            lambda tx: set(tx.exec(select(ApplicationRow.id).where(NEEDS_A_RUN)))
+        )
+        assert watched == {
+            id for id in self.ids if self.desk.ask(application_state, id).needs_a_run
+        }
+
+    @invariant()
+    def each_total_names_its_version_and_quotes_the_cv(self):
+        for now in map(self.desk.get, self.ids):
+            if now.total is not None:
+                assert now.rubric_version and now.scorer
+                assert now.total == sum(criterion.score for criterion in now.scores)
+                assert all(c.quote.endswith(f"level {c.score}") for c in now.scores)
+            if now.stage is Stage.BOOKED:
+                assert now.booking.start == now.interviews[-1].start
+                assert now.round == now.interviews[-1].round
+            if now.stage in (Stage.INVITED, Stage.LAPSED):
+                application = self.desk.row(now.id)
+                seen = self.desk.ask(own_view, application)
+                assert seen.booking is None or (now.can_undo and seen.round < now.round)
+                assert seen.can_book or not application.invited_at
+            if now.stage in (Stage.DECLINING, Stage.DECLINED):
+                assert (now.verdicts[-1].decision, now.verdicts[-1].undone_at) == ("decline", None)
+
+    def nobody_is_left_waiting(self):
+        version = self.desk.ask(rows.role, "developer").rubric_version
+        for now in map(self.desk.get, self.ids):
+            assert now.stage not in (*AWAITING_VERDICT, *IN_UNDO_WINDOW)
+            assert now.stage is not Stage.EXPIRED or now.rubric_version in (None, version)
+            if now.stage is Stage.INVITED:
+                assert any(item.action == "resend" for item in self.desk.ask(attention))
+
+
+TestAnySequence = pytest.mark.long(Applications.TestCase)
+TestAnySequence.settings = settings(
+    max_examples=int(os.environ.get("SEQUENCES", 60)),
+    stateful_step_count=25,
+    suppress_health_check=list(HealthCheck),
+)
