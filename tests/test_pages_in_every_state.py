@@ -29,7 +29,7 @@ def failing(provider):
     return lambda tx: outages.failed(tx, provider, "an item", failure)
 
 
-TROUBLES = {f"{provider} is down": failing(provider) for provider in PROVIDERS} | {
+FAULTS = {f"{provider} is down": failing(provider) for provider in PROVIDERS} | {
     "restored": lambda tx: stop_mail_after_restore(tx, tx.now)
 }
 
@@ -73,7 +73,7 @@ def test_the_screens_pages_open_in_each_state(make_desk):
         owed = {one.id: one.revision for one in ending.owed_an_answer(tx, "developer")[::2]}
         ending.fill(tx, "developer", owed, by=desk.reviewer)
 
-    for state, enter in (TROUBLES | {"at the cap": capped, "filled": filled}).items():
+    for state, enter in (FAULTS | {"at the cap": capped, "filled": filled}).items():
         desk.do(recover)
         desk.do(enter)
         assert ("Work is paused" in everyone[0].open("/app").text) == (state != "filled")
@@ -97,7 +97,7 @@ def test_the_job_searchs_pages_open_in_each_state(ada):  # noqa: F811
 
     [id] = ada.begin(by_mail(1))
     seeker = ada.visitor()
-    for state, enter in (TROUBLES | {"paused": operating.pause}).items():
+    for state, enter in (FAULTS | {"paused": operating.pause}).items():
         ada.do(recover)
         ada.do(enter)
         assert seeker.open(f"/app/postings/{id}").status == 200

@@ -35,11 +35,14 @@ def test_applications_and_work_go_on_by_themselves_when_room_returns(make_site, 
     site.mail(scored, "receipt")
     api = site.spawn_api()
 
+    def times_logged(words):
+        return sum(words in line["message"] for line in lines(site.log.read_text()))
+
     with full_disk(site.database, [api.pid, worker.pid]):
         site.model.gate.set()
         assert site.outsider.get("/readyz").status_code == 503
         refused = [site.post_application(name="Zora Quill").status_code for _ in range(20)]
-        until(lambda: "did not take a write" in site.log.read_text())
+        until(lambda: times_logged(CAUSES[engine]) == 2)
         assert site.outsider.get("/healthz").status_code == 200
 
     assert set(refused) == {503}

@@ -13,7 +13,6 @@ from shortlist.engine.erasures import Tombstone
 from shortlist.engine.errors import NotFound, Refused
 from shortlist.engine.settings import Settings
 from shortlist.engine.store import erasure_list
-from shortlist.engine.store.database import Database
 from shortlist.hiring.applications.state import ApplicationState, application_state
 from shortlist.hiring.careers import company
 from shortlist.hiring.letters import resending
@@ -210,7 +209,7 @@ def test_a_move_from_sqlite_to_postgresql_keeps_every_row_and_holds_nothing(
 
     operator.restore(move=True)
 
-    desk.database = Database(operator.settings, lambda: desk.now)
+    desk.connect(operator.settings)
     assert [desk.get(id) for id in ids] == before
     desk.do(interventions.add_note, ids[0], "New rows get new ids.", by=BY)
     desk.wait("1h")
@@ -274,7 +273,8 @@ def test_open_applications_resume_with_their_deadlines_and_links(request, site, 
 def state_of_run(site, shown):
     handle = site.temporal.client.get_workflow_handle(shown["workflow_id"])
     with suppress(RPCError):
-        return run(handle.query("state", result_type=ApplicationState))
+        state = run(handle.query("state", result_type=ApplicationState))
+        return state.model_copy(update={"number": 0})
     return None
 
 

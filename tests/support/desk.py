@@ -72,7 +72,7 @@ class Desk:
             "anthropic_api_key": "unused",
             "secret_key": "k" * 32,
         }
-        self.database = Database(Settings(**chosen | settings), clock=lambda: self.now)
+        self.connect(Settings(**chosen | settings))
         databases.prepare(self.database)
         self.reviewer, _ = self.do(reviewers.add, *people.REVIEWER)
         self.sent = []
@@ -81,15 +81,16 @@ class Desk:
         self.on_send = self.on_score = lambda _: None
         self.tries = []  # The provider and the instant of every call and send.
         self._being_scored = self._hold = None
-        model = providers.model(self.database.settings.anthropic_api_key is not None)
-        self._screening = ScreeningActivities(self.database, providers.reader(), model)
-        self._mail, self._timers = (
-            MailActivities(self.database),
-            ApplicationActivities(self.database),
-        )
-        self._outages = OutageActivities(self.database, HiringWork())
         self._numbers = itertools.count(1)
         self.put_role()
+
+    def connect(self, settings):
+        self.database = Database(settings, clock=lambda: self.now)
+        model = providers.model(settings.anthropic_api_key is not None)
+        self._screening = ScreeningActivities(self.database, providers.reader(), model)
+        self._mail = MailActivities(self.database)
+        self._timers = ApplicationActivities(self.database)
+        self._outages = OutageActivities(self.database, HiringWork())
 
     def close(self):
         self.database.close()

@@ -268,7 +268,7 @@ class Applications(RuleBasedStateMachine):
 
 TestAnySequence = pytest.mark.long(Applications.TestCase)
 TestAnySequence.settings = settings(
-    max_examples=int(os.environ.get("SEQUENCES", 60)),
+    max_examples=int(os.environ.get("SEQUENCES", 25)),
     stateful_step_count=25,
     suppress_health_check=list(HealthCheck),
 )

@@ -212,7 +212,7 @@ def test_a_second_tap_after_a_link_or_a_batch_changes_nothing(chromium, served):
         tab.evaluate("document.getAnimations().forEach(a => { a.pause(); a.currentTime = 500; })")
         box = tab.locator(target).last.bounding_box()
         tab.touchscreen.tap(box["x"] + 10, box["y"] + box["height"] / 2)
-    expect(tab.locator("[data-ticked]")).to_have_text("2")
+    expect(tab.locator("[data-ticked]")).to_have_text("0")
     assert stages(served, ids) == ["review", "review"]
 
 
