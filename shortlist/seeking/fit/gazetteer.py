@@ -4,6 +4,7 @@ Towns and countries are from GeoNames (geonames.org, CC BY 4.0), and regions fro
 They take a second to load, so that waits until the first name is looked up.
 """
 
+import gc
 import gettext
 import json
 import math
@@ -174,7 +175,10 @@ def gazetteer() -> Gazetteer:
 
 @cache
 def _loaded() -> Gazetteer:
-    return Gazetteer()
+    loaded = Gazetteer()
+    # It lives for good, and would add a tenth of a second to each of a worker's many collections.
+    gc.freeze()
+    return loaded
 
 
 def _data(name: str) -> str:
