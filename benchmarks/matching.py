@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
+from benchmarks import proposals
 from benchmarks.measures import Figure
 from shortlist.engine.failures import Failure
 from shortlist.seeking.fit import limits
@@ -107,7 +108,7 @@ def main() -> None:
     if not (postings := [posting for board in read for posting in board]):
         sys.exit("The folder holds no board's reply with a posting in it.")
     print(f"{len(postings):,} postings on {len(read):,} boards")
-    for measure in (titles, places, pay):
+    for measure in (titles, places, pay, proposals.figures):
         for figure in filter(None, measure(postings)):
             print(figure.line, flush=True)
     unfiled = [one for one in postings if one.pay_quote or not one.pay]

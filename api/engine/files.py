@@ -1,10 +1,11 @@
 """Reads uploaded files, and serves downloads."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import AbstractAsyncContextManager, nullcontext
 from urllib.parse import quote
 
 from fastapi import Depends, Request, Response
+from fastapi.responses import StreamingResponse
 from starlette.datastructures import FormData, UploadFile
 from starlette.formparsers import MultiPartParser
 
@@ -40,10 +41,14 @@ def upload(file: UploadFile) -> Upload:
     return Upload(file.filename or "", file.file.read(MAX_BYTES + 1))
 
 
-def download(filename: str, data: bytes, media_type: str = "application/octet-stream") -> Response:
+def download(
+    filename: str, data: bytes | Iterator[bytes], media_type: str = "application/octet-stream"
+) -> Response:
     """Always saved, never shown, so that an uploaded file cannot run as a page of ours."""
     headers = {
         "Content-Disposition": f"attachment; filename*=UTF-8''{quote(filename, safe='')}",
         "Content-Security-Policy": "sandbox; default-src 'none'",
     }
-    return Response(data, headers=headers, media_type=media_type)
+    if isinstance(data, bytes):
+        return Response(data, headers=headers, media_type=media_type)
+    return StreamingResponse(data, headers=headers, media_type=media_type)

@@ -9,7 +9,7 @@ from api.engine.site import Site
 from api.seeking import asking, data, deciding, labels, postings, search, sources, tracking
 from shortlist.engine.store.database import Database, Tx
 from shortlist.seeking.documents.answers import is_given
-from shortlist.seeking.pursuits.views import need_attention
+from shortlist.seeking.pursuits.views import is_working, need_attention
 from shortlist.seeking.search import rows
 from shortlist.seeking.search.status import Status, status
 from shortlist.seeking.web.fetcher import Fetcher
@@ -17,14 +17,15 @@ from shortlist.seeking.web.fetcher import Fetcher
 
 class Frame(Status):
     need_attention: int  # Applications that wait for the user.
+    is_changing: bool  # A sweep or an application is under way, so parts of a page keep reloading.
 
 
 def _frame(tx: Tx, _: str | None) -> Frame | None:
-    return (
-        Frame(**dict(status(tx)), need_attention=need_attention(tx))
-        if rows.search_if_any(tx)
-        else None
-    )
+    if rows.search_if_any(tx) is None:
+        return None
+    now = status(tx)
+    is_changing = now.is_busy or is_working(tx)
+    return Frame(**dict(now), need_attention=need_attention(tx), is_changing=is_changing)
 
 
 SITE = Site(templates(__package__, labels.FILTERS, labels.NAMES), _frame, cookie_prefix="seek")
@@ -34,7 +35,7 @@ SITE.templates.tests["given"] = is_given
 def create_app(database: Database, fetcher: Callable[[], Fetcher] = Fetcher) -> FastAPI:
     app = FastAPI(openapi_url=None)
     SITE.install(app, database)
-    app.state.fetcher = fetcher
+    app.state.fetcher, app.state.held_cv = fetcher, None
     app.include_router(search.front_door)
     for part in (search, data, postings, sources, deciding, tracking, asking):
         app.include_router(part.router)

@@ -1,6 +1,8 @@
 """Serves the pages that export the user's data, forget it, and sign out."""
 
-from io import BytesIO
+from collections.abc import Iterator
+from itertools import chain
+from tempfile import TemporaryFile
 
 from fastapi import Request, Response
 
@@ -27,10 +29,16 @@ def data_page(request: Request, store: Store) -> Response:
 
 @router.post("/app/data/export")
 def export(store: Store) -> Response:
-    archive = BytesIO()
-    with store.read() as tx:
-        privacy.export(tx, archive)
-    return download("job-search.zip", archive.getvalue(), "application/zip")
+    def pieces() -> Iterator[bytes]:
+        with TemporaryFile(dir=store.settings.folder) as archive:
+            with store.read() as tx:
+                privacy.export(tx, archive)
+            archive.seek(0)
+            yield from iter(lambda: archive.read(2**20), b"")
+
+    # The first piece is made here, so that a failure is an error page and not a broken ZIP.
+    rest = pieces()
+    return download("job-search.zip", chain([next(rest)], rest), "application/zip")
 
 
 @router.post("/app/data/forget")
@@ -43,6 +51,7 @@ def forget(request: Request, store: Store, form: Posted) -> Response:
         # An old page must not forget a search that was started after it was opened.
         if search and search.id == form.text("search"):
             privacy.forget(tx)
+            request.app.state.held_cv = None
     return go(request, "/app/data")
 
 

@@ -1,6 +1,7 @@
 """Serves the routes that prepare, edit, approve and skip an application."""
 
 from fastapi import Request, Response
+from starlette.datastructures import UploadFile
 
 from api.engine.access import Store
 from api.engine.files import download
@@ -8,7 +9,8 @@ from api.engine.pages import session
 from api.engine.pages.forms import ENDS_WITH_A_CV, Form, Posted
 from api.engine.pages.render import go, if_refused, inside, render
 from api.seeking.postings import one_posting
-from shortlist.engine.errors import Conflict, Invalid, NotFound
+from shortlist.cv.reading import MAX_BYTES
+from shortlist.engine.errors import Conflict, Invalid, NotFound, TooLarge
 from shortlist.seeking.documents.packet import File, Value
 from shortlist.seeking.pursuits import deciding, proposing, views
 from shortlist.seeking.search.tables import Stage
@@ -59,8 +61,9 @@ def edit_page(request: Request, store: Store, id: str) -> Response:
     return render(request, "posting.html", card=card)
 
 
-@router.post("/app/postings/{id}/edit")
+@router.post("/app/postings/{id}/edit", max_body_size=ENDS_WITH_A_CV)
 def edit(request: Request, store: Store, form: Posted, id: str) -> Response:
+    """The page has one form, so that no button throws away what was typed beside it."""
     if_refused(request, lambda: edit_page(request, store, id))
     given: dict[str, Value | File] = {key: form.text(f"answers.{key}") for key in form.texts("one")}
     given |= {key: form.texts(f"answers.{key}") for key in form.texts("several")}
@@ -70,31 +73,28 @@ def edit(request: Request, store: Store, form: Posted, id: str) -> Response:
             id,
             form.read("revision", int),
             letter=form.text("letter") if "letter" in form.fields else None,
-            given=given,
+            given=given | _files(form),
             save=form.texts("save"),
             own_cv=bool(form.text("own_cv")),
         )
+        if form.text("redraft") or form.text("wish").strip():
+            deciding.redraft(tx, id, views.card(tx, id).revision, form.text("wish"))
+            return go(request, f"/app/postings/{id}")
     said = "Saved. This is what will go." if has_changed else "Nothing that will go has changed."
     return go(request, f"/app/postings/{id}", said)
 
 
-@router.post("/app/postings/{id}/edit/file", max_body_size=ENDS_WITH_A_CV)
-def attach(request: Request, store: Store, form: Posted, id: str) -> Response:
-    if_refused(request, lambda: one_posting(request, store, id))
-    if (upload := form.cv()) is None:
-        raise Invalid({"cv": "Choose a file."})
-    given = {form.text("key"): File(filename=upload.filename, data=upload.data)}
-    with store.write() as tx:
-        deciding.edit(tx, id, form.read("revision", int), given=given)
-    return go(request, f"/app/postings/{id}", "The file is attached.")
-
-
-@router.post("/app/postings/{id}/edit/draft")
-def redraft(request: Request, store: Store, form: Posted, id: str) -> Response:
-    if_refused(request, lambda: edit_page(request, store, id))
-    with store.write() as tx:
-        deciding.redraft(tx, id, form.read("revision", int), form.text("wish"))
-    return go(request, f"/app/postings/{id}")
+def _files(form: Form) -> dict[str, File]:
+    files = {}
+    for name, file in form.fields.multi_items():
+        if isinstance(file, UploadFile) and file.filename:
+            data = file.file.read(MAX_BYTES + 1)
+            if not 0 < len(data) <= MAX_BYTES:
+                raise Invalid({name: f"Choose a file of 1 byte to {MAX_BYTES // 2**20} MB."})
+            files[name.removeprefix("answers.")] = File(filename=file.filename, data=data)
+    if form.was_cut:
+        raise TooLarge({"body": "These files are too large together. Attach smaller ones."})
+    return files
 
 
 @router.get("/app/postings/{id}/files/{file_id}")

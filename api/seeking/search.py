@@ -10,6 +10,7 @@ from api.engine.pages import session
 from api.engine.pages.forms import ENDS_WITH_A_CV, Form, Posted
 from api.engine.pages.render import go, if_refused, render
 from api.seeking import labels
+from shortlist.cv.upload import Upload
 from shortlist.engine.errors import Invalid
 from shortlist.seeking import operating
 from shortlist.seeking.fit import places
@@ -35,6 +36,10 @@ def home(request: Request) -> Response:
 
 @router.get("/app/search")
 def search_page(request: Request, store: Store) -> Response:
+    return _page(request, store, None)
+
+
+def _page(request: Request, store: Store, held: Upload | None) -> Response:
     with store.read() as tx:
         search = rows.search_if_any(tx)
         preview = search and costs.preview(tx)
@@ -52,7 +57,7 @@ def search_page(request: Request, store: Store) -> Response:
         "preview": preview,
     }
     values["understood"] = places.all_understood(file.wants) if file else []
-    return render(request, "search.html", **parts, **values)
+    return render(request, "search.html", held=held, **parts, **values)
 
 
 @router.post("/app/search", max_body_size=ENDS_WITH_A_CV)
@@ -61,7 +66,10 @@ def save_search(request: Request, store: Store, form: Posted) -> Response:
     with store.read() as tx:
         before = rows.search_if_any(tx)
     try:
-        cv = form.cv()
+        cv = form.cv() or _held_cv(request, form)
+        # A browser forgets the file of a refused form, so it is held here for the next try.
+        request.app.state.held_cv = cv
+        if_refused(request, lambda: _page(request, store, request.app.state.held_cv))
         file = from_fields(
             _fields(form, before.file if before else None, cv.filename if cv else "")
         )
@@ -71,10 +79,13 @@ def save_search(request: Request, store: Store, form: Posted) -> Response:
             store, file, cv, seen=form.text("edition"), fetcher=request.app.state.fetcher
         )
     except Invalid as invalid:
+        if "person.cv" in invalid.fields:
+            request.app.state.held_cv = None
         raise _by_field(invalid) from None
+    request.app.state.held_cv = None
     if not form.text("edition"):
         started = labels.with_unreached("Your search has started.", len(change.unreached))
-        return go(request, "/app", started)
+        return go(request, "/app", f"{started} {change.warning}".strip())
     with store.write() as tx:
         saved = f"Saved. {operating.apply_limits(tx)}".strip()
     return go(request, "/app/search", saved if change.has_changed else "Nothing had changed.")
@@ -85,6 +96,15 @@ def add_title(request: Request, store: Store, form: Posted) -> Response:
     with store.write() as tx:
         starting.add_title(tx, form.text("title"))
     return go(request, "/app/postings", "The title was added to your search.")
+
+
+def _held_cv(request: Request, form: Form) -> Upload | None:
+    held: Upload | None = request.app.state.held_cv
+    if not form.text("held_cv"):
+        return None
+    if held is None or held.digest != form.text("held_cv"):
+        raise Invalid({"cv": "Choose the file again."})
+    return held
 
 
 def _fields(form: Form, before: SearchFile | None, filename: str) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from api.engine.pages.render import go, if_refused, render
 from api.seeking.postings import one_posting
 from shortlist.engine.errors import Invalid
 from shortlist.engine.sheets.table import MAX_SHEET_BYTES
-from shortlist.seeking.pursuits import proposing, saved_answers, sheet, tracking, views
+from shortlist.seeking.pursuits import correcting, proposing, saved_answers, sheet, tracking, views
 from shortlist.seeking.search import rows
 from shortlist.seeking.search.tables import Stage
 
@@ -36,7 +36,8 @@ def as_a_sheet(store: Store) -> Response:
 @router.get("/app/applications/record")
 def record_page(request: Request, store: Store) -> Response:
     with store.read() as tx:
-        rows.search(tx)
+        if rows.search_if_any(tx) is None:
+            return go(request, "/app/search")
     return render(request, "record.html")
 
 
@@ -45,7 +46,7 @@ def record(request: Request, store: Store, form: Posted) -> Response:
     if_refused(request, lambda: record_page(request, store))
     typed = {key: form.text(key) for key in ("company", "title", "url", "applied_at", "stage")}
     with store.write() as tx:
-        id, is_new = tracking.record(tx, sheet.read(typed, rows.search(tx).file.timing.zone))
+        id, is_new = tracking.record(tx, sheet.read(typed, sheet.local_now(tx)))
     said = "Recorded." if is_new else "You have this application already, and it is unchanged."
     return go(request, f"/app/postings/{id}", said)
 
@@ -69,6 +70,25 @@ def mark(request: Request, store: Store, form: Posted, id: str) -> Response:
     return go(request, f"/app/postings/{id}", "Recorded.")
 
 
+@router.post("/app/postings/{id}/correct")
+def correct(request: Request, store: Store, form: Posted, id: str) -> Response:
+    if_refused(request, lambda: one_posting(request, store, id))
+    typed = {key: form.text(key) for key in correcting.FIELDS if key in form.fields}
+    with store.write() as tx:
+        has_changed = correcting.correct(tx, id, typed, form.read("revision", int))
+    return go(request, f"/app/postings/{id}", "Corrected." if has_changed else "Nothing changed.")
+
+
+@router.post("/app/postings/{id}/remove")
+def remove(request: Request, store: Store, form: Posted, id: str) -> Response:
+    if_refused(request, lambda: one_posting(request, store, id))
+    if not form.text("sure"):
+        raise Invalid({"sure": "Tick the box to say that you mean it."})
+    with store.write() as tx:
+        said = correcting.remove(tx, id, form.read("revision", int))
+    return go(request, "/app/applications", said)
+
+
 @router.post("/app/postings/{id}/followed-up")
 def followed_up(request: Request, store: Store, id: str) -> Response:
     with store.write() as tx:
@@ -79,9 +99,10 @@ def followed_up(request: Request, store: Store, id: str) -> Response:
 @router.get("/app/answers")
 def answers_page(request: Request, store: Store) -> Response:
     with store.read() as tx:
-        from_file = rows.search(tx).file.answers
+        if (search := rows.search_if_any(tx)) is None:
+            return go(request, "/app/search")
         saved = [dict(one) for one in saved_answers.from_cards(tx)]
-    return render(request, "answers.html", saved=saved, from_file=from_file)
+    return render(request, "answers.html", saved=saved, from_file=search.file.answers)
 
 
 @router.post("/app/answers/forget")

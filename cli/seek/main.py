@@ -39,6 +39,8 @@ COMMANDS: Sections = {
         "applications": ("cli.seek.tracking:applications", "List your applications by stage."),
         "mark": ("cli.seek.tracking:mark", "Record what happened to one."),
         "record": ("cli.seek.tracking:record", "Record applications that you made elsewhere."),
+        "correct": ("cli.seek.tracking:correct", "Correct what you pasted or recorded."),
+        "remove": ("cli.seek.tracking:remove", "Delete what you pasted or recorded."),
     },
     "Your data": {
         "export": ("cli.seek.data:export", "Write everything to a ZIP."),

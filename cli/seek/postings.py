@@ -2,6 +2,7 @@
 
 import asyncio
 import sys
+from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
@@ -29,15 +30,12 @@ def list_(stage: Stage | None = None, as_json: AsJson = False) -> None:
     """List every posting, the best first."""
     with running.database() as database, database.read() as tx:
         found = views.everything(tx, stage)
-    if as_json:
-        say_json({"items": found})
-    elif not found:
-        say("There are none.")
-    else:
-        table(
-            ("Id", "Stage", "Fit", "Title", "Company", "Reason"),
-            ((p.id, p.stage, _fit(p), p.title, p.company, p.reason) for p in found),
-        )
+        if as_json:
+            sys.stdout.buffer.writelines(chain([b'{"items": '], views.as_json(found), [b"}\n"]))
+        elif lines := [(p.id, p.stage, _fit(p), p.title, p.company, p.reason) for p in found]:
+            table(("Id", "Stage", "Fit", "Title", "Company", "Reason"), lines)
+        else:
+            say("There are none.")
 
 
 def show(id: str, as_json: AsJson = False) -> None:
@@ -49,6 +47,8 @@ def show(id: str, as_json: AsJson = False) -> None:
         return
     facts = one.company, "; ".join(one.locations), one.workplace, pay_in_words(one.pay), one.url
     say(f"{one.title}\n{' · '.join(filter(None, facts))}")
+    for twin in one.twins:
+        say(f"Also in {'; '.join(twin.locations)}: {twin.id}")
     if one.credit:
         say(f"From {one.credit.name}: {one.credit.url}")
     say(f"Stage: {one.stage}. {one.reason or ''}")
@@ -60,6 +60,9 @@ def show(id: str, as_json: AsJson = False) -> None:
         say(f"{check.answer:9}{check.reason}")
     for asked in one.requirements:
         say(f"{asked.met:9}{asked.text}{' (must)' if asked.must else ''}")
+        for label, terms in (("Your CV has", asked.has), ("Your CV lacks", asked.lacks)):
+            if terms:
+                say(f"{'':11}{label}: {', '.join(terms)}")
         for quote in asked.quotes:
             say(f"{'':11}CV: {quote}")
     for line in one.code_word_requests:
@@ -89,12 +92,17 @@ def read(
     if "://" not in source and Path(source).exists():
         contents = read_file(Path(source), kind)
         found, malformed = contents.postings, contents.malformed
+        if contents.note:
+            print(contents.note, file=sys.stderr)
     else:
         found, malformed = asyncio.run(_read(source, kind))
     if malformed:
         print(f"{counted(malformed, 'posting')} could not be read.", file=sys.stderr)
     if as_json:
         say_json({"items": found})
+        return
+    if not found:
+        say("There are no open postings.")
         return
     table(
         ("Title", "Company", "Places", "Workplace", "Pay"),

@@ -40,6 +40,8 @@ def start(file: Annotated[Path, typer.Argument(exists=True, dir_okay=False)]) ->
         say(line)
     if search.wants.lacks_a_currency:
         say('Which currency is pay_at_least in? No pay is compared until you add currency = "…".')
+    if change.warning:
+        say(change.warning)
     for url in change.unreached:
         say(f"{url} could not be reached. Each sweep will try it.")
     if preview:

@@ -5,12 +5,11 @@ from typing import Annotated
 
 import typer
 
-from cli.output import AsJson, say, say_json, table
+from cli.output import AsJson, Yes, confirm, say, say_json, table
 from cli.seek import running
 from shortlist.engine.errors import Refused
 from shortlist.engine.sheets.table import MAX_SHEET_BYTES
-from shortlist.seeking.pursuits import sheet, tracking, views
-from shortlist.seeking.search import rows
+from shortlist.seeking.pursuits import correcting, sheet, tracking, views
 from shortlist.seeking.search.tables import Stage
 
 
@@ -21,6 +20,31 @@ def mark(
     with running.database() as database, database.write() as tx:
         tracking.mark(tx, id, stage.strip().lower())
     say(f"Recorded as {stage.strip().lower()}.")
+
+
+def correct(
+    id: str,
+    title: str | None = None,
+    company: str | None = None,
+    to: Annotated[str | None, typer.Option(help="A mail address, or the form's address.")] = None,
+    date: Annotated[str | None, typer.Option(help="The day on which you applied.")] = None,
+) -> None:
+    """Correct a posting that you pasted, or an application that you recorded."""
+    given = {"title": title, "company": company, "to": to, "applied_at": date}
+    with running.database() as database, database.write() as tx:
+        has_changed = correcting.correct(tx, id, {k: v for k, v in given.items() if v is not None})
+    say("Corrected." if has_changed else "Nothing changed.")
+
+
+def remove(id: str, yes: Yes = False) -> None:
+    """Delete a posting that you pasted, or an application that you recorded by mistake."""
+    with running.database() as database:
+        with database.read() as tx:
+            card = views.card(tx, id)
+        confirm(f"Remove “{card.title}”? Shortlist will not know if you applied for it.", yes=yes)
+        with database.write() as tx:
+            said = correcting.remove(tx, id, card.revision)
+    say(said)
 
 
 def applications(
@@ -65,7 +89,7 @@ def record(
             with file.open("rb") as opened:
                 said = sheet.record_all(tx, opened.read(MAX_SHEET_BYTES + 1), day_first)
         else:
-            made = sheet.read(typed, rows.search(tx).file.timing.zone, day_first)
+            made = sheet.read(typed, sheet.local_now(tx), day_first)
             id, is_new = tracking.record(tx, made)
             said = f"Recorded as {id}" if is_new else f"You have this one already, as {id}"
     say(said)

@@ -13,7 +13,7 @@ from faults.installation import PATIENCE, Part
 from faults.seeking.checker import SENT, Content, Evidence
 from faults.seeking.receivers import Receivers
 from shortlist.engine.errors import Stale
-from shortlist.seeking.pursuits import deciding, tracking, views
+from shortlist.seeking.pursuits import deciding, proposing, tracking, views
 from shortlist.seeking.web.fetcher import Fetcher
 from tests.seeking.boards import Boards, Job
 from tests.seeking.seeker import CV, Seeker
@@ -67,6 +67,10 @@ def run(plan, folder, say=lambda line: None):
         ada = _Ada(plan, seeker, evidence, lambda job: job in _held(plan, mailbox, employer, job))
         server = _serve(plan, seeker)
         stack.callback(server.kill)
+        until(lambda: seeker.stages().get("proposed"), PATIENCE, seeker.stages, 1)
+        # A sweep proposes only one posting for each company.
+        for one in seeker.postings("scored"):
+            seeker.do(proposing.pursue, one.id)
         until(lambda: seeker.stages().get("proposed") == len(plan.jobs), PATIENCE, seeker.stages, 1)
         done = _play(plan, ada, server, temporal, receivers, say)
         with suppress(AssertionError):  # The checker reports what is left.

@@ -1,5 +1,6 @@
 """Exports all of the user's data, and forgets all of it."""
 
+import re
 from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -37,7 +38,6 @@ def export(tx: Tx, file: IO[bytes]) -> None:
         "search": search.file,
         "profile": search.profile,
         "sources": views.sources(tx),
-        "postings": views.everything(tx),
         "applications": [pursuit_views.card(tx, one.id) for one in tracked],
         "saved_answers": [one.model_dump() for one in saved_answers.from_cards(tx)],
         "conversation": [
@@ -60,12 +60,32 @@ def export(tx: Tx, file: IO[bytes]) -> None:
         for name, part in parts.items():
             archive.writestr(f"{name}.json", to_json(part, indent=2))
         archive.writestr(f"cv{_ending(cv.filename)}", cv.data)
-        packets = filter(None, tx.exec(select(col(Pursuit.packet))).all())
-        names = {one.id: one.filename for packet in packets for one in packet.attachments}
-        # A file that a later draft replaced is still stored, though its name is not.
-        for id in tx.exec(select(StoredFile.id)).all():
-            data = tx.get_one(StoredFile, id).data
-            archive.writestr(f"files/{id}{_ending(names.get(id, ''))}", data)
+        with archive.open("postings.json", "w", force_zip64=True) as postings:
+            postings.writelines(views.as_json(views.everything(tx)))
+        for name, id in _file_names(tx, search).items():
+            archive.writestr(f"files/{name}", tx.get_one(StoredFile, id).data)
+
+
+def _file_names(tx: Tx, search: Search) -> dict[str, str]:
+    """The files' ids by their paths: a folder for each application, with the names that it gave."""
+    names: dict[str, str] = {}
+    for one in pursuits.where(tx, search, col(Pursuit.packet).is_not(None)):
+        about = one.posting.summary
+        folder = _safe(f"{about.company[:40]} {about.title[:60]} {one.posting.id}")
+        for number, file in enumerate(one.packet.attachments if one.pursuit.packet else []):
+            name = _safe(file.filename)
+            taken = f"{folder}/{name}" in names
+            names[f"{folder}/{number}-{name}" if taken else f"{folder}/{name}"] = file.id
+    # A file that a later draft replaced is still stored, though its name is not.
+    replaced = sorted(set(tx.exec(select(StoredFile.id))) - set(names.values()))
+    for number, id in enumerate(replaced, start=1):
+        is_pdf = tx.get_one(StoredFile, id).data.startswith(b"%PDF")
+        names[f"replaced/document-{number}{'.pdf' if is_pdf else ''}"] = id
+    return names
+
+
+def _safe(name: str) -> str:
+    return re.sub(r"[^\w.]+", "-", name).strip("-.") or "file"
 
 
 def forget(tx: Tx) -> str:

@@ -128,7 +128,7 @@ class Seeker:
             return operation(tx, *arguments)
 
     def postings(self, stage=None):
-        return self.ask(views.everything, stage)
+        return self.ask(lambda tx: list(views.everything(tx, stage)))
 
     def stages(self):
         return {stage.value: count for stage, count in self.ask(views.tally)[0].items() if count}

@@ -207,9 +207,9 @@ def test_a_fit_holds_until_the_postings_words_or_the_cv_change():
     assert fit.cv_version != ADA.model_copy(update={"lines": LINES[1:]}).cv_version
 
 
-def test_years_are_a_must_outside_a_list_unless_they_are_the_companys():
-    asks = posting("We are looking for someone with 10 years in Python.")
-    boasts = posting("We have 10 years of experience.", "You know Python.")
+def test_years_are_a_must_among_the_requirements_unless_they_are_the_companys():
+    asks = posting("Requirements", "We are looking for someone with 10 years in Python.")
+    boasts = posting("Requirements", "We have 10 years of experience.", "You know Python.")
     assert "10 years" in keyword_fit(asks, ADA, TODAY).shortfall(0)
     assert keyword_fit(boasts, ADA, TODAY).shortfall(60) is None
 

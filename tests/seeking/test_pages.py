@@ -125,7 +125,8 @@ def test_today_keeps_itself_current_until_the_last_score_is_in(make_seeker):
     page = ada.open("/app")
 
     assert "Scoring the best: 1 of 2" in page.text and "100 of 100" in page.text
-    assert [e.attributes["id"] for e in page.elements if "data-live" in e.attributes] == ["today"]
+    live = [e.attributes["id"] for e in page.elements if "data-live" in e.attributes]
+    assert live == ["tabs", "today"]
     seeker.model.gate.set(), seeker.rest()
     assert "data-live" not in ada.open("/app").html
 

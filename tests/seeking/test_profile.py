@@ -45,7 +45,7 @@ def test_plain_ways_of_writing_are_understood():
         ("not_companies = []", 'timezone = "UTC"', "wants.timezone", "belongs in timing"),
         ('"GBP"', '"pounds"', "wants.currency", "three letters"),
         ("55000", "55.000", "wants.pay_at_least", "plain digits"),
-        ("55000", '"55k"', "wants.pay_at_least", "plain digits"),
+        ("55000", '"plenty"', "wants.pay_at_least", "plain digits"),
         ('["manager"]', '["-"]', "wants.not_titles[1]", "one word"),
         ("years = 5", "years = 2026-01-01", "answers.years", "in quotes"),
         ("Europe/London", "London", "timing.timezone", "tz database"),

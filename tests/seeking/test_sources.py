@@ -39,9 +39,9 @@ def one(read):
 async def test_every_kind_is_read_whole(boards, direct, kind):
     page = await fetch_page(direct, source_at(boards.publish(kind, "acme", jobs(2)), kind))
     assert (len(page.listed), page.malformed, page.next) == (2, 0, None)
-    assert page.whole == (kind != "remoteok")
+    assert page.whole == (kind not in ("remoteok", "remotive"))
     for posting in page.postings:
-        assert (posting.title, posting.company) == ("Python Developer", "acme")
+        assert (posting.title, posting.company.lower()) == ("Python Developer", "acme")
         assert (posting.locations, posting.text) == (["London"], Job(1).text)
         assert posting.posted_at.date().isoformat() == "2026-03-02"
         assert bool(posting.credit) == (kind in ("remoteok", "remotive"))

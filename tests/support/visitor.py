@@ -108,8 +108,13 @@ class Page(HTMLParser):
         action = button.attributes.get("formaction") or button.form.attributes["action"]
         if button.form.attributes.get("method") != "post":
             return Page(self.visitor, self.visitor.http.get(action, params=data))
-        files = {"cv": cv} if cv else None
+        files = {name: data.pop(name) for name in changes if _is_a_file(changes[name])}
+        files = (files | {"cv": cv} if cv else files) or None
         return Page(self.visitor, self.visitor.http.post(action, data=data, files=files))
+
+
+def _is_a_file(value):
+    return isinstance(value, tuple) and bytes in map(type, value)
 
 
 def _sent_by(element):

@@ -12,7 +12,7 @@ from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from shortlist.seeking.pursuits import deciding, tracking
+from shortlist.seeking.pursuits import deciding, proposing, tracking
 from shortlist.seeking.search import status
 from tests.seeking.boards import Boards, Job
 from tests.seeking.pursuits.employer import TAKE_AND_HANG_UP, Employer
@@ -42,6 +42,7 @@ def play(ada):
     ada.start(ada.source("acme", jobs), ada.employer.source, **tables)
     ids = {one.title: one.id for one in ada.postings()}
     for id in ids.values():
+        ada.do(proposing.pursue, id)
         at(id, "proposed")
     ada.employer.script.append(TAKE_AND_HANG_UP)
     ada.mailbox.on_data = lambda mail: HANG_UP if mail.to.startswith("jobs@") else None

@@ -35,7 +35,7 @@ def _job(id: int, title: str, place: str, *asks: str) -> dict[str, Any]:
     return {
         "id": id,
         "title": title,
-        "company_name": "Lantern Freight",
+        "company_name": "Lantern Freight" if id % 2 else "Lantern Ferries",
         "absolute_url": f"https://lantern.example/jobs/{id}",
         "location": {"name": place},
         "content": f"<h3>Requirements</h3><ul>{''.join(f'<li>{ask}</li>' for ask in asks)}</ul>",

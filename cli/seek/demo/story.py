@@ -87,7 +87,7 @@ class Story:
         self._tell(f"“{expired.title}” was new, and was proposed. {expired.reason}")
 
     async def _sum_up(self) -> None:
-        self._report("Her search", await self._search.ask(views.everything))
+        self._report("Her search", await self._postings())
         queue = (await self._employer.api.get(f"{_ROLE}/applications")).json()["items"]
         names = ", ".join(one["name"] for one in queue)
         say(f"Tries that reached the employer: {self._web.posts}.")
@@ -120,11 +120,14 @@ class Story:
 
     async def _until(self, holds: Callable[[list[Listed]], bool]) -> list[Listed]:
         give_up = time.monotonic() + _PATIENCE_SECONDS
-        while not holds(found := await self._search.ask(views.everything)):
+        while not holds(found := await self._postings()):
             if time.monotonic() > give_up:
                 raise Refused(f"The demo stalled. The search's log says:\n{self._worker.log}")
             await asyncio.sleep(0.2)
         return found
+
+    async def _postings(self) -> list[Listed]:
+        return await self._search.ask(lambda tx: list(views.everything(tx)))
 
     def _report(self, heading: str, found: list[Listed]) -> None:
         self._tell(f"{heading}:")

@@ -102,17 +102,30 @@ def with_file(letter: CoverLetter, name: str) -> tuple[CoverLetter, list[File]]:
 def _letter(inputs: PacketInputs, draft: Draft | None, notes: list[str]) -> CoverLetter:
     name, so_far = inputs.file.person.name, inputs.letter_so_far
     if so_far and inputs.keeps_edited_letter:
-        return so_far
+        return _signed_anew(so_far, inputs, notes)
     if draft and any(not one.problem for one in draft.sentences):
         return _letter_from_sentences(draft.sentences, inputs.posting, name)
     if draft:
         notes.append(_NO_SENTENCE)
     if so_far and inputs.wish:
         notes.append("The letter is as it was.")
-        return so_far
+        return _signed_anew(so_far, inputs, notes)
     notes.append("The letter is your template.")
     template = _letter_from_template(inputs.file.documents.letter, inputs.posting, name)
     return template.model_copy(update={"sentences": draft.sentences if draft else []})
+
+
+def _signed_anew(letter: CoverLetter, inputs: PacketInputs, notes: list[str]) -> CoverLetter:
+    """A letter that is kept must not go under a name that the user has given up."""
+    assert inputs.earlier
+    old, new = inputs.earlier.name, inputs.file.person.name
+    if old == new:
+        return letter
+    either = "|".join(map(re.escape, sorted([old, new], key=len, reverse=True)))
+    text = re.sub(rf"(?<!\w)(?:{either})(?!\w)", lambda _: new, letter.text)
+    did = f"has “{new}” in place of “{old}”" if text != letter.text else "was kept as it is"
+    notes.append(f"Your name changed, and your letter {did}. Check how it is signed.")
+    return letter.model_copy(update={"text": text})
 
 
 def _letter_from_template(template: str, posting: Posting, name: str) -> CoverLetter:

@@ -11,6 +11,11 @@ from pydantic import BaseModel
 from shortlist.engine.markup import text_of
 
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
+# Anything else in angle brackets is the user's own words, as in "List<String>".
+_HTML = re.compile(
+    r"<!--|</?(?:a|b|i|u|p|em|strong|span|div|center|small|sub|sup|code|img|hr|br|table|[uo]l|h[1-6]"
+    r"|details|summary|section|font|style)[\s/>]"
+)
 
 
 class Span(BaseModel):
@@ -85,7 +90,8 @@ def _blocks(parent: SyntaxTreeNode) -> Iterator[Block]:
             case "blockquote":
                 yield from _blocks(node)
             case _:
-                text = text_of(node.content) if node.type == "html_block" else node.content
+                is_html = node.type == "html_block" and _HTML.match(node.content.lstrip())
+                text = text_of(node.content) if is_html else node.content
                 if text.strip():
                     yield Block(kind="paragraph", spans=[Span(text=text.strip())])
 
@@ -99,6 +105,11 @@ def _spans(parent: SyntaxTreeNode, **style: object) -> Iterator[Span]:
                 yield Span(text="\n")
             case "html_inline" if node.content.startswith("<br"):
                 yield Span(text="\n")
+            case "html_inline" if not _HTML.match(node.content):
+                yield Span(text=node.content, **style)
+            case "strong" | "em" if _is_part_of_a_word(node):
+                mark = Span(text=node.markup, **style)
+                yield from (mark, *_spans(node, **style), mark)
             case "strong":
                 yield from _spans(node, **style | {"bold": True})
             case "em":
@@ -107,3 +118,14 @@ def _spans(parent: SyntaxTreeNode, **style: object) -> Iterator[Span]:
                 yield from _spans(node, **style | {"link": node.attrs["href"]})
             case "inline":
                 yield from _spans(node, **style)
+
+
+def _is_part_of_a_word(node: SyntaxTreeNode) -> bool:
+    """Markdown reads emphasis into "2*3*4" and "__init__.py", where the writer meant none."""
+    before, after = (
+        one.content if one else "" for one in (node.previous_sibling, node.next_sibling)
+    )
+    inside = "".join(child.content for child in node.children)
+    if node.markup == "__" and re.fullmatch(r"[a-z_]+", inside):
+        return True
+    return before[-1:].isalnum() or (node.markup == "*" and after[:1].isalnum())

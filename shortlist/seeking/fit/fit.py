@@ -11,7 +11,7 @@ from shortlist.seeking.profile.profile import Profile
 Met = Literal["no", "partly", "yes"]
 
 MOST_LINES = 3
-_SHARE: dict[Met, float] = {"no": 0, "partly": 0.5, "yes": 1}
+SHARE: dict[Met, float] = {"no": 0, "partly": 0.5, "yes": 1}
 _MUST_WEIGHT = 3
 
 
@@ -27,6 +27,9 @@ class Match(BaseModel, strict=True):
 class Requirement(Match):
     text: str
     quotes: list[str]
+    # With no model: the line's distinctive terms that the CV has, and those that it lacks.
+    has: list[str] = []
+    lacks: list[str] = []
 
 
 class Fit(BaseModel, frozen=True):
@@ -35,12 +38,13 @@ class Fit(BaseModel, frozen=True):
     cv_version: str
     total: int
     requirements: list[Requirement]
+    by_terms: bool = False  # A keyword fit without this was made by counting any shared word.
 
     @property
     def gaps(self) -> list[Requirement]:
         """What the CV does not fully meet, the worst first."""
         gaps = [each for each in self.requirements if each.met != "yes"]
-        return sorted(gaps, key=lambda gap: (not gap.must, _SHARE[gap.met]))
+        return sorted(gaps, key=lambda gap: (not gap.must, SHARE[gap.met]))
 
     def shortfall(self, propose_from: int) -> str | None:
         """Why it is not to be proposed, if it is not."""
@@ -57,7 +61,7 @@ def fit_from(matches: Sequence[Match], posting: Posting, profile: Profile, score
     """Turns line numbers into the posting's and the CV's own, unmasked lines."""
     lines = posting.lines
     weights = [_MUST_WEIGHT if match.must else 1 for match in matches]
-    earned = sum(weight * _SHARE[m.met] for weight, m in zip(weights, matches, strict=True))
+    earned = sum(weight * SHARE[m.met] for weight, m in zip(weights, matches, strict=True))
     return Fit(
         scorer=scorer,
         posting_version=posting.version,

@@ -10,7 +10,8 @@ from shortlist.engine.durations import Duration
 from shortlist.engine.text import counted
 from shortlist.seeking.fit.places import is_in
 from shortlist.seeking.fit.titles import has_words
-from shortlist.seeking.fit.tokens import has_phrase, words
+from shortlist.seeking.fit.tokens import has_phrase
+from shortlist.seeking.postings.companies import company_key
 from shortlist.seeking.postings.pay import Pay
 from shortlist.seeking.postings.posting import Posting
 from shortlist.seeking.profile.search_file import Wants
@@ -57,8 +58,7 @@ def _company(company: str, avoided: list[str]) -> _Finding:
     if not company:
         return "unknown", "It does not name the company."
     for name in avoided:
-        # Some boards give only the name in their address, which has no spaces.
-        if has_phrase(company, name) or "".join(words(company)) == "".join(words(name)):
+        if has_phrase(company, name) or company_key(company) == company_key(name):
             return "no", f"The company is {company}, which you avoid."
     return "yes", "The company is not one that you avoid."
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
-from shortlist.seeking.fit.tokens import words
+from shortlist.seeking.fit.tokens import stem, words
 
 _SAME = {
     **dict.fromkeys(["developer", "developers", "dev", "programmer", "swe"], "engineer"),
@@ -28,8 +28,8 @@ def has_words(title: str, wanted: str) -> bool | None:
     """In any order and form. None if a word only begins alike, as "administrator" and "admin"."""
     said, asked = _words(title), _words(wanted)
     # "Back end", "back-end" and "backend" are one word.
-    joined = {_stem(first + second) for first, second in pairwise(said)}
-    found = [_stem(word) in joined or _has_word(said, word) for word in asked]
+    joined = {stem(first + second) for first, second in pairwise(said)}
+    found = [stem(word) in joined or _has_word(said, word) for word in asked]
     for at, (first, second) in enumerate(pairwise(asked)):
         if not all(found[at : at + 2]) and _has_word(said, first + second):
             found[at] = found[at + 1] = True
@@ -44,9 +44,7 @@ def near_misses(missed: Mapping[str, int], wanted: Sequence[str]) -> list[tuple[
         plain = [
             word for word in words(_ASIDE.split(title)[0]) if _SAME.get(word, word) not in _LEVELS
         ]
-        own = {_beginning(_SAME.get(word, word)) for word in plain}
-        # "Manager" alone would let in far more than is near to "product manager".
-        if own & beginnings and (len(own) > 1 or len(beginnings) == 1):
+        if beginnings & {_beginning(_SAME.get(word, word)) for word in plain}:
             near[" ".join(plain)] += count
     offered: list[tuple[str, int]] = []
     for phrase, _ in near.most_common(_CANDIDATES):
@@ -59,18 +57,18 @@ def near_misses(missed: Mapping[str, int], wanted: Sequence[str]) -> list[tuple[
 
 
 def _has_word(said: Sequence[str], word: str) -> bool | None:
-    root, answer = _stem(word), False
+    root, answer = stem(word), False
     for one in said:
-        stem = _stem(one)
-        if stem == root:
+        other = stem(one)
+        if other == root:
             # A designer does design, but an accountant has no accounts, nor marketing a market.
             is_bare = one.removesuffix("s") == root
             if not is_bare or word.removesuffix("s") in (root, f"{root}er"):
                 return True
-        elif len(root) >= _SHORTEST_PREFIX and stem.startswith(root):
+        elif len(root) >= _SHORTEST_PREFIX and other.startswith(root):
             answer = True
         # The stemmer leaves "financ" of "finance", and "financi" of "financial".
-        if len(root) >= _SHORTEST_PREFIX and (stem == f"{root}i" or root == f"{stem}i"):
+        if len(root) >= _SHORTEST_PREFIX and (other == f"{root}i" or root == f"{other}i"):
             return True
     return answer and None
 
@@ -81,17 +79,9 @@ def _words(text: str) -> list[str]:
 
 
 def _beginning(word: str) -> str:
-    return _stem(word)[:_SHORTEST_PREFIX]
+    return stem(word)[:_SHORTEST_PREFIX]
 
 
 @lru_cache(maxsize=16384)
 def _beginnings(title: str) -> str:
     return " ".join(map(_beginning, _words(title)))
-
-
-@lru_cache(maxsize=16384)
-def _stem(word: str) -> str:
-    # It loads every language, so it is imported late. It keeps state, so threads cannot share one.
-    import snowballstemmer
-
-    return str(snowballstemmer.stemmer("english").stemWord(word))

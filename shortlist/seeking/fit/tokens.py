@@ -44,6 +44,14 @@ def word_bag(text: str) -> list[bytes]:
     return [*filter(bytes.isalnum, pieces), *map(str.encode, found)]
 
 
+@lru_cache(maxsize=16384)
+def stem(word: str) -> str:
+    # It loads every language, so it is imported late. It keeps state, so threads cannot share one.
+    import snowballstemmer
+
+    return str(snowballstemmer.stemmer("english").stemWord(word.lower()))
+
+
 def has_phrase(text: str, phrase: str) -> bool:
     return _spaced(phrase) in _spaced(text)
 

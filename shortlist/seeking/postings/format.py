@@ -71,6 +71,13 @@ class Format:
         """None for an item that is not meant to be read as a posting."""
         raise NotImplementedError
 
+    def text_urls(self, posting: Posting, listing_url: str) -> list[str]:
+        """Where to look, in turn, for a text that the listing left out."""
+        return []
+
+    def text_in(self, posting: Posting, document: Document) -> str:
+        raise NotImplementedError
+
     def detail_url(self, posting: Posting, listing_url: str) -> str | None:
         return None
 

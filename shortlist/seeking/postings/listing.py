@@ -1,6 +1,8 @@
 """Reads the postings in one document. One that is malformed does not lose the others."""
 
 import re
+from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,12 +11,15 @@ from xml.etree.ElementTree import Element
 from shortlist.engine.errors import Refused
 from shortlist.engine.failures import Failure, Kind
 from shortlist.engine.web.client import MAX_BYTES
+from shortlist.seeking.postings.companies import company_key
 from shortlist.seeking.postings.document import Document
 from shortlist.seeking.postings.format import MISSHAPEN, Format
 from shortlist.seeking.postings.identity import finished, identity_of, stamped
 from shortlist.seeking.postings.posting import Posting
 from shortlist.seeking.postings.source import NO_POSTING, format_of, known_kind
 from shortlist.seeking.postings.sources import FORMATS, PAGE
+
+EXPIRED = "What this page advertised has expired: its closing date has passed."
 
 
 @dataclass(frozen=True)
@@ -26,6 +31,7 @@ class Contents:
     total: int | None
     partial: bool
     has_unnamed: bool  # A malformed item does not show which posting it is.
+    note: str | None  # Why there are no postings, though there are items.
 
 
 def contents(format: Format, document: Document) -> Contents:
@@ -51,10 +57,10 @@ def contents(format: Format, document: Document) -> Contents:
             own = f"{format.name}:" if format.ids and format is not PAGE else ""
             has_unnamed |= not any(identity.startswith(own) for identity in named)
     listed |= postings.keys()
-    read = [stamped(posting) for posting in postings.values()]
-    return Contents(
-        read, listed, malformed, len(listing.items), listing.total, listing.partial, has_unnamed
-    )
+    read = [stamped(posting) for posting in _under_one_name([*postings.values()])]
+    note = EXPIRED if format is PAGE and listing.items and not read and not malformed else None
+    counts = malformed, len(listing.items), listing.total
+    return Contents(read, listed, *counts, listing.partial, has_unnamed, note)
 
 
 def read_file(path: Path, kind: str | None = None) -> Contents:
@@ -79,6 +85,15 @@ def _add(posting: Posting, postings: dict[str, Posting]) -> None:
         locations = list(dict.fromkeys(first.locations + posting.locations))
         posting = first.model_copy(update={"locations": locations})
     postings[posting.identity] = posting
+
+
+def _under_one_name(postings: list[Posting]) -> Iterator[Posting]:
+    """A posting that does not spell out its company's name takes it from the others."""
+    spelt = Counter(one.company for one in postings if one.company in one.text)
+    names = {company_key(name): name for name, _ in reversed(spelt.most_common())}
+    for one in postings:
+        name = names.get(company_key(one.company), one.company)
+        yield one if one.company in spelt else one.model_copy(update={"company": name})
 
 
 def _identities_in(item: object) -> set[str]:

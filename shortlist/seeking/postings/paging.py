@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Collection, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 
@@ -12,7 +13,7 @@ from shortlist.engine.failures import Failure, Kind
 from shortlist.engine.web.client import Validators
 from shortlist.engine.web.failures import Gone, Offline
 from shortlist.seeking.postings.document import Document
-from shortlist.seeking.postings.format import MISSHAPEN
+from shortlist.seeking.postings.format import MISSHAPEN, Format
 from shortlist.seeking.postings.identity import finished, identity_of, stamped
 from shortlist.seeking.postings.jsonld import has_expired, job_postings
 from shortlist.seeking.postings.listing import Contents, contents
@@ -72,7 +73,8 @@ async def fetch_page(
             return Page(whole=True, note=GONE)
         raise
     fresh = [p for p in page.postings if is_a_page or known.get(p.identity) != p.stamp]
-    if not source.format.text_in_detail:
+    lacks_text = any(source.format.text_urls(posting, source.url) for posting in fresh)
+    if not (source.format.text_in_detail or lacks_text):
         return replace(page, postings=fresh)
     details = await asyncio.gather(
         *(fetch_detail(fetcher, source, posting) for posting in fresh), return_exceptions=True
@@ -140,12 +142,14 @@ async def fetch_summaries(
         is_a_window=found.partial or format.latest_only,
         # An unchanged first page says nothing about the pages after it.
         validators=None if more or cursor.page else validators,
-        note=PARTIAL if found.partial else None if found.listed or cursor.page else EMPTY,
+        note=None if cursor.page else _note(format, found),
     )
 
 
 async def fetch_detail(fetcher: Fetcher, source: Source, posting: Posting) -> Posting | None:
     """The posting with all that its source can tell, or None if it is not open."""
+    if source.format.text_urls(posting, source.url):
+        return await _with_text(fetcher, source, posting)
     if not (url := source.format.detail_url(posting, source.url)):
         return posting
     try:
@@ -166,6 +170,22 @@ async def fetch_detail(fetcher: Fetcher, source: Source, posting: Posting) -> Po
         return posting.model_copy(update={"stamp": ""})
     except MISSHAPEN:
         raise Failure(Kind.PASSING, "A posting's own page could not be read.") from None
+
+
+async def _with_text(fetcher: Fetcher, source: Source, posting: Posting) -> Posting:
+    for url in source.format.text_urls(posting, source.url):
+        with suppress(Gone, *MISSHAPEN):
+            document = await source.document(fetcher, url)
+            if text := await asyncio.to_thread(source.format.text_in, posting, document):
+                return finished(posting.model_copy(update={"text": text}))
+    # With no stamp, its text is looked for again next time.
+    return posting.model_copy(update={"stamp": ""})
+
+
+def _note(format: Format, found: Contents) -> str | None:
+    if found.partial:
+        return PARTIAL
+    return found.note or (None if found.listed or format.latest_only else EMPTY)
 
 
 def _with_known_links(found: Contents, document: Document, known: Collection[str]) -> Contents:

@@ -11,10 +11,12 @@ from shortlist.engine.errors import Refused
 from shortlist.engine.failures import Failure
 from shortlist.engine.web.addresses import is_web, origin, web_address
 from shortlist.engine.web.client import Reply, Validators
-from shortlist.engine.web.failures import Offline
+from shortlist.engine.web.failures import Gone, Offline
 from shortlist.seeking.postings.document import Document
 from shortlist.seeking.postings.format import MISSHAPEN, Format
+from shortlist.seeking.postings.jsonld import job_postings
 from shortlist.seeking.postings.sources import FORMATS, PAGE
+from shortlist.seeking.postings.sources.page import links_in
 from shortlist.seeking.web.addresses import forbidden
 from shortlist.seeking.web.fetcher import Fetcher, Terms
 
@@ -23,6 +25,7 @@ NO_POSTING = (
     f"This is no known board, and it holds no posting. These kinds work: {KINDS} (a page is one "
     "with a schema.org JobPosting). For any other site, paste a posting's text."
 )
+_LINKS_TRIED = 8
 _LINK = re.compile(r"//[\w.-]+[^\s\"'<>\\)]*")
 
 
@@ -95,6 +98,20 @@ async def find_source(fetcher: Fetcher, url: str, kind: str | None = None) -> So
     if not format:
         raise Refused(NO_POSTING)
     return page
+
+
+async def check_links(fetcher: Fetcher, page: Source) -> None:
+    """Raises `Refused` if a page's links only look like those of postings."""
+    document = await page.document(fetcher, page.url)
+    # A posting's address is longer than that of a page such as /careers/benefits.
+    links = sorted(links_in(document), key=len, reverse=True)[:_LINKS_TRIED]
+    if job_postings(document) or not links:
+        return
+    for link in links:
+        with suppress(Gone):
+            if job_postings(await page.document(fetcher, link)):
+                return
+    raise Refused(NO_POSTING)
 
 
 def board_at(url: str) -> Source | None:

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from shortlist.cv.masking import mask
 from shortlist.cv.reader import Reader
-from shortlist.cv.reading import MAX_BYTES
+from shortlist.cv.reading import MAX_BYTES, pages_not_read
 from shortlist.engine.errors import Invalid
 from shortlist.seeking.postings.posting import digest
 from shortlist.seeking.profile.search_file import SearchFile, Wants
@@ -18,6 +18,14 @@ class Profile(BaseModel, frozen=True):
     masked: list[str]  # The same lines without personal details. The model sees only these.
     wants: Wants
     cv_digest: str = ""  # Of the file, which can change while its words do not.
+    unread_pages: list[int] = []  # Scans, counted from 1, whose words are not in `lines`.
+
+    @property
+    def warning(self) -> str:
+        if not self.unread_pages:
+            return ""
+        pages = pages_not_read(self.unread_pages)
+        return f"Part of your CV is scanned. {pages} Fits and letters rest on the other pages only."
 
     @property
     def cv_version(self) -> str:
@@ -45,5 +53,10 @@ def resolve(search: SearchFile, cv: bytes, reader: Reader) -> Profile:
     if reading.problem:
         raise Invalid({"person.cv": reading.problem.message})
     masked = mask(reading.lines, name=search.person.name, email=search.person.email)
-    lines, cv_digest = list(reading.lines), hashlib.sha256(cv).hexdigest()
-    return Profile(lines=lines, masked=masked, wants=search.wants, cv_digest=cv_digest)
+    return Profile(
+        lines=list(reading.lines),
+        masked=masked,
+        wants=search.wants,
+        cv_digest=hashlib.sha256(cv).hexdigest(),
+        unread_pages=list(reading.unread_pages),
+    )

@@ -35,10 +35,14 @@ def _currency(value: str) -> str:
 
 
 def _amount(value: object) -> object:
-    # TOML reads 55.000 as 55, and nobody means that for a year.
-    if isinstance(value, bool) or not re.fullmatch(r"0|\d{4,12}(\.\d\d?)?", str(value).strip()):
+    typed = str(value).strip()
+    # As people type it: "55,000", "55 000", "£55.000" or "55k". TOML reads a bare 55.000 as 55.
+    if isinstance(value, str):
+        typed = re.sub(r"^[$£€]\s*|(?<=\d)[,.'\s](?=\d{3}(?!\d))", "", typed)
+        typed = re.sub(r"^(\d+) ?[kK]$", r"\g<1>000", typed)
+    if isinstance(value, bool) or not re.fullmatch(r"0|\d{4,12}(\.\d\d?)?", typed):
         raise ValueError("Write a year's pay in plain digits, like 55000.")
-    return value
+    return typed
 
 
 def _answer(value: object) -> object:

@@ -75,7 +75,10 @@ def edit(
 
     `given` has the answers, and `save` those to keep for next time, by the questions' keys.
     """
-    one = _open_to_change(tx, posting_id, revision)
+    one = rows.lock_posting(tx, posting_id)
+    # A proposal can expire while its letter is being typed. The edit then brings it back.
+    if not (one.stage is Stage.EXPIRED and one.posting.revision == revision + 1):
+        one = _open_to_change(tx, posting_id, revision)
     packet, files = one.packet, [file for file in given.values() if isinstance(file, File)]
     if letter is not None:
         packet = _with_letter(packet, checked(Prose, "letter", letter), files)

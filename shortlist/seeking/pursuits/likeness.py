@@ -6,23 +6,10 @@ A second application for the same posting is refused. One for a similar title on
 from collections.abc import Sequence
 
 from shortlist.seeking.fit.tokens import words
+from shortlist.seeking.postings.companies import company_key
 from shortlist.seeking.postings.posting import Posting
 from shortlist.seeking.search.tables import StoredPosting
 
-_LEGAL_FORMS = {
-    "the",
-    "inc",
-    "llc",
-    "ltd",
-    "limited",
-    "plc",
-    "gmbh",
-    "ag",
-    "bv",
-    "sa",
-    "co",
-    "corp",
-}
 _LEVELS = {"senior", "sr", "junior", "jr", "staff", "lead", "principal", "i", "ii", "iii"}
 
 
@@ -60,10 +47,7 @@ def _title(posting: Posting) -> set[str]:
 
 
 def _is_one_company(*postings: Posting) -> bool:
-    """A board often knows a company only by the name in its address, which has no spaces.
-
-    Pasted text may not name it at all, but one recipient is one reader.
-    """
+    """Pasted text may not name the company at all, but one recipient is one reader."""
     recipients = {one.apply.to.lower() if one.apply.channel == "mail" else "" for one in postings}
-    names = {"".join(w for w in words(one.company) if w not in _LEGAL_FORMS) for one in postings}
+    names = {company_key(one.company) for one in postings}
     return any(len(said) == 1 and said != {""} for said in (names, recipients))

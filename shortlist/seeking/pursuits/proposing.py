@@ -11,6 +11,7 @@ from shortlist.seeking.documents.answers import answer_all, asks_for_the_letter
 from shortlist.seeking.documents.packet import Packet
 from shortlist.seeking.fit import limits
 from shortlist.seeking.fit.keywords import keyword_fit
+from shortlist.seeking.postings.companies import company_key
 from shortlist.seeking.postings.posting import Posting, digest
 from shortlist.seeking.pursuits import likeness, rows, saved_answers
 from shortlist.seeking.pursuits.rows import MAY_HAVE_GONE, PursuitRows
@@ -20,9 +21,11 @@ from shortlist.seeking.search import rows as search_rows
 from shortlist.seeking.search import sweeps
 from shortlist.seeking.search.sweeps import SearchState
 from shortlist.seeking.search.tables import Search, Stage, Step, StoredPosting
+from shortlist.seeking.search.twins import are_twins
 from shortlist.seeking.search.views import BEST_FIRST
 
 ALREADY_APPLIED = "You have applied for this posting already, from another address."
+_STANDS_FOR_ITS_TWINS = col(StoredPosting.stage) != Stage.CLOSED
 
 
 def propose_the_best(tx: Tx, search_id: str) -> SearchState:
@@ -160,17 +163,24 @@ def _what_changed(before: Packet, now: Packet) -> str:
 
 
 def _best(tx: Tx, search: Search) -> list[str]:
+    """One for each company, and none whose twin in another place was pursued or skipped."""
     good = select(StoredPosting).where(
         StoredPosting.stage == Stage.SCORED,
         col(StoredPosting.reason).is_(None),
         col(StoredPosting.id).not_in(select(Pursuit.posting_id)),
     )
     earlier, best = rows.applications(tx), list[StoredPosting]()
+    pursued = tx.exec(select(StoredPosting).join(Pursuit).where(_STANDS_FOR_ITS_TWINS)).all()
     for posting in tx.exec(good.order_by(*BEST_FIRST, col(StoredPosting.id))):
         if len(best) == search.file.limits.propose_a_sweep:
             break
+        company = company_key(posting.summary.company)
+        if company and company in (company_key(one.summary.company) for one in best):
+            continue
+        if any(are_twins(posting.summary, one.summary) for one in pursued):
+            continue
         is_taken = tx.get(Pursuit, digest(search.id, posting.summary.identity))
-        is_a_twin = likeness.has_applied(posting, [*earlier, *best])
-        if not (is_taken or is_a_twin or likeness.is_recorded(posting, earlier)):
+        is_a_repeat = likeness.has_applied(posting, [*earlier, *best])
+        if not (is_taken or is_a_repeat or likeness.is_recorded(posting, earlier)):
             best.append(posting)
     return [posting.id for posting in best]

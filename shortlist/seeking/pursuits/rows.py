@@ -20,6 +20,7 @@ from shortlist.seeking.pursuits.tables import Pursuit, StoredFile
 from shortlist.seeking.search import rows
 from shortlist.seeking.search.tables import Search, Stage, StoredPosting
 
+CHANGED = "It has changed since you saw it, so nothing was done. Look at it again."
 CAN_BE_APPROVED = (Stage.PROPOSED, Stage.FAILED)
 WAITS_FOR_USER = (Stage.HANDED_OVER, Stage.UNKNOWN, Stage.FAILED)
 APPLIED = (
@@ -70,6 +71,12 @@ class PursuitRows:
         return self.stage is Stage.APPROVED and bool(is_out)
 
     @property
+    def may_have_been_sent(self) -> bool:
+        """By Shortlist itself, whose record of that is what prevents a second application."""
+        is_sent = self.pursuit.status is SendStatus.SENT
+        return is_sent or self.is_leaving or self.stage is Stage.UNKNOWN
+
+    @property
     def can_be_edited(self) -> bool:
         is_open = self.stage in (*CAN_BE_APPROVED, Stage.APPROVED)
         return is_open and self.pursuit.packet is not None and not self.is_leaving
@@ -112,7 +119,7 @@ def applications(tx: Tx) -> Sequence[StoredPosting]:
 
 def check_revision(one: PursuitRows, seen: int | None) -> None:
     if seen not in (None, one.posting.revision):
-        raise Stale("It has changed since you saw it, so nothing was done. Look at it again.")
+        raise Stale(CHANGED)
 
 
 def move(

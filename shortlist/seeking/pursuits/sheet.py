@@ -1,6 +1,6 @@
 """Reads applications from a spreadsheet, and writes them to one."""
 
-from zoneinfo import ZoneInfo
+from datetime import datetime
 
 from pydantic import ValidationError
 
@@ -39,11 +39,11 @@ def record_all(tx: Tx, data: bytes, day_first: bool | None = None) -> str:
     cells = table.cells(table.columns(_HEADINGS, optional=("url", "applied_at", "stage")))
     if day_first is None:
         day_first = dates.day_comes_first(row.get("applied_at", "") for row in cells.values())
-    zone, made, problems = rows.search(tx).file.timing.zone, [], dict[str, str]()
+    now, made, problems = local_now(tx), [], dict[str, str]()
     for number, row in cells.items():
         try:
             table.check_width(number)
-            made.append(read(row, zone, day_first))
+            made.append(read(row, now, day_first))
         except Invalid as error:
             problems |= {f"Row {number}, {field}": why for field, why in error.fields.items()}
     if problems:
@@ -57,17 +57,12 @@ def record_all(tx: Tx, data: bytes, day_first: bool | None = None) -> str:
     )
 
 
-def read(
-    typed: dict[str, str], zone: ZoneInfo, day_first: bool | None = None
-) -> OutsideApplication:
+def read(typed: dict[str, str], now: datetime, day_first: bool | None = None) -> OutsideApplication:
     """One application, from a row or a form."""
-    stage, at = fold(typed.get("stage", "")), typed.get("applied_at", "").strip()
+    stage = fold(typed.get("stage", ""))
     if (stage := _STAGES.get(stage, stage)) not in APPLIED:
         raise Invalid({"stage": f"Use one of {', '.join(APPLIED)}."})
-    try:
-        applied_at = dates.read_date(at, zone, day_first) if at else None
-    except ValueError as error:
-        raise Invalid({"applied_at": str(error)}) from None
+    applied_at = date_applied(typed.get("applied_at", ""), now, day_first)
     filled = {key: text for key, text in typed.items() if text.strip()}
     try:
         return OutsideApplication.model_validate(
@@ -75,6 +70,22 @@ def read(
         )
     except ValidationError as error:
         raise explain(error.errors()) from None
+
+
+def local_now(tx: Tx) -> datetime:
+    return tx.now.astimezone(rows.search(tx).file.timing.zone)
+
+
+def date_applied(typed: str, now: datetime, day_first: bool | None = None) -> datetime | None:
+    """`now` is in the user's time zone."""
+    assert now.tzinfo
+    try:
+        at = dates.read_date(typed.strip(), now.tzinfo, day_first) if typed.strip() else None
+    except ValueError as error:
+        raise Invalid({"applied_at": str(error)}) from None
+    if at and (day := at.astimezone(now.tzinfo).date()) > now.date():
+        raise Invalid({"applied_at": f"{day} is in the future. Give the day on which you applied."})
+    return at
 
 
 def spreadsheet(tx: Tx) -> bytes:

@@ -10,6 +10,7 @@ from sqlmodel import col
 from shortlist.engine import outbox
 from shortlist.engine.errors import Conflict, Invalid
 from shortlist.engine.idempotent import SendStatus
+from shortlist.engine.store.columns import new_id
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import Line
 from shortlist.engine.web.addresses import web_address
@@ -18,7 +19,7 @@ from shortlist.seeking.postings.identity import finished, identity_on_a_board
 from shortlist.seeking.postings.posting import Posting, digest
 from shortlist.seeking.pursuits import likeness, rows
 from shortlist.seeking.pursuits.deciding import TOO_LATE
-from shortlist.seeking.pursuits.rows import APPLIED
+from shortlist.seeking.pursuits.rows import APPLIED, PursuitRows
 from shortlist.seeking.pursuits.state import Awaits, is_due
 from shortlist.seeking.search import keeping
 from shortlist.seeking.search import rows as search_rows
@@ -82,11 +83,16 @@ def _record(tx: Tx, made: OutsideApplication) -> tuple[str, bool]:
         return one.posting.id, False
     mark(tx, one.posting.id, made.stage)
     if made.applied_at and made.applied_at < tx.now:
-        pursuit, wait = one.pursuit, one.search.file.timing.follow_up_after
-        pursuit.applied_at, remind_at = made.applied_at, wait.after(made.applied_at)
-        # A sheet of old applications must not bring a mail for each.
-        pursuit.remind_at = remind_at if pursuit.remind_at and remind_at > tx.now else None
+        set_date(tx, one, made.applied_at)
     return one.posting.id, True
+
+
+def set_date(tx: Tx, one: PursuitRows, applied_at: datetime) -> None:
+    pursuit, remind_at = one.pursuit, one.search.file.timing.follow_up_after.after(applied_at)
+    pursuit.applied_at = applied_at
+    # A sheet of old applications must not bring a mail for each.
+    is_awaited = one.stage in (Stage.SUBMITTED, Stage.CONFIRMED) and remind_at > tx.now
+    pursuit.remind_at = remind_at if is_awaited else None
 
 
 def _posting_of(tx: Tx, made: OutsideApplication) -> str:
@@ -98,14 +104,16 @@ def _posting_of(tx: Tx, made: OutsideApplication) -> str:
         if (
             not is_shared
             or identity_on_a_board(made.url)
-            or _named(found.summary) == _named(posting)
+            or name_identity(found.summary) == name_identity(posting)
         ):
             return found.id
     # Without an address its identity would be its words, which two employers' jobs can share.
-    return keeping.find_or_add(tx, posting.model_copy(update={"identity": _named(posting)}))
+    # The name is only an alias, since the user may correct it.
+    named = {"identity": f"hand:{new_id()}", "aliases": [name_identity(posting)]}
+    return keeping.find_or_add(tx, posting.model_copy(update=named))
 
 
-def _named(posting: Posting) -> str:
+def name_identity(posting: Posting) -> str:
     return "hand:" + digest(" ".join(words(posting.company)), " ".join(words(posting.title)))
 
 

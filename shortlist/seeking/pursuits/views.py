@@ -22,6 +22,8 @@ from shortlist.seeking.search.tables import Stage, StoredPosting
 
 # The kind of the event that a restore leaves when it cannot see what went after its backup.
 BLIND_RESTORE = "restored_blind"
+_NEED_ATTENTION = (Stage.PROPOSED, *WAITS_FOR_USER)
+_STEPS = ("applied", "answered", "interview", "offer")
 
 
 class Moment(BaseModel, from_attributes=True):
@@ -38,6 +40,7 @@ class PursuitSeen(BaseModel):
     is_by_hand: bool  # The user sends it: by a form, or from their own mail program.
     is_leaving: bool
     can_be_edited: bool
+    may_have_been_sent: bool  # By Shortlist, so its record cannot be changed or removed.
     was_sent: bool  # Shortlist saw it leave.
     problem: str | None  # Of the latest try, while there is to be another.
     next_try_at: datetime | None
@@ -66,7 +69,7 @@ class Tracked(BaseModel):
 
     @property
     def needs_attention(self) -> bool:
-        return self.wants_follow_up or self.stage in (Stage.PROPOSED, *WAITS_FOR_USER)
+        return self.wants_follow_up or self.stage in _NEED_ATTENTION
 
     @property
     def note(self) -> str | None:
@@ -88,39 +91,44 @@ def card(tx: Tx, id: str) -> Card:
 
 def board(tx: Tx) -> list[Tracked]:
     """The latest applications come first."""
+    search = search_rows.search(tx)
     found = [
         Tracked(
             **one.posting.summary.model_dump(include={"title", "company", "url"}),
             **one.posting.model_dump(include={"id", "stage", "reason"}),
             fit=one.posting.total,
             channel=one.packet.apply.channel if one.pursuit.approval else "",
-            applied_at=one.pursuit.applied_at,
+            applied_at=(at := one.pursuit.applied_at) and at.astimezone(search.file.timing.zone),
             wants_follow_up=one.pursuit.wants_follow_up,
         )
-        for one in rows.where(tx, search_rows.search(tx))
+        for one in rows.where(tx, search)
     ]
     return sorted(found, key=lambda one: one.applied_at or tx.now, reverse=True)
 
 
 def funnel(tx: Tx) -> dict[str, int]:
-    """How many got this far, even if they were rejected later."""
+    """How many got this far, even if they were rejected later. A step back corrects a mistake."""
     applied = select(Pursuit.id).join(StoredPosting).where(col(StoredPosting.stage).in_(APPLIED))
-
-    def reached(*stages: Stage) -> int:
-        which = col(Event.subject_id).in_(applied), col(Event.kind).in_(stages)
-        return tx.exec(select(func.count(col(Event.subject_id).distinct())).where(*which)).one()
-
-    return {
-        "applied": len(tx.exec(applied).all()),
-        "answered": reached(Stage.INTERVIEW, Stage.OFFER, Stage.REJECTED),
-        "interview": reached(Stage.INTERVIEW, Stage.OFFER),
-        "offer": reached(Stage.OFFER),
-    }
+    reached = dict.fromkeys(tx.exec(applied), 0)
+    which = col(Event.subject_id).in_(applied), col(Event.kind).in_([*APPLIED, Stage.FAILED])
+    marks = select(Event.subject_id, Event.kind).where(*which).order_by(col(Event.id))
+    for id, stage in tx.exec(marks):
+        if stage == Stage.REJECTED:
+            reached[id] = max(reached[id], _STEPS.index("answered"))
+        elif stage != Stage.WITHDRAWN:
+            reached[id] = _STEPS.index(stage) if stage in _STEPS else 0
+    return {step: len([n for n in reached.values() if n >= at]) for at, step in enumerate(_STEPS)}
 
 
 def need_attention(tx: Tx) -> int:
-    waits = col(StoredPosting.stage).in_(WAITS_FOR_USER) | col(Pursuit.wants_follow_up)
+    waits = col(StoredPosting.stage).in_(_NEED_ATTENTION) | col(Pursuit.wants_follow_up)
     return tx.exec(select(func.count()).select_from(Pursuit).join(StoredPosting).where(waits)).one()
+
+
+def is_working(tx: Tx) -> bool:
+    """Whether an application is being prepared or sent, so that a page is soon out of date."""
+    working = col(StoredPosting.stage).in_((Stage.PREPARING, Stage.APPROVED))
+    return tx.exec(select(StoredPosting.id).where(working).limit(1)).first() is not None
 
 
 def files(tx: Tx, id: str) -> list[File]:
@@ -157,6 +165,7 @@ def _seen(tx: Tx, one: PursuitRows) -> PursuitSeen:
             "is_by_hand": bool(packet and packet.is_by_hand),
             "is_leaving": one.is_leaving,
             "can_be_edited": one.can_be_edited,
+            "may_have_been_sent": one.may_have_been_sent,
             "was_sent": pursuit.status is SendStatus.SENT,
             "problem": pursuit.problem if is_retried else None,
             "next_try_at": pursuit.due_at if is_retried else None,
@@ -188,6 +197,8 @@ def _warnings(tx: Tx, posting: StoredPosting) -> list[str]:
     ]
     if posting.fit and posting.total is not None and posting.fit.posting_version != posting.version:
         found.append("The posting's text has changed since it was scored. Read it again.")
+    if posting.total is not None and (unread := search_rows.search(tx).profile.warning):
+        found.append(unread)
     of_the_search = Event.subject_id == search_rows.search(tx).id
     restores = tx.exec(select(Event).where(of_the_search, Event.kind == BLIND_RESTORE)).all()
     could_have = [one for one in restores if not posting.posted_at or posting.posted_at < one.at]

@@ -1,5 +1,7 @@
 """Ranks the postings that are within the limits, and chooses the few that a sweep scores."""
 
+from collections import Counter
+
 from sqlalchemy import ColumnElement, Select
 from sqlmodel import col, select, update
 
@@ -7,11 +9,14 @@ from shortlist.engine import installation
 from shortlist.engine.installation import KEYWORD_SCORER
 from shortlist.engine.store.database import Tx
 from shortlist.seeking.fit.ranking import rank
+from shortlist.seeking.postings.companies import company_key
 from shortlist.seeking.search import rows
 from shortlist.seeking.search.tables import PostingText, Search, Stage, StoredPosting, Sweep
 
 IS_FOUND = col(StoredPosting.stage) == Stage.FOUND
 WAS_SCORED = col(StoredPosting.scored_at).is_not(None)
+_FIRST_OF_A_COMPANY = 3
+_LOOKED_AT = 20  # For each posting that is to be scored.
 
 
 def ranks(tx: Tx) -> dict[str, float]:
@@ -46,7 +51,18 @@ def choose(tx: Tx, search: Search, sweep: Sweep, new_ranks: dict[str, float]) ->
 
 
 def next_to_score(tx: Tx, search: Search) -> list[str]:
-    return _best(tx, search, search.file.limits.score_a_sweep)
+    """A company's first few come before any company's rest, since only one of each is proposed."""
+    limit = search.file.limits.score_a_sweep
+    ids, companies = _best(tx, search, limit * _LOOKED_AT), dict[str, str]()
+    company = col(StoredPosting.summary)["company"].as_string()
+    for some in rows.in_batches(ids):
+        found = select(StoredPosting.id, company).where(col(StoredPosting.id).in_(some))
+        companies.update(tx.exec(found.where(col(StoredPosting.by_hand).is_(False))).all())
+    seen, is_extra = Counter[str](), {}
+    for id in ids:
+        seen[key := company_key(companies.get(id, "")) or id] += 1
+        is_extra[id] = seen[key] > _FIRST_OF_A_COMPANY
+    return sorted(ids, key=is_extra.__getitem__)[:limit]
 
 
 def _best(tx: Tx, search: Search, limit: int | None, *which: ColumnElement[bool]) -> list[str]:

@@ -17,6 +17,7 @@ from shortlist.seeking.search.tables import Search, Stage, StoredPosting
 
 FILTERED = (Stage.PASSED_OVER, Stage.FOUND, Stage.SCORED)
 NO_SOURCE, UNLISTED = "source", "unlisted"  # In the place of a limit's key.
+_RULES = "2"  # Raise it when a stored stage would now be worked out differently.
 TEXT_IS_KEPT = timedelta(days=30)
 _DROPPED = (
     f"None of your sources has listed it for {TEXT_IS_KEPT.days} days, so its text was dropped. "
@@ -37,7 +38,7 @@ class Filter:
     def of(cls, tx: Tx, search: Search) -> Self:
         profile, least = search.profile, search.file.limits.propose_from
         has_a_model = installation.scorer(tx) != KEYWORD_SCORER
-        version = digest(search.profile_version, str(least), str(has_a_model))
+        version = digest(search.profile_version, str(least), str(has_a_model), _RULES)
         return cls(profile.wants, profile.cv_version, least, has_a_model, version, tx.now)
 
     def apply(self, stored: StoredPosting) -> None:
@@ -65,7 +66,7 @@ class Filter:
     def _fit_holds(self, stored: StoredPosting) -> bool:
         """Keywords only stand in for a model. One model's fit is never replaced by another's."""
         assert stored.fit
-        if self.has_a_model and stored.fit.scorer == KEYWORD_SCORER:
+        if stored.fit.scorer == KEYWORD_SCORER and (self.has_a_model or not stored.fit.by_terms):
             return False
         made_for = stored.fit.posting_version, stored.fit.cv_version
         return made_for == (stored.version, self.cv_version)

@@ -81,6 +81,27 @@ def refresh(tx: Tx, search: Search, stored: StoredPosting, posting: Posting) -> 
     batch.write()
 
 
+def rewrite(tx: Tx, search: Search, stored: StoredPosting, posting: Posting) -> None:
+    """Takes the user's correction of a typed posting. A name that it had no longer leads to it."""
+    names = [digest(alias) for alias in stored.summary.aliases if alias not in posting.aliases]
+    if posting.identity.startswith("hand:"):
+        names.append(digest(posting.identity))
+    tx.exec(
+        delete(Identity).where(col(Identity.posting_id) == stored.id, col(Identity.key).in_(names))
+    )
+    for key in map(digest, posting.aliases):
+        if tx.get(Identity, key) is None:
+            tx.add(Identity(key=key, posting_id=stored.id))
+    _Batch(tx, search, [posting]).take(stored, posting, None, None)
+    stored.revision += 1
+
+
+def delete_posting(tx: Tx, stored: StoredPosting) -> None:
+    for table in (Sighting, Identity, PostingText):
+        tx.exec(delete(table).where(col(table.posting_id) == stored.id))
+    tx.delete(stored)
+
+
 def close_unlisted(tx: Tx, lister: StoredSource, listed: Collection[str]) -> int:
     """For a listing that was read whole. Returns how many postings it closed."""
     closed = 0
@@ -164,13 +185,13 @@ class _Batch:
         if stored is None:
             stored = cast(StoredPosting, SimpleNamespace(**self._blank | {"id": new_id()}))
             self.add(PostingText, posting_id=stored.id, text=posting.text)
-            self._take(stored, posting, origin, source_id)
+            self.take(stored, posting, origin, source_id)
             self._new[stored.id], stored.revision = stored, 1
         elif stored.id not in self._new and _speaks_for(stored, origin, source_id):
             if stored.version != posting.version:
                 self._tx.merge(PostingText(posting_id=stored.id, text=posting.text))
                 stored.revision, stored.was_cut_off = stored.revision + 1, False
-            self._take(stored, posting, origin, source_id or stored.source_id)
+            self.take(stored, posting, origin, source_id or stored.source_id)
         for key in keys:
             if key not in self._known:
                 self._known[key] = stored
@@ -191,7 +212,7 @@ class _Batch:
             self._tx.connection().execute(insert(table), values)
         return len(self._new)
 
-    def _take(
+    def take(
         self, stored: StoredPosting, posting: Posting, origin: Source | None, source_id: str | None
     ) -> None:
         stored.summary, stored.version = posting.model_copy(update={"text": ""}), posting.version

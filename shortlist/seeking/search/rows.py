@@ -14,7 +14,7 @@ from shortlist.seeking.search.tables import PostingText, Search, StoredPosting, 
 T = TypeVar("T")
 
 SUBJECT = SubjectKind("search", "search", Search.id, col(Search.id).is_not(None))
-_NO_SEARCH = "No search has been started. Run `shortlist seek serve`, or `shortlist seek start`."
+_NO_SEARCH = "No search has been started. Start one on Profile, or with `shortlist seek start`."
 AT_ONCE = 500
 # Every step asks these, and building a query costs more than answering it.
 _LOCKED_SEARCH = select(Search).with_for_update()

@@ -15,7 +15,7 @@ from shortlist.engine.failures import Failure, Kind
 from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.store.database import Database, Tx
 from shortlist.seeking.postings.posting import digest
-from shortlist.seeking.postings.source import Source, find_source
+from shortlist.seeking.postings.source import Source, check_links, find_source
 from shortlist.seeking.profile.profile import Profile, resolve
 from shortlist.seeking.profile.search_file import NamedSource, SearchFile, from_fields
 from shortlist.seeking.search import filtering, keeping, rows, sweeps
@@ -32,6 +32,7 @@ class Change:
     has_changed: bool
     sources: int
     unreached: list[str]  # Addresses that could not be looked at, and will be in a sweep.
+    warning: str  # About the CV.
 
 
 def start(
@@ -132,7 +133,10 @@ async def _find_all(
     async def find(number: int, one: NamedSource) -> Source | None:
         try:
             if one not in known:
-                return await find_source(fetcher, one.url, one.kind)
+                source = await find_source(fetcher, one.url, one.kind)
+                if source.kind == "page" and source.typed and not one.kind:
+                    await check_links(fetcher, source)
+                return source
         except (Refused, Failure) as error:
             if isinstance(error, Refused) or error.kind is Kind.PERMANENT:
                 problems[f"sources[{number}].url"] = f"{one.url}: {error}"
@@ -181,7 +185,7 @@ def _store(
         sweeps.stop_scoring(tx)
     rows.SUBJECT.wake(tx, search.id, "changed" if before else "started")
     unreached = [one.url for one, source in sources.items() if source is None]
-    return Change(before is None, not is_a_repeat, len(sources), unreached)
+    return Change(before is None, not is_a_repeat, len(sources), unreached, profile.warning)
 
 
 def _replace_sources(tx: Tx, sources: dict[NamedSource, Source | None]) -> None:

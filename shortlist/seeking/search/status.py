@@ -65,7 +65,7 @@ def status(tx: Tx) -> Status:
         paused=search.paused,
         next_sweep_at=None if search.paused else search.due_at,
         is_busy=open is not None or (is_due and not search.paused),
-        sweep=progress(tx, sweep) if sweep else None,
+        sweep=_summary(tx, sweep, first) if sweep else None,
         stopped=cut_short.stopped if cut_short else None,
         sources=_sources(tx),
         failing_sources=_sources(tx, col(StoredSource.trouble).is_not(None)),
@@ -97,6 +97,16 @@ def progress(tx: Tx, sweep: Sweep) -> Progress:
             words += f" {sweep.closed} closed." if sweep.closed else ""
     counts = {"number": sweep.id, "done": done, "of": of, "in_words": words}
     return Progress(**dict(sweep) | counts)
+
+
+def _summary(tx: Tx, latest: Sweep, whole: Sweep | None) -> Progress:
+    """Catching up with a change does not take the place of what the morning's sweep found."""
+    now = progress(tx, latest)
+    if whole is None or whole is latest or not latest.ended_at:
+        return now
+    morning = progress(tx, whole)
+    since = f" {now.in_words}" if latest.new or latest.scored else ""
+    return morning.model_copy(update={"in_words": morning.in_words + since})
 
 
 def whole_sweep_from(tx: Tx, number: int) -> Progress | None:

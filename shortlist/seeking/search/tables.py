@@ -139,6 +139,11 @@ class StoredPosting(SQLModel, table=True):
     in_a_digest: bool = False
     drop_text_at: datetime | None = Field(default=None, index=True)
 
+    @property
+    def is_typed(self) -> bool:
+        """Whether the user pasted or recorded it, and no source has listed it."""
+        return self.origin is None and self.source_id is None
+
 
 class PostingText(SQLModel, table=True):
     __tablename__ = "posting_text"

@@ -1,11 +1,12 @@
 """Reads postings and sources for display, on the pages and in the terminal alike."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from typing import Any
 
 from pydantic import BaseModel
+from pydantic_core import to_json
 from sqlmodel import col, func, select
 
 from shortlist.engine.store.database import Tx
@@ -15,7 +16,7 @@ from shortlist.seeking.fit.fit import Requirement
 from shortlist.seeking.fit.limits import Check
 from shortlist.seeking.postings.pay import Pay
 from shortlist.seeking.postings.posting import Apply, Credit, Workplace
-from shortlist.seeking.search import rows
+from shortlist.seeking.search import rows, twins
 from shortlist.seeking.search.tables import PostingText, Stage, StoredPosting, StoredSource, Sweep
 
 PAGE_SIZE = 50
@@ -66,14 +67,22 @@ class Listed(BaseModel):
     text: str = ""
 
 
+class Twin(BaseModel):
+    id: str
+    locations: list[str]
+
+
 class Shown(Listed):
+    twins: list[Twin]  # The same job in other places.
     limits: list[Check]
     code_word_requests: list[str]
     text_was_dropped: bool
+    is_typed: bool  # The user pasted or recorded it, and may correct it.
 
 
 class Today(BaseModel):
     best: list[Listed]
+    places: dict[str, list[str]]  # By id, for each posting that stands for its twins too.
     new_since: datetime | None
 
 
@@ -94,14 +103,28 @@ def show(tx: Tx, id: str) -> Shown:
     return Shown(
         **dict(listed(stored, posting.text)),
         limits=limits.check(posting, rows.search(tx).profile.wants, tx.now),
+        twins=[Twin(id=t.id, locations=t.summary.locations) for t in twins.twins_of(tx, stored)],
+        is_typed=stored.is_typed,
         code_word_requests=posting.code_word_requests,
         text_was_dropped=not stored.version,
     )
 
 
-def everything(tx: Tx, stage: Stage | None = None) -> list[Listed]:
-    query = select(StoredPosting, PostingText.text).outerjoin(PostingText).order_by(*_ORDER)
-    return [listed(one, text or "") for one, text in tx.exec(query.where(*_which("", stage)))]
+def everything(tx: Tx, stage: Stage | None = None) -> Iterator[Listed]:
+    """With their texts, a few at a time, so that any number fit in memory."""
+    ids = tx.exec(select(StoredPosting.id).where(*_which("", stage)).order_by(*_ORDER)).all()
+    with_text = select(StoredPosting, PostingText.text).outerjoin(PostingText).order_by(*_ORDER)
+    for some in rows.in_batches(ids):
+        for one, text in tx.exec(with_text.where(col(StoredPosting.id).in_(some))):
+            yield listed(one, text or "")
+
+
+def as_json(postings: Iterable[Listed]) -> Iterator[bytes]:
+    """A JSON array, piece by piece."""
+    yield b"["
+    for number, one in enumerate(postings):
+        yield (b",\n" if number else b"\n") + to_json(one, indent=2)
+    yield b"\n]"
 
 
 def postings(
@@ -152,7 +175,13 @@ def today(tx: Tx) -> Today:
     )
     order = col(StoredPosting.stage).desc(), *by_merit, col(StoredPosting.id)
     proposed = tx.exec(select(StoredPosting).where(IS_PROPOSED).order_by(*order)).all()
-    return Today(best=[listed(one) for one in (*proposed, *tx.exec(best))], new_since=since)
+    groups = twins.grouped([*proposed, *tx.exec(best)])
+    places = {
+        first.id: list(dict.fromkeys(at for one in (first, *rest) for at in one.summary.locations))
+        for first, *rest in groups
+        if rest
+    }
+    return Today(best=[listed(group[0]) for group in groups], places=places, new_since=since)
 
 
 def sources(tx: Tx) -> list[SourceSeen]:

@@ -70,6 +70,9 @@ class Pursuer(Seeker):
         self.start(source, **{"answers": ANSWERS, "limits": {"propose_a_sweep": propose}} | tables)
         if not self._working:
             self.sweep()
+        # The jobs are all one company's, and a sweep proposes one for each company.
+        for _ in range(min(self._fields["limits"]["propose_a_sweep"], len(jobs)) - 1):
+            self.sweep()
         return [one.id for one in sorted(self.postings(), key=lambda one: one.url)]
 
     def sweep(self, and_work=True):

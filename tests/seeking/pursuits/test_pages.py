@@ -51,7 +51,7 @@ def test_a_refused_edit_keeps_what_the_user_typed(ada):
     refused = form.press("Save", typed | {"save": "notice"}, letter="")
     assert refused.status == 422 and refused.value("answers.notice") == "A month"
     card = refused.press("Save", letter="Hello.")
-    card = card.follow("Edit").press("Attach", cv=("work.txt", b"Work"))
+    card = card.follow("Edit").press("Save", {"answers.A sam": ("work.txt", b"Work")})
     assert card.follow("work.txt").response.content == b"Work" and "Go; C" in card.text
     assert "A month" in card.follow("Answers").text
     card.press("Approve")
@@ -121,7 +121,10 @@ def test_on_a_phone_with_back_and_a_double_tap_and_with_axe_on_every_page(make_p
         tab.get_by_label("Notice period").fill("A month")
         tab.get_by_label("Go", exact=True).check()
         tab.get_by_label("May you work here?").select_option("Yes")
+        sample = {"name": "work.txt", "mimeType": "text/plain", "buffer": b"Work"}
+        tab.get_by_label("A sample").set_input_files(sample)
         browser.press(tab, "Save, and see")
+        expect(tab.get_by_role("link", name="work.txt")).to_be_visible()
         browser.press(tab, "Approve")
         ada.work()
         expect(tab.get_by_role("button", name="Copy the letter")).to_be_visible()

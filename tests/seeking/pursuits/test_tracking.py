@@ -196,7 +196,7 @@ def test_what_went_stays_as_it_was_whatever_changes_later(ada):
     assert (ada.card(id).stage, ada.packet(id)) == ("submitted", went)
     ada.ask(privacy.export, archive := io.BytesIO())
     with ZipFile(archive) as files:
-        assert files.read(f"files/{went.cv.id}.txt") == CV.encode()
+        assert files.read(f"files/acme-Python-Developer-{id}/{went.cv.filename}") == CV.encode()
         assert went.letter.text in [
             one["pursuit"]["packet"]["letter"]["text"]
             for one in json.loads(files.read("applications.json"))

@@ -137,7 +137,9 @@ function keepCurrent(part) {
     const fresh = page ? page.getElementById(part.id) : null;
     if (fresh && fresh.innerHTML !== part.innerHTML) part.replaceChildren(...fresh.childNodes);
     showCopyButtons();
+    if (!part.isConnected) return;
     if (!fresh || "live" in fresh.dataset) keepCurrent(part);
+    else all("[data-live]", part).forEach(keepCurrent);
   }, 2000);
 }
 

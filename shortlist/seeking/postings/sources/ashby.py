@@ -3,6 +3,7 @@
 from typing import Any
 
 from shortlist.engine.markup import text_of
+from shortlist.seeking.postings.companies import name_in
 from shortlist.seeking.postings.document import Document
 from shortlist.seeking.postings.format import UUID, Format, Listing, at, first_folder, many
 from shortlist.seeking.postings.pay import Pay, pay_of
@@ -30,16 +31,17 @@ class Ashby(Format):
             return None
         spots = [item, *many(item.get("secondaryLocations"))]
         remote = "remote" if item.get("isRemote") else None
+        text = text_of(item.get("descriptionHtml")) or item.get("descriptionPlain") or ""
         return Posting(
             title=item["title"],
-            company=first_folder(item["jobUrl"]),
+            company=name_in(text, first_folder(item["jobUrl"])),
             url=item["jobUrl"],
             locations=[at(spot, "location") for spot in spots],
             countries=[at(spot, "address", "postalAddress", "addressCountry") for spot in spots],
             workplace=workplace_in(item.get("workplaceType"), item.get("location"), remote),
             pay=_pay(item.get("compensation")),
             posted_at=item.get("publishedAt"),
-            text=text_of(item.get("descriptionHtml")) or item.get("descriptionPlain"),
+            text=text,
             apply=Apply(to=item.get("applyUrl")),
         )
 

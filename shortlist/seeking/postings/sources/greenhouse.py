@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from shortlist.engine.markup import text_of, unescaped
+from shortlist.seeking.postings.companies import name_in
 from shortlist.seeking.postings.document import Document
 from shortlist.seeking.postings.format import Format, Listing, at, beneath, first_folder, many
 from shortlist.seeking.postings.pay import Pay, pay_of, period_in
@@ -43,15 +44,16 @@ class Greenhouse(Format):
         locations = location.split(";")
         if re.fullmatch(r"\W*(?:hybrid|remote|on-?site|in-office)?\W*", location, re.I):
             locations += [at(o, "location") or at(o, "name") for o in many(item.get("offices"))]
+        text = text_of(unescaped(item.get("content") or ""))
         return Posting(
             title=item["title"],
-            company=item.get("company_name") or first_folder(item["absolute_url"]),
+            company=item.get("company_name") or name_in(text, first_folder(item["absolute_url"])),
             url=item["absolute_url"],
             locations=locations,
             workplace=workplace_in(location),
             pay=_pay(item),
             posted_at=item.get("first_published") or item.get("updated_at"),
-            text=text_of(unescaped(item.get("content") or "")),
+            text=text,
             questions=_questions(item),
             detail_id=str(item["id"]),
             # An employer's own address for it need not hold the id.

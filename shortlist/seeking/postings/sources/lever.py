@@ -3,6 +3,7 @@
 from typing import Any
 
 from shortlist.engine.markup import text_of
+from shortlist.seeking.postings.companies import name_in
 from shortlist.seeking.postings.document import Document
 from shortlist.seeking.postings.format import UUID, Format, Listing, at, first_folder, many
 from shortlist.seeking.postings.pay import pay_of
@@ -31,19 +32,22 @@ class Lever(Format):
         locations = many(at(item, "categories", "allLocations") or location)
         lists = [at(each, key) for each in many(item.get("lists")) for key in ("text", "content")]
         salary = [at(item, "salaryRange", key) for key in ("min", "max", "currency", "interval")]
+        # Lever does not define its other intervals, such as "bi-month-salary".
+        is_plain = str(salary[-1] or "per-").startswith("per-")
         ending = [item.get("salaryDescription"), item.get("additional")]
         created = item.get("createdAt")
+        text = text_of(item.get("description") or item.get("descriptionPlain"), *lists, *ending)
         return Posting(
             title=item["text"],
-            company=first_folder(item["hostedUrl"]),
+            company=name_in(text, first_folder(item["hostedUrl"])),
             url=item["hostedUrl"],
             locations=locations,
             # It is the country of the first place only.
             countries=item.get("country") if len(locations) < 2 else [],
             workplace=workplace_in(item.get("workplaceType"), location),
-            pay=pay_of(*salary),
+            pay=pay_of(*salary) if is_plain else None,
             posted_at=created / 1000 if isinstance(created, int | float) else None,
-            text=text_of(item.get("description") or item.get("descriptionPlain"), *lists, *ending),
+            text=text,
             apply=Apply(to=item.get("applyUrl")),
         )
 

@@ -1,9 +1,12 @@
 """Reads Remotive's API, which blocks more than two calls a minute and advises four a day."""
 
+import re
 from datetime import timedelta
 from typing import Any
+from urllib.parse import parse_qsl, urlsplit
 
 from shortlist.engine.markup import text_of
+from shortlist.engine.text import fold
 from shortlist.seeking.postings.document import Document
 from shortlist.seeking.postings.format import Format, Listing
 from shortlist.seeking.postings.pay import pay_in
@@ -24,6 +27,7 @@ class Remotive(Format):
         (_HOST, _LISTING),
     )
     ids = (rf"{_HOST}/remote[-/]jobs/[\w-]+/(?:[^/?#]*-)?(\d+)",)
+    latest_only = True  # The free feed is a sample of a few dozen postings.
 
     def fits(self, document: Document) -> bool:
         first = str(document.json["jobs"][:3])
@@ -32,7 +36,9 @@ class Remotive(Format):
     def listing(self, document: Document) -> Listing:
         return Listing(document.json["jobs"])
 
-    def posting(self, item: Any, document: Document) -> Posting:
+    def posting(self, item: Any, document: Document) -> Posting | None:
+        if not _is_asked_for(item, dict(parse_qsl(urlsplit(document.url).query))):
+            return None
         return Posting(
             title=item["title"],
             company=item.get("company_name"),
@@ -44,6 +50,20 @@ class Remotive(Format):
             text=text_of(item.get("description")),
             credit=Credit(name=self.aggregator, url=item["url"]),
         )
+
+
+def _is_asked_for(item: Any, filters: dict[str, str]) -> bool:
+    """Remotive ignores the filters in an address, so they are applied here."""
+    searched = {
+        "category": f"{item.get('category')} {item['url']}",
+        "company_name": str(item.get("company_name")),
+        "search": f"{item['title']} {item.get('tags')} {item.get('description')}",
+    }
+    return all(
+        word in fold(text)
+        for key, text in searched.items()
+        for word in re.split(r"[\s-]+", fold(filters.get(key, "")))
+    )
 
 
 FORMAT = Remotive()
