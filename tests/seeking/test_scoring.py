@@ -130,7 +130,7 @@ def test_keywords_give_a_labelled_fit_with_no_key_and_follow_a_new_cv_at_once(ma
     seeker.start(cv=CV + "Ran Rust on Kubernetes")
 
     (after,) = seeker.postings()
-    assert (after.scorer, after.fit) == ("keywords", 100) and before.fit < 50
+    assert (after.scorer, after.fit) == ("keywords", 90) and before.fit < 50
     assert not seeker.model.requests
 
 

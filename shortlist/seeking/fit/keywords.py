@@ -29,6 +29,7 @@ _IN_A_LIST = re.compile(r"[ ,/()]*(?:(?:and/or|and|or|&|e\.g\.?|such as|like)[ ,
 _A_CHOICE = re.compile(r"\b(?:or|e\.g|such as|like|one of|etc|similar|equivalent)\b|/|\(")
 # A degree's name and a job's level are written in too many ways to be compared as words.
 _DEGREE = re.compile(r"\b(?:degree|bachelor|master['’]?s|b\.?sc?|m\.?sc|ph\.?d|mba)\b", re.I)
+_SAME = {"developer": "engineer", "js": "javascript", "k8s": "kubernetes"}
 _NO_TERMS = FILLER | {
     "senior",
     "sr",
@@ -190,7 +191,7 @@ def _plain(text: str) -> list[str]:
     """The same for "Node.js" as for "Node", and for "developer" as for "engineer"."""
     text = re.sub(r"(?i)(?<=\w)\.?js\b|(?<=postgres)ql|(?<=\bgo)lang", "", text)
     text = re.sub(r"(?i)\b(back|front|full)[ -](?=end\b|stack\b)", r"\1", text)
-    return ["engineer" if word == "developer" else word for word in words(text)]
+    return [_SAME.get(word, word) for word in words(text)]
 
 
 def _forms(text: str) -> frozenset[str]:
