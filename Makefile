@@ -3,7 +3,7 @@ BIN := .venv/bin
 # Tests start many processes, and each would otherwise compile the project again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo seek-demo test test-long lint constraints
+.PHONY: demo seek-demo test test-long test-heavy lint constraints
 
 demo: .venv/installed
 	$(BIN)/shortlist demo
@@ -16,7 +16,11 @@ test: .venv/installed-dev browser
 
 # The campaigns, crashes, tours and journeys that take several seconds each. Much of that is waiting.
 test-long: .venv/installed-dev browser
-	$(BIN)/pytest -n 4 --dist worksteal -q -m long
+	$(BIN)/pytest -n 4 --dist worksteal -q -m "long and not heavy"
+
+# Tests of volume, which keep both cores busy for minutes. CI has no time for them.
+test-heavy: .venv/installed-dev browser
+	$(BIN)/pytest -n 2 --dist worksteal -q -m heavy
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
