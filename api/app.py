@@ -9,7 +9,6 @@ from api.hiring import problems
 from api.hiring.pages import site
 from api.hiring.routes import (
     applications,
-    bounces,
     company,
     conversations,
     interventions,
@@ -40,13 +39,10 @@ def create_app(database: Database) -> FastAPI:
     )
     site.SITE.install(app, database)
     app.include_router(operator.metrics_router)
-    for routes in (roles, applications, interventions, privacy, operator, webhooks):
+    for_reviewers = (roles, applications, interventions, privacy, operator)
+    for routes in (*for_reviewers, webhooks, conversations, messages, scorecards, company):
         app.include_router(routes.router)
-    app.include_router(conversations.router)
-    app.include_router(messages.router)
-    app.include_router(scorecards.router)
-    app.include_router(company.router)
-    app.include_router(bounces.router)
+    app.include_router(webhooks.bounce_router)
     app.include_router(applications.public_router)
     site.install(app)
     return app

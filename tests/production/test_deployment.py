@@ -10,7 +10,7 @@ import pytest
 import yaml
 from dotenv import dotenv_values
 
-from api.hiring.metrics import exposition
+from api.hiring.routes.operator import exposition
 from shortlist.engine.settings import Settings
 from shortlist.hiring.operating.status import status
 

@@ -123,10 +123,8 @@ def _confirm(store: Store, form: Form, by: str) -> str:
                 if choice == _DISCARD or form.text("discard_all"):
                     done[_DISCARD] += 1 if arrivals.discard(tx, scrubbed(id)) else 0
                 elif choice and name.strip() and email.strip():
-                    added = arrivals.confirm(
-                        tx, scrubbed(id), scrubbed(choice), name=name, email=email, by=by
-                    )
-                    done[added] += 1
+                    arrival_id, slug = scrubbed(id), scrubbed(choice)
+                    done[arrivals.confirm(tx, arrival_id, slug, name=name, email=email, by=by)] += 1
         except Invalid as error:
             problems |= {f"{field}.{id}": cause for field, cause in error.fields.items()}
         except Conflict as error:

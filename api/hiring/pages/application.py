@@ -55,10 +55,8 @@ atexit.register(_READER.close)
 def application_page(request: Request, store: Store, id: str, draft: Word = "") -> Response:
     with store.read() as tx:
         shown, story = card(tx, application_view(tx, id)), timeline.timeline(tx, id)
-        application, cards = (
-            rows.application(tx, id),
-            scorecards.seen_by(tx, id, request.state.reviewer),
-        )
+        application = rows.application(tx, id)
+        cards = scorecards.seen_by(tx, id, request.state.reviewer)
         next_host = hosts.named(tx, rows.role(tx, application.role).file, application.round + 1)
     values = {"card": shown, "timeline": story, "application": application, "scorecards": cards}
     return render(request, "application.html", draft=draft, next_host=next_host, **values)
@@ -224,9 +222,8 @@ def address(change: Change, me: SignedIn, form: Posted, id: str) -> Response:
         rows.lock_role(tx, rows.application(tx, id).role)
         moves.require_revision(rows.lock_application(tx, id), form.read("revision", int))
         application = amendments.correct_address(tx, id, form.text("email"), by=me.name)
-        resent = [
-            mail.kind for mail in ledger.unsettled(tx, application) if details_of(mail).resent
-        ]
+        waiting = ledger.unsettled(tx, application)
+        resent = [mail.kind for mail in waiting if details_of(mail).resent]
     goes = f"The {resent[0]} mail is being sent to it." if resent else "No mail goes."
     said = f"The address is saved. {goes} Links to the earlier one no longer work."
     return change.done(said, mails=bool(resent))
@@ -237,13 +234,9 @@ def address(change: Change, me: SignedIn, form: Posted, id: str) -> Response:
 def amend(change: Change, me: SignedIn, form: Posted, id: str) -> Response:
     with change.writing_as_seen() as tx:
         seen = form.read("revision", int)
+        answers, person_only = attachments.corrections(form), bool(form.text("person_only"))
         application = amendments.amend(
-            tx,
-            id,
-            answers=attachments.corrections(form),
-            cv=form.cv(),
-            person_only=bool(form.text("person_only")),
-            by=me.name,
+            tx, id, answers=answers, cv=form.cv(), person_only=person_only, by=me.name
         )
     if application.revision == seen:
         return change.done("Nothing differed.")
@@ -270,19 +263,14 @@ def book_by_hand(change: Change, me: SignedIn, form: Posted, id: str) -> Respons
             start = _INSTANT.validate_python(local.replace(tzinfo=zone))
         except ValidationError:
             raise Invalid({"start": "Check the year."}) from None
+        same_round, unless_busy = bool(form.text("same_round")), not form.text("anyway")
         bookings.book_by_hand(
-            tx,
-            id,
-            start,
-            by=me.name,
-            same_round=bool(form.text("same_round")),
-            unless_busy=not form.text("anyway"),
+            tx, id, start, by=me.name, same_round=same_round, unless_busy=unless_busy
         )
         has_passed = start <= tx.now
     if has_passed:
-        return change.done(
-            f"Recorded for {when(start, zone)}. That has passed, so no mail goes to them."
-        )
+        said = f"Recorded for {when(start, zone)}. That has passed, so no mail goes to them."
+        return change.done(said)
     said = f"Booked for {when(start, zone)}. A calendar invitation goes to both sides."
     return change.done(said, mails=True)
 

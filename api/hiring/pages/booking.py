@@ -29,18 +29,15 @@ def booking_page(request: Request, store: Store, token: str, tz: str = "") -> Re
         application = rows.application_by_link(tx, "book", token)
         seen, role = own_view(tx, application), rows.role(tx, application.role)
         is_built_in = seen.can_book and not seen.plan.booking_url
-        slots = (
-            list(availability.free_slots(tx, role, application, seen.round)) if is_built_in else []
-        )
+        slots = [*availability.free_slots(tx, role, application, seen.round)] if is_built_in else []
     if seen.plan.booking_url and seen.can_book and not (seen.booking or seen.awaits_host):
         return go(request, hand_over_url(role.file, token))
     zone = ZoneInfo(tz) if zone_named(tz) else seen.zone
     local = (slot.astimezone(zone) for slot in slots)
     days = [(day, list(starts)) for day, starts in groupby(local, lambda start: start.date())]
     values = {"zone": zone, "zone_is_chosen": bool(tz or seen.booking), "is_built_in": is_built_in}
-    return show(
-        request, store, "book.html", seen=seen, role=role.file, token=token, days=days, **values
-    )
+    values |= {"seen": seen, "role": role.file, "token": token, "days": days}
+    return show(request, store, "book.html", **values)
 
 
 @router.post("/book/{token}")

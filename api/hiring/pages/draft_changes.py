@@ -57,5 +57,5 @@ def _part(draft: Draft, names: tuple[str, ...], before: RoleFile | None) -> Role
     """Takes the named fields from the draft and the rest from the example, which cannot fail."""
     example = role_draft.draft_of(role_draft.example())
     rest = {name: text for name, text in example.items() if not name.startswith(names)}
-    hers = {name: text for name, text in draft.items() if name.startswith(names)}
-    return role_draft.file_of(rest | hers, before)
+    typed = {name: text for name, text in draft.items() if name.startswith(names)}
+    return role_draft.file_of(rest | typed, before)

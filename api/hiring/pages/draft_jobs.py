@@ -84,6 +84,5 @@ def _cv(file: UploadFile) -> Upload:
     try:
         return files.upload(file)
     except Invalid as error:
-        raise type(error)(
-            {"cvs": f"{file_name(file.filename or '')}: {error.fields['cv']}"}
-        ) from None
+        cause = f"{file_name(file.filename or '')}: {error.fields['cv']}"
+        raise type(error)({"cvs": cause}) from None

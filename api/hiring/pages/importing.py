@@ -33,15 +33,8 @@ def _show(request: Request, store: Store, slug: str, data: bytes = b"", **checke
     with store.read() as tx:
         role, applications = rows.role(tx, slug).file, importing.count(tx, slug)
     matching = _matching(data, role) if data else None
-    return render(
-        request,
-        "import.html",
-        role=role,
-        applications=applications,
-        checked=checked,
-        matching=matching,
-        limit=MAX_IMPORT_BYTES // 2**20,
-    )
+    values = {"role": role, "applications": applications, "checked": checked, "matching": matching}
+    return render(request, "import.html", limit=MAX_IMPORT_BYTES // 2**20, **values)
 
 
 @router.get("/app/roles/{slug}/import")
@@ -105,9 +98,8 @@ def _matching(data: bytes, role: RoleFile) -> dict[str, Any]:
 def _sheet_in(form: Form) -> bytes:
     if isinstance(file := form.fields.get("file"), UploadFile) and file.filename:
         if file.filename.lower().endswith(".zip"):
-            raise Invalid(
-                {"file": "Give a ZIP to Add applicants, which reads the sheet in it too."}
-            )
+            cause = "Give a ZIP to Add applicants, which reads the sheet in it too."
+            raise Invalid({"file": cause})
         return file.file.read(MAX_SHEET_BYTES + 1)
     with suppress(ValueError):
         if data := b64decode("".join(form.texts("sheet"))):

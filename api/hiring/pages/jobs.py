@@ -77,17 +77,9 @@ def send_application(request: Request, store: Store, form: Posted, slug: str) ->
         applying.read_whole_form(rows.role(tx, slug).file, **typed)
         if cv is None:
             raise Invalid({"cv": "Choose your CV."})
-        person_only = bool(form.text("person_only"))
+        typed |= {"cv": cv, "person_only": bool(form.text("person_only")), "source": source}
         # A person who sends the form again is waiting for a mail, however soon they send it.
-        application, _ = applying.apply(
-            tx,
-            slug,
-            **typed,
-            cv=cv,
-            person_only=person_only,
-            retry_within=timedelta(),
-            source=source,
-        )
+        application, _ = applying.apply(tx, slug, **typed, retry_within=timedelta())
     token = links.token(store.settings, "applied", application)
     return go(request, f"/applied/{token}?at={int(tx.now.timestamp())}")
 
@@ -98,7 +90,5 @@ def applied_page(request: Request, store: Store, token: str, at: Instant) -> Res
     with store.read() as tx:
         application = rows.application_by_link(tx, "applied", token)
         role = rows.role(tx, application.role).file
-    hear_by = promised_time(role, at)
-    return show(
-        request, store, "applied.html", role=role, email=application.email_key, hear_by=hear_by
-    )
+    values = {"role": role, "email": application.email_key, "hear_by": promised_time(role, at)}
+    return show(request, store, "applied.html", **values)

@@ -23,7 +23,7 @@ from shortlist.hiring.interviews import scorecards
 from shortlist.hiring.interviews.tables import Recommendation
 from shortlist.hiring.received.replies import REPLIED
 from shortlist.hiring.review.application import Application
-from shortlist.hiring.roles import questions, role_templates, rules, terms
+from shortlist.hiring.roles import questions, role_file, rules, terms
 from shortlist.hiring.roles.role_file import WEEKDAYS
 from shortlist.hiring.roles.rubric import Route
 from shortlist.hiring.search.words import fitting
@@ -168,7 +168,7 @@ NAMES: dict[str, Any] = {
     "MAIL_EVENTS": [f"mail_{status}" for status in formatting.MAIL_STATUSES] + [REPLIED],
     "WEEKDAYS": WEEKDAYS,
     "WORKPLACES": terms.WORKPLACES,
-    "templates": role_templates.templates,
+    "templates": role_file.templates,
     "MOST_CVS": MOST_CVS,
     "MAX_DRAWN_PAGES": MAX_DRAWN_PAGES,
     "PERIODS": terms.PERIODS,

@@ -14,6 +14,7 @@ from shortlist.engine.errors import Invalid, NotFound
 from shortlist.engine.text import Line, email_key
 from shortlist.hiring.applications import rows
 from shortlist.hiring.draft_jobs import tried
+from shortlist.hiring.interviews.booking_events import unmatched_bookings
 from shortlist.hiring.privacy import erasure, export
 from shortlist.hiring.received.deleting import arrivals_of
 from shortlist.hiring.received.tables import NO_CV
@@ -64,16 +65,15 @@ def find_address(request: Request, store: Store, form: Posted) -> Response:
     email = form.read("email", Line)
     try:
         with store.read() as tx:
-            applications, unmatched = records.under_address(tx, email)
-            address = [email_key(email)]
+            applications, address = records.applications_under(tx, email), [email_key(email)]
+            unmatched = len(unmatched_bookings(tx, address))
             is_a_cv = [one.batch != NO_CV for one in arrivals_of(tx, address)]
             counts = {"waiting": is_a_cv.count(True), "unread": is_a_cv.count(False)}
             counts["tried"] = len(tried.of(tx, address))
     except NotFound as error:
         raise Invalid({"email": str(error)}) from None
-    return render(
-        request, "erase.html", applications=applications, unmatched=unmatched, email=email, **counts
-    )
+    values = {"applications": applications, "unmatched": unmatched, "email": email}
+    return render(request, "erase.html", **values, **counts)
 
 
 @router.post("/app/privacy/export")

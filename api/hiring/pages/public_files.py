@@ -24,9 +24,8 @@ _KEPT = {"Cache-Control": "public, max-age=86400"}
 def robots(store: Store) -> Response:
     settings = store.settings
     closed = "".join(f"Disallow: {settings.public_path}{path}\n" for path in _NOT_FOR_CRAWLERS)
-    return PlainTextResponse(
-        f"User-agent: *\n{closed}\nSitemap: {settings.public_url}/sitemap.xml\n"
-    )
+    sitemap = f"Sitemap: {settings.public_url}/sitemap.xml\n"
+    return PlainTextResponse(f"User-agent: *\n{closed}\n{sitemap}")
 
 
 @router.get("/sitemap.xml")

@@ -1,5 +1,6 @@
-"""The team: its people, and what each of them may see and do."""
+"""The team: its people, what each of them may see and do, and each host's own calendar."""
 
+import asyncio
 from datetime import timedelta
 
 from fastapi import Request, Response
@@ -15,6 +16,8 @@ from shortlist.engine.errors import Conflict
 from shortlist.engine.faults import mail_must_wait
 from shortlist.engine.mail import notices
 from shortlist.engine.reviewers import Kind, Reviewer
+from shortlist.hiring.applications import rows
+from shortlist.hiring.calendars import busy_cache, reading
 from shortlist.hiring.interviews import leaving
 from shortlist.hiring.team import access, members
 from shortlist.hiring.team.access import Right
@@ -109,9 +112,8 @@ def remove_reviewer(request: Request, store: Store, me: SignedIn, form: Posted) 
         person, more = leaving.remove(tx, form.text("reviewer"))
         if person.id == me.id:
             raise Conflict("Only another owner can remove you.")
-    return go(
-        request, "/app/reviewers", " ".join(["Removed. Their verdicts keep their name.", *more])
-    )
+    said = ["Removed. Their verdicts keep their name.", *more]
+    return go(request, "/app/reviewers", " ".join(said))
 
 
 @router.post("/app/reviewers/token")
@@ -139,3 +141,30 @@ def sign_out(request: Request, store: Store, me: SignedIn) -> Response:
     response = go(request, "/sign-in", "You are signed out on every device.")
     cookies.SESSION.clear(request, response)
     return response
+
+
+@router.get("/app/calendar")
+@needs(Right.READ)
+def calendar_page(request: Request, store: Store, me: SignedIn) -> Response:
+    with store.read() as tx:
+        kept = busy_cache.of(tx, me.id)
+        busy = sorted(busy_cache.busy_times(tx, [me], zone := rows.usual_zone(tx)))
+        coming = [(start, end) for start, end in busy if end > tx.now][:5]
+    # No page holds the address, not even one that has just been refused.
+    return render(request, "calendar.html", calendar=kept, coming=coming, zone=zone, typed=Form())
+
+
+@router.post("/app/calendar")
+@needs(Right.READ)
+def connect_calendar(request: Request, store: Store, me: SignedIn, form: Posted) -> Response:
+    if_refused(request, lambda: calendar_page(request, store, me))
+    asyncio.run(reading.connect(store, me, form.text("address")))
+    return go(request, "/app/calendar", "Your calendar is connected, and has been read.")
+
+
+@router.post("/app/calendar/remove")
+@needs(Right.READ)
+def disconnect_calendar(request: Request, store: Store, me: SignedIn) -> Response:
+    with store.write() as tx:
+        busy_cache.disconnect(tx, me.id)
+    return go(request, "/app/calendar", "Shortlist no longer has your calendar.")

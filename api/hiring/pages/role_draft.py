@@ -97,10 +97,8 @@ def file_of(draft: Draft, before: RoleFile | None, template: RoleFile | None = N
     rules = _as_asked_in(model.rules if model else (), rows(filled, RULES))
     questions = _as_asked_in(model.questions if model else (), rows(filled, QUESTIONS))
     # A new rule or question must not inherit the answers to one that was just removed.
-    answered = (
-        [one.key for one in before.rules] + [q.key for q in before.questions] if before else []
-    )
-    _keyed([*rules, *questions], "question", answered)
+    asked: list[Rule | Question] = [*before.rules, *before.questions] if before else []
+    _keyed([*rules, *questions], "question", [one.key for one in asked])
     fields["questions"] = [_question(row) for row in questions]
     criteria = _keyed([_without_misfit_key(row, before) for row in rows(filled, CRITERIA)], "title")
     fields["rules"] = [_rule(row, f"{RULES}[{n}]") for n, row in enumerate(rules, 1)]

@@ -25,7 +25,7 @@ from shortlist.hiring.applications import rows as stored
 from shortlist.hiring.careers import company
 from shortlist.hiring.drafting import jobs
 from shortlist.hiring.role_changes import editing
-from shortlist.hiring.roles import role_templates
+from shortlist.hiring.roles import role_file
 from shortlist.hiring.roles.role_file import WEEKDAYS, RoleFile
 from shortlist.hiring.roles.tables import Role
 
@@ -91,14 +91,9 @@ def _submit(request: Request, store: Store, me: Reviewer, form: Form, slug: str 
         preview = editing.preview(tx, file)
 
     def show_preview(shown: editing.Preview) -> Response:
-        values = {"file": file, "draft": draft, "slug": slug}
-        return render(
-            request,
-            "role_preview.html",
-            may_be_kept=not (shown.route_changes or shown.may_change),
-            preview=shown,
-            **values,
-        )
+        values = {"file": file, "draft": draft, "slug": slug, "preview": shown}
+        names_nobody = not (shown.route_changes or shown.may_change)
+        return render(request, "role_preview.html", may_be_kept=names_nobody, **values)
 
     if not preview.is_new and not preview.changes:
         message = "Nothing differed, so nothing was changed." if slug else _EXISTS
@@ -133,7 +128,7 @@ def _without_saving(
     if form.text("do") == "template":
         if not form.text("template"):
             raise Invalid({"template": "Choose a template."})
-        template = role_templates.template(form.text("template"))
+        template = role_file.template(form.text("template"))
         filled = draft_changes.with_template(draft, template)
         return editor(request, slug, filled, template=template)
     draft = role_draft.without_empty_rows(draft)
@@ -152,7 +147,7 @@ def typed_in(form: Form) -> Draft:
 def _template(tx: Tx, draft: Draft) -> RoleFile | None:
     if like := draft.get("like"):
         return stored.role(tx, scrubbed(like)).file
-    return role_templates.template("developer") if draft.get("example") else None
+    return role_file.template("developer") if draft.get("example") else None
 
 
 def _file(tx: Tx, slug: str | None, draft: Draft, *, lock: bool = False) -> RoleFile:

@@ -139,12 +139,8 @@ def release(request: Request, store: Store, me: SignedIn, slug: str) -> Response
     with store.write() as tx:
         released = applying.release_import(tx, slug, by=me.name)
     message = f"Released {counted(released, 'applicant')}. Their receipts are going out."
-    return go(
-        request,
-        f"/app/roles/{slug}",
-        message if released else "Nobody was left to release.",
-        mails=bool(released),
-    )
+    said = message if released else "Nobody was left to release."
+    return go(request, f"/app/roles/{slug}", said, mails=bool(released))
 
 
 @router.get("/app/mail")

@@ -44,14 +44,9 @@ def save_scorecard(request: Request, store: Store, me: SignedIn, form: Posted, i
     }
     chosen = was_there and form.read("recommendation", Recommendation, "Choose a recommendation.")
     with store.write() as tx:
+        notes = form.read("notes", Prose)
         scorecards.leave(
-            tx,
-            id,
-            interview,
-            by=me,
-            levels=levels,
-            recommendation=chosen or None,
-            notes=form.read("notes", Prose),
+            tx, id, interview, by=me, levels=levels, recommendation=chosen or None, notes=notes
         )
     message = "Your scorecard is in." if was_there else "Noted: you have no scorecard to give."
     return go(request, f"/app/applications/{id}", message, about=id)

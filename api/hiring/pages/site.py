@@ -10,7 +10,6 @@ from api.hiring.pages import (
     application,
     ask,
     booking,
-    calendar,
     company,
     draft_jobs,
     importing,
@@ -43,14 +42,6 @@ SITE = Site(
 def install(app: FastAPI) -> None:
     public = (jobs, public_files, status, booking)
     for_reviewers = (queue, application, roles, role_editor, importing, privacy, reviewers, ask)
-    for pages in (
-        *public,
-        *for_reviewers,
-        messages,
-        adding,
-        draft_jobs,
-        company,
-        scorecards,
-        calendar,
-    ):
+    also_for_reviewers = (messages, adding, draft_jobs, company, scorecards)
+    for pages in (*public, *for_reviewers, *also_for_reviewers):
         app.include_router(pages.router)

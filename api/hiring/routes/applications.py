@@ -81,17 +81,9 @@ def apply(
     """Public. A repeat from the same address gets the same id, and never replaces the first."""
     upload, typed = files.upload(cv), read_answers(answers) | attachments.parts(sent)
     source = source or source_in_link
+    form: dict[str, Any] = {"name": name, "email": email, "answers": typed, "cv": upload}
     with store.write() as tx:
-        application, _ = applying.apply(
-            tx,
-            slug,
-            name=name,
-            email=email,
-            answers=typed,
-            cv=upload,
-            person_only=person_only,
-            source=source,
-        )
+        application, _ = applying.apply(tx, slug, **form, person_only=person_only, source=source)
         role = rows.role(tx, slug).file
     asked = {rule.key for rule in role.rules} | {question.key for question in role.questions}
     ignored = [n for n in sent if n not in _FORM_FIELDS and not n.startswith("answers.")]

@@ -14,6 +14,7 @@ from shortlist.hiring.team.access import Right
 router = APIRouter(prefix="/api/v1", tags=["Asking"], dependencies=REVIEWERS_ONLY)
 
 Question = Annotated[str, Body(embed=True, examples=["Who is waiting with strong database work?"])]
+LastSeen = Annotated[int | None, Body(description="The last turn that you saw.")]
 
 
 @router.post("/roles/{slug}/conversations", status_code=202)
@@ -45,11 +46,7 @@ def get_conversation(store: Store, reviewer: ByReviewer, id: str) -> Transcript:
 @router.post("/conversations/{id}/questions", status_code=202)
 @needs(Right.READ)
 def ask(
-    store: Store,
-    reviewer: ByReviewer,
-    id: str,
-    question: Question,
-    after: Annotated[int | None, Body(description="The last turn that you saw.")] = None,
+    store: Store, reviewer: ByReviewer, id: str, question: Question, after: LastSeen = None
 ) -> Transcript:
     with store.write() as tx:
         questions.ask(tx, id, question, by=reviewer, after=after)

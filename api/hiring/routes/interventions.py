@@ -24,6 +24,12 @@ from shortlist.hiring.team.access import Right
 
 router = APIRouter(prefix="/api/v1", tags=["Exceptions"], dependencies=REVIEWERS_ONLY)
 
+Length = Annotated[Duration, Body(embed=True, examples=["3d"])]
+Note = Annotated[Prose, Body(embed=True, examples=["Rang to ask about remote work."])]
+NewName = Annotated[Name, Body(embed=True, examples=["Ada Okafor"])]
+NewAddress = Annotated[Address, Body(embed=True, examples=["ada@example.org"])]
+Whose = Annotated[Line, Body(embed=True)]
+
 
 def intervene(
     store: Store, by: Reviewer, operation: Callable[..., object], id: str, *args: Any, **kwargs: Any
@@ -35,12 +41,7 @@ def intervene(
 
 @router.post("/applications/{id}/extend", status_code=202)
 @needs(Right.DECIDE)
-def extend(
-    store: Store,
-    reviewer: ByReviewer,
-    id: str,
-    length: Annotated[Duration, Body(embed=True, examples=["3d"])],
-) -> Application:
+def extend(store: Store, reviewer: ByReviewer, id: str, length: Length) -> Application:
     """Moves the invite's deadlines, or the promised date, of which the applicant is then told."""
     return intervene(store, reviewer, interventions.extend, id, length)
 
@@ -60,12 +61,7 @@ def reopen(store: Store, reviewer: ByReviewer, id: str) -> Application:
 
 @router.post("/applications/{id}/notes", status_code=202)
 @needs(Right.NOTE)
-def add_note(
-    store: Store,
-    reviewer: ByReviewer,
-    id: str,
-    note: Annotated[Prose, Body(embed=True, examples=["Rang to ask about remote work."])],
-) -> Application:
+def add_note(store: Store, reviewer: ByReviewer, id: str, note: Note) -> Application:
     return intervene(store, reviewer, interventions.add_note, id, note)
 
 
@@ -78,23 +74,13 @@ def retry_scoring(store: Store, reviewer: ByReviewer, id: str) -> Application:
 
 @router.post("/applications/{id}/name", status_code=202)
 @needs(Right.DECIDE)
-def correct_name(
-    store: Store,
-    reviewer: ByReviewer,
-    id: str,
-    name: Annotated[Name, Body(embed=True, examples=["Ada Okafor"])],
-) -> Application:
+def correct_name(store: Store, reviewer: ByReviewer, id: str, name: NewName) -> Application:
     return intervene(store, reviewer, amendments.correct_name, id, name)
 
 
 @router.post("/applications/{id}/address", status_code=202)
 @needs(Right.DECIDE)
-def correct_address(
-    store: Store,
-    reviewer: ByReviewer,
-    id: str,
-    email: Annotated[Address, Body(embed=True, examples=["ada@example.org"])],
-) -> Application:
+def correct_address(store: Store, reviewer: ByReviewer, id: str, email: NewAddress) -> Application:
     """Ends the links that went to the old address, and sends the latest mail to the new one."""
     return intervene(store, reviewer, amendments.correct_address, id, email)
 
@@ -173,10 +159,7 @@ def dismiss(store: Store, reviewer: ByReviewer, id: str) -> Application:
 
 @router.post("/bookings/{id}/match", status_code=202)
 def match_booking(
-    store: Store,
-    reviewer: ByReviewer,
-    id: str,
-    application_id: Annotated[Line, Body(embed=True)],
+    store: Store, reviewer: ByReviewer, id: str, application_id: Whose
 ) -> Application:
     """Says whose an unmatched booking is."""
     with store.write() as tx:

@@ -15,15 +15,12 @@ from shortlist.hiring.team.access import Right
 
 router = APIRouter(prefix="/api/v1", tags=["Messages"], dependencies=REVIEWERS_ONLY)
 
+Message = Annotated[Prose, Body(embed=True, examples=["Could you start in March?"])]
+
 
 @router.post("/applications/{id}/messages", status_code=202)
 @needs(Right.DECIDE)
-def write_message(
-    store: Store,
-    reviewer: ByReviewer,
-    id: str,
-    message: Annotated[Prose, Body(embed=True, examples=["Could you start in March?"])],
-) -> Application:
+def write_message(store: Store, reviewer: ByReviewer, id: str, message: Message) -> Application:
     """It goes under the reviewer's name after the undo window. A repeat within an hour does not."""
     return intervene(store, reviewer, messages.write, id, message)
 

@@ -17,6 +17,8 @@ from shortlist.hiring.review.application import Application
 
 router = APIRouter(prefix="/api/v1", tags=["Privacy"], dependencies=REVIEWERS_ONLY)
 
+Reason = Annotated[Line, Body(embed=True, examples=["Hired."])]
+
 Email = Annotated[Line, Body(embed=True, examples=["ada@example.org"])]
 
 
@@ -48,12 +50,7 @@ def get_receipt(store: Store, id: str) -> Receipt:
 
 
 @router.put("/applications/{id}/hold")
-def hold(
-    store: Store,
-    reviewer: ByReviewer,
-    id: str,
-    reason: Annotated[Line, Body(embed=True, examples=["Hired."])],
-) -> Application:
+def hold(store: Store, reviewer: ByReviewer, id: str, reason: Reason) -> Application:
     """Keeps one application past its date, until the hold is lifted."""
     return intervene(store, reviewer, holds.hold, id, reason)
 

@@ -50,6 +50,7 @@ class Items(BaseModel):
     items: list[view.RoleSeen]
 
 
+RoleFields = Annotated[dict[str, Any], Body(examples=[tomllib.loads(role_file.example())])]
 _READ_ONLY = Applied.model_fields.keys() - role_file.RoleFile.model_fields.keys()
 
 
@@ -69,16 +70,11 @@ def get_role(store: Store, slug: str) -> view.RoleSeen:
 
 @router.put("/{slug}")
 def put_role(
-    store: Store,
-    reviewer: ByReviewer,
-    slug: str,
-    fields: Annotated[dict[str, Any], Body(examples=[tomllib.loads(role_file.example())])],
-    dry_run: bool = False,
+    store: Store, reviewer: ByReviewer, slug: str, fields: RoleFields, dry_run: bool = False
 ) -> Applied | editing.Preview:
     """Takes a role file's shape. With `dry_run`, says what the change would touch and cost."""
-    file = role_file.from_fields(
-        {"slug": slug} | {key: value for key, value in fields.items() if key not in _READ_ONLY}
-    )
+    given = {key: value for key, value in fields.items() if key not in _READ_ONLY}
+    file = role_file.from_fields({"slug": slug} | given)
     if file.slug != slug:
         raise Invalid({"slug": "This differs from the slug in the address. Make them the same."})
     if dry_run:

@@ -1,17 +1,22 @@
-"""Booking services' webhooks. A signed event is stored before it is answered."""
+"""Webhooks for bookings and for bounces. A signed event is stored before it is answered."""
 
+import hmac
 from datetime import UTC, datetime
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Header, HTTPException, Request
+from fastapi.security import HTTPBasic, HTTPBasicCredentials
 from pydantic import BaseModel, ValidationError
 
 from api.engine.access import Store
 from shortlist.engine.errors import explain
 from shortlist.hiring.interviews import booking_events, services
 from shortlist.hiring.interviews.services import CalcomEvent, CalendlyEvent, GenericEvent
+from shortlist.hiring.mailbox import bounces
+from shortlist.hiring.mailbox.services import PostmarkEvent, ResendEvent, is_signed_by_resend
 
 router = APIRouter(prefix="/webhooks", tags=["Webhooks"])
+bounce_router = APIRouter(prefix="/webhooks", tags=["Webhooks"])
 
 Shape = type[GenericEvent | CalcomEvent | CalendlyEvent]
 Signature = Annotated[str, Header()]
@@ -56,12 +61,9 @@ def calcom(
 def calendly(
     store: Store, secret: Secret, body: RawBody, calendly_webhook_signature: Signature = ""
 ) -> dict[str, bool]:
+    now, tolerance = datetime.now(UTC), store.settings.calendly_tolerance.span
     is_signed = services.is_signed_by_calendly(
-        secret,
-        body,
-        calendly_webhook_signature,
-        datetime.now(UTC),
-        store.settings.calendly_tolerance.span,
+        secret, body, calendly_webhook_signature, now, tolerance
     )
     return _record(store, CalendlyEvent, body, is_signed)
 
@@ -78,4 +80,47 @@ def _record(store: Store, shape: Shape, body: bytes, is_signed: bool) -> dict[st
     for fact in filter(None, facts):
         with store.write() as tx:
             booking_events.record(tx, fact)
+    return {"accepted": True}
+
+
+_BASIC = HTTPBasic(description="Any user name, with SHORTLIST_WEBHOOK_SECRET as the password.")
+Login = Annotated[HTTPBasicCredentials, Depends(_BASIC)]
+
+
+@bounce_router.post("/postmark", openapi_extra=takes(PostmarkEvent))
+def postmark(store: Store, secret: Secret, body: RawBody, login: Login) -> dict[str, bool]:
+    """Postmark signs nothing, and sends the login that is written in the webhook's address."""
+    if not hmac.compare_digest(login.password.encode(), secret.encode()):
+        raise HTTPException(401, "The password does not match.", {"WWW-Authenticate": "Basic"})
+    return _record_bounce(store, PostmarkEvent, body)
+
+
+@bounce_router.post("/resend", openapi_extra=takes(ResendEvent), name="resend_webhook")
+def resend(
+    store: Store,
+    body: RawBody,
+    svix_id: Signature = "",
+    svix_timestamp: Signature = "",
+    svix_signature: Signature = "",
+) -> dict[str, bool]:
+    if (secret := store.settings.resend_webhook_secret) is None:
+        why = "No signature can be checked. Set SHORTLIST_RESEND_WEBHOOK_SECRET."
+        raise HTTPException(401, why)
+    signed = {"id": svix_id, "timestamp": svix_timestamp, "signatures": svix_signature}
+    if not is_signed_by_resend(secret.get_secret_value(), body, **signed, now=datetime.now(UTC)):
+        raise HTTPException(401, "The signature does not match.")
+    return _record_bounce(store, ResendEvent, body)
+
+
+def _record_bounce(
+    store: Store, shape: type[PostmarkEvent | ResendEvent], body: bytes
+) -> dict[str, bool]:
+    """Both services try again unless they get a 200, so an event of no concern gets one too."""
+    try:
+        bounce = shape.model_validate_json(body).bounce()
+    except ValidationError as error:
+        raise explain(error.errors()) from None
+    if bounce:
+        with store.write() as tx:
+            bounces.record(tx, bounce)
     return {"accepted": True}

@@ -95,13 +95,11 @@ def stop_invite(application: ApplicationRow) -> None:
     application.reminded = False
 
 
-def lapse_after_reminder(
-    application: ApplicationRow, role: RoleFile, reminded_at: datetime
-) -> datetime:
+def lapse_after_reminder(application: ApplicationRow, role: RoleFile, sent: datetime) -> datetime:
     """A late reminder still leaves the usual time to act on it."""
     gap = role.timing.lapse_after.span - role.timing.remind_after.span
-    at_the_earliest = workdays.skipping_days_off(role, reminded_at, reminded_at + gap)
-    return max(application.lapse_at or reminded_at, at_the_earliest)
+    at_the_earliest = workdays.skipping_days_off(role, sent, sent + gap)
+    return max(application.lapse_at or sent, at_the_earliest)
 
 
 def leave_time_to_book(application: ApplicationRow, role: RoleFile, since: datetime) -> None:

@@ -49,12 +49,9 @@ def raise_fault(tx: Tx, scope: str, reason: str) -> None:
 
 
 def reach_cap(tx: Tx, role: Role) -> None:
-    raise_fault(
-        tx,
-        cap_of(role.slug),
-        f"Another score could take the role “{role.slug}” past its spending cap of "
-        f"${role.file.spend_cap_usd:.2f}. Raise spend_cap_usd.",
-    )
+    cap = f"its spending cap of ${role.file.spend_cap_usd:.2f}"
+    reason = f"Another score could take the role “{role.slug}” past {cap}. Raise spend_cap_usd."
+    raise_fault(tx, cap_of(role.slug), reason)
 
 
 def resume(tx: Tx, *, by: str, scope: str | None = None) -> int:
@@ -76,16 +73,12 @@ def resume(tx: Tx, *, by: str, scope: str | None = None) -> int:
         outbox.announce(tx, Subject.MAILBOX, MAILBOX, "resumed")
     tx.exec(delete(Fault).where(col(Fault.scope).in_(ended)))
     pending = select(Mail.application_id).where(Mail.status == SendStatus.PENDING)
-    paused = select(ApplicationRow).where(
-        or_(ApplicationRow.step == ScreeningStep.SCORE, col(ApplicationRow.id).in_(pending))
-    )
-    applications = tx.exec(paused).all()
+    is_paused = or_(ApplicationRow.step == ScreeningStep.SCORE, rows.ID.in_(pending))
+    applications = tx.exec(select(ApplicationRow).where(is_paused)).all()
     for application in applications:
         events.record(tx, application, "resumed", by=by, signal=Signal.CHANGE)
-    notices = select(Mail.id).where(
-        Mail.status == SendStatus.PENDING, col(Mail.application_id).is_(None)
-    )
-    for mail_id in tx.exec(notices).all():
+    notices = select(Mail.id).where(col(Mail.application_id).is_(None))
+    for mail_id in tx.exec(notices.where(Mail.status == SendStatus.PENDING)).all():
         outbox.announce(tx, Subject.NOTICE, mail_id, "resumed")
     return len(applications)
 
@@ -96,12 +89,10 @@ def _doubt_what_was_entered_again(tx: Tx, restored_at: datetime) -> None:
     So was the reminder or the lapse that follows an invite.
     """
     verdicts = {Stage.INVITING: [MailKind.INVITE], Stage.DECLINING: [MailKind.DECLINE]}
-    for application in tx.exec(
-        select(ApplicationRow).where(ApplicationRow.applied_at < restored_at)
-    ).all():
-        waiting = [
-            MailKind(m.kind) for m in ledger.unsettled(tx, application) if not details_of(m).resent
-        ]
+    restored = select(ApplicationRow).where(ApplicationRow.applied_at < restored_at)
+    for application in tx.exec(restored).all():
+        unsettled = ledger.unsettled(tx, application)
+        waiting = [MailKind(mail.kind) for mail in unsettled if not details_of(mail).resent]
         kinds = waiting + verdicts.get(application.stage, [])
         if MailKind.INVITE in kinds and MailKind.INVITE not in application.maybe_sent:
             kinds += [MailKind.REMINDER, MailKind.LAPSE]

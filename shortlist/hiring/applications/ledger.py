@@ -6,6 +6,7 @@ from typing import Any
 
 from sqlalchemy import bindparam
 from sqlmodel import col, or_, select
+from sqlmodel.sql.expression import SelectOfScalar
 
 from shortlist.engine.idempotent import NEEDS_A_PERSON, UNSETTLED, SendStatus, cancel
 from shortlist.engine.mail.tables import Mail
@@ -80,10 +81,12 @@ def owes_the_applicant(waiting: Sequence[Mail]) -> bool:
     return any(mail.reviewer_id is None for mail in waiting)
 
 
+def of(application_id: str | None, *which: Any) -> SelectOfScalar[Mail]:
+    return select(Mail).where(Mail.application_id == application_id, *which)
+
+
 def to_applicant(tx: Tx, application: ApplicationRow) -> list[Mail]:
-    theirs = select(Mail).where(
-        Mail.application_id == application.id, col(Mail.reviewer_id).is_(None)
-    )
+    theirs = of(application.id, col(Mail.reviewer_id).is_(None))
     return list(tx.exec(theirs.order_by(col(Mail.position))))
 
 
@@ -120,8 +123,8 @@ def _replace_earlier(
     tx: Tx, application: ApplicationRow, kind: MailKind, to: Reviewer | None, round: int
 ) -> None:
     """Beside a new mail, an earlier one of its kind would be a second copy, whoever sent it."""
-    same = select(Mail).where(Mail.application_id == application.id, Mail.kind == kind)
-    for mail in tx.exec(same.where(Mail.reviewer_id == (to.id if to else None))):
+    same = of(application.id, Mail.kind == kind, Mail.reviewer_id == (to.id if to else None))
+    for mail in tx.exec(same):
         if kind not in OF_ONE_ROUND or details_of(mail).round == round:
             cancel(tx, mail)
             mail.dealt_with = True
@@ -136,10 +139,8 @@ def can_resend(application: ApplicationRow, mail: Mail) -> bool:
     if mail.kind is MailKind.DELAY and not details_of(mail).booking_id:
         return application.stage in AWAITING_VERDICT
     if mail.kind in (MailKind.CONFIRMATION, MailKind.DELAY):
-        return (
-            application.stage is Stage.BOOKED
-            and details_of(mail).booking_id == application.booking_id
-        )
+        is_booked = application.stage is Stage.BOOKED
+        return is_booked and details_of(mail).booking_id == application.booking_id
     return fits(mail.kind, application.stage) or has_lapsed_on(application, mail)
 
 

@@ -1,7 +1,5 @@
 """Changing a locked application's stage, screening step and flags. No other module assigns them."""
 
-from typing import Protocol
-
 from shortlist.engine.errors import Conflict, Stale
 from shortlist.engine.store.database import Tx
 from shortlist.hiring.applications import ledger
@@ -10,27 +8,20 @@ from shortlist.hiring.applications.stages import MOVES, UNDECIDED, Move, Screeni
 from shortlist.hiring.applications.tables import ApplicationRow
 
 
-class Given(Protocol):
-    """A verdict, as far as moving an application needs to know one."""
-
-    stage_before: Stage
-
-
 def allows(application: ApplicationRow, move: Move) -> bool:
     return application.stage in MOVES[move]
 
 
 def make(tx: Tx, application: ApplicationRow, move: Move) -> None:
     if not allows(application, move):
-        raise Conflict(
-            f"That cannot be done while the application is at “{application.stage}”.",
-            application_id=application.id,
-        )
+        why = f"That cannot be done while the application is at “{application.stage}”."
+        raise Conflict(why, application_id=application.id)
     _arrive(tx, application, MOVES[move][application.stage])
 
 
-def take_back(tx: Tx, application: ApplicationRow, verdict: Given) -> None:
-    _arrive(tx, application, verdict.stage_before)
+def take_back(tx: Tx, application: ApplicationRow, stage_before: Stage) -> None:
+    """Returns it to the stage at which its verdict was given."""
+    _arrive(tx, application, stage_before)
 
 
 def begin_screening(application: ApplicationRow, paid_by_version: int | None = None) -> None:
@@ -49,10 +40,8 @@ def end_screening(application: ApplicationRow) -> None:
 
 def require_revision(application: ApplicationRow, revision: int) -> None:
     if revision != application.revision:
-        raise Stale(
-            "This application has changed since you looked. Nothing was done.",
-            application_id=application.id,
-        )
+        why = "This application has changed since you looked. Nothing was done."
+        raise Stale(why, application_id=application.id)
 
 
 def flag(application: ApplicationRow, which: Flag, raised: bool = True) -> None:

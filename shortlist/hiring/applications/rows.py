@@ -7,20 +7,38 @@ the order bookings, roles by slug, applications by id. On SQLite the transaction
 
 from collections import Counter
 from collections.abc import Collection
+from typing import Any
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import text
+from sqlalchemy import ColumnElement, text
 from sqlmodel import col, select
+from sqlmodel.sql.expression import SelectOfScalar
 
 from shortlist.engine import installation
 from shortlist.engine.errors import NotFound
 from shortlist.engine.store.database import Tx
 from shortlist.engine.store.transaction import is_postgresql
 from shortlist.hiring.applications import links
+from shortlist.hiring.applications.stages import Stage
 from shortlist.hiring.applications.tables import ApplicationRow
 from shortlist.hiring.roles.tables import Role
 
 _NO_APPLICATION = "There is no such application."
+
+ID, APPLIED_AT = col(ApplicationRow.id), col(ApplicationRow.applied_at)
+
+
+def of_role(slug: str, *which: Any) -> SelectOfScalar[ApplicationRow]:
+    """The query for a role's applications."""
+    return select(ApplicationRow).where(ApplicationRow.role == slug, *which)
+
+
+def at_stage(stages: Collection[Stage]) -> ColumnElement[bool]:
+    return col(ApplicationRow.stage).in_(stages)
+
+
+def has_applications(tx: Tx, slug: str) -> bool:
+    return tx.exec(select(ID).where(ApplicationRow.role == slug).limit(1)).first() is not None
 
 
 def role(tx: Tx, slug: str) -> Role:
@@ -38,9 +56,7 @@ def share_role(tx: Tx, slug: str) -> Role:
 
 def share_roles_of(tx: Tx, application_ids: Collection[str]) -> None:
     """For a change across several roles, which must lock them all before any application."""
-    slugs = (
-        select(ApplicationRow.role).where(col(ApplicationRow.id).in_(application_ids)).distinct()
-    )
+    slugs = select(ApplicationRow.role).where(ID.in_(application_ids)).distinct()
     for slug in sorted(tx.exec(slugs)):
         share_role(tx, slug)
 
@@ -52,10 +68,7 @@ def application(tx: Tx, application_id: str) -> ApplicationRow:
 
 
 def application_by_address(tx: Tx, slug: str, email: str) -> ApplicationRow | None:
-    same = select(ApplicationRow).where(
-        ApplicationRow.role == slug, ApplicationRow.email_key == email.lower()
-    )
-    return tx.exec(same).first()
+    return tx.exec(of_role(slug, ApplicationRow.email_key == email.lower())).first()
 
 
 def lock_application(tx: Tx, application_id: str) -> ApplicationRow:
@@ -86,11 +99,7 @@ def lock_every_application_and_share_roles(tx: Tx) -> None:
 
 def hold_off_erasure(tx: Tx, application_ids: Collection[str]) -> set[str]:
     """Returns those who are still there. Erasing one now waits, and so finds what mentions them."""
-    theirs = (
-        select(ApplicationRow.id)
-        .where(col(ApplicationRow.id).in_(application_ids))
-        .order_by(col(ApplicationRow.id))
-    )
+    theirs = select(ID).where(ID.in_(application_ids)).order_by(ID)
     return set(tx.exec(theirs.with_for_update(read=True, key_share=True)))
 
 

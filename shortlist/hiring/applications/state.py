@@ -59,20 +59,17 @@ class ApplicationState(ActivityResult):
 
 # The property above, for the watchdog to ask of every application at once.
 NEEDS_A_RUN = or_(
-    col(ApplicationRow.stage).in_(OPEN),
+    rows.at_stage(OPEN),
     col(ApplicationRow.step).is_not(None),
-    col(ApplicationRow.stage).in_(INTERVIEWING)
-    & col(ApplicationRow.interview_ends_at).is_not(None),
-    col(ApplicationRow.id).in_(select(Mail.application_id).where(col(Mail.status).in_(UNSETTLED))),
+    rows.at_stage(INTERVIEWING) & col(ApplicationRow.interview_ends_at).is_not(None),
+    rows.ID.in_(select(Mail.application_id).where(col(Mail.status).in_(UNSETTLED))),
 )
 
 
 def application_state(tx: Tx, application_id: str) -> ApplicationState:
     application = rows.application(tx, application_id)
-    state, due = (
-        ApplicationState(stage=application.stage, round=application.round),
-        deadlines.running(application),
-    )
+    state = ApplicationState(stage=application.stage, round=application.round)
+    due = deadlines.running(application)
     if application.step is ScreeningStep.SCORE and faults.scoring_must_wait(tx, application):
         state.is_paused = True
     elif application.step:

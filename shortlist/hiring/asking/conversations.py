@@ -32,10 +32,8 @@ class Person(BaseModel):
 def begin(tx: Tx, slug: str, *, by: Reviewer) -> Conversation:
     access.admit(tx, by, Right.READ, role=slug)
     require_a_model(tx)
-    forget_at = tx.settings.conversation_lasts.after(tx.now)
-    conversation = Conversation(
-        reviewer_id=by.id, role=rows.role(tx, slug).slug, forget_at=forget_at
-    )
+    role, forget_at = rows.role(tx, slug), tx.settings.conversation_lasts.after(tx.now)
+    conversation = Conversation(reviewer_id=by.id, role=role.slug, forget_at=forget_at)
     tx.add(conversation)
     tx.flush()
     return conversation
@@ -69,13 +67,12 @@ def erase_about(tx: Tx, applications: Sequence[ApplicationRow]) -> int:
     mentions = select(ConversationMention.conversation_id)
     found = set(tx.exec(mentions.where(col(ConversationMention.application_id).in_(ids))))
     # A name that was typed before its owner applied could not be recognised then.
-    directory = Directory([Applicant(t.id, t.role, t.name, t.email) for t in applications])
+    directory = Directory([Applicant(a.id, a.role, a.name, a.email) for a in applications])
     addresses = [application.email_key for application in applications]
     for one, typed, masked in tx.exec(select(Turn.conversation_id, Turn.typed, Turn.masked)):
         # Where other applicants were recognised, a shared first name is theirs and is masked.
-        text = (
-            masked if redaction.refs_in(masked) and redaction.UNCLEAR_NAME not in masked else typed
-        )
+        is_recognised = redaction.refs_in(masked) and redaction.UNCLEAR_NAME not in masked
+        text = masked if is_recognised else typed
         is_named = one not in found and any(n.fits and n.is_exact for n in directory.namings(text))
         if is_named or any(address in typed.lower() for address in addresses):
             found.add(one)
@@ -98,18 +95,10 @@ def owned(tx: Tx, conversation_id: str, by: Reviewer, *, lock: bool = False) -> 
 
 
 def people_in(tx: Tx, conversation_id: str, refs: Collection[int]) -> dict[int, Person]:
-    mentioned = (
-        select(
-            ConversationMention.ref, ApplicationRow.id, ApplicationRow.name, ApplicationRow.email
-        )
-        .join(ApplicationRow)
-        .where(ConversationMention.conversation_id == conversation_id)
-        .where(col(ConversationMention.ref).in_(refs))
-    )
-    return {
-        ref or 0: Person(id=id, name=name, email=email)
-        for ref, id, name, email in tx.exec(mentioned)
-    }
+    ref = col(ConversationMention.ref)
+    mentioned = select(ref, rows.ID, ApplicationRow.name, ApplicationRow.email).join(ApplicationRow)
+    here = mentioned.where(ConversationMention.conversation_id == conversation_id, ref.in_(refs))
+    return {n or 0: Person(id=id, name=name, email=email) for n, id, name, email in tx.exec(here)}
 
 
 def lock(tx: Tx, id: str) -> Conversation | None:

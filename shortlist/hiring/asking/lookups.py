@@ -37,10 +37,8 @@ _NEEDS: dict[type[tools.Tool], Right] = {
 def row(ref: int, one: Application, criterion: str | None = None, quote: str = "") -> Row:
     made = Row(ref=ref, stage=one.stage, summary=one.reason, quote=quote)
     if score := next((score for score in one.scores if score.criterion == criterion), None):
-        made.level, made.quote = (
-            f"{score.title}: {score.score} of {TOP_LEVEL}",
-            quote or score.quote,
-        )
+        made.level = f"{score.title}: {score.score} of {TOP_LEVEL}"
+        made.quote = quote or score.quote
     return made
 
 
@@ -111,12 +109,10 @@ class ApplicantLookups(Lookups):
             focus.cursor = Cursor(after=after, passed=passed + PAGE, day=today, basis=found.basis)
         count = passed + len(rest)
         extent = f"Showing {passed + 1} to {passed + len(page)} of {count}."
+        listed = zip(refs, people, page, strict=True)
         card = Card(
             title=found.title,
-            rows=[
-                row(ref, one, filters.criterion, match.line)
-                for ref, one, match in zip(refs, people, page, strict=True)
-            ],
+            rows=[row(ref, one, filters.criterion, match.line) for ref, one, match in listed],
             notes=(["Nobody fits."] if not page else [extent] if count > len(page) else []) + notes,
         )
         result = {"count": count, "list": focus.listed, "has_next_page": bool(focus.cursor)}

@@ -82,9 +82,8 @@ class Directory:
 
     def namings(self, text: str) -> list[Naming]:
         found = self._verbatim(text)
-        for start, end in [(n.start, n.end) for n in found] + [
-            match.span() for match in _ADDRESS_OR_LINK.finditer(text)
-        ]:
+        addresses = [match.span() for match in _ADDRESS_OR_LINK.finditer(text)]
+        for start, end in [(n.start, n.end) for n in found] + addresses:
             text = text[:start] + "\0" * (end - start) + text[end:]
         for verb in self._verbs(text):
             text = text[: verb.start()] + "\0" * len(verb[0]) + text[verb.end() :]

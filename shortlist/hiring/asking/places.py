@@ -14,9 +14,7 @@ _LEADS_TO_A_PLACE = (
     r"|(?:university|college|school|institute|bank|city) of"
 )
 # The name may have begun already, as in "at Ernst & Young" or "at Arthur Young".
-_BEFORE = re.compile(
-    rf"\b(?i:{_LEADS_TO_A_PLACE}) (?:the )?(?:St\.? |\w+ & |[A-Z]\w+ ){{0,2}}$",
-)
+_BEFORE = re.compile(rf"\b(?i:{_LEADS_TO_A_PLACE}) (?:the )?(?:St\.? |\w+ & |[A-Z]\w+ ){{0,2}}$")
 _AFTER = re.compile(
     r"(?:['’]s)?(?:,(?= (?i:ltd|inc|ll[cp])\b))?"
     r" (?:(?i:(?:&|and) (?:co(?!-)|sons|partners|associates)|ltd|inc|llc|llp|plc|gmbh)"
@@ -29,6 +27,5 @@ _OWNS_SOMETHING = re.compile(r"['’]s (?!(?:and|or|before|in|for)\b)\w")
 
 def is_a_place(before: str, after: str) -> bool:
     """Whether the word between these two stretches of a question names one."""
-    return bool(
-        _AFTER.match(after) or (_BEFORE.search(before) and not _OWNS_SOMETHING.match(after))
-    )
+    is_led_to = _BEFORE.search(before) and not _OWNS_SOMETHING.match(after)
+    return bool(_AFTER.match(after) or is_led_to)

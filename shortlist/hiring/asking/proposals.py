@@ -66,10 +66,8 @@ def _carry_out(tx: Tx, conversation: Conversation, proposal: Proposal, by: Revie
     seen = proposal.seen
     people = people_in(tx, conversation.id, redaction.refs_in(proposal.note))
     note = redaction.with_names(proposal.note, {ref: one.name for ref, one in people.items()})
-    if proposal.decision:
-        verdicts.decide(
-            tx, seen.id, by=by, decision=proposal.decision, revision=seen.revision, note=note
-        )
+    if decision := proposal.decision:
+        verdicts.decide(tx, seen.id, by=by, decision=decision, revision=seen.revision, note=note)
     elif proposal.length:
         interventions.extend(tx, seen.id, proposal.length, by=by.name)
     else:

@@ -87,7 +87,7 @@ def _checked(question: str) -> str:
 def _namings(tx: Tx, role: Role, typed: str) -> list[Naming]:
     """Among the applicants to every role, since nobody's name may reach the model."""
     everyone = tx.exec(
-        select(ApplicationRow.id, ApplicationRow.role, ApplicationRow.name, ApplicationRow.email)
+        select(rows.ID, ApplicationRow.role, ApplicationRow.name, ApplicationRow.email)
     )
     criteria = role.file.rubric.criteria
     topics = [role.file.title, *(text for c in criteria for text in (c.title, *c.keywords))]
@@ -112,10 +112,8 @@ def _next_turn(tx: Tx, conversation: Conversation, typed: str) -> Turn:
     if proposal := conversation.focus.proposal:
         too_old &= col(Turn.number) < proposal.turn
     tx.exec(delete(Turn).where(col(Turn.conversation_id) == conversation.id, too_old))
-    number = conversation.last_turn
-    return Turn(
-        conversation_id=conversation.id, number=number, asked_at=tx.now, typed=typed, masked=""
-    )
+    id, number = conversation.id, conversation.last_turn
+    return Turn(conversation_id=id, number=number, asked_at=tx.now, typed=typed, masked="")
 
 
 def _resolve(
@@ -147,10 +145,8 @@ def _ask_back(
             answer += f" Start a conversation about {' or '.join(titles)} to ask about them."
         turns.end_turn(turn, Ending.ASKED_BACK, answer)
         return
-    fitting = select(ApplicationRow).where(col(ApplicationRow.id).in_(ids))
-    applications = tx.exec(
-        fitting.order_by(col(ApplicationRow.applied_at), col(ApplicationRow.id)).limit(PAGE)
-    ).all()
+    fitting = select(ApplicationRow).where(rows.ID.in_(ids))
+    applications = tx.exec(fitting.order_by(rows.APPLIED_AT, rows.ID).limit(PAGE)).all()
     people = describe(tx, applications)
     refs = references.replace_list(
         [staleness.seen_now(application, role) for application in applications],
@@ -158,13 +154,9 @@ def _ask_back(
     )
     more = [f"{len(ids) - PAGE} more fit. Type more of the name, or the mail address."]
     taken = [f"“{turn.typed[naming.start : naming.end]}” was read as a name."]
-    turn.cards = [
-        Card(
-            title="Whom do you mean?",
-            rows=[row(ref, one) for ref, one in zip(refs, people, strict=True)],
-            notes=([] if naming.is_exact else taken) + (more if len(ids) > PAGE else []),
-        )
-    ]
+    listed = [row(ref, one) for ref, one in zip(refs, people, strict=True)]
+    notes = ([] if naming.is_exact else taken) + (more if len(ids) > PAGE else [])
+    turn.cards = [Card(title="Whom do you mean?", rows=listed, notes=notes)]
     answer = "Nobody has exactly that name. If you mean someone in this list, say which."
     if naming.is_exact:
         answer = f"That name fits {len(ids)} people. Which do you mean?"

@@ -51,18 +51,14 @@ def find(tx: Tx, role: Role, search: Search) -> Found:
     basis = version, _scorer(tx, (s for _, s in people if s and s.rubric_version == version))
     found = Found(basis, _in_words(search, rubric))
     if search.uses_scores:
-        alike = [(t, s) for t, s in people if s and (s.rubric_version, s.scorer) == basis]
+        alike = [(one, s) for one, s in people if s and (s.rubric_version, s.scorer) == basis]
         if others := len(people) - len(alike):
             found.left_out.append(
                 f"Left out: {counted(others, 'applicant')} with no score by {basis[1]} under "
                 f"rubric version {version}, since other scores do not compare."
             )
-        people = [
-            (application, score) for application, score in alike if _scores_fit(search, score)
-        ]
-    found.matches = [
-        Match(_place(search, application, score), application) for application, score in people
-    ]
+        people = [(one, score) for one, score in alike if _scores_fit(search, score)]
+    found.matches = [Match(_place(search, one, score), one) for one, score in people]
     found.matches.sort(key=lambda match: match.place)
     if search.cv_words:
         _keep_those_whose_cv_has(tx, found, search.cv_words)
@@ -83,15 +79,13 @@ def _rubric(tx: Tx, role: Role, version: int, search: Search) -> Rubric:
 
 
 def _at_stage(tx: Tx, role: Role, search: Search) -> list[tuple[ApplicationRow, Score | None]]:
-    listed = select(ApplicationRow, Score).outerjoin(
-        Score, col(Score.id) == ApplicationRow.score_id
-    )
-    listed = listed.where(ApplicationRow.role == role.slug)
+    listed = select(ApplicationRow, Score).where(ApplicationRow.role == role.slug)
+    listed = listed.outerjoin(Score, col(Score.id) == ApplicationRow.score_id)
     if search.stages:
         listed = listed.where(col(ApplicationRow.stage).in_(search.stages))
     if search.route:
         listed = listed.where(ApplicationRow.route == search.route)
-    return [(t, s) for t, s in tx.exec(listed) if search.flag is None or search.flag in t.flags]
+    return [(one, score) for one, score in tx.exec(listed) if search.flag in (None, *one.flags)]
 
 
 def _scorer(tx: Tx, scores: Iterable[Score]) -> str:
@@ -133,9 +127,8 @@ def _keep_those_whose_cv_has(tx: Tx, found: Found, words: Sequence[str]) -> None
 
     readable = [match for match in found.matches if Flag.PERSON_ONLY not in match.application.flags]
     if others := len(found.matches) - len(readable):
-        found.left_out.append(
-            f"Left out: {counted(others, 'applicant')} who asked for review by a person only."
-        )
+        who = counted(others, "applicant")
+        found.left_out.append(f"Left out: {who} who asked for review by a person only.")
     cvs = ((match, tx.get_one(Cv, match.application.cv_id)) for match in readable)
     likely = ((match, cv) for match, cv in cvs if has_them_all(cv.lines))
     found.matches = []

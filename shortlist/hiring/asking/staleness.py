@@ -11,14 +11,12 @@ from shortlist.hiring.roles.tables import Role
 
 
 def seen_now(application: ApplicationRow, role: Role) -> Seen:
-    extendable = dict.fromkeys(AWAITING_VERDICT, application.due_at) | {
-        Stage.INVITED: application.lapse_at
-    }
+    due_at = application.due_at if application.stage in AWAITING_VERDICT else None
     return Seen(
         id=application.id,
         revision=application.revision,
         stage=application.stage,
-        deadline=extendable.get(application.stage),
+        deadline=application.lapse_at if application.stage is Stage.INVITED else due_at,
         rubric_version=role.rubric_version,
         role_closed=role.closed_at is not None,
     )
@@ -43,9 +41,8 @@ def changes(tx: Tx, then: Seen, now: Seen) -> list[str]:
 def _how_it_moved(tx: Tx, then: Seen, now: Seen) -> str:
     if now.stage is Stage.WITHDRAWN:
         return "The applicant withdrew."
-    moved = (
-        f"The application moved from “{STAGE_LABELS[then.stage]}” to “{STAGE_LABELS[now.stage]}”"
-    )
+    before, after = STAGE_LABELS[then.stage], STAGE_LABELS[now.stage]
+    moved = f"The application moved from “{before}” to “{after}”"
     verdict = verdicts.latest(tx, rows.application(tx, now.id))
     if verdict and not verdict.undone_at and verdict.stage_before is then.stage:
         return f"{moved}, on the verdict of {verdict.by}."

@@ -101,9 +101,8 @@ def transcript(tx: Tx, conversation_id: str, by: Reviewer) -> Transcript:
     turns, role = tx.exec(own.order_by(col(Turn.number))).all(), rows.role(tx, conversation.role)
     proposal = conversation.focus.proposal
     refs = {ref for turn in turns for ref in _refs_in(turn)}
-    people = people_in(
-        tx, conversation.id, refs | {*redaction.refs_in(proposal.note if proposal else "")}
-    )
+    refs.update(redaction.refs_in(proposal.note if proposal else ""))
+    people = people_in(tx, conversation.id, refs)
     costs = ledger.totals_by(tx, col(ModelCall.part), ledger.of_subject(conversation.id))
     seen = {t.number: _turn(t, people, costs.get(t.number, Totals())) for t in turns}
     if proposal and proposal.expires_at <= tx.now:
@@ -190,13 +189,12 @@ def _turn(turn: Turn, people: dict[int, Person], cost: Totals) -> TurnSeen:
         )
         for card in turn.cards
     ]
+    asked_about = dict.fromkeys(redaction.refs_in(turn.masked))
     return TurnSeen(
         **turn.model_dump(include=TurnSeen.model_fields.keys() - {"answer", "cards"}),
         about=people[redaction.refs_in(turn.answer)[0]] if turn.ending is Ending.PROPOSED else None,
         question=turn.typed,
-        named=[
-            people[ref] for ref in dict.fromkeys(redaction.refs_in(turn.masked)) if ref in people
-        ],
+        named=[people[ref] for ref in asked_about if ref in people],
         answer=redaction.with_names(turn.answer, names),
         cards=cards,
         tokens_in=cost.tokens_in,

@@ -164,9 +164,8 @@ def _is_busy(event: Component, owner: str) -> bool:
         one.lower() == f"mailto:{owner}" and one.params.get("PARTSTAT") == "DECLINED"
         for one in _each(event.get("ATTENDEE"))
     )
-    is_free = (
-        said("TRANSP") == "TRANSPARENT" or said("X-MICROSOFT-CDO-BUSYSTATUS") in _FREE_IN_OUTLOOK
-    )
+    is_free = said("TRANSP") == "TRANSPARENT"
+    is_free |= said("X-MICROSOFT-CDO-BUSYSTATUS") in _FREE_IN_OUTLOOK
     return not (is_declined or is_free or said("STATUS") == "CANCELLED")
 
 

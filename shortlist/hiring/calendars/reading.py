@@ -28,7 +28,7 @@ _BROWSER = (
     " Chrome/139.0.0.0 Safari/537.36"
 )
 # Not the loop's own, which it would wait for even after the time limit.
-_APPLICATIONS = ThreadPoolExecutor(4, "calendar")
+_THREADS = ThreadPoolExecutor(4, "calendar")
 
 
 async def connect(
@@ -90,9 +90,8 @@ async def _read(
             Client("a host's busy times", browser=_BROWSER) as client,
         ):
             file = (await client.get(address, may_be_private=may_be_private)).body
-            return await asyncio.wrap_future(
-                _APPLICATIONS.submit(busy.busy_times, file, host.email, now)
-            )
+            parsing = _THREADS.submit(busy.busy_times, file, host.email, now)
+            return await asyncio.wrap_future(parsing)
     except TimeoutError:
         raise Failure(Kind.PASSING, "It took too long to read.") from None
 

@@ -26,11 +26,8 @@ def from_source(address: str, source: str) -> str:
 def as_json(role: Role, public_url: str, source: str = "") -> dict[str, Any]:
     """All that a program needs to show a role or apply to it, and never the answers that pass."""
     file = role.file
-    rules = [
-        {"key": rule.key, "question": rule.question, "kind": rule.kind}
-        | {"options": [], "required": True}
-        for rule in file.rules
-    ]
+    as_asked = {"options": [], "required": True}
+    rules = [{"key": r.key, "question": r.question, "kind": r.kind} | as_asked for r in file.rules]
     return file.model_dump(include=_PUBLIC) | {
         "description_html": markdown.as_html(file.description),
         "terms": file.terms,

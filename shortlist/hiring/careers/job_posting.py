@@ -13,22 +13,20 @@ def job_posting(role: Role, company: Look, public_url: str) -> dict[str, Any]:
     file = role.file
     is_remote = file.workplace == "remote"
     logo = company.logo_path and public_url + company.logo_path
+    employer = _thing("Organization", name=file.employer, sameAs=company.site, logo=logo)
+    country = file.country and _thing("Country", name=file.country)
     posting = _thing(
         "JobPosting",
         title=file.title,
         description=markdown.as_html(file.description or file.title),
         datePosted=role.created_at.astimezone(file.zone).date().isoformat(),
-        hiringOrganization=_thing(
-            "Organization", name=file.employer, sameAs=company.site, logo=logo
-        ),
+        hiringOrganization=employer,
         identifier=_thing("PropertyValue", name=file.employer, value=role.slug),
         url=f"{public_url}/jobs/{role.slug}",
         directApply=True,
         jobLocation=_place(file),
         jobLocationType=is_remote and "TELECOMMUTE",
-        applicantLocationRequirements=(
-            is_remote and file.country and _thing("Country", name=file.country)
-        ),
+        applicantLocationRequirements=is_remote and country,
         baseSalary=file.pay and _salary(file.pay),
     )
     return {"@context": "https://schema.org"} | posting
@@ -49,9 +47,8 @@ def _place(file: RoleFile) -> dict[str, Any] | None:
 
 
 def _salary(pay: Pay) -> dict[str, Any]:
-    amount = (
-        {"value": pay.min} if pay.min == pay.max else {"minValue": pay.min, "maxValue": pay.max}
-    )
+    is_fixed = pay.min == pay.max
+    amount = {"value": pay.min} if is_fixed else {"minValue": pay.min, "maxValue": pay.max}
     value = _thing("QuantitativeValue", **amount, unitText=pay.period.upper())
     return _thing("MonetaryAmount", currency=pay.currency, value=value)
 

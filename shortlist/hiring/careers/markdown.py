@@ -23,14 +23,9 @@ _MARKDOWN = _Markdown(
 )
 _MARKDOWN.disable(["code", "image"]).enable(["strikethrough", "linkify"])
 # A bare address needs a scheme or "www.", or ASP.NET and Socket.io would become links.
+_WWW = re.compile(r"^[\w-]+(\.[\w-]+)+(:\d+)?([/?#]\S*[\w/])?")
 _MARKDOWN.linkify = LinkifyIt(
-    {
-        "www.": {
-            "validate": re.compile(r"^[\w-]+(\.[\w-]+)+(:\d+)?([/?#]\S*[\w/])?"),
-            "normalize": _with_scheme,
-        }
-    },
-    {"fuzzy_link": False},
+    {"www.": {"validate": _WWW, "normalize": _with_scheme}}, {"fuzzy_link": False}
 )
 
 

@@ -49,10 +49,8 @@ def _find(
     tx: Tx, addresses: Collection[str], digests: Collection[str]
 ) -> Iterator[tuple[DraftJob, TriedCv]]:
     """A trial is kept for an hour, so there are only ever a few."""
-    kept = select(DraftJob).where(
-        DraftJob.purpose == Purpose.TRIAL, col(DraftJob.kept_until).is_not(None)
-    )
-    for job in tx.exec(kept).all():
+    kept = select(DraftJob).where(col(DraftJob.kept_until).is_not(None))
+    for job in tx.exec(kept.where(DraftJob.purpose == Purpose.TRIAL)).all():
         for cv in cvs_in(job):
             if cv.digest in digests or (cv.address and cv.address in addresses):
                 yield job, cv

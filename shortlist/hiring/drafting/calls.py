@@ -25,7 +25,7 @@ from shortlist.hiring.drafting import jobs
 from shortlist.hiring.drafting.request import Request
 from shortlist.hiring.roles import role_file
 from shortlist.hiring.scoring import request as scoring
-from shortlist.hiring.scoring.cap import room_under_cap
+from shortlist.hiring.scoring.scoring import room_under_cap
 from shortlist.hiring.scoring.trial import OpenAttempt, Trial
 
 _STOPPED = "The worker stopped before it had finished."
@@ -81,9 +81,8 @@ def begin_call(tx: Tx, call: JobCall, scorer: str) -> PendingAnswer | None:
     if not is_a_trial and scorer == KEYWORD_SCORER:
         _fail(job, jobs.NEEDS_A_KEY)
         return None
-    request = (
-        attempt.request(role_file.as_stored(job.given)) if attempt else Request(job.given["advert"])
-    )
+    given = job.given
+    request = attempt.request(role_file.as_stored(given)) if attempt else Request(given["advert"])
     most = request.prompt.most_cost(ledger.price(tx.settings, scorer))
     if failure := _over_the_cap(tx, job, most):
         _keep(tx, job, call.number, Reply(failure=failure))

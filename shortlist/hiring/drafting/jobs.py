@@ -29,19 +29,15 @@ AT_THE_CAP = "It could take the role past its spending cap."
 _KEPT_FOR = {Purpose.DRAFT: timedelta(days=1), Purpose.TRIAL: timedelta(hours=1)}
 _A_SECOND_TAP = timedelta(seconds=5)
 
+Editor = dict[str, str]  # What is typed in the role editor, by the name of each field.
+
 
 def can_draft(tx: Tx) -> bool:
     return installation.scorer(tx) != installation.KEYWORD_SCORER
 
 
 def ask_for_draft(
-    tx: Tx,
-    advert: str,
-    *,
-    by: Reviewer,
-    slug: str | None,
-    editor: dict[str, str],
-    cap: float | None = None,
+    tx: Tx, advert: str, *, by: Reviewer, slug: str | None, editor: Editor, cap: float | None = None
 ) -> DraftJob:
     """`cap` is the spending cap that is typed in the editor."""
     if not can_draft(tx):
@@ -57,13 +53,7 @@ def ask_for_draft(
 
 
 def ask_for_trial(
-    tx: Tx,
-    role: RoleFile,
-    cvs: Sequence[Upload],
-    *,
-    by: Reviewer,
-    slug: str | None,
-    editor: dict[str, str],
+    tx: Tx, role: RoleFile, cvs: Sequence[Upload], *, by: Reviewer, slug: str | None, editor: Editor
 ) -> DraftJob:
     if not 0 < len(cvs) <= MOST_CVS:
         raise Invalid({"cvs": f"Choose from 1 to {MOST_CVS} CVs."})
@@ -114,14 +104,13 @@ def _ask(
     cvs: Sequence[Upload],
     by: Reviewer,
     slug: str | None,
-    editor: dict[str, str],
+    editor: Editor,
 ) -> DraftJob:
     asked = [purpose, by.id, slug, editor, [(cv.filename, cv.digest) for cv in cvs]]
     digest = hashlib.sha256(json.dumps(asked, sort_keys=True).encode()).hexdigest()
     lock_reviewer(tx, by.id)
-    for same in tx.exec(
-        select(DraftJob).where(DraftJob.digest == digest, col(DraftJob.kept_until) > tx.now)
-    ):
+    kept = select(DraftJob).where(DraftJob.digest == digest, col(DraftJob.kept_until) > tx.now)
+    for same in tx.exec(kept):
         if not same.finished or (not same.problem and tx.now - same.at < _A_SECOND_TAP):
             return same
     job = DraftJob(

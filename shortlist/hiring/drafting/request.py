@@ -153,9 +153,8 @@ class Request:
 def _rule(item: dict[str, Any]) -> Rule:
     # Some models change the letter case of a word that the schema lists.
     test = str(item["test"]).lower()
-    passes = (
-        {"equals": test == "yes"} if test in ("yes", "no") else {test: as_number(item["number"])}
-    )
+    is_yes_no = test in ("yes", "no")
+    passes = {"equals": test == "yes"} if is_yes_no else {test: as_number(item["number"])}
     return Rule.model_validate({"key": "drafted", "question": item["question"], **passes})
 
 

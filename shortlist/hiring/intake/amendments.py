@@ -2,17 +2,16 @@
 
 from collections.abc import Mapping
 
-from pydantic import ValidationError
 from sqlalchemy.orm.attributes import flag_modified
 from sqlmodel import col, select
 
 from shortlist.cv.upload import Upload
 from shortlist.engine import idempotent
-from shortlist.engine.errors import Conflict, Invalid, explain
+from shortlist.engine.errors import Conflict, Invalid
 from shortlist.engine.idempotent import SendStatus
 from shortlist.engine.outbox import Event, Signal
 from shortlist.engine.store.database import Tx
-from shortlist.engine.text import Person, mail_address, name_key
+from shortlist.engine.text import mail_address, name_key
 from shortlist.hiring.applications import events, ledger, moves, rows
 from shortlist.hiring.applications.flags import Flag
 from shortlist.hiring.applications.mail_kinds import MailKind
@@ -68,22 +67,9 @@ def amend(
     if not has_room(tx, application):
         raise Conflict(f"An application can be changed {MOST_AMENDMENTS} times at most.")
 
-    tx.add(
-        Submission(
-            application_id=application.id,
-            is_repeat=False,
-            name=application.name,
-            answers=application.answers,
-            asked=application.asked,
-            question_answers=application.question_answers,
-            cv_id=application.cv_id,
-            at=tx.now,
-        )
-    )
-    application.answers, application.asked = (
-        application.answers | new,
-        application.asked | wording(answered, new),
-    )
+    applying.keep_submission(tx, application, application, application.cv_id)
+    application.answers = application.answers | new
+    application.asked = application.asked | wording(answered, new)
     flag_modified(application, "answers")  # To Python, a Yes in the place of a 1 is no change.
     application.question_answers, application.cv_id = said, cv_id
     application.revision += 1
@@ -112,10 +98,7 @@ def has_room(tx: Tx, application: ApplicationRow) -> bool:
 def correct_name(tx: Tx, application_id: str, name: str, *, by: str = APPLICANT) -> bool:
     """Whether it differed. The score does not rest on the name, so nothing is screened again."""
     application = rows.lock_application(tx, application_id)
-    try:
-        name = Person(name=name, email=application.email).name
-    except ValidationError as error:
-        raise explain(error.errors()) from None
+    name = applying.read_person(name, application.email).name
     if name == application.name:
         return False
     events.record(tx, application, "name_corrected", f"From {application.name} to {name}.", by=by)
@@ -134,12 +117,10 @@ def correct_address(tx: Tx, application_id: str, email: str, *, by: str) -> Appl
         raise Invalid({"email": str(error)}) from None
     if email == application.email:
         raise Invalid({"email": "They already have this address, so nothing was sent."})
-    if (
-        other := rows.application_by_address(tx, application.role, email)
-    ) and other.id != application.id:
-        raise Conflict(
-            "Another application to this role has that address.", application_id=application.id
-        )
+    other = rows.application_by_address(tx, application.role, email)
+    if other and other.id != application.id:
+        why = "Another application to this role has that address."
+        raise Conflict(why, application_id=application.id)
 
     detail = f"{_corrected_from(application.email)}{email}."
     application.email, application.email_key = email, email.lower()
@@ -147,9 +128,8 @@ def correct_address(tx: Tx, application_id: str, email: str, *, by: str) -> Appl
     application.revision += 1
     _update_recall(tx, application)
     application.earlier = recall.recall(tx, application)
-    mails = [
-        m for m in ledger.to_applicant(tx, application) if m.status is not SendStatus.CANCELLED
-    ]
+    mails = ledger.to_applicant(tx, application)
+    mails = [mail for mail in mails if mail.status is not SendStatus.CANCELLED]
     latest = resending.most_worth_resending(application, mails)
     messages = [mail for mail in mails if mail.kind is MailKind.MESSAGE]
     missed = [mail for mail in messages if ledger.can_resend(application, mail)]

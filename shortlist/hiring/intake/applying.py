@@ -77,9 +77,7 @@ def apply(
         deadlines.start_promise(application, role.file, tx.now)
     # The unique key, not a look beforehand, settles two copies that arrive together.
     if not transaction.add_if_new(tx, application):
-        same = select(ApplicationRow).where(
-            ApplicationRow.role == slug, ApplicationRow.email_key == application.email_key
-        )
+        same = rows.of_role(slug, ApplicationRow.email_key == application.email_key)
         first = tx.exec(same.with_for_update()).one()
         _keep_repeat(tx, first, application, cv)
         store_attachments(tx, first, said, answers)
@@ -116,9 +114,9 @@ def read_whole_form(
     problems: dict[str, str] = {}
     refusal = Invalid
     try:
-        applicant = Person(name=name, email=email)
-    except ValidationError as error:
-        problems |= explain(error.errors()).fields
+        applicant = read_person(name, email)
+    except Invalid as error:
+        problems |= error.fields
     try:
         asked = [r for r in role.rules if not may_skip or _is_filled_in(answers.get(r.key))]
         read = read_answers(asked, answers)
@@ -131,6 +129,13 @@ def read_whole_form(
     if problems:
         raise refusal(problems)
     return applicant, read, said
+
+
+def read_person(name: str, email: str) -> Person:
+    try:
+        return Person(name=name, email=email)
+    except ValidationError as error:
+        raise explain(error.errors()) from None
 
 
 def _is_filled_in(answer: object) -> bool:
@@ -163,10 +168,10 @@ def _store_first_cv(tx: Tx, application: ApplicationRow, cv: Upload | None) -> s
     if cv:
         store_cv(tx, application, cv, application.cv_id)
         return cv.digest
-    id, missing = application.cv_id, Problem.MISSING
-    tx.add(
-        Cv(id=id, application_id=application.id, filename="", digest=id, read=True, problem=missing)
-    )
+    id = application.cv_id
+    empty = Cv(id=id, application_id=application.id, filename="", digest=id, read=True)
+    empty.problem = Problem.MISSING
+    tx.add(empty)
     moves.flag(application, Flag.NO_CV)
     return id
 
@@ -199,20 +204,24 @@ def _keep_repeat(
     is_back = application.stage is Stage.WITHDRAWN and Flag.REPEAT_DIFFERS not in application.flags
     if (repeat.answers, substance(repeat.question_answers), cv_id) in seen and not is_back:
         return
-    tx.add(
-        Submission(
-            application_id=application.id,
-            is_repeat=True,
-            name=repeat.name,
-            answers=repeat.answers,
-            asked=repeat.asked,
-            question_answers=repeat.question_answers,
-            cv_id=cv_id,
-            at=tx.now,
-        )
-    )
+    keep_submission(tx, application, repeat, cv_id)
     moves.flag(application, Flag.REPEAT_DIFFERS)
     events.record(tx, application, "applied_again", "Kept beside the first application.")
+
+
+def keep_submission(tx: Tx, application: ApplicationRow, sent: ApplicationRow, cv_id: str) -> None:
+    """`sent` is a repeat, or else the application itself as it stands before an amendment."""
+    kept = Submission(
+        application_id=application.id,
+        is_repeat=sent is not application,
+        name=sent.name,
+        answers=sent.answers,
+        asked=sent.asked,
+        question_answers=sent.question_answers,
+        cv_id=cv_id,
+        at=tx.now,
+    )
+    tx.add(kept)
 
 
 def release_import(tx: Tx, slug: str, *, by: str) -> int:
@@ -223,12 +232,9 @@ def release_import(tx: Tx, slug: str, *, by: str) -> int:
     role = rows.share_role(tx, slug)
     if role.filled_at:
         raise Conflict("This role is filled, so no answer can be promised. Reopen it first.")
-    unreleased = select(ApplicationRow).where(
-        ApplicationRow.role == slug,
-        col(ApplicationRow.promised_at).is_(None),
-        col(ApplicationRow.stage).in_(AWAITING_VERDICT),
-    )
-    applications = tx.exec(unreleased.order_by(col(ApplicationRow.id)).with_for_update()).all()
+    is_unreleased = col(ApplicationRow.promised_at).is_(None)
+    unreleased = rows.of_role(slug, is_unreleased, rows.at_stage(AWAITING_VERDICT))
+    applications = tx.exec(unreleased.order_by(rows.ID).with_for_update()).all()
     for application in applications:
         release(tx, application, role.file, by=by)
         moves.flag(application, Flag.IMPORTED)

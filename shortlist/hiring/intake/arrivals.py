@@ -6,19 +6,17 @@ from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
 
-from pydantic import ValidationError
 from sqlalchemy.orm import defer
 from sqlmodel import col, func, select
 
 from shortlist.cv.contact import contact_in, is_made_from
 from shortlist.cv.reading import Problem, Reading
 from shortlist.cv.upload import Upload
-from shortlist.engine.errors import Invalid, NotFound, explain
+from shortlist.engine.errors import Invalid, NotFound
 from shortlist.engine.inbox.incoming import Incoming, Party
 from shortlist.engine.store.database import Tx
 from shortlist.engine.subjects import SubjectKind
 from shortlist.engine.text import (
-    Person,
     counted,
     looks_like_a_name,
     mail_address,
@@ -86,21 +84,19 @@ def keep(tx: Tx, arrival: Arrival, data: bytes) -> Arrival:
 
 def add_postscript(tx: Tx, mail: Incoming) -> Arrival | None:
     """Someone whose CV is not confirmed yet has written. Their words are kept with that CV."""
-    theirs = select(Arrival).where(
-        func.lower(Arrival.email).in_(mailed.writers(tx, mail)), _IS_A_CV
-    )
+    writers = mailed.writers(tx, mail)
+    theirs = select(Arrival).where(func.lower(Arrival.email).in_(writers), _IS_A_CV)
     arrival = tx.exec(theirs.order_by(col(Arrival.at).desc()).limit(1).with_for_update()).first()
     if arrival is None:
         return None
     note = mailed.note_of(mail, [])
     if first := arrival.note:
-        note = first.model_copy(
-            update={
-                "text": f"{first.text}\n\nIn a later mail from {note.sender}:\n{note.text}".strip(),
-                "history": f"{first.history}\n\n{note.history}".strip(),
-                "other_files": first.other_files + note.other_files,
-            }
-        )
+        joined = {
+            "text": f"{first.text}\n\nIn a later mail from {note.sender}:\n{note.text}".strip(),
+            "history": f"{first.history}\n\n{note.history}".strip(),
+            "other_files": first.other_files + note.other_files,
+        }
+        note = first.model_copy(update=joined)
     if len(note.model_dump_json()) > _LONGEST_NOTE:
         return None
     arrival.note = note
@@ -108,10 +104,8 @@ def add_postscript(tx: Tx, mail: Incoming) -> Arrival | None:
 
 
 def next_unread(tx: Tx, batch: str) -> tuple[str, bytes] | None:
-    unread = select(ArrivalFile.id, ArrivalFile.data).join(Arrival)
-    return tx.exec(
-        unread.where(Arrival.batch == batch, col(Arrival.read).is_(False)).limit(1)
-    ).first()
+    files = select(ArrivalFile.id, ArrivalFile.data).join(Arrival).where(Arrival.batch == batch)
+    return tx.exec(files.where(col(Arrival.read).is_(False)).limit(1)).first()
 
 
 def keep_reading(tx: Tx, arrival_id: str, reading: Reading) -> None:
@@ -196,10 +190,7 @@ def confirm(tx: Tx, arrival_id: str, slug: str, *, name: str, email: str, by: st
 def add(
     tx: Tx, arrival: Arrival, cv: Upload, slug: str, *, name: str, email: str, by: str
 ) -> Added:
-    try:
-        person = Person(name=name, email=email)
-    except ValidationError as error:
-        raise explain(error.errors()) from None
+    person = applying.read_person(name, email)
     if has_file(tx, slug, cv.digest):
         return Added.ALREADY_THERE
     first = rows.application_by_address(tx, slug, person.email)
@@ -219,20 +210,15 @@ def add(
         for column in ("read", "lines", "hidden", "problem", "by_ocr", "unread_pages"):
             setattr(stored, column, getattr(arrival, column))
     if note := arrival.note:
-        tx.add(
-            Reply(
-                application_id=application.id, at=arrival.at, note=note, read_at=tx.now, read_by=by
-            )
-        )
+        id = application.id
+        tx.add(Reply(application_id=id, at=arrival.at, note=note, read_at=tx.now, read_by=by))
     events.record(tx, application, ADDED, by=by)
     return added
 
 
 def has_file(tx: Tx, slug: str, digest: str) -> bool:
-    same = (
-        select(Cv.id).join(ApplicationRow).where(ApplicationRow.role == slug, Cv.digest == digest)
-    )
-    return tx.exec(same).first() is not None
+    same = select(Cv.id).join(ApplicationRow).where(Cv.digest == digest)
+    return tx.exec(same.where(ApplicationRow.role == slug)).first() is not None
 
 
 def _share_a_word(one: str, other: str) -> bool:

@@ -6,7 +6,9 @@ from contextlib import suppress
 from shortlist.engine.errors import Invalid
 from shortlist.engine.sheets.table import Headings, Table, table_in
 from shortlist.engine.text import fold
+from shortlist.hiring.roles.questions import Question
 from shortlist.hiring.roles.role_file import RoleFile
+from shortlist.hiring.roles.rules import Rule
 
 FIRST_NAME, LAST_NAME = "first name", "last name"  # No rule's key has a space.
 _NO_HEADER = "No row has headings, such as name and email. Add one above the people."
@@ -34,11 +36,8 @@ _LABELS = {
 
 def labels(role: RoleFile) -> dict[str, str]:
     """Each of our keys, as a reviewer reads it."""
-    return (
-        _LABELS
-        | {one.key: one.question for one in role.rules}
-        | {one.key: one.question for one in role.questions}
-    )
+    asked: list[Rule | Question] = [*role.rules, *role.questions]
+    return _LABELS | {one.key: one.question for one in asked}
 
 
 def table(data: bytes) -> Table:
@@ -79,9 +78,8 @@ def matched(sheet: Table, role: RoleFile, chosen: Mapping[str, str]) -> dict[str
 
 def not_asked(role: RoleFile, columns: Mapping[str, int]) -> list[str]:
     """What the form asks of everyone, and this sheet has no column for."""
-    return [
-        key for key in ("cv", *(one.key for one in role.asked_of_everyone)) if key not in columns
-    ]
+    asked = ["cv", *(one.key for one in role.asked_of_everyone)]
+    return [key for key in asked if key not in columns]
 
 
 def _headings(role: RoleFile) -> Headings:

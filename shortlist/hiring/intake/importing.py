@@ -1,6 +1,7 @@
 """Bringing in the rows of a spreadsheet, and finding those that are there already."""
 
 from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
 from sqlmodel import col, func, select
 
@@ -86,16 +87,8 @@ def import_row(
     if cv:
         is_waiting = Arrival.role == slug, Arrival.digest == cv.digest
         delete_arrivals(tx, *is_waiting, col(Arrival.note).is_(None))
-    _, is_new = applying.apply(
-        tx,
-        slug,
-        name=row.name,
-        email=email,
-        answers=answers,
-        cv=cv,
-        imported_by=by,
-        applied_at=applied_at,
-    )
+    given: dict[str, Any] = {"name": row.name, "email": email, "answers": answers, "cv": cv}
+    _, is_new = applying.apply(tx, slug, **given, imported_by=by, applied_at=applied_at)
     return is_new
 
 
@@ -109,13 +102,9 @@ def record(
         said.append(f"Filled in what {counted(completed, 'application')} lacked.")
     said += [one.in_words for one in known if one.is_corrected]
     said += [ignored_in_words(ignored)] if ignored else []
+    detail = " ".join(said)
     event = Event(
-        subject=Subject.ROLE,
-        subject_id=slug,
-        kind=SHEET_IMPORTED,
-        detail=" ".join(said),
-        by=by,
-        at=tx.now,
+        subject=Subject.ROLE, subject_id=slug, kind=SHEET_IMPORTED, detail=detail, by=by, at=tx.now
     )
     tx.add(event)
     tx.flush()
@@ -135,14 +124,8 @@ def _application_of(tx: Tx, slug: str, row: Row, cv: Upload | None) -> Applicati
         return application
     if cv is None:
         return None
-    same = (
-        select(ApplicationRow)
-        .join(Cv, col(Cv.id) == ApplicationRow.cv_id)
-        .where(Cv.digest == cv.digest)
-    )
-    return tx.exec(
-        same.where(ApplicationRow.role == slug, ApplicationRow.name_key == name_key(row.name))
-    ).first()
+    same = rows.of_role(slug, ApplicationRow.name_key == name_key(row.name), Cv.digest == cv.digest)
+    return tx.exec(same.join(Cv, col(Cv.id) == ApplicationRow.cv_id)).first()
 
 
 def _compared(

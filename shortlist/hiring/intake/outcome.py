@@ -63,9 +63,8 @@ class Known:
         if self.adds:
             said.append(f"It fills in what the application lacks: {', '.join(self.adds)}.")
         if self.differs:
-            said.append(
-                f"It differs in {', '.join(self.differs)}, which importing leaves as it is."
-            )
+            columns = ", ".join(self.differs)
+            said.append(f"It differs in {columns}, which importing leaves as it is.")
         if self.is_kept_beside:
             said.append("The row's answers and CV are kept beside the application, unscored.")
         return " ".join(said)

@@ -6,6 +6,7 @@ from functools import cache
 
 from sqlalchemy import bindparam
 from sqlmodel import col, select
+from sqlmodel.sql.expression import SelectOfScalar
 
 from shortlist.engine.mail.notices import notify
 from shortlist.engine.reviewers import Reviewer
@@ -63,9 +64,8 @@ def bookings_of(tx: Tx, people: list[Reviewer], since: datetime) -> list[Booking
 
 def check_for_room(tx: Tx, application: ApplicationRow, role: Role) -> bool:
     """Whether any slot is free. If none is, it flags that, and tells reviewers once a day."""
-    room = bool(role.file.round(application.round).booking_url) or any(
-        free_slots(tx, role, application)
-    )
+    is_outside = bool(role.file.round(application.round).booking_url)
+    room = is_outside or any(free_slots(tx, role, application))
     moves.flag(application, Flag.NO_FREE_SLOT, not room)
     if not room:
         notify(tx, MailKind.NO_FREE_SLOT, f"{role.slug}/{tx.now.date()}", role=role.slug)
@@ -79,9 +79,7 @@ def awaits_host(tx: Tx, application: ApplicationRow) -> bool:
 
 def live_bookings(tx: Tx, application: ApplicationRow) -> list[Booking]:
     """Those of the round that the application is in."""
-    return [
-        booking for booking in in_any_round(tx, application) if booking.round == application.round
-    ]
+    return [one for one in in_any_round(tx, application) if one.round == application.round]
 
 
 def interviews(tx: Tx, application: ApplicationRow) -> list[Booking]:
@@ -91,9 +89,7 @@ def interviews(tx: Tx, application: ApplicationRow) -> list[Booking]:
 
 def last_booking(tx: Tx, application: ApplicationRow) -> Booking:
     """This round's interview or, if none stands, its latest booking. There must have been one."""
-    theirs = select(Booking).where(
-        Booking.application_id == application.id, Booking.round == application.round
-    )
+    theirs = _bookings(application).where(Booking.round == application.round)
     return max(tx.exec(theirs), key=lambda b: (b.status is BookingStatus.CONFIRMED, b.at))
 
 
@@ -116,13 +112,13 @@ def assign(tx: Tx, booking: Booking, application: ApplicationRow, round: int) ->
 def coming_bookings(tx: Tx, role: Role) -> list[Booking]:
     booked = select(Booking).join(ApplicationRow, col(ApplicationRow.booking_id) == Booking.id)
     booked = booked.where(ApplicationRow.role == role.slug, col(Booking.start) > tx.now)
-    return list(
-        tx.exec(booked.where(ApplicationRow.stage == Stage.BOOKED).order_by(col(ApplicationRow.id)))
-    )
+    return list(tx.exec(booked.where(ApplicationRow.stage == Stage.BOOKED).order_by(rows.ID)))
 
 
 def in_any_round(tx: Tx, application: ApplicationRow) -> list[Booking]:
-    live = select(Booking).where(
-        Booking.application_id == application.id, col(Booking.status).in_(LIVE)
-    )
+    live = _bookings(application).where(col(Booking.status).in_(LIVE))
     return list(tx.exec(live.order_by(col(Booking.round), col(Booking.at))))
+
+
+def _bookings(application: ApplicationRow) -> SelectOfScalar[Booking]:
+    return select(Booking).where(Booking.application_id == application.id)

@@ -68,21 +68,16 @@ def record(tx: Tx, fact: BookingFact) -> None:
         return
     if round < application.round:
         rounds.set_deadlines(tx, application)
-        detail = "An earlier round's interview was moved or cancelled."
-        events.record(
-            tx, application, "booking_changed", detail, by=fact.source, signal=Signal.BOOKING
-        )
+        by, detail = fact.source, "An earlier round's interview was moved or cancelled."
+        events.record(tx, application, "booking_changed", detail, by=by, signal=Signal.BOOKING)
         return
     if fact.status is BookingStatus.REQUESTED:
         events.record(tx, application, "booking_requested", "It awaits the host.", by=fact.source)
     if fact.status is BookingStatus.CANCELLED:
         moves.flag(application, Flag.CANCEL_OUTSIDE_BOOKING, False)
     bookings.follow(tx, application, by=fact.source)
-    if (
-        was_waiting
-        and application.stage is Stage.INVITED
-        and not availability.awaits_host(tx, application)
-    ):
+    is_invited = application.stage is Stage.INVITED
+    if was_waiting and is_invited and not availability.awaits_host(tx, application):
         rejected = next(booking for booking in chain if booking.reference == fact.reference)
         bookings.ask_for_another_time(tx, application, rejected, by=fact.source)
 
@@ -152,9 +147,8 @@ def _moved_from(tx: Tx, fact: BookingFact, signed: tuple[str, int] | None) -> st
         related = col(Booking.email).in_([fact.email.lower()])
     else:
         return fact.reference
-    others = select(Booking.reference).where(
-        Booking.source == fact.source, Booking.reference != fact.reference, related
-    )
+    others = select(Booking.reference).where(Booking.source == fact.source, related)
+    others = others.where(Booking.reference != fact.reference)
     live = tx.exec(others.where(col(Booking.status).in_(LIVE), ~_OF_AN_EARLIER_ROUND)).all()
     return live[0] if len(live) == 1 else fact.replaces or fact.reference
 
@@ -166,15 +160,11 @@ def _owner(
     if known := next((b.application_id for b in chain if b.application_id), None):
         return rows.lock_application(tx, known)
     if signed:
-        by_token = select(ApplicationRow).where(
-            ApplicationRow.id == signed[0], ApplicationRow.link_round == signed[1]
-        )
+        by_token = select(ApplicationRow).filter_by(id=signed[0], link_round=signed[1])
         return tx.exec(by_token.with_for_update()).first()
-    invited = select(ApplicationRow).where(
-        ApplicationRow.email_key == fact.email.lower(),
-        col(ApplicationRow.stage).in_((Stage.INVITING, Stage.INVITED, Stage.LAPSED)),
-    )
-    found = tx.exec(invited.order_by(col(ApplicationRow.id)).with_for_update()).all()
+    is_invited = rows.at_stage((Stage.INVITING, Stage.INVITED, Stage.LAPSED))
+    theirs = select(ApplicationRow).where(ApplicationRow.email_key == fact.email.lower())
+    found = tx.exec(theirs.where(is_invited).order_by(rows.ID).with_for_update()).all()
     return found[0] if len(found) == 1 else None
 
 
@@ -182,9 +172,8 @@ def _apply_to_application(
     tx: Tx, fact: BookingFact, chain: list[Booking], application: ApplicationRow
 ) -> int:
     """Returns the round that the fact is about. A move keeps its round, unless that is over."""
-    earlier = [
-        b for b in chain if b.application_id and b.round < application.round and b.status in LIVE
-    ]
+    live = (b for b in chain if b.application_id and b.status in LIVE)
+    earlier = [booking for booking in live if booking.round < application.round]
     over = {b.id: b.status for b in earlier if availability.has_begun(tx, b)}
     round = next((b.round for b in earlier if b.id not in over), application.round)
     _apply(tx, fact, chain)
@@ -219,9 +208,8 @@ def _apply(tx: Tx, fact: BookingFact, chain: list[Booking]) -> None:
         chain.append(new)
     for old in (booking for booking in chain if booking.status in LIVE):
         if fact.at:
-            is_over = any(
-                b.at > old.at and old.reference in (b.reference, b.replaces) for b in chain
-            )
+            later = (booking for booking in chain if booking.at > old.at)
+            is_over = any(old.reference in (b.reference, b.replaces) for b in later)
         else:
             is_over = any(b.replaces == old.reference != b.reference for b in chain)
         if is_over:

@@ -104,11 +104,8 @@ def tell_of_new_place(tx: Tx, role: Role, *, by: str, file: RoleFile) -> None:
 def cancel(tx: Tx, application_id: str, *, by: str) -> None:
     """An invited applicant is asked to choose another time. A hire is not."""
     application = rows.lock_application(tx, application_id)
-    coming = [
-        one
-        for one in availability.interviews(tx, application)
-        if not availability.has_begun(tx, one)
-    ]
+    booked = availability.interviews(tx, application)
+    coming = [one for one in booked if not availability.has_begun(tx, one)]
     if application.stage is Stage.HIRED and coming:
         calendar_updates.call_off_every_round(tx, application)
         detail = _time_of(tx, application, coming[-1])
@@ -152,11 +149,8 @@ def put_back(tx: Tx, application: ApplicationRow, unsent: Mail | None) -> None:
 
 def follow(tx: Tx, application: ApplicationRow, *, by: str) -> None:
     """Brings a locked application into line with its bookings, of which the newest counts."""
-    confirmed = [
-        b
-        for b in availability.live_bookings(tx, application)
-        if b.status is BookingStatus.CONFIRMED
-    ]
+    live = availability.live_bookings(tx, application)
+    confirmed = [booking for booking in live if booking.status is BookingStatus.CONFIRMED]
     is_a_second = application.stage is Stage.BOOKED and len(confirmed) > 1
     if is_a_second and rounds.is_over_by(tx, confirmed[0], confirmed[-1].start):
         # A booking service has taken a new booking. It is no move of an interview that has been.
@@ -170,17 +164,15 @@ def follow(tx: Tx, application: ApplicationRow, *, by: str) -> None:
             moves.flag(application, Flag.CANCEL_OUTSIDE_BOOKING)
     booking = confirmed[-1] if confirmed else None
     # A verdict can still be undone. Its undo, or the end of its window, looks again.
-    if application.stage in IN_UNDO_WINDOW or application.booking_id == (
-        booking.id if booking else None
-    ):
+    is_in_line = application.booking_id == (booking.id if booking else None)
+    if application.stage in IN_UNDO_WINDOW or is_in_line:
         return
     if booking and moves.allows(application, Move.BOOK):
         _confirm(tx, application, booking, by)
     elif booking:
         moves.flag(application, Flag.CANCEL_OUTSIDE_BOOKING)
-        events.record(
-            tx, application, "booking_not_accepted", f"It came at “{application.stage}”.", by=by
-        )
+        detail = f"It came at “{application.stage}”."
+        events.record(tx, application, "booking_not_accepted", detail, by=by)
         # Left standing, it would hide the choice of times from them if an invite follows.
         if application.stage in UNDECIDED:
             booking.status = BookingStatus.REPLACED
@@ -203,10 +195,8 @@ def _confirm(tx: Tx, application: ApplicationRow, booking: Booking, by: str) -> 
     if not (booking.source is Source.BY_HAND and booking.start and booking.start <= tx.now):
         details = calendar_updates.send_update(tx, application, booking, moved=moved)
         ledger.queue(tx, application, MailKind.CONFIRMATION, **details)
-    kind = "booking_moved" if moved else "booked"
-    events.record(
-        tx, application, kind, _time_of(tx, application, booking), by=by, signal=Signal.BOOKING
-    )
+    kind, detail = "booking_moved" if moved else "booked", _time_of(tx, application, booking)
+    events.record(tx, application, kind, detail, by=by, signal=Signal.BOOKING)
 
 
 def _invite_again(tx: Tx, application: ApplicationRow, by: str) -> None:
@@ -238,11 +228,8 @@ def is_taken(
 ) -> bool:
     if start is None or end is None:
         return False
-    others = (
-        one
-        for one in availability.bookings_of(tx, people, start)
-        if one.application_id != application.id
-    )
+    booked = availability.bookings_of(tx, people, start)
+    others = (one for one in booked if one.application_id != application.id)
     return any(one.start and one.start < end for one in others)
 
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlmodel import col, select
+from sqlmodel import col
 
 from shortlist.engine import reviewers
 from shortlist.engine.idempotent import SendStatus
@@ -30,10 +30,8 @@ def send_update(
     if booking.source.is_ours:
         details["sequence"] = application.calendar_sequence
         application.calendar_sequence += 1
-        people, told = (
-            hosts.of(tx, application.role, booking.host_id),
-            _in_calendars(tx, application),
-        )
+        people = hosts.of(tx, application.role, booking.host_id)
+        told = _in_calendars(tx, application)
         for reviewer in reviewers.present(tx):
             if is_among(reviewer, people):
                 ledger.queue(tx, application, MailKind.INTERVIEW, to=reviewer, **details)
@@ -114,9 +112,7 @@ def _call_off(tx: Tx, application: ApplicationRow, booking: Booking) -> dict[str
 
 def _in_calendars(tx: Tx, application: ApplicationRow) -> dict[tuple[str | None, int], str]:
     """The booking that may stand in a calendar, by the reviewer's id and the round."""
-    told = select(Mail).where(
-        Mail.application_id == application.id, Mail.kind == MailKind.INTERVIEW
-    )
+    told = ledger.of(application.id, Mail.kind == MailKind.INTERVIEW)
     last = {
         (mail.reviewer_id, details_of(mail).round): mail
         for mail in tx.exec(told.order_by(col(Mail.position)))

@@ -38,15 +38,10 @@ def change(
 
 def coming_interviews(tx: Tx, person: Reviewer) -> Sequence[tuple[Booking, str]]:
     """Those that they are to host, each with its role's slug."""
-    theirs = select(Booking, ApplicationRow.role).join(
-        ApplicationRow, col(ApplicationRow.id) == Booking.application_id
-    )
-    coming = theirs.where(
-        Booking.host_id == person.id,
-        Booking.status == BookingStatus.CONFIRMED,
-        col(Booking.start) > tx.now,
-    ).order_by(col(ApplicationRow.id))
-    return tx.exec(coming).all()
+    is_coming = Booking.status == BookingStatus.CONFIRMED, col(Booking.start) > tx.now
+    theirs = select(Booking, ApplicationRow.role).where(Booking.host_id == person.id, *is_coming)
+    theirs = theirs.join(ApplicationRow, col(ApplicationRow.id) == Booking.application_id)
+    return tx.exec(theirs.order_by(rows.ID)).all()
 
 
 def _hand_over(tx: Tx, person: Reviewer) -> Iterator[str]:

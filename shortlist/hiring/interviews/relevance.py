@@ -8,7 +8,7 @@ from sqlmodel import col, select
 
 from shortlist.engine import reviewers, signing
 from shortlist.engine.store.database import Tx
-from shortlist.hiring.applications import links
+from shortlist.hiring.applications import links, rows
 from shortlist.hiring.applications.stages import OWED_AN_ANSWER
 from shortlist.hiring.applications.tables import ApplicationRow
 from shortlist.hiring.interviews.facts import BookingFact
@@ -18,10 +18,8 @@ from shortlist.hiring.roles.tables import Role
 
 def is_foreign(tx: Tx, fact: BookingFact) -> bool:
     """It is not on a role's booking page, nor under the address of anyone who is owed an answer."""
-    theirs = select(ApplicationRow.id).where(
-        ApplicationRow.email_key == fact.email.lower(),
-        col(ApplicationRow.stage).in_(OWED_AN_ANSWER),
-    )
+    is_theirs = ApplicationRow.email_key == fact.email.lower()
+    theirs = select(rows.ID).where(is_theirs, rows.at_stage(OWED_AN_ANSWER))
     return not is_on_a_role_s_page(tx, fact) and tx.exec(theirs).first() is None
 
 
@@ -53,9 +51,7 @@ def as_one_seat(tx: Tx, fact: BookingFact) -> BookingFact:
     seat, token = seat_in(fact.reference), fact.token
     # Cal.com gives the first seat's token to a later seat that brings none.
     if signed := links.read_token(tx.settings, "book", token or ""):
-        at_this_address = tx.exec(
-            select(ApplicationRow.id).where(ApplicationRow.email_key == address)
-        ).all()
+        at_this_address = tx.exec(select(rows.ID).where(ApplicationRow.email_key == address)).all()
         another_seat = booked.where(
             Booking.application_id == signed[0],
             col(Booking.reference).startswith(fact.reference, autoescape=True),

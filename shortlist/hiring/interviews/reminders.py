@@ -36,9 +36,8 @@ def start_deadlines(tx: Tx, application: ApplicationRow, settled: Mail) -> None:
 
 def remind(tx: Tx, application_id: str) -> ApplicationRow:
     application = _lock(tx, application_id)
-    if is_due(tx, application, Deadline.REMINDER) and not _restart_if_the_wait_is_ours(
-        tx, application
-    ):
+    is_time = is_due(tx, application, Deadline.REMINDER)
+    if is_time and not _restart_if_the_wait_is_ours(tx, application):
         application.remind_at, application.reminded = None, True
         ledger.queue(tx, application, MailKind.REMINDER)
     return application
@@ -52,20 +51,16 @@ def lapse(tx: Tx, application_id: str) -> ApplicationRow:
     if application.remind_at:
         return remind(tx, application_id)
     is_owed_mail = ledger.owes_the_applicant(ledger.unsettled(tx, application))
-    if (
-        is_owed_mail
-        or Flag.UNREAD_REPLY in application.flags
-        or _restart_if_the_wait_is_ours(tx, application)
-    ):
+    is_held_up = is_owed_mail or Flag.UNREAD_REPLY in application.flags
+    if is_held_up or _restart_if_the_wait_is_ours(tx, application):
         return application
     if outages.is_down(tx, MAILBOX):
         # Their reply, or the bounce of their invite, may be waiting there.
         application.lapse_at = tx.now + _UNTIL_THE_NEXT_LOOK
         return application
     role, downtime = rows.role(tx, application.role).file, installation.latest_downtime(tx)
-    if ahead := [
-        one.end for one in availability.interviews(tx, application) if one.end and one.end > tx.now
-    ]:
+    ends = (one.end for one in availability.interviews(tx, application))
+    if ahead := [end for end in ends if end and end > tx.now]:
         # Closed now, they would take it for a goodbye, and hear nothing after that interview.
         deadlines.start_invite(application, role, max(ahead))
         events.record(tx, application, "extended", "It starts again after their coming interview.")
@@ -92,9 +87,8 @@ def _lock(tx: Tx, application_id: str) -> ApplicationRow:
 def _restart_if_the_wait_is_ours(tx: Tx, application: ApplicationRow) -> bool:
     """With no slot to choose, or a request that awaits the host, their time starts again."""
     role = rows.role(tx, application.role)
-    if availability.check_for_room(tx, application, role) and not availability.awaits_host(
-        tx, application
-    ):
+    has_room = availability.check_for_room(tx, application, role)
+    if has_room and not availability.awaits_host(tx, application):
         return False
     deadlines.start_invite(application, role.file, tx.now)
     return True

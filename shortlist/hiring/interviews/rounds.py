@@ -60,17 +60,10 @@ def remind_of_interview(tx: Tx, application_id: str) -> ApplicationRow:
             continue
         booking.reminded = True
         if not availability.has_begun(tx, booking):
-            ledger.queue(
-                tx, application, MailKind.INTERVIEW_REMINDER, **calendar_updates.about(booking)
-            )
+            details = calendar_updates.about(booking)
+            ledger.queue(tx, application, MailKind.INTERVIEW_REMINDER, **details)
             for host in hosts.of(tx, application.role, booking.host_id):
-                ledger.queue(
-                    tx,
-                    application,
-                    MailKind.HOST_REMINDER,
-                    to=host,
-                    **calendar_updates.about(booking),
-                )
+                ledger.queue(tx, application, MailKind.HOST_REMINDER, to=host, **details)
     set_deadlines(tx, application)
     return application
 
@@ -83,10 +76,9 @@ def follow_up_interview(tx: Tx, application_id: str) -> ApplicationRow:
         if booking.followed_up or _end(booking) > tx.now:
             continue
         booking.followed_up = True
+        details = calendar_updates.about(booking)
         for host in scorecards.still_to_come_from(tx, application, booking):
-            ledger.queue(
-                tx, application, MailKind.SCORECARD, to=host, **calendar_updates.about(booking)
-            )
+            ledger.queue(tx, application, MailKind.SCORECARD, to=host, **details)
         if booking.id == application.booking_id:
             _promise(tx, application, booking)
     set_deadlines(tx, application)
@@ -98,21 +90,15 @@ def note_late_outcome(tx: Tx, application_id: str) -> ApplicationRow:
     application = rows.lock_application(tx, application_id)
     if is_due(tx, application, Deadline.OUTCOME_NOTE):
         application.outcome_note_at = None
-        ledger.queue(
-            tx,
-            application,
-            MailKind.DELAY,
-            booking_id=application.booking_id,
-            round=application.round,
-        )
+        booking_id, round = application.booking_id, application.round
+        ledger.queue(tx, application, MailKind.DELAY, booking_id=booking_id, round=round)
     return application
 
 
 def _promise(tx: Tx, application: ApplicationRow, booking: Booking) -> None:
+    role = rows.role(tx, application.role).file
     # An interview that was recorded afterwards leaves the whole time to decide.
-    deadlines.promise_outcome(
-        application, rows.role(tx, application.role).file, max(_end(booking), booking.at)
-    )
+    deadlines.promise_outcome(application, role, max(_end(booking), booking.at))
 
 
 def _reminder_time(role: RoleFile, booking: Booking) -> datetime | None:

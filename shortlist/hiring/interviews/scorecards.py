@@ -86,9 +86,8 @@ def leave(
     With no recommendation it says that they were not there, and so have nothing to add.
     """
     application, role = rows.lock_application_and_role(tx, application_id)
-    booking = next(
-        (one for one in availability.interviews(tx, application) if one.id == interview), None
-    )
+    booked = availability.interviews(tx, application)
+    booking = next((one for one in booked if one.id == interview), None)
     if booking is None:
         raise Conflict("That interview has been moved or cancelled.", application_id=application.id)
     if not availability.has_begun(tx, booking):
@@ -123,9 +122,8 @@ def seen_by(tx: Tx, application_id: str, reader: Reviewer) -> Scorecards:
     left = [one for one in booked if one.id not in done]
     hosted = [one for one in left if is_among(reader, _asked_of(tx, application, one))]
     role = rows.role(tx, application.role).file
-    hosts_next = not application.booking_id and is_among(
-        reader, hosts.of_round(tx, role, application.round)
-    )
+    next_hosts = [] if application.booking_id else hosts.of_round(tx, role, application.round)
+    hosts_next = is_among(reader, next_hosts)
     only_interviews = not (done or access.may(reader, Right.DECIDE))
     must_wait = application.stage in _STILL_OPEN and bool(hosted or hosts_next or only_interviews)
     shown = _as_seen(tx, [c for c in cards if c.reviewer_id == reader.id or not must_wait])

@@ -55,9 +55,8 @@ class GenericEvent(BaseModel, coerce_numbers_to_str=True):
 
     def fact(self) -> BookingFact:
         status = BookingStatus.CANCELLED if self.cancelled else BookingStatus.CONFIRMED
-        return BookingFact(
-            Source.WEBHOOK, self.booking_id, status, self.start, self.end, self.token
-        )
+        start, end = self.start, self.end
+        return BookingFact(Source.WEBHOOK, self.booking_id, status, start, end, self.token)
 
 
 class _Person(BaseModel):
@@ -119,10 +118,6 @@ class CalcomEvent(BaseModel, alias_generator=to_camel):
     trigger_event: str = Field(examples=["BOOKING_CREATED"])
     created_at: Instant | None = None
     payload: dict[str, Any] | None = None
-
-    def fact(self) -> BookingFact | None:
-        """The first of `facts`, which is all of them unless the event type has seats."""
-        return next(iter(self.facts()), None)
 
     def facts(self) -> list[BookingFact]:
         """Empty for a ping, or for a trigger that says nothing about who is booked when."""

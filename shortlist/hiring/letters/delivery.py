@@ -91,10 +91,9 @@ class HiringMailSender(MailSender):
             round = rows.application(tx, mail.application_id).round
             if confirmed and confirmed.round < round and availability.has_begun(tx, confirmed):
                 return True
-        return bool(
-            mail.application_id
-            and not fits(mail.kind, rows.application(tx, mail.application_id).stage)
-        )
+        if mail.application_id is None:
+            return False
+        return not fits(mail.kind, rows.application(tx, mail.application_id).stage)
 
     def _has_budget(self, tx: Tx, mail: Mail) -> bool:
         if mail.application_id is None or mail.reviewer_id:
@@ -129,9 +128,8 @@ def _may_have_gone(tx: Tx, mail: Mail) -> ApplicationRow | None:
     if mail.application_id is None:
         return None
     application = rows.application(tx, mail.application_id)
-    return (
-        application if mail.kind in application.maybe_sent and not details_of(mail).resent else None
-    )
+    is_in_doubt = mail.kind in application.maybe_sent and not details_of(mail).resent
+    return application if is_in_doubt else None
 
 
 def _follows_up_a_trial(tx: Tx, mail: Mail) -> bool:
@@ -140,9 +138,5 @@ def _follows_up_a_trial(tx: Tx, mail: Mail) -> bool:
     if mail.kind not in _FOLLOWS_UP or details.resent:
         return False
     follows = MailKind.CONFIRMATION if details.booking_id else _FOLLOWS_UP[mail.kind]
-    first = (
-        select(Mail.status)
-        .where(Mail.application_id == mail.application_id, Mail.kind == follows)
-        .order_by(col(Mail.position).desc())
-    )
-    return tx.exec(first).first() is SendStatus.CAPTURED
+    statuses = select(Mail.status).filter_by(application_id=mail.application_id, kind=follows)
+    return tx.exec(statuses.order_by(col(Mail.position).desc())).first() is SendStatus.CAPTURED

@@ -46,9 +46,8 @@ def take_back(tx: Tx, application_id: str, mail_id: str, *, by: str) -> None:
     if mail.status is SendStatus.CANCELLED:
         return
     if not ledger.can_take_back(mail):
-        raise Conflict(
-            "It is too late to undo: the message has left.", application_id=application.id
-        )
+        why = "It is too late to undo: the message has left."
+        raise Conflict(why, application_id=application.id)
     idempotent.cancel(tx, mail)
     mail.dealt_with = True
     replies.mark_unread(tx, application, details_of(mail).replies)

@@ -19,15 +19,15 @@ from shortlist.hiring.applications.tables import ApplicationRow
 from shortlist.hiring.interviews import calendar_updates
 
 _NO_SERVER = "No mail server is set, so nothing can be sent. Set SHORTLIST_SMTP_URL."
+_STILL_CAPTURED = Mail.status == SendStatus.CAPTURED, col(Mail.dealt_with).is_(False)
 
 
 def resend(tx: Tx, mail_id: str, *, by: str) -> ApplicationRow:
     """Sends a new mail of the same kind, under a new key. Pressing twice sends it once."""
     application, mail = _lock(tx, mail_id)
     if not can_resend(application, mail):
-        raise Conflict(
-            "This mail has been dealt with, or is no longer true.", application_id=application.id
-        )
+        why = "This mail has been dealt with, or is no longer true."
+        raise Conflict(why, application_id=application.id)
     if mail.status is SendStatus.CAPTURED and not installation.sends_mail(tx):
         raise Conflict(_NO_SERVER, application_id=application.id)
     queue_again(tx, application, mail)
@@ -61,14 +61,8 @@ def send_captured(tx: Tx, slug: str, *, by: str) -> int:
     rows.role(tx, slug)
     if not installation.sends_mail(tx):
         raise Conflict(_NO_SERVER)
-    captured = select(Mail.application_id).where(
-        Mail.role == slug, Mail.status == SendStatus.CAPTURED, col(Mail.dealt_with).is_(False)
-    )
-    applications = (
-        select(ApplicationRow)
-        .where(col(ApplicationRow.id).in_(captured))
-        .order_by(col(ApplicationRow.id))
-    )
+    captured = select(Mail.application_id).where(Mail.role == slug, *_STILL_CAPTURED)
+    applications = select(ApplicationRow).where(rows.ID.in_(captured)).order_by(rows.ID)
     sent = 0
     for application in tx.exec(applications.with_for_update()).all():
         mails = ledger.to_applicant(tx, application)
@@ -84,9 +78,7 @@ def send_captured(tx: Tx, slug: str, *, by: str) -> int:
 def dismiss_captured(tx: Tx, slug: str, *, by: str) -> None:
     """After a trial whose applicants need never hear."""
     rows.role(tx, slug)
-    captured = select(Mail.id).where(
-        Mail.role == slug, Mail.status == SendStatus.CAPTURED, col(Mail.dealt_with).is_(False)
-    )
+    captured = select(Mail.id).where(Mail.role == slug, *_STILL_CAPTURED)
     to_applicants = captured.where(col(Mail.reviewer_id).is_(None))
     for mail_id in tx.exec(to_applicants.order_by(col(Mail.application_id))).all():
         dismiss(tx, mail_id, by=by)

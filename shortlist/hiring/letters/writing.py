@@ -43,9 +43,8 @@ def fill_in(tx: Tx, mail: Mail, letter: Letter) -> Letter:
     elif mail.kind is MailKind.INTERVIEW_OFF and details.sequence is not None:
         letter.calendar = nameless_cancellation(tx, mail, role.file, letter.to_address)
     if mail.application_id:
-        _about_application(
-            tx, mail, tx.get_one(ApplicationRow, mail.application_id), role.file, letter
-        )
+        application = tx.get_one(ApplicationRow, mail.application_id)
+        _about_application(tx, mail, application, role.file, letter)
     return letter
 
 
@@ -81,13 +80,10 @@ def _about_application(
     if mail.kind is MailKind.INVITE:
         letter.values["has_met_us"] = availability.was_interviewed(tx, application)
     if booking:
-        letter.values["zone"] = _zone_of(booking, role, mail)
+        own_zone = None if mail.reviewer_id else booking.timezone
+        letter.values["zone"] = ZoneInfo(own_zone) if own_zone else role.zone
         if details.sequence is not None:
             letter.calendar = invitation(tx, mail, application, role, booking, letter.to_address)
-
-
-def _zone_of(booking: Booking, role: RoleFile, mail: Mail) -> ZoneInfo:
-    return ZoneInfo(booking.timezone) if booking.timezone and not mail.reviewer_id else role.zone
 
 
 def _book_by(tx: Tx, mail: Mail, application: ApplicationRow, role: RoleFile) -> datetime:

@@ -102,11 +102,8 @@ def _match(tx: Tx, bounce: Bounce) -> Mail | None:
 
 
 def _has_not_heard(tx: Tx, application: ApplicationRow, mail: Mail) -> None:
-    if (
-        mail.kind in ANSWERS
-        and application.answered_at
-        and application.answered_at >= mail.queued_at
-    ):
+    answered_at = application.answered_at
+    if mail.kind in ANSWERS and answered_at and answered_at >= mail.queued_at:
         told = [m for m in ledger.to_applicant(tx, application) if m.status in HANDED_OVER]
         later = [m.settled_at for m in told if m.kind in ANSWERS and m.position > mail.position]
         application.answered_at = min(filter(None, later), default=None)

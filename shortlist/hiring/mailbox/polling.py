@@ -68,9 +68,8 @@ def _try_to_read(
     with database.write() as tx:
         place = _place(tx)
         if not outages.take_turn(tx, MAILBOX):
-            return ReadSoFar(
-                found="The mailbox is down, and its next probe is not due.", is_news=True
-            )
+            found = "The mailbox is down, and its next probe is not due."
+            return ReadSoFar(found=found, is_news=True)
     until = time.monotonic() + _ONE_STEP
     try:
         with imap.connect(database.settings) as folder:
@@ -107,9 +106,8 @@ def _read(
             moved = tx.get_one(Mailbox, place.id)
             moved.uid_validity, moved.last_uid = folder.uid_validity, uid
         if must_stop():
-            return ReadSoFar(
-                found=f"Messages read: {count}.", has_more=count < len(uids), is_news=True
-            )
+            has_more = count < len(uids)
+            return ReadSoFar(found=f"Messages read: {count}.", has_more=has_more, is_news=True)
     return ReadSoFar(found=f"Messages read: {len(uids)}.", is_news=bool(uids))
 
 

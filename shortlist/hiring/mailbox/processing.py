@@ -123,11 +123,8 @@ def _take(tx: Tx, opened: _Opened, received_at: datetime | None) -> Taken:
             taken.application_id = bounced.application_id
     elif mail.may_be_a_persons and (application := _answered(tx, mail)):
         _keep_reply(tx, rows.lock_application(tx, application.id), mail)
-        taken.outcome, taken.application_id, taken.role = (
-            Outcome.REPLY,
-            application.id,
-            application.role,
-        )
+        taken.outcome, taken.role = Outcome.REPLY, application.role
+        taken.application_id = application.id
     elif cvs := _real_cvs(mail, slug := mailed.role_named(mail, _open_roles(tx)), opened.cvs):
         _keep_cvs(tx, mail, slug, cvs, mark.at)
         taken.outcome, taken.role = Outcome.CV, slug
@@ -163,9 +160,8 @@ def _real_cvs(
 
 def _answered(tx: Tx, mail: Incoming) -> ApplicationRow | None:
     """The application that a message is about: by what it answers, or by who wrote it."""
-    if (event := _OUR_EVENT.fullmatch(mail.event_uid)) and (
-        application := tx.get(ApplicationRow, event[1])
-    ):
+    event = _OUR_EVENT.fullmatch(mail.event_uid)
+    if event and (application := tx.get(ApplicationRow, event[1])):
         return application
     for id in bounces.our_ids(" ".join(mail.references)):
         if (ours := tx.get(Mail, id)) and ours.application_id and ours.reviewer_id is None:
@@ -173,17 +169,11 @@ def _answered(tx: Tx, mail: Incoming) -> ApplicationRow | None:
     addresses = mailed.writers(tx, mail)
     by_them = select(ApplicationRow).where(col(ApplicationRow.email_key).in_(addresses))
     latest_first = tx.exec(by_them.order_by(col(ApplicationRow.applied_at).desc())).all()
-    likeliest = min(
-        (application.email_key for application in latest_first), key=addresses.index, default=""
-    )
-    applications = [
-        application for application in latest_first if application.email_key == likeliest
-    ]
+    likeliest = min((one.email_key for one in latest_first), key=addresses.index, default="")
+    applications = [one for one in latest_first if one.email_key == likeliest]
     roles = [role.file for role in tx.exec(select(Role))]
     slug = mailed.role_named(mail, roles)
-    if named := next(
-        (application for application in applications if application.role == slug), None
-    ):
+    if named := next((one for one in applications if one.role == slug), None):
         return named
     is_for_another_role = slug and mailed.possible_cvs(mail) and not rows.role(tx, slug).closed_at
     return applications[0] if applications and not is_for_another_role else None

@@ -9,6 +9,7 @@ from sqlmodel import col, select
 from shortlist.engine import faults, installation
 from shortlist.engine.notifications.ledger import News, Topic
 from shortlist.engine.store.database import Tx
+from shortlist.hiring.applications import rows
 from shortlist.hiring.applications.faults import cap_of
 from shortlist.hiring.applications.stages import OPEN
 from shortlist.hiring.applications.tables import ApplicationRow
@@ -68,11 +69,8 @@ def _strong_applicants(tx: Tx, titles: dict[str, str]) -> Iterator[News]:
     was_strong = select(older.id).where(
         older.application_id == ApplicationRow.id, older.route == Route.INVITE, older.at <= since
     )
-    strong = select(ApplicationRow.id, ApplicationRow.role).where(
-        col(ApplicationRow.stage).in_(OPEN),
-        ApplicationRow.route == Route.INVITE,
-        ~was_strong.exists(),
-    )
+    is_strong = rows.at_stage(OPEN), ApplicationRow.route == Route.INVITE
+    strong = select(rows.ID, ApplicationRow.role).where(*is_strong, ~was_strong.exists())
     for id, slug in tx.exec(strong.join(Role).where(col(Role.filled_at).is_(None))):
         what = f"for {titles[slug]}."
         topic = Topic(f"A strong applicant {what}", f"roles/{slug}", f"strong applicants {what}")

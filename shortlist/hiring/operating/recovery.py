@@ -52,9 +52,7 @@ class HiringWork(outages.Work):
         if provider == MAILBOX:
             return [Waiting(MAILBOX, Subject.MAILBOX, MAILBOX)]
         if provider == MODEL:
-            unscored = select(ApplicationRow.id, ApplicationRow.role).where(
-                ApplicationRow.step == ScreeningStep.SCORE
-            )
+            unscored = select(rows.ID, ApplicationRow.role).filter_by(step=ScreeningStep.SCORE)
             paused = scopes(tx)
             return [
                 Waiting(id, Subject.APPLICATION, id, id)
@@ -72,9 +70,7 @@ class HiringWork(outages.Work):
     def forgive(self, tx: Tx, provider: Provider) -> None:
         if provider.name == MODEL:
             alike = col(ApplicationRow.problem).startswith(provider.reason, autoescape=True)
-            for application in _score_again(
-                tx, col(ApplicationRow.id).in_(provider.streak), alike, by=BY_ITSELF
-            ):
+            for application in _score_again(tx, rows.ID.in_(provider.streak), alike, by=BY_ITSELF):
                 # Only a person may take a re-score out from under its ceiling.
                 application.paid_by_version = scoring.last_paid_by(tx, application)
         elif provider.name == MAIL:
@@ -101,12 +97,11 @@ def _failed_mail(tx: Tx, *which: ColumnElement[bool]) -> Sequence[Mail]:
 def _send_again(tx: Tx, mails: Sequence[Mail], *, by: str) -> int:
     queued = 0
     for mail in mails:
-        if mail.application_id is None and not mail.dealt_with:
+        id = mail.application_id
+        if id is None and not mail.dealt_with:
             notices.resend(tx, mail.id)
             queued += 1
-        elif mail.application_id and ledger.can_resend(
-            rows.application(tx, mail.application_id), mail
-        ):
+        elif id and ledger.can_resend(rows.application(tx, id), mail):
             resending.resend(tx, mail.id, by=by)
             queued += 1
     return queued

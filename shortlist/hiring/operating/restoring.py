@@ -47,22 +47,15 @@ class Later:
 
 
 def what_came_later(tx: Tx) -> Later:
-    gone = select(Mail.id, Mail.application_id, Mail.kind).where(
-        col(Mail.status).in_(_MAY_HAVE_GONE)
-    )
+    mails = select(Mail.id, Mail.application_id, Mail.kind)
+    gone = tx.exec(mails.where(col(Mail.status).in_(_MAY_HAVE_GONE))).all()
+    doubts = tx.exec(select(rows.ID, ApplicationRow.maybe_sent)).all()
     return Later(
         installation=installation.row(tx).name,
         erased=set(tx.exec(select(Tombstone.key))),
-        applications=set(tx.exec(select(ApplicationRow.id))),
-        mails={
-            id: (application, MailKind(kind))
-            for id, application, kind in tx.exec(gone)
-            if application
-        },
-        doubts={
-            id: list(kinds)
-            for id, kinds in tx.exec(select(ApplicationRow.id, ApplicationRow.maybe_sent))
-        },
+        applications={id for id, _ in doubts},
+        mails={id: (about, MailKind(kind)) for id, about, kind in gone if about},
+        doubts={id: list(kinds) for id, kinds in doubts},
     )
 
 
@@ -71,11 +64,7 @@ def erase_again(tx: Tx, keys: Collection[str]) -> int:
     missing = set(keys) - set(tx.exec(select(Tombstone.key)))
     if not missing:
         return 0
-    applications = [
-        application
-        for application in tx.exec(select(ApplicationRow))
-        if application.workflow_id in missing
-    ]
+    applications = [one for one in tx.exec(select(ApplicationRow)) if one.workflow_id in missing]
     for application in applications:
         application.held_at = None  # Its hold must have been lifted since.
     for booking in tx.exec(select(Booking).where(col(Booking.application_id).is_(None))).all():
@@ -122,32 +111,26 @@ def wake_everything(tx: Tx, taken_at: datetime) -> None:
 def _set_off_by(tx: Tx, application: ApplicationRow, taken_at: datetime) -> list[MailKind]:
     """The mail that screening and timers, left to themselves, could have sent by now."""
     role = rows.role(tx, application.role).file
+    verdict = MailKind.DECLINE if application.stage is Stage.DECLINING else MailKind.INVITE
     sends = {
         Deadline.DELAY_NOTE: MailKind.DELAY,
         Deadline.EXPIRY: MailKind.EXPIRY,
-        Deadline.UNDO: MailKind.DECLINE
-        if application.stage is Stage.DECLINING
-        else MailKind.INVITE,
+        Deadline.UNDO: verdict,
         Deadline.REMINDER: MailKind.REMINDER,
         Deadline.LAPSE: MailKind.LAPSE,
         Deadline.INTERVIEW_REMINDER: MailKind.INTERVIEW_REMINDER,
         Deadline.OUTCOME_NOTE: MailKind.DELAY,
     }
-    due: dict[MailKind, datetime | None] = {
-        sends[deadline]: at
-        for deadline, at in deadlines.running(application).items()
-        if deadline in sends
-    }
+    running = deadlines.running(application)
+    due: dict[MailKind, datetime | None] = {sends[d]: at for d, at in running.items() if d in sends}
     if application.stage is Stage.BOOKED and application.interview_ends_at:
         promised = workdays.promised_time(role, application.interview_ends_at)
         due[MailKind.DELAY] = workdays.delay_note_time(role, promised)
     if application.step:
         due[MailKind.NEW_CV_NEEDED] = taken_at
     # An invite that has no deadlines yet may have gone since, and so may what follows it.
-    if (
-        application.stage in (Stage.SCREENING, Stage.INVITING, Stage.INVITED)
-        and MailKind.LAPSE not in due
-    ):
+    may_be_invited = application.stage in (Stage.SCREENING, Stage.INVITING, Stage.INVITED)
+    if may_be_invited and MailKind.LAPSE not in due:
         invited_at = application.undo_until if application.stage is Stage.INVITING else taken_at
         if application.stage is not Stage.INVITED:
             due[MailKind.INVITE] = invited_at

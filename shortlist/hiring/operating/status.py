@@ -14,6 +14,7 @@ from shortlist.engine.model import ledger
 from shortlist.engine.model.ledger import ModelCall, Purpose
 from shortlist.engine.outbox import Event
 from shortlist.engine.store.database import Tx
+from shortlist.hiring.applications import rows
 from shortlist.hiring.applications.stages import AWAITING_VERDICT, ScreeningStep, Stage
 from shortlist.hiring.applications.tables import ApplicationRow
 from shortlist.hiring.retention.dates import idle_notice
@@ -44,7 +45,10 @@ def status(tx: Tx) -> Status:
     def count(*conditions: object) -> int:
         return tx.exec(select(func.count()).where(*conditions)).one()  # type: ignore[arg-type]
 
-    roles = tx.exec(select(Role)).all()
+    roles, soon = tx.exec(select(Role)).all(), tx.now + AT_RISK_WITHIN
+    stages = select(ApplicationRow.stage, func.count()).group_by(ApplicationRow.stage)
+    at_risk = count(rows.at_stage(AWAITING_VERDICT), col(ApplicationRow.due_at) < soon)
+    at_risk += count(ApplicationRow.stage == Stage.BOOKED, col(ApplicationRow.outcome_by) < soon)
     undelivered = col(Event.deliver_at).is_not(None)
     open_question = col(Mail.dealt_with).is_(False) & col(Mail.application_id).is_not(None)
     open_question |= NEEDS_ATTENTION
@@ -53,19 +57,10 @@ def status(tx: Tx) -> Status:
     return Status(
         scorer=installation.scorer(tx),
         sends_mail=installation.sends_mail(tx),
-        stages=dict(
-            tx.exec(select(ApplicationRow.stage, func.count()).group_by(ApplicationRow.stage)).all()
-        ),
+        stages=dict(tx.exec(stages).all()),
         awaiting_score=count(ApplicationRow.step == ScreeningStep.SCORE),
         awaiting_send=count(col(Mail.status).in_(UNSETTLED)),
-        promises_at_risk=count(
-            col(ApplicationRow.stage).in_(AWAITING_VERDICT),
-            col(ApplicationRow.due_at) < tx.now + AT_RISK_WITHIN,
-        )
-        + count(
-            ApplicationRow.stage == Stage.BOOKED,
-            col(ApplicationRow.outcome_by) < tx.now + AT_RISK_WITHIN,
-        ),
+        promises_at_risk=at_risk,
         unknown_mail=count(Mail.status == SendStatus.UNKNOWN, open_question),
         failed_mail=count(Mail.status == SendStatus.FAILED, open_question),
         bounced_mail=count(Mail.status == SendStatus.BOUNCED, open_question),

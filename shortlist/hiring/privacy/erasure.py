@@ -87,11 +87,8 @@ def erase(
     tx: Tx, applications: Sequence[ApplicationRow], *, by: str, addresses: Sequence[str] = ()
 ) -> Erasure:
     rows.lock_bookings(tx)
-    roles = {slug: rows.lock_role(tx, slug) for slug in sorted({t.role for t in applications})}
-    applications = [
-        rows.lock_application(tx, one)
-        for one in sorted(application.id for application in applications)
-    ]
+    roles = {slug: rows.lock_role(tx, slug) for slug in sorted({a.role for a in applications})}
+    applications = [rows.lock_application(tx, id) for id in sorted(one.id for one in applications)]
     if held := next((application for application in applications if application.held_at), None):
         raise Conflict("A hold keeps this application. Lift it first.", application_id=held.id)
     ids = [application.id for application in applications]
@@ -108,13 +105,9 @@ def erase(
     graves = {application.workflow_id for application in applications}
     graves |= {tombstone_key(tx, b.source, b.reference) for b in bookings if not b.source.is_ours}
     # Erasing one application leaves alone a CV that the same person has sent for another role.
-    arrivals = arrivals_of(tx, addresses) + [
-        one
-        for one in arrivals_of(
-            tx, {application.email_key for application in applications} - set(addresses)
-        )
-        if one.role in (None, *roles)
-    ]
+    arrivals = arrivals_of(tx, addresses)
+    of_applicants = arrivals_of(tx, set(theirs) - set(addresses))
+    arrivals += [one for one in of_applicants if one.role in (None, *roles)]
     graves |= deleting.graves(tx, ids, arrivals)
     tx.flush()
     for key in sorted(graves):
@@ -143,11 +136,8 @@ def erase(
 def sign_off(tx: Tx, erasure_id: str) -> bool:
     """The second look at the database. Only if it finds nothing is the receipt complete."""
     ids = [key.rpartition("/")[2] for key in workflow_ids(tx, erasure_id)]
-    columns = [
-        col(ApplicationRow.id),
-        col(ModelCall.subject_id),
-        *(_table(name).c.application_id for name in ERASED_BY_APPLICATION),
-    ]
+    columns: list[Any] = [rows.ID, col(ModelCall.subject_id)]
+    columns += [_table(name).c.application_id for name in ERASED_BY_APPLICATION]
     if any(tx.exec(select(column).where(column.in_(ids)).limit(1)).first() for column in columns):
         return False
     erasures.lock(tx, erasure_id).checked_at = tx.now

@@ -28,18 +28,15 @@ from shortlist.hiring.review.application import Application, describe
 from shortlist.hiring.review.timeline import Timeline, timeline
 
 
-class _File(BaseModel):
-    id: str
-    filename: str
-    path: str
-    text: list[str]
-    hidden: str
-
-
 class _Attachment(BaseModel):
     id: str
     filename: str
     path: str
+
+
+class _File(_Attachment):
+    text: list[str]
+    hidden: str
 
 
 class _Booking(BaseModel, from_attributes=True):
@@ -98,7 +95,7 @@ def _zipped(tx: Tx, applications: Sequence[ApplicationRow], addresses: Sequence[
     """
     unmatched, arrivals = unmatched_bookings(tx, addresses), arrivals_of(tx, addresses)
     # A trial of the very file that they applied with is theirs, whatever address the file gives.
-    their_files = select(Cv.digest).where(col(Cv.application_id).in_([t.id for t in applications]))
+    their_files = select(Cv.digest).where(col(Cv.application_id).in_([a.id for a in applications]))
     export = _Export(
         exported_at=tx.now,
         applications=[_record(tx, seen) for seen in describe(tx, applications)],

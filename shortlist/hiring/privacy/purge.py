@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from sqlmodel import col, delete, select
+from sqlmodel import col, delete
 
 from shortlist.engine.mail.notices import notify
 from shortlist.engine.store.database import Tx
@@ -39,12 +39,8 @@ def erase_some(tx: Tx, slug: str) -> None:
     role = rows.lock_role(tx, slug)
     if role.closed_at is None or (erase_time(role) or tx.now) > tx.now:
         return
-    due = select(ApplicationRow).where(
-        ApplicationRow.role == slug, col(ApplicationRow.held_at).is_(None)
-    )
-    if applications := tx.exec(
-        due.order_by(col(ApplicationRow.id)).limit(_BATCH).with_for_update()
-    ).all():
+    due = rows.of_role(slug, col(ApplicationRow.held_at).is_(None)).order_by(rows.ID)
+    if applications := tx.exec(due.limit(_BATCH).with_for_update()).all():
         erasure.erase(tx, applications, by=BY_RETENTION)
     deleting.delete_arrivals(tx, Arrival.role == slug)
     # Nobody knows which role these were for, so they go with any that was open when they came.
@@ -54,10 +50,6 @@ def erase_some(tx: Tx, slug: str) -> None:
 
 def delete_expired_unmatched(tx: Tx) -> None:
     """Deletes old bookings and CVs that never became part of an application."""
-    forget_old_unmatched_bookings(tx)
-    deleting.forget_old_arrivals(tx)
-
-
-def forget_old_unmatched_bookings(tx: Tx) -> None:
     unmatched = delete(Booking).where(col(Booking.application_id).is_(None))
     tx.exec(unmatched.where(col(Booking.at) < tx.now - UNMATCHED_BOOKINGS_LAST))
+    deleting.forget_old_arrivals(tx)

@@ -36,13 +36,11 @@ def graves(tx: Tx, application_ids: Collection[str], arrivals: Sequence[Arrival]
     """
     replies = tx.exec(select(Reply).where(col(Reply.application_id).in_(application_ids))).all()
     notes = [*(reply.note for reply in replies), *(one.note for one in arrivals)]
-    added = select(Event.application_id).where(
-        col(Event.application_id).in_(application_ids), Event.kind == ADDED
-    )
+    added = select(Event.application_id).where(Event.kind == ADDED)
+    added = added.where(col(Event.application_id).in_(application_ids))
     files = tx.exec(select(Cv.digest).where(col(Cv.application_id).in_(added))).all()
-    return {grave_of(note.key) for note in notes if note} | {
-        _grave_of_file(tx, digest) for digest in (*files, *(one.digest for one in arrivals))
-    }
+    of_files = {_grave_of_file(tx, one) for one in (*files, *(one.digest for one in arrivals))}
+    return of_files | {grave_of(note.key) for note in notes if note}
 
 
 def delete_arrivals(tx: Tx, *which: Any) -> int:

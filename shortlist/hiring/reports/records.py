@@ -11,6 +11,7 @@ from shortlist.engine.mail.tables import Mail
 from shortlist.engine.outbox import Event
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import email_key
+from shortlist.hiring.applications import rows
 from shortlist.hiring.applications.events import Subject
 from shortlist.hiring.applications.mail_kinds import MailKind
 from shortlist.hiring.applications.tables import ApplicationRow
@@ -30,13 +31,9 @@ class Imported:
     differing: Sequence[tuple[ApplicationRow, str]]  # Each with what became of its row.
 
 
-def open_roles(tx: Tx) -> Sequence[Role]:
-    taking = select(Role).where(col(Role.closed_at).is_(None))
-    return tx.exec(taking.order_by(col(Role.created_at).desc())).all()
-
-
 def listed_roles(tx: Tx) -> list[Role]:
-    return [role for role in open_roles(tx) if role.file.listed]
+    taking = select(Role).where(col(Role.closed_at).is_(None)).order_by(col(Role.created_at).desc())
+    return [role for role in tx.exec(taking) if role.file.listed]
 
 
 def role_history(tx: Tx, slug: str) -> list[Entry]:
@@ -82,11 +79,6 @@ def captured_by_role(tx: Tx) -> dict[str | None, int]:
     return dict(tx.exec(people.group_by(col(Mail.role))).all())
 
 
-def under_address(tx: Tx, email: str) -> tuple[Sequence[ApplicationRow], int]:
-    """Its applications, and the number of its unmatched bookings."""
-    return applications_under(tx, email), len(unmatched_bookings(tx, [email_key(email)]))
-
-
 def applications_under(tx: Tx, email: str) -> Sequence[ApplicationRow]:
     """The applications from this address, oldest first. Raises if nothing is stored under it.
 
@@ -94,11 +86,7 @@ def applications_under(tx: Tx, email: str) -> Sequence[ApplicationRow]:
     confirmed, or a CV that a rubric was tried on.
     """
     address = email_key(email)
-    theirs = (
-        select(ApplicationRow)
-        .where(ApplicationRow.email_key == address)
-        .order_by(col(ApplicationRow.applied_at))
-    )
+    theirs = select(ApplicationRow).filter_by(email_key=address).order_by(rows.APPLIED_AT)
     applications, finders = tx.exec(theirs).all(), (unmatched_bookings, arrivals_of, tried.of)
     if not applications and not (address and any(find(tx, [address]) for find in finders)):
         raise NotFound("Nothing is stored under that address.")

@@ -104,12 +104,19 @@ class Report:
 
 def report(tx: Tx, slug: str) -> Report:
     role, versions = rows.role(tx, slug), agreement(tx, slug)
-    applications = tx.exec(select(ApplicationRow).where(ApplicationRow.role == slug)).all()
+    applications = tx.exec(rows.of_role(slug)).all()
     booked = set(_events(tx, slug, "booked"))
     invited = booked | set(_mails(tx, slug, (MailKind.INVITE,), _DELIVERED + _NOT_DELIVERED))
     hired = {application.id for application in applications if application.stage is Stage.HIRED}
+    funnel = {  # Everyone who ever got that far, wherever they are now.
+        "Applied": len(applications),
+        "Met the rules": sum(_met_the_rules(role.file, one) for one in applications),
+        "Invited": len(invited),
+        "Booked": len(booked),
+        "Hired": len(hired),
+    }
     return Report(
-        funnel=_funnel(role.file, applications, invited, booked),
+        funnel=funnel,
         hired_without_interview=len(hired - booked),
         sources=_sources(applications, invited),
         totals=_totals(tx, slug, {one.rubric_version: one.rubric for one in versions}),
@@ -123,22 +130,6 @@ def report(tx: Tx, slug: str) -> Report:
     )
 
 
-def _funnel(
-    role: RoleFile,
-    applications: Sequence[ApplicationRow],
-    invited: set[str | None],
-    booked: set[str | None],
-) -> dict[str, int]:
-    """Everyone who ever got that far, wherever they are now."""
-    return {
-        "Applied": len(applications),
-        "Met the rules": sum(_met_the_rules(role, application) for application in applications),
-        "Invited": len(invited),
-        "Booked": len(booked),
-        "Hired": sum(application.stage is Stage.HIRED for application in applications),
-    }
-
-
 def _met_the_rules(role: RoleFile, application: ApplicationRow) -> bool:
     """Someone who was never asked a rule has not met it."""
     passed = {result.key for result in application.rules if result.passed}
@@ -149,25 +140,18 @@ def _met_the_rules(role: RoleFile, application: ApplicationRow) -> bool:
 def _sources(applications: Sequence[ApplicationRow], invited: set[str | None]) -> list[FromSource]:
     """Counted as the funnel is, with the busiest source first."""
     applied = Counter(application.source for application in applications)
-    invites = Counter(
-        application.source for application in applications if application.id in invited
-    )
-    hires = Counter(
-        application.source for application in applications if application.stage is Stage.HIRED
-    )
+    invites = Counter(one.source for one in applications if one.id in invited)
+    hires = Counter(one.source for one in applications if one.stage is Stage.HIRED)
     order = sorted(applied, key=lambda source: (-applied[source], source or ""))
     return [FromSource(one, applied[one], invites[one], hires[one]) for one in order]
 
 
 def _totals(tx: Tx, slug: str, rubrics: dict[int, Rubric]) -> list[Totals]:
     keys = col(Score.rubric_version), col(Score.scorer), col(Score.total)
-    in_force = select(*keys, func.count()).join(
-        ApplicationRow, col(ApplicationRow.score_id) == Score.id
-    )
+    in_force = select(*keys, func.count()).where(ApplicationRow.role == slug).group_by(*keys)
+    in_force = in_force.join(ApplicationRow, col(ApplicationRow.score_id) == Score.id)
     counts: defaultdict[tuple[int, str], dict[int, int]] = defaultdict(dict)
-    for version, scorer, total, people in tx.exec(
-        in_force.where(ApplicationRow.role == slug).group_by(*keys)
-    ):
+    for version, scorer, total, people in tx.exec(in_force):
         counts[version, scorer][total] = people
     return [Totals(*key, rubrics[key[0]], counts[key]) for key in sorted(counts, reverse=True)]
 
@@ -223,12 +207,9 @@ def _spend(tx: Tx, slug: str) -> list[Spend]:
 
 def _events(tx: Tx, slug: str, *kinds: str) -> defaultdict[str | None, list[datetime]]:
     found = defaultdict(list)
-    of_role = (
-        select(Event.application_id, Event.at)
-        .join(ApplicationRow)
-        .where(ApplicationRow.role == slug)
-    )
-    for application_id, at in tx.exec(of_role.where(col(Event.kind).in_(kinds))):
+    events = select(Event.application_id, Event.at).where(col(Event.kind).in_(kinds))
+    of_role = events.join(ApplicationRow).where(ApplicationRow.role == slug)
+    for application_id, at in tx.exec(of_role):
         found[application_id].append(at)
     return found
 

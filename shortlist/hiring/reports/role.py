@@ -81,18 +81,14 @@ class Agreement(BaseModel):
 
 def role(tx: Tx, slug: str) -> RoleSeen:
     found = rows.role(tx, slug)
-    stages = (
-        select(ApplicationRow.stage, func.count())
-        .where(ApplicationRow.role == slug)
-        .group_by(ApplicationRow.stage)
-    )
+    stages = select(ApplicationRow.stage, func.count()).where(ApplicationRow.role == slug)
     return RoleSeen(
         **dict(found.file),
         rubric_version=found.rubric_version,
         created_at=found.created_at,
         closed_at=found.closed_at,
         filled_at=found.filled_at,
-        stages=dict(tx.exec(stages).all()),
+        stages=dict(tx.exec(stages.group_by(ApplicationRow.stage)).all()),
         cost_usd=_cost(tx, found),
         rescore=progress(tx, found),
         retention=retention_of(tx, found),

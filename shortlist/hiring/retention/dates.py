@@ -9,6 +9,7 @@ from shortlist.engine.idempotent import SendStatus
 from shortlist.engine.mail.tables import Mail
 from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.store.database import Tx
+from shortlist.hiring.applications import rows
 from shortlist.hiring.applications.mail_kinds import MailKind
 from shortlist.hiring.applications.stages import OWED_AN_ANSWER
 from shortlist.hiring.applications.tables import ApplicationRow
@@ -51,9 +52,8 @@ def warn_time(tx: Tx, role: Role, erase_at: datetime) -> datetime | None:
 def retention_of(tx: Tx, role: Role) -> Retention:
     if (erase_at := erase_time(role)) is None:
         return Retention()
-    unheld = select(func.count()).where(
-        ApplicationRow.role == role.slug, col(ApplicationRow.held_at).is_(None)
-    )
+    is_unheld = col(ApplicationRow.held_at).is_(None)
+    unheld = select(func.count()).where(ApplicationRow.role == role.slug, is_unheld)
     return Retention(
         erase_at=erase_at,
         warn_at=warn_time(tx, role, erase_at),
@@ -65,7 +65,7 @@ def retention_of(tx: Tx, role: Role) -> Retention:
 def idle_notice(tx: Tx, role: Role) -> str | None:
     """An open role's clock never starts, so one that was forgotten keeps its people for ever."""
     latest = tx.exec(
-        select(func.max(ApplicationRow.applied_at)).where(ApplicationRow.role == role.slug)
+        select(func.max(rows.APPLIED_AT)).where(ApplicationRow.role == role.slug)
     ).one()
     if role.closed_at or latest is None or tx.now - max(latest, role.created_at) < IDLE_AFTER:
         return None

@@ -23,11 +23,8 @@ class Hold(BaseModel):
 
 
 def holds(tx: Tx) -> list[Hold]:
-    held = (
-        select(ApplicationRow)
-        .where(col(ApplicationRow.held_at).is_not(None))
-        .order_by(col(ApplicationRow.held_at))
-    )
+    held_at = col(ApplicationRow.held_at)
+    held = select(ApplicationRow).where(held_at.is_not(None)).order_by(held_at)
     return [hold for application in tx.exec(held) if (hold := hold_on(application))]
 
 

@@ -194,29 +194,22 @@ def describe(tx: Tx, applications: Sequence[ApplicationRow]) -> list[Application
     scores, submissions = _by_application(tx, Score, ids), _by_application(tx, Submission, ids)
     given = _by_application(tx, Verdict, ids + recalled)
     mails = _by_application(tx, Mail, ids, without=Mail.message)
-    cvs = {
-        cv.id: cv for own in _by_application(tx, Cv, ids, without=Cv.lines).values() for cv in own
-    }
-    others = {
-        other.id: other
-        for other in tx.exec(select(ApplicationRow).where(col(ApplicationRow.id).in_(recalled)))
-        if access.viewer_may(tx, Right.READ, other.role)
-    }
-    bookings = {
-        b.id: b for b in tx.exec(select(Booking).where(col(Booking.application_id).in_(ids)))
-    }
+    their_cvs = _by_application(tx, Cv, ids, without=Cv.lines)
+    cvs = {cv.id: cv for own in their_cvs.values() for cv in own}
+    earlier = tx.exec(select(ApplicationRow).where(rows.ID.in_(recalled)))
+    others = {other.id: other for other in earlier if access.viewer_may(tx, Right.READ, other.role)}
+    booked = select(Booking).where(col(Booking.application_id).in_(ids))
+    bookings = {booking.id: booking for booking in tx.exec(booked)}
     interviews = _interviews(tx, bookings.values())
     spent = ledger.totals_by(tx, col(ModelCall.subject_id), col(ModelCall.subject_id).in_(ids))
-    roles = {
-        slug: rows.role(tx, slug).file
-        for slug in {application.role for application in applications}
-    }
+    roles = {slug: rows.role(tx, slug).file for slug in {row.role for row in applications}}
 
     def one(application: ApplicationRow) -> Application:
         score = next((s for s in scores[application.id] if s.id == application.score_id), None)
         own = given[application.id]
         used = spent.get(application.id, Totals())
         to_applicant = (mail for mail in mails[application.id] if mail.reviewer_id is None)
+        shown = [others[id] for id in application.earlier if id in others]
         seen = {
             "answers": _all_answers(application),
             "cv": cvs[application.cv_id],
@@ -233,11 +226,7 @@ def describe(tx: Tx, applications: Sequence[ApplicationRow]) -> list[Application
             "mails": sorted(to_applicant, key=lambda mail: mail.position),
             "booking": bookings.get(application.booking_id or ""),
             "interviews": interviews[application.id],
-            "earlier": [
-                _earlier(application, others[e], given[e])
-                for e in application.earlier
-                if e in others
-            ],
+            "earlier": [_earlier(application, other, given[other.id]) for other in shown],
             "submissions": [
                 dict(kept)
                 | {"answers": _all_answers(kept), "has_cv": bool(cvs[kept.cv_id].filename)}

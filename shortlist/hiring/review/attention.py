@@ -1,6 +1,6 @@
 """Lists what needs a person for a reason other than a verdict, each with its action."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from itertools import chain, islice
 from typing import Any
@@ -81,36 +81,27 @@ class Item(BaseModel):
 
 def attention(tx: Tx, slug: str | None = None, limit: int | None = None) -> list[Item]:
     of_role = [ApplicationRow.role == slug] if slug else []
-    kinds = (
-        kind(tx, of_role, limit) for kind in (_replies, _mail, _screening, _unanswered, _flagged)
-    )
-    if not access.viewer_may(tx, Right.MANAGE):
-        # The rest belongs to no application, and only an owner can see to it.
-        return list(islice(chain(*kinds), limit))
-    mailed = _arrivals(tx, slug), _enquiries(tx, slug, limit), _set_aside(tx, limit)
-    return list(
-        islice(chain(*kinds, *mailed, _unmatched(tx, limit), _notices(tx, slug, limit)), limit)
-    )
+    about_applications = _replies, _mail, _screening, _unanswered, _flagged
+    kinds = [kind(tx, of_role, limit) for kind in about_applications]
+    # The rest belongs to no application, and only an owner can see to it.
+    if access.viewer_may(tx, Right.MANAGE):
+        kinds += _arrivals(tx, slug), _enquiries(tx, slug, limit), _set_aside(tx, limit)
+        kinds += _unmatched(tx, limit), _notices(tx, slug, limit)
+    return list(islice(chain(*kinds), limit))
+
+
+def _oldest(tx: Tx, limit: int | None, *which: Any) -> Iterable[ApplicationRow]:
+    return tx.exec(select(ApplicationRow).where(*which).order_by(rows.APPLIED_AT).limit(limit))
 
 
 def _about(application: ApplicationRow, action: Action, why: str, **more: Any) -> Item:
-    return Item(
-        action=action,
-        name=application.name,
-        why=why,
-        role=application.role,
-        application_id=application.id,
-        **more,
-    )
+    whose = {"name": application.name, "role": application.role, "application_id": application.id}
+    return Item(action=action, why=why, **whose, **more)
 
 
 def _replies(tx: Tx, of_role: list[bool], limit: int | None) -> Iterator[Item]:
-    unread = select(ApplicationRow).where(
-        col(ApplicationRow.id).in_(select(Reply.application_id).where(IS_UNREAD))
-    )
-    for application in tx.exec(
-        unread.where(*of_role).order_by(col(ApplicationRow.applied_at)).limit(limit)
-    ):
+    has_unread = rows.ID.in_(select(Reply.application_id).where(IS_UNREAD))
+    for application in _oldest(tx, limit, has_unread, *of_role):
         yield _about(application, Action.READ_REPLY, Flag.UNREAD_REPLY.meaning)
 
 
@@ -153,10 +144,8 @@ def _set_aside(tx: Tx, limit: int | None) -> Iterator[Item]:
 
 
 def _mail(tx: Tx, of_role: list[bool], limit: int | None) -> Iterator[Item]:
-    unsent = (
-        select(Mail, ApplicationRow).join(ApplicationRow).order_by(col(Mail.queued_at)).limit(limit)
-    )
-    unsent = unsent.where(col(Mail.status).in_(NEEDS_A_PERSON))
+    unsent = select(Mail, ApplicationRow).join(ApplicationRow).order_by(col(Mail.queued_at))
+    unsent = unsent.where(col(Mail.status).in_(NEEDS_A_PERSON)).limit(limit)
     for mail, application in tx.exec(unsent.where(col(Mail.dealt_with).is_(False), *of_role)):
         to = "" if mail.reviewer_id else f" to {mail.recipient or application.email}"
         action = Action.RESEND if can_resend(application, mail) else Action.DISMISS
@@ -166,29 +155,20 @@ def _mail(tx: Tx, of_role: list[bool], limit: int | None) -> Iterator[Item]:
 
 
 def _screening(tx: Tx, of_role: list[bool], limit: int | None) -> Iterator[Item]:
-    stopped = select(ApplicationRow).where(col(ApplicationRow.stage).in_(UNDECIDED), *of_role)
-    stopped = stopped.where(
-        col(ApplicationRow.problem).is_not(None), col(ApplicationRow.step).is_(None)
-    )
-    for application in tx.exec(stopped.order_by(col(ApplicationRow.applied_at)).limit(limit)):
-        failed = Flag.SCORING_FAILED in application.flags
-        yield _about(
-            application,
-            Action.RETRY_SCORING if failed else Action.READ_CV,
-            application.problem or "",
+    stopped = col(ApplicationRow.problem).is_not(None), col(ApplicationRow.step).is_(None)
+    for application in _oldest(tx, limit, rows.at_stage(UNDECIDED), *of_role, *stopped):
+        action = (
+            Action.RETRY_SCORING if Flag.SCORING_FAILED in application.flags else Action.READ_CV
         )
+        yield _about(application, action, application.problem or "")
 
 
 def _unanswered(tx: Tx, of_role: list[bool], limit: int | None) -> Iterator[Item]:
-    expired = select(ApplicationRow).where(ApplicationRow.stage == Stage.EXPIRED, *of_role)
-    for application in tx.exec(expired.order_by(col(ApplicationRow.applied_at)).limit(limit)):
-        yield _about(
-            application, Action.DECIDE, "Nobody gave a verdict in time. One is still owed."
-        )
-    interviewed = select(ApplicationRow).join(Booking, col(Booking.id) == ApplicationRow.booking_id)
-    interviewed = interviewed.where(
-        ApplicationRow.stage == Stage.BOOKED, col(Booking.end) <= tx.now
-    )
+    for application in _oldest(tx, limit, ApplicationRow.stage == Stage.EXPIRED, *of_role):
+        why = "Nobody gave a verdict in time. One is still owed."
+        yield _about(application, Action.DECIDE, why)
+    booked = select(ApplicationRow).join(Booking, col(Booking.id) == ApplicationRow.booking_id)
+    interviewed = booked.where(ApplicationRow.stage == Stage.BOOKED, col(Booking.end) <= tx.now)
     for application in tx.exec(interviewed.where(*of_role).order_by(col(Booking.end)).limit(limit)):
         why = "The interview has passed, with no outcome yet."
         if application.outcome_by:
@@ -196,15 +176,13 @@ def _unanswered(tx: Tx, of_role: list[bool], limit: int | None) -> Iterator[Item
             why += f" Promised by {when(application.outcome_by, zone)}."
         yield _about(application, Action.DECIDE, why)
     again = cast(ApplicationRow.flags, Text).contains(Flag.REPEAT_DIFFERS.value)
-    back = select(ApplicationRow).where(ApplicationRow.stage == Stage.WITHDRAWN, again, *of_role)
-    for application in tx.exec(back.order_by(col(ApplicationRow.applied_at)).limit(limit)):
+    for application in _oldest(tx, limit, ApplicationRow.stage == Stage.WITHDRAWN, again, *of_role):
         why = "Withdrew, but has applied more than once. Reopen it if they want an answer."
         yield _about(application, Action.CLEAR_FLAG, why, flag=Flag.REPEAT_DIFFERS)
 
 
 def _flagged(tx: Tx, of_role: list[bool], limit: int | None) -> Iterator[Item]:
-    flagged = select(ApplicationRow).where(HAS_FLAG_TO_SEE_TO, *of_role).limit(limit)
-    for application in tx.exec(flagged.order_by(col(ApplicationRow.applied_at))):
+    for application in _oldest(tx, limit, HAS_FLAG_TO_SEE_TO, *of_role):
         for flag in (flag for flag in _SEE_TO if flag in application.flags):
             action = Action.ADD_SLOTS if flag is Flag.NO_FREE_SLOT else Action.CLEAR_FLAG
             yield _about(application, action, flag.meaning, flag=flag)

@@ -127,15 +127,12 @@ def queue_digest(tx: Tx, slug: str) -> int:
     if (summary := digest(tx, role)).is_empty:
         return 0
     # While mail is paused, digests must not pile up behind the fault.
-    waiting = select(Mail).where(
-        Mail.role == slug, Mail.kind == MailKind.DIGEST, Mail.status == SendStatus.PENDING
-    )
+    waiting = select(Mail).filter_by(role=slug, kind=MailKind.DIGEST, status=SendStatus.PENDING)
     if tx.exec(waiting).first():
         return 0
     # A role that only stands idle is worth one mail a month.
-    occasion = (
-        review_time.isoformat() if summary.mentions or summary.attention else f"{today:%Y-%m}"
-    )
+    has_news = summary.mentions or summary.attention
+    occasion = review_time.isoformat() if has_news else f"{today:%Y-%m}"
     return sum(
         notify(tx, MailKind.DIGEST, f"{slug}/{occasion}", role=slug, to=person)
         for person in access.those_who_may(tx, Right.DECIDE, slug)

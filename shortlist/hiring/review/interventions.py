@@ -31,10 +31,8 @@ def extend(tx: Tx, application_id: str, length: Duration, *, by: str) -> Applica
         application.remind_at = later(application.remind_at)
         until = application.lapse_at = length.after(max(application.lapse_at, tx.now))
     elif application.stage in AWAITING_VERDICT and application.due_at:
-        application.delay_note_at, application.expires_at = (
-            later(application.delay_note_at),
-            later(application.expires_at),
-        )
+        application.delay_note_at = later(application.delay_note_at)
+        application.expires_at = later(application.expires_at)
         until = application.due_at = length.after(application.due_at)
         # This deadline is our own promise, so it cannot move unless they are told.
         ledger.queue(tx, application, MailKind.DELAY, extended=True)

@@ -107,10 +107,8 @@ def search(tx: Tx, text: str, limit: int = 50, *, inside_words: bool = True) -> 
     else:
         fits = address.startswith(typed, autoescape=True)
         fits |= and_(*(name.contains(f" {word}") for word in words))
-    found = select(ApplicationRow).where(fits)
-    return describe(
-        tx, tx.exec(found.order_by(col(ApplicationRow.applied_at).desc()).limit(limit)).all()
-    )
+    newest_first = select(ApplicationRow).where(fits).order_by(rows.APPLIED_AT.desc())
+    return describe(tx, tx.exec(newest_first.limit(limit)).all())
 
 
 def _read_cursor(cursor: str, shape: TypeAdapter[Any]) -> Any:

@@ -96,9 +96,7 @@ def card(tx: Tx, seen: Application) -> Card:
         lines=tx.get_one(Cv, seen.cv.id).lines,
         quoted_for=dict(quoted_for),
         notes=tx.exec(notes).all(),
-        by_keywords=[
-            application.id for application in earlier if Flag.KEYWORD_SCORER in application.flags
-        ],
+        by_keywords=[one.id for one in earlier if Flag.KEYWORD_SCORER in one.flags],
         is_pdf=_is_pdf(tx, seen.cv.id),
     )
 
@@ -146,12 +144,9 @@ def bookable(tx: Tx) -> Sequence[ApplicationRow]:
 
 
 def unheld_hires(tx: Tx, slug: str) -> Sequence[ApplicationRow]:
-    hired = select(ApplicationRow).where(
-        ApplicationRow.role == slug, ApplicationRow.stage == Stage.HIRED
-    )
-    return tx.exec(
-        hired.where(col(ApplicationRow.held_at).is_(None)).order_by(col(ApplicationRow.name_key))
-    ).all()
+    hired = rows.of_role(slug, ApplicationRow.stage == Stage.HIRED)
+    unheld = hired.where(col(ApplicationRow.held_at).is_(None))
+    return tx.exec(unheld.order_by(col(ApplicationRow.name_key))).all()
 
 
 def named(tx: Tx, ids: Sequence[str]) -> Sequence[ApplicationRow]:

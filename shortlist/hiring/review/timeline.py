@@ -53,22 +53,13 @@ class Timeline(BaseModel):
 def timeline(tx: Tx, application_id: str) -> Timeline:
     application = rows.application(tx, application_id)
     events = select(Event).where(Event.application_id == application.id, Event.kind != PROBE)
+    events = events.order_by(col(Event.at), col(Event.id))
     mails = select(Mail).where(Mail.application_id == application.id).order_by(col(Mail.position))
     return Timeline(
-        events=[
-            Entry.model_validate(e) for e in tx.exec(events.order_by(col(Event.at), col(Event.id)))
-        ],
+        events=[Entry.model_validate(event) for event in tx.exec(events)],
         mails=[as_shown(tx, mail, can_resend(application, mail)) for mail in tx.exec(mails)],
-        replies=[
-            _reply_as_shown(tx, replies.as_seen(reply)) for reply in replies.of(tx, application.id)
-        ],
+        replies=[_reply_as_shown(tx, replies.as_seen(r)) for r in replies.of(tx, application.id)],
     )
-
-
-def as_shown(tx: Tx, mail: Mail, resendable: bool = False) -> SentMail:
-    sent = as_sent(mail, resendable)
-    sent.text = sent.text and access.without_links(tx, sent.text)
-    return sent
 
 
 def _reply_as_shown(tx: Tx, reply: ReplySeen) -> ReplySeen:
@@ -77,7 +68,7 @@ def _reply_as_shown(tx: Tx, reply: ReplySeen) -> ReplySeen:
     return reply
 
 
-def as_sent(mail: Mail, resendable: bool = False) -> SentMail:
+def as_shown(tx: Tx, mail: Mail, resendable: bool = False) -> SentMail:
     subject, text = message.read(mail.message) if mail.message else (None, None)
     return SentMail(
         id=mail.id,
@@ -88,7 +79,7 @@ def as_sent(mail: Mail, resendable: bool = False) -> SentMail:
         to_reviewer=mail.reviewer_id is not None,
         at=mail.settled_at or mail.queued_at,
         subject=subject,
-        text=text,
+        text=text and access.without_links(tx, text),
         can_resend=resendable,
         words=mail.details.get("text", ""),
         can_undo=can_take_back(mail),

@@ -52,9 +52,8 @@ def decide(
     # An earlier verdict that is still in its undo window is taken back. Otherwise its mail would
     # go to someone who is now hired, or would invite someone to a role that is now filled.
     must_yield = decision is Decision.HIRE or (role_filled and application.stage is Stage.INVITING)
-    displaced = (
-        latest(tx, application) if must_yield and application.stage in IN_UNDO_WINDOW else None
-    )
+    is_unsent = application.stage in IN_UNDO_WINDOW
+    displaced = latest(tx, application) if must_yield and is_unsent else None
     if displaced:
         take_back(tx, application.id, by=by.name)
     if total is not None:
@@ -153,7 +152,7 @@ def take_back(tx: Tx, application_id: str, *, by: str) -> ApplicationRow:
         raise Conflict(_why_no_undo(tx, application), application_id=application.id)
     verdict.undone_by, verdict.undone_at = by, tx.now
     application.undo_until = None
-    moves.take_back(tx, application, verdict)
+    moves.take_back(tx, application, verdict.stage_before)
     if verdict.decision is Decision.ADVANCE:
         rounds.go_back(tx, application)
     if unsent := tx.get(Mail, verdict.mail_id or ""):
@@ -162,9 +161,8 @@ def take_back(tx: Tx, application_id: str, *, by: str) -> ApplicationRow:
     ledger.revive(tx, application, cancelled_since=verdict.at)
     if application.stage in UNDECIDED:
         rescoring.catch_up(tx, application, role)
-    events.record(
-        tx, application, "undo", f"Took back “{verdict.decision}”.", by=by, signal=Signal.VERDICT
-    )
+    detail = f"Took back “{verdict.decision}”."
+    events.record(tx, application, "undo", detail, by=by, signal=Signal.VERDICT)
     bookings.follow(tx, application, by=by)
     return application
 
@@ -286,7 +284,6 @@ def expire(tx: Tx, application_id: str) -> ApplicationRow:
     if is_due(tx, application, Deadline.EXPIRY):
         moves.make(tx, application, Move.EXPIRE)
         ledger.queue(tx, application, MailKind.EXPIRY)
-        events.record(
-            tx, application, "expired", "Nobody gave a verdict in time. This is not a decline."
-        )
+        detail = "Nobody gave a verdict in time. This is not a decline."
+        events.record(tx, application, "expired", detail)
     return application

@@ -1,7 +1,5 @@
 """Creating and changing a role, and previewing what a change would do and cost."""
 
-from sqlmodel import select
-
 from shortlist.engine import outbox
 from shortlist.engine.errors import Conflict, Invalid, Stale
 from shortlist.engine.store import transaction
@@ -48,31 +46,20 @@ def apply(tx: Tx, file: RoleFile, *, by: str) -> Preview:
         return made
     is_new_version = made.rubric_version != role.rubric_version
     if is_new_version:
-        tx.add(
-            RubricVersion(
-                role=role.slug,
-                version=made.rubric_version,
-                rubric=file.rubric,
-                at=tx.now,
-                by=by,
-                rescore_count=made.rescore_count,
-                max_cost_usd=made.max_cost_usd,
-            )
+        version = RubricVersion(
+            role=role.slug, version=made.rubric_version, rubric=file.rubric, at=tx.now, by=by
         )
+        version.rescore_count, version.max_cost_usd = made.rescore_count, made.max_cost_usd
+        tx.add(version)
     else:
         # New rules can bring people to a first score under the version that stands.
-        tx.get_one(
-            RubricVersion, (role.slug, role.rubric_version)
-        ).max_cost_usd += made.max_cost_usd
+        version = tx.get_one(RubricVersion, (role.slug, role.rubric_version))
+        version.max_cost_usd += made.max_cost_usd
     bookings.tell_of_new_place(tx, role, by=by, file=file)
     role.file, role.rubric_version = file, made.rubric_version
+    paid_by_version = made.rubric_version if made.max_cost_usd else None
     for application in touched:
-        rescoring.start(
-            tx,
-            application,
-            by=by,
-            paid_by_version=made.rubric_version if made.max_cost_usd else None,
-        )
+        rescoring.start(tx, application, by=by, paid_by_version=paid_by_version)
     outbox.announce(tx, Subject.ROLE, role.slug, "role_changed", " ".join(made.changes), by=by)
     return made
 
@@ -127,12 +114,7 @@ def _refuse_reversed_rules(tx: Tx, role: Role, file: RoleFile) -> None:
         and rule.question != old.question
         and rule.equals != old.equals
     }
-    if (
-        problems
-        and tx.exec(
-            select(ApplicationRow.id).where(ApplicationRow.role == role.slug).limit(1)
-        ).first()
-    ):
+    if problems and rows.has_applications(tx, role.slug):
         raise Invalid(problems)
 
 

@@ -43,12 +43,9 @@ def reopen(tx: Tx, slug: str, *, by: str) -> int:
 
 def declined_by_undone_fill(tx: Tx, slug: str) -> set[str]:
     """Who was chosen for a fill that was undone in the last day, so that the choice is not lost."""
-    undone = (
-        select(Verdict.at, Verdict.application_id)
-        .join(ApplicationRow)
-        .where(ApplicationRow.role == slug)
-    )
-    undone = undone.where(Verdict.role_filled, col(Verdict.undone_at) > tx.now - timedelta(days=1))
+    given = select(Verdict.at, Verdict.application_id).join(ApplicationRow)
+    is_recent = col(Verdict.undone_at) > tx.now - timedelta(days=1)
+    undone = given.where(ApplicationRow.role == slug, Verdict.role_filled, is_recent)
     found = tx.exec(undone.order_by(col(Verdict.at).desc())).all()
     return {application_id for at, application_id in found if at == found[0][0]}
 
@@ -56,10 +53,8 @@ def declined_by_undone_fill(tx: Tx, slug: str) -> set[str]:
 def owed_an_answer(tx: Tx, slug: str) -> list[ApplicationRow]:
     """Whom filling the role would decline."""
     rows.role(tx, slug)
-    owed = select(ApplicationRow).where(
-        ApplicationRow.role == slug, col(ApplicationRow.stage).in_(OWED_AN_ANSWER)
-    )
-    return list(tx.exec(owed.order_by(col(ApplicationRow.applied_at), col(ApplicationRow.id))))
+    owed = rows.of_role(slug, rows.at_stage(OWED_AN_ANSWER))
+    return list(tx.exec(owed.order_by(rows.APPLIED_AT, rows.ID)))
 
 
 def fill(
@@ -73,16 +68,12 @@ def fill(
     role = close(tx, slug, by=by.name)
     role.earlier_fills = [*role.earlier_fills, *filter(None, [role.filled_at])]
     role.filled_at = tx.now
-    listed = select(ApplicationRow.id).where(
-        ApplicationRow.role == slug, col(ApplicationRow.id).in_(seen)
-    )
-    own = {id: seen[id] for id in tx.exec(listed)}
+    of_role = select(rows.ID).where(ApplicationRow.role == slug)
+    own = {id: seen[id] for id in tx.exec(of_role.where(rows.ID.in_(seen)))}
     batch = verdicts.decline_all(tx, own, by=by, role_filled=True)
     batch.left_out += [one for one in seen if one not in own]
-    hired = select(ApplicationRow.id).where(
-        ApplicationRow.role == slug, ApplicationRow.stage == Stage.HIRED
-    )
-    for application_id in tx.exec(hired.where(col(ApplicationRow.id).in_(keep))).all():
+    hired = of_role.where(ApplicationRow.stage == Stage.HIRED, rows.ID.in_(keep))
+    for application_id in tx.exec(hired).all():
         holds.hold(tx, application_id, "Hired.", by=by.name)
     detail = f"{len(batch.decided)} declined."
     outbox.announce(tx, Subject.ROLE, slug, "role_filled", detail, by=by.name)
@@ -115,9 +106,8 @@ def undo_fill(
 
 
 def _take_back(tx: Tx, slug: str, fills: list[datetime], by: str) -> verdicts.Batch:
-    declined = (
-        select(Verdict).join(ApplicationRow).where(ApplicationRow.role == slug, Verdict.role_filled)
-    )
+    declined = select(Verdict).join(ApplicationRow).where(ApplicationRow.role == slug)
+    declined = declined.where(Verdict.role_filled)
     declined = declined.where(col(Verdict.at).in_(fills), col(Verdict.undone_at).is_(None))
     batch = verdicts.Batch()
     for verdict in tx.exec(declined.order_by(col(ApplicationRow.id))).all():

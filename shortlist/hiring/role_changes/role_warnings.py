@@ -2,14 +2,12 @@
 
 from collections.abc import Iterator
 
-from sqlmodel import select
-
 from shortlist.engine import installation
 from shortlist.engine.installation import KEYWORD_SCORER
 from shortlist.engine.prices import is_priced
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import counted
-from shortlist.hiring.applications.tables import ApplicationRow
+from shortlist.hiring.applications import rows
 from shortlist.hiring.interviews import availability, bookings, hosts, slots
 from shortlist.hiring.retention.dates import WARNING_LEAD
 from shortlist.hiring.roles import rubric
@@ -21,12 +19,8 @@ from shortlist.hiring.roles.workdays import is_working_day, undo_window_is_too_l
 
 def warnings(tx: Tx, role: Role | None, file: RoleFile) -> tuple[list[str], bool]:
     """The warnings, and whether any is about people who have already applied."""
-    of_file = [
-        *_of_timing(tx, file),
-        *_of_hosts(tx, file),
-        *_of_fairness(file),
-        *_of_scorer(tx, file),
-    ]
+    of_file = [*_of_timing(tx, file), *_of_hosts(tx, file)]
+    of_file += [*_of_fairness(file), *_of_scorer(tx, file)]
     if role is None:
         return of_file, False
     thresholds = rubric.threshold_warning(role.file.rubric, file.rubric)
@@ -39,9 +33,7 @@ def _of_applicants(tx: Tx, role: Role, file: RoleFile) -> Iterator[str]:
         yield "With this keep_for, the role's applications are erased at once."
 
     asked = {(rule.key, rule.kind): rule.question for rule in role.file.rules}
-    has_answers = tx.exec(
-        select(ApplicationRow.id).where(ApplicationRow.role == role.slug).limit(1)
-    ).first()
+    has_answers = rows.has_applications(tx, role.slug)
     for rule in file.rules:
         if has_answers and (was := asked.get((rule.key, rule.kind))) not in (None, rule.question):
             yield (

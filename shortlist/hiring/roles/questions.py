@@ -86,9 +86,8 @@ def differences(old: Sequence[Question], new: Sequence[Question]) -> list[str]:
     before, after = ({one.key: one for one in questions} for questions in (old, new))
     found = [f"Adds the question “{q.question}”" for k, q in after.items() if k not in before]
     found += [f"Drops the question “{q.question}”" for k, q in before.items() if k not in after]
-    found += [
-        f"Changes the question “{q.question}”" for k, q in before.items() if after.get(k, q) != q
-    ]
+    changed = [q for k, q in before.items() if after.get(k, q) != q]
+    found += [f"Changes the question “{q.question}”" for q in changed]
     return found or (["Reorders the questions."] if old != new else [])
 
 

@@ -1,9 +1,10 @@
-"""The shape of a role, as a TOML file or as JSON."""
+"""The shape of a role, as a TOML file or as JSON, and the roles to start from."""
 
 import re
 from collections.abc import Mapping
 from dataclasses import replace
 from datetime import date
+from functools import cache
 from importlib.resources import files
 from typing import Annotated, Any, Literal, Self, get_args
 from urllib.parse import urlsplit
@@ -21,7 +22,7 @@ from pydantic import (
 
 from shortlist.cv.upload import MOST_ATTACHMENTS
 from shortlist.engine.durations import Duration
-from shortlist.engine.errors import Invalid, explain
+from shortlist.engine.errors import Invalid, NotFound, explain
 from shortlist.engine.section import Section, refuse_repeats, toml_fields
 from shortlist.engine.text import Address, Line, Prose, Title, sendable, visible
 from shortlist.engine.times import TimeOfDay, known_zone
@@ -224,3 +225,17 @@ def from_toml(data: bytes) -> RoleFile:
 
 def example() -> str:
     return files(__package__).joinpath("example_role.toml").read_text("utf-8")
+
+
+@cache
+def templates() -> dict[str, RoleFile]:
+    """Roles to start from, for someone with no API key or no advert. By slug, in order of title."""
+    written = [file.read_bytes() for file in (files(__package__) / "templates").iterdir()]
+    roles = map(from_toml, written)
+    return {role.slug: role for role in sorted(roles, key=lambda role: role.title)}
+
+
+def template(slug: str) -> RoleFile:
+    if slug not in templates():
+        raise NotFound(f"There is no such template. These are: {', '.join(templates())}.")
+    return templates()[slug]

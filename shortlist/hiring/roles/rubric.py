@@ -66,9 +66,8 @@ def differences(old: Rubric, new: Rubric) -> list[str]:
     after = {criterion.key: criterion for criterion in new.criteria}
     found = [f"Adds the criterion “{c.title}”." for key, c in after.items() if key not in before]
     found += [f"Drops the criterion “{c.title}”." for key, c in before.items() if key not in after]
-    found += [
-        f"Changes the criterion “{c.title}”." for key, c in after.items() if before.get(key, c) != c
-    ]
+    changed = [c for key, c in after.items() if before.get(key, c) != c]
+    found += [f"Changes the criterion “{c.title}”." for c in changed]
     for threshold in ("invite_at", "review_at"):
         if (was := getattr(old, threshold)) != (now := getattr(new, threshold)):
             found.append(f"Moves {threshold} from {was} to {now}.")

@@ -16,9 +16,8 @@ Kind = Literal["yes_no", "number", "text"]
 
 # An import has a column for each rule and question, beside these.
 TAKEN_KEYS = {"name", "email", "cv", "applied_at"}
-_YES_NO = dict.fromkeys(("yes", "y", "true", "1"), True) | dict.fromkeys(
-    ("no", "n", "false", "0"), False
-)
+_YES_NO = dict.fromkeys(("yes", "y", "true", "1"), True)
+_YES_NO |= dict.fromkeys(("no", "n", "false", "0"), False)
 _UNIT = r"[£$€¥₹]|gbp|usd|eur|chf|years?|yrs?|p\.?a\.?"
 _ROUGHLY = r"^(?:about|around|roughly|approx(?:imately|\.)?|circa|[~≈])"
 _OVER = r"^(?:over|more than|at least|>)|\+(?!\s*\d)|or more$"
@@ -59,9 +58,8 @@ class Rule(Section):
             return fold(answer) == fold(str(self.equals))
         if self.equals is not None:
             return answer == self.equals
-        return (self.at_least is None or answer >= self.at_least) and (
-            self.at_most is None or answer <= self.at_most
-        )
+        is_enough = self.at_least is None or answer >= self.at_least
+        return is_enough and (self.at_most is None or answer <= self.at_most)
 
     @field_validator("equals")
     @classmethod

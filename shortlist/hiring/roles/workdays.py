@@ -37,9 +37,8 @@ def skipping_days_off(role: RoleFile, start: datetime, end: datetime) -> datetim
 
 def expiry_time(role: RoleFile, applied_at: datetime) -> datetime:
     """Days away move the expiry as far as they move the promise, so the two keep their order."""
-    moved_by = promised_time(role, applied_at) - role.timing.answer_within.after(
-        applied_at, role.zone
-    )
+    plain = role.timing.answer_within.after(applied_at, role.zone)
+    moved_by = promised_time(role, applied_at) - plain
     return role.timing.review_expires_after.after(applied_at, role.zone) + moved_by
 
 

@@ -6,6 +6,7 @@ from sqlmodel import col, or_, select
 
 from shortlist.engine import signing
 from shortlist.engine.store.database import Tx
+from shortlist.hiring.applications import rows
 from shortlist.hiring.applications.tables import ApplicationRow
 from shortlist.hiring.scoring.tables import Recall
 
@@ -16,9 +17,7 @@ _EARLIER = (
     select(Recall.application_id)
     .join(ApplicationRow)
     .join(_OWN, or_(_SAME_ADDRESS, Recall.cv_key == _OWN.cv_key))
-    .where(
-        _OWN.application_id == bindparam("application"), ApplicationRow.id != _OWN.application_id
-    )
+    .where(_OWN.application_id == bindparam("application"), _OWN.application_id != rows.ID)
     .where(ApplicationRow.applied_at <= bindparam("applied_at"))
     .order_by(_SAME_ADDRESS.desc(), col(ApplicationRow.applied_at).desc())
     .limit(_MOST_RECALLED)
@@ -26,11 +25,8 @@ _EARLIER = (
 
 
 def recall(tx: Tx, application: ApplicationRow) -> list[str]:
-    return list(
-        tx.exec(
-            _EARLIER, params={"application": application.id, "applied_at": application.applied_at}
-        )
-    )
+    params = {"application": application.id, "applied_at": application.applied_at}
+    return list(tx.exec(_EARLIER, params=params))
 
 
 def recall_entry(tx: Tx, application: ApplicationRow, cv_digest: str) -> Recall:

@@ -14,7 +14,7 @@ from shortlist.engine.model.ledger import ModelCall, Purpose
 from shortlist.engine.outbox import Signal
 from shortlist.engine.prices import Price
 from shortlist.engine.store.database import Tx
-from shortlist.hiring.applications import events, moves
+from shortlist.hiring.applications import events, moves, rows
 from shortlist.hiring.applications.flags import Flag
 from shortlist.hiring.applications.stages import UNDECIDED, Stage
 from shortlist.hiring.applications.tables import ApplicationRow, Cv
@@ -50,10 +50,7 @@ class Estimate(BaseModel):
 
 
 def touched_by(tx: Tx, role: Role, new: RoleFile, *, lock: bool = False) -> list[ApplicationRow]:
-    undecided = select(ApplicationRow).where(
-        ApplicationRow.role == role.slug, col(ApplicationRow.stage).in_(UNDECIDED)
-    )
-    undecided = undecided.order_by(col(ApplicationRow.id))
+    undecided = rows.of_role(role.slug, rows.at_stage(UNDECIDED)).order_by(rows.ID)
     rubric_changes = new.rubric != role.file.rubric
     if not rubric_changes and new.rules == role.file.rules:
         return []
@@ -77,12 +74,13 @@ def estimate(tx: Tx, applications: list[ApplicationRow], new: RoleFile) -> Estim
         elif scored := scoring.complete_levels(tx, application, new.rubric):
             total = sum(level.score for level in scored[1].values())
             is_outdated = rules.has_outdated_answer(new.rules, application.answers)
+            in_part = Flag.PAGES_NOT_READ in application.flags
             route = route_for(
                 new.rubric,
                 scored[0],
                 total,
                 has_outdated_answer=is_outdated,
-                is_partly_read=Flag.PAGES_NOT_READ in application.flags,
+                is_partly_read=in_part,
             )
         else:
             request = scoring.request_for(tx, application, new.rubric, scorer)
@@ -108,13 +106,9 @@ def estimate(tx: Tx, applications: list[ApplicationRow], new: RoleFile) -> Estim
 
 def stopped_at_ceiling(tx: Tx, role: Role, *, lock: bool = False) -> list[ApplicationRow]:
     """Those for whom another call could have cost more than the change's preview allowed."""
-    stopped = select(ApplicationRow).where(
-        ApplicationRow.role == role.slug,
-        col(ApplicationRow.stage).in_(UNDECIDED),
-        col(ApplicationRow.step).is_(None),
-        ApplicationRow.problem == scoring.AT_THE_CEILING,
-    )
-    stopped = stopped.order_by(col(ApplicationRow.id))
+    at_ceiling = ApplicationRow.problem == scoring.AT_THE_CEILING
+    stopped = rows.of_role(role.slug, rows.at_stage(UNDECIDED), at_ceiling).order_by(rows.ID)
+    stopped = stopped.where(col(ApplicationRow.step).is_(None))
     return list(tx.exec(stopped.with_for_update() if lock else stopped))
 
 
@@ -122,9 +116,8 @@ def start(tx: Tx, application: ApplicationRow, *, by: str, paid_by_version: int 
     """It flags even a first score that is pending, so that an edit never sends an invite."""
     moves.begin_screening(application, paid_by_version)
     moves.flag(application, Flag.RESCORED)
-    events.record(
-        tx, application, "role_changed", "To be screened again.", by=by, signal=Signal.CHANGE
-    )
+    detail = "To be screened again."
+    events.record(tx, application, "role_changed", detail, by=by, signal=Signal.CHANGE)
 
 
 def catch_up(tx: Tx, application: ApplicationRow, role: Role) -> None:
@@ -163,15 +156,11 @@ def _against_rules(
 
 
 def _misses_no_rule(role: RoleFile, application: ApplicationRow) -> bool:
-    return all(
-        result.passed for result in rules.check(role.rules, application.answers, application.asked)
-    )
+    results = rules.check(role.rules, application.answers, application.asked)
+    return all(result.passed for result in results)
 
 
 def _gets_a_score(tx: Tx, application: ApplicationRow, role: RoleFile) -> bool:
     problem = tx.exec(select(Cv.problem).where(Cv.id == application.cv_id)).one()
-    return (
-        _misses_no_rule(role, application)
-        and problem is None
-        and Flag.PERSON_ONLY not in application.flags
-    )
+    can_be_scored = problem is None and Flag.PERSON_ONLY not in application.flags
+    return can_be_scored and _misses_no_rule(role, application)

@@ -19,17 +19,15 @@ from shortlist.hiring.applications.flags import Flag
 from shortlist.hiring.applications.stages import Move, ScreeningStep, Stage
 from shortlist.hiring.applications.tables import ApplicationRow, Cv
 from shortlist.hiring.roles.rubric import Criterion, Route, Rubric
-from shortlist.hiring.roles.tables import RubricVersion
-from shortlist.hiring.scoring.cap import room_under_cap
+from shortlist.hiring.roles.tables import Role, RubricVersion
 from shortlist.hiring.scoring.request import Level, Request, fingerprint
 from shortlist.hiring.scoring.tables import ScoringCall
 
 AT_THE_CEILING = "Another try could cost more than the preview allowed."
 _CALLS = (
     select(ScoringCall)
-    .where(
-        ScoringCall.application_id == bindparam("application"), ScoringCall.cv_id == bindparam("cv")
-    )
+    .where(ScoringCall.application_id == bindparam("application"))
+    .where(ScoringCall.cv_id == bindparam("cv"))
     .order_by(col(ScoringCall.at).desc())
 )
 
@@ -56,10 +54,8 @@ def begin(tx: Tx, application_id: str, scorer: str) -> PendingScore | None:
         return None
     request = _request(tx, application, calls, role.file.rubric, scorer)
     most = request.prompt.most_cost(ledger.price(tx.settings, scorer))
-    under_cap, under_preview = (
-        room_under_cap(tx, role, most),
-        _room_in_preview(tx, application, most),
-    )
+    under_cap = room_under_cap(tx, role, most)
+    under_preview = _room_in_preview(tx, application, most)
     if under_cap is Room.NEVER:
         faults.reach_cap(tx, role)
         return None
@@ -71,12 +67,10 @@ def begin(tx: Tx, application_id: str, scorer: str) -> PendingScore | None:
         return None
     if not outages.take_turn(tx, MODEL):
         return None
-    paid_for = {
-        "subject_id": application.id,
-        "part": application.paid_by_version,
-        "role": application.role,
-    }
-    reserved = ledger.reserve(tx, Purpose.SCORE, scorer, most, **paid_for)
+    id, part = application.id, application.paid_by_version
+    reserved = ledger.reserve(
+        tx, Purpose.SCORE, scorer, most, subject_id=id, part=part, role=role.slug
+    )
     return PendingScore(application.id, application.cv_id, request, reserved)
 
 
@@ -96,11 +90,10 @@ def finish(tx: Tx, made: PendingScore, reply: Reply) -> None:
         levels = made.request.levels_in(reply)
     except Failure as failure:
         spared = outages.failed(tx, MODEL, application.id, failure, tell_of_fault)
-        if (
-            not spared
-            and application.step is ScreeningStep.SCORE
-            and application.cv_id == call.cv_id
-        ):
+        is_still_wanted = (
+            application.step is ScreeningStep.SCORE and application.cv_id == call.cv_id
+        )
+        if is_still_wanted and not spared:
             _count_failure(tx, application, failure)
     else:
         call.levels = {fingerprint(c, call.scorer): levels[c.key] for c in made.request.criteria}
@@ -112,12 +105,10 @@ def _count_failure(tx: Tx, application: ApplicationRow, failure: Failure) -> Non
     application.scoring_failures += 1
     application.failures += 1
     settings = tx.settings
+    is_over_budget = application.failures >= settings.retry_budget
     if failure.kind is Kind.PERMANENT:
         _give_up(tx, application, failure.reason)
-    elif (
-        application.scoring_failures >= settings.model_tries
-        or application.failures >= settings.retry_budget
-    ):
+    elif application.scoring_failures >= settings.model_tries or is_over_budget:
         _give_up(tx, application, f"{failure.reason} Its tries are used up.")
     else:
         pause = failure.pause(settings.first_retry_after.span, application.scoring_failures)
@@ -166,9 +157,8 @@ def _request(
     from shortlist.cv.masking import mask
 
     known = _known(calls, rubric.criteria, scorer)
-    lines = mask(
-        tx.get_one(Cv, application.cv_id).lines, name=application.name, email=application.email
-    )
+    cv = tx.get_one(Cv, application.cv_id)
+    lines = mask(cv.lines, name=application.name, email=application.email)
     request = Request([c for c in rubric.criteria if c.key not in known], lines)
     was_cut_off = any(call.cut_off for call in calls)
     return replace(request, max_tokens=MAX_TOKENS_AFTER_CUT_OFF) if was_cut_off else request
@@ -193,3 +183,10 @@ def _give_up(tx: Tx, application: ApplicationRow, reason: str) -> None:
         application.route = Route.REVIEW
     if application.stage is Stage.SCREENING:
         moves.make(tx, application, Move.ROUTE_TO_REVIEW)
+
+
+def room_under_cap(tx: Tx, role: Role, most: float) -> Room:
+    """A role's scoring counts under its cap, and so do the drafts and trials of its rubric."""
+    if (cap := role.file.spend_cap_usd) is None:
+        return Room.NOW
+    return ledger.room(tx, most, cap, ledger.of_role(role.slug, Purpose.SCORE, Purpose.DRAFT_JOB))

@@ -67,7 +67,8 @@ def check(tx: Tx, application_id: str, read: tuple[str, Reading] | None) -> Appl
     if failed := [f"“{result.question}”" for result in application.rules if not result.passed]:
         _finish(tx, application, role, Route.DECLINE, None, f"Did not meet {', '.join(failed)}.")
     elif cv.problem or Flag.PERSON_ONLY in application.flags:
-        _finish(tx, application, role, Route.REVIEW, None, _why_unscored(cv))
+        why = Problem(cv.problem).message if cv.problem else "For a person to read."
+        _finish(tx, application, role, Route.REVIEW, None, why)
     else:
         moves.await_score(application)
         _route_if_scored(tx, application, role, cv)
@@ -83,19 +84,12 @@ def route(tx: Tx, application_id: str) -> ApplicationRow:
 
 
 def invite_if_nothing_holds_it(tx: Tx, application: ApplicationRow, role: Role) -> bool:
-    if application.route is not Route.INVITE or invite_waits_for_a_person(
-        role.file, application.flags
-    ):
-        return False
-    if role.filled_at:
+    waits = role.filled_at or invite_waits_for_a_person(role.file, application.flags)
+    if application.route is not Route.INVITE or waits:
         return False
     moves.make(tx, application, Move.ROUTE_TO_INVITE)
     ledger.queue(tx, application, MailKind.INVITE)
     return True
-
-
-def _why_unscored(cv: Cv) -> str:
-    return Problem(cv.problem).message if cv.problem else "For a person to read."
 
 
 def _keep_reading(tx: Tx, application: ApplicationRow, cv_id: str, reading: Reading) -> None:
@@ -119,7 +113,10 @@ def _route_if_scored(tx: Tx, application: ApplicationRow, role: Role, cv: Cv) ->
     scorer, levels = scored
     criteria = quoted(rubric.criteria, levels, cv.lines)
     total = sum(criterion.score for criterion in criteria)
-    is_outdated = Flag.OUTDATED_ANSWER in application.flags
+    is_outdated, in_part = Flag.OUTDATED_ANSWER in application.flags, bool(cv.unread_pages)
+    route = route_for(
+        rubric, scorer, total, has_outdated_answer=is_outdated, is_partly_read=in_part
+    )
     score = Score(
         application_id=application.id,
         cv_id=cv.id,
@@ -128,13 +125,7 @@ def _route_if_scored(tx: Tx, application: ApplicationRow, role: Role, cv: Cv) ->
         criteria=criteria,
         total=total,
         out_of=rubric.out_of,
-        route=route_for(
-            rubric,
-            scorer,
-            total,
-            has_outdated_answer=is_outdated,
-            is_partly_read=bool(cv.unread_pages),
-        ),
+        route=route,
         at=tx.now,
     )
     tx.add(score)

@@ -81,9 +81,8 @@ class OwnView:
 def own_view(tx: Tx, application: ApplicationRow) -> OwnView:
     role = rows.role(tx, application.role)
     stage, round, booking = _as_last_told(tx, application)
-    filename, problem = tx.exec(
-        select(Cv.filename, Cv.problem).where(Cv.id == application.cv_id)
-    ).one()
+    cv = select(Cv.filename, Cv.problem).where(Cv.id == application.cv_id)
+    filename, problem = tx.exec(cv).one()
 
     interviews = availability.interviews(tx, application)
 
@@ -121,11 +120,8 @@ def own_view(tx: Tx, application: ApplicationRow) -> OwnView:
 def _as_last_told(tx: Tx, application: ApplicationRow) -> tuple[Stage, int, Booking | None]:
     verdict = verdicts.undoable(tx, application)
     stage = verdict.stage_before if verdict else application.stage
-    round = (
-        application.round - 1
-        if verdict and verdict.decision is Decision.ADVANCE
-        else application.round
-    )
+    is_advancing = verdict and verdict.decision is Decision.ADVANCE
+    round = application.round - 1 if is_advancing else application.round
     if stage not in MOVES[Move.BOOK]:
         # A missed rule ends screening at once, so the end of screening would give it away.
         return Stage.REVIEW if stage is Stage.SCREENING else stage, round, None
@@ -137,9 +133,7 @@ def _as_last_told(tx: Tx, application: ApplicationRow) -> tuple[Stage, int, Book
         return Stage.BOOKED, round, booking
     if verdict and application.stage is Stage.HIRED:
         # The mail that cancels a hire's interview says that we will be in touch, and asks nothing.
-        since = (
-            mail for mail in ledger.to_applicant(tx, application) if mail.queued_at >= verdict.at
-        )
+        since = (m for m in ledger.to_applicant(tx, application) if m.queued_at >= verdict.at)
         if stage is Stage.BOOKED and any(mail.kind is MailKind.CANCELLATION for mail in since):
             return Stage.HIRED, round, None
     return Stage.INVITED if stage is Stage.BOOKED else stage, round, None

@@ -119,11 +119,8 @@ def _verdict_set_aside(tx: Tx, application: ApplicationRow) -> Iterator[None]:
     """
     hire = verdicts.latest(tx, application) if application.stage is Stage.HIRED else None
     unsent = verdicts.undoable(tx, application)
-    if (
-        hire
-        or application.stage is Stage.DECLINED
-        or (unsent and unsent.decision is Decision.ADVANCE)
-    ):
+    is_advancing = unsent and unsent.decision is Decision.ADVANCE
+    if hire or application.stage is Stage.DECLINED or is_advancing:
         verdicts.take_back(tx, application.id, by=f"a booking by {APPLICANT}")
     yield
     if hire:

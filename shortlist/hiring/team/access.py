@@ -21,6 +21,7 @@ from shortlist.engine.mail.tables import Mail
 from shortlist.engine.outbox import Event
 from shortlist.engine.reviewers import Kind, Reviewer
 from shortlist.engine.store.database import Tx
+from shortlist.hiring.applications import rows
 from shortlist.hiring.applications.tables import ApplicationRow
 from shortlist.hiring.roles.tables import Role
 
@@ -86,9 +87,7 @@ def admit(
 
 def visible(tx: Tx, person: Reviewer, application_ids: Collection[str]) -> set[str]:
     """Those of these applications that exist, in a role that the person sees."""
-    found = select(ApplicationRow.id, ApplicationRow.role).where(
-        col(ApplicationRow.id).in_(application_ids)
-    )
+    found = select(rows.ID, ApplicationRow.role).where(rows.ID.in_(application_ids))
     return {id for id, role in tx.exec(found) if may(person, Right.READ, role)}
 
 

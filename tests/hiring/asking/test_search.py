@@ -49,7 +49,7 @@ def test_an_address_is_found_and_erased_with_either_apostrophe(desk):
 
     for typed in ("O’Brien@example.org", "o'brien@example.org"):
         assert [one.id for one in desk.ask(listing.search, typed)] == [id]
-        assert [one.id for one in desk.ask(records.under_address, typed)[0]] == [id]
+        assert [one.id for one in desk.ask(records.applications_under, typed)] == [id]
     assert desk.do(erasure.erase_address, "o’brien@example.org", by="Rita").rows["thread"] == 1
 
 

@@ -20,7 +20,7 @@ from shortlist.hiring.drafting.calls import JobCall
 from shortlist.hiring.drafting.request import Request
 from shortlist.hiring.privacy import erasure
 from shortlist.hiring.role_changes import editing
-from shortlist.hiring.roles import role_templates
+from shortlist.hiring.roles import role_file
 from tests.hiring.careers.form import ADVERT, drafted
 from tests.support import model as stand_in
 from tests.support import people
@@ -191,7 +191,7 @@ def test_with_no_key_a_template_fills_in_the_rubric_and_keeps_the_advert(make_de
     assert "The role is open" in editor.press("Create the role").text
     role = desk.ask(rows.role, "bookkeeper").file
     assert (role.description, role.rubric.criteria[0].title) == ("Ours", "Ledgers and reconciling")
-    for template in role_templates.templates().values():
+    for template in role_file.templates().values():
         assert desk.ask(editing.preview, template).warnings == []
 
 
