@@ -9,6 +9,7 @@ from shortlist.engine.outbox import Event
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import Line, checked, mail_address
 from shortlist.engine.web.addresses import web_address
+from shortlist.seeking.postings.identity import finished
 from shortlist.seeking.postings.posting import Apply, Posting
 from shortlist.seeking.pursuits import rows, sheet, tracking
 from shortlist.seeking.pursuits.rows import APPLIED, PursuitRows
@@ -34,10 +35,10 @@ def correct(tx: Tx, id: str, typed: Mapping[str, str], revision: int | None = No
         raise Conflict("This posting's words come from its source, so they cannot be changed.")
     if not stored.version:
         raise Conflict("This posting's text was dropped. If it is still open, add it again.")
-    if posting.identity.startswith("hand:"):
-        # It was recorded with no address, so its company and title are how it is recognised.
-        posting = posting.model_copy(update={"aliases": [tracking.name_identity(posting)]})
+    posting = posting.model_copy(update={"aliases": _aliases(before, posting)})
     keeping.rewrite(tx, search, stored, posting)
+    if stored.stage in APPLIED:
+        tracking.skip_proposals_for(tx, [stored])
     if one and one.stage in _HAS_DOCUMENTS and (one.pursuit.packet or one.stage is Stage.PREPARING):
         one.pursuit.retries_left = tx.settings.retry_budget
         rows.move(tx, one, Stage.PREPARING, "You corrected the posting. Check the letter.")
@@ -89,6 +90,14 @@ def _corrected(posting: Posting, typed: Mapping[str, str]) -> Posting:
             raise Invalid({"to": str(error)}) from None
         changes["apply"] = Apply(channel="mail" if is_mail else "form", to=to)
     return posting.model_copy(update=changes)
+
+
+def _aliases(before: Posting, posting: Posting) -> list[str]:
+    """Those that it would have if it had been typed rightly, so that a repeat is recognised."""
+    if posting.identity.startswith("hand:"):
+        # It was recorded with no address, so its company and title are how it is recognised.
+        return [tracking.name_identity(posting)]
+    return sorted({*before.aliases} - {*finished(before).aliases} | {*finished(posting).aliases})
 
 
 def _correct_date(tx: Tx, one: PursuitRows | None, typed: str) -> bool:

@@ -74,7 +74,9 @@ class PursuitRows:
     def may_have_been_sent(self) -> bool:
         """By Shortlist itself, whose record of that is what prevents a second application."""
         is_sent = self.pursuit.status is SendStatus.SENT
-        return is_sent or self.is_leaving or self.stage is Stage.UNKNOWN
+        # One that left in doubt keeps that status when the user says that it arrived.
+        is_in_doubt = self.pursuit.status is SendStatus.UNKNOWN and self.stage in APPLIED
+        return is_sent or is_in_doubt or self.is_leaving or self.stage is Stage.UNKNOWN
 
     @property
     def can_be_edited(self) -> bool:

@@ -68,13 +68,16 @@ def record(tx: Tx, made: OutsideApplication) -> tuple[str, bool]:
 def record_each(tx: Tx, made: Sequence[OutsideApplication]) -> list[tuple[str, bool]]:
     """Also skips any proposal for the same job, which a sweep may have made already."""
     recorded = [_record(tx, one) for one in made]
-    new = [search_rows.posting(tx, id) for id, is_new in recorded if is_new]
+    skip_proposals_for(tx, [search_rows.posting(tx, id) for id, is_new in recorded if is_new])
+    return recorded
+
+
+def skip_proposals_for(tx: Tx, recorded: Sequence[StoredPosting]) -> None:
     unsent = col(StoredPosting.stage).in_((Stage.PREPARING, Stage.PROPOSED, Stage.APPROVED))
     for one in rows.where(tx, search_rows.lock_search(tx), unsent):
-        if not one.is_leaving and likeness.is_recorded(one.posting, new):
+        if not one.is_leaving and likeness.is_recorded(one.posting, recorded):
             reason = "You recorded an application to this company for this title."
             rows.move(tx, one, Stage.SKIPPED, reason)
-    return recorded
 
 
 def _record(tx: Tx, made: OutsideApplication) -> tuple[str, bool]:

@@ -187,6 +187,8 @@ class _Batch:
             self.add(PostingText, posting_id=stored.id, text=posting.text)
             self.take(stored, posting, origin, source_id)
             self._new[stored.id], stored.revision = stored, 1
+        elif stored.version and origin is None and posting.identity.startswith("text:"):
+            pass  # The same words are pasted again, which must not undo the user's corrections.
         elif stored.id not in self._new and _speaks_for(stored, origin, source_id):
             if stored.version != posting.version:
                 self._tx.merge(PostingText(posting_id=stored.id, text=posting.text))

@@ -5,8 +5,17 @@ from datetime import UTC, datetime
 import pytest
 
 from shortlist.engine.errors import Conflict
+from shortlist.engine.failures import Failure, Kind
 from shortlist.seeking.documents import markdown_cv
-from shortlist.seeking.pursuits import correcting, deciding, proposing, sheet, tracking, views
+from shortlist.seeking.pursuits import (
+    correcting,
+    deciding,
+    proposing,
+    sheet,
+    submitting,
+    tracking,
+    views,
+)
 from shortlist.seeking.search import status
 from tests.seeking.boards import Job
 from tests.seeking.pursuits.pursuer import BY_MAIL, by_mail
@@ -126,3 +135,54 @@ def test_a_change_of_profile_keeps_the_mornings_summary(make_pursuer, temporal):
 def test_a_tailored_cv_keeps_words_that_look_like_markup(words):
     [block] = markdown_cv.parse(f"- {words} **too**<br>")
     assert block.text == f"{words} too"
+
+
+def paste(ada, **typed):
+    before = {one.id for one in ada.postings()}
+    ada.visitor().open("/app/add").press("Add it", {"text": PASTED} | typed)
+    return next((one.id for one in ada.postings() if one.id not in before), None)
+
+
+def prepared(ada, id):
+    ada.do(proposing.pursue, id)
+    ada.work()
+    return id
+
+
+def test_one_that_left_in_doubt_and_then_proved_to_have_arrived_stays(ada):
+    [id] = ada.begin(by_mail(1))
+    ada.approve(id)
+    ada.step(key := ada.key(id))
+    submission = ada.do(submitting.begin, key)
+    token = ada.do(submitting.claim, submission)
+    ada.do(submitting.report, submission, token, Failure(Kind.IN_DOUBT, "No reply came."))
+    assert ada.card(id).stage == "unknown"
+    ada.do(tracking.mark, id, "interview")
+    with pytest.raises(Conflict, match="record stays"):
+        ada.do(correcting.remove, id)
+
+
+def test_a_corrected_posting_is_known_when_it_is_pasted_again(ada):
+    ada.begin()
+    right = {"title": "Python Developer", "company": "Bolt"}
+    ada.do(correcting.correct, id := paste(ada), right)
+    assert ada.send(prepared(ada, id)).stage == "submitted"
+    assert paste(ada, **right) is None and paste(ada) is None
+    assert (ada.card(id).stage, ada.card(id).title) == ("submitted", "Python Developer")
+
+
+def test_a_posting_that_is_corrected_into_one_that_was_sent_does_not_go(ada):
+    ada.begin()
+    ada.send(prepared(ada, paste(ada, title="Python Developer")))
+    ada.do(correcting.correct, id := prepared(ada, paste(ada)), {"title": "Python Developer"})
+    ada.work()
+    with pytest.raises(Conflict, match="applied for this posting already"):
+        ada.approve(id)
+
+
+def test_a_corrected_record_stops_a_proposal_for_the_same_job(ada):
+    [id] = ada.begin(by_mail(1))
+    ada.approve(id)
+    record(ada, company="Amce", title="Python Developer").press("Correct it", company="Acme")
+    ada.work()
+    assert ada.card(id).stage == "skipped" and not ada.applications()
