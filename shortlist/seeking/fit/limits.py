@@ -68,7 +68,7 @@ def _title(title: str, wanted: list[str]) -> _Finding:
     if True in answers:
         return "yes", f"The title has “{answers[True]}”."
     if None in answers:
-        return "unknown", f"The title has words that begin like “{answers[None]}”."
+        return "unknown", f"The title has words that resemble “{answers[None]}”."
     return "no", lacks_title(wanted)
 
 

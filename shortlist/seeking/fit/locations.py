@@ -2,8 +2,10 @@
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import pairwise
+
+import pycountry
 
 from shortlist.seeking.fit.gazetteer import Place, gazetteer, key, without_dots
 
@@ -57,7 +59,9 @@ def read(text: str) -> Location:
     places: list[Namesakes] = []
     is_everywhere = is_open = is_vague = has_bare_remote = has_surroundings = False
     for names, rest in _alternatives(tokens, keys):
+        at_home = [town for pair in pairwise(names) for town in _with_own_code(*pair, tokens)]
         found, is_qualified = _qualified(names, tokens)
+        is_open |= bool(at_home) and not any(town in one for town in at_home for one in found)
         unread = rest - _NO_PLACE
         is_sure = is_qualified or any(one[0].population >= WELL_KNOWN for one in found)
         places += found
@@ -135,6 +139,22 @@ def _qualified(names: list[_Name], tokens: list[str]) -> tuple[list[Namesakes], 
             spent.add(first.start)
     kept = [_largest_first(name.places) for name in names if name.start not in spent]
     return kept, bool(spent)
+
+
+def _with_own_code(name: _Name, after: _Name, tokens: list[str]) -> list[Place]:
+    """In "Barcelona, CT" the code may be of the city's own region, and not of Connecticut."""
+    code = " ".join(tokens[after.start : after.end])
+    cities = [one for one in name.places if one.kind == "town" and one.population >= WELL_KNOWN]
+    return [
+        city
+        for city in cities
+        if any(f"{country}-{code}" in _region_codes() for country in city.countries)
+    ]
+
+
+@cache
+def _region_codes() -> frozenset[str]:
+    return frozenset(region.code for region in pycountry.subdivisions)
 
 
 def _inside(name: _Name, areas: _Name) -> Namesakes:

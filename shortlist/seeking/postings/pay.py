@@ -14,7 +14,7 @@ _PERIODS: dict[Period, str] = {
     "hour": r"hour(?:ly)?|hr|(?<=/)h",
     "day": r"day|daily",
     "week": r"(?<!bi-)(?<!2 )week(?:ly)?",
-    "month": r"(?<!semi-)(?<![2-9] )month(?:ly)?|mo",
+    "month": r"(?<!semi-)(?<![2-9] )(?<!twice a )(?<!twice )month(?:ly)?|mo",
     "year": r"year(?:ly)?|yr|annual(?:ly)?|annum|p\.?a",
 }
 _SIGNS = {"CA$": "CAD", "AU$": "AUD", "NZ$": "NZD", "US$": "USD", "C$": "CAD", "A$": "AUD"}
@@ -45,8 +45,12 @@ _SUM = re.compile(
 )
 _NOT_PAY = re.compile(r"\+? ?(?:%|(?:mm?|bn?|t|[mb]illions?|trillion|lpa|lakhs?|l)\b)", re.I)
 _AT_LEAST = re.compile(
-    r"\b(?:from|at least|start\w*(?: \w+)?|min\w*(?: \w+){0,2}|over|ab)\W*$", re.I
+    r"\b(?:from|at least|start\w*(?: \w+)?|min\w*(?: \w+){0,2}|over|ab"
+    r"|above|more than|(?:excess|upwards|north) of)\W*$",
+    re.I,
 )
+_OR_MORE = re.compile(rf"{_PER} ?(?:(?:or|and) (?:more|up|above|higher|over)|upwards?|minimum)\b")
+STRONG = ("USD", "EUR", "GBP", "CAD", "AUD", "NZD", "SGD", "CHF")
 _MOST_AN_HOUR, _LEAST_A_YEAR, _NO_YEARS_PAY = 200, 20_000, 10_000
 
 
@@ -92,13 +96,15 @@ def pay_of(least: Any, most: Any, currency: Any, period: Any = None) -> Pay | No
     low, high = _number(least), _number(most)
     if not (top := high or low):
         return None
-    per = period_in(str(period)) if period else _evident_period(top)
+    code = currency.strip().upper() if isinstance(currency, str) else ""
+    # 45,000 kronor are a month's pay, and 45,000 dollars a year's.
+    is_unclear = code not in ("", *STRONG) and _LEAST_A_YEAR <= top < _LEAST_A_YEAR * 10
+    per = period_in(str(period)) if period else None if is_unclear else _evident_period(top)
     # Boards offer "a year" first, and employers leave it so for an hourly wage.
     if per == "year" and top < _NO_YEARS_PAY:
         per = _evident_period(top)
     if not per:
         return None
-    code = currency.strip().upper() if isinstance(currency, str) else ""
     return Pay(min=low, max=high, currency=code if code.isalpha() else None, period=per)
 
 
@@ -127,7 +133,7 @@ def sums_in(words: str, currency: str | None = None) -> Iterator[Sum]:
             most = second * 1000
         elif re.search(r"(?:up to|max\w*(?: of)?)\W*$", before, re.I):
             least = None
-        elif after[:1] == "+" or _AT_LEAST.search(before):
+        elif after[:1] == "+" or _OR_MORE.match(after) or _AT_LEAST.search(before):
             most = None
         period = period_in(re.split(r"[+,;(.]|plus|and|with", after.replace("p.a", "pa"))[0][:30])
         yield Sum(least, most, own, period or period_in(found[0]), *found.span(), is_first)

@@ -6,14 +6,14 @@ from itertools import islice
 from typing import NamedTuple
 
 from shortlist.seeking.postings.asides import sentences
-from shortlist.seeking.postings.pay import CODES, Pay, Sum, period_in, sums_in
+from shortlist.seeking.postings.pay import CODES, STRONG, Pay, Sum, period_in, sums_in
 from shortlist.seeking.postings.posting import Posting, Workplace
 
 _LONGEST = 1000  # Characters of a sentence. One that is longer is no statement of terms.
 _MOST_SUMS = 12  # In one sentence, since each is read with all the words before it.
 _HEADING_REACH = 4  # Lines below "Salary" that may be bare amounts.
 _PLAUSIBLE_A_YEAR = 10_000, 1_500_000
-_STRONG = ("USD", "EUR", "GBP", "CAD", "AUD", "NZD", "SGD", "CHF")
+_LARGEST_BENEFIT = 25_000
 _MONEY = ("$", "£", "€", "₹", *CODES)
 
 _PAY = (
@@ -25,6 +25,7 @@ _OTHER_MONEY = (
     r"bonus\w*|stipends?|allowances?|budgets?|reimburs\w+|commissions?|variable|equity|stock"
     r"|options|credits?|match\w*|relocation|referrals?|insurance|benefits?|vouchers?|contribut\w+"
     r"|arr|acvs?|quotas?|deals?|revenue|contracts|funding|raised|spend\w*|sales|pipeline|savings"
+    r"|differentials?|(?:extra|additional)(?=[ ]$)"
 )
 _LABEL = re.compile(rf"\b(?:(?P<pay>{_PAY})|(?P<other>{_OTHER_MONEY}))\b", re.I)
 # Where the words about one amount end, and those about the next thing begin.
@@ -145,7 +146,7 @@ def _pay_in_sentence(sentence: str, above: str) -> Iterator[_Stated]:
         label = _label(one, sentence, above)
         if label == "pay" and (pay := one.pay(period_in(sentence[: one.start][-60:]))):
             least, most = _PLAUSIBLE_A_YEAR
-            if least <= pay.yearly and (pay.yearly <= most or pay.currency not in _STRONG):
+            if least <= pay.yearly and (pay.yearly <= most or pay.currency not in STRONG):
                 yield _Stated(pay, sentence)
 
 
@@ -154,6 +155,10 @@ def _label(one: Sum, sentence: str, above: str) -> str | None:
     after = _NEXT_THING.split(sentence[one.end :])[0].split()[:4]
     if named := _LABEL.search(" ".join(after)):
         return named.lastgroup
+    # "We pay up to $10,000 a year for tuition."
+    is_small = one.period in (None, "year") and 1000 <= (one.most or 0) <= _LARGEST_BENEFIT
+    if is_small and not one.is_a_range and {"for", "toward", "towards"} & {*after}:
+        return "other"
     before = [found.lastgroup for found in _LABEL.finditer(sentence[: one.start])]
     # A sentence that begins with the salary may go on "for this sales role, without bonus, is".
     if before and one.is_a_range and one.is_first and before[0] == "pay":
