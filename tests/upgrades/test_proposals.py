@@ -34,7 +34,7 @@ def opened(tmp_path, database_url, change):
 @pytest.mark.both_engines
 def test_keywords_propose_nothing_for_those_who_wait(tmp_path, database_url):
     change = """UPDATE score SET scorer = 'keywords', route = 'decline';
-        UPDATE application SET route = 'decline', flags = '["keyword_scorer", "unticked"]'
+        UPDATE thread SET route = 'decline', flags = '["keyword_scorer", "unticked"]'
         WHERE score_id IS NOT NULL"""
     with opened(tmp_path, database_url, change) as database, database.write() as tx:
         waiting, declined = (

@@ -51,7 +51,7 @@ def test_a_remote_role_is_telecommute_with_its_country(desk, outsider):
         ({"workplace": "remote", "country": "DE"}, ["DE"], "remote"),
         ({"workplace": "onsite", "pay": {"min": 9.5, "max": 9.5, "currency": "EUR"}}, [], "onsite"),
         (
-            {"location": "Remote (UK)", "pay": {"max": 300, "currency": "GBP"}},
+            {"location": "Remote (UK)", "pay": {"max": 30000, "currency": "GBP"}},
             ["Remote (UK)"],
             "remote",
         ),
