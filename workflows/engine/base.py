@@ -82,6 +82,9 @@ async def wait_for_deadline(
         await workflow.wait_condition(unless, timeout=timeout, timeout_summary=summary)
     except TimeoutError:
         return True
+    # Python 3.11 drops a cancellation that comes just as a wait with a timeout ends.
+    if (task := asyncio.current_task()) and task.cancelling():
+        raise asyncio.CancelledError
     return False
 
 
