@@ -104,9 +104,8 @@ def settle(tx: Tx, call: ModelCall, used: Reply) -> bool:
 def keep_only_cost(tx: Tx, subject_ids: Sequence[str]) -> int:
     """For an erasure, after which reports and caps must still be right. Returns how many calls."""
     theirs = update(ModelCall).where(col(ModelCall.subject_id).in_(subject_ids))
-    cleared = theirs.values(
-        subject_id=None, at=tx.now, finished=True, tokens_in=0, tokens_out=0, unaccounted_usd=0
-    )
+    # A call that is still out is never settled after this, so its reservation stays.
+    cleared = theirs.values(subject_id=None, at=tx.now, finished=True, tokens_in=0, tokens_out=0)
     return tx.exec(cleared).rowcount
 
 
