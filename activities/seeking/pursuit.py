@@ -85,11 +85,11 @@ class PursuitActivities(Activities):
         draft, note = None, job.note
         if job.call and self._model:
             reply = await self._model.call(job.call[1].prompt)
-            if (outcome := await self._do(preparing.take_reply, job, reply)) is None:
+            if (outcome := await self._record(preparing.take_reply, job, reply)) is None:
                 return
             draft, note = (outcome, None) if isinstance(outcome, Draft) else (None, outcome)
         made = await asyncio.to_thread(assemble, job.inputs, draft, note, self._reader)
-        await self._do(preparing.propose, job, *made)
+        await self._record(preparing.propose, job, *made)
 
     async def _submit(self, submission: Submission) -> None:
         packet, settings, token = submission.packet, self._database.settings, None
@@ -109,9 +109,9 @@ class PursuitActivities(Activities):
                     await smtp.address(server, settings, packet.apply.to)
                     if deadline := await claim():
                         await smtp.hand_over(server, message, deadline)
-                        await self._do(submitting.report, submission, token, None)
+                        await self._record(submitting.report, submission, token, None)
             elif deadline := await claim():
                 await channels.to_a_shortlist(self._fetcher, submission, deadline)
-                await self._do(submitting.report, submission, token, None)
+                await self._record(submitting.report, submission, token, None)
         except Failure as failure:
-            await self._do(submitting.report, submission, token, failure)
+            await self._record(submitting.report, submission, token, failure)
