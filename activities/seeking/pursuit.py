@@ -44,7 +44,7 @@ class PursuitActivities(Activities):
     @activity.defn
     @slow(minutes(30))
     async def fetch_posting(self, id: str) -> PursuitState:
-        if check := await self._database.ask(checking.due, id):
+        if check := await self._do(checking.due, id):
             await self._do(checking.report, check, await self._fetch(check))
         return await self.load_pursuit(id)
 
