@@ -51,7 +51,7 @@ def receipts(as_json: AsJson = False) -> None:
                 r.id,
                 instant(r.requested_at),
                 r.by,
-                r.rows.get("thread", 0),
+                r.rows.get("thread", 0),  # The table of applications.
                 sum(r.rows.values()),
                 r.runs,
                 instant(r.checked_at) if r.checked_at else "not yet",

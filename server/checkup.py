@@ -4,13 +4,12 @@ import asyncio
 from contextlib import suppress
 from datetime import timedelta
 
-from temporalio.api.common.v1 import WorkflowExecution
-from temporalio.api.workflowservice.v1 import DeleteWorkflowExecutionRequest
 from temporalio.client import Client, WorkflowFailureError
 from temporalio.service import RPCError
 from temporalio.worker import Worker
 
 from activities.engine.checkup import answer_checkup
+from activities.engine.erasure import delete_run
 from server import temporal
 from shortlist.engine.errors import Refused
 from shortlist.engine.settings import Settings
@@ -75,9 +74,5 @@ async def _completes(client: Client, queue: str) -> bool:
         return False
     # Or a monitor that runs `doctor` each minute would fill the disk with histories.
     with suppress(RPCError):
-        await client.workflow_service.delete_workflow_execution(
-            DeleteWorkflowExecutionRequest(
-                namespace=client.namespace, workflow_execution=WorkflowExecution(workflow_id=id)
-            )
-        )
+        await delete_run(client, id)
     return True

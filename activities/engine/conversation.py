@@ -12,7 +12,7 @@ from shortlist.engine.model.interface import Model, Reply
 from shortlist.engine.store.database import Database
 
 
-class Conversing(Activities):
+class AskActivities(Activities):
     def __init__(
         self, database: Database, model: Model | None, assistant: Assistant[Any, Any]
     ) -> None:

@@ -45,13 +45,7 @@ class ErasureActivities(Activities):
         # Counted first: a crash in between must not leave the receipt short.
         await self._do(erasures.count_runs, erasure_id, len(runs))
         for workflow_id, run_id in sorted(runs):
-            run = WorkflowExecution(workflow_id=workflow_id, run_id=run_id)
-            with unless_gone():
-                await client.workflow_service.delete_workflow_execution(
-                    DeleteWorkflowExecutionRequest(
-                        namespace=client.namespace, workflow_execution=run
-                    )
-                )
+            await delete_run(client, workflow_id, run_id)
         return len(runs)
 
     @activity.defn
@@ -68,6 +62,13 @@ def unless_gone() -> Iterator[None]:
     except RPCError as error:
         if error.status is not RPCStatusCode.NOT_FOUND:
             raise
+
+
+async def delete_run(client: Client, workflow_id: str, run_id: str = "") -> None:
+    run = WorkflowExecution(workflow_id=workflow_id, run_id=run_id)
+    request = DeleteWorkflowExecutionRequest(namespace=client.namespace, workflow_execution=run)
+    with unless_gone():
+        await client.workflow_service.delete_workflow_execution(request)
 
 
 async def _runs(client: Client, workflow_ids: list[str]) -> set[tuple[str, str]]:

@@ -5,16 +5,16 @@ from contextlib import AsyncExitStack
 
 from temporalio.client import Client
 
-from activities.engine.conversation import Conversing
+from activities.engine.conversation import AskActivities
 from activities.engine.erasure import unless_gone
 from activities.engine.outage import OutageActivities
 from activities.hiring.application import ApplicationActivities
 from activities.hiring.draft_job import DraftJobActivities
+from activities.hiring.erasure import HiringErasureActivities
 from activities.hiring.inbox import CalendarActivities, InboxActivities
 from activities.hiring.mail import MailActivities
 from activities.hiring.roles import RoleActivities
 from activities.hiring.screening import ScreeningActivities
-from activities.hiring.shared import HiringErasureActivities
 from server.worker.notifier import keep_telling
 from server.worker.workers import ActivitiesByQueue, activities_of, run_workers
 from shortlist.cv.reader import MAX_CHILDREN, Reader
@@ -78,7 +78,7 @@ async def work(database: Database, client: Client) -> None:
             # Twice the calls at once, so that the next step is at hand when a call ends.
             TaskQueue.MODEL: (2 * settings.model_concurrency, [screening.score_cv]),
             TaskQueue.MAIL: (settings.smtp_concurrency, activities_of(MailActivities(database))),
-            TaskQueue.ASK: (8, activities_of(drafting, Conversing(database, model, ASSISTANT))),
+            TaskQueue.ASK: (8, activities_of(drafting, AskActivities(database, model, ASSISTANT))),
         }
         await _connect_mailbox(database, client)
         stack.callback(asyncio.create_task(keep_telling(database, news)).cancel)

@@ -1,4 +1,4 @@
-"""Keeping a Temporal Schedule for each daily_schedule."""
+"""Keeps a Temporal Schedule for each workflow that runs at the same times each day."""
 
 from contextlib import suppress
 from datetime import time, timedelta

@@ -2,11 +2,10 @@
 
 from collections.abc import Callable
 from contextlib import AsyncExitStack
-from typing import Any
 
 from temporalio.client import Client
 
-from activities.engine.conversation import Conversing
+from activities.engine.conversation import AskActivities
 from activities.engine.erasure import ErasureActivities
 from activities.engine.mail import NoticeActivities
 from activities.engine.outage import OutageActivities
@@ -44,17 +43,12 @@ async def work(
     async with AsyncExitStack() as stack:
         fetcher = await stack.enter_async_context(open_fetcher())
         model = await stack.enter_async_context(open_model(settings))
-        erasing, probing = (
-            ErasureActivities(database, privacy.sign_off),
-            OutageActivities(database, SearchWork()),
-        )
         pursuing = PursuitActivities(database, fetcher, model, stack.enter_context(Reader()))
         sweeping = SweepActivities(database, fetcher, model)
-        short: list[Callable[..., Any]] = [
-            sweeping.begin_sweep,
-            sweeping.sources_due,
-            sweeping.filter_postings,
-        ]
+        short = activities_of(
+            ErasureActivities(database, privacy.sign_off), OutageActivities(database, SearchWork())
+        )
+        short += [sweeping.begin_sweep, sweeping.sources_due, sweeping.filter_postings]
         short += [sweeping.rank_postings, sweeping.postings_due, sweeping.propose_postings]
         short += [pursuing.load_pursuit, pursuing.expire_approval, pursuing.remind_to_follow_up]
         web = [sweeping.fetch_source, pursuing.fetch_posting]
@@ -64,10 +58,10 @@ async def work(
             pursuing.submit_application,
         ]
         queues: ActivitiesByQueue = {
-            TaskQueue.MAIN: (8, [*activities_of(erasing, probing), *short]),
+            TaskQueue.MAIN: (8, short),
             TaskQueue.WEB: (SOURCES_AT_ONCE, web),
             TaskQueue.MODEL: (settings.model_concurrency, paid),
             TaskQueue.MAIL: (settings.smtp_concurrency, leaving),
-            TaskQueue.ASK: (2, activities_of(Conversing(database, model, ASSISTANT))),
+            TaskQueue.ASK: (2, activities_of(AskActivities(database, model, ASSISTANT))),
         }
         await run_workers(database, client, EVERY_WORKFLOW, queues, SUBJECTS, sweeps.tidy_up)

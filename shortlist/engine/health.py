@@ -12,6 +12,7 @@ from shortlist.engine.faults import current
 from shortlist.engine.installation import LONGEST_LAG, has_a_worker
 from shortlist.engine.outbox import Event
 from shortlist.engine.store.database import Database, Tx
+from shortlist.engine.store.transaction import is_postgresql
 
 log = logging.getLogger(__name__)
 
@@ -20,9 +21,7 @@ _LARGEST_WRITE = 10 * 2**20  # An application with the largest CV.
 
 def can_store(tx: Tx) -> bool:
     """False on a standby."""
-    connection = tx.connection()
-    is_postgresql = connection.dialect.name == "postgresql"
-    return not is_postgresql or connection.scalar(text("SHOW transaction_read_only")) != "on"
+    return not is_postgresql(tx) or tx.scalar(text("SHOW transaction_read_only")) != "on"
 
 
 def try_a_write(database: Database, *, large: bool = False) -> None:

@@ -11,8 +11,6 @@ from shortlist.engine.store.database import Tx
 
 
 class Installation(SQLModel, table=True):
-    """One row, about this installation as a whole."""
-
     id: int = Field(default=1, primary_key=True)
     # Random. It names the task queues, so that two installations can share a Temporal namespace.
     name: str

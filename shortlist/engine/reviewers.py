@@ -143,13 +143,9 @@ def sign_out(tx: Tx, reviewer: Reviewer) -> None:
 
 
 def present(tx: Tx) -> list[Reviewer]:
-    return _present(tx)
+    found = select(Reviewer).where(col(Reviewer.removed_at).is_(None))
+    return list(tx.exec(found.order_by(col(Reviewer.added_at), col(Reviewer.id))))
 
 
 def owners(tx: Tx) -> list[Reviewer]:
-    return _present(tx, Reviewer.kind == Kind.OWNER)
-
-
-def _present(tx: Tx, *conditions: bool) -> list[Reviewer]:
-    found = select(Reviewer).where(col(Reviewer.removed_at).is_(None), *conditions)
-    return list(tx.exec(found.order_by(col(Reviewer.added_at), col(Reviewer.id))))
+    return [reviewer for reviewer in present(tx) if reviewer.kind == Kind.OWNER]

@@ -126,7 +126,7 @@ def take_facts(tx: Tx, kinds: Sequence[SubjectKind], installation: str, limit: i
 
 
 def restart_all(tx: Tx, kinds: Sequence[SubjectKind], why: str, detail: str) -> None:
-    """Wakes every run that should be open, and every subject that has a daily_schedule."""
+    """Wakes every run that should be open, and every subject that has a daily schedule."""
     for kind in kinds:
         for id in {**kind.runs(tx, ""), **kind.daily_schedules(tx, "")}:
             kind.wake(tx, id, why, detail)

@@ -9,7 +9,7 @@ import asyncio
 from temporalio import workflow
 
 with workflow.unsafe.imports_passed_through():
-    from activities.engine.conversation import Conversing
+    from activities.engine.conversation import AskActivities
     from shortlist.engine.conversation.turns import Awaits, ConversationState
     from workflows.engine.base import Activity, BaseWorkflow, options_for
     from workflows.engine.names import TaskQueue
@@ -25,21 +25,21 @@ class ConversationWorkflow(BaseWorkflow):
 
     @workflow.run
     async def run(self, conversation_id: str) -> None:
-        await self._take(Conversing.load_conversation, "See where the conversation stands")
+        await self._take(AskActivities.load_conversation, "See where the conversation stands")
         while self._state.awaits is not Awaits.NOTHING:
             match self._state.awaits:
                 case Awaits.MODEL:
                     # It answers, or asks for tools. After a failure there is a pause first.
-                    await self._when_due(Conversing.ask_model, "Ask the model")
+                    await self._when_due(AskActivities.ask_model, "Ask the model")
                 case Awaits.TOOLS:
                     # They look things up, or leave a proposal, which ends the turn.
-                    await self._take(Conversing.use_tools, "Use the tools that it asked for")
+                    await self._take(AskActivities.use_tools, "Use the tools that it asked for")
                 case Awaits.CONFIRMATION:
                     # Waits for the reviewer. Silence is never a yes.
-                    await self._when_due(Conversing.expire_proposal, "Expire: no confirmation")
+                    await self._when_due(AskActivities.expire_proposal, "Expire: no confirmation")
                 case Awaits.QUESTION:
                     await self._when_due(
-                        Conversing.forget_conversation, "Forget: no more questions"
+                        AskActivities.forget_conversation, "Forget: no more questions"
                     )
             if workflow.info().is_continue_as_new_suggested():
                 workflow.continue_as_new(conversation_id)
@@ -68,7 +68,7 @@ class ConversationWorkflow(BaseWorkflow):
         if self._state.until:
             await self.sleep_until(self._state.until, summary)
         if self.signalled:
-            await self._take(Conversing.load_conversation, "See what the signal changed")
+            await self._take(AskActivities.load_conversation, "See what the signal changed")
         else:
             await self._take(activity, summary)
 

@@ -47,7 +47,7 @@ async def connect(settings: Settings) -> AsyncIterator[SMTP]:
         use_tls=implicit_tls,
         start_tls=start_tls,
         tls_context=_tls(),
-        local_hostname=_own_name(),
+        local_hostname=socket.gethostname(),
         timeout=settings.smtp_timeout.span.total_seconds(),
     )
     try:
@@ -111,8 +111,3 @@ def _in_doubt() -> Failure:
 @cache
 def _tls() -> ssl.SSLContext:
     return ssl.create_default_context()
-
-
-@cache
-def _own_name() -> str:
-    return socket.gethostname()

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import pytest
 
-from activities.engine.conversation import Conversing
+from activities.engine.conversation import AskActivities
 from shortlist.engine.conversation.turns import Awaits
 from shortlist.engine.errors import Conflict
 from shortlist.seeking.asking import conversations
@@ -32,7 +32,7 @@ def ask(ada, question, *tools, seen=""):
     ada.do(lambda tx: conversations.ask(tx, question, seen=seen))
     id, steps = (
         ada.ask(conversations.present).id,
-        Conversing(ada.database, ada._claude, ASSISTANT),
+        AskActivities(ada.database, ada._claude, ASSISTANT),
     )
     while (awaits := ada.ask(ASSISTANT.state, id).awaits) in (Awaits.MODEL, Awaits.TOOLS):
         ada.take(steps.ask_model if awaits is Awaits.MODEL else steps.use_tools, id)
