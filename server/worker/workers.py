@@ -11,6 +11,7 @@ from typing import Any
 
 from temporalio.client import Client
 from temporalio.worker import PollerBehaviorSimpleMaximum, Worker
+from temporalio.workflow import NondeterminismError
 
 from activities.engine.base import Guard
 from activities.engine.checkup import answer_checkup
@@ -71,6 +72,8 @@ async def run_workers(
             # Each takes a thread, and more would only queue for the interpreter.
             max_concurrent_workflow_tasks=8,
             sticky_queue_schedule_to_start_timeout=timedelta(seconds=3),
+            # A run that cannot be replayed ends, and the watchdog starts it again from its row.
+            workflow_failure_exception_types=[NondeterminismError],
             interceptors=[Guard(database)],
             graceful_shutdown_timeout=settings.smtp_timeout.span + timedelta(seconds=2),
         )

@@ -18,7 +18,8 @@ from temporalio.workflow import NondeterminismError
 from server.temporal import CONVERTER
 from server.worker import seeking as seek
 from server.worker.hiring import EVERY_WORKFLOW
-from shortlist.engine import reviewers
+from server.worker.upgrade import WORKFLOW_VERSION
+from shortlist.engine import installation, reviewers
 from shortlist.engine.settings import Settings
 from shortlist.engine.store.database import Database
 from shortlist.hiring.applications.stages import Stage
@@ -202,3 +203,18 @@ def test_the_openapi_document_is_the_pinned_one():
     assert openapi() == OPENAPI.read_text(), (
         "If it only adds: python -m tests.upgrades.record --openapi"
     )
+
+
+@pytest.mark.long
+def test_an_old_run_that_the_upgrade_missed_starts_again_from_its_row(make_site, own_temporal):
+    site = make_site(own_temporal, watch_every="1s")
+    site.put_role()
+    id = site.apply()
+    with site.database.write() as tx:
+        installation.row(tx).workflow_version = WORKFLOW_VERSION
+    start_old_runs(site.database, own_temporal, SUBJECTS)
+
+    site.start_worker()
+
+    assert site.until(id, lambda now: now["total"])
+    site.mail(id, "receipt")
