@@ -3,7 +3,7 @@ BIN := .venv/bin
 # Tests start many processes, and each would otherwise compile the project again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo seek-demo test test-long test-heavy lint constraints
+.PHONY: demo seek-demo test test-long lint constraints
 
 demo: .venv/installed
 	$(BIN)/shortlist demo
@@ -15,12 +15,9 @@ test: .venv/installed-dev browser
 	$(BIN)/pytest -n 3 --dist worksteal -q -m "not long"
 
 # The campaigns, crashes, tours and journeys that take several seconds each. Much of that is waiting.
+LONG ?= long
 test-long: .venv/installed-dev browser
-	$(BIN)/pytest -n 4 --dist worksteal -q -m "long and not heavy"
-
-# Tests of volume, which keep both cores busy for minutes. CI has no time for them.
-test-heavy: .venv/installed-dev browser
-	$(BIN)/pytest -n 2 --dist worksteal -q -m heavy
+	$(BIN)/pytest -n 4 --dist worksteal -q -m "$(LONG)"
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -21,7 +21,7 @@ from tests.seeking.pursuits.pursuer import by_mail
 from tests.support.desk import Desk
 from tests.support.visitor import Visitor
 
-pytestmark = pytest.mark.long
+pytestmark = [pytest.mark.long, pytest.mark.ci]
 
 
 def failing(provider):

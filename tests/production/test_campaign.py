@@ -8,6 +8,7 @@ from faults import campaign, checker
 
 
 @pytest.mark.long
+@pytest.mark.ci
 def test_two_apis_and_two_workers_on_postgresql_keep_every_promise_while_each_part_is_killed(
     tmp_path,
 ):
@@ -30,7 +31,6 @@ def test_two_apis_and_two_workers_on_postgresql_keep_every_promise_while_each_pa
 
 
 @pytest.mark.long
-@pytest.mark.heavy
 def test_without_the_ledgers_claim_the_campaign_finds_duplicate_mail(tmp_path):
     plan = campaign.Plan(applicants=10, kills=0, seed=4, sqlite=True, claim=False, copies=1)
 

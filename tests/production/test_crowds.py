@@ -91,7 +91,6 @@ def test_a_slow_upload_and_a_slow_answer_are_waited_for(idle_site, monkeypatch):
         assert put.result().is_success
 
 
-@pytest.mark.heavy
 def test_more_stalled_clients_than_open_files_stop_nothing_for_good_and_flood_no_log(idle_site):
     site = idle_site()
     api = site.spawn_api()
@@ -137,7 +136,6 @@ def test_an_abandoned_upload_is_no_error_of_ours(idle_site, caplog, path):
 
 
 @pytest.mark.both_engines
-@pytest.mark.heavy
 def test_thirty_of_the_largest_uploads_at_once_keep_the_api_under_250_mb(idle_site):
     site = idle_site(launch=processes.fresh)
     api, cv = site.spawn_api(), os.urandom(MAX_BYTES)
@@ -165,7 +163,6 @@ def test_a_body_of_unknown_keys_gets_a_short_answer(idle_site):
     assert refused["errors"]["and more"] == "Not listed: 69,970."
 
 
-@pytest.mark.heavy
 def test_a_hundred_applicants_on_one_network_get_through_by_default(idle_site):
     site = idle_site()
 

@@ -119,6 +119,7 @@ def restore(release, folder, database_url, change=""):
 @pytest.mark.both_engines
 @pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
 @pytest.mark.long
+@pytest.mark.ci
 def test_a_stored_database_opens_whole_and_its_applications_and_links_go_on(
     release, tmp_path, make_site, database_url, own_temporal
 ):
@@ -206,6 +207,7 @@ def test_the_openapi_document_is_the_pinned_one():
 
 
 @pytest.mark.long
+@pytest.mark.ci
 def test_an_old_run_that_the_upgrade_missed_starts_again_from_its_row(make_site, own_temporal):
     site = make_site(own_temporal, watch_every="1s")
     site.put_role()

@@ -33,9 +33,11 @@ def test_a_calendar_is_read_again_and_again_until_it_is_removed(make_site, board
     until(lambda: site.mailbox.of(rita, "calendar"))
     said.append(site.command("reviewer", "calendar", rita))
     assert "The site is in trouble (503)." in said[2].stdout
+    # The removal's signal starts another short run if this one has noticed first, and ended.
+    reading = site.temporal.describe(f"calendar/{site.reviewer.id}")
     site.command("reviewer", "calendar", rita, "--remove")
 
-    handle = site.temporal.client.get_workflow_handle(f"calendar/{site.reviewer.id}")
+    handle = site.temporal.client.get_workflow_handle(reading.id, run_id=reading.run_id)
     until(lambda: run(handle.describe()).status is WorkflowExecutionStatus.COMPLETED)
     history = run(handle.fetch_history())
     stored = b"".join(event.SerializeToString() for event in history.events)

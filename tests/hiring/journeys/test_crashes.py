@@ -11,7 +11,7 @@ from tests.support.site import is_settled, ok, statuses
 from tests.support.temporal import run
 from tests.support.waiting import until
 
-pytestmark = pytest.mark.long
+pytestmark = [pytest.mark.long, pytest.mark.ci]
 
 
 def test_a_worker_killed_during_the_invites_sends_none_twice(make_site):

@@ -16,7 +16,7 @@ from tests.support.waiting import until
 from workflows.engine import names
 from workflows.hiring.applicant import ApplicantWorkflow
 
-pytestmark = pytest.mark.long
+pytestmark = [pytest.mark.long, pytest.mark.ci]
 
 PLACES = ("name", "address", "answer", "file", "cv", "note", "booking", "stray")
 MARKERS = [f"zq7{place}".encode() for place in PLACES]

@@ -97,7 +97,6 @@ def test_after_an_outage_the_reminder_and_the_close_keep_their_distance(site):
     assert site.mail(id, "lapse").at - site.mail(id, "reminder").at >= timedelta(seconds=2)
 
 
-@pytest.mark.heavy
 def test_a_booking_that_lands_as_the_run_closes_is_acted_on_40_times_of_40(site, monkeypatch):
     """Each booking is stored, and signalled, after the run's last read and before it returns."""
 

@@ -23,7 +23,6 @@ def providers(site):
         return [tx.get_one(Provider, name) for name in ("model", "mail")]
 
 
-@pytest.mark.heavy
 def test_thirty_applicants_hear_once_when_both_providers_return(site, caplog):
     usual, refused = site.model.answer, []
     site.model.answer = error(529)

@@ -19,7 +19,6 @@ ANSWERS = ("invite", "decline", "delay", "expiry")
 
 
 @pytest.mark.long
-@pytest.mark.heavy
 def test_150_applicants_a_sixth_criterion_and_a_killed_worker(make_site):
     site = make_site(model_concurrency=8)
     timing = {"answer_within": "5m"}

@@ -18,7 +18,7 @@ from tests.hiring.team.conftest import Colleague
 from tests.support import people
 from tests.support.visitor import Page, shared_app
 
-pytestmark = pytest.mark.long
+pytestmark = [pytest.mark.long, pytest.mark.ci]
 
 # What each kind may do, said a second time in other words, so that one slip cannot open a route.
 READS = (

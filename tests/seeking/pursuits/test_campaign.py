@@ -41,6 +41,7 @@ def test_the_checker_imports_nothing_of_the_product():
 
 
 @pytest.mark.long
+@pytest.mark.ci
 def test_each_application_arrives_once_through_kills_and_a_restore(tmp_path):
     evidence, done = campaign.run(campaign.Plan(12, kills=3, seed=1, sqlite=True), tmp_path)
 
@@ -50,7 +51,6 @@ def test_each_application_arrives_once_through_kills_and_a_restore(tmp_path):
 
 
 @pytest.mark.long
-@pytest.mark.heavy
 def test_without_the_claim_the_campaign_finds_duplicates(tmp_path):
     evidence, _ = campaign.run(
         campaign.Plan(16, kills=0, seed=1, sqlite=True, claim=False), tmp_path
