@@ -46,7 +46,7 @@ def main():
             gc.freeze()
             frozen.append(milliseconds(gc.collect))
             gc.unfreeze()
-    report("SqliteTx.get, for one applicant's transactions", own, plain)
+    report("SqliteTx.get, for one applicant's activities", own, plain)
     report("gc.freeze, for one full collection", frozen, thawed)
 
 
