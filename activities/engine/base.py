@@ -39,14 +39,7 @@ class Activities:
         self, operation: Callable[Concatenate[Tx, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
         """One transaction. If it fails, so does the activity, and Temporal tries that again."""
-        scheduled_at = activity.info().scheduled_time
-
-        def on_time(tx: Tx) -> T:
-            # When a timer has fired its time has come, even if this host's clock is behind.
-            tx.now = max(tx.now, scheduled_at)
-            return operation(tx, *args, **kwargs)
-
-        return await self._database.do(on_time)
+        return await self._database.do(on_time(lambda tx: operation(tx, *args, **kwargs)))
 
     async def _record(
         self, operation: Callable[Concatenate[Tx, P], T], *args: P.args, **kwargs: P.kwargs
@@ -61,6 +54,17 @@ class Activities:
                 return await self._do(operation, *args, **kwargs)
             await asyncio.sleep(1)
         return await self._do(operation, *args, **kwargs)
+
+
+def on_time(operation: Callable[[Tx], T]) -> Callable[[Tx], T]:
+    """When a timer has fired its time has come, even if this host's clock is behind."""
+    scheduled_at = activity.info().scheduled_time
+
+    def run(tx: Tx) -> T:
+        tx.now = max(tx.now, scheduled_at)
+        return operation(tx)
+
+    return run
 
 
 def slow(limit: Limit) -> Callable[[F], F]:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from copy import copy
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from anyio import to_thread
@@ -56,9 +57,9 @@ class Database:
             yield tx
 
     @contextmanager
-    def write(self) -> Iterator[Tx]:
+    def write(self, *, first: bool = False) -> Iterator[Tx]:
         """Commits when the block ends, and rolls back if it raises. Do no other I/O inside."""
-        turn = self._writers.turn() if self.is_sqlite else nullcontext()
+        turn = self._writers.turn(first=first) if self.is_sqlite else nullcontext()
         with self._noting_failure(), turn, self._begin(self._writing) as tx:
             yield tx
             if tx.erased:
@@ -76,6 +77,10 @@ class Database:
     ) -> T:
         """Writes from async code, off the loop that heartbeats."""
         return await _in_thread(self.write, lambda tx: operation(tx, *args, **kw))
+
+    async def do_first(self, operation: Callable[[Tx], T]) -> T:
+        """As `do`, ahead of the writes that are waiting."""
+        return await _in_thread(partial(self.write, first=True), operation)
 
     def empty_journal(self) -> bool:
         """Deleted bytes stay in SQLite's journal until it is truncated. False if it was in use."""

@@ -4,7 +4,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -58,11 +58,12 @@ class Writers:
     """This process's queue for the one writer. It is faster than SQLite's own sleep-and-retry."""
 
     def __init__(self) -> None:
-        self._turn = threading.Lock()
+        self._queue, self._turn = threading.Lock(), threading.Lock()
 
     @contextmanager
-    def turn(self) -> Iterator[None]:
-        with _held(self._turn):
+    def turn(self, *, first: bool = False) -> Iterator[None]:
+        """Only the head of the queue waits for the turn, so `first` is next or next but one."""
+        with nullcontext() if first else _held(self._queue), _held(self._turn):
             yield
 
 
