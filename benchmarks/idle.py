@@ -11,8 +11,8 @@ from tempfile import TemporaryDirectory
 from benchmarks.measures import Figure
 from benchmarks.rig import PATIENCE, rig
 from shortlist.engine import installation
+from shortlist.hiring.admin.subjects import schedule_id
 from shortlist.hiring.calendars import reading
-from shortlist.hiring.operating.subjects import schedule_id
 from tests.hiring.calendars.files import calendar
 from tests.hiring.mailbox.dovecot import Dovecot
 from tests.seeking.boards import Boards, jobs

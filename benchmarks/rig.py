@@ -13,7 +13,7 @@ from pathlib import Path
 import httpx2
 import psutil
 
-from shortlist.hiring.operating.status import status
+from shortlist.hiring.admin.status import status
 from tests.support import people, processes
 from tests.support.mailbox import Mailbox
 from tests.support.model import Model, criteria_of, message

@@ -19,7 +19,7 @@ from shortlist.engine.text import counted
 from shortlist.hiring.applications.rows import role
 from shortlist.hiring.intake import arrivals, unpacking
 from shortlist.hiring.intake.arrivals import Added
-from shortlist.hiring.received.tables import Arrival
+from shortlist.hiring.replies_and_cvs.tables import Arrival
 
 
 def add_cvs(

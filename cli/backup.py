@@ -20,7 +20,7 @@ from shortlist.engine.settings import Settings
 from shortlist.engine.store import erasure_list
 from shortlist.engine.store.database import Database
 from shortlist.engine.text import counted
-from shortlist.hiring.operating import restoring
+from shortlist.hiring.admin import restoring
 from shortlist.hiring.roles.tables import Role
 
 _NO_LIST = (

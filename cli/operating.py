@@ -10,8 +10,8 @@ from cli.output import AsJson, instant, say, say_json, total
 from shortlist.engine import installation, outages
 from shortlist.engine.faults import PROVIDERS
 from shortlist.engine.text import counted
+from shortlist.hiring.admin import status as view
 from shortlist.hiring.applications import faults
-from shortlist.hiring.operating import status as view
 from shortlist.hiring.review import listing
 from shortlist.hiring.review.timeline import timeline
 

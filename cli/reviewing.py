@@ -8,10 +8,10 @@ from cli import wiring
 from cli.output import AsJson, instant, say, say_json, table
 from shortlist.engine.errors import Conflict, Refused
 from shortlist.engine.idempotent import SendStatus
+from shortlist.hiring.admin import recovery
 from shortlist.hiring.applications.flags import Flag
 from shortlist.hiring.applications.stages import IN_UNDO_WINDOW, Decision, Stage
-from shortlist.hiring.letters import resending
-from shortlist.hiring.operating import recovery
+from shortlist.hiring.outgoing_mail import resending
 from shortlist.hiring.review import interventions, listing, verdicts
 from shortlist.hiring.review.application import application_view
 from shortlist.hiring.review.schemas import Application

@@ -3,7 +3,7 @@
 from cli.main import main
 from shortlist.engine.idempotent import SendStatus
 from shortlist.engine.mail.tables import Mail
-from shortlist.hiring.letters.delivery import MAIL_SENDER
+from shortlist.hiring.outgoing_mail.delivery import MAIL_SENDER
 from shortlist.seeking.pursuits import submitting
 from shortlist.seeking.pursuits.tables import Pursuit
 

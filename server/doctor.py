@@ -268,17 +268,17 @@ class Patient:
         return await self._database.ask(backup_plan.check)
 
     async def privacy(self) -> str:
-        from shortlist.hiring.operating import going_live
+        from shortlist.hiring.admin import going_live
 
         return await self._database.ask(going_live.privacy_notice)
 
     async def roles(self) -> str:
-        from shortlist.hiring.operating import going_live
+        from shortlist.hiring.admin import going_live
 
         return await self._database.ask(going_live.first_role)
 
     async def application(self) -> str:
-        from shortlist.hiring.operating import going_live
+        from shortlist.hiring.admin import going_live
 
         return await self._database.ask(going_live.test_application)
 

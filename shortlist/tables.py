@@ -15,10 +15,10 @@ import shortlist.hiring.applications.feed_events
 import shortlist.hiring.asking.tables
 import shortlist.hiring.calendars.tables
 import shortlist.hiring.careers.tables
-import shortlist.hiring.draft_jobs.tables
 import shortlist.hiring.interviews.tables
-import shortlist.hiring.received.tables
+import shortlist.hiring.replies_and_cvs.tables
 import shortlist.hiring.review.tables
+import shortlist.hiring.role_drafts.tables
 import shortlist.hiring.roles.tables
 import shortlist.hiring.scoring.tables
 import shortlist.hiring.search.tables

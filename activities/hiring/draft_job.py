@@ -9,9 +9,9 @@ from activities.engine.base import Activities, a_model_call, minutes, slow, to_t
 from shortlist.cv.reader import Reader
 from shortlist.engine.model.interface import Model
 from shortlist.engine.store.database import Database
-from shortlist.hiring.drafting import calls, jobs
-from shortlist.hiring.drafting.calls import JobCall, PendingAnswer, Plan
-from shortlist.hiring.drafting.request import Request
+from shortlist.hiring.role_drafts import calls, jobs
+from shortlist.hiring.role_drafts.calls import JobCall, PendingAnswer, Plan
+from shortlist.hiring.role_drafts.request import Request
 from shortlist.hiring.scoring import scorer
 
 

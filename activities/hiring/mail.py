@@ -9,7 +9,7 @@ from shortlist.engine.mail import notices
 from shortlist.engine.mail.tables import Mail
 from shortlist.engine.store.database import Database, Tx
 from shortlist.hiring.applications.state import ApplicationState, numbered_state
-from shortlist.hiring.letters.delivery import MAIL_SENDER
+from shortlist.hiring.outgoing_mail.delivery import MAIL_SENDER
 
 
 class MailActivities(NoticeActivities):

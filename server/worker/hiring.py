@@ -28,12 +28,12 @@ from shortlist.engine import installation
 from shortlist.engine.inbox import polling
 from shortlist.engine.model.providers import open_model
 from shortlist.engine.store.database import Database, Tx
+from shortlist.hiring.admin.news import news
+from shortlist.hiring.admin.recovery import HiringWork
+from shortlist.hiring.admin.subjects import SUBJECTS
 from shortlist.hiring.asking.assistant import ASSISTANT
 from shortlist.hiring.feed.publishing import delete_those_of_the_erased
 from shortlist.hiring.mailbox import processing
-from shortlist.hiring.operating.news import news
-from shortlist.hiring.operating.recovery import HiringWork
-from shortlist.hiring.operating.subjects import SUBJECTS
 from shortlist.hiring.privacy.purge import delete_expired
 from workflows.engine.backup import BackupWorkflow
 from workflows.engine.conversation import ConversationWorkflow

@@ -8,7 +8,7 @@ from shortlist.cv.reader import Reader
 from shortlist.cv.reading import MAX_OCR_PAGES, pages_not_read
 from shortlist.hiring.applications.tables import ApplicationRow
 from shortlist.hiring.intake import arrivals
-from shortlist.hiring.received.tables import Arrival
+from shortlist.hiring.replies_and_cvs.tables import Arrival
 from shortlist.hiring.scoring import screening
 from tests.cv.files import column
 from tests.cv.pictures import scan

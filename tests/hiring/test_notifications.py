@@ -19,9 +19,9 @@ from shortlist.engine.errors import Refused
 from shortlist.engine.notifications import checking, ledger
 from shortlist.engine.notifications.tables import Notification
 from shortlist.engine.settings import Settings
+from shortlist.hiring.admin.news import news
 from shortlist.hiring.applications import rows
 from shortlist.hiring.interviews import bookings
-from shortlist.hiring.operating.news import news
 from tests.support import people
 from tests.support.providers import (
     NO_SUCH_ADDRESS,

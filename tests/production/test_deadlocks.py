@@ -11,10 +11,10 @@ from shortlist.engine import outbox
 from shortlist.engine.errors import Refused
 from shortlist.engine.faults import MODEL
 from shortlist.engine.outbox import Event
+from shortlist.hiring.admin.recovery import retry_all
 from shortlist.hiring.applications import faults, rows
 from shortlist.hiring.applications.tables import ApplicationRow
 from shortlist.hiring.intake import amendments, applying
-from shortlist.hiring.operating.recovery import retry_all
 from shortlist.hiring.privacy import erasure
 from shortlist.hiring.review import verdicts
 from tests.production.racing import (

@@ -12,7 +12,7 @@ from dotenv import dotenv_values
 
 from api.hiring.routes.operator import exposition
 from shortlist.engine.settings import Settings
-from shortlist.hiring.operating.status import status
+from shortlist.hiring.admin.status import status
 
 ROOT = Path(__file__).parents[2]
 MANUAL = sorted(f"docs/{page.name}" for page in (ROOT / "docs").glob("*.md"))

@@ -16,9 +16,9 @@ from shortlist.engine.installation import Installation
 from shortlist.engine.settings import Settings
 from shortlist.engine.store import database
 from shortlist.engine.store.database import Database
+from shortlist.hiring.admin.status import status
 from shortlist.hiring.applications import rows
 from shortlist.hiring.applications.tables import ApplicationRow
-from shortlist.hiring.operating.status import status
 from shortlist.hiring.review import interventions
 from tests.production.racing import BY
 from tests.support import people

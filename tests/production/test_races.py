@@ -10,14 +10,14 @@ from shortlist.engine.faults import MODEL
 from shortlist.engine.mail import notices
 from shortlist.engine.mail.tables import Mail
 from shortlist.engine.model.interface import Reply
+from shortlist.hiring.admin.status import status
 from shortlist.hiring.applications import faults, rows
 from shortlist.hiring.applications.mail_kinds import MailKind
 from shortlist.hiring.applications.stages import Decision
 from shortlist.hiring.applications.state import application_state
 from shortlist.hiring.intake import amendments
 from shortlist.hiring.interviews import availability
-from shortlist.hiring.letters.delivery import MAIL_SENDER
-from shortlist.hiring.operating.status import status
+from shortlist.hiring.outgoing_mail.delivery import MAIL_SENDER
 from shortlist.hiring.privacy import erasure
 from shortlist.hiring.review import digest
 from shortlist.hiring.scoring import scoring, screening

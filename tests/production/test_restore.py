@@ -15,7 +15,7 @@ from shortlist.engine.settings import Settings
 from shortlist.engine.store import erasure_list
 from shortlist.hiring.applications.state import ApplicationState, application_state
 from shortlist.hiring.careers import company
-from shortlist.hiring.letters import resending
+from shortlist.hiring.outgoing_mail import resending
 from shortlist.hiring.privacy import erasure
 from shortlist.hiring.retention import holds
 from shortlist.hiring.review import interventions, timeline

@@ -18,7 +18,7 @@ from shortlist.engine.mail.tables import Mail
 from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.settings import Settings
 from shortlist.engine.store.database import Database
-from shortlist.hiring.letters.delivery import MAIL_SENDER
+from shortlist.hiring.outgoing_mail.delivery import MAIL_SENDER
 from tests.support import people
 from tests.support.visitor import Visitor, sign_in_link
 

@@ -30,12 +30,12 @@ from shortlist.engine.model.providers import model_for
 from shortlist.engine.outbox import Event
 from shortlist.engine.settings import Settings
 from shortlist.engine.store.database import Database
+from shortlist.hiring.admin.recovery import HiringWork
 from shortlist.hiring.applications import rows
 from shortlist.hiring.applications.stages import Decision, ScreeningStep
 from shortlist.hiring.applications.state import application_state
 from shortlist.hiring.applications.tables import ApplicationRow
 from shortlist.hiring.intake import applying
-from shortlist.hiring.operating.recovery import HiringWork
 from shortlist.hiring.review import verdicts
 from shortlist.hiring.review.application import application_view
 from shortlist.hiring.role_changes import editing

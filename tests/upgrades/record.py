@@ -21,10 +21,10 @@ from api.app import create_app
 from shortlist.engine import backup_plan, installation
 from shortlist.engine.inbox import polling
 from shortlist.engine.model import exams
+from shortlist.hiring.admin import subjects
 from shortlist.hiring.calendars import busy_cache
 from shortlist.hiring.intake import arrivals
 from shortlist.hiring.intake.unpacking import Piece
-from shortlist.hiring.operating import subjects
 from shortlist.hiring.roles import role_file
 from shortlist.hiring.search.tables import INDEX
 from tests.hiring.asking.script import Script, at_place, use

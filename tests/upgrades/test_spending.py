@@ -12,13 +12,13 @@ from shortlist.engine.model.providers import open_model
 from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.settings import Settings
 from shortlist.engine.store.database import Database
+from shortlist.hiring.admin.status import status
 from shortlist.hiring.asking.assistant import ASSISTANT
 from shortlist.hiring.asking.tables import Conversation
 from shortlist.hiring.asking.transcript import transcript
-from shortlist.hiring.drafting import jobs
-from shortlist.hiring.operating.status import status
 from shortlist.hiring.reports.report import report
 from shortlist.hiring.reports.role import role
+from shortlist.hiring.role_drafts import jobs
 from shortlist.migrations import migrate
 from shortlist.seeking.search import costs
 from tests.support.model import KEY, message

@@ -22,9 +22,9 @@ from server.worker.upgrade import WORKFLOW_VERSION
 from shortlist.engine import installation, reviewers
 from shortlist.engine.settings import Settings
 from shortlist.engine.store.database import Database
+from shortlist.hiring.admin.subjects import SUBJECTS
 from shortlist.hiring.applications.stages import WITH_AN_OFFER, Stage
 from shortlist.hiring.applications.tables import ApplicationRow
-from shortlist.hiring.operating.subjects import SUBJECTS
 from shortlist.hiring.role_changes import editing
 from shortlist.hiring.roles import role_file
 from tests.support.site import ok

@@ -6,7 +6,7 @@ from temporalio import workflow
 
 with workflow.unsafe.imports_passed_through():
     from activities.hiring.draft_job import DraftJobActivities
-    from shortlist.hiring.drafting.calls import JobCall
+    from shortlist.hiring.role_drafts.calls import JobCall
     from workflows.engine.base import BaseWorkflow, options_for, wait_for_deadline
     from workflows.engine.names import TaskQueue
 

@@ -27,7 +27,7 @@ from shortlist.hiring.applications.mail_kinds import details_of
 from shortlist.hiring.applications.stages import Decision
 from shortlist.hiring.intake import amendments, considering
 from shortlist.hiring.interviews import hosts, scorecards
-from shortlist.hiring.letters import resending
+from shortlist.hiring.outgoing_mail import resending
 from shortlist.hiring.retention import holds
 from shortlist.hiring.review import interventions, tags, timeline, verdicts
 from shortlist.hiring.review.application import application_view

@@ -11,7 +11,7 @@ from api.hiring.pages.role_draft import (
     with_rows,
 )
 from shortlist.engine.language import languages
-from shortlist.hiring.drafting.request import Drafted
+from shortlist.hiring.role_drafts.request import Drafted
 from shortlist.hiring.roles.role_file import RoleFile
 
 _OF_THE_ADVERT = (

@@ -18,10 +18,10 @@ from shortlist.engine.errors import Invalid
 from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.text import file_name
 from shortlist.hiring.applications import rows
-from shortlist.hiring.draft_jobs.tables import Purpose
-from shortlist.hiring.draft_jobs.tried import cvs_in
-from shortlist.hiring.drafting import jobs
-from shortlist.hiring.drafting.request import Drafted
+from shortlist.hiring.role_drafts import jobs
+from shortlist.hiring.role_drafts.request import Drafted
+from shortlist.hiring.role_drafts.tables import Purpose
+from shortlist.hiring.role_drafts.tried import cvs_in
 from shortlist.hiring.roles import role_file
 from shortlist.hiring.scoring.trial import Trial
 

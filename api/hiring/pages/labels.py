@@ -28,11 +28,11 @@ from shortlist.hiring.applications.stages import (
     decisions_at,
 )
 from shortlist.hiring.careers import feeds, markdown
-from shortlist.hiring.drafting.jobs import MOST_CVS
 from shortlist.hiring.interviews import scorecards
 from shortlist.hiring.interviews.tables import Recommendation
-from shortlist.hiring.received.replies import REPLIED
+from shortlist.hiring.replies_and_cvs.replies import REPLIED
 from shortlist.hiring.review.schemas import Application
+from shortlist.hiring.role_drafts.jobs import MOST_CVS
 from shortlist.hiring.roles import questions, role_file, rules, terms
 from shortlist.hiring.roles.role_file import WEEKDAYS, RoleFile
 from shortlist.hiring.roles.rubric import Route

@@ -12,9 +12,9 @@ from api.hiring.pages.application import Change
 from api.hiring.rights import needs
 from shortlist.engine.text import Prose
 from shortlist.hiring.applications import rows
-from shortlist.hiring.letters import messages
 from shortlist.hiring.mailbox import processing
-from shortlist.hiring.received import replies
+from shortlist.hiring.outgoing_mail import messages
+from shortlist.hiring.replies_and_cvs import replies
 from shortlist.hiring.team.access import Right
 
 router = session.reviewer_router()

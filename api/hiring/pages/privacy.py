@@ -13,13 +13,13 @@ from shortlist.engine import backup_plan, erasures
 from shortlist.engine.errors import Invalid, NotFound
 from shortlist.engine.text import Line, email_key
 from shortlist.hiring.applications import rows
-from shortlist.hiring.draft_jobs import tried
 from shortlist.hiring.interviews.booking_events import unmatched_bookings
 from shortlist.hiring.privacy import erasure, export
-from shortlist.hiring.received.deleting import arrivals_of
-from shortlist.hiring.received.tables import NO_CV
+from shortlist.hiring.replies_and_cvs.deleting import arrivals_of
+from shortlist.hiring.replies_and_cvs.tables import NO_CV
 from shortlist.hiring.reports import records, role
 from shortlist.hiring.retention import holds
+from shortlist.hiring.role_drafts import tried
 
 router = session.reviewer_router()
 

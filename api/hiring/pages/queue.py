@@ -14,9 +14,9 @@ from api.hiring.rights import needs
 from shortlist.engine.errors import Refused
 from shortlist.engine.mail import notices as mail_notices
 from shortlist.engine.text import Line, counted
+from shortlist.hiring.admin import recovery
 from shortlist.hiring.applications import faults
 from shortlist.hiring.interviews import booking_events
-from shortlist.hiring.operating import recovery
 from shortlist.hiring.review import queue as view
 from shortlist.hiring.review import searching, verdicts
 from shortlist.hiring.review.attention import attention

@@ -24,9 +24,9 @@ from shortlist.engine.text import scrubbed
 from shortlist.hiring.applications import rows as stored
 from shortlist.hiring.careers import company
 from shortlist.hiring.careers.privacy_notice import cv_reader
-from shortlist.hiring.drafting import jobs
 from shortlist.hiring.role_changes import editing
 from shortlist.hiring.role_changes.role_warnings import NO_PRIVACY_NOTICE
+from shortlist.hiring.role_drafts import jobs
 from shortlist.hiring.roles import role_file
 from shortlist.hiring.roles.role_file import WEEKDAYS, RoleFile
 from shortlist.hiring.roles.tables import Role

@@ -18,7 +18,7 @@ from shortlist.hiring.applications import rows
 from shortlist.hiring.applications.stages import Stage
 from shortlist.hiring.careers import company
 from shortlist.hiring.intake import applying
-from shortlist.hiring.letters import resending
+from shortlist.hiring.outgoing_mail import resending
 from shortlist.hiring.reports import records
 from shortlist.hiring.reports import role as view
 from shortlist.hiring.reports.report import report

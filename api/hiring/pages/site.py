@@ -31,7 +31,7 @@ from api.hiring.pages import (
 )
 from api.hiring.pages.public import error_look
 from api.hiring.problems import with_application
-from shortlist.hiring.operating import going_live
+from shortlist.hiring.admin import going_live
 from shortlist.hiring.review.frame import frame
 
 SITE = Site(

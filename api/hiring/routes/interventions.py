@@ -17,7 +17,7 @@ from shortlist.engine.times import Instant
 from shortlist.hiring.applications.flags import Flag
 from shortlist.hiring.intake import amendments, considering
 from shortlist.hiring.interviews import booking_events, bookings, places
-from shortlist.hiring.letters import resending
+from shortlist.hiring.outgoing_mail import resending
 from shortlist.hiring.review import interventions, tags
 from shortlist.hiring.review.application import application_view
 from shortlist.hiring.review.schemas import Application

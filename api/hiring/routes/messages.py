@@ -10,8 +10,8 @@ from api.hiring import sent_files
 from api.hiring.rights import needs
 from api.hiring.routes.interventions import intervene
 from shortlist.engine.text import Prose
-from shortlist.hiring.letters import messages
-from shortlist.hiring.received import replies
+from shortlist.hiring.outgoing_mail import messages
+from shortlist.hiring.replies_and_cvs import replies
 from shortlist.hiring.review.schemas import Application
 from shortlist.hiring.roles.questions import Attached
 from shortlist.hiring.team.access import Right

@@ -10,11 +10,11 @@ from api.hiring.rights import needs
 from api.hiring.routes.roles import Count
 from shortlist.engine.mail import notices
 from shortlist.engine.text import Line
+from shortlist.hiring.admin import recovery
+from shortlist.hiring.admin.recovery import Retried
+from shortlist.hiring.admin.status import Status, status
 from shortlist.hiring.applications import faults
 from shortlist.hiring.applications.stages import Stage
-from shortlist.hiring.operating import recovery
-from shortlist.hiring.operating.recovery import Retried
-from shortlist.hiring.operating.status import Status, status
 from shortlist.hiring.review.attention import Item, attention
 from shortlist.hiring.team.access import Right
 

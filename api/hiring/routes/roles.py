@@ -11,7 +11,7 @@ from api.hiring.rights import needs
 from shortlist.engine.errors import Invalid
 from shortlist.engine.text import Line
 from shortlist.hiring.intake import applying
-from shortlist.hiring.letters import resending
+from shortlist.hiring.outgoing_mail import resending
 from shortlist.hiring.reports import role as view
 from shortlist.hiring.reports.role_record import RoleRecord, role_record
 from shortlist.hiring.review.application import describe

@@ -9,7 +9,7 @@ from shortlist.hiring.applications.tables import ApplicationRow
 
 
 class Subject(StrEnum):
-    """Each is described in `operating/subjects.py`."""
+    """Each is described in `admin/subjects.py`."""
 
     APPLICATION = "thread"
     ROLE = "role"

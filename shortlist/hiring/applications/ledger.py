@@ -1,4 +1,4 @@
-"""Queues and cancels an application's mail. `letters/` writes it, and the engine sends it."""
+"""Queues and cancels an application's mail. `outgoing_mail/` writes it, and the engine sends it."""
 
 from collections.abc import Sequence
 from datetime import datetime

@@ -20,7 +20,7 @@ from shortlist.hiring.applications.stages import UNDECIDED, Move
 from shortlist.hiring.applications.tables import ApplicationRow, Cv, Submission
 from shortlist.hiring.intake import applying
 from shortlist.hiring.interviews.bookings import APPLICANT
-from shortlist.hiring.letters import resending
+from shortlist.hiring.outgoing_mail import resending
 from shortlist.hiring.roles import questions
 from shortlist.hiring.roles.questions import QuestionAnswer, substance
 from shortlist.hiring.roles.role_file import RoleFile

@@ -30,8 +30,8 @@ from shortlist.hiring.applications.stages import UNDECIDED
 from shortlist.hiring.applications.tables import ApplicationRow, Cv
 from shortlist.hiring.intake import amendments, applying, mailed
 from shortlist.hiring.intake.unpacking import Piece
-from shortlist.hiring.received.deleting import ADDED, delete_arrivals
-from shortlist.hiring.received.tables import NO_CV, Arrival, ArrivalFile, Reply
+from shortlist.hiring.replies_and_cvs.deleting import ADDED, delete_arrivals
+from shortlist.hiring.replies_and_cvs.tables import NO_CV, Arrival, ArrivalFile, Reply
 
 _LONGEST_NOTE = 500_000
 _LINES_WITH_A_NAME = 5

@@ -18,8 +18,8 @@ from shortlist.hiring.applications.tables import ApplicationRow, Cv
 from shortlist.hiring.intake import amendments, applying
 from shortlist.hiring.intake.outcome import Known, Particulars, ignored_in_words
 from shortlist.hiring.intake.sheet import OpenFile, Row, no_file
-from shortlist.hiring.received.deleting import delete_arrivals
-from shortlist.hiring.received.tables import Arrival
+from shortlist.hiring.replies_and_cvs.deleting import delete_arrivals
+from shortlist.hiring.replies_and_cvs.tables import Arrival
 from shortlist.hiring.roles.questions import substance
 from shortlist.hiring.roles.role_file import RoleFile
 from shortlist.hiring.roles.rules import in_force

@@ -11,7 +11,7 @@ from shortlist.engine.inbox.classifying import MessageKind
 from shortlist.engine.inbox.incoming import Attachment, Incoming, Party
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import email_key, fold
-from shortlist.hiring.received.tables import Note
+from shortlist.hiring.replies_and_cvs.tables import Note
 from shortlist.hiring.roles.role_file import RoleFile
 
 MOST_CVS = 10

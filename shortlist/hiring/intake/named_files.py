@@ -14,7 +14,7 @@ from shortlist.engine.store.transaction import Tx
 from shortlist.engine.text import email_key, file_name, fold, name_key
 from shortlist.hiring.applications.tables import ApplicationRow, Cv, CvFile
 from shortlist.hiring.intake.unpacking import Packed, read_path
-from shortlist.hiring.received.tables import Arrival, ArrivalFile
+from shortlist.hiring.replies_and_cvs.tables import Arrival, ArrivalFile
 
 # Gives the file that a cell names, or raises ValueError with the cause.
 Find = Callable[[str], Packed]

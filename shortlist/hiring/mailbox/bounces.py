@@ -17,7 +17,7 @@ from shortlist.hiring.applications import deadlines, events, ledger, rows
 from shortlist.hiring.applications.mail_kinds import MailKind
 from shortlist.hiring.applications.stages import Stage
 from shortlist.hiring.applications.tables import ApplicationRow
-from shortlist.hiring.letters.delivery import ANSWERS
+from shortlist.hiring.outgoing_mail.delivery import ANSWERS
 
 # Servers give up after about five days.
 _COMES_WITHIN = timedelta(days=10)

@@ -31,8 +31,8 @@ from shortlist.hiring.careers import company
 from shortlist.hiring.intake import applying, arrivals, mailed, unpacking
 from shortlist.hiring.intake.unpacking import Piece
 from shortlist.hiring.mailbox import bounces
-from shortlist.hiring.received import enquiries, replies
-from shortlist.hiring.received.tables import TakenMessage, grave_of
+from shortlist.hiring.replies_and_cvs import enquiries, replies
+from shortlist.hiring.replies_and_cvs.tables import TakenMessage, grave_of
 from shortlist.hiring.roles.role_file import RoleFile
 from shortlist.hiring.roles.tables import Role
 

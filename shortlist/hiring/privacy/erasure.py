@@ -23,14 +23,14 @@ from shortlist.hiring.applications.events import Subject
 from shortlist.hiring.applications.feed_events import EventType
 from shortlist.hiring.applications.tables import ApplicationRow, Cv, MailMention
 from shortlist.hiring.asking import conversations
-from shortlist.hiring.draft_jobs import tried
 from shortlist.hiring.interviews import calendar_updates
 from shortlist.hiring.interviews.booking_events import tombstone_key, unmatched_bookings
 from shortlist.hiring.interviews.tables import Booking
-from shortlist.hiring.received import deleting
-from shortlist.hiring.received.deleting import arrivals_of
-from shortlist.hiring.received.tables import Arrival
+from shortlist.hiring.replies_and_cvs import deleting
+from shortlist.hiring.replies_and_cvs.deleting import arrivals_of
+from shortlist.hiring.replies_and_cvs.tables import Arrival
 from shortlist.hiring.reports.records import applications_under
+from shortlist.hiring.role_drafts import tried
 
 # Every table is in one of these five, and a test fails for one that is in none.
 # Rows of these go by their application_id, children before parents.

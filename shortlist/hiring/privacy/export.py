@@ -15,18 +15,18 @@ from shortlist.engine.text import email_key
 from shortlist.hiring.applications import feed_events, rows
 from shortlist.hiring.applications.tables import ApplicationRow, Attachment, Cv, CvFile
 from shortlist.hiring.asking.transcript import Remark, remarks_on
-from shortlist.hiring.draft_jobs import tried
-from shortlist.hiring.draft_jobs.tried import TriedCv
 from shortlist.hiring.interviews import scorecards
 from shortlist.hiring.interviews.booking_events import unmatched_bookings
 from shortlist.hiring.interviews.facts import BookingStatus, Source
 from shortlist.hiring.interviews.tables import Booking
-from shortlist.hiring.received.deleting import arrivals_of
-from shortlist.hiring.received.tables import ArrivalFile, Note
+from shortlist.hiring.replies_and_cvs.deleting import arrivals_of
+from shortlist.hiring.replies_and_cvs.tables import ArrivalFile, Note
 from shortlist.hiring.reports.records import applications_under
 from shortlist.hiring.review.application import describe
 from shortlist.hiring.review.schemas import Application
 from shortlist.hiring.review.timeline import Timeline, sent_files, timeline
+from shortlist.hiring.role_drafts import tried
+from shortlist.hiring.role_drafts.tried import TriedCv
 
 
 class _Attachment(BaseModel):

@@ -11,8 +11,8 @@ from shortlist.hiring.applications.mail_kinds import MailKind
 from shortlist.hiring.applications.tables import ApplicationRow
 from shortlist.hiring.interviews.tables import Booking
 from shortlist.hiring.privacy import erasure
-from shortlist.hiring.received import deleting
-from shortlist.hiring.received.tables import Arrival
+from shortlist.hiring.replies_and_cvs import deleting
+from shortlist.hiring.replies_and_cvs.tables import Arrival
 from shortlist.hiring.retention.dates import erase_time, warn_time, warning_occasion
 
 BY_RETENTION = "the retention period"

@@ -15,13 +15,13 @@ from shortlist.hiring.applications import rows
 from shortlist.hiring.applications.events import Subject
 from shortlist.hiring.applications.mail_kinds import MailKind
 from shortlist.hiring.applications.tables import ApplicationRow
-from shortlist.hiring.draft_jobs import tried
 from shortlist.hiring.intake.importing import ROW_DIFFERED, SHEET_IMPORTED
 from shortlist.hiring.interviews.booking_events import unmatched_bookings
-from shortlist.hiring.letters.delivery import MAIL_SENDER
-from shortlist.hiring.received.deleting import arrivals_of
+from shortlist.hiring.outgoing_mail.delivery import MAIL_SENDER
+from shortlist.hiring.replies_and_cvs.deleting import arrivals_of
 from shortlist.hiring.review.frame import NEVER_SENT
 from shortlist.hiring.review.timeline import Entry, SentMail, as_shown
+from shortlist.hiring.role_drafts import tried
 from shortlist.hiring.roles.tables import Role
 
 

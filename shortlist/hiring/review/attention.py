@@ -23,8 +23,8 @@ from shortlist.hiring.applications.stages import UNDECIDED, Stage
 from shortlist.hiring.applications.tables import HAS_FLAG_TO_SEE_TO, ApplicationRow
 from shortlist.hiring.interviews.facts import LIVE
 from shortlist.hiring.interviews.tables import Booking
-from shortlist.hiring.received import enquiries
-from shortlist.hiring.received.tables import (
+from shortlist.hiring.replies_and_cvs import enquiries
+from shortlist.hiring.replies_and_cvs.tables import (
     IS_SET_ASIDE,
     IS_UNREAD,
     NO_CV,

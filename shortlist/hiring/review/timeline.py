@@ -18,8 +18,8 @@ from shortlist.hiring.applications.ledger import can_resend, can_take_back
 from shortlist.hiring.applications.mail_kinds import Details, MailKind, SentFile, details_of
 from shortlist.hiring.applications.stages import Decision
 from shortlist.hiring.applications.tables import Cv, CvFile, Submission
-from shortlist.hiring.received import replies
-from shortlist.hiring.received.replies import ReplySeen
+from shortlist.hiring.replies_and_cvs import replies
+from shortlist.hiring.replies_and_cvs.replies import ReplySeen
 from shortlist.hiring.review.application import application_view
 from shortlist.hiring.review.schemas import Application
 from shortlist.hiring.review.tables import Verdict

@@ -34,7 +34,7 @@ from shortlist.hiring.applications.tables import ApplicationRow
 from shortlist.hiring.intake import amendments
 from shortlist.hiring.interviews import availability, booking_events, bookings
 from shortlist.hiring.interviews.facts import BookingFact, BookingStatus, Source
-from shortlist.hiring.letters import resending
+from shortlist.hiring.outgoing_mail import resending
 from shortlist.hiring.review import interventions, offers, verdicts
 from shortlist.hiring.review.attention import attention
 from shortlist.hiring.review.tables import OfferAnswer

@@ -10,7 +10,7 @@ from shortlist.hiring.applications import faults, links
 from shortlist.hiring.applications.stages import Stage
 from shortlist.hiring.interviews import booking_events, bookings
 from shortlist.hiring.interviews.services import GenericEvent
-from shortlist.hiring.letters import resending
+from shortlist.hiring.outgoing_mail import resending
 from shortlist.hiring.privacy import erasure
 from shortlist.hiring.review import interventions, verdicts
 from shortlist.hiring.review.attention import attention

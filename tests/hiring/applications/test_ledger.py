@@ -6,8 +6,8 @@ import pytest
 
 from shortlist.engine.errors import Conflict
 from shortlist.hiring.applications.state import application_state
-from shortlist.hiring.letters import resending
-from shortlist.hiring.letters.delivery import MAIL_SENDER
+from shortlist.hiring.outgoing_mail import resending
+from shortlist.hiring.outgoing_mail.delivery import MAIL_SENDER
 from shortlist.hiring.review import verdicts
 from tests.support.providers import (
     NO_ANSWER,

@@ -11,7 +11,7 @@ from shortlist.hiring.applications.state import application_state
 from shortlist.hiring.intake import amendments, applying
 from shortlist.hiring.interviews import booking_events
 from shortlist.hiring.interviews.facts import BookingFact, BookingStatus, Source
-from shortlist.hiring.letters import resending
+from shortlist.hiring.outgoing_mail import resending
 from shortlist.hiring.privacy import erasure
 from shortlist.hiring.review import interventions, verdicts
 from shortlist.hiring.review.attention import attention

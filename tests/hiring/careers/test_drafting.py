@@ -14,13 +14,13 @@ from shortlist.engine.failures import Failure, Kind
 from shortlist.engine.model.interface import Message, Reply, Stop
 from shortlist.engine.prices import PRICES
 from shortlist.hiring.applications import rows
-from shortlist.hiring.draft_jobs.tables import DraftJob, DraftJobFile
-from shortlist.hiring.drafting import calls, jobs
-from shortlist.hiring.drafting.calls import JobCall
-from shortlist.hiring.drafting.request import Request
 from shortlist.hiring.privacy import erasure
 from shortlist.hiring.role_changes import editing
 from shortlist.hiring.role_changes.role_warnings import NO_PRIVACY_NOTICE
+from shortlist.hiring.role_drafts import calls, jobs
+from shortlist.hiring.role_drafts.calls import JobCall
+from shortlist.hiring.role_drafts.request import Request
+from shortlist.hiring.role_drafts.tables import DraftJob, DraftJobFile
 from shortlist.hiring.roles import role_file
 from tests.hiring.careers.form import ADVERT, drafted
 from tests.support import model as stand_in

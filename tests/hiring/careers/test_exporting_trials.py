@@ -7,10 +7,10 @@ import pytest
 from shortlist.cv.reading import Reading
 from shortlist.cv.upload import Upload
 from shortlist.hiring.applications import rows
-from shortlist.hiring.drafting import jobs
 from shortlist.hiring.intake import arrivals
 from shortlist.hiring.intake.unpacking import Piece
 from shortlist.hiring.privacy import erasure, export
+from shortlist.hiring.role_drafts import jobs
 from tests.support import people
 
 pytestmark = pytest.mark.both_engines

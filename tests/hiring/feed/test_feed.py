@@ -11,7 +11,7 @@ from shortlist import backups
 from shortlist.engine.errors import Conflict
 from shortlist.engine.mail.tables import Mail
 from shortlist.hiring.feed import publishing
-from shortlist.hiring.letters.delivery import MAIL_SENDER
+from shortlist.hiring.outgoing_mail.delivery import MAIL_SENDER
 from shortlist.hiring.privacy import erasure, export
 from shortlist.hiring.review import interventions, offers, verdicts
 from shortlist.hiring.review.tables import OfferAnswer

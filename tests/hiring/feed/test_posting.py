@@ -10,9 +10,9 @@ from shortlist.engine import faults, outages
 from shortlist.engine.errors import explain
 from shortlist.engine.outbox import undelivered_subjects
 from shortlist.engine.settings import Settings
+from shortlist.hiring.admin.status import status
 from shortlist.hiring.applications.faults import resume
 from shortlist.hiring.feed import posting, publishing
-from shortlist.hiring.operating.status import status
 from shortlist.hiring.privacy import erasure
 from tests.hiring.feed.steps import events, post, publish
 from tests.support import people

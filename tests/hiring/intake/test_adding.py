@@ -8,7 +8,7 @@ from sqlmodel import select
 from shortlist.cv.contact import contact_in
 from shortlist.engine.errors import Invalid
 from shortlist.hiring.intake import arrivals, unpacking
-from shortlist.hiring.received.tables import Arrival
+from shortlist.hiring.replies_and_cvs.tables import Arrival
 from tests.cv.files import pdf, zipped
 from tests.hiring.intake.test_page import imported
 from tests.hiring.mailbox.mails import as_text, cv, written

@@ -8,7 +8,7 @@ from temporalio.client import Schedule, ScheduleActionStartWorkflow
 
 from server.worker import schedules
 from shortlist.engine import installation
-from shortlist.hiring.operating import subjects
+from shortlist.hiring.admin import subjects
 from shortlist.hiring.roles import role_file
 from tests.support import people
 from tests.support.site import is_settled, ok

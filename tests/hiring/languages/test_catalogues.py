@@ -11,9 +11,9 @@ from jinja2 import Environment, nodes
 
 from shortlist.engine.language import languages
 from shortlist.engine.language.messages import gettext
-from shortlist.hiring import letters
+from shortlist.hiring import outgoing_mail
 from shortlist.hiring.careers import company
-from shortlist.hiring.letters import messages
+from shortlist.hiring.outgoing_mail import messages
 from shortlist.hiring.retention import holds
 from tests.hiring.languages.applicant import COMPANY, GREEK, Applicant
 from tests.hiring.offers.steps import offer
@@ -114,7 +114,7 @@ def test_in_a_pseudo_language_no_page_or_mail_has_a_latin_word(make_desk, pseudo
 
 def applicants_templates():
     pages = catalogues.ROOT / "api/hiring/pages/templates"
-    mails = catalogues.ROOT / "shortlist/hiring/letters/templates"
+    mails = catalogues.ROOT / "shortlist/hiring/outgoing_mail/templates"
     yield from (pages / f"{name}.html" for name in ("careers", "advert", "questions", "own_offer"))
     yield from (p for p in pages.iterdir() if re.search(r'extends "careers', p.read_text()))
     yield from (p for p in mails.iterdir() if re.search("applicant.txt|status_link", p.read_text()))
@@ -175,7 +175,9 @@ def test_the_informal_catalogue_never_says_sie_and_the_formal_one_never_du():
 
 @pytest.mark.parametrize("code", ["de", "de-informal"])
 def test_a_german_mail_goes_on_in_lower_case_after_its_greeting(code):
-    templates = "".join(one.read_text() for one in Path(letters.__file__).parent.glob("*/*.txt"))
+    templates = "".join(
+        one.read_text() for one in Path(outgoing_mail.__file__).parent.glob("*/*.txt")
+    )
     openings = re.findall(r"{% block opening %}(.*?){% endblock %}", templates, re.DOTALL)
     with languages.using(code):
         firsts = [gettext(one) for one in re.findall('^{{ _."(.+?)"', "".join(openings), re.M)]

@@ -10,7 +10,7 @@ from shortlist.engine.mail.tables import Mail
 from shortlist.hiring.applications import ledger
 from shortlist.hiring.careers import company
 from shortlist.hiring.intake import amendments
-from shortlist.hiring.letters.delivery import MAIL_SENDER
+from shortlist.hiring.outgoing_mail.delivery import MAIL_SENDER
 from tests.hiring.languages.applicant import COMPANY, EMAIL, GREEK, NAME, Applicant
 from tests.support import people
 from tests.support.visitor import Visitor

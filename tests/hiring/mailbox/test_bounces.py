@@ -8,8 +8,8 @@ import pytest
 
 from shortlist.engine.mail import message
 from shortlist.hiring.applications.state import application_state
-from shortlist.hiring.letters.delivery import MAIL_SENDER
 from shortlist.hiring.mailbox.services import is_signed_by_resend
+from shortlist.hiring.outgoing_mail.delivery import MAIL_SENDER
 from tests.hiring.mailbox.mails import actions, report, take
 from tests.support import people
 from tests.support.mailbox import Received

@@ -3,7 +3,7 @@ import json
 import pytest
 from sqlmodel import func, select
 
-from shortlist.hiring.received.tables import Reply
+from shortlist.hiring.replies_and_cvs.tables import Reply
 from tests.hiring.mailbox.mails import answer, cv, report, written
 from tests.support import people
 from tests.support.site import ok, statuses

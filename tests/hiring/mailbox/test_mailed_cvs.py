@@ -6,11 +6,11 @@ from sqlmodel import select
 from shortlist.cv.reading import Problem, Reading
 from shortlist.engine.erasures import Tombstone
 from shortlist.engine.reviewers import Kind
+from shortlist.hiring.admin import restoring
 from shortlist.hiring.intake import arrivals
 from shortlist.hiring.mailbox import processing
-from shortlist.hiring.operating import restoring
 from shortlist.hiring.privacy import erasure, purge
-from shortlist.hiring.received.tables import Arrival
+from shortlist.hiring.replies_and_cvs.tables import Arrival
 from shortlist.hiring.review import listing
 from shortlist.hiring.review.timeline import timeline
 from shortlist.hiring.team import members

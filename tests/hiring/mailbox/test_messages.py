@@ -2,7 +2,7 @@ import pytest
 
 from shortlist.engine.errors import Invalid
 from shortlist.hiring.intake import amendments
-from shortlist.hiring.letters import messages
+from shortlist.hiring.outgoing_mail import messages
 from shortlist.hiring.review import interventions
 from tests.support import people
 from tests.support.providers import (

@@ -6,9 +6,9 @@ from server.doctor import Check, examine
 from shortlist.engine import faults, outages
 from shortlist.engine.inbox import imap, polling
 from shortlist.engine.settings import Settings
+from shortlist.hiring.admin.recovery import HiringWork
 from shortlist.hiring.interviews import reminders
 from shortlist.hiring.mailbox import processing
-from shortlist.hiring.operating.recovery import HiringWork
 from shortlist.hiring.review.timeline import timeline
 from tests.hiring.mailbox.dovecot import PASSWORD
 from tests.hiring.mailbox.mails import actions, answer, as_text

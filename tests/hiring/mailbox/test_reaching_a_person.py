@@ -7,7 +7,7 @@ from urllib.parse import quote
 import pytest
 
 from shortlist.engine.reviewers import Kind
-from shortlist.hiring.operating import news
+from shortlist.hiring.admin import news
 from shortlist.hiring.privacy import export
 from shortlist.hiring.review.attention import attention
 from shortlist.hiring.review.timeline import timeline

@@ -7,7 +7,7 @@ import pytest
 from sqlmodel import delete
 
 from shortlist.hiring.privacy import erasure, export
-from shortlist.hiring.received.tables import TakenMessage
+from shortlist.hiring.replies_and_cvs.tables import TakenMessage
 from shortlist.hiring.review.timeline import timeline
 from shortlist.tables import every_table
 from tests.hiring.mailbox.mails import actions, answer, cv, take, written

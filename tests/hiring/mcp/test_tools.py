@@ -11,11 +11,11 @@ from shortlist.cv.upload import Upload
 from shortlist.engine import tokens
 from shortlist.engine.conversation.toolbox import MOST_PROPOSALS_WAITING, Caller
 from shortlist.engine.conversation.tools import definitions
+from shortlist.hiring.admin import restoring
 from shortlist.hiring.applications.stages import Stage
 from shortlist.hiring.asking.tables import Conversation, ConversationMention
 from shortlist.hiring.asking.toolbox import TOOLBOX
 from shortlist.hiring.asking.tools import TOOLS
-from shortlist.hiring.operating import restoring
 from shortlist.hiring.privacy import erasure
 from shortlist.hiring.review.timeline import timeline
 from shortlist.hiring.role_changes import editing

@@ -6,8 +6,8 @@ import zipfile
 import pytest
 
 from shortlist.engine.errors import Stale
-from shortlist.hiring.letters import messages
-from shortlist.hiring.operating.news import news
+from shortlist.hiring.admin.news import news
+from shortlist.hiring.outgoing_mail import messages
 from shortlist.hiring.privacy import erasure, export
 from shortlist.hiring.review import interventions, offers
 from shortlist.hiring.review.tables import OfferAnswer

@@ -4,10 +4,10 @@ import pytest
 
 from cli.reviewing import _show
 from shortlist.engine.errors import Conflict
+from shortlist.hiring.admin import restoring
 from shortlist.hiring.applications import faults
 from shortlist.hiring.intake import amendments
-from shortlist.hiring.letters import resending
-from shortlist.hiring.operating import restoring
+from shortlist.hiring.outgoing_mail import resending
 from shortlist.hiring.review import interventions, verdicts
 from shortlist.hiring.review.attention import attention
 from tests.hiring.interviews.rounds import book, interviewed

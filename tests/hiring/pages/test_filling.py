@@ -1,11 +1,11 @@
 """Filling a role: who starts ticked, and what reopening or a late arrival does."""
 
 from shortlist.cv.upload import Upload
+from shortlist.hiring.admin.news import news
 from shortlist.hiring.applications import rows
 from shortlist.hiring.intake import applying
-from shortlist.hiring.operating.news import news
-from shortlist.hiring.received import replies
-from shortlist.hiring.received.tables import Note
+from shortlist.hiring.replies_and_cvs import replies
+from shortlist.hiring.replies_and_cvs.tables import Note
 from shortlist.hiring.role_changes import ending
 from tests.support import people
 

@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from shortlist.hiring.applications import rows
-from shortlist.hiring.received import replies
-from shortlist.hiring.received.tables import Note
+from shortlist.hiring.replies_and_cvs import replies
+from shortlist.hiring.replies_and_cvs.tables import Note
 from tests.hiring.intake.test_adding import PAGE, read_all, upload
 from tests.support import browser, people
 from tests.support.visitor import Visitor

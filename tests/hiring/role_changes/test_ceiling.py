@@ -8,9 +8,9 @@ from typer.testing import CliRunner
 from cli import roles
 from shortlist.engine import reviewers
 from shortlist.engine.errors import Refused
+from shortlist.hiring.admin.recovery import retry_all
 from shortlist.hiring.applications import rows
 from shortlist.hiring.asking.role_lookups import figures
-from shortlist.hiring.operating.recovery import retry_all
 from shortlist.hiring.reports import role as view
 from tests.support import providers
 from tests.support.model import error, message

@@ -7,9 +7,9 @@ from fastapi.routing import iter_route_contexts
 
 from shortlist.engine.faults import MODEL
 from shortlist.hiring.applications import faults, rows
-from shortlist.hiring.letters import messages
-from shortlist.hiring.received import replies
-from shortlist.hiring.received.tables import Note
+from shortlist.hiring.outgoing_mail import messages
+from shortlist.hiring.replies_and_cvs import replies
+from shortlist.hiring.replies_and_cvs.tables import Note
 from shortlist.hiring.retention import holds
 from shortlist.hiring.review import digest, interventions
 from tests.hiring.pages import scene

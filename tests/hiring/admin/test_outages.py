@@ -10,9 +10,9 @@ from shortlist.engine import installation, outages
 from shortlist.engine.failures import Blame, Failure, Kind
 from shortlist.engine.faults import MAIL, MODEL
 from shortlist.engine.health import is_working
+from shortlist.hiring.admin.recovery import retry_all
+from shortlist.hiring.admin.status import status
 from shortlist.hiring.applications import faults
-from shortlist.hiring.operating.recovery import retry_all
-from shortlist.hiring.operating.status import status
 from shortlist.hiring.review import interventions
 from shortlist.hiring.review.attention import attention
 from tests.support import people

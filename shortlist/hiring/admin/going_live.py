@@ -10,7 +10,7 @@ from shortlist.engine.store.database import Tx
 from shortlist.engine.text import counted
 from shortlist.hiring.applications.mail_kinds import MailKind
 from shortlist.hiring.careers import company
-from shortlist.hiring.received.tables import Reply
+from shortlist.hiring.replies_and_cvs.tables import Reply
 from shortlist.hiring.reports.records import listed_roles
 
 

@@ -12,7 +12,7 @@ from shortlist.engine.outbox import Event
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import email_key
 from shortlist.hiring.applications.tables import Cv
-from shortlist.hiring.received.tables import Arrival, ArrivalFile, Reply, grave_of
+from shortlist.hiring.replies_and_cvs.tables import Arrival, ArrivalFile, Reply, grave_of
 
 ADDED = "cv_added"  # The kind of the event that says that a CV was once an arrival.
 ARRIVALS_LAST = timedelta(days=180)

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from sqlmodel import col, delete, select
 
 from shortlist.engine.store.database import Tx
-from shortlist.hiring.draft_jobs.tables import DraftJob, DraftJobFile, Purpose
+from shortlist.hiring.role_drafts.tables import DraftJob, DraftJobFile, Purpose
 
 _ERASED = "Someone whose CV was in this trial has been erased, and its results went too."
 

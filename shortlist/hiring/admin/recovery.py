@@ -19,7 +19,7 @@ from shortlist.hiring.applications.events import Subject
 from shortlist.hiring.applications.flags import Flag
 from shortlist.hiring.applications.stages import UNDECIDED, ScreeningStep
 from shortlist.hiring.applications.tables import ApplicationRow
-from shortlist.hiring.letters import resending
+from shortlist.hiring.outgoing_mail import resending
 from shortlist.hiring.review.interventions import retry_scoring
 from shortlist.hiring.scoring import scoring
 

@@ -20,10 +20,9 @@ from shortlist.engine.model.ledger import ModelCall, Room
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import email_key
 from shortlist.hiring.applications import rows
-from shortlist.hiring.draft_jobs import tried
-from shortlist.hiring.draft_jobs.tables import DraftJob, DraftJobFile, Purpose
-from shortlist.hiring.drafting import jobs
-from shortlist.hiring.drafting.request import Request
+from shortlist.hiring.role_drafts import jobs, tried
+from shortlist.hiring.role_drafts.request import Request
+from shortlist.hiring.role_drafts.tables import DraftJob, DraftJobFile, Purpose
 from shortlist.hiring.roles import role_file
 from shortlist.hiring.scoring import request as scoring
 from shortlist.hiring.scoring.scoring import room_under_cap

@@ -11,7 +11,7 @@ from shortlist.engine.outbox import Signal
 from shortlist.engine.store.database import Tx
 from shortlist.hiring.applications import attachments, deadlines, events, ledger, rows
 from shortlist.hiring.applications.mail_kinds import MailKind, details_of
-from shortlist.hiring.received import replies
+from shortlist.hiring.replies_and_cvs import replies
 from shortlist.hiring.roles.questions import Attached
 
 # The same words within this time are a second tap, or a form that was sent again after Back.

@@ -6,8 +6,8 @@ from datetime import datetime
 from sqlmodel import col, func, select
 
 from shortlist.engine.store.database import Tx
-from shortlist.hiring.received.deleting import delete_arrivals
-from shortlist.hiring.received.tables import NO_CV, Arrival, Note
+from shortlist.hiring.replies_and_cvs.deleting import delete_arrivals
+from shortlist.hiring.replies_and_cvs.tables import NO_CV, Arrival, Note
 
 WHY = "It may be about hiring, but it has no CV to take and belongs to no application."
 

@@ -31,8 +31,8 @@ from shortlist.hiring.careers import company
 from shortlist.hiring.interviews import availability
 from shortlist.hiring.interviews.invitation import invitation, nameless_cancellation
 from shortlist.hiring.interviews.tables import Booking
-from shortlist.hiring.letters import wording
-from shortlist.hiring.received import replies
+from shortlist.hiring.outgoing_mail import wording
+from shortlist.hiring.replies_and_cvs import replies
 from shortlist.hiring.retention.dates import retention_of
 from shortlist.hiring.review import digest
 from shortlist.hiring.review.tables import Offer

@@ -16,7 +16,7 @@ from shortlist.hiring.applications.tables import ApplicationRow, MailMention
 from shortlist.hiring.interviews import availability, calendar_updates, reminders
 from shortlist.hiring.interviews.facts import BookingStatus
 from shortlist.hiring.interviews.tables import Booking
-from shortlist.hiring.letters import writing
+from shortlist.hiring.outgoing_mail import writing
 from shortlist.hiring.review import digest, offers
 from shortlist.hiring.team import access
 from shortlist.hiring.team.access import Right

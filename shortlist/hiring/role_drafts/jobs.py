@@ -18,9 +18,9 @@ from shortlist.engine.settings import MODEL_SETTINGS
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import file_name, printable
 from shortlist.hiring.applications.events import Subject
-from shortlist.hiring.draft_jobs import tried
-from shortlist.hiring.draft_jobs.tables import DraftJob, DraftJobFile, Purpose
-from shortlist.hiring.draft_jobs.tried import TriedCv
+from shortlist.hiring.role_drafts import tried
+from shortlist.hiring.role_drafts.tables import DraftJob, DraftJobFile, Purpose
+from shortlist.hiring.role_drafts.tried import TriedCv
 from shortlist.hiring.roles.role_file import RoleFile
 
 MOST_CVS, LONGEST_ADVERT = 5, 10_000

@@ -7,10 +7,10 @@ import pytest
 from shortlist.engine import installation
 from shortlist.engine.errors import Conflict
 from shortlist.engine.mail import notices
+from shortlist.hiring.admin.status import status
 from shortlist.hiring.applications import rows
 from shortlist.hiring.applications.stages import Stage
-from shortlist.hiring.letters import resending
-from shortlist.hiring.operating.status import status
+from shortlist.hiring.outgoing_mail import resending
 from shortlist.hiring.privacy import purge
 from shortlist.hiring.retention.dates import retention_of
 from shortlist.hiring.review import digest

@@ -15,8 +15,8 @@ from shortlist.hiring.applications.stages import Stage
 from shortlist.hiring.applications.tables import ApplicationRow, workflow_id
 from shortlist.hiring.asking.tables import Conversation
 from shortlist.hiring.calendars import busy_cache
-from shortlist.hiring.draft_jobs.tables import DraftJob
 from shortlist.hiring.intake import arrivals
+from shortlist.hiring.role_drafts.tables import DraftJob
 from shortlist.hiring.roles.role_file import RoleFile
 from shortlist.hiring.roles.tables import Role
 

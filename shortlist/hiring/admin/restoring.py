@@ -19,6 +19,7 @@ from shortlist.engine.idempotent import UNSETTLED, SendStatus
 from shortlist.engine.mail.tables import Mail
 from shortlist.engine.store.database import Tx
 from shortlist.engine.subjects import restart_all
+from shortlist.hiring.admin.subjects import SUBJECTS
 from shortlist.hiring.applications import deadlines, rows
 from shortlist.hiring.applications.deadlines import Deadline
 from shortlist.hiring.applications.mail_kinds import MAIL_OF_THE_VERDICT, MailKind
@@ -26,10 +27,9 @@ from shortlist.hiring.applications.stages import WITH_AN_OFFER, Stage
 from shortlist.hiring.applications.tables import ApplicationRow
 from shortlist.hiring.interviews.booking_events import tombstone_key
 from shortlist.hiring.interviews.tables import Booking
-from shortlist.hiring.letters.delivery import MAIL_SENDER
-from shortlist.hiring.operating.subjects import SUBJECTS
+from shortlist.hiring.outgoing_mail.delivery import MAIL_SENDER
 from shortlist.hiring.privacy import erasure
-from shortlist.hiring.received import deleting
+from shortlist.hiring.replies_and_cvs import deleting
 from shortlist.hiring.review import standing_offer
 from shortlist.hiring.roles import workdays
 

@@ -12,7 +12,7 @@ from shortlist.hiring.applications import deadlines, events, moves, rows
 from shortlist.hiring.applications.flags import Flag
 from shortlist.hiring.applications.stages import UNDECIDED
 from shortlist.hiring.applications.tables import ApplicationRow
-from shortlist.hiring.received.tables import Note, Reply
+from shortlist.hiring.replies_and_cvs.tables import Note, Reply
 
 REPLIED = "replied"
 

@@ -1,1 +1,0 @@
-"""What the role editor's drafts and trials have stored, which caps and erasures must reach."""
