@@ -7,9 +7,12 @@ import typer
 
 from cli import wiring
 from cli.output import AsJson, say, say_json
-from server.doctor import Check, Notified, Patient, examine
+from server.doctor import Check, examine
+from server.doctor_checks import Checks, WithATestNotification
 from shortlist.engine.errors import Invalid
 from shortlist.engine.text import mail_address
+
+_JSON_KEYS = ("check", "ok", "detail", "to_do")
 
 
 def doctor(
@@ -19,17 +22,18 @@ def doctor(
     notify: Annotated[bool, typer.Option("--notify", help="Send a test notification.")] = False,
 ) -> None:
     """Check everything that a real role needs. Exits 1 if any check fails."""
-    report(Notified if notify else Patient, only or list(Check), send_to, as_json=as_json)
+    side = WithATestNotification if notify else Checks
+    report(side, only or list(Check), send_to, as_json=as_json)
 
 
-def report(side: type[Patient], checks: list[Check], send_to: str | None, *, as_json: bool) -> None:
+def report(side: type[Checks], checks: list[Check], send_to: str | None, *, as_json: bool) -> None:
     try:
         address = mail_address(send_to) if send_to else None
     except ValueError as error:
         raise Invalid({"--send-to": str(error)}) from None
     results = asyncio.run(examine(wiring.settings(), checks, address, side))
     if as_json:
-        say_json(results)
+        say_json([{name: getattr(one, name) for name in _JSON_KEYS} for one in results])
     else:
         for result in results:
             word = "to do" if result.to_do else "ok" if result.ok else "FAILED"

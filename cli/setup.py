@@ -13,7 +13,7 @@ import typer
 from pydantic import ValidationError
 
 from cli.output import Yes, confirm, say
-from server import doctor
+from server import doctor_checks
 from server.install import plan, system
 from server.install.plan import Options, Plan
 from shortlist.engine.errors import Invalid, Refused, explain
@@ -104,7 +104,7 @@ def _how_it_answers(url: str) -> str:
     give_up_at = time.monotonic() + _WAIT_FOR_A_CERTIFICATE
     while True:
         try:
-            return asyncio.run(doctor.reach(url))
+            return asyncio.run(doctor_checks.reach(url))
         except Refused as refusal:
             if time.monotonic() > give_up_at:
                 return f"But {refusal} The name must lead here, with the ports 80 and 443 open."

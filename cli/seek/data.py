@@ -12,7 +12,8 @@ from cli.doctor import report
 from cli.output import AsJson, Yes, confirm, instant, say
 from cli.seek import running
 from server import startup
-from server.doctor import Check, Patient
+from server.doctor import Check
+from server.doctor_checks import Checks
 from shortlist import backups
 from shortlist.engine import erasures, faults, installation, reviewers
 from shortlist.engine.errors import Refused
@@ -111,7 +112,7 @@ def doctor(
     report(_Search, _CHECKS, send_to, as_json=as_json)
 
 
-class _Search(Patient):
+class _Search(Checks):
     """It works with no key and no mail server, so neither is a failure."""
 
     is_a_search = True

@@ -12,7 +12,9 @@ from typing import Any
 
 from sqlalchemy.exc import OperationalError
 
-from server.doctor import Check, Patient
+from server import doctor
+from server.doctor import Check
+from server.doctor_checks import Checks
 from shortlist.engine import faults, outages
 from shortlist.engine.settings import Settings
 from shortlist.engine.setup import checks, stored
@@ -94,9 +96,8 @@ async def _until_changed(database: Database) -> None:
 async def _answer(database: Database, claimed: CheckResult) -> None:
     check = Check.MAIL if claimed.name == checks.TEST_MAIL else Check(claimed.name)
     try:
-        result = await Patient(database, claimed.send_to).run(check)
-        outcome = Outcome.TO_DO if result.to_do else Outcome.PASSED if result.ok else Outcome.FAILED
-        detail = result.detail
+        result = await doctor.run(Checks(database, claimed.send_to), check)
+        outcome, detail = result.outcome, result.detail
     except Exception:
         # Whatever goes wrong here, it must not stop the worker.
         log.exception("A check could not be run.")

@@ -11,7 +11,7 @@ import trustme
 from aiosmtpd.smtp import AuthResult
 
 from cli import main, wiring
-from server import checkup, doctor, temporal
+from server import checkup, doctor, doctor_checks, temporal
 from server.doctor import Check
 from shortlist.engine.errors import Refused
 from shortlist.engine.faults import MODEL
@@ -221,13 +221,13 @@ async def test_the_public_address_must_answer_as_shortlist_with_a_trusted_certif
         behind_tls(context, model.url) as other,
     ):
         with pytest.raises(Refused, match="certificate"):
-            await doctor.reach(f"https://127.0.0.1:{ours}")
+            await doctor_checks.reach(f"https://127.0.0.1:{ours}")
         monkeypatch.setenv("SSL_CERT_FILE", file)
-        assert "answers" in await doctor.reach(f"https://127.0.0.1:{ours}")
+        assert "answers" in await doctor_checks.reach(f"https://127.0.0.1:{ours}")
         with pytest.raises(Refused, match="not as Shortlist"):
-            await doctor.reach(f"https://127.0.0.1:{other}")
+            await doctor_checks.reach(f"https://127.0.0.1:{other}")
     with pytest.raises(Refused, match="does not answer"):
-        await doctor.reach(f"https://127.0.0.1:{ours}")
+        await doctor_checks.reach(f"https://127.0.0.1:{ours}")
 
 
 @pytest.mark.sqlite

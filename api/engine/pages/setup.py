@@ -127,4 +127,4 @@ def _run(tx: Tx, check: Callable[[Tx], str]) -> Found:
     try:
         return Found(Outcome.PASSED, check(tx))
     except Refused as refusal:
-        return Found(Outcome.TO_DO if isinstance(refusal, ToDo) else Outcome.FAILED, str(refusal))
+        return Found(checks.outcome_of(refusal), str(refusal))

@@ -29,7 +29,7 @@ from shortlist.hiring.intake import amendments, considering
 from shortlist.hiring.interviews import hosts, scorecards
 from shortlist.hiring.outgoing_mail import resending
 from shortlist.hiring.retention import holds
-from shortlist.hiring.review import interventions, tags, timeline, verdicts
+from shortlist.hiring.review import interventions, tags, timeline, undo_rule, verdicts
 from shortlist.hiring.review.application import application_view
 from shortlist.hiring.review.queue import card
 from shortlist.hiring.team.access import Right
@@ -144,7 +144,7 @@ def verdict(change: Change, me: SignedIn, form: Posted, id: str) -> Response:
 
 def _refuse_paragraph_of_another_verdict(tx: Tx, id: str, decision: Decision, text: str) -> None:
     """An undo puts its paragraph back in the form, where a phone shows it far below the buttons."""
-    last = verdicts.latest(tx, rows.application(tx, id))
+    last = undo_rule.latest(tx, rows.application(tx, id))
     is_restored = last and last.undone_at and last.paragraph == text
     if last and is_restored and decision not in (last.decision, Decision.HIRE):
         why = f"This was written with the verdict “{last.decision}”, which was undone."

@@ -16,6 +16,7 @@ from shortlist.engine.errors import Invalid, NotFound
 from shortlist.engine.language.messages import translatable
 from shortlist.engine.times import Instant
 from shortlist.hiring.applications import links, rows
+from shortlist.hiring.applications.links import read_source
 from shortlist.hiring.careers import company, feeds
 from shortlist.hiring.careers.job_posting import job_posting
 from shortlist.hiring.careers.privacy_notice import cv_reader
@@ -69,7 +70,7 @@ def privacy_notice_page(request: Request, store: Store) -> Response:
 
 @router.post("/jobs/{slug}", max_body_size=ENDS_WITH_A_CV)
 def send_application(request: Request, store: Store, form: Posted, slug: str) -> Response:
-    source = applying.read_source(form.text("source", request.query_params.get("source", "")))
+    source = read_source(form.text("source", request.query_params.get("source", "")))
     if_refused(request, lambda: job_page(request, store, slug, source))
     limits.mailing(request, "apply")
     typed: dict[str, Any] = {"name": form.text("name"), "email": form.text("email")}

@@ -64,15 +64,16 @@ def role_page(
     is_list = bool(request.query_params.keys() & {*chosen, "cursor"})
     people: dict[str, object]
     with store.read() as tx:
+        role = view.role(tx, slug)
         if is_list:
             only = listing.Filter(tag, source, answer, round)
             page = listing.page(tx, slug, stage or None, _PAGE_SIZE, cursor, order, only)
             people = {"page": page, "sources": listing.sources(tx, slug), "board": None}
         else:
-            people = {"board": board(tx, slug, request.state.reviewer)}
+            people = {"board": board(tx, slug, role.stages, request.state.reviewer)}
         values = {
             "imported": records.imported(tx, slug, imported),
-            "role": view.role(tx, slug),
+            "role": role,
             "tags": tags.in_use(tx, slug),
             "keeps_everyone": keeps_everyone(tx, rows.role(tx, slug)),
             "unreleased": frame.unreleased(tx, slug),

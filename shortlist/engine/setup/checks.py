@@ -25,6 +25,10 @@ class ToDo(Refused):
     """Something is left to set up, but Shortlist can run without it."""
 
 
+def outcome_of(refusal: Refused) -> Outcome:
+    return Outcome.TO_DO if isinstance(refusal, ToDo) else Outcome.FAILED
+
+
 def results(tx: Tx) -> dict[str, CheckResult]:
     """Without any whose worker has died over it."""
     return {

@@ -5,9 +5,12 @@ from typing import Literal
 from itsdangerous import BadSignature, Signer
 
 from shortlist.engine.settings import Settings
+from shortlist.engine.text import scrubbed
 from shortlist.hiring.applications.tables import ApplicationRow
 
 Purpose = Literal["book", "status", "applied"]
+
+_LONGEST_SOURCE = 60
 
 
 def token(settings: Settings, purpose: Purpose, application: ApplicationRow) -> str:
@@ -30,3 +33,8 @@ def applicant_link(settings: Settings, purpose: Purpose, application: Applicatio
 
 def _signer(settings: Settings, purpose: Purpose) -> Signer:
     return Signer(settings.signing_key, salt=purpose)
+
+
+def read_source(typed: str) -> str:
+    """The `?source=` of an advert's link. It is never refused, since no applicant wrote it."""
+    return scrubbed(typed).lower()[:_LONGEST_SOURCE].strip()

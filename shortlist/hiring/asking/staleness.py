@@ -6,7 +6,7 @@ from shortlist.hiring.applications.labels import STAGE_LABELS
 from shortlist.hiring.applications.stages import AWAITING_VERDICT, Stage
 from shortlist.hiring.applications.tables import ApplicationRow
 from shortlist.hiring.asking.focus import Seen
-from shortlist.hiring.review import verdicts
+from shortlist.hiring.review import undo_rule
 from shortlist.hiring.roles.tables import Role
 
 
@@ -43,7 +43,7 @@ def _how_it_moved(tx: Tx, then: Seen, now: Seen) -> str:
         return "The applicant withdrew."
     before, after = STAGE_LABELS[then.stage], STAGE_LABELS[now.stage]
     moved = f"The application moved from “{before}” to “{after}”"
-    verdict = verdicts.latest(tx, rows.application(tx, now.id))
+    verdict = undo_rule.latest(tx, rows.application(tx, now.id))
     if verdict and not verdict.undone_at and verdict.stage_before is then.stage:
         return f"{moved}, on the verdict of {verdict.by}."
     return f"{moved}."

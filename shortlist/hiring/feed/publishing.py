@@ -14,39 +14,18 @@ from sqlmodel import col, delete, func, select
 
 from shortlist.engine.errors import Invalid
 from shortlist.engine.faults import EVENTS, Provider
-from shortlist.engine.idempotent import UNSETTLED, SendStatus
-from shortlist.engine.mail.tables import Mail
 from shortlist.engine.store.database import Tx
-from shortlist.hiring.applications import feed_events, rows
+from shortlist.hiring.applications import feed_events
 from shortlist.hiring.applications.feed_events import Event, EventType, FeedEvent
 from shortlist.hiring.applications.stages import Stage
 from shortlist.hiring.applications.tables import ApplicationRow
-from shortlist.hiring.review import verdicts
-from shortlist.hiring.review.tables import Verdict
+from shortlist.hiring.review import undo_rule
 
 KEPT_AFTER_ERASURE = timedelta(days=30)
 _BATCH = 200
 _POSITION = col(FeedEvent.position)
 _READY = select(FeedEvent).where(_POSITION.is_(None), ~col(FeedEvent.is_held))
-
-# The rule of `verdicts.can_undo`, asked of every held event at once. A mail that is leaving
-# counts as unsent, since a refusal would let its verdict be undone again.
-_LATEST_VERDICT = (
-    select(func.max(Verdict.id))
-    .where(Verdict.application_id == FeedEvent.application_id)
-    .correlate(FeedEvent)
-    .scalar_subquery()
-)
-_UNSENT_MAIL = select(Mail.id).where(
-    Verdict.id == _LATEST_VERDICT,
-    Mail.id == Verdict.mail_id,
-    col(Mail.status).in_((*UNSETTLED, SendStatus.FAILED)),
-    col(Mail.in_doubt_since).is_(None),
-    ~col(Mail.dealt_with),
-)
-_HELD_WITH_NO_UNSENT_MAIL = select(FeedEvent.application_id).where(
-    _POSITION.is_(None), col(FeedEvent.is_held), ~_UNSENT_MAIL.exists()
-)
+_HELD = select(FeedEvent.application_id).where(_POSITION.is_(None), col(FeedEvent.is_held))
 
 
 class EventPage(BaseModel):
@@ -68,12 +47,7 @@ def page(tx: Tx, after: str, limit: int) -> EventPage:
 
 def with_final_verdicts(tx: Tx, *only: str) -> Sequence[str]:
     """The applications that have a held event whose verdict can no longer be undone."""
-    in_its_window = select(rows.ID).where(
-        FeedEvent.application_id == rows.ID,
-        ApplicationRow.stage == Stage.HIRED,
-        col(ApplicationRow.undo_until) > tx.now,
-    )
-    found = _HELD_WITH_NO_UNSENT_MAIL.where(~in_its_window.exists())
+    found = _HELD.where(~undo_rule.is_waiting(tx, FeedEvent.application_id))
     if only:
         found = found.where(col(FeedEvent.application_id).in_(only))
     return tx.exec(found.order_by(col(FeedEvent.serial)).limit(_BATCH)).all()
@@ -83,7 +57,7 @@ def release(tx: Tx, application_id: str) -> None:
     """Looks again under the application's lock, so that either this or an undo wins."""
     application = tx.get(ApplicationRow, application_id, with_for_update=True)
     is_final = application and with_final_verdicts(tx, application_id)
-    if application is None or not is_final or verdicts.undoable(tx, application):
+    if application is None or not is_final or undo_rule.undoable(tx, application):
         return
     feed_events.release_held(tx, application_id)
     if application.stage is Stage.HIRED:

@@ -15,10 +15,11 @@ from shortlist.engine.outbox import Signal
 from shortlist.engine.store import transaction
 from shortlist.engine.store.columns import new_id
 from shortlist.engine.store.database import Tx
-from shortlist.engine.text import Person, file_name, name_key, scrubbed
+from shortlist.engine.text import Person, file_name, name_key
 from shortlist.hiring.applications import deadlines, events, feed_events, ledger, moves, rows
 from shortlist.hiring.applications.feed_events import EventType
 from shortlist.hiring.applications.flags import Flag
+from shortlist.hiring.applications.links import read_source
 from shortlist.hiring.applications.mail_kinds import MailKind
 from shortlist.hiring.applications.missing_answers import unanswered
 from shortlist.hiring.applications.stages import AWAITING_VERDICT, Stage
@@ -31,7 +32,6 @@ from shortlist.hiring.scoring.recall import recall_entry
 
 _A_PROGRAM_RETRIES_WITHIN = timedelta(minutes=10)
 _BETWEEN_STATUS_LINKS = timedelta(days=1)
-_LONGEST_SOURCE = 60
 
 
 def apply(
@@ -145,11 +145,6 @@ def read_person(name: str, email: str) -> Person:
 
 def _is_filled_in(answer: object) -> bool:
     return answer is not None and bool(str(answer).strip())
-
-
-def read_source(typed: str) -> str:
-    """It is never refused, since the applicant did not write the link."""
-    return scrubbed(typed).lower()[:_LONGEST_SOURCE].strip()
 
 
 def store_attachments(

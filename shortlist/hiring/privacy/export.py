@@ -24,7 +24,7 @@ from shortlist.hiring.replies_and_cvs.tables import ArrivalFile, Note
 from shortlist.hiring.reports.records import applications_under
 from shortlist.hiring.review.application import describe
 from shortlist.hiring.review.schemas import Application
-from shortlist.hiring.review.timeline import Timeline, sent_files, timeline
+from shortlist.hiring.review.timeline import Timeline, attachment_names, timeline
 from shortlist.hiring.role_drafts import tried
 from shortlist.hiring.role_drafts.tried import TriedCv
 
@@ -123,13 +123,12 @@ def _record(tx: Tx, seen: Application) -> _Record:
     # The same file under another address may be another person's application.
     seen.earlier = [earlier for earlier in seen.earlier if earlier.match == "address"]
     bookings = select(Booking).where(Booking.application_id == seen.id).order_by(col(Booking.at))
-    story = timeline(tx, seen.id)
     return _Record(
         **dict(seen),
-        timeline=story,
+        timeline=timeline(tx, seen.id),
         bookings=[_Booking.model_validate(booking) for booking in tx.exec(bookings)],
         scorecards=scorecards.all_about(tx, seen.id),
-        attachments=_attachments(seen, story),
+        attachments=_attachments(tx, seen.id),
         conversations=remarks_on(tx, seen.id),
         events=feed_events.of(tx, seen.id),
         files=[
@@ -146,13 +145,10 @@ def _record(tx: Tx, seen: Application) -> _Record:
     )
 
 
-def _attachments(seen: Application, story: Timeline) -> list[_Attachment]:
-    kept = (answer for one in seen.submissions for answer in one.question_answers)
-    names = {one.file_id: one.answer for one in (*kept, *seen.question_answers) if one.file_id}
-    names |= {file.id: file.name for file in sent_files(seen, story)}
+def _attachments(tx: Tx, application_id: str) -> list[_Attachment]:
     return [
-        _Attachment(id=id, filename=name, path=_path(f"{seen.id[:8]}-{id[:8]}", name))
-        for id, name in names.items()
+        _Attachment(id=id, filename=name, path=_path(f"{application_id[:8]}-{id[:8]}", name))
+        for id, name in attachment_names(tx, application_id).items()
     ]
 
 

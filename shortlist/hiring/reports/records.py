@@ -19,7 +19,9 @@ from shortlist.hiring.intake.importing import ROW_DIFFERED, SHEET_IMPORTED
 from shortlist.hiring.interviews.booking_events import unmatched_bookings
 from shortlist.hiring.outgoing_mail.delivery import MAIL_SENDER
 from shortlist.hiring.replies_and_cvs.deleting import arrivals_of
+from shortlist.hiring.review import offer_terms
 from shortlist.hiring.review.frame import NEVER_SENT
+from shortlist.hiring.review.tables import Verdict
 from shortlist.hiring.review.timeline import Entry, SentMail, as_shown
 from shortlist.hiring.role_drafts import tried
 from shortlist.hiring.roles.tables import Role
@@ -60,12 +62,14 @@ def recent_mail(tx: Tx, limit: int, offset: int) -> list[tuple[SentMail, str | N
     )
     ids = tx.exec(tried.order_by(col(Mail.queued_at).desc()).limit(limit).offset(offset)).all()
     mails = select(Mail).where(col(Mail.id).in_(ids)).order_by(col(Mail.queued_at).desc())
-    return [(_addressed(tx, mail), mail.application_id) for mail in tx.exec(mails).all()]
+    found = tx.exec(mails).all()
+    hidden = offer_terms.hidden_from(tx, {mail.application_id for mail in found})
+    return [(_addressed(tx, m, hidden.get(m.application_id)), m.application_id) for m in found]
 
 
-def _addressed(tx: Tx, mail: Mail) -> SentMail:
+def _addressed(tx: Tx, mail: Mail, hidden_offer: Verdict | None) -> SentMail:
     """A mail that did not leave keeps no address, so this says whom it was for."""
-    sent = as_shown(tx, mail)
+    sent = as_shown(tx, mail, hidden_offer)
     if sent.to is None:
         name, address = MAIL_SENDER.recipient(tx, mail)
         # Dealing with it may have meant correcting the address that it failed at.

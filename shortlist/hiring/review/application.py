@@ -15,12 +15,12 @@ from shortlist.engine.model.ledger import ModelCall, Totals
 from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.store.database import Tx
 from shortlist.hiring.applications import deadlines, missing_answers, rows
-from shortlist.hiring.applications.stages import AWAITING_VERDICT, WITH_AN_OFFER, Decision, Stage
+from shortlist.hiring.applications.stages import AWAITING_VERDICT, WITH_AN_OFFER, Stage
 from shortlist.hiring.applications.tables import ApplicationRow, Cv, Submission
 from shortlist.hiring.interviews.facts import BookingStatus
 from shortlist.hiring.interviews.tables import Booking
 from shortlist.hiring.retention.holds import hold_on
-from shortlist.hiring.review import tags, verdicts
+from shortlist.hiring.review import offer_terms, tags, undo_rule
 from shortlist.hiring.review.schemas import (
     Application,
     Earlier,
@@ -51,9 +51,9 @@ def describe(tx: Tx, applications: Sequence[ApplicationRow]) -> list[Application
     scores, submissions = _by_application(tx, Score, ids), _by_application(tx, Submission, ids)
     given = _by_application(tx, Verdict, ids + recalled)
     tagged = tags.of(tx, ids)
-    offered = [id for id in ids if any(verdict.offer_id for verdict in given[id])]
-    sees_terms = not offered or access.viewer_may(tx, Right.DECIDE)
-    made = _by_application(tx, Offer, offered) if offered and sees_terms else {}
+    hidden = offer_terms.hidden_from(tx, ids)
+    offered = [id for id in ids if id not in hidden and any(one.offer_id for one in given[id])]
+    made = _by_application(tx, Offer, offered) if offered else {}
     mails = _by_application(tx, Mail, ids, without=Mail.message)
     their_cvs = _by_application(tx, Cv, ids, without=Cv.lines)
     cvs = {cv.id: cv for own in their_cvs.values() for cv in own}
@@ -88,8 +88,8 @@ def describe(tx: Tx, applications: Sequence[ApplicationRow]) -> list[Application
             "tokens_in": used.tokens_in,
             "tokens_out": used.tokens_out,
             "cost_usd": round(used.cost_usd, 6),
-            "verdicts": own if sees_terms else _without_paragraphs_since_an_offer(own),
-            "can_undo": bool(own) and verdicts.can_undo(tx, application, own[-1]),
+            "verdicts": _without_paragraphs(own, since=hidden.get(application.id)),
+            "can_undo": bool(own) and undo_rule.can_undo(tx, application, own[-1]),
             "mails": sorted(to_applicant, key=lambda mail: mail.position),
             "booking": bookings.get(application.booking_id or ""),
             "interviews": interviews[application.id],
@@ -139,12 +139,10 @@ def _offers(
     return [OfferSeen.model_validate(dict(offer) | {"status": status(offer)}) for offer in made]
 
 
-def _without_paragraphs_since_an_offer(given: list[Verdict]) -> list[VerdictSeen]:
-    """A paragraph goes into a mail, and any mail since an offer may hold its terms."""
-    seen, is_closed = [VerdictSeen.model_validate(verdict) for verdict in given], False
-    for verdict in seen:
-        is_closed |= verdict.decision is Decision.OFFER
-        verdict.paragraph = None if is_closed else verdict.paragraph
+def _without_paragraphs(given: list[Verdict], since: Verdict | None) -> list[VerdictSeen]:
+    seen = [VerdictSeen.model_validate(verdict) for verdict in given]
+    for verdict in seen[given.index(since) :] if since else ():
+        verdict.paragraph = None
     return seen
 
 

@@ -1,6 +1,7 @@
-"""A role's board: the first few people at each step. Every query here is bounded and indexed."""
+"""A role's board: how many people stand at each step, and the first few of them."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from sqlmodel import col, func, select
@@ -36,10 +37,10 @@ class Board:
     scorecards: dict[str, Scorecards]  # By application, as far as the reader may see them.
 
 
-def board(tx: Tx, slug: str, reader: Reviewer) -> Board:
-    """Someone who is invited to a further round stands in that round's column."""
-    role, counts = rows.role(tx, slug).file, _counts(tx, slug)
-    last = max([len(role.every_round), *(n for stage, n in counts if stage in _IN_A_ROUND)])
+def board(tx: Tx, slug: str, stages: Mapping[Stage, int], reader: Reviewer) -> Board:
+    """`stages` counts the role's people. Someone invited to a further round is in its column."""
+    role, in_rounds = rows.role(tx, slug).file, _count_rounds(tx, slug)
+    last = max([len(role.every_round), *(round for _, round in in_rounds)])
     columns = [
         Column("To review", (Stage.EXPIRED, Stage.REVIEW, Stage.SCREENING)),
         Column("Invited", _INVITED, 1),
@@ -48,7 +49,11 @@ def board(tx: Tx, slug: str, reader: Reviewer) -> Board:
         Column("Offer", WITH_AN_OFFER),
         Column("Hired", (Stage.HIRED,)),
     ]
-    first = [_fill(tx, slug, column, counts) for column in columns]
+    for column in columns:
+        for stage in column.stages:
+            if people := in_rounds[stage, column.round] if column.round else stages.get(stage):
+                column.counts[stage] = people
+    first = [_first_people(tx, slug, column) for column in columns]
     seen = {one.id: one for one in describe(tx, [one for found in first for one in found])}
     for column, found in zip(columns, first, strict=True):
         column.people = [seen[one.id] for one in found]
@@ -56,32 +61,26 @@ def board(tx: Tx, slug: str, reader: Reviewer) -> Board:
     return Board(columns, {id: scorecards.seen_by(tx, id, reader) for id in set(tx.exec(carded))})
 
 
-def _counts(tx: Tx, slug: str) -> Counter[tuple[Stage, int]]:
+def _count_rounds(tx: Tx, slug: str) -> Counter[tuple[Stage, int]]:
     keys = col(ApplicationRow.stage), col(ApplicationRow.round)
-    counted = select(*keys, func.count()).where(ApplicationRow.role == slug).group_by(*keys)
+    counted = select(*keys, func.count()).where(ApplicationRow.role == slug)
+    counted = counted.where(rows.at_stage(_IN_A_ROUND)).group_by(*keys)
     return Counter({(stage, round): people for stage, round, people in tx.exec(counted)})
 
 
-def _fill(
-    tx: Tx, slug: str, column: Column, counts: Counter[tuple[Stage, int]]
-) -> list[ApplicationRow]:
-    """Sets the column's counts, and returns its first people. A stage at a time uses an index."""
+def _first_people(tx: Tx, slug: str, column: Column) -> list[ApplicationRow]:
+    """A stage at a time, since an index then has the order. Only the booked need a sort."""
     found: list[ApplicationRow] = []
-    for stage in column.stages:
-        here = (
-            n for (at, round), n in counts.items() if at is stage and column.round in (None, round)
-        )
-        if not (people := sum(here)):
-            continue
-        column.counts[stage] = people
+    for stage in column.counts:
         query = rows.of_role(slug, ApplicationRow.stage == stage)
         if column.round:
             query = query.where(ApplicationRow.round == column.round)
         if stage is Stage.BOOKED:
-            query = query.outerjoin(Booking, col(Booking.id) == ApplicationRow.booking_id).order_by(
-                col(Booking.start)
-            )
+            query = query.outerjoin(Booking, col(Booking.id) == ApplicationRow.booking_id)
+            query = query.order_by(col(Booking.start))
         else:
             query = query.order_by(col(ApplicationRow.due_at).nulls_last(), rows.ID)
-        found += tx.exec(query.limit(SHOWN - len(found))) if len(found) < SHOWN else []
+        found += tx.exec(query.limit(SHOWN - len(found)))
+        if len(found) == SHOWN:
+            break
     return found

@@ -18,7 +18,7 @@ from shortlist.hiring.applications import faults, rows
 from shortlist.hiring.applications.stages import AWAITING_VERDICT, Stage
 from shortlist.hiring.applications.tables import ApplicationRow
 from shortlist.hiring.retention.dates import idle_notice
-from shortlist.hiring.review import verdicts
+from shortlist.hiring.review import undo_rule
 from shortlist.hiring.review.attention import attention
 from shortlist.hiring.roles.tables import Role
 from shortlist.hiring.team import access
@@ -80,7 +80,7 @@ def frame(tx: Tx, just_changed: str | None) -> Frame:
         mail_waits=any(fault.scope in (MAIL, RESTORE) for fault in shown),
         has_captured_mail=bool(tx.exec(select(Mail.id).where(*NEVER_SENT).limit(1)).first()),
         just_changed=application,
-        can_undo=bool(application and verdicts.undoable(tx, application)),
+        can_undo=bool(application and undo_rule.undoable(tx, application)),
     )
 
 

@@ -15,7 +15,7 @@ from shortlist.hiring.applications.tables import ApplicationRow
 from shortlist.hiring.interviews import availability, bookings, calendar_updates, rounds
 from shortlist.hiring.interviews.facts import BookingStatus
 from shortlist.hiring.interviews.tables import Booking
-from shortlist.hiring.review import standing_offer, verdicts
+from shortlist.hiring.review import standing_offer, undo_rule
 from shortlist.hiring.review.tables import OfferAnswer
 from shortlist.hiring.scoring import rescoring
 from shortlist.hiring.search import index
@@ -28,12 +28,14 @@ def extend(tx: Tx, application_id: str, length: Duration, *, by: str) -> Applica
     def later(deadline: datetime | None) -> datetime | None:
         return length.after(deadline) if deadline else None
 
+    until: datetime | None
     if application.stage is Stage.INVITED and application.lapse_at:
         application.remind_at = later(application.remind_at)
         until = application.lapse_at = length.after(max(application.lapse_at, tx.now))
     elif offer := standing_offer.open_offer(tx, application):
-        until = offer.answer_by = length.after(max(offer.answer_by, tx.now))
-        application.offer_remind_at = deadlines.offer_remind_time(until, tx.now)
+        until = None  # The timeline names none of an offer's terms: see `offer_terms`.
+        offer.answer_by = length.after(max(offer.answer_by, tx.now))
+        application.offer_remind_at = deadlines.offer_remind_time(offer.answer_by, tx.now)
         application.revision += 1
     elif application.stage in AWAITING_VERDICT and application.due_at:
         application.delay_note_at = later(application.delay_note_at)
@@ -43,9 +45,8 @@ def extend(tx: Tx, application_id: str, length: Duration, *, by: str) -> Applica
         ledger.queue(tx, application, MailKind.DELAY, extended=True)
     else:
         raise Conflict("This application has no deadline to extend.", application_id=application.id)
-    # An offer's deadline is one of its terms, and interviewers read the timeline.
-    zone, has_offer = rows.role(tx, application.role).file.zone, application.stage is Stage.OFFERED
-    detail = f"By {length.in_words}{'' if has_offer else f', to {when(until, zone)}'}."
+    to = f", to {when(until, rows.role(tx, application.role).file.zone)}" if until else ""
+    detail = f"By {length.in_words}{to}."
     events.record(tx, application, "extended", detail, by=by, signal=Signal.CHANGE)
     return application
 
@@ -98,7 +99,7 @@ def reopen(tx: Tx, application_id: str, *, by: str) -> ApplicationRow:
 def _way_back(tx: Tx, application: ApplicationRow) -> Move:
     if application.stage is not Stage.HIRED:
         return Move.REOPEN
-    offer, hire = standing_offer.latest_offer(tx, application), verdicts.latest(tx, application)
+    offer, hire = standing_offer.latest_offer(tx, application), undo_rule.latest(tx, application)
     if offer and offer.answer is OfferAnswer.ACCEPTED:
         return Move.REOPEN_OFFER
     return Move.BACK_TO_REVIEW if hire and hire.stage_before is not Stage.BOOKED else Move.REOPEN

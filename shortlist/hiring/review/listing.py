@@ -16,6 +16,7 @@ from shortlist.engine.installation import KEYWORD_SCORER
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import email_key, name_key, scrubbed
 from shortlist.hiring.applications import rows
+from shortlist.hiring.applications.links import read_source
 from shortlist.hiring.applications.stages import Stage
 from shortlist.hiring.applications.tables import ApplicationRow
 from shortlist.hiring.review import tags
@@ -65,7 +66,7 @@ class Filter:
         if self.tag:
             yield rows.ID.in_(select(Tag.application_id).where(Tag.name == tags.spelled(self.tag)))
         if self.source:
-            yield ApplicationRow.source == self.source.lower()
+            yield ApplicationRow.source == read_source(self.source)
         if self.round:
             yield ApplicationRow.round == self.round
 

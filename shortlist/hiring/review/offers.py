@@ -68,9 +68,8 @@ def make(
         **terms.model_dump(include=set(Terms.model_fields), exclude_none=True),
     )
     tx.add(offer)
-    return verdicts.decide(
-        tx, application.id, by=by, decision=Decision.OFFER, revision=revision, offer_id=offer.id
-    )
+    verdicts.give(tx, application, Decision.OFFER, by, offer_id=offer.id)
+    return application
 
 
 def withdraw(
@@ -81,9 +80,8 @@ def withdraw(
     if application.stage is not Stage.OFFERED:
         why = "There is no offer to withdraw. One that has not gone can be undone."
         raise Conflict(why, application_id=application.id)
-    return verdicts.decide(
-        tx, application.id, by=by, decision=Decision.DECLINE, revision=revision, paragraph=paragraph
-    )
+    verdicts.give(tx, application, Decision.DECLINE, by, paragraph=paragraph or None)
+    return application
 
 
 def start_deadline(tx: Tx, application: ApplicationRow, mail: Mail) -> None:

@@ -1,9 +1,13 @@
 """One application's history as people read it, its mail as it was sent, and its files."""
 
+from collections.abc import Sequence
 from datetime import datetime
+from itertools import chain
+from typing import Any
 
 from pydantic import BaseModel
-from sqlmodel import col, func, select
+from sqlalchemy.orm import defer
+from sqlmodel import col, select
 
 from shortlist.cv.reading import Problem
 from shortlist.engine.errors import NotFound
@@ -13,18 +17,15 @@ from shortlist.engine.mail.tables import Mail
 from shortlist.engine.outages import PROBE
 from shortlist.engine.outbox import Event
 from shortlist.engine.store.database import Tx
-from shortlist.hiring.applications import attachments, rows
+from shortlist.hiring.applications import attachments, ledger, rows
 from shortlist.hiring.applications.ledger import can_resend, can_take_back
 from shortlist.hiring.applications.mail_kinds import Details, MailKind, SentFile, details_of
-from shortlist.hiring.applications.stages import Decision
 from shortlist.hiring.applications.tables import Cv, CvFile, Submission
 from shortlist.hiring.replies_and_cvs import replies
 from shortlist.hiring.replies_and_cvs.replies import ReplySeen
-from shortlist.hiring.review.application import application_view
-from shortlist.hiring.review.schemas import Application
-from shortlist.hiring.review.tables import Verdict
+from shortlist.hiring.review import offer_terms
+from shortlist.hiring.review.tables import Offer, Verdict
 from shortlist.hiring.team import access
-from shortlist.hiring.team.access import Right
 
 _KEPT_BACK = "Interviewers do not see what is written once there is an offer."
 
@@ -62,28 +63,30 @@ def timeline(tx: Tx, application_id: str) -> Timeline:
     application = rows.application(tx, application_id)
     events = select(Event).where(Event.application_id == application.id, Event.kind != PROBE)
     events = events.order_by(col(Event.at), col(Event.id))
-    mails = select(Mail).where(Mail.application_id == application.id).order_by(col(Mail.position))
-    closed_from = _closed_from(tx, application.id)
+    offer = offer_terms.hidden_from(tx, [application.id]).get(application.id)
     return Timeline(
         events=[Entry.model_validate(event) for event in tx.exec(events)],
-        mails=[as_shown(tx, mail, can_resend(application, mail)) for mail in tx.exec(mails)],
+        mails=[
+            as_shown(tx, mail, offer, can_resend(application, mail))
+            for mail in _mails(tx, application.id)
+        ],
         replies=[
-            _reply_as_shown(tx, replies.as_seen(reply), closed_from)
+            _reply_as_shown(tx, replies.as_seen(reply), offer)
             for reply in replies.of(tx, application.id)
         ],
     )
 
 
-def _closed_from(tx: Tx, application_id: str | None) -> datetime | None:
-    """For an interviewer: when the first offer was made. Any mail since may hold its terms."""
-    if access.viewer_may(tx, Right.DECIDE):
-        return None
-    offered = Verdict.application_id == application_id, Verdict.decision == Decision.OFFER
-    return tx.exec(select(func.min(Verdict.at)).where(*offered)).one()
+def _mails(tx: Tx, application_id: str, *options: Any) -> Sequence[Mail]:
+    return tx.exec(ledger.of(application_id).order_by(col(Mail.position)).options(*options)).all()
 
 
-def _reply_as_shown(tx: Tx, reply: ReplySeen, closed_from: datetime | None) -> ReplySeen:
-    if closed_from and reply.at >= closed_from:
+def _is_hidden(mail: Mail, hidden_offer: Verdict | None) -> bool:
+    return bool(hidden_offer and mail.queued_at >= hidden_offer.at and mail.reviewer_id is None)
+
+
+def _reply_as_shown(tx: Tx, reply: ReplySeen, hidden_offer: Verdict | None) -> ReplySeen:
+    if hidden_offer and reply.at >= hidden_offer.at:
         kept_back = {"subject": "", "history": "", "files": {}, "other_files": []}
         return reply.model_copy(update={"text": _KEPT_BACK, **kept_back})
     reply.text = access.without_links(tx, reply.text)
@@ -91,12 +94,14 @@ def _reply_as_shown(tx: Tx, reply: ReplySeen, closed_from: datetime | None) -> R
     return reply
 
 
-def as_shown(tx: Tx, mail: Mail, resendable: bool = False) -> SentMail:
+def as_shown(
+    tx: Tx, mail: Mail, hidden_offer: Verdict | None, resendable: bool = False
+) -> SentMail:
+    """`hidden_offer` is what `offer_terms.hidden_from` gives for the mail's application."""
     subject, text = message.read(mail.message) if mail.message else (None, None)
-    details, closed_from = details_of(mail), _closed_from(tx, mail.application_id)
-    if closed_from and mail.queued_at >= closed_from and mail.reviewer_id is None:
-        text, details = text and _KEPT_BACK, Details()
-        subject = subject and "Not shown"
+    details = details_of(mail)
+    if _is_hidden(mail, hidden_offer):
+        subject, text, details = subject and "Not shown", text and _KEPT_BACK, Details()
     return SentMail(
         id=mail.id,
         kind=mail.kind,
@@ -124,19 +129,21 @@ def cv_file(tx: Tx, application_id: str, cv_id: str | None = None) -> tuple[Cv, 
 
 def attachment(tx: Tx, application_id: str, file_id: str) -> tuple[str, bytes]:
     """The name and the bytes of a file that answers a question, or that a reviewer has sent."""
+    if (name := attachment_names(tx, application_id).get(file_id)) is None:
+        raise NotFound("There is no such file.")
+    return name, attachments.data_of(tx, application_id, file_id)
+
+
+def attachment_names(tx: Tx, application_id: str) -> dict[str, str]:
+    """By id, for the files that the viewer may see."""
     kept = select(Submission.question_answers).where(Submission.application_id == application_id)
-    for answers in (rows.application(tx, application_id).question_answers, *tx.exec(kept)):
-        for answer in answers:
-            if answer.file_id == file_id:
-                return answer.answer, attachments.data_of(tx, application_id, file_id)
-    for file in sent_files(application_view(tx, application_id), timeline(tx, application_id)):
-        if file.id == file_id:
-            return file.name, attachments.data_of(tx, application_id, file_id)
-    raise NotFound("There is no such file.")
-
-
-def sent_files(seen: Application, story: Timeline) -> list[SentFile]:
-    return [
-        *(one.file for one in seen.offers if one.file),
-        *(m.file for m in story.mails if m.file),
+    answers = chain(*tx.exec(kept), rows.application(tx, application_id).question_answers)
+    offer = offer_terms.hidden_from(tx, [application_id]).get(application_id)
+    offered = select(Offer).where(Offer.application_id == application_id)
+    mails = _mails(tx, application_id, defer(Mail.message))  # type: ignore[arg-type]
+    sent = [
+        *(one.file for one in tx.exec(offered) if offer is None),
+        *(details_of(mail).file for mail in mails if not _is_hidden(mail, offer)),
     ]
+    names = {one.file_id: one.answer for one in answers if one.file_id}
+    return names | {file.id: file.name for file in sent if file}

@@ -4,11 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from sqlmodel import col, select
-
 from shortlist.engine import idempotent
 from shortlist.engine.errors import Conflict, Invalid, NotFound
-from shortlist.engine.idempotent import SendStatus
 from shortlist.engine.mail.tables import Mail
 from shortlist.engine.outbox import Signal
 from shortlist.engine.reviewers import Reviewer
@@ -18,16 +15,14 @@ from shortlist.hiring.applications.deadlines import Deadline, is_due
 from shortlist.hiring.applications.flags import Flag
 from shortlist.hiring.applications.mail_kinds import MailKind
 from shortlist.hiring.applications.stages import (
-    IN_UNDO_WINDOW,
     UNDECIDED,
     Decision,
     Move,
     Stage,
-    undoes,
 )
 from shortlist.hiring.applications.tables import ApplicationRow
 from shortlist.hiring.interviews import availability, bookings, calendar_updates, rounds
-from shortlist.hiring.review import standing_offer
+from shortlist.hiring.review import standing_offer, undo_rule
 from shortlist.hiring.review.tables import Offer, Verdict
 from shortlist.hiring.scoring import rescoring
 from shortlist.hiring.scoring.tables import Score
@@ -45,11 +40,10 @@ def decide(
     note: str = "",
     total: int | None = None,
     paragraph: str = "",
-    offer_id: str | None = None,
 ) -> ApplicationRow:
     application, role = rows.lock_application_and_role(tx, application_id)
     moves.require_revision(application, revision)
-    if decision is Decision.OFFER and offer_id is None:
+    if decision is Decision.OFFER:
         raise Invalid({"decision": "An offer needs its terms. Use its own page or route."})
     if paragraph and decision is Decision.HIRE:
         raise Invalid({"paragraph": "No mail goes with a hire. Clear this, and write to them."})
@@ -61,24 +55,20 @@ def decide(
             raise Invalid({"total": "This role has no rubric, so it has no totals."})
         if not 0 <= total <= scale.out_of:
             raise Invalid({"total": f"Give a total from 0 to {scale.out_of}."})
-    # Otherwise the mail of an earlier verdict would go to someone who is now hired.
-    displaces = (Stage.INVITING, Stage.DECLINING) if decision is Decision.HIRE else ()
-    said = {"note": note, "paragraph": paragraph or None, "total": total, "offer_id": offer_id}
-    _give(tx, application, decision, by, displaces, **said)
+    give(tx, application, decision, by, note=note, paragraph=paragraph or None, total=total)
     return application
 
 
-def _give(
-    tx: Tx,
-    application: ApplicationRow,
-    decision: Decision,
-    by: Reviewer,
-    displaces: tuple[Stage, ...],
-    **columns: Any,
+def give(
+    tx: Tx, application: ApplicationRow, decision: Decision, by: Reviewer, **columns: Any
 ) -> None:
-    """For a locked application. At a stage in `displaces`, the last verdict is first taken back."""
+    """For a locked application, with its role shared. `columns` are the verdict's."""
     role = rows.role(tx, application.role)
-    if displaced := latest(tx, application) if application.stage in displaces else None:
+    # An earlier verdict is taken back if its mail would go to someone who is now hired, or would
+    # invite them to a role that is now filled.
+    displaces = [Stage.INVITING] if columns.get("role_filled") else []
+    displaces += [Stage.INVITING, Stage.DECLINING] if decision is Decision.HIRE else []
+    if displaced := undo_rule.latest(tx, application) if application.stage in displaces else None:
         take_back(tx, application.id, by=by.name)
         tx.flush()
     verdict = Verdict(
@@ -117,29 +107,19 @@ def decline_all(
     tx: Tx, seen: Mapping[str, int], *, by: Reviewer, role_filled: bool = False
 ) -> Batch:
     """`seen` maps each application's id to the revision that the reviewer saw."""
-    # Otherwise someone would be invited to a role that is now filled.
-    displaces = (Stage.INVITING,) if role_filled else ()
 
     def decline(application: ApplicationRow, revision: int) -> None:
         moves.require_revision(application, revision)
-        _give(tx, application, Decision.DECLINE, by, displaces, role_filled=role_filled)
+        give(tx, application, Decision.DECLINE, by, role_filled=role_filled)
 
     return _each(tx, seen, by, decline)
 
 
-def give_again(tx: Tx, verdict: Verdict) -> ApplicationRow:
+def give_again(tx: Tx, verdict: Verdict) -> None:
     """Restores a verdict that was taken back only to make way for something else."""
-    return decide(
-        tx,
-        verdict.application_id,
-        by=tx.get_one(Reviewer, verdict.reviewer_id),
-        decision=verdict.decision,
-        revision=rows.lock_application(tx, verdict.application_id).revision,
-        note=verdict.note,
-        paragraph=verdict.paragraph or "",
-        total=verdict.total,
-        offer_id=verdict.offer_id,
-    )
+    application, _ = rows.lock_application_and_role(tx, verdict.application_id)
+    said = {name: getattr(verdict, name) for name in ("note", "paragraph", "total", "offer_id")}
+    give(tx, application, verdict.decision, tx.get_one(Reviewer, verdict.reviewer_id), **said)
 
 
 def undo(
@@ -149,7 +129,7 @@ def undo(
     rows.lock_bookings(tx)  # An interview that the verdict called off may come back.
     application, _ = rows.lock_application_and_role(tx, application_id)
     # Where no verdict can be undone at all, `take_back` has the more useful refusal.
-    if revision is not None and undoable(tx, application):
+    if revision is not None and undo_rule.undoable(tx, application):
         moves.require_revision(application, revision)
     undo_latest(tx, application, by=by.name)
     return application
@@ -157,7 +137,7 @@ def undo(
 
 def undo_latest(tx: Tx, application: ApplicationRow, *, by: str) -> None:
     """Also gives again any verdict that it had displaced. Lock the bookings first."""
-    verdict = latest(tx, application)
+    verdict = undo_rule.latest(tx, application)
     take_back(tx, application.id, by=by)
     if verdict and verdict.displaced_id:
         give_again(tx, tx.get_one(Verdict, verdict.displaced_id))
@@ -170,8 +150,8 @@ def undo_all(tx: Tx, seen: Mapping[str, int], *, by: Reviewer) -> Batch:
 
 def take_back(tx: Tx, application_id: str, *, by: str) -> ApplicationRow:
     application, role = rows.lock_application_and_role(tx, application_id)
-    if (verdict := undoable(tx, application)) is None:
-        raise Conflict(_why_no_undo(tx, application), application_id=application.id)
+    if (verdict := undo_rule.undoable(tx, application)) is None:
+        raise Conflict(undo_rule.why_not(tx, application), application_id=application.id)
     verdict.undone_by, verdict.undone_at = by, tx.now
     application.undo_until = None
     moves.take_back(tx, application, verdict.stage_before)
@@ -195,7 +175,7 @@ def take_back(tx: Tx, application_id: str, *, by: str) -> ApplicationRow:
 def end_undo_window(tx: Tx, application_id: str) -> ApplicationRow:
     """Queues the verdict's mail. This is the only place where a decline is first queued."""
     application = rows.lock_application(tx, application_id)
-    verdict = latest(tx, application)
+    verdict = undo_rule.latest(tx, application)
     if verdict is None or not is_due(tx, application, Deadline.UNDO):
         return application
     details: dict[str, Any] = {"by": verdict.by}
@@ -224,37 +204,10 @@ def end_undo_window(tx: Tx, application_id: str) -> ApplicationRow:
     return application
 
 
-def latest(tx: Tx, application: ApplicationRow) -> Verdict | None:
-    given = select(Verdict).where(Verdict.application_id == application.id)
-    return tx.exec(given.order_by(col(Verdict.id).desc()).limit(1)).first()
-
-
 def _has_an_offer(tx: Tx, application: ApplicationRow) -> bool:
     """Also while its withdrawal can be undone."""
-    verdict = undoable(tx, application)
+    verdict = undo_rule.undoable(tx, application)
     return Stage.OFFERED in (application.stage, verdict and verdict.stage_before)
-
-
-def undoable(tx: Tx, application: ApplicationRow) -> Verdict | None:
-    """The verdict, if any, of which the applicant has not been told."""
-    verdict = latest(tx, application)
-    return verdict if verdict and can_undo(tx, application, verdict) else None
-
-
-def can_undo(tx: Tx, application: ApplicationRow, verdict: Verdict) -> bool:
-    if verdict.undone_at or not undoes(verdict.decision, verdict.stage_before, application.stage):
-        return False
-    if verdict.decision is Decision.HIRE:
-        return application.undo_until is not None and tx.now < application.undo_until
-    if application.stage in IN_UNDO_WINDOW:
-        return True
-    # Though the invite itself never left, a booking and its cancellation have told them.
-    if verdict.decision.invites and application.invited_at:
-        return False
-    mail = tx.get(Mail, verdict.mail_id or "")
-    if mail is None or mail.in_doubt_since or mail.dealt_with:
-        return False
-    return mail.status in (SendStatus.PENDING, SendStatus.FAILED)
 
 
 def _each(
@@ -273,23 +226,6 @@ def _each(
         else:
             batch.decided.append(application_id)
     return batch
-
-
-def _why_no_undo(tx: Tx, application: ApplicationRow) -> str:
-    verdict = latest(tx, application)
-    if verdict is None or verdict.undone_at:
-        return "There is no verdict to undo."
-    mail = tx.get(Mail, verdict.mail_id or "")
-    if mail and mail.status is SendStatus.SENT:
-        return f"It is too late to undo: the {mail.kind} mail has already gone."
-    if mail and mail.status is SendStatus.CAPTURED:
-        return f"It is too late to undo: the {mail.kind} mail has already been captured."
-    never_left = mail and mail.status is SendStatus.FAILED and not mail.in_doubt_since
-    if mail and mail.status is not SendStatus.CANCELLED and (mail.dealt_with or not never_left):
-        return f"It is too late to undo: the {mail.kind} mail may already have gone."
-    if application.stage is Stage.HIRED:
-        return "It is too late to undo the hire. You can reopen the application."
-    return "That verdict can no longer be undone, since the application has moved on."
 
 
 def _wording(tx: Tx, application: ApplicationRow, verdict: Verdict) -> str:

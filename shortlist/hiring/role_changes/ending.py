@@ -14,7 +14,7 @@ from shortlist.hiring.applications.events import Subject
 from shortlist.hiring.applications.stages import OWED_AN_ANSWER, WITH_AN_OFFER, Stage
 from shortlist.hiring.applications.tables import ApplicationRow
 from shortlist.hiring.retention import holds
-from shortlist.hiring.review import verdicts
+from shortlist.hiring.review import undo_rule, verdicts
 from shortlist.hiring.review.tables import Verdict
 from shortlist.hiring.roles.tables import Role
 
@@ -116,7 +116,7 @@ def _take_back(tx: Tx, slug: str, fills: list[datetime], by: str) -> verdicts.Ba
     batch = verdicts.Batch()
     for verdict in tx.exec(declined.order_by(col(ApplicationRow.id))).all():
         application = rows.lock_application(tx, verdict.application_id)
-        if verdicts.undoable(tx, application) is verdict:
+        if undo_rule.undoable(tx, application) is verdict:
             verdicts.undo_latest(tx, application, by=by)
             batch.decided.append(application.id)
         else:

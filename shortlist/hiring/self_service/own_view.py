@@ -18,7 +18,7 @@ from shortlist.hiring.applications.tables import ApplicationRow, Cv
 from shortlist.hiring.interviews import availability
 from shortlist.hiring.interviews.tables import Booking
 from shortlist.hiring.retention.dates import erase_time
-from shortlist.hiring.review import standing_offer, verdicts
+from shortlist.hiring.review import standing_offer, undo_rule
 from shortlist.hiring.review.tables import Offer, OfferAnswer
 from shortlist.hiring.roles.questions import QuestionAnswer
 from shortlist.hiring.roles.role_file import RoleFile
@@ -133,8 +133,8 @@ def _offer(tx: Tx, application: ApplicationRow) -> Offer | None:
     """There is none while a replacement or a withdrawal waits to go."""
     if application.stage not in (Stage.OFFERED, Stage.HIRED, Stage.WITHDRAWN):
         return None
-    verdict = verdicts.latest(tx, application)
-    if verdict and verdicts.can_undo(tx, application, verdict):
+    verdict = undo_rule.latest(tx, application)
+    if verdict and undo_rule.can_undo(tx, application, verdict):
         return None
     offer = standing_offer.latest_offer(tx, application)
     answers = {Stage.HIRED: OfferAnswer.ACCEPTED, Stage.WITHDRAWN: OfferAnswer.DECLINED}
@@ -142,7 +142,7 @@ def _offer(tx: Tx, application: ApplicationRow) -> Offer | None:
 
 
 def _as_last_told(tx: Tx, application: ApplicationRow) -> tuple[Stage, int, Booking | None]:
-    verdict = verdicts.undoable(tx, application)
+    verdict = undo_rule.undoable(tx, application)
     stage = verdict.stage_before if verdict else application.stage
     is_advancing = verdict and verdict.decision is Decision.ADVANCE
     round = application.round - 1 if is_advancing else application.round

@@ -21,7 +21,7 @@ from shortlist.hiring.intake import amendments
 from shortlist.hiring.interviews import bookings
 from shortlist.hiring.interviews.bookings import APPLICANT
 from shortlist.hiring.privacy import erasure
-from shortlist.hiring.review import interventions, offers, verdicts
+from shortlist.hiring.review import interventions, offers, undo_rule, verdicts
 from shortlist.hiring.review.tables import OfferAnswer
 from shortlist.hiring.self_service.own_view import OwnView, own_view
 
@@ -38,7 +38,7 @@ def amend(
     if not seen.can_amend:
         raise Conflict(translatable("This application can no longer be changed."))
     with tx.begin_nested() as attempt:
-        if verdicts.undoable(tx, application):
+        if undo_rule.undoable(tx, application):
             verdicts.take_back(tx, application.id, by=f"a change by {APPLICANT}")
         revision = application.revision
         amendments.amend(tx, application.id, answers=answers, cv=cv, person_only=person_only)
@@ -55,7 +55,7 @@ def withdraw(tx: Tx, application_id: str) -> None:
     if seen.offer and seen.stage is Stage.OFFERED:
         offers.answer(tx, application.id, seen.offer.id, OfferAnswer.DECLINED, by=APPLICANT)
         return
-    if verdicts.undoable(tx, application) and not moves.allows(application, Move.WITHDRAW):
+    if undo_rule.undoable(tx, application) and not moves.allows(application, Move.WITHDRAW):
         verdicts.take_back(tx, application.id, by=f"a withdrawal by {APPLICANT}")
     interventions.withdraw(tx, application.id, by=APPLICANT)
 
@@ -146,7 +146,7 @@ def _verdict_set_aside(tx: Tx, application: ApplicationRow) -> Iterator[None]:
     undo window and would say nothing of this booking, so a reviewer must look again. Nor is an
     advance, which was given on the strength of the interview that is being changed.
     """
-    unsent = verdicts.undoable(tx, application)
+    unsent = undo_rule.undoable(tx, application)
     stands = unsent if application.stage in (*WITH_AN_OFFER, Stage.HIRED) else None
     is_advancing = unsent and unsent.decision is Decision.ADVANCE
     if stands or application.stage is Stage.DECLINED or is_advancing:

@@ -6,6 +6,7 @@ import pytest
 
 from shortlist.hiring.interviews import scorecards
 from shortlist.hiring.interviews.tables import Recommendation
+from shortlist.hiring.reports.role import role
 from shortlist.hiring.review import listing, tags
 from shortlist.hiring.review.board import SHOWN, board
 from tests.hiring.interviews.rounds import book, interviewed, with_two_rounds
@@ -17,7 +18,8 @@ ROLE = "/app/roles/developer"
 
 
 def columns(desk):
-    found = desk.ask(board, "developer", desk.reviewer).columns
+    stages = desk.ask(role, "developer").stages
+    found = desk.ask(board, "developer", stages, desk.reviewer).columns
     return {column.title: [one.id for one in column.people] for column in found}
 
 
