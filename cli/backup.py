@@ -32,7 +32,7 @@ _NEXT_STEPS = """All mail is paused. Now:
   1. Place again each hold made since the backup, and reopen any role that was reopened since.
      A worker erases at once whatever is past its date.
   2. Start Shortlist.
-  3. Enter again the verdicts, bookings and withdrawals made since the backup,
+  3. Enter again the verdicts, bookings, offers, answers and withdrawals since the backup,
      and repeat any change to the team, its tokens or the Set-up page.
   4. Run `shortlist resume`. What you entered before that is not mailed again."""
 
@@ -111,6 +111,7 @@ def restore(
             backups.replace_rows(old.connection(), tx.connection())
             ended = reviewers.end_other_tokens(tx, in_force) if is_same and not move else 0
             revived = restoring.erase_again(tx, later.erased | listed)
+            of_the_team = [] if move else restoring.keep_access(tx, later)
             in_doubt = 0 if move else restoring.doubt_mail(tx, label.taken_at, later)
             restoring.wake_everything(tx, label.taken_at)
         if not settings.secret_key:
@@ -122,6 +123,8 @@ def restore(
     sources = [*map(str, lists), *(["the replaced database"] if is_same else [])]
     say(f"Restored. Erased again: {revived}, going by {', '.join(sources) or 'no list'}.")
     say_tokens_ended(ended)
+    for sentence in of_the_team:
+        say(sentence)
     if move:
         say("Start Shortlist. Every open application goes on with its deadlines.")
         return

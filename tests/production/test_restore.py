@@ -9,20 +9,26 @@ from sqlmodel import select
 from temporalio.service import RPCError
 
 from cli import backup
+from shortlist.engine import reviewers
 from shortlist.engine.erasures import Tombstone
 from shortlist.engine.errors import NotFound, Refused
+from shortlist.engine.reviewers import Kind
 from shortlist.engine.settings import Settings
 from shortlist.engine.store import erasure_list
 from shortlist.hiring.applications.state import ApplicationState, application_state
 from shortlist.hiring.careers import company
+from shortlist.hiring.interviews import leaving
 from shortlist.hiring.outgoing_mail import resending
 from shortlist.hiring.privacy import erasure
 from shortlist.hiring.retention import holds
 from shortlist.hiring.review import interventions, timeline
 from shortlist.hiring.roles.questions import Attached
+from shortlist.hiring.team import members
+from tests.hiring.pages.scene import booked
 from tests.support import people
 from tests.support.site import ok, statuses
 from tests.support.temporal import run
+from tests.support.visitor import Visitor
 from tests.support.waiting import until
 
 pytestmark = pytest.mark.long
@@ -291,3 +297,26 @@ def test_attached_files_and_the_companys_look_come_back_from_a_backup(desk, oper
 
     assert desk.ask(timeline.attachment, id, letter.digest) == (letter.filename, letter.data)
     assert desk.ask(company.logo) == b"\x89PNG"
+
+
+@pytest.mark.both_engines
+def test_nobody_gets_back_access_that_they_lost_after_the_backup(desk, operator, capsys):
+    kim, _ = desk.do(members.add, "Kim", "kim@example.com")
+    sam, _ = desk.do(members.add, "Sam", "sam@example.com")
+    desk.put_role(interviews={"host": kim.email})
+    id, session = booked(desk), desk.do(reviewers.begin_session, desk.reviewer)
+    operator.back_up()
+    desk.do(leaving.remove, kim.email)
+    desk.put_role(slug="later")
+    desk.do(leaving.change, sam.email, Kind.INTERVIEWER, ["later"])
+    desk.do(reviewers.sign_out, desk.reviewer)
+
+    operator.restore()
+
+    team = {one.name: (one.kind, one.roles) for one in desk.ask(reviewers.present)}
+    assert team == {BY: ("owner", []), "Sam": ("interviewer", [])}
+    rita = Visitor(desk.database).sign_in(desk.ask(reviewers.by_address, people.REVIEWER[1]))
+    assert "Sam" in rita.open("/app/reviewers").text
+    assert desk.ask(reviewers.by_session, session) is None
+    assert desk.ask(leaving.coming_interviews, kim) == [] and desk.get(id).stage == "booked"
+    assert "Kim stays removed." in capsys.readouterr().out

@@ -1,22 +1,25 @@
 """Making restored rows safe to run on. The world went on after the backup, and they do not know.
 
-Whoever was erased since is erased again. Mail that may have gone since becomes `unknown` when its
-turn comes, so that only a person sends it. All other mail waits for `shortlist resume`.
+Whoever was erased since is erased again, and nobody on the team gets back access that they lost.
+Mail that may have gone since becomes `unknown` when its turn comes, so that only a person sends it.
+All other mail waits for `shortlist resume`.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import Any
 
 from sqlmodel import col, select
 
-from shortlist.engine import installation
+from shortlist.engine import installation, reviewers
 from shortlist.engine.conversation.toolbox import skip_numbers_given_since
 from shortlist.engine.erasures import Tombstone
 from shortlist.engine.faults import stop_mail_after_restore
 from shortlist.engine.idempotent import UNSETTLED, SendStatus
 from shortlist.engine.mail.tables import Mail
+from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.store.database import Tx
 from shortlist.engine.subjects import restart_all
 from shortlist.hiring.admin.subjects import SUBJECTS
@@ -25,6 +28,7 @@ from shortlist.hiring.applications.deadlines import Deadline
 from shortlist.hiring.applications.mail_kinds import MAIL_OF_THE_VERDICT, MailKind
 from shortlist.hiring.applications.stages import WITH_AN_OFFER, Stage
 from shortlist.hiring.applications.tables import ApplicationRow
+from shortlist.hiring.interviews import leaving
 from shortlist.hiring.interviews.booking_events import tombstone_key
 from shortlist.hiring.interviews.tables import Booking
 from shortlist.hiring.outgoing_mail.delivery import MAIL_SENDER
@@ -32,9 +36,12 @@ from shortlist.hiring.privacy import erasure
 from shortlist.hiring.replies_and_cvs import deleting
 from shortlist.hiring.review import standing_offer
 from shortlist.hiring.roles import workdays
+from shortlist.hiring.roles.tables import Role
+from shortlist.hiring.team import members
 
 BY_RESTORE = "a restore"
 _MAY_HAVE_GONE = (SendStatus.SENDING, SendStatus.SENT, SendStatus.UNKNOWN, SendStatus.BOUNCED)
+_ACCESS = {"removed_at", "kind", "roles", "session_nonce", "sign_in_nonce"}
 
 
 @dataclass
@@ -46,6 +53,7 @@ class Later:
     applications: set[str] = field(default_factory=set)
     mails: dict[str, tuple[str, MailKind]] = field(default_factory=dict)  # By the mail's id.
     doubts: dict[str, list[MailKind]] = field(default_factory=dict)  # Left by an earlier restore.
+    access: dict[str, dict[str, Any]] = field(default_factory=dict)  # By the reviewer's id.
 
 
 def what_came_later(tx: Tx) -> Later:
@@ -58,7 +66,32 @@ def what_came_later(tx: Tx) -> Later:
         applications={id for id, _ in doubts},
         mails={id: (about, MailKind(kind)) for id, about, kind in gone if about},
         doubts={id: list(kinds) for id, kinds in doubts},
+        access={one.id: one.model_dump(include=_ACCESS) for one in _everyone(tx)},
     )
+
+
+def keep_access(tx: Tx, later: Later) -> list[str]:
+    """Leaves each person on the team as the replaced database had them. Returns what to say."""
+    team = [one for one in _everyone(tx) if one.id in later.access]
+    before = {one.id: (one.removed_at, one.kind, one.roles) for one in team}
+    slugs = set(tx.exec(select(Role.slug)))
+    for person in team:
+        person.sqlmodel_update(later.access[person.id])
+        person.roles = [slug for slug in person.roles if slug in slugs]
+    rows.lock_bookings(tx)
+    said = []
+    for person in team:
+        if before[person.id] != (person.removed_at, person.kind, person.roles):
+            now = "removed" if person.removed_at else members.in_words(person)
+            said += [f"{person.name} stays {now}.", *leaving.follow_up(tx, person)]
+    if said and not reviewers.owners(tx):
+        said.append("No owner is left. Add one with `shortlist reviewer add`.")
+    return said
+
+
+def _everyone(tx: Tx) -> Sequence[Reviewer]:
+    # A restore replaces rows behind the session's back.
+    return tx.exec(select(Reviewer).execution_options(populate_existing=True)).all()
 
 
 def erase_again(tx: Tx, keys: Collection[str]) -> int:

@@ -25,7 +25,7 @@ def remove(tx: Tx, email: str) -> tuple[Reviewer, list[str]]:
     """Returns the person, and sentences on what became of their interviews."""
     rows.lock_bookings(tx)
     person = reviewers.remove(tx, email)
-    return person, [*_hand_over(tx, person), *_still_named(tx, person)]
+    return person, follow_up(tx, person)
 
 
 def change(
@@ -34,7 +34,12 @@ def change(
     """Sets their kind and roles. Returns the same as `remove`."""
     rows.lock_bookings(tx)
     person = members.change(tx, email, kind, roles)
-    return person, [*_hand_over(tx, person), *_still_named(tx, person)]
+    return person, follow_up(tx, person)
+
+
+def follow_up(tx: Tx, person: Reviewer) -> list[str]:
+    """Hands on the interviews of roles that they no longer see. Lock the bookings first."""
+    return [*_hand_over(tx, person), *_still_named(tx, person)]
 
 
 def coming_interviews(tx: Tx, person: Reviewer) -> Sequence[tuple[Booking, str]]:

@@ -33,7 +33,7 @@ def in_words(person: Reviewer) -> str:
     if person.kind is Kind.OWNER:
         return "an owner"
     what = "a reviewer of" if person.kind is Kind.REVIEWER else "an interviewer on"
-    return f"{what} {', '.join(person.roles)}"
+    return f"{what} {', '.join(person.roles) or 'no role'}"
 
 
 def _checked(tx: Tx, kind: Kind, roles: Collection[str]) -> list[str]:
