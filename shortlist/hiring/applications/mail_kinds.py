@@ -36,6 +36,7 @@ class MailKind(StrEnum):
     HOST_REMINDER = "host_reminder"
     SCORECARD = "scorecard"
     OFFER_ANSWERED = "offer_answered"
+    OFFER_OFF = "offer_off"
     CALENDAR = "calendar"
     INTERVIEW = "interview"
     INTERVIEW_OFF = "interview_off"

@@ -47,6 +47,7 @@ _IN_WORDS: dict[str, str] = {
     MailKind.MESSAGE: "message",
     MailKind.INTERVIEW: "calendar invitation",
     MailKind.OFFER_ANSWERED: "news of the offer’s answer",
+    MailKind.OFFER_OFF: "news of an erased offer",
     MailKind.SCORECARD: "request for a scorecard",
     MailKind.RETENTION: "warning of erasure",
 }

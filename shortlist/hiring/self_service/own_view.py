@@ -91,6 +91,9 @@ def own_view(tx: Tx, application: ApplicationRow) -> OwnView:
 
     interviews = availability.interviews(tx, application)
 
+    # A reviewer has been asked to cancel it in its own service, so we must not confirm it here.
+    is_off = Flag.CANCEL_OUTSIDE_BOOKING in application.flags
+    standing = [one for one in interviews if one.source.is_ours or not is_off]
     # The date would give away an ending of which they have not been told.
     own_erase_at = application.erase_at if stage is application.stage else None
 
@@ -111,7 +114,7 @@ def own_view(tx: Tx, application: ApplicationRow) -> OwnView:
         stage=stage,
         round=round,
         earlier_rounds=[one for one in interviews if one.round < round],
-        coming=next((one for one in interviews if ahead(one.start)), None),
+        coming=next((one for one in standing if ahead(one.start)), None),
         offer=_offer(tx, application),
         knows_of_offer=stage is Stage.OFFERED
         and standing_offer.was_sent_an_offer(tx, application.id),

@@ -12,9 +12,11 @@ from shortlist.cv.upload import Upload
 from shortlist.engine.erasures import Erasure
 from shortlist.engine.errors import Conflict, NotFound, Stale
 from shortlist.engine.language.messages import translatable
+from shortlist.engine.mail.notices import notify
 from shortlist.engine.store.database import Tx
 from shortlist.hiring.applications import attachments, events, moves, rows
 from shortlist.hiring.applications.flags import Flag
+from shortlist.hiring.applications.mail_kinds import MailKind
 from shortlist.hiring.applications.stages import WITH_AN_OFFER, Decision, Move, Stage
 from shortlist.hiring.applications.tables import ApplicationRow
 from shortlist.hiring.intake import amendments
@@ -24,6 +26,8 @@ from shortlist.hiring.privacy import erasure
 from shortlist.hiring.review import interventions, offers, undo_rule, verdicts
 from shortlist.hiring.review.tables import OfferAnswer
 from shortlist.hiring.self_service.own_view import OwnView, own_view
+from shortlist.hiring.team import access
+from shortlist.hiring.team.access import Right
 
 
 def amend(
@@ -120,7 +124,13 @@ def erase(tx: Tx, application_id: str) -> Erasure | None:
         moves.flag(rows.lock_application(tx, application.id), Flag.ERASURE_ASKED_FOR)
         events.record(tx, application, "erasure_asked_for", "A hold keeps it.", by=APPLICANT)
         return None
-    return erasure.erase(tx, [application], by=APPLICANT)
+    receipt = erasure.erase(tx, [application], by=APPLICANT)
+    if application.stage in (*WITH_AN_OFFER, Stage.HIRED):
+        # The team counts on this person, who would otherwise just vanish from the board.
+        role, is_hired = application.role, application.stage is Stage.HIRED
+        for colleague in access.those_who_may(tx, Right.DECIDE, role):
+            notify(tx, MailKind.OFFER_OFF, receipt.id, to=colleague, role=role, accepted=is_hired)
+    return receipt
 
 
 def _lock(tx: Tx, application_id: str) -> tuple[ApplicationRow, OwnView]:

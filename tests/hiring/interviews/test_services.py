@@ -14,6 +14,7 @@ from shortlist.hiring.interviews.facts import BookingFact, BookingStatus, Source
 from shortlist.hiring.interviews.tables import Booking
 from shortlist.hiring.privacy import erasure
 from shortlist.hiring.review.attention import attention
+from tests.hiring.offers.steps import offer, own_page
 from tests.support import people
 from tests.support.site import WEBHOOK_SECRET, sign
 from tests.support.visitor import Visitor
@@ -347,3 +348,15 @@ def test_an_erased_seat_that_was_stored_under_the_shared_id_does_not_come_back(d
     send(desk, seat(desk, "RESCHEDULED", "u", SECOND, ada, bo, rescheduleUid="u"))
 
     assert (booked_at(desk, stays), ada in stored(desk)) == ([SECOND], False)
+
+
+def test_a_booking_that_is_to_be_cancelled_is_not_confirmed_beside_an_offer(desk):
+    id, address, token = invited(desk)
+    offer(desk, id)
+    desk.wait("15m")
+
+    send(desk, calcom(desk, "CREATED", "late", desk.now + timedelta(days=2), address, token=token))
+
+    assert "cancel_outside_booking" in desk.row(id).flags
+    page = own_page(desk, id)
+    assert "Accept the offer" in page.text and "Your interview is on" not in page.text

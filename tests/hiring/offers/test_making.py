@@ -190,3 +190,13 @@ def test_filling_the_role_leaves_an_open_offer_alone_unless_it_is_ticked(desk, r
     assert [desk.get(id).stage for id in (ada, other)] == ["offered", "declining"]
     rita.open("/app/roles/developer/fill").press("Close the role", {f"tick.{ada}": "on"})
     assert statuses(desk, ada) == ["withdrawn"]
+
+
+def test_whoever_comes_second_with_an_offer_keeps_their_words(desk, rita):
+    id = desk.apply()
+    form = rita.open(f"/app/applications/{id}/offer")
+    offer(desk, id)
+
+    refused = form.press("Send the offer", message="A long letter.")
+
+    assert refused.status == 409 and "A long letter." in refused.html

@@ -10,6 +10,7 @@ from shortlist.hiring.intake import amendments
 from shortlist.hiring.outgoing_mail import resending
 from shortlist.hiring.review import interventions, verdicts
 from shortlist.hiring.review.attention import attention
+from shortlist.hiring.self_service import self_service
 from tests.hiring.interviews.rounds import book, interviewed
 from tests.hiring.offers.steps import PAY, offer, own_page
 from tests.hiring.team.conftest import Colleague
@@ -193,3 +194,19 @@ def test_an_offer_that_may_have_gone_since_a_backup_is_left_to_a_person(desk):
     assert desk.mails(id, "offer") == []
     assert [item.action for item in desk.ask(attention)] == ["resend"]
     assert "You have accepted" in own_page(desk, id).press("Accept").text
+
+
+@pytest.mark.parametrize(("accepts", "said"), [(False, "no longer be accepted"), (True, "hired")])
+def test_those_who_decide_hear_of_an_erased_offer_but_not_whose_it_was(desk, ada, accepts, said):
+    Colleague(desk, "Ian", "interviewer", "developer")
+    person = desk.get(ada)
+    if accepts:
+        own_page(desk, ada).press("Accept the offer")
+
+    for id in (ada, desk.apply()):
+        desk.do(self_service.erase, id)
+    desk.settle()
+
+    (mail,) = [mail for mail in desk.sent if mail.kind == "offer_off"]
+    assert mail.to == people.REVIEWER[1] and said in mail.text
+    assert not [word for word in (person.name, person.email, ada) if word in mail.text]
