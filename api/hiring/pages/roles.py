@@ -147,7 +147,9 @@ def fill_page(request: Request, store: Store, slug: str) -> Response:
 
 @router.post("/app/roles/{slug}/fill")
 def fill(request: Request, store: Store, me: SignedIn, form: Posted, slug: str) -> Response:
+    if_refused(request, lambda: fill_page(request, store, slug))
     with store.write() as tx:
+        ending.require_fill(tx, slug, form.optional("filled_at", datetime))
         batch = ending.fill(tx, slug, form.revisions(), by=me, keep=form.under("keep"))
     return report_on(request, f"/app/roles/{slug}", batch)
 

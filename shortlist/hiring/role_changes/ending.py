@@ -61,6 +61,13 @@ def with_an_offer(tx: Tx, slug: str) -> list[ApplicationRow]:
     return list(tx.exec(rows.of_role(slug, rows.at_stage(WITH_AN_OFFER)).order_by(rows.ID)))
 
 
+def require_fill(tx: Tx, slug: str, seen: datetime | None) -> None:
+    """Refuses a page from before another fill. No revision changes for those whom that spared."""
+    rows.lock_bookings(tx)
+    if rows.lock_role(tx, slug).filled_at != seen:
+        raise Stale("The role has changed since you looked. Nothing was done.")
+
+
 def fill(
     tx: Tx, slug: str, seen: Mapping[str, int], *, by: Reviewer, keep: Collection[str] = ()
 ) -> verdicts.Batch:
@@ -95,8 +102,7 @@ def undo_fill(
     role = rows.lock_role(tx, slug)
     if role.filled_at is None:
         raise Conflict("This role is not marked as filled.")
-    if filled_at not in (None, role.filled_at):
-        raise Stale("The role has changed since you looked. Nothing was done.")
+    require_fill(tx, slug, filled_at or role.filled_at)
     batch = _take_back(tx, slug, [role.filled_at], by.name)
     if batch.left_out and not batch.decided:
         raise Conflict("The declines have already gone. You can still reopen the role.")

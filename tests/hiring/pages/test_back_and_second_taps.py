@@ -83,6 +83,16 @@ def test_tick_all_ticks_every_proposed_decline_and_a_reload_forgets_it(chromium,
     expect(tab.locator("[data-ticked]")).to_have_text("0")
 
 
+def test_a_reload_of_the_fill_page_ticks_nobody_again(chromium, served):
+    in_turn(served, people.REVIEW, 2)
+    tab = reviewer(chromium, served)
+    tab.goto("/app/roles/developer/fill")
+    tab.get_by_label("Person B").uncheck()
+    tab.reload()
+    expect(tab.locator("[data-ticked]")).to_have_text("1")
+    expect(tab.get_by_label("Person B")).not_to_be_checked()
+
+
 def test_a_second_tap_or_key_does_not_decide_the_next_card(chromium, served):
     ids = in_turn(served, people.REVIEW, 3)
     tab = reviewer(chromium, served)

@@ -44,7 +44,10 @@ def test_reopening_takes_back_the_declines_that_have_not_gone(desk, rita):
     rita.open(FILL).press("Close the role", {f"tick.{invited}": None})
     desk.wait("1m")
 
-    page = rita.open(FILL).press("Close the role").press("Reopen")
+    again = rita.open(FILL)
+    assert ticked(again) == set()
+    chosen = {f"tick.{invited}": str(desk.row(invited).revision)}
+    page = again.press("Close the role", chosen).press("Reopen")
     desk.wait("1h")
 
     assert "Took back 2 declines" in page.text
@@ -61,3 +64,13 @@ def test_a_late_arrival_is_not_a_proposed_invite(desk, rita):
         text = rita.open(path).text.partition("Where it stands")[0]
         assert "Role is filled" in text and "Proposed invite" not in text
     assert not [one for one in desk.ask(news) if one.key.startswith("strong")]
+
+
+def test_a_page_from_before_another_fill_does_not_decline_whom_that_one_spared(desk, rita):
+    _, spared = desk.apply(), desk.apply()
+    earlier = rita.open(FILL)
+    rita.open(FILL).press("Close the role", {f"tick.{spared}": None})
+
+    refused = earlier.press("Close the role")
+
+    assert (refused.status, ticked(refused), desk.get(spared).stage) == (409, set(), "review")

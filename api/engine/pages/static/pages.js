@@ -61,8 +61,11 @@ function ticks(form) {
   every.closest("[hidden]").hidden = false;
   form.addEventListener("change", ({ target }) => {
     if (target === every) for (const box of boxes) box.checked = every.checked;
+    history.replaceState({ unticked: boxes.filter((box) => !box.checked).map((box) => box.name) }, "");
     show();
   });
+  // A reload must not tick someone again who was spared.
+  for (const box of boxes) if (history.state?.unticked?.includes(box.name)) box.checked = false;
   addEventListener("pageshow", show);
   show();
 }
