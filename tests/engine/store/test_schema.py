@@ -38,7 +38,10 @@ def test_erasure_accounts_for_every_table():
 
     assert {*accounted, *erasure.ERASED_BY_MENTION} == set(SQLModel.metadata.tables)
     for name in erasure.HOLDS_NOTHING_OF_APPLICANTS:
-        assert "application_id" not in SQLModel.metadata.tables[name].columns
+        table = SQLModel.metadata.tables[name]
+        assert "application_id" not in table.columns
+        parents = {key.column.table.name for key in table.foreign_keys}
+        assert parents <= set(erasure.HOLDS_NOTHING_OF_APPLICANTS), name
     for name in set(erasure.ERASED_BY_MENTION) - {"conversation"}:
         keys = SQLModel.metadata.tables[name].foreign_keys
         assert ("conversation.id", "CASCADE") in {(k.target_fullname, k.ondelete) for k in keys}
