@@ -58,7 +58,7 @@ def explain(errors: Iterable[Mapping[str, Any]], keys: Mapping[str, list[str]] =
         if error["type"] == "value_error":
             # Pydantic's own copy of the words is no longer translatable.
             message = str(error.get("ctx", {}).get("error", message))
-        if error["type"] == "missing":
+        if error["type"] in ("missing", "string_too_short"):
             message = "This is missing. Add it."
         elif error["type"] == "extra_forbidden":
             *table, key = (part for part in parts if isinstance(part, str))

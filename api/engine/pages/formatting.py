@@ -15,8 +15,9 @@ ZONES = sorted(name for name in available_timezones() if re.match(r"(?!Etc/)[A-Z
 
 
 def zone_options(current: str) -> list[tuple[str, str]]:
-    named = ((key, formats.zone_name(key)) for key in {*ZONES, "UTC", current} - {""})
-    return sorted(named, key=lambda option: (fold(option[1]), option[0]))
+    # A zone's other keys can have the same translated name. The current one is last, so it wins.
+    named = {formats.zone_name(key): key for key in (*ZONES, "UTC", current) if key}
+    return [(named[name], name) for name in sorted(named, key=fold)]
 
 
 def span(length: timedelta) -> str:

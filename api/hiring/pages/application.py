@@ -163,9 +163,12 @@ def undo(change: Change, me: SignedIn, id: str) -> Response:
 @needs(Right.NOTE)
 def note(change: Change, me: SignedIn, form: Posted, id: str) -> Response:
     with change.writing() as tx:
-        if form.text("total").strip():
+        # What an undo has put back in the form is not lost, since the page shows it again.
+        last = undo_rule.latest(tx, rows.application(tx, id))
+        undone = last if last and last.undone_at else None
+        if form.text("total").strip() not in ("", undone and str(undone.total)):
             raise Invalid({"total": "Your own total goes with a verdict. Give one, or clear this."})
-        if form.text("paragraph").strip():
+        if form.read("paragraph", Prose) not in ("", undone and undone.paragraph):
             raise Invalid({"paragraph": "This goes with a verdict. Give one, or clear this."})
         interventions.add_note(tx, id, form.read("note", Prose), by=me.name)
     return change.done("Your note is saved.")

@@ -66,7 +66,8 @@ class _Policy(EmailPolicy):
     def header_source_parse(self, sourcelines: list[str]) -> tuple[str, str]:
         self.count("headers", 1)
         name, value = super().header_source_parse(sourcelines)
-        return name, value[:_LONGEST_HEADER]
+        # With a space after "base64", the standard library would leave a file undecoded.
+        return name, value[:_LONGEST_HEADER].rstrip()
 
     def header_fetch_parse(self, name: str, value: str) -> Any:
         return self.parsed(name, value)

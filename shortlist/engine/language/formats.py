@@ -92,7 +92,7 @@ def country(code: str) -> str:
 
 def zone_name(key: str) -> str:
     """The names of the tz database are English, so another language gets the city and country."""
-    if languages.current() == languages.ENGLISH:
+    if languages.current() == languages.ENGLISH or "/" not in key:
         return key.replace("_", " ")
     return _zone_name(key, languages.current())
 

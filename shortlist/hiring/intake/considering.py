@@ -16,9 +16,9 @@ def consider(tx: Tx, application_id: str, slug: str, *, by: str) -> ApplicationR
     first, role = rows.lock_application(tx, application_id), roles[slug]
     if Flag.ERASURE_ASKED_FOR in first.flags:
         raise Conflict("They have asked to be erased.", application_id=first.id)
-    if there := rows.application_by_address(tx, slug, first.email):
+    if rows.application_by_address(tx, slug, first.email):
         raise Conflict(
-            f"They already have an application for {role.title}.", application_id=there.id
+            f"They already have an application for {role.title}.", application_id=first.id
         )
     cv, file = tx.get_one(Cv, first.cv_id), tx.get(CvFile, first.cv_id)
     # An answer is carried over only to the very same question.

@@ -21,7 +21,6 @@ def filled_in(role: RoleFile, key: str, name: str) -> str:
 
 
 def greets(opening: str) -> bool:
-    """Whether it has a greeting of its own, so that ours is left out. English mail keeps ours."""
+    """Whether it has a greeting of its own, so that ours is left out."""
     greetings = "|".join(map(re.escape, words(_GREETINGS)))
-    is_greeting = re.match(rf"\W*(?:{greetings})\b", opening.lower()) is not None
-    return is_greeting and languages.current() != languages.ENGLISH
+    return re.match(rf"\W*(?:{greetings})(?![\w-])", opening.lower()) is not None

@@ -23,3 +23,9 @@ def test_an_error_in_a_cell_is_refused_as_it_is_in_a_csv(error):
     with pytest.raises(Invalid) as csv:
         read(f"name,email,salary\nAda,ada@example.org,{error}".encode())
     assert workbook.value.fields == csv.value.fields
+
+
+def test_an_empty_name_is_refused_in_plain_words():
+    with pytest.raises(Invalid) as refused:
+        read(b"name,email\n ,ada@example.org")
+    assert refused.value.fields == {"Row 2, name": "This is missing. Add it."}

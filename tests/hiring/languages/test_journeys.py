@@ -101,7 +101,8 @@ def test_a_form_that_was_opened_before_the_language_changed_is_not_misread(desk)
         ("de", NAME, "danke, {name}.", f"Guten Tag {NAME},\n\ndanke, {NAME}.\n"),
         ("de", "www.example.com", "Guten Tag {name}, danke.", "Guten Tag, danke.\n"),
         ("es", "www.example.com", "¡Hola, {name}! Gracias.", "¡Hola! Gracias.\n"),
-        ("en", NAME, "Hello {name}.", f"Dear {NAME},\n\nHello {NAME}.\n"),
+        ("en", NAME, "Hi {name}, thanks.", f"Hi {NAME}, thanks.\n"),
+        ("en", NAME, "Hi-fi is our trade.", f"Dear {NAME},\n\nHi-fi is our trade.\n"),
     ],
 )
 def test_a_roles_own_wording_is_greeted_once(desk, language, name, wording, begins):

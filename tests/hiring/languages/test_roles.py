@@ -5,6 +5,7 @@ import io
 
 import pytest
 
+from api.engine.pages.formatting import zone_options
 from server import doctor
 from shortlist.cv.reader import Reader, has_ocr, installed_ocr_data
 from shortlist.cv.upload import Upload
@@ -150,3 +151,11 @@ def test_the_doctor_names_the_data_that_tesseract_lacks(desk, tmp_path, monkeypa
     assert examined().detail == "Tesseract reads scans and photos."
     desk.put_role(slug="zwei", language="de-informal")
     assert examined().to_do and "`apt-get install tesseract-ocr-deu`" in examined().detail
+
+
+def test_each_time_zone_is_offered_once_and_the_chosen_one_is_among_them():
+    with languages.using("de"):
+        options = dict(zone_options("America/Adak"))
+
+    assert len(set(options.values())) == len(options)
+    assert (options["UTC"], options["America/Adak"]) == ("UTC", "Adak (Vereinigte Staaten)")

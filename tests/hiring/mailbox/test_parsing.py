@@ -108,3 +108,8 @@ def test_a_message_keeps_the_key_under_which_an_earlier_version_took_it():
 def test_what_is_no_mail_is_refused(raw):
     with pytest.raises(Unparsable):
         parse(raw)
+
+
+def test_a_space_after_the_name_of_an_encoding_does_not_spoil_the_part():
+    raw = f"From: {ADA}\nContent-Transfer-Encoding: base64 \n\nSGVsbG8=\n"
+    assert parse(raw.encode()).text == "Hello"

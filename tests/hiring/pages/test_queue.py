@@ -230,3 +230,13 @@ def test_the_database_does_no_more_for_a_queue_five_times_as_long(desk, rita):
     short = work()
     crowd.add_waiting(desk, 4_400)
     assert 0 < work() < short * 1.1
+
+
+def test_a_note_is_saved_beside_what_an_undo_put_back_in_the_form(desk, rita):
+    id = desk.apply()
+    decided = rita.open(f"/app/applications/{id}").press("Decline", total="9", paragraph="A.\r\nB.")
+
+    saved = decided.press("Undo").press("Save the note", note="Ring them first.")
+
+    assert "Your note is saved" in saved.text and "A.\nB." in saved.html
+    assert saved.press("Save the note", note="Rang.", total="11").status == 422
