@@ -33,7 +33,8 @@ def test_they_join_the_other_role_with_their_cv_and_hear_nothing_until_released(
     first = desk.apply(people.INVITE)
     page = signed_in(desk).open(f"/app/applications/{first}")
     added = page.press("Add them").path.rpartition("/")[2]
-    assert page.press("Add them").status == 409
+    again = page.press("Add them")
+    assert again.status == 409 and "as it is now: invited" in again.text
     desk.wait("1h")
 
     shown = desk.get(added)
