@@ -69,6 +69,10 @@ def scorer(tx: Tx) -> str:
     return row(tx).scorer or scorer_name(tx.settings)
 
 
+def has_a_model(tx: Tx) -> bool:
+    return scorer(tx) != KEYWORD_SCORER
+
+
 def model_provider(tx: Tx) -> str:
     """Who is sent a CV's text. Empty if it stays on the installation's own network."""
     recorded = row(tx).model_provider
@@ -138,7 +142,10 @@ def latest_downtime(tx: Tx) -> tuple[datetime, timedelta] | None:
 
 
 def _note_return(tx: Tx, installation: Installation) -> None:
-    """Each second that we are up makes good a second that we were down. The rest carries over."""
+    """Records the downtime that has just ended, and adds to it what is left of the one before.
+
+    Each second of running since then has taken a second off that earlier downtime.
+    """
     last_up, carried_over = installation.worker_seen_at or tx.now, timedelta(0)
     if (since := installation.down_from) and (until := installation.down_until):
         last_up = max(last_up, until)

@@ -5,15 +5,14 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
 
-from pydantic import ValidationError
 from sqlmodel import Field, SQLModel, col, delete, select
 
 from shortlist.engine import credentials, installation, tokens
 from shortlist.engine.credentials import hashed
-from shortlist.engine.errors import Conflict, NotFound, explain
+from shortlist.engine.errors import Conflict, NotFound
 from shortlist.engine.store.columns import document, new_id, random_id, word
 from shortlist.engine.store.database import Tx
-from shortlist.engine.text import Person
+from shortlist.engine.text import read_person
 from shortlist.engine.tokens import ApiToken
 
 SIGN_IN_LINK_LASTS = timedelta(minutes=30)
@@ -50,10 +49,7 @@ class Holder:
 
 def add(tx: Tx, name: str, email: str) -> tuple[Reviewer, str]:
     """Adds an owner. Returns them and their token, which is stored only as a hash."""
-    try:
-        person = Person(name=name, email=email)
-    except ValidationError as error:
-        raise explain(error.errors()) from None
+    person = read_person(name, email)
     installation.lock(tx)  # So that two requests at once add one person.
     reviewer = tx.exec(select(Reviewer).where(Reviewer.email == person.email.lower())).first()
     if reviewer is None:

@@ -151,3 +151,10 @@ Address = Annotated[str, StringConstraints(max_length=320), AfterValidator(mail_
 class Person(BaseModel):
     name: Name
     email: Address
+
+
+def read_person(name: str, email: str) -> Person:
+    try:
+        return Person(name=name, email=email)
+    except ValidationError as error:
+        raise explain(error.errors()) from None

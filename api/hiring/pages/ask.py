@@ -7,8 +7,8 @@ from api.engine.pages.forms import Posted
 from api.engine.pages.render import go, if_refused, public_address, render
 from api.engine.pages.session import SignedIn, reviewer_router
 from api.hiring.rights import needs
+from shortlist.engine.installation import has_a_model
 from shortlist.hiring.asking import conversations, proposals, questions
-from shortlist.hiring.asking.conversations import has_a_model
 from shortlist.hiring.asking.toolbox import TOOLBOX
 from shortlist.hiring.asking.transcript import headings, transcript
 from shortlist.hiring.team.access import Right

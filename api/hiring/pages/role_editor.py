@@ -15,7 +15,7 @@ from api.engine.pages.session import SignedIn
 from api.hiring.pages import draft_changes, role_draft
 from api.hiring.pages.public import show
 from api.hiring.pages.role_draft import LISTS, Draft, rows, with_rows
-from shortlist.engine import reviewers
+from shortlist.engine import installation, reviewers
 from shortlist.engine.errors import Conflict, Invalid
 from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.store.columns import new_id
@@ -193,7 +193,7 @@ def editor(request: Request, slug: str | None, draft: Draft, **more: Any) -> Res
     counts = {name: len(rows(draft, name)) for name in LISTS}
     with request.app.state.database.read() as tx:
         spent = jobs.spent(tx, slug, request.state.reviewer)
-        values: dict[str, Any] = {"can_draft": jobs.can_draft(tx), "spent": spent}
+        values: dict[str, Any] = {"can_draft": installation.has_a_model(tx), "spent": spent}
         values["hosts"] = {one.email: one.name for one in reviewers.present(tx)}
     values |= {"focus": None, "guess_zone": False, "template": None, "job": None} | more
     return render(request, "role_editor.html", may_be_kept=True, slug=slug, counts=counts, **values)

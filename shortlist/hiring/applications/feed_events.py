@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from pydantic import BaseModel
 from pydantic import Field as Described
-from sqlalchemy import BigInteger, text
+from sqlalchemy import BigInteger, ColumnElement, text
 from sqlmodel import Field, SQLModel, col, delete, select, update
 
 from shortlist.engine.store.columns import index_where, new_id, word
@@ -38,6 +38,8 @@ _ON_REACHING = {
 _CAN_BE_UNDONE = (Move.END_UNDO_WINDOW, Move.HIRE)
 _MAY_HAVE_A_HELD_EVENT = {stage for move in _CAN_BE_UNDONE for stage in MOVES[move].values()}
 _REOPENS = (Move.REOPEN, Move.REOPEN_OFFER, Move.BACK_TO_REVIEW)
+# Or SQLAlchemy would go through every row that a batch has loaded, once for each verdict in it.
+_IN_SQL_ONLY = {"synchronize_session": False}
 
 
 class FeedEvent(SQLModel, table=True):
@@ -101,14 +103,17 @@ def add_for_move(tx: Tx, application: ApplicationRow, move: Move, before: Stage)
 
 
 def release_held(tx: Tx, application_id: str) -> None:
-    theirs = update(FeedEvent).where(col(FeedEvent.application_id) == application_id)
-    tx.exec(theirs.where(col(FeedEvent.is_held)).values(is_held=False))
+    released = update(FeedEvent).where(_held([application_id])).values(is_held=False)
+    tx.exec(released, execution_options=_IN_SQL_ONLY)
 
 
 def drop_held(tx: Tx, application_ids: Sequence[str]) -> None:
     """For verdicts that came to nothing."""
-    theirs = col(FeedEvent.application_id).in_(application_ids)
-    tx.exec(delete(FeedEvent).where(theirs, col(FeedEvent.is_held)))
+    tx.exec(delete(FeedEvent).where(_held(application_ids)), execution_options=_IN_SQL_ONLY)
+
+
+def _held(application_ids: Sequence[str]) -> ColumnElement[bool]:
+    return col(FeedEvent.application_id).in_(application_ids) & col(FeedEvent.is_held)
 
 
 def of(tx: Tx, application_id: str) -> list[Event]:

@@ -39,12 +39,8 @@ def begin(tx: Tx, slug: str, *, by: Reviewer) -> Conversation:
     return conversation
 
 
-def has_a_model(tx: Tx) -> bool:
-    return installation.scorer(tx) != installation.KEYWORD_SCORER
-
-
 def require_a_model(tx: Tx) -> None:
-    if not has_a_model(tx):
+    if not installation.has_a_model(tx):
         raise Conflict(NEEDS_A_KEY)
 
 

@@ -130,7 +130,7 @@ class ApplicantLookups(Lookups):
         self._refs.open(ref, self._seen(application))
         told = {"ref": ref, "has_changed": bool(changes)} | disclosure.in_full(one, zone)
         if explain and self._role.file.rubric and Flag.PERSON_ONLY not in one.flags:
-            masked = search.masked_lines(self._tx.get_one(Cv, application.cv_id), application)
+            masked = search.masked_lines(self._tx.get_one(Cv, application.cv_id).lines, application)
             told["evidence"] = disclosure.evidence(one, masked)
         notes = [f"Since you last looked: {' '.join(changes)}"] if changes else []
         notes += [flag.meaning for flag in one.flags if flag.meaning != one.reason]

@@ -68,8 +68,8 @@ def find(tx: Tx, role: Role, search: Search) -> Found:
     return found
 
 
-def masked_lines(cv: Cv, application: ApplicationRow) -> list[str]:
-    return mask(cv.lines, name=application.name, email=application.email)
+def masked_lines(lines: Sequence[str], application: ApplicationRow) -> list[str]:
+    return mask(lines, name=application.name, email=application.email)
 
 
 def _criteria(tx: Tx, role: Role, version: int, search: Search) -> list[Criterion]:
@@ -125,7 +125,7 @@ def _keep_those_whose_cv_has(tx: Tx, found: Found, words: Sequence[str]) -> None
     """Only masked text can match, or a search for a nationality would tell what masking hid."""
     patterns = [re.compile(rf"(?<![a-z]){re.escape(fold(word))}(?![a-z])") for word in words]
 
-    def has_them_all(lines: list[str]) -> bool:
+    def has_them_all(lines: Sequence[str]) -> bool:
         text = fold(" ".join(lines))
         return all(pattern.search(text) for pattern in patterns)
 
@@ -133,12 +133,14 @@ def _keep_those_whose_cv_has(tx: Tx, found: Found, words: Sequence[str]) -> None
     if others := len(found.matches) - len(readable):
         who = counted(others, "applicant")
         found.left_out.append(f"Left out: {who} who asked for review by a person only.")
-    cvs = ((match, tx.get_one(Cv, match.application.cv_id)) for match in readable)
-    likely = ((match, cv) for match, cv in cvs if has_them_all(cv.lines))
+    theirs = col(Cv.id).in_([match.application.cv_id for match in readable])
+    by_id = dict(tx.exec(select(Cv.id, Cv.lines).where(theirs)).all())
+    cvs = ((match, by_id[match.application.cv_id]) for match in readable)
+    likely = ((match, cv) for match, cv in cvs if has_them_all(cv))
     found.matches = []
     for match, cv in islice(likely, MOST_CVS_MASKED):
         if has_them_all(masked := masked_lines(cv, match.application)):
-            pairs = zip(masked, cv.lines, strict=True)
+            pairs = zip(masked, cv, strict=True)
             lines = next((pair for pair in pairs if patterns[0].search(fold(pair[0]))), ("", ""))
             found.matches.append(Match(match.place, match.application, *lines))
     if next(likely, None):

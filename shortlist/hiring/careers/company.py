@@ -91,6 +91,9 @@ class Look(Details):
     def notice_link(self) -> str:
         return "/privacy-notice" if self.has_own_notice else self.privacy_notice
 
+    def notice_url(self, public_url: str) -> str:
+        return (public_url if self.has_own_notice else "") + self.notice_link
+
     @property
     def version(self) -> str:
         details = self.model_dump_json(exclude={"logo_path"})
@@ -195,6 +198,6 @@ def letterhead(tx: Tx) -> Letterhead:
         logo_url=company.logo_path and public_url + company.logo_path,
         site=company.site,
         imprint_url=company.imprint,
-        privacy_url=(public_url if company.has_own_notice else "") + company.notice_link,
+        privacy_url=company.notice_url(public_url),
         button=(button.fill, button.on_fill, button.text) if button else Letterhead.button,
     )

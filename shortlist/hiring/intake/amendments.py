@@ -12,7 +12,7 @@ from shortlist.engine.idempotent import SendStatus
 from shortlist.engine.language.messages import translatable
 from shortlist.engine.outbox import Event, Signal
 from shortlist.engine.store.database import Tx
-from shortlist.engine.text import mail_address, name_key
+from shortlist.engine.text import mail_address, name_key, read_person
 from shortlist.hiring.applications import events, ledger, moves, rows
 from shortlist.hiring.applications.flags import Flag
 from shortlist.hiring.applications.mail_kinds import MailKind
@@ -106,7 +106,7 @@ def has_room(tx: Tx, application: ApplicationRow) -> bool:
 def correct_name(tx: Tx, application_id: str, name: str, *, by: str = APPLICANT) -> bool:
     """Whether it differed. The score does not rest on the name, so nothing is screened again."""
     application = rows.lock_application(tx, application_id)
-    name = applying.read_person(name, application.email).name
+    name = read_person(name, application.email).name
     if name == application.name:
         return False
     events.record(tx, application, "name_corrected", f"From {application.name} to {name}.", by=by)

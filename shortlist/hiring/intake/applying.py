@@ -3,19 +3,18 @@
 from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
 
-from pydantic import ValidationError
 from sqlmodel import col, select
 
 from shortlist.cv.reading import Problem
 from shortlist.cv.upload import Upload
-from shortlist.engine.errors import Conflict, Invalid, explain
+from shortlist.engine.errors import Conflict, Invalid
 from shortlist.engine.idempotent import UNSETTLED
 from shortlist.engine.language.messages import translatable
 from shortlist.engine.outbox import Signal
 from shortlist.engine.store import transaction
 from shortlist.engine.store.columns import new_id
 from shortlist.engine.store.database import Tx
-from shortlist.engine.text import Person, file_name, name_key
+from shortlist.engine.text import Person, file_name, name_key, read_person
 from shortlist.hiring.applications import deadlines, events, feed_events, ledger, moves, rows
 from shortlist.hiring.applications.feed_events import EventType
 from shortlist.hiring.applications.flags import Flag
@@ -134,13 +133,6 @@ def read_whole_form(
     if problems:
         raise refusal(problems)
     return applicant, read, said
-
-
-def read_person(name: str, email: str) -> Person:
-    try:
-        return Person(name=name, email=email)
-    except ValidationError as error:
-        raise explain(error.errors()) from None
 
 
 def _is_filled_in(answer: object) -> bool:

@@ -22,6 +22,7 @@ from shortlist.engine.text import (
     looks_like_a_name,
     mail_address,
     name_key,
+    read_person,
 )
 from shortlist.hiring.applications import events, rows
 from shortlist.hiring.applications.events import Subject
@@ -196,7 +197,7 @@ def confirm(tx: Tx, arrival_id: str, slug: str, *, name: str, email: str, by: st
 def add(
     tx: Tx, arrival: Arrival, cv: Upload, slug: str, *, name: str, email: str, by: str
 ) -> Added:
-    person = applying.read_person(name, email)
+    person = read_person(name, email)
     if has_file(tx, slug, cv.digest):
         return Added.ALREADY_THERE
     first = rows.application_by_address(tx, slug, person.email)

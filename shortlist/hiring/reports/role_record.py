@@ -90,7 +90,6 @@ def role_record(tx: Tx, slug: str) -> RoleRecord:
     scorers = [use.scorer for use in uses if use.purpose is Purpose.SCORE]
     scorers += [reader.scorer] if role.file.rubric else []
     flags = tx.exec(select(ApplicationRow.flags).where(ApplicationRow.role == slug)).all()
-    notice_url = (tx.settings.public_url if look.has_own_notice else "") + look.notice_link
     ends = [*(version.at for version in versions[1:]), None]
 
     def count(*which: Any) -> int:
@@ -107,7 +106,7 @@ def role_record(tx: Tx, slug: str) -> RoleRecord:
         erased=role.erased_count,
         person_only=sum(Flag.PERSON_ONLY in own for own in flags),
         told_on_the_form=reader.in_words(role.file),
-        privacy_notice_url=notice_url or None,
+        privacy_notice_url=look.notice_url(tx.settings.public_url) or None,
         model_uses=uses,
         models=[
             results.of_model(tx, one) for one in dict.fromkeys(scorers) if one != KEYWORD_SCORER

@@ -178,11 +178,10 @@ def _unanswered(tx: Tx, of_role: list[bool], limit: int | None) -> Iterator[Item
             zone = rows.role(tx, application.role).file.zone
             why += f" Promised by {when(application.outcome_by, zone)}."
         yield _about(application, Action.DECIDE, why)
-    for application in _oldest(tx, None, ApplicationRow.stage == Stage.OFFERED, *of_role):
-        if (offer := standing_offer.open_offer(tx, application)) and offer.answer_by <= tx.now:
-            why = "The offer’s deadline has passed with no answer, and it can still be accepted. "
-            why += "Extend it, withdraw it, or record their answer."
-            yield _about(application, Action.DECIDE, why)
+    for application in _oldest(tx, limit, *standing_offer.is_overdue(tx), *of_role):
+        why = "The offer’s deadline has passed with no answer, and it can still be accepted. "
+        why += "Extend it, withdraw it, or record their answer."
+        yield _about(application, Action.DECIDE, why)
     again = cast(ApplicationRow.flags, Text).contains(Flag.REPEAT_DIFFERS.value)
     for application in _oldest(tx, limit, ApplicationRow.stage == Stage.WITHDRAWN, again, *of_role):
         why = "Withdrew, but has applied more than once. Reopen it if they want an answer."

@@ -1,5 +1,6 @@
 """Builds and queues a role's digest mail."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from sqlmodel import col, select
@@ -78,8 +79,9 @@ def digest(tx: Tx, role: Role, to: Reviewer | None = None) -> Digest:
         .where(ApplicationRow.role == role.slug, col(ApplicationRow.stage).in_(AWAITING_VERDICT))
         .order_by(col(ApplicationRow.due_at).nulls_last(), col(ApplicationRow.id))
     )
+    standings = exams.standings(tx)
     for application, score in tx.exec(undecided):
-        line = Line(application.id, application.name, _why(tx, application, score, role))
+        line = Line(application.id, application.name, _why(application, score, standings, role))
         if application.due_at and next_digest and application.due_at <= next_digest:
             found.at_risk.append(line)
         elif application.stage is Stage.REVIEW:
@@ -107,12 +109,17 @@ def digest(tx: Tx, role: Role, to: Reviewer | None = None) -> Digest:
     return found
 
 
-def _why(tx: Tx, application: ApplicationRow, score: Score | None, role: Role) -> str:
+def _why(
+    application: ApplicationRow,
+    score: Score | None,
+    standings: Callable[[str], exams.Standing],
+    role: Role,
+) -> str:
     why = ROLE_IS_FILLED if role.filled_at else ROUTE_LABELS[application.route or Route.REVIEW]
     if application.stage is Stage.SCREENING:
         why = "Not scored yet"
     if score:
-        scorer = exams.standing(tx, score.scorer).label(score.scorer)
+        scorer = standings(score.scorer).label(score.scorer)
         why += f". {total_in_words(scorer, score.total, score.out_of, score.rubric_version)}"
     if application.due_at is None:
         return f"{why}. Imported, and not yet released."

@@ -1,4 +1,4 @@
-"""The queue, and the card on which a verdict is given. Every query here is bounded and indexed."""
+"""The queue, and the card on which a verdict is given."""
 
 from collections import defaultdict
 from collections.abc import Sequence

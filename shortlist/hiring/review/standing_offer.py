@@ -1,23 +1,36 @@
 """Finds the offer that stands, among those that were made, replaced and undone."""
 
+from typing import Any
+
 from sqlmodel import col, select
 
 from shortlist.engine.idempotent import SendStatus
 from shortlist.engine.store.database import Tx
 from shortlist.hiring.applications import ledger
 from shortlist.hiring.applications.mail_kinds import MailKind, details_of
-from shortlist.hiring.applications.stages import (
-    Stage,
-)
+from shortlist.hiring.applications.stages import Stage
 from shortlist.hiring.applications.tables import ApplicationRow
 from shortlist.hiring.review.tables import Offer, Verdict
+
+_LATEST = (
+    select(Offer)
+    .join(Verdict, col(Verdict.offer_id) == Offer.id)
+    .where(col(Verdict.undone_at).is_(None))
+    .order_by(col(Verdict.id).desc())
+    .limit(1)
+)
 
 
 def latest_offer(tx: Tx, application: ApplicationRow) -> Offer | None:
     """The last one that was not undone."""
-    made = select(Offer).join(Verdict, col(Verdict.offer_id) == Offer.id)
-    made = made.where(Verdict.application_id == application.id, col(Verdict.undone_at).is_(None))
-    return tx.exec(made.order_by(col(Verdict.id).desc()).limit(1)).first()
+    return tx.exec(_LATEST.where(Verdict.application_id == application.id)).first()
+
+
+def is_overdue(tx: Tx) -> tuple[Any, ...]:
+    """The conditions for an application whose open offer is past its deadline."""
+    theirs = _LATEST.where(Verdict.application_id == ApplicationRow.id).correlate(ApplicationRow)
+    answer_by = theirs.with_only_columns(col(Offer.answer_by)).scalar_subquery()
+    return ApplicationRow.stage == Stage.OFFERED, answer_by <= tx.now
 
 
 def open_offer(tx: Tx, application: ApplicationRow) -> Offer | None:

@@ -129,7 +129,11 @@ def undo(
     rows.lock_bookings(tx)  # An interview that the verdict called off may come back.
     application, _ = rows.lock_application_and_role(tx, application_id)
     # Where no verdict can be undone at all, `take_back` has the more useful refusal.
-    if revision is not None and undo_rule.undoable(tx, application):
+    if (
+        revision is not None
+        and revision != application.revision
+        and undo_rule.undoable(tx, application)
+    ):
         moves.require_revision(application, revision)
     undo_latest(tx, application, by=by.name)
     return application
@@ -137,10 +141,8 @@ def undo(
 
 def undo_latest(tx: Tx, application: ApplicationRow, *, by: str) -> None:
     """Also gives again any verdict that it had displaced. Lock the bookings first."""
-    verdict = undo_rule.latest(tx, application)
-    take_back(tx, application.id, by=by)
-    if verdict and verdict.displaced_id:
-        give_again(tx, tx.get_one(Verdict, verdict.displaced_id))
+    if displaced_id := take_back(tx, application.id, by=by).displaced_id:
+        give_again(tx, tx.get_one(Verdict, displaced_id))
 
 
 def undo_all(tx: Tx, seen: Mapping[str, int], *, by: Reviewer) -> Batch:
@@ -148,7 +150,7 @@ def undo_all(tx: Tx, seen: Mapping[str, int], *, by: Reviewer) -> Batch:
     return _each(tx, seen, by, lambda one, revision: undo(tx, one.id, by=by, revision=revision))
 
 
-def take_back(tx: Tx, application_id: str, *, by: str) -> ApplicationRow:
+def take_back(tx: Tx, application_id: str, *, by: str) -> Verdict:
     application, role = rows.lock_application_and_role(tx, application_id)
     if (verdict := undo_rule.undoable(tx, application)) is None:
         raise Conflict(undo_rule.why_not(tx, application), application_id=application.id)
@@ -169,7 +171,7 @@ def take_back(tx: Tx, application_id: str, *, by: str) -> ApplicationRow:
     detail = f"Took back “{verdict.decision}”."
     events.record(tx, application, "undo", detail, by=by, signal=Signal.VERDICT)
     bookings.follow(tx, application, by=by)
-    return application
+    return verdict
 
 
 def end_undo_window(tx: Tx, application_id: str) -> ApplicationRow:

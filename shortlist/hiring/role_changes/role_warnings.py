@@ -40,7 +40,7 @@ def _of_applicants(tx: Tx, role: Role, file: RoleFile) -> Iterator[str]:
 
     asked = {(rule.key, rule.kind): rule.question for rule in role.file.rules}
     has_answers = rows.has_applications(tx, role.slug)
-    is_scored_by_a_model = file.rubric and installation.scorer(tx) != KEYWORD_SCORER
+    is_scored_by_a_model = file.rubric and installation.has_a_model(tx)
     if has_answers and is_scored_by_a_model and not role.file.rubric:
         yield (
             "Those who have applied were told that no AI model reads their CV. With a rubric, one "

@@ -33,15 +33,11 @@ _A_SECOND_TAP = timedelta(seconds=5)
 Editor = dict[str, str]  # What is typed in the role editor, by the name of each field.
 
 
-def can_draft(tx: Tx) -> bool:
-    return installation.scorer(tx) != installation.KEYWORD_SCORER
-
-
 def ask_for_draft(
     tx: Tx, advert: str, *, by: Reviewer, slug: str | None, editor: Editor, cap: float | None = None
 ) -> DraftJob:
     """`cap` is the spending cap that is typed in the editor."""
-    if not can_draft(tx):
+    if not installation.has_a_model(tx):
         raise Refused(NEEDS_A_KEY)
     try:
         if not (advert := printable(advert)):

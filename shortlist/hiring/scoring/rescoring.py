@@ -1,6 +1,7 @@
 """Previews and starts the re-screening that a change to a role calls for."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 
 from pydantic import BaseModel, Field
@@ -53,24 +54,29 @@ def touched_by(tx: Tx, role: Role, new: RoleFile, *, lock: bool = False) -> list
     rubric_changes = new.rubric != role.file.rubric
     if not rubric_changes and new.rules == role.file.rules:
         return []
+    applications = tx.exec(undecided.with_for_update() if lock else undecided).all()
+    scored = _who_gets_a_score(tx, applications, new if new.rubric else role.file)
     return [
         application
-        for application in tx.exec(undecided.with_for_update() if lock else undecided).all()
+        for application in applications
         if _against_rules(new, application) != _against_rules(role.file, application)
-        or (rubric_changes and _gets_a_score(tx, application, new if new.rubric else role.file))
+        or (rubric_changes and application.id in scored)
     ]
 
 
 def estimate(tx: Tx, applications: list[ApplicationRow], new: RoleFile) -> Estimate:
     """The maximum is a ceiling: scoring reserves against it, and stops rather than pass it."""
     found = Estimate(rescore_count=len(applications))
+    if not applications:
+        return found
     scorer, standings = installation.scorer(tx), exams.standings(tx)
-    requests = []
+    to_score, calls = _who_gets_a_score(tx, applications, new), scoring.calls_of(tx, applications)
+    to_ask = []
     for application in applications:
         route: Route | None
-        if not (new.rubric and _gets_a_score(tx, application, new)):
+        if not (new.rubric and application.id in to_score):
             route = Route.REVIEW if _misses_no_rule(new, application) else Route.DECLINE
-        elif scored := scoring.complete_levels(tx, application, new.rubric):
+        elif scored := scoring.complete(calls[application.cv_id], new.rubric):
             total = sum(level.score for level in scored[1].values())
             is_outdated = rules.has_outdated_answer(new.rules, application.answers)
             in_part = Flag.PAGES_NOT_READ in application.flags
@@ -82,9 +88,7 @@ def estimate(tx: Tx, applications: list[ApplicationRow], new: RoleFile) -> Estim
                 is_partly_read=in_part,
             )
         else:
-            request = scoring.request_for(tx, application, new.rubric, scorer)
-            is_read = tx.get_one(Cv, application.cv_id).read
-            requests.append(request if is_read else Request(new.rubric.criteria, _ORDINARY_CV))
+            to_ask.append(application.cv_id)
             route = None if standings(scorer).may_propose else Route.REVIEW
         if application.route and route != application.route:
             change = RouteChange(
@@ -92,7 +96,13 @@ def estimate(tx: Tx, applications: list[ApplicationRow], new: RoleFile) -> Estim
             )
             is_open = route is None and application.total is not None
             (found.may_change if is_open else found.route_changes).append(change)
-    if requests:
+    if new.rubric and to_ask:
+        # These are never sent. Masking is slow, and changes the size of a CV very little.
+        read = dict(tx.exec(select(Cv.id, Cv.lines).where(col(Cv.id).in_(to_ask), Cv.read)).all())
+        requests = [
+            scoring.request_for(calls[id], new.rubric, scorer, read.get(id, _ORDINARY_CV))
+            for id in to_ask
+        ]
         price = ledger.price(tx.settings, scorer)
         usual = ledger.usual_tokens(tx, scorer, ledger.of_role(new.slug, Purpose.SCORE)) or (0, 0)
         likely = sum(max(r.prompt.likely_cost(price, usual[1]), price.of(*usual)) for r in requests)
@@ -124,7 +134,7 @@ def catch_up(tx: Tx, application: ApplicationRow, role: Role) -> None:
     as_screened = application.rules, Flag.OUTDATED_ANSWER in application.flags
     is_behind |= _against_rules(role.file, application) != as_screened
     if application.total is None and Flag.SCORING_FAILED not in application.flags:
-        is_behind |= _gets_a_score(tx, application, role.file)
+        is_behind |= bool(_who_gets_a_score(tx, [application], role.file))
     # A decided application keeps the route that it had, which keywords could once propose.
     is_behind |= Flag.KEYWORD_SCORER in application.flags and application.route is not Route.REVIEW
     if application.stage is Stage.SCREENING:
@@ -155,7 +165,11 @@ def _misses_no_rule(role: RoleFile, application: ApplicationRow) -> bool:
     return all(result.passed for result in results)
 
 
-def _gets_a_score(tx: Tx, application: ApplicationRow, role: RoleFile) -> bool:
-    problem = tx.exec(select(Cv.problem).where(Cv.id == application.cv_id)).one()
-    can_be_scored = problem is None and Flag.PERSON_ONLY not in application.flags
-    return can_be_scored and role.rubric is not None and _misses_no_rule(role, application)
+def _who_gets_a_score(tx: Tx, applications: Sequence[ApplicationRow], role: RoleFile) -> set[str]:
+    able = {
+        one.cv_id: one.id
+        for one in applications
+        if role.rubric and Flag.PERSON_ONLY not in one.flags and _misses_no_rule(role, one)
+    }
+    readable = select(Cv.id).where(col(Cv.id).in_(able), col(Cv.problem).is_(None))
+    return {able[cv_id] for cv_id in tx.exec(readable)} if able else set()

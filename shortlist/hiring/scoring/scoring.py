@@ -1,5 +1,6 @@
 """The bookkeeping around one call to a scorer: what to ask, what it may cost, how it ended."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -50,7 +51,7 @@ def begin(tx: Tx, application_id: str, scorer: str) -> PendingScore | None:
     if application.step is not ScreeningStep.SCORE or faults.scoring_must_wait(tx, application):
         return None
     calls = _calls(tx, application)
-    if not role.file.rubric or _complete(calls, role.file.rubric):
+    if not role.file.rubric or complete(calls, role.file.rubric):
         return None
     request = _request(tx, application, calls, role.file.rubric, scorer)
     most = request.prompt.most_cost(ledger.price(tx.settings, scorer))
@@ -119,7 +120,7 @@ def complete_levels(
     tx: Tx, application: ApplicationRow, rubric: Rubric
 ) -> tuple[str, dict[str, Level]] | None:
     """A scorer that has already answered for every criterion, and its levels by criterion key."""
-    return _complete(_calls(tx, application), rubric)
+    return complete(_calls(tx, application), rubric)
 
 
 def last_paid_by(tx: Tx, application: ApplicationRow) -> int | None:
@@ -127,8 +128,13 @@ def last_paid_by(tx: Tx, application: ApplicationRow) -> int | None:
     return next((call.paid_by_version for call in _calls(tx, application)), None)
 
 
-def request_for(tx: Tx, application: ApplicationRow, rubric: Rubric, scorer: str) -> Request:
-    return _request(tx, application, _calls(tx, application), rubric, scorer)
+def calls_of(tx: Tx, applications: Sequence[ApplicationRow]) -> defaultdict[str, list[ScoringCall]]:
+    """For a preview: the calls about each of their CVs, by the CV's id and newest first."""
+    theirs = col(ScoringCall.application_id).in_([one.id for one in applications])
+    found = defaultdict(list)
+    for call in tx.exec(select(ScoringCall).where(theirs).order_by(col(ScoringCall.at).desc())):
+        found[call.cv_id].append(call)
+    return found
 
 
 def _calls(tx: Tx, application: ApplicationRow) -> Sequence[ScoringCall]:
@@ -142,7 +148,7 @@ def _known(
     return {c.key: kept[mark] for c in criteria if (mark := fingerprint(c, scorer)) in kept}
 
 
-def _complete(calls: Sequence[ScoringCall], rubric: Rubric) -> tuple[str, dict[str, Level]] | None:
+def complete(calls: Sequence[ScoringCall], rubric: Rubric) -> tuple[str, dict[str, Level]] | None:
     # A total names one scorer, so the levels of two are never added together.
     for scorer in dict.fromkeys(call.scorer for call in calls):
         if len(levels := _known(calls, rubric.criteria, scorer)) == len(rubric.criteria):
@@ -156,9 +162,16 @@ def _request(
     # Imported here, since its patterns are slow to compile and most commands never score.
     from shortlist.cv.masking import mask
 
-    known = _known(calls, rubric.criteria, scorer)
     cv = tx.get_one(Cv, application.cv_id)
     lines = mask(cv.lines, name=application.name, email=application.email)
+    return request_for(calls, rubric, scorer, lines)
+
+
+def request_for(
+    calls: Sequence[ScoringCall], rubric: Rubric, scorer: str, lines: Sequence[str]
+) -> Request:
+    """Asks only about the criteria for which this scorer has no level yet."""
+    known = _known(calls, rubric.criteria, scorer)
     request = Request([c for c in rubric.criteria if c.key not in known], lines)
     was_cut_off = any(call.cut_off for call in calls)
     return replace(request, max_tokens=MAX_TOKENS_AFTER_CUT_OFF) if was_cut_off else request
