@@ -117,6 +117,8 @@ async def connect_when_up(settings: Settings) -> Client:
 
 async def add_search_attributes(client: Client) -> bool:
     """Whether runs can be filtered by role and stage. Temporal Cloud adds them only by hand."""
+    if await _has_search_attributes(client):
+        return True
     for key in (names.ROLE, names.STAGE):
         with suppress(RPCError):
             await client.operator_service.add_search_attributes(
@@ -125,12 +127,14 @@ async def add_search_attributes(client: Client) -> bool:
                     search_attributes={key.name: IndexedValueType.INDEXED_VALUE_TYPE_KEYWORD},
                 )
             )
+    return await _has_search_attributes(client)
+
+
+async def _has_search_attributes(client: Client) -> bool:
     try:
         await client.count_workflows(f"{names.ROLE.name} = 'x' AND {names.STAGE.name} = 'x'")
     except RPCError as error:
-        if error.status is RPCStatusCode.INVALID_ARGUMENT:
-            log.warning("Add the Keyword search attributes Role and Stage to the namespace.")
-            return False
+        return error.status is not RPCStatusCode.INVALID_ARGUMENT
     return True
 
 

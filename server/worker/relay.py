@@ -11,6 +11,7 @@ from temporalio.client import Client
 from temporalio.common import SearchAttributeKey, SearchAttributePair, TypedSearchAttributes
 from temporalio.service import RPCError
 
+from server import temporal
 from server.worker import schedules
 from shortlist.engine import logs, outbox
 from shortlist.engine.outbox import DELIVERY_LEASE
@@ -27,19 +28,18 @@ _BATCH = 20
 
 class Relay:
     def __init__(
-        self,
-        database: Database,
-        client: Client,
-        installation: str,
-        *,
-        searchable: bool,
-        subjects: Sequence[SubjectKind],
+        self, database: Database, client: Client, installation: str, subjects: Sequence[SubjectKind]
     ) -> None:
         self._database = database
         self._client = client
         self._installation = installation
-        self._searchable = searchable
         self._subjects = subjects
+        self._searchable = False
+
+    async def set_up_search(self) -> bool:
+        """Temporal refuses to start a run with a search attribute that its namespace lacks."""
+        self._searchable = await temporal.add_search_attributes(self._client)
+        return self._searchable
 
     async def run(self) -> None:
         loop, new_facts = asyncio.get_running_loop(), asyncio.Event()

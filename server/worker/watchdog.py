@@ -12,6 +12,7 @@ from temporalio.service import RPCError
 from activities.engine.erasure import unless_gone
 from server import embedded, temporal
 from server.worker import schedules
+from server.worker.relay import Relay
 from shortlist.backup_folder import expire_those_before_upgrades
 from shortlist.engine import backup_plan, logs, outbox
 from shortlist.engine.installation import note_round
@@ -28,6 +29,7 @@ async def watch(
     client: Client,
     installation: str,
     subjects: Sequence[SubjectKind],
+    relay: Relay,
     tidy_up: Callable[[Tx], None],
 ) -> None:
     settings = database.settings
@@ -39,8 +41,8 @@ async def watch(
             if (server := embedded.running(settings)) not in (None, set_up):
                 await temporal.connect_when_up(settings)
                 await temporal.keep_histories(client)
-                if await temporal.add_search_attributes(client):
-                    set_up = server
+            if await relay.set_up_search():
+                set_up = server
             for kind in subjects:
                 await _restart_lost_runs(database, client, installation, kind)
                 await _restore_lost_schedules(database, client, installation, kind)

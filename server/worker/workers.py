@@ -15,7 +15,6 @@ from temporalio.workflow import NondeterminismError
 
 from activities.engine.base import Guard
 from activities.engine.checkup import answer_checkup
-from server import embedded, temporal
 from server.worker.relay import Relay
 from server.worker.upgrade import end_outdated_runs
 from server.worker.watchdog import watch
@@ -54,8 +53,9 @@ async def run_workers(
     settings = database.settings
     installation = await database.do(sign_on)
     await database.do(exams.sit_if_due)
-    # The embedded server may be replacing its file just now, and the watchdog then adds them.
-    searchable = await temporal.add_search_attributes(client) or embedded.is_provided(settings)
+    relay = Relay(database, client, installation, subjects)
+    if not await relay.set_up_search():
+        log.warning("Add the Keyword search attributes Role and Stage to the namespace.")
     await end_outdated_runs(database, client)
     workers = [
         Worker(
@@ -86,9 +86,8 @@ async def run_workers(
     async with asyncio.TaskGroup() as tasks:
         for worker in workers:
             tasks.create_task(_run(worker))
-        relay = Relay(database, client, installation, searchable=searchable, subjects=subjects)
         tasks.create_task(relay.run())
-        tasks.create_task(watch(database, client, installation, subjects, tidy_up))
+        tasks.create_task(watch(database, client, installation, subjects, relay, tidy_up))
 
 
 def activities_of(*groups: object) -> list[Callable[..., Any]]:

@@ -230,3 +230,15 @@ def test_the_log_keeps_its_latest_lines_within_its_limit(tmp_path):
 
     embedded_files.append_to_log(log, b"x" * 3 * embedded_files.LONGEST_LOG)
     assert log.stat().st_size <= embedded_files.LONGEST_LOG
+
+
+@pytest.mark.long
+def test_runs_start_again_on_a_server_of_your_own_that_has_lost_everything(make_site, own_temporal):
+    site = make_site(own_temporal, watch_every="1s")
+    site.put_role(), site.start_worker()
+    earlier = site.at(site.apply(), "review")["workflow_id"]
+
+    own_temporal.lose_its_file()
+
+    site.at(site.apply(), "review")
+    assert until(lambda: own_temporal.describe(earlier)).search_attributes["Stage"] == ["review"]

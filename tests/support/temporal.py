@@ -5,7 +5,8 @@ import os
 import sqlite3
 import subprocess
 import threading
-from contextlib import closing
+from contextlib import closing, suppress
+from pathlib import Path
 
 from temporalio.client import Client
 from temporalio.service import RPCError
@@ -33,7 +34,7 @@ class Temporal:
         self.address = self._server.address
         self.start()
 
-    def start(self):
+    def start(self, search_attributes=True):
         command = embedded.command(run(embedded.program()), self.database, self._server)
         environment = None
         if self._thrifty:
@@ -47,10 +48,21 @@ class Temporal:
             stderr=subprocess.DEVNULL,
         )
         self.client = until(lambda: run(self._connect()))
+        if search_attributes:
+            run(temporal.add_search_attributes(self.client))
 
     def kill(self):
         self.process.kill()
         self.process.wait()
+
+    def lose_its_file(self):
+        """Starts again with nothing. The file is put aside, so that it can still be searched."""
+        self.kill()
+        aside = f"{self.database.name}.lost-{self.process.pid}"
+        for ending in ("", "-wal", "-shm"):
+            with suppress(FileNotFoundError):
+                Path(f"{self.database}{ending}").rename(self.database.with_name(aside + ending))
+        self.start(search_attributes=False)
 
     def stored_bytes(self):
         """Of the pages in use, whether they are in the file or still in its journal."""
@@ -89,5 +101,4 @@ class Temporal:
             await client.count_workflows()
         except (RuntimeError, RPCError):
             return None
-        await temporal.add_search_attributes(client)
         return client
