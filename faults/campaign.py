@@ -78,6 +78,7 @@ def run(plan, folder, say=lambda line: None):
             smtp_concurrency=_MAILS_AT_ONCE,
             imap_url=dovecot.url("jobs"),
             imap_every="3s",
+            watch_every="5s",
             model_tries=3,
             model_timeout=f"{providers.MODEL_TIMEOUT}s",
             **receiver.settings,

@@ -19,6 +19,7 @@ _ROUND = ("worker", "database", "API", "Temporal", "worker", "worker")
 PROVIDER_DOWN_SECONDS = 35
 FULL_DISK_SECONDS = 5
 _KILLS_FOR_EACH_LONG_OUTAGE = 25
+_KILLS_FOR_EACH_LOST_FILE = 50
 
 
 class Outages:
@@ -44,6 +45,8 @@ class Outages:
         # A run of a few kills is over in about the time that one of these lasts, so it has none.
         for _ in range(kills // _KILLS_FOR_EACH_LONG_OUTAGE):
             planned.insert(self._random.randrange(len(planned)), "providers")
+        for _ in range(kills // _KILLS_FOR_EACH_LOST_FILE):
+            planned.insert(self._random.randrange(len(planned)), "temporal.db")
         return planned
 
     def cause(self, kind):
@@ -51,6 +54,7 @@ class Outages:
             "freeze": self._freeze,
             "providers": self._lose_providers,
             "disk": self._fill_disk,
+            "temporal.db": self._lose_temporals_file,
         }
         if kind in others:
             others[kind]()
@@ -95,6 +99,11 @@ class Outages:
         with self._downtime(and_then=PROVIDER_DOWN_SECONDS):
             for provider in self._providers:
                 provider.down_until = back_at
+
+    def _lose_temporals_file(self):
+        self.counts["lost files of Temporal"] += 1
+        with self._downtime():
+            self._servers["Temporal"].lose_its_file()
 
     def _fill_disk(self):
         self.end()  # A frozen worker may hold a lock that filling the disk needs.

@@ -60,6 +60,7 @@ def run(plan, folder, say=lambda line: None):
         stack.callback(receivers.close)
         settings = {"smtp_url": mailbox.url, "mail_from": "ada@example.org"}
         settings |= {"smtp_timeout": "4s", "submit_timeout": "4s", "anthropic_api_key": None}
+        settings["watch_every"] = "5s"
         settings["database_url"] = postgresql and postgresql.new_database()
         seeker = stack.enter_context(closing(Seeker(folder, temporal, boards, model, **settings)))
 
@@ -186,7 +187,10 @@ def _play(plan, ada, server, temporal, receivers, say):
         if not plan.kills:
             break
         assert receivers.has_one.wait(PATIENCE)
-        if wave % 6 == 5:
+        if wave % 30 == 17:
+            temporal.kill(), receivers.may_answer.set(), temporal.lose_its_file()
+            done["lost files of Temporal"] += 1
+        elif wave % 6 == 5:
             temporal.kill(), receivers.may_answer.set(), temporal.start()
             done["kills of Temporal"] += 1
         else:
