@@ -8,7 +8,7 @@ from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.measures import Figure
+from benchmarks.figure import Figure
 from benchmarks.rig import PATIENCE, rig
 from shortlist.engine import installation
 from shortlist.hiring.admin.subjects import schedule_id

@@ -12,7 +12,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from benchmarks import proposals
-from benchmarks.measures import Figure
+from benchmarks.figure import Figure
 from shortlist.engine.failures import Failure
 from shortlist.seeking.fit import limits
 from shortlist.seeking.postings.document import Document

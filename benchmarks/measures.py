@@ -6,22 +6,22 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
-from dataclasses import dataclass
 from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import psutil
-from typer.testing import CliRunner
 
 from benchmarks import bare
+from benchmarks.commands import commands, serve, sheet, start
 from benchmarks.copies import copy_application
 from benchmarks.cpu import Cpu
+from benchmarks.figure import Figure
 from benchmarks.rig import PATIENCE, Rig, page_times, rig
-from cli.main import app
 from server.temporal import CONVERTER
 from shortlist.hiring.review.interventions import add_note
+from shortlist.hiring.role_changes import ending
 from tests.support import people, processes
 from tests.support.desk import Desk
 from tests.support.site import is_settled
@@ -38,44 +38,11 @@ _SEARCHES = (
 )
 
 
-@dataclass(frozen=True)
-class Figure:
-    what: str
-    value: float
-    target: float
-    detail: str = ""
-    at_least: bool = False
-
-    @property
-    def is_met(self) -> bool:
-        return self.value >= self.target if self.at_least else self.value <= self.target
-
-    @property
-    def line(self) -> str:
-        target = f"{'≥' if self.at_least else '≤'} {self.target:g}"
-        verdict = "met" if self.is_met else "MISSED"
-        return f"{self.what:52}{round(self.value, 2):8g}  {target:8} {verdict:7}{self.detail}"
-
-
-def start(_: Sequence[bytes]) -> Iterator[Figure]:
-    """Medians of 20 new processes of each kind, in turn."""
-
-    def seconds(*arguments: str) -> float:
-        began = time.perf_counter()
-        subprocess.run([sys.executable, *arguments], check=True, capture_output=True)
-        return time.perf_counter() - began
-
-    rounds = [(seconds("-m", "cli", "--help"), seconds("-c", "import typer")) for _ in range(20)]
-    ours, typers = (statistics.median(one) * 1000 for one in zip(*rounds, strict=True))
-    detail = f"{ours:.0f} against {typers:.0f} ms"
-    yield Figure("`shortlist --help`, against loading typer", ours / typers, 2, detail)
-
-
 def batch(pdfs: Sequence[bytes]) -> Iterator[Figure]:
     floor = BATCH * 2 / 8
     taken, busy = _batch(pdfs)
     detail = f"{taken:.1f} s against {floor} s; cores {busy:.0f}% busy; {len(pdfs)} different PDFs"
-    yield Figure("150 PDFs and a 2 s model, times the floor", taken / floor, 1.1, detail)
+    yield Figure("150 PDFs and a 2 s model, times the floor", taken / floor, 1.06, detail)
 
 
 def throughput(_: Sequence[bytes]) -> Iterator[Figure]:
@@ -150,25 +117,21 @@ def board(_: Sequence[bytes]) -> Iterator[Figure]:
         yield _pages("10,000 against 150: the board", small, large, 1.5, "/app/roles/developer")
 
 
-def sheet(_: Sequence[bytes]) -> Iterator[Figure]:
-    """`shortlist import`, in this process so that neither size pays for a start. No worker runs."""
+def fill(_: Sequence[bytes]) -> Iterator[Figure]:
+    """Everyone who waits is declined in one transaction. No worker runs."""
 
-    def seconds_each(count: int) -> float:
-        with TemporaryDirectory() as name, closing(Desk(folder := Path(name))) as desk:
-            rows = [f"Ada {n},ada{n}@example.org,{n}.txt" for n in range(count)]
-            (folder / "people.csv").write_text("\n".join(["name,email,cv", *rows]))
-            for n in range(count):
-                (folder / f"{n}.txt").write_bytes(people.cv(15) + b"\n%d" % n)
-            arguments = ["import", "developer", str(folder / "people.csv")]
-            env = {"SHORTLIST_DATA_DIR": str(desk.database.settings.folder)}
-            began = time.monotonic()
-            said = CliRunner().invoke(app, arguments, env=env).output
-            assert f"Imported {count} applications" in said, said
-            return (time.monotonic() - began) / count
+    def seconds(waiting: int) -> float:
+        with TemporaryDirectory() as folder, closing(Desk(Path(folder))) as desk:
+            desk.do(copy_application, desk.apply(), waiting - 1)
+            seen = {one.id: one.revision for one in desk.ask(ending.owed_an_answer, "developer")}
+            began = time.process_time()
+            filled = desk.do(ending.fill, "developer", seen, by=desk.reviewer)
+            assert len(filled.decided) == waiting
+            return time.process_time() - began
 
-    _, few, many = map(seconds_each, (10, 500, 5000))
-    detail = f"{many * 5000:.1f} s against {few * 500:.1f} s"
-    yield Figure("Importing 5,000 rows against 500: time for each", many / few, 1.2, detail)
+    _, few, many = map(seconds, (10, 200, 2000))
+    detail = f"{many / few:.1f} times that of 200"
+    yield Figure("Filling a role of 2,000: processor seconds", many, 2.5, detail)
 
 
 def size(_: Sequence[bytes]) -> Iterator[Figure]:
@@ -257,5 +220,18 @@ def _pages(
 
 MEASURES = {
     each.__name__: each
-    for each in (start, batch, throughput, sheet, size, recovery, growth, crowd, board)
+    for each in (
+        start,
+        commands,
+        serve,
+        sheet,
+        fill,
+        batch,
+        throughput,
+        size,
+        recovery,
+        growth,
+        crowd,
+        board,
+    )
 }

@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from benchmarks.measures import Figure
+from benchmarks.figure import Figure
 from cli import wiring
 from shortlist.cv.upload import Upload
 from shortlist.engine.installation import KEYWORD_SCORER
