@@ -7,9 +7,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 from pydantic_core import to_json
-from rich import box
-from rich.console import Console
-from rich.table import Table
 
 from shortlist.engine.errors import Refused
 
@@ -29,6 +26,11 @@ def say_json(value: object) -> None:
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    # Imported here, so that a command with no table starts without it.
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+
     drawn = Table(box=box.SIMPLE_HEAD, pad_edge=False)
     for heading in headings:
         drawn.add_column(heading, overflow="fold")

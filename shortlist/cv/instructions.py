@@ -9,6 +9,7 @@ import re
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Sequence
+from functools import cache
 from itertools import accumulate
 
 _MACHINE = (
@@ -102,7 +103,6 @@ _ANYWHERE = (
     rf"игнорируй(?:те)? {_SAME_SENTENCE}инструкции|(?:^|请)忽略.{{0,8}}(?:指令|指示|提示)",
 )
 _PATTERN = rf"{_ORDER_START}(?:{'|'.join(_ORDERS)})|{'|'.join(_ANYWHERE)}"
-_INSTRUCTION = re.compile(_PATTERN.replace(" ", r"\s"), re.MULTILINE)
 # An attack that is quoted as an example, by someone who defends against it.
 _EXAMPLE = re.compile(
     r"(?:such as|like|e\.g\.,?|against|including|detect\w*|block\w*|resist\w*|catch\w*|caught"
@@ -118,10 +118,16 @@ def instruction_lines(lines: Sequence[str]) -> list[int]:
     # Searched as one text, since an order can wrap from one line to the next.
     text = _EXAMPLE.sub(lambda example: "_" * len(example[0]), "\n".join(plain))
     numbers: set[int] = set()
-    for order in _INSTRUCTION.finditer(text):
+    for order in _instruction().finditer(text):
         first, last = bisect_right(starts, order.start()), bisect_right(starts, order.end() - 1)
         numbers.update(range(first, last + 1))
     return sorted(numbers)
+
+
+@cache
+def _instruction() -> re.Pattern[str]:
+    """It is slow to compile, and most commands never read a CV."""
+    return re.compile(_PATTERN.replace(" ", r"\s"), re.MULTILINE)
 
 
 def _plain(line: str) -> str:

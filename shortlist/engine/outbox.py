@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from enum import StrEnum
 
+from sqlalchemy import bindparam
 from sqlmodel import Field, SQLModel, col, select, update
 
 from shortlist.engine.store.columns import Words
@@ -69,9 +70,11 @@ def announce(
     )
 
 
+_ANY_DUE = select(Event.id).where(col(Event.deliver_at) <= bindparam("now")).limit(1)
+
+
 def any_due(tx: Tx) -> bool:
-    due = select(Event.id).where(col(Event.deliver_at) <= tx.now)
-    return tx.exec(due.limit(1)).first() is not None
+    return tx.exec(_ANY_DUE, params={"now": tx.now}).first() is not None
 
 
 def undelivered_subjects(tx: Tx) -> set[str]:

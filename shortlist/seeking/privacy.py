@@ -10,7 +10,7 @@ from sqlmodel import col, delete, select, update
 from shortlist.engine import erasures, outages, outbox
 from shortlist.engine.erasures import Erasure, Tombstone
 from shortlist.engine.faults import PROVIDERS, Provider
-from shortlist.engine.mail import message, notices
+from shortlist.engine.mail import composing, notices
 from shortlist.engine.mail.tables import Mail
 from shortlist.engine.model.ledger import ModelCall, Purpose
 from shortlist.engine.outbox import Event
@@ -57,7 +57,11 @@ def export(tx: Tx, file: IO[bytes]) -> None:
             for one in tx.exec(select(ModelCall))
         ],
         "mail": [
-            {"queued_at": mail.queued_at, "status": mail.status, "text": message.read(mail.message)}
+            {
+                "queued_at": mail.queued_at,
+                "status": mail.status,
+                "text": composing.read(mail.message),
+            }
             for mail in tx.exec(select(Mail))
             if mail.message
         ],

@@ -13,7 +13,7 @@ from cli.main import app
 from shortlist import backups
 from shortlist.engine import reviewers
 from shortlist.engine.credentials import Credential
-from shortlist.engine.mail import message, notices
+from shortlist.engine.mail import composing, notices
 from shortlist.engine.mail.tables import Mail
 from shortlist.engine.reviewers import Reviewer
 from shortlist.engine.settings import Settings
@@ -74,7 +74,7 @@ def test_a_backup_holds_no_link_that_is_in_use_even_one_whose_mail_is_leaving(de
     printed = sign_in_link(desk.database, desk.reviewer).rpartition("/")[2]
     desk.do(notices.mail_sign_in_link, people.REVIEWER[1])
     mail_id = desk.ask(lambda tx: tx.exec(select(Mail.id)).one())
-    _, leaving = message.read(desk.do(MAIL_SENDER.claim, mail_id, people.REVIEWER[1]).message)
+    _, leaving = composing.read(desk.do(MAIL_SENDER.claim, mail_id, people.REVIEWER[1]).message)
     mailed = leaving.partition("/sign-in/")[2].split()[0]
     assert desk.ask(reviewers.by_sign_in_link, mailed)
 

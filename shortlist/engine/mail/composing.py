@@ -1,17 +1,18 @@
-"""Building the bytes of every mail that leaves, so that users' text stays text in its headers.
+"""Builds the bytes of every mail that leaves, and reads them back.
 
-The headers are encoded here. Given a value, the standard library decodes any encoded word in it,
-line breaks included, and its folding can split a name at a comma.
+The headers are encoded here, so that users' text stays text. Given a value, the standard library
+decodes any encoded word in it, line breaks included, and its folding can split a name at a comma.
 """
 
 import re
 from collections.abc import Mapping, Sequence
 from datetime import datetime
-from email import policy
+from email import message_from_bytes, policy
 from email.charset import BASE64, Charset
 from email.header import Header
 from email.headerregistry import HeaderRegistry
 from email.message import EmailMessage
+from email.parser import BytesHeaderParser
 from email.utils import format_datetime, formataddr
 from functools import cache
 from typing import Any, NamedTuple
@@ -96,6 +97,19 @@ def compose(
         part.set_raw("Content-Disposition", f"attachment;\n {_filename(file.name)}")
         message.attach(part)
     return message.as_bytes()
+
+
+def read(frozen: bytes) -> tuple[str, str]:
+    """The subject and the text of a message as it was sent."""
+    message = message_from_bytes(frozen, policy=policy.default)
+    body = message.get_body(("plain",))
+    return str(message["Subject"]), body.get_content().replace("\r\n", "\n") if body else ""
+
+
+def identity(frozen: bytes) -> tuple[str, str]:
+    """The Message-ID and the subject of a message as it was sent."""
+    headers = BytesHeaderParser(policy=POLICY).parsebytes(frozen)
+    return str(headers["Message-ID"]), str(headers["Subject"])
 
 
 def _one_line(text: str) -> str:

@@ -1,10 +1,8 @@
-"""From a template to the bytes of a message, and back again for people to read."""
+"""Turns a template and its values into the bytes of a message."""
 
 import re
 from dataclasses import dataclass, field
 from datetime import datetime
-from email import message_from_bytes, policy
-from email.parser import BytesHeaderParser
 from email.utils import parseaddr
 from functools import cache
 from typing import Any
@@ -13,7 +11,7 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined, se
 
 from shortlist.engine.language import languages, templating
 from shortlist.engine.language.messages import colon, gettext
-from shortlist.engine.mail.composing import POLICY, File, compose
+from shortlist.engine.mail.composing import File, compose
 from shortlist.engine.mail.smtp import host, idempotency_header
 from shortlist.engine.mail.tables import Mail
 from shortlist.engine.settings import Settings
@@ -120,19 +118,6 @@ def _render(settings: Settings, mail: Mail, letter: Letter, now: datetime) -> by
         files=letter.files,
         headers=headers,
     )
-
-
-def read(frozen: bytes) -> tuple[str, str]:
-    """The subject and the text of a message as it was sent."""
-    message = message_from_bytes(frozen, policy=policy.default)
-    body = message.get_body(("plain",))
-    return str(message["Subject"]), body.get_content().replace("\r\n", "\n") if body else ""
-
-
-def identity(frozen: bytes) -> tuple[str, str]:
-    """The Message-ID and the subject of a message as it was sent."""
-    headers = BytesHeaderParser(policy=POLICY).parsebytes(frozen)
-    return str(headers["Message-ID"]), str(headers["Subject"])
 
 
 def _paragraph(settings: Settings, text: str) -> dict[str, str]:

@@ -29,6 +29,11 @@ _UNSETTLED = (
     .where(_OF_APPLICATION, or_(*(Mail.status == status for status in UNSETTLED)))
     .order_by(col(Mail.position))
 )
+_TO_APPLICANT = (
+    select(Mail)
+    .where(_OF_APPLICATION, col(Mail.reviewer_id).is_(None))
+    .order_by(col(Mail.position))
+)
 
 
 def queue(
@@ -88,8 +93,7 @@ def of(application_id: str | None, *which: Any) -> SelectOfScalar[Mail]:
 
 
 def to_applicant(tx: Tx, application: ApplicationRow) -> list[Mail]:
-    theirs = of(application.id, col(Mail.reviewer_id).is_(None))
-    return list(tx.exec(theirs.order_by(col(Mail.position))))
+    return list(tx.exec(_TO_APPLICANT, params={"application": application.id}))
 
 
 def cancel_kinds(tx: Tx, application: ApplicationRow, *kinds: MailKind) -> None:

@@ -6,7 +6,6 @@ from functools import cache
 
 from sqlalchemy import bindparam
 from sqlmodel import col, select
-from sqlmodel.sql.expression import SelectOfScalar
 
 from shortlist.engine.mail.notices import notify
 from shortlist.engine.reviewers import Reviewer
@@ -27,6 +26,11 @@ _TAKEN = (
     select(Booking, ApplicationRow.role)
     .outerjoin(ApplicationRow, col(ApplicationRow.id) == Booking.application_id)
     .where(col(Booking.status).in_(LIVE), col(Booking.end) > bindparam("since"))
+)
+_LIVE = (
+    select(Booking)
+    .where(Booking.application_id == bindparam("application"), col(Booking.status).in_(LIVE))
+    .order_by(col(Booking.round), col(Booking.at))
 )
 # Today's interviews count towards the most for a day, even once they are over.
 _TODAY = timedelta(days=1)
@@ -89,7 +93,7 @@ def interviews(tx: Tx, application: ApplicationRow) -> list[Booking]:
 
 def last_booking(tx: Tx, application: ApplicationRow) -> Booking:
     """This round's interview or, if none stands, its latest booking. There must have been one."""
-    theirs = _bookings(application).where(Booking.round == application.round)
+    theirs = select(Booking).filter_by(application_id=application.id, round=application.round)
     return max(tx.exec(theirs), key=lambda b: (b.status is BookingStatus.CONFIRMED, b.at))
 
 
@@ -118,9 +122,4 @@ def coming_bookings(
 
 
 def in_any_round(tx: Tx, application: ApplicationRow) -> list[Booking]:
-    live = _bookings(application).where(col(Booking.status).in_(LIVE))
-    return list(tx.exec(live.order_by(col(Booking.round), col(Booking.at))))
-
-
-def _bookings(application: ApplicationRow) -> SelectOfScalar[Booking]:
-    return select(Booking).where(Booking.application_id == application.id)
+    return list(tx.exec(_LIVE, params={"application": application.id}))

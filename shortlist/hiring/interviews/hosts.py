@@ -14,8 +14,10 @@ from shortlist.hiring.team.access import Right
 
 def named(tx: Tx, role: RoleFile, round: int) -> list[Reviewer]:
     """Those whom the round names, and who have the role."""
+    if not (addresses := role.round(round).hosts):
+        return []
     able = {one.email: one for one in access.those_who_may(tx, Right.NOTE, role.slug)}
-    return [able[address] for address in role.round(round).hosts if address in able]
+    return [able[address] for address in addresses if address in able]
 
 
 def of(tx: Tx, slug: str, host_ids: Collection[str]) -> list[Reviewer]:

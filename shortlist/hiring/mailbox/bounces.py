@@ -9,7 +9,7 @@ from sqlmodel import col, func, select
 
 from shortlist.engine.idempotent import HANDED_OVER, SendStatus
 from shortlist.engine.inbox.incoming import Incoming
-from shortlist.engine.mail import message
+from shortlist.engine.mail import composing
 from shortlist.engine.mail.tables import Mail
 from shortlist.engine.outbox import Signal
 from shortlist.engine.store.database import Tx
@@ -97,7 +97,7 @@ def _match(tx: Tx, bounce: Bounce) -> Mail | None:
     )
     mails = tx.exec(theirs.order_by(col(Mail.queued_at).desc(), col(Mail.position).desc())).all()
     said = " ".join(bounce.subject.split())
-    named = [m for m in mails if m.message and message.identity(m.message)[1] in said]
+    named = [m for m in mails if m.message and composing.identity(m.message)[1] in said]
     return next(iter(named or mails), None)
 
 

@@ -9,7 +9,7 @@ from shortlist.engine import installation
 from shortlist.engine.idempotent import HANDED_OVER
 from shortlist.engine.language import languages
 from shortlist.engine.language.messages import gettext
-from shortlist.engine.mail import message
+from shortlist.engine.mail import composing
 from shortlist.engine.mail.composing import File
 from shortlist.engine.mail.message import Letter
 from shortlist.engine.mail.tables import Mail
@@ -127,7 +127,7 @@ _MOST_REFERENCES = 10
 def follow_on(tx: Tx, application: ApplicationRow, letter: Letter) -> None:
     """Names the earlier mail between us and this address, and offers the latest one's subject."""
     sent = [
-        (one.settled_at or one.queued_at, *message.identity(one.message))
+        (one.settled_at or one.queued_at, *composing.identity(one.message))
         for one in ledger.to_applicant(tx, application)
         if one.message and one.status in HANDED_OVER and one.recipient == letter.to_address
     ]

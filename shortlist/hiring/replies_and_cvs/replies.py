@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from datetime import datetime
 
 from pydantic import BaseModel, Field
+from sqlalchemy import bindparam
 from sqlmodel import col, select
 
 from shortlist.engine.outbox import Signal
@@ -15,6 +16,9 @@ from shortlist.hiring.applications.tables import ApplicationRow
 from shortlist.hiring.replies_and_cvs.tables import Note, Reply
 
 REPLIED = "replied"
+_OF_APPLICATION = (
+    select(Reply).where(Reply.application_id == bindparam("application")).order_by(col(Reply.at))
+)
 
 
 class ReplySeen(BaseModel):
@@ -62,8 +66,7 @@ def mark_unread(tx: Tx, application: ApplicationRow, ids: Collection[str]) -> No
 
 
 def of(tx: Tx, application_id: str) -> Sequence[Reply]:
-    theirs = select(Reply).where(Reply.application_id == application_id)
-    return tx.exec(theirs.order_by(col(Reply.at))).all()
+    return tx.exec(_OF_APPLICATION, params={"application": application_id}).all()
 
 
 def as_seen(reply: Reply) -> ReplySeen:

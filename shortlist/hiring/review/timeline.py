@@ -12,7 +12,7 @@ from sqlmodel import col, select
 from shortlist.cv.reading import Problem
 from shortlist.engine.errors import NotFound
 from shortlist.engine.idempotent import SendStatus
-from shortlist.engine.mail import message
+from shortlist.engine.mail import composing
 from shortlist.engine.mail.tables import Mail
 from shortlist.engine.outages import PROBE
 from shortlist.engine.outbox import Event
@@ -98,7 +98,7 @@ def as_shown(
     tx: Tx, mail: Mail, hidden_offer: Verdict | None, resendable: bool = False
 ) -> SentMail:
     """`hidden_offer` is what `offer_terms.hidden_from` gives for the mail's application."""
-    subject, text = message.read(mail.message) if mail.message else (None, None)
+    subject, text = composing.read(mail.message) if mail.message else (None, None)
     details = details_of(mail)
     if _is_hidden(mail, hidden_offer):
         subject, text, details = subject and "Not shown", text and _KEPT_BACK, Details()

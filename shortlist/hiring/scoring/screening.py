@@ -29,9 +29,10 @@ from shortlist.hiring.scoring.tables import Score
 from shortlist.hiring.search import index
 
 _UNREAD_CV = (
-    select(CvFile.id, CvFile.data, ApplicationRow.role)
+    select(CvFile.id, CvFile.data, col(Role.file))
     .join(Cv, col(Cv.id) == CvFile.id)
     .join(ApplicationRow, col(ApplicationRow.cv_id) == Cv.id)
+    .join(Role, col(Role.slug) == ApplicationRow.role)
     .where(ApplicationRow.id == bindparam("application"), col(Cv.read).is_(False))
 )
 
@@ -40,8 +41,8 @@ def unread_cv(tx: Tx, application_id: str) -> tuple[str, bytes, str] | None:
     """Its id, its file and the role's language."""
     if (found := tx.exec(_UNREAD_CV, params={"application": application_id}).first()) is None:
         return None
-    id, data, slug = found
-    return id, data, rows.role(tx, slug).file.language
+    id, data, role = found
+    return id, data, role.language
 
 
 def check(tx: Tx, application_id: str, read: tuple[str, Reading] | None) -> ApplicationRow:

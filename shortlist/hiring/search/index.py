@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, column, table, text
+from sqlalchemy import Connection, bindparam, column, table, text
 from sqlmodel import col, delete, select
 
 from shortlist.engine.store.database import Database, Tx
@@ -18,16 +18,18 @@ _FTS5 = table(INDEX, column("rowid"))
 # In the same words as the index, or PostgreSQL would not use it.
 _VECTOR = "array_to_tsvector(string_to_array(words, ' '))"
 _REBUILD_LOCK = 0x574F5244  # Any number, as long as every process uses the same.
+_KEPT_CV = select(Passage.cv_id).where(
+    Passage.application_id == bindparam("application"), col(Passage.cv_id).is_not(None)
+)
 
 
 def keep_cv(tx: Tx, cv: Cv) -> None:
     """Takes the place of any earlier CV of the application. Hidden text is left out."""
-    of_a_cv = col(Passage.application_id) == cv.application_id, col(Passage.cv_id).is_not(None)
-    kept = tx.exec(select(Passage.cv_id).where(*of_a_cv)).first()
+    kept = tx.exec(_KEPT_CV, params={"application": cv.application_id}).first()
     if kept == cv.id:
         return
     if kept:
-        tx.exec(delete(Passage).where(*of_a_cv))
+        tx.exec(delete(Passage).filter_by(application_id=cv.application_id, cv_id=kept))
     tx.add(Passage(application_id=cv.application_id, words=words.indexed(cv.lines), cv_id=cv.id))
 
 

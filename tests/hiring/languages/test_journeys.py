@@ -5,7 +5,7 @@ import re
 import pytest
 from sqlalchemy.exc import OperationalError
 
-from shortlist.engine.mail import message
+from shortlist.engine.mail import composing
 from shortlist.engine.mail.tables import Mail
 from shortlist.hiring.applications import ledger
 from shortlist.hiring.careers import company
@@ -78,7 +78,7 @@ def test_a_new_language_changes_later_mail_and_not_a_mail_that_is_frozen(desk):
     held = desk.do(MAIL_SENDER.claim, invite.id, EMAIL)
     applicant(desk, "fr")
     desk.do(MAIL_SENDER.report, invite.id, held, None)
-    subject, _ = message.read(desk.ask(lambda tx: tx.get_one(Mail, invite.id).message))
+    subject, _ = composing.read(desk.ask(lambda tx: tx.get_one(Mail, invite.id).message))
     assert subject.startswith("Einladung")
     desk.wait("25h")
     assert eleni.mail("reminder").text.startswith("Bonjour")
