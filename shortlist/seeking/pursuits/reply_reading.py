@@ -1,11 +1,12 @@
 """Tells which application a mail is about, and which stage its words suggest. No model is asked."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from shortlist.engine.inbox.classifying import MessageKind
 from shortlist.engine.inbox.incoming import Incoming
+from shortlist.engine.inbox.quoted_history import split_history
 from shortlist.engine.text import email_key, fold
 from shortlist.seeking.fit.tokens import has_phrase
 from shortlist.seeking.postings.asides import sentences
@@ -28,6 +29,20 @@ _A_JOB = re.compile(
 )
 _AN_ALERT = re.compile(
     r"\b(?:job alert|new jobs|jobs? (?:for you|you m\w+ like)|recommended jobs)\b"
+)
+_AN_ADVERTS_SUBJECT = re.compile(
+    r"^(?!re:).*\b(?:newsletter|webinar|tips|(?:are|re|is|now) hiring|apply (?:now|today))\b"
+)
+_A_LISTS_FOOTER = re.compile(r"\bunsubscribe\b|\bview (?:\w+ ){0,2}in (?:your |a )?browser\b")
+# Not "submit your application" or "tips for your interview", which anyone may be sent.
+_HAS_APPLIED = re.compile(
+    r"\b(?:(?:thanks? (?:you )?(?:\w+ ){0,2}for|received|reviewed|regarding|about|on|of|with)"
+    r" your (?:\w+ )?(?:application|candidacy)|for applying|you applied"
+    r"|your application (?:has|was|is|status)|invite you (?:\w+ ){0,5}interview"
+    r"|interview (?:invitation|request|confirm\w+|reminder|scheduled|(?:is|has been) \w+ed)"
+    r"|offer (?:letter|of employment)|(?:fur|zu) (?:ihrer?|deiner?) bewerbung)\b"
+    r"|^(?:re: |reminder: |invitation: )?(?:your (?:\w+ )?(?:application|interview)|interview"
+    r"|(?:ihre|deine) bewerbung)\b(?! tips)"
 )
 
 # The first that any sentence has is taken, since a refusal also thanks one for the interview.
@@ -69,13 +84,19 @@ def about(mail: Incoming, applications: Sequence[Application]) -> list[Applicati
     if in_thread := [one for one in applications if one.message_ids & {*mail.references}]:
         return in_thread
     said = f"{mail.subject}\n{mail.text[:5000]}"
-    addresses = {email_key(mail.sender.address), *mail.failed}
-    is_about_applying = _is_about_applying(mail, fold(said))
+    plain, addresses = fold(said), {email_key(mail.sender.address), *mail.failed}
+    if _is_an_advert(mail, plain):
+        return []
+    is_about_applying, is_from = _is_about_applying(mail, plain), _is_from(mail, said)
+    is_personal = mail.kind is MessageKind.MESSAGE or _ABOUT_APPLYING.search(plain)
     found = [
         one
         for one in applications
         if one.addresses & addresses
-        or (_is_from(mail, one.company, said) and (is_about_applying or _answers(mail, one, said)))
+        or (
+            is_from(one.company)
+            and (is_about_applying or (is_personal and has_phrase(said, one.title)))
+        )
     ]
     named = [one for one in found if has_phrase(said, one.title)]
     # "Senior Developer" names that job, and not also the job of "Developer".
@@ -107,32 +128,36 @@ def _depends(rest: str, stage: Stage) -> bool:
     )
 
 
-def _is_from(mail: Incoming, company: str, said: str) -> bool:
-    if not (key := company_key(company)):
-        return False
-    address, name = email_key(mail.sender.address), without_legal_form(company)
-    # Not the domain's last label, nor a mailbox's name, which anyone can choose.
-    labels = address.rpartition("@")[2].split(".")[:-1]
-    if key in map(company_key, labels):
-        return True
-    heading = f"{mail.sender.name} {mail.subject}"
-    if _SYSTEM.search(address):
-        is_its_mailbox = key == company_key(address.partition("@")[0])
-        return is_its_mailbox or any(
-            has_phrase(without_legal_form(t), name) for t in (heading, said)
-        )
-    return has_phrase(without_legal_form(mail.sender.name), name)
-
-
-def _is_about_applying(mail: Incoming, said: str) -> bool:
-    """A bank also writes of "your application", so some word has to show that it is for a job."""
-    is_for_a_job = _A_JOB.search(said) or _SYSTEM.search(email_key(mail.sender.address))
-    return bool(_ABOUT_APPLYING.search(said) and is_for_a_job and not _AN_ALERT.search(said[:200]))
-
-
-def _answers(mail: Incoming, one: Application, said: str) -> bool:
-    """It names the job, and is no advert for it."""
-    is_personal = mail.kind is MessageKind.MESSAGE or _ABOUT_APPLYING.search(fold(said))
-    return (
-        bool(is_personal) and has_phrase(said, one.title) and not _AN_ALERT.search(fold(said[:200]))
+def _is_an_advert(mail: Incoming, plain: str) -> bool:
+    """A receipt is also sent by a program, but it speaks of an application that was made."""
+    if not mail.may_be_a_persons:
+        return False  # A bounce or an out-of-office note answers something that the user sent.
+    is_for_anyone = (
+        mail.kind is MessageKind.AUTOMATIC
+        or _AN_ADVERTS_SUBJECT.search(fold(mail.subject))
+        or _A_LISTS_FOOTER.search(fold(split_history(mail.text)[0]))
     )
+    return bool(_AN_ALERT.search(plain[:200]) or (is_for_anyone and not _HAS_APPLIED.search(plain)))
+
+
+def _is_from(mail: Incoming, said: str) -> Callable[[str], bool]:
+    """A test of a company's name. The mail is read once, however many there are."""
+    address = email_key(mail.sender.address)
+    mailbox, _, domain = address.rpartition("@")
+    # Not the domain's last label, nor a mailbox's name, which anyone can choose.
+    keys, naming = {*map(company_key, domain.split(".")[:-1])}, mail.sender.name
+    if _SYSTEM.search(address):
+        keys, naming = keys | {company_key(mailbox)}, f"{naming} {said}"
+    naming = without_legal_form(naming)
+
+    def is_from(company: str) -> bool:
+        key = company_key(company)
+        return bool(key) and (key in keys or has_phrase(naming, without_legal_form(company)))
+
+    return is_from
+
+
+def _is_about_applying(mail: Incoming, plain: str) -> bool:
+    """A bank also writes of "your application", so some word has to show that it is for a job."""
+    is_for_a_job = _A_JOB.search(plain) or _SYSTEM.search(email_key(mail.sender.address))
+    return bool(_ABOUT_APPLYING.search(plain) and is_for_a_job)

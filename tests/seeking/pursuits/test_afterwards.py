@@ -95,6 +95,33 @@ def test_only_mail_from_the_employers_side_about_the_job_is_kept(ada):
     assert card.stage == "submitted" and not ada.model.requests
 
 
+def test_an_employers_adverts_are_no_replies_though_its_automatic_receipts_are(ada):
+    ada.start()
+    id, known = applied(ada), "jobs@harbourtools.example"
+    ada.do(notes.keep, id, {"contact": known})
+    news, in_bulk = "news@harbourtools.example", {"List_Unsubscribe": "<https://a.example/u>"}
+    for *advert, headers in [
+        (news, "June", "Get ready for your interview with our recruiting team.", in_bulk),
+        (news, "Python Developer", "Submit your application for this role.", in_bulk),
+        (news, "We're hiring!", "We need a Python Developer. Tell your friends.", {}),
+        (news, "Life at Harbour", "Meet Kim, a Python Developer.\n\nUnsubscribe", {}),
+        (known, "Summer sale", "Spanners are cheap.", {"Precedence": "bulk"}),
+        (known, "New jobs for you", "Because you applied for Python Developer.", in_bulk),
+    ]:
+        arrives(ada, *advert, **headers)
+        assert ada.card(id).pursuit.replies == [], advert
+
+    real = [
+        (news, "Python Developer", f"{RECEIPT}\n\nUnsubscribe", in_bulk),
+        (news, "Your interview on Tuesday", "Come at ten.", {"Auto_Submitted": "auto-generated"}),
+        (known, "Automatic reply", "I am away until Monday.", {}),
+        (known, "Re: Newsletter Editor", "Could you ring me?\n\nWe are hiring!", {}),
+    ]
+    for *reply, headers in real:
+        arrives(ada, *reply, **headers)
+    assert [one.subject for one in ada.card(id).pursuit.replies] == [one[1] for one in real[::-1]]
+
+
 def test_of_two_applications_to_one_employer_the_title_decides_or_the_reply_says_it_is_unsure(ada):
     ada.start()
     senior, plain = applied(ada, title="Senior Python Developer"), applied(ada)
