@@ -13,6 +13,7 @@ from cli.seek import running
 from cli.seek.cards import say_pursuit
 from shortlist.engine.errors import Refused
 from shortlist.engine.failures import Failure
+from shortlist.engine.section import from_utf8
 from shortlist.engine.text import counted
 from shortlist.seeking.postings.listing import read_file
 from shortlist.seeking.postings.paging import fetch_pages
@@ -75,7 +76,7 @@ def add(url: Annotated[str, typer.Argument(help="An address, or - to paste the t
     """Bring in one posting. It is scored whatever your limits say."""
     with running.database() as database:
         if url == "-":
-            pasted = from_text(sys.stdin.buffer.read().decode(errors="replace"))
+            pasted = from_text(from_utf8(sys.stdin.buffer.read(), "text"))
             with database.write() as tx:
                 id, is_new = keeping.add_by_hand(tx, pasted)
         else:

@@ -13,6 +13,7 @@ from cli.seek.cards import say_pursuit
 from shortlist.cv.reading import MAX_BYTES
 from shortlist.cv.upload import Upload
 from shortlist.engine.errors import Invalid, Refused
+from shortlist.engine.section import from_utf8
 from shortlist.engine.store.database import Database
 from shortlist.seeking.documents.packet import File, Value
 from shortlist.seeking.pursuits import deciding, proposing, views
@@ -45,7 +46,7 @@ def edit(
     own_cv: Annotated[bool, typer.Option("--own-cv", help="Send your CV as it is.")] = False,
 ) -> None:
     """Change the letter, from a text file, or the answers. You then approve the new revision."""
-    text = _text(letter) if letter else None
+    text = from_utf8(letter.read_bytes(), "letter") if letter else None
     with running.database() as database, database.write() as tx:
         given = _answers(views.card(tx, id), answer or [])
         keys = list(given) if save else []
@@ -121,10 +122,3 @@ def _answers(card: Card, typed: list[str]) -> dict[str, Value | File]:
         else:
             given[key] = [*earlier, last] if kinds.get(key) == "choices" else last
     return given
-
-
-def _text(file: Path) -> str:
-    try:
-        return file.read_text("utf-8-sig")
-    except UnicodeDecodeError:
-        raise Invalid({"letter": "This is not UTF-8 text. Save it as plain text."}) from None

@@ -10,6 +10,7 @@ from cli.output import AsJson, Yes, confirm, say, say_json, table
 from cli.seek import running
 from cli.seek.cards import say_suggestion
 from shortlist.engine.errors import Refused
+from shortlist.engine.section import from_utf8
 from shortlist.engine.sheets.table import MAX_SHEET_BYTES
 from shortlist.seeking.pursuits import correcting, notes, replies, sheet, tracking, views
 from shortlist.seeking.search.tables import Stage
@@ -40,7 +41,7 @@ def note(
 
 def reply(id: str) -> None:
     """Add an employer's reply to an application, from standard input."""
-    text = sys.stdin.buffer.read().decode(errors="replace")
+    text = from_utf8(sys.stdin.buffer.read(), "reply")
     with running.database() as database, database.write() as tx:
         is_new = replies.paste(tx, id, text)
         pursuit = views.card(tx, id).pursuit

@@ -31,10 +31,15 @@ def refuse_repeats(keys: Iterable[str], what: str) -> None:
             raise ValueError(f"The key '{key}' is repeated. Give each {what} its own key.")
 
 
+def from_utf8(data: bytes, field: str) -> str:
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise Invalid({field: "This is not UTF-8 text. Save it as UTF-8."}) from None
+
+
 def toml_fields(data: bytes) -> dict[str, Any]:
     try:
-        return tomllib.loads(data.decode("utf-8-sig"))
-    except UnicodeDecodeError:
-        raise Invalid({"file": "This is not UTF-8 text. Save it as UTF-8."}) from None
+        return tomllib.loads(from_utf8(data, "file"))
     except tomllib.TOMLDecodeError as error:
         raise Invalid({"file": f"This is not valid TOML: {error}."}) from None

@@ -49,11 +49,15 @@ _TABLE_ROW = re.compile(r"^ *\|.*\| *$", re.MULTILINE)
 _WRAPPED_LENGTHS = range(50, 121)
 
 
-def read_plain(data: bytes, draft: Draft) -> None:
+def decoded(data: bytes) -> str:
     encoding = chardet.detect(data, encoding_era=chardet.EncodingEra.MODERN_WEB)["encoding"]
     if encoding is None:
         raise Unreadable(Problem.UNSUPPORTED)
-    text = data.decode(encoding)
+    return data.decode(encoding)
+
+
+def read_plain(data: bytes, draft: Draft) -> None:
+    text = decoded(data)
     if _MARKUP.search(text[:2000]):
         raise Unreadable(Problem.UNSUPPORTED)
     if len(text) > MAX_CHARACTERS:

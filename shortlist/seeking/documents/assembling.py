@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
 from shortlist.cv.masking import mask_text
 from shortlist.cv.reader import Reader
+from shortlist.cv.reading import Unreadable
 from shortlist.seeking.documents import evidence, markdown_cv, typesetting
 from shortlist.seeking.documents.drafting import Draft, DraftRequest
 from shortlist.seeking.documents.markdown_cv import Block
@@ -38,7 +40,11 @@ class PacketInputs:
     def blocks(self) -> list[Block]:
         """Empty unless the CV is to be tailored."""
         if self.file.documents.tailor_cv and markdown_cv.is_markdown(self.cv.filename):
-            return markdown_cv.parse(self.cv.data.decode("utf-8-sig", "replace"))
+            # Imported here, since its detection of encodings is slow to load.
+            from shortlist.cv.formats.plain import decoded
+
+            with suppress(Unreadable):
+                return markdown_cv.parse(decoded(self.cv.data))
         return []
 
     @property

@@ -6,10 +6,13 @@ import pytest
 
 from shortlist.cv.reader import Reader
 from shortlist.engine.errors import Conflict, Invalid
+from shortlist.seeking.documents import markdown_cv
+from shortlist.seeking.documents.assembling import PacketInputs
 from shortlist.seeking.documents.packet import File
 from shortlist.seeking.documents.typesetting import letter_as_pdf
+from shortlist.seeking.postings.posting import Posting
 from shortlist.seeking.pursuits import deciding, proposing, saved_answers, views
-from shortlist.seeking.search import costs
+from shortlist.seeking.search import costs, rows
 from tests.seeking.boards import Job
 from tests.seeking.pursuits.pursuer import BY_MAIL, by_mail, draft
 from tests.seeking.seeker import CV, fit_by_first_word
@@ -92,6 +95,13 @@ def test_a_tailored_cv_has_only_the_users_words_and_reads_back_whole(ada):
 
     ada.edit(id, own_cv=True)
     assert ada.ask(views.files, id)[0].data == MARKDOWN.encode()
+
+
+def test_a_cv_that_notepad_saved_as_utf_16_is_tailored_like_any_other(ada):
+    ada.start(documents={"tailor_cv": True})
+    search, cv = ada.ask(rows.search), File(filename="cv.md", data=MARKDOWN.encode("utf-16"))
+    inputs = PacketInputs(Posting(title="Cook"), search.profile, search.file, cv, False, None, "")
+    assert inputs.blocks == markdown_cv.parse(MARKDOWN)
 
 
 def test_with_no_key_the_letter_is_the_template_and_no_bullet_is_dropped(make_pursuer):
