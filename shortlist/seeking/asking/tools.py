@@ -92,8 +92,7 @@ class PostingLookups(Lookups):
         if wants.lacks_a_currency:
             raise Refused("Pay cannot be compared without a currency. Ask the user which is meant.")
         for one in views.in_order(self.tx, filters.words, filters.stage):
-            is_out = not filters.stage and one.stage in (Stage.PASSED_OVER, Stage.CLOSED)
-            if is_out or one.id in seen:
+            if one.id in seen:
                 continue
             if not limits.passed_over(limits.check(one.summary, wants, self.tx.now)):
                 found.append(one)

@@ -108,7 +108,7 @@ def _correct_date(tx: Tx, one: PursuitRows | None, typed: str) -> bool:
         raise Invalid({"applied_at": "Give the day on which you applied."})
     if len({day.astimezone(now.tzinfo).date() for day in (at, one.pursuit.applied_at)}) == 1:
         return False
-    tracking.set_date(tx, one, at)
+    tracking.set_date(tx, one, at, one.stage)
     one.posting.revision += 1
     rows.SUBJECT.wake(tx, one.pursuit.id, "date_corrected")
     return True

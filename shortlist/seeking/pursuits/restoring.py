@@ -1,5 +1,6 @@
 """Carries applications over a restore, so that none that went after the backup goes again."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -40,28 +41,27 @@ def to_keep(tx: Tx) -> list[Kept] | None:
         return None
     # One that failed is kept too, or it would go back to a proposal with no sign that it was tried.
     was_tried = col(StoredPosting.stage).in_([*MAY_HAVE_GONE, Stage.FAILED])
+    tried = rows.where(tx, search, was_tried)
+    postings = search_rows.each_whole(tx, [one.posting for one in tried])
+    timelines = rows.timelines(tx, [one.pursuit.id for one in tried])
     return [
         Kept(
-            search_rows.whole(tx, one.posting),
-            *(one.stage, one.posting.reason, one.posting.revision),
+            *(posting, one.stage, one.posting.reason, one.posting.revision),
             one.pursuit.model_dump() | {"packet": one.pursuit.packet},
             [rows.file_of(tx, each) for each in one.packet.attachments]
             if one.pursuit.packet
             else [],
-            [
-                event.model_dump(exclude={"id", "deliver_at"})
-                for event in tx.exec(_timeline(one.pursuit.id))
-            ],
+            [event.model_dump(exclude={"id", "deliver_at"}) for event in timelines[one.pursuit.id]],
         )
-        for one in rows.where(tx, search, was_tried)
+        for one, posting in zip(tried, postings, strict=True)
     ]
 
 
 def carry_over(tx: Tx, kept: list[Kept] | None, taken_at: datetime) -> None:
     search = search_rows.lock_search(tx)
     _skip_used_revisions(tx, taken_at)
-    for one in kept or []:
-        _put_back(tx, one)
+    for some in search_rows.in_batches(kept or []):
+        _put_back(tx, some)
     if kept is None:
         warning = (
             f"The search was restored from a backup of {taken_at:%Y-%m-%d %H:%M} UTC, and cannot "
@@ -85,18 +85,16 @@ def _skip_used_revisions(tx: Tx, taken_at: datetime) -> None:
     tx.exec(update(StoredPosting).values(revision=col(StoredPosting.revision) + most_used))
 
 
-def _put_back(tx: Tx, kept: Kept) -> None:
-    posting = search_rows.posting(tx, keeping.find_or_add(tx, kept.posting))
-    posting.stage, posting.reason, posting.revision = kept.stage, kept.reason, kept.revision
-    posting.ruled_out_by = posting.chosen_in = posting.drop_text_at = None
-    if older := rows.pursuit_of(tx, posting.id):
-        tx.exec(delete(Event).where(col(Event.subject_id) == older.id))
-        tx.delete(older)
-        tx.flush()
-    rows.keep_files(tx, kept.files)
-    tx.add(Pursuit.model_validate(kept.pursuit, update={"posting_id": posting.id}))
-    tx.add_all(Event(**moment) for moment in kept.timeline)
-
-
-def _timeline(id: str) -> Any:
-    return select(Event).where(Event.subject_id == id).order_by(col(Event.id))
+def _put_back(tx: Tx, some: Sequence[Kept]) -> None:
+    postings = keeping.find_or_add(tx, [kept.posting for kept in some])
+    is_older = col(Pursuit.posting_id).in_([posting.id for posting in postings])
+    tx.exec(delete(Event).where(col(Event.subject_id).in_(select(Pursuit.id).where(is_older))))
+    tx.exec(delete(Pursuit).where(is_older))
+    rows.keep_files(tx, [file for kept in some for file in kept.files])
+    # Two that turned out to be one posting lead to one row, which can have only one pursuit.
+    by_id = {posting.id: (posting, kept) for posting, kept in zip(postings, some, strict=True)}
+    for posting, kept in by_id.values():
+        posting.stage, posting.reason, posting.revision = kept.stage, kept.reason, kept.revision
+        posting.ruled_out_by = posting.chosen_in = posting.drop_text_at = None
+        tx.add(Pursuit.model_validate(kept.pursuit, update={"posting_id": posting.id}))
+        tx.add_all(Event(**moment) for moment in kept.timeline)

@@ -1,5 +1,6 @@
 """Finds a pursuit's rows, and moves it from stage to stage."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -10,7 +11,7 @@ from shortlist.engine import installation, outbox
 from shortlist.engine.errors import Conflict, NotFound, Stale
 from shortlist.engine.idempotent import SendStatus
 from shortlist.engine.mail.notices import notify
-from shortlist.engine.outbox import Signal
+from shortlist.engine.outbox import Event, Signal
 from shortlist.engine.store.database import Tx
 from shortlist.engine.subjects import SubjectKind
 from shortlist.seeking.documents.packet import Attachment, File, Packet
@@ -99,15 +100,36 @@ def pursuit_of(tx: Tx, posting_id: str) -> Pursuit | None:
 
 
 def lock_posting(tx: Tx, posting_id: str) -> PursuitRows:
-    """Makes the pursuit's row if there is none. A refusal rolls that back with all the rest."""
-    search, posting = rows.lock_search(tx), rows.posting(tx, posting_id)
-    if (pursuit := pursuit_of(tx, posting_id)) is None:
-        key = digest(search.id, posting.summary.identity)
-        if tx.get(Pursuit, key):
-            raise Conflict("You have pursued this same posting from another address.")
-        pursuit = Pursuit(id=key, posting_id=posting_id, due_at=tx.now, retries_left=0)
-        tx.add(pursuit)
-    return PursuitRows(search, posting, pursuit)
+    search = rows.lock_search(tx)
+    return with_pursuits(tx, search, [rows.posting(tx, posting_id)])[0]
+
+
+def with_pursuits(tx: Tx, search: Search, postings: Sequence[StoredPosting]) -> list[PursuitRows]:
+    """Makes a pursuit's row where there is none. A refusal rolls that back with all the rest."""
+    pursuits: dict[str, Pursuit] = {}
+    for some in rows.in_batches(postings):
+        keys = {one.id: digest(search.id, one.summary.identity) for one in some}
+        which = col(Pursuit.posting_id).in_(keys) | col(Pursuit.id).in_(keys.values())
+        pursuits |= {one.posting_id: one for one in tx.exec(select(Pursuit).where(which))}
+        taken = {one.id for one in pursuits.values()}
+        for id, key in keys.items():
+            if id not in pursuits:
+                if key in taken:
+                    raise Conflict("You have pursued this same posting from another address.")
+                taken.add(key)
+                pursuits[id] = Pursuit(id=key, posting_id=id, due_at=tx.now, retries_left=0)
+                tx.add(pursuits[id])
+    return [PursuitRows(search, one, pursuits[one.id]) for one in postings]
+
+
+def timelines(tx: Tx, keys: Sequence[str]) -> defaultdict[str, list[Event]]:
+    """By the pursuit's key, the oldest event first."""
+    found = defaultdict(list)
+    for some in rows.in_batches(keys):
+        events = select(Event).where(col(Event.subject_id).in_(some)).order_by(col(Event.id))
+        for event in tx.exec(events):
+            found[event.subject_id].append(event)
+    return found
 
 
 def where(tx: Tx, search: Search, *which: Any) -> list[PursuitRows]:
@@ -133,12 +155,23 @@ def move(
     *,
     signal: Signal = Signal.CHANGE,
 ) -> None:
-    """Every move makes a new revision, and gives the next step a fresh count of failures."""
+    if stage in MAY_HAVE_GONE and one.stage not in MAY_HAVE_GONE:
+        warn_similar(tx, [one.posting])
+    set_stage(tx, one, stage, reason, signal)
+
+
+def warn_similar(tx: Tx, applied_for: Sequence[StoredPosting]) -> None:
+    """Their cards gain a warning, so a page that was opened without it must not approve them."""
+    for waiting in _at(tx, CAN_BE_APPROVED):
+        if likeness.like(waiting, applied_for):
+            waiting.revision += 1
+
+
+def set_stage(
+    tx: Tx, one: PursuitRows, stage: Stage, reason: str | None, signal: Signal | None
+) -> None:
+    """Every stage makes a new revision, and gives the next step a fresh count of failures."""
     posting, pursuit = one.posting, one.pursuit
-    if stage in MAY_HAVE_GONE and posting.stage not in MAY_HAVE_GONE:
-        # Their cards gain a warning, so a page that was opened without it must not approve them.
-        for similar in likeness.like(posting, _at(tx, CAN_BE_APPROVED)):
-            similar.revision += 1
     posting.stage, posting.reason, posting.revision = stage, reason, posting.revision + 1
     posting.ruled_out_by = posting.chosen_in = posting.drop_text_at = None
     begin_step(tx, pursuit)
@@ -174,12 +207,10 @@ def notify_user(tx: Tx, one: PursuitRows, what: str, occasion: str = "") -> None
 
 
 def keep_files(tx: Tx, files: Iterable[File]) -> None:
-    for file in files:
-        if (
-            tx.exec(select(StoredFile.id).where(StoredFile.id == file.attachment.id)).first()
-            is None
-        ):
-            tx.add(StoredFile(id=file.attachment.id, data=file.data))
+    by_id = {file.attachment.id: file for file in files}
+    for some in rows.in_batches([*by_id]):
+        stored = {*tx.exec(select(StoredFile.id).where(col(StoredFile.id).in_(some)))}
+        tx.add_all(StoredFile(id=id, data=by_id[id].data) for id in some if id not in stored)
 
 
 def file_of(tx: Tx, attachment: Attachment) -> File:

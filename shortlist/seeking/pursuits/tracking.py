@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from itertools import compress
 from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel
@@ -10,6 +11,7 @@ from sqlmodel import col
 from shortlist.engine import outbox
 from shortlist.engine.errors import Conflict, Invalid
 from shortlist.engine.idempotent import SendStatus
+from shortlist.engine.outbox import Signal
 from shortlist.engine.store.columns import new_id
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import Line, Prose
@@ -23,6 +25,7 @@ from shortlist.seeking.pursuits.rows import APPLIED, PursuitRows
 from shortlist.seeking.pursuits.state import Awaits, is_due
 from shortlist.seeking.search import keeping
 from shortlist.seeking.search import rows as search_rows
+from shortlist.seeking.search.filtering import FILTERED
 from shortlist.seeking.search.tables import Stage, StoredPosting
 
 MARKS = (*APPLIED, Stage.FAILED)
@@ -50,11 +53,8 @@ def mark(tx: Tx, posting_id: str, stage: str, revision: int | None = None) -> No
     rows.check_revision(one, revision)
     if one.is_leaving:
         raise Conflict(f"{TOO_LATE} Wait for its outcome.")
-    # Whoever marks a stage has dealt with the replies that suggested it.
-    one.pursuit.read_replies(lambda reply: reply.suggests is stage)
     if stage is not Stage.FAILED:
-        if one.stage is Stage.APPROVED:
-            one.pursuit.approval = None  # The user applied by hand, so the packet is not what went.
+        _take_over(one, stage)
         rows.move(tx, one, stage)
     elif one.stage not in (Stage.UNKNOWN, Stage.HANDED_OVER, *APPLIED):
         raise Conflict(f"Nothing has been sent for it. Its stage is {one.stage}.")
@@ -71,9 +71,13 @@ def record(tx: Tx, made: OutsideApplication) -> tuple[str, bool]:
 
 def record_each(tx: Tx, made: Sequence[OutsideApplication]) -> list[tuple[str, bool]]:
     """Also skips any proposal for the same job, which a sweep may have made already."""
-    recorded = [_record(tx, one) for one in made]
-    skip_proposals_for(tx, [search_rows.posting(tx, id) for id, is_new in recorded if is_new])
-    return recorded
+    search = search_rows.lock_search(tx)
+    every = rows.with_pursuits(tx, search, _postings_of(tx, made))
+    are_new = [_record(tx, one, typed) for one, typed in zip(every, made, strict=True)]
+    new = [one.posting for one in compress(every, are_new)]
+    rows.warn_similar(tx, new)
+    skip_proposals_for(tx, new)
+    return [(one.posting.id, is_new) for one, is_new in zip(every, are_new, strict=True)]
 
 
 def skip_proposals_for(tx: Tx, recorded: Sequence[StoredPosting]) -> None:
@@ -84,42 +88,60 @@ def skip_proposals_for(tx: Tx, recorded: Sequence[StoredPosting]) -> None:
             rows.move(tx, one, Stage.SKIPPED, reason)
 
 
-def _record(tx: Tx, made: OutsideApplication) -> tuple[str, bool]:
-    one = rows.lock_posting(tx, _posting_of(tx, made))
+def _take_over(one: PursuitRows, stage: Stage) -> None:
+    # Whoever marks a stage has dealt with the replies that suggested it.
+    one.pursuit.read_replies(lambda reply: reply.suggests is stage)
+    if one.stage is Stage.APPROVED:
+        one.pursuit.approval = None  # The user applied by hand, so the packet is not what went.
+
+
+def _record(tx: Tx, one: PursuitRows, made: OutsideApplication) -> bool:
     if one.stage in APPLIED or one.is_leaving:
-        return one.posting.id, False
-    mark(tx, one.posting.id, made.stage)
+        return False
+    _take_over(one, made.stage)
     one.pursuit.notes = made.notes or one.pursuit.notes
     one.pursuit.contact = made.contact or one.pursuit.contact
-    if made.applied_at and made.applied_at < tx.now:
-        set_date(tx, one, made.applied_at)
-    return one.posting.id, True
+    set_date(tx, one, min(made.applied_at or tx.now, tx.now), made.stage)
+    # An old application has no workflow to tell, and nothing for a new one to wait for.
+    is_idle = one.stage in FILTERED and one.pursuit.remind_at is None
+    rows.set_stage(tx, one, made.stage, None, None if is_idle else Signal.CHANGE)
+    return True
 
 
-def set_date(tx: Tx, one: PursuitRows, applied_at: datetime) -> None:
+def set_date(tx: Tx, one: PursuitRows, applied_at: datetime, stage: Stage) -> None:
     pursuit, remind_at = one.pursuit, one.search.file.timing.follow_up_after.after(applied_at)
     pursuit.applied_at = applied_at
     # A sheet of old applications must not bring a mail for each.
-    is_awaited = one.stage in (Stage.SUBMITTED, Stage.CONFIRMED) and remind_at > tx.now
+    is_awaited = stage in (Stage.SUBMITTED, Stage.CONFIRMED) and remind_at > tx.now
     pursuit.remind_at = remind_at if is_awaited else None
 
 
-def _posting_of(tx: Tx, made: OutsideApplication) -> str:
-    posting = Posting(title=made.title, company=made.company, url=made.url)
-    if made.url:
-        found = search_rows.posting(tx, keeping.find_or_add(tx, finished(posting)))
+def _postings_of(tx: Tx, made: Sequence[OutsideApplication]) -> list[StoredPosting]:
+    typed = [Posting(title=one.title, company=one.company, url=one.url) for one in made]
+    linked = {at: finished(posting) for at, posting in enumerate(typed) if posting.url}
+    found, taken = dict[int, StoredPosting](), set[str]()
+    for at, stored in zip(linked, keeping.find_or_add(tx, [*linked.values()]), strict=True):
         # Many rows of a sheet can give one careers page, which is no posting's own address.
-        is_shared = found.origin is None and found.stage in APPLIED
+        is_shared = stored.origin is None and (stored.stage in APPLIED or stored.id in taken)
         if (
             not is_shared
-            or identity_on_a_board(made.url)
-            or name_identity(found.summary) == name_identity(posting)
+            or identity_on_a_board(typed[at].url)
+            or name_identity(stored.summary) == name_identity(typed[at])
         ):
-            return found.id
-    # Without an address its identity would be its words, which two employers' jobs can share.
-    # The name is only an alias, since the user may correct it.
+            found[at] = stored
+            taken.add(stored.id)
+    named = {at: _by_name(posting) for at, posting in enumerate(typed) if at not in found}
+    found |= zip(named, keeping.find_or_add(tx, [*named.values()]), strict=True)
+    return [found[at] for at in range(len(made))]
+
+
+def _by_name(posting: Posting) -> Posting:
+    """Without an address its identity would be its words, which two employers' jobs can share.
+
+    The name is only an alias, since the user may correct it.
+    """
     named = {"identity": f"hand:{new_id()}", "aliases": [name_identity(posting)]}
-    return keeping.find_or_add(tx, posting.model_copy(update=named))
+    return posting.model_copy(update=named)
 
 
 def name_identity(posting: Posting) -> str:

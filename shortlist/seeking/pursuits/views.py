@@ -1,5 +1,6 @@
 """Reads pursuits for display, on the pages and in the terminal alike."""
 
+from collections.abc import Iterator, Sequence
 from datetime import date, datetime
 from email.utils import parseaddr
 
@@ -18,7 +19,7 @@ from shortlist.seeking.pursuits.rows import APPLIED, CAN_BE_APPROVED, WAITS_FOR_
 from shortlist.seeking.pursuits.tables import Pursuit, Reply
 from shortlist.seeking.search import rows as search_rows
 from shortlist.seeking.search import views
-from shortlist.seeking.search.tables import Stage, StoredPosting
+from shortlist.seeking.search.tables import Search, Stage, StoredPosting
 
 # The kind of the event that a restore leaves when it cannot see what went after its backup.
 BLIND_RESTORE = "restored_blind"
@@ -96,33 +97,27 @@ class Tracked(BaseModel):
 
 
 def card(tx: Tx, id: str) -> Card:
-    shown, posting, pursuit = (
-        views.show(tx, id),
-        search_rows.posting(tx, id),
-        rows.pursuit_of(tx, id),
-    )
-    seen = _seen(tx, PursuitRows(search_rows.search(tx), posting, pursuit)) if pursuit else None
-    warnings = [] if posting.stage in APPLIED else _warnings(tx, posting)
-    if seen and posting.stage in CAN_BE_APPROVED:
-        warnings += _second_thoughts(tx, seen)
-    return Card(**dict(shown), warnings=warnings, pursuit=seen)
+    return next(_cards(tx, [(search_rows.posting(tx, id), rows.pursuit_of(tx, id))]))
+
+
+def every_card(tx: Tx) -> list[Card]:
+    """Of all that were pursued, in the board's order."""
+    return [*_cards(tx, [(one.posting, one.pursuit) for one in _latest_first(tx)])]
 
 
 def board(tx: Tx) -> list[Tracked]:
-    """The latest applications come first."""
-    search = search_rows.search(tx)
-    found = [
+    return [
         Tracked(
             **one.posting.summary.model_dump(include={"title", "company", "url"}),
             **one.posting.model_dump(include={"id", "stage", "reason"}),
             fit=one.posting.total,
             channel=one.packet.apply.channel if one.pursuit.approval else "",
-            applied_at=(at := one.pursuit.applied_at) and at.astimezone(search.file.timing.zone),
+            applied_at=(at := one.pursuit.applied_at)
+            and at.astimezone(one.search.file.timing.zone),
             **{field: getattr(one.pursuit, field) for field in _TRACKED},
         )
-        for one in rows.where(tx, search)
+        for one in _latest_first(tx)
     ]
-    return sorted(found, key=lambda one: one.applied_at or tx.now, reverse=True)
 
 
 def funnel(tx: Tx) -> dict[str, int]:
@@ -170,12 +165,35 @@ def message_to_send(tx: Tx, id: str) -> File | None:
     return File(filename="application.eml", data=message)
 
 
-def _seen(tx: Tx, one: PursuitRows) -> PursuitSeen:
+def _latest_first(tx: Tx) -> list[PursuitRows]:
+    found = rows.where(tx, search_rows.search(tx))
+    return sorted(found, key=lambda one: one.pursuit.applied_at or tx.now, reverse=True)
+
+
+def _cards(tx: Tx, pairs: Sequence[tuple[StoredPosting, Pursuit | None]]) -> Iterator[Card]:
+    search, postings = search_rows.search(tx), [posting for posting, _ in pairs]
+    timelines = rows.timelines(tx, [pursuit.id for _, pursuit in pairs if pursuit])
+    # Only what is still to be applied for is warned about.
+    is_unsent = any(posting.stage not in APPLIED for posting in postings)
+    applications = rows.applications(tx) if is_unsent else []
+    blind = select(Event).where(Event.subject_id == search.id, Event.kind == BLIND_RESTORE)
+    restores = tx.exec(blind).all() if is_unsent else []
+    for (posting, pursuit), shown in zip(pairs, views.show_each(tx, postings), strict=True):
+        seen, warnings = None, []
+        if pursuit:
+            seen = _seen(tx, PursuitRows(search, posting, pursuit), timelines[pursuit.id])
+        if posting.stage not in APPLIED:
+            warnings = _warnings(search, posting, applications, restores)
+        if seen and posting.stage in CAN_BE_APPROVED:
+            warnings += _second_thoughts(search, seen)
+        yield Card(**dict(shown), warnings=warnings, pursuit=seen)
+
+
+def _seen(tx: Tx, one: PursuitRows, timeline: list[Event]) -> PursuitSeen:
     pursuit = one.pursuit
     packet = pursuit.packet if pursuit.approval or one.stage not in APPLIED else None
     is_retried = one.stage in (Stage.PREPARING, Stage.APPROVED) and pursuit.problem
-    is_shown = Event.subject_id == pursuit.id, col(Event.kind).not_in(("restored", "restarted"))
-    events = select(Event).where(*is_shown).order_by(col(Event.id))
+    events = [event for event in timeline if event.kind not in ("restored", "restarted")]
     return PursuitSeen(
         **dict(pursuit)
         | {
@@ -196,7 +214,7 @@ def _seen(tx: Tx, one: PursuitRows) -> PursuitSeen:
                 reply.model_copy(update={"suggests": replies.still_suggested(reply, one.stage)})
                 for reply in reversed(pursuit.replies)
             ],
-            "timeline": [Moment.model_validate(event) for event in tx.exec(events)],
+            "timeline": [Moment.model_validate(event) for event in events],
         }
     )
 
@@ -216,25 +234,28 @@ def _route(tx: Tx, packet: Packet, pursuit: Pursuit) -> str:
             return f"By the employer's form, which you submit yourself{f', at {to}' if to else ''}"
 
 
-def _warnings(tx: Tx, posting: StoredPosting) -> list[str]:
+def _warnings(
+    search: Search,
+    posting: StoredPosting,
+    applications: Sequence[StoredPosting],
+    restores: Sequence[Event],
+) -> list[str]:
     found = [
         f"You have applied to {one.summary.company or one.summary.apply.to} "
         f"for “{one.summary.title}” ({one.stage})."
-        for one in likeness.like(posting, rows.applications(tx))
+        for one in likeness.like(posting, applications)
     ]
     if posting.fit and posting.total is not None and posting.fit.posting_version != posting.version:
         found.append("The posting's text has changed since it was scored. Read it again.")
-    if posting.total is not None and (unread := search_rows.search(tx).profile.warning):
+    if posting.total is not None and (unread := search.profile.warning):
         found.append(unread)
-    of_the_search = Event.subject_id == search_rows.search(tx).id
-    restores = tx.exec(select(Event).where(of_the_search, Event.kind == BLIND_RESTORE)).all()
     could_have = [one for one in restores if not posting.posted_at or posting.posted_at < one.at]
     return found + [one.detail for one in could_have[-1:]]
 
 
-def _second_thoughts(tx: Tx, seen: PursuitSeen) -> list[str]:
+def _second_thoughts(search: Search, seen: PursuitSeen) -> list[str]:
     """Warnings that come from this application's own history."""
-    found, search = [], search_rows.search(tx)
+    found = []
     # The user may have pressed Submit before skipping a form. Only `failed` says that they did not.
     said = [one for one in seen.timeline if one.kind in (Stage.HANDED_OVER, Stage.FAILED)]
     if said and said[-1].kind == Stage.HANDED_OVER:

@@ -94,7 +94,7 @@ def catch_up(tx: Tx, search: Search) -> int:
     behind = select(StoredPosting.id).where(col(StoredPosting.stage).in_(FILTERED), is_behind)
     ids = tx.exec(behind).all()
     for some in rows.in_batches(ids):
-        for stored in tx.exec(select(StoredPosting).where(col(StoredPosting.id).in_(some))).all():
+        for stored in rows.postings(tx, some):
             filter.apply(stored)
         tx.flush()
     return len(ids)

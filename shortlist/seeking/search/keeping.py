@@ -63,15 +63,15 @@ def add_by_hand(tx: Tx, posting: Posting, origin: Source | None = None) -> tuple
     return stored.id, bool(batch.write())
 
 
-def find_or_add(tx: Tx, posting: Posting) -> str:
-    """For one that the user has applied for. What is known of it already stays as it is."""
-    known = select(Identity.posting_id).where(col(Identity.key).in_(_keys(posting)))
-    if id := tx.exec(known).first():
-        return id
-    batch = _Batch(tx, rows.lock_search(tx), [posting])
-    stored = batch.keep(posting, None, None)
-    batch.write()
-    return stored.id
+def find_or_add(tx: Tx, postings: Sequence[Posting]) -> list[StoredPosting]:
+    """For those that the user has applied for. What is known of one already stays as it is."""
+    found: list[StoredPosting] = []
+    for some in rows.in_batches(postings):
+        batch = _Batch(tx, rows.lock_search(tx), some)
+        ids = [(batch.find(one) or batch.keep(one, None, None)).id for one in some]
+        batch.write()
+        found += rows.postings(tx, ids)
+    return found
 
 
 def refresh(tx: Tx, search: Search, stored: StoredPosting, posting: Posting) -> None:
@@ -104,10 +104,11 @@ def delete_posting(tx: Tx, stored: StoredPosting) -> None:
 
 def close_unlisted(tx: Tx, lister: StoredSource, listed: Collection[str]) -> int:
     """For a listing that was read whole. Returns how many postings it closed."""
-    closed = 0
-    for stored in lose_unlisted(tx, lister, listed):
+    closed, lost = 0, lose_unlisted(tx, lister, listed)
+    listers = _listers(tx, lost)
+    for stored in lost:
         # A feed lags behind the employer's own board, so it keeps no posting open against that.
-        others = [one for one in _listers(tx, stored) if not _is_a_feed(one.source)]
+        others = [one for one in listers[stored.id] if not _is_a_feed(one.source)]
         if stored.source_id not in (None, lister.id):
             continue
         if others:
@@ -131,9 +132,11 @@ def lose_unlisted(tx: Tx, lister: StoredSource, listed: Collection[str]) -> list
 def remove_source(tx: Tx, lister: StoredSource) -> None:
     """Its postings stay, with their fits, so that naming it again soon costs nothing."""
     keys = tx.exec(select(Sighting.key).where(Sighting.source_id == lister.id)).all()
-    for stored in _lose_sight(tx, lister, keys):
+    lost = _lose_sight(tx, lister, keys)
+    listers = _listers(tx, lost)
+    for stored in lost:
         if stored.source_id == lister.id:
-            heir = next(iter(_listers(tx, stored)), None)
+            heir = next(iter(listers[stored.id]), None)
             stored.source_id, stored.filtered_for = heir.id if heir else None, ""
             stored.origin = heir.source if heir else stored.origin
     own = update(StoredPosting).where(col(StoredPosting.source_id) == lister.id)
@@ -179,10 +182,11 @@ class _Batch:
     def add(self, table: type[SQLModel], **values: str) -> None:
         self._children[table].append(values)
 
+    def find(self, posting: Posting) -> StoredPosting | None:
+        return next((self._known[key] for key in _keys(posting) if key in self._known), None)
+
     def keep(self, posting: Posting, origin: Source | None, source_id: str | None) -> StoredPosting:
-        keys = _keys(posting)
-        stored = next((self._known[key] for key in keys if key in self._known), None)
-        if stored is None:
+        if (stored := self.find(posting)) is None:
             stored = cast(StoredPosting, SimpleNamespace(**self._blank | {"id": new_id()}))
             self.add(PostingText, posting_id=stored.id, text=posting.text)
             self.take(stored, posting, origin, source_id)
@@ -196,7 +200,7 @@ class _Batch:
                 self._tx.merge(PostingText(posting_id=stored.id, text=posting.text))
                 stored.revision, stored.was_cut_off = stored.revision + 1, False
             self.take(stored, posting, origin, source_id or stored.source_id)
-        for key in keys:
+        for key in _keys(posting):
             if key not in self._known:
                 self._known[key] = stored
                 self.add(Identity, key=key, posting_id=stored.id)
@@ -256,9 +260,15 @@ def _lose_sight(tx: Tx, lister: StoredSource, keys: Sequence[str]) -> list[Store
     return lost
 
 
-def _listers(tx: Tx, stored: StoredPosting) -> Sequence[StoredSource]:
-    listing = select(StoredSource).join(Sighting).where(Sighting.posting_id == stored.id)
-    return tx.exec(listing.order_by(col(StoredSource.id))).all()
+def _listers(tx: Tx, postings: Sequence[StoredPosting]) -> defaultdict[str, list[StoredSource]]:
+    """By the posting's id."""
+    listers = defaultdict(list)
+    listing = select(Sighting.posting_id, StoredSource).join(StoredSource)
+    for some in rows.in_batches([one.id for one in postings]):
+        which = col(Sighting.posting_id).in_(some)
+        for id, source in tx.exec(listing.where(which).order_by(col(StoredSource.id))):
+            listers[id].append(source)
+    return listers
 
 
 def _is_a_feed(source: Source | None) -> bool:

@@ -58,9 +58,24 @@ def posting(tx: Tx, id: str) -> StoredPosting:
     return found
 
 
+def postings(tx: Tx, ids: Sequence[str]) -> Iterator[StoredPosting]:
+    """In the order given, and read a batch at a time."""
+    for some in in_batches(ids):
+        found = tx.exec(select(StoredPosting).where(col(StoredPosting.id).in_(some)))
+        by_id = {one.id: one for one in found}
+        yield from (by_id[id] for id in some)
+
+
 def whole(tx: Tx, stored: StoredPosting) -> Posting:
-    kept = tx.get(PostingText, stored.id)
-    return stored.summary.model_copy(update={"text": kept.text if kept else ""})
+    return next(each_whole(tx, [stored]))
+
+
+def each_whole(tx: Tx, stored: Sequence[StoredPosting]) -> Iterator[Posting]:
+    """With their texts, which are empty once they have been dropped."""
+    for some in in_batches(stored):
+        which = col(PostingText.posting_id).in_([one.id for one in some])
+        texts = dict(tx.exec(select(PostingText.posting_id, PostingText.text).where(which)).all())
+        yield from (one.summary.model_copy(update={"text": texts.get(one.id, "")}) for one in some)
 
 
 def with_text(tx: Tx, *which: Any) -> Iterator[tuple[str, Posting]]:

@@ -3,7 +3,8 @@
 Twins are shown as one and proposed once. They are never merged, since each has its own form.
 """
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 
 from sqlmodel import col, select
 
@@ -11,6 +12,7 @@ from shortlist.engine.store.database import Tx
 from shortlist.seeking.fit.tokens import words
 from shortlist.seeking.postings.companies import company_key
 from shortlist.seeking.postings.posting import Posting
+from shortlist.seeking.search import rows
 from shortlist.seeking.search.tables import Stage, StoredPosting
 
 _OPEN = (Stage.FOUND, Stage.SCORED, Stage.PREPARING, Stage.PROPOSED)
@@ -24,13 +26,21 @@ def are_twins(one: Posting, other: Posting) -> bool:
     return _job(one) == _job(other)
 
 
-def twins_of(tx: Tx, posting: StoredPosting) -> list[StoredPosting]:
-    """Those that are within the limits, and still to be decided on."""
-    has_words = [col(StoredPosting.words).contains(word) for word in _job(posting.summary)]
-    company = col(StoredPosting.summary)["company"].as_string() == posting.summary.company
-    similar = select(StoredPosting).where(col(StoredPosting.stage).in_(_OPEN), *has_words, company)
-    found = tx.exec(similar.order_by(col(StoredPosting.id)))
-    return [one for one in found if are_twins(posting.summary, one.summary)]
+def twins_of(tx: Tx, postings: Sequence[StoredPosting]) -> Iterator[list[StoredPosting]]:
+    """For each posting, those that are within the limits and still to be decided on."""
+    company = col(StoredPosting.summary)["company"].as_string()
+    for some in rows.in_batches(postings):
+        shared = set.intersection(*(set(_job(one.summary)) for one in some))
+        similar = select(StoredPosting).where(
+            col(StoredPosting.stage).in_(_OPEN),
+            *(col(StoredPosting.words).contains(word) for word in shared),
+            company.in_({one.summary.company for one in some}),
+        )
+        by_job = defaultdict(list)
+        for found in tx.exec(similar.order_by(col(StoredPosting.id))):
+            by_job[found.summary.company, *_job(found.summary)].append(found)
+        for own in (one.summary for one in some):
+            yield [one for one in by_job[own.company, *_job(own)] if are_twins(own, one.summary)]
 
 
 def grouped(postings: Iterable[StoredPosting]) -> list[list[StoredPosting]]:

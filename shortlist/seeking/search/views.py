@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime
+from itertools import chain
 from typing import Any
 
 from pydantic import BaseModel
@@ -119,17 +120,22 @@ class SourceSeen(BaseModel):
 
 
 def show(tx: Tx, id: str) -> Shown:
-    stored = rows.posting(tx, id)
-    posting = rows.whole(tx, stored)
-    return Shown(
-        **dict(listed(stored, exams.standings(tx), posting.text)),
-        limits=limits.check(posting, rows.search(tx).profile.wants, tx.now),
-        twins=[Twin(id=t.id, locations=t.summary.locations) for t in twins.twins_of(tx, stored)],
-        is_typed=stored.is_typed,
-        code_word_requests=posting.code_word_requests,
-        is_unread=posting.is_unread,
-        text_was_dropped=not stored.version,
-    )
+    return next(show_each(tx, [rows.posting(tx, id)]))
+
+
+def show_each(tx: Tx, every: Sequence[StoredPosting]) -> Iterator[Shown]:
+    standings, wants = exams.standings(tx), rows.search(tx).profile.wants
+    parts = zip(every, rows.each_whole(tx, every), twins.twins_of(tx, every), strict=True)
+    for stored, posting, its_twins in parts:
+        yield Shown(
+            **dict(listed(stored, standings, posting.text)),
+            limits=limits.check(posting, wants, tx.now),
+            twins=[Twin(id=one.id, locations=one.summary.locations) for one in its_twins],
+            is_typed=stored.is_typed,
+            code_word_requests=posting.code_word_requests,
+            is_unread=posting.is_unread,
+            text_was_dropped=not stored.version,
+        )
 
 
 def everything(tx: Tx, stage: Stage | None = None) -> Iterator[Listed]:
@@ -161,8 +167,13 @@ def postings(
 
 
 def in_order(tx: Tx, words: str, stage: Stage | None) -> Iterator[StoredPosting]:
-    ids = tx.exec(select(StoredPosting.id).where(*_which(words, stage)).order_by(*_ORDER)).all()
-    return (rows.posting(tx, id) for id in ids)
+    """With no `stage`, those that are neither passed over nor closed."""
+    which = [*_which(words, stage)]
+    if not stage:
+        which.append(col(StoredPosting.stage).not_in((Stage.PASSED_OVER, Stage.CLOSED)))
+    ids = tx.exec(select(StoredPosting.id).where(*which).order_by(*_ORDER)).all()
+    # Most callers want only the first few.
+    return chain(rows.postings(tx, ids[:PAGE_SIZE]), rows.postings(tx, ids[PAGE_SIZE:]))
 
 
 def tally(tx: Tx, words: str = "") -> tuple[dict[Stage, int], dict[str, int]]:
