@@ -20,7 +20,8 @@ from shortlist.seeking.postings.paging import fetch_summaries
 from shortlist.seeking.postings.source import source_at
 from shortlist.seeking.search import directory, discovery, rows
 from shortlist.seeking.search.tables import Step
-from tests.seeking.boards import ADDRESSES, LISTINGS, WRITERS, Job
+from tests.seeking.boards import Job
+from tests.seeking.formats import ADDRESSES, LISTINGS, WRITERS
 from tests.support.temporal import Temporal, run
 from tests.support.waiting import until
 

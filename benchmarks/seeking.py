@@ -26,7 +26,8 @@ from shortlist.seeking.postings.source import source_at
 from shortlist.seeking.search import rows
 from shortlist.seeking.search.tables import Step
 from shortlist.seeking.web.fetcher import Fetcher
-from tests.seeking.boards import LISTINGS, WRITERS, Boards, Job, _Routed, jobs
+from tests.seeking.boards import Boards, Job, _Routed, jobs
+from tests.seeking.formats import LISTINGS, WRITERS
 from tests.seeking.seeker import Seeker
 from tests.support.model import Model
 from tests.support.temporal import Temporal

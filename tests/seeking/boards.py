@@ -1,4 +1,4 @@
-"""A stand-in for the job boards, at HTTP, with the postings of `formats`, which it passes on.
+"""A stand-in for the job boards, at HTTP, with the postings of `jobs`, which it passes on.
 
 `publish` returns a listing's address on loopback, to be named with its kind. A fetcher from
 `fetcher()` also reaches each board under its real name, by sending every request here.
@@ -15,8 +15,9 @@ from urllib.parse import parse_qsl, urlsplit
 import httpx2
 
 from shortlist.seeking.web.fetcher import Fetcher
-from tests.seeking.formats import *  # noqa: F403
 from tests.seeking.formats import ADDRESSES, LISTINGS, WRITERS, details
+from tests.seeking.jobs import Job as Job
+from tests.seeking.jobs import jobs as jobs
 
 
 @dataclass

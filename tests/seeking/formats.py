@@ -1,11 +1,11 @@
-"""Invented postings, and how each board would write them."""
+"""How each board would write the invented postings, and at which address."""
 
 import html
 import json
-import uuid
-from dataclasses import dataclass, field
 
-POSTED = "2026-03-02T09:00:00+00:00"
+from tests.seeking import feed_formats
+from tests.seeking.jobs import POSTED
+
 ADDRESSES = {
     "greenhouse": "https://boards.greenhouse.io/{}",
     "lever": "https://jobs.lever.co/{}",
@@ -34,38 +34,6 @@ LISTINGS = {
     "page": "{}.recruitee.com/",
     "shortlist": "{}.example/jobs.json",
 }
-
-
-@dataclass
-class Job:
-    """Real boards never give two postings one id, so neither should a test."""
-
-    id: int
-    title: str | None = "Python Developer"
-    place: str = "London"
-    about: str = "We make tools for harbours."
-    asks: tuple = ("Python & PostgreSQL", "Docker")
-    extra: dict = field(default_factory=dict)  # Replaces keys of the board's own item.
-
-    @property
-    def html(self):
-        return f"<p>{html.escape(self.about)}</p><h3>Requirements</h3><ul>{self.items}</ul>"
-
-    @property
-    def items(self):
-        return "".join(f"<li>{html.escape(ask)}</li>" for ask in self.asks)
-
-    @property
-    def text(self):
-        return "\n".join([self.about, "Requirements", *self.asks])
-
-    @property
-    def uuid(self):
-        return str(uuid.UUID(int=self.id))
-
-
-def jobs(count, first=1):
-    return [Job(number) for number in range(first, first + count)]
 
 
 def greenhouse(name, all_jobs, query):
@@ -179,42 +147,6 @@ def teamtailor(name, all_jobs, query):
     return f"{root}<channel><title>{name}</title>{items}</channel></rss>"
 
 
-def remoteok(name, all_jobs, query):
-    return [{"legal": "Name us, and link to us."}] + [
-        {
-            "id": str(job.id),
-            "position": job.title,
-            "company": name,
-            "url": f"https://remoteOK.com/remote-jobs/remote-a-job-{job.id}",
-            "location": f"{job.place}, ",
-            "date": POSTED,
-            "salary_min": 0,
-            "salary_max": 0,
-            "description": job.html,
-        }
-        | job.extra
-        for job in all_jobs
-    ]
-
-
-def remotive(name, all_jobs, query):
-    items = [
-        {
-            "id": job.id,
-            "title": job.title,
-            "company_name": name,
-            "url": f"https://remotive.com/remote-jobs/software-dev/a-job-{job.id}",
-            "candidate_required_location": job.place,
-            "publication_date": POSTED[:19],
-            "salary": "",
-            "description": job.html,
-        }
-        | job.extra
-        for job in all_jobs
-    ]
-    return {"job-count": len(items), "jobs": items}
-
-
 def workday(name, all_jobs, query):
     """It gives a total only on the first page, and starts again after 2,000."""
     start, words = query.get("offset", 0) % 2000, query.get("searchText", "").lower().split()
@@ -263,76 +195,6 @@ def rippling(name, all_jobs, query):
         | job.extra
         for job in all_jobs
     ]
-
-
-def arbeitnow(name, all_jobs, query):
-    end = 100 * int(query.get("page", 1))
-    items = [
-        {
-            "slug": f"a-job-{job.id}",
-            "title": job.title,
-            "company_name": name,
-            "url": f"https://www.arbeitnow.com/jobs/companies/{name}/a-job-{job.id}",
-            "location": job.place,
-            "created_at": 1772442000,
-            "description": job.html,
-        }
-        | job.extra
-        for job in all_jobs[end - 100 : end]
-    ]
-    return {"data": items, "links": {"next": "?search=stray" if all_jobs[end:] else None}}
-
-
-def himalayas(name, all_jobs, query):
-    items = [
-        {
-            "title": job.title,
-            "companyName": name,
-            "guid": f"https://himalayas.app/companies/{name}/jobs/a-job-{job.id}",
-            "applicationLink": f"https://himalayas.app/companies/{name}/jobs/a-job-{job.id}",
-            "locationRestrictions": [job.place],
-            "pubDate": 1772442000,
-            "salaryPeriod": "annual",
-            "description": job.html,
-        }
-        | job.extra
-        for job in all_jobs
-    ]
-    return {"totalCount": 100_000, "jobs": items}
-
-
-def jobicy(name, all_jobs, query):
-    items = [
-        {
-            "id": job.id,
-            "jobTitle": job.title,
-            "companyName": name,
-            "url": f"https://jobicy.com/jobs/{job.id}-a-job",
-            "jobGeo": job.place,
-            "pubDate": POSTED,
-            "jobDescription": job.html,
-        }
-        | job.extra
-        for job in all_jobs
-    ]
-    return {"jobs": items}
-
-
-def adzuna(name, all_jobs, query):
-    items = [
-        {
-            "id": str(job.id),
-            "title": job.title,
-            "company": {"display_name": name},
-            "redirect_url": f"https://www.adzuna.co.uk/jobs/land/ad/{job.id}?se=1",
-            "location": {"display_name": job.place},
-            "created": POSTED,
-            "description": job.html,
-        }
-        | job.extra
-        for job in all_jobs
-    ]
-    return {"count": 5000, "results": items}
 
 
 def shortlist(name, all_jobs, query):
@@ -403,4 +265,4 @@ def details(kind, name, listing, job):
     return {}
 
 
-WRITERS = {kind: globals()[kind] for kind in LISTINGS}
+WRITERS = {kind: (vars(feed_formats) | globals())[kind] for kind in LISTINGS}

@@ -11,16 +11,8 @@ from shortlist.seeking.postings.paging import fetch_page
 from shortlist.seeking.postings.pasted import from_text
 from shortlist.seeking.postings.single import fetch_again, fetch_posting
 from shortlist.seeking.postings.source import find_source, source_at
-from tests.seeking.boards import (
-    LISTINGS,
-    Boards,
-    Job,
-    Reply,
-    job_posting,
-    jobs,
-    page_with,
-    redirect,
-)
+from tests.seeking.boards import Boards, Job, Reply, jobs, redirect
+from tests.seeking.formats import LISTINGS, job_posting, page_with
 
 ID = Job(7).uuid
 TEXT = "Data Engineer\nWe move freight across the North Sea, and need someone who knows SQL."

@@ -6,7 +6,8 @@ import pytest
 
 from shortlist.seeking.postings.paging import fetch_page
 from shortlist.seeking.postings.source import source_at
-from tests.seeking.boards import Job, Reply, job_posting, jobs, page_with
+from tests.seeking.boards import Job, Reply, jobs
+from tests.seeking.formats import job_posting, page_with
 from tests.seeking.test_sources import stamps
 
 LINK = '<a href="/jobs/1">Read more</a>'

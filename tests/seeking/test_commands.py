@@ -8,7 +8,7 @@ import httpx2
 import pytest
 
 from shortlist.seeking.search import status
-from tests.seeking import boards as formats
+from tests.seeking import formats
 from tests.seeking.boards import Job, jobs
 from tests.seeking.seeker import CV, fit_by_first_word
 from tests.support.disk import bytes_on_disk

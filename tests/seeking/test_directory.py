@@ -15,7 +15,8 @@ from shortlist.seeking.profile.search_file import from_fields
 from shortlist.seeking.search import directory, discovery, rows, views
 from shortlist.seeking.search.tables import Board, Download
 from shortlist.seeking.web.fetcher import _Host
-from tests.seeking.boards import LISTINGS, Job, Reply
+from tests.seeking.boards import Job, Reply
+from tests.seeking.formats import LISTINGS
 from tests.seeking.seeker import PERSON
 from tests.support.site import clean_environment
 from tests.support.temporal import run

@@ -11,7 +11,8 @@ from shortlist.seeking.postings.wanted import Wanted
 from shortlist.seeking.pursuits import proposing
 from shortlist.seeking.search import adding, views
 from shortlist.seeking.web.fetcher import _Host
-from tests.seeking.boards import LISTINGS, Job, Reply, jobs
+from tests.seeking.boards import Job, Reply, jobs
+from tests.seeking.formats import LISTINGS
 from tests.seeking.pursuits.conftest import ada, employer, make_pursuer  # noqa: F401
 from tests.support.temporal import run
 
@@ -163,6 +164,9 @@ async def test_adzuna_is_searched_by_title_and_place_and_its_estimate_is_no_pay(
     assert not pages[-1].whole and "secret" not in f"{pages} {source} {wanted}"
     with pytest.raises(Failure, match="SHORTLIST_ADZUNA_APP_KEY"):
         await fetch_page(web, source)
+    boards.serve(LISTINGS["adzuna"], Reply(status=401))
+    with pytest.raises(Failure, match="Your key may be wrong"):
+        await fetch_page(web, source, wanted=wanted)
 
 
 async def test_a_site_that_only_speaks_adzunas_format_never_gets_the_key(boards, direct):

@@ -12,8 +12,9 @@ from shortlist.seeking.postings.paging import Cursor, fetch_page, fetch_pages
 from shortlist.seeking.postings.posting import Posting
 from shortlist.seeking.postings.source import source_at
 from shortlist.seeking.postings.sources import FORMATS
-from tests.seeking import boards as formats
-from tests.seeking.boards import WRITERS, Job, Reply, job_posting, jobs, page_with
+from tests.seeking import formats
+from tests.seeking.boards import Job, Reply, jobs
+from tests.seeking.formats import WRITERS, job_posting, page_with
 
 FEEDS = ("remoteok", "remotive", "arbeitnow", "himalayas", "jobicy", "adzuna")
 

@@ -21,8 +21,8 @@ from shortlist.seeking.profile.search_file import Timing
 from shortlist.seeking.search import fetching, rows, sweeps, views
 from shortlist.seeking.search.tables import Sweep
 from shortlist.seeking.web.fetcher import Fetcher
-from tests.seeking import boards as formats
-from tests.seeking.boards import Job, Reply, jobs
+from tests.seeking import formats
+from tests.seeking.boards import Job, Reply, _Routed, jobs
 from tests.support.waiting import until
 
 pytestmark = pytest.mark.long
@@ -193,7 +193,7 @@ def test_a_source_that_asks_to_be_left_alone_is_left_alone_even_after_a_restart(
 def test_being_offline_costs_no_tries_and_the_sweep_goes_on_afterwards(make_seeker):
     seeker, tries = make_seeker(retry_budget=1), []
 
-    class Unplugged(formats._Routed):
+    class Unplugged(_Routed):
         async def handle_async_request(self, request):
             tries.append(request)
             if len(tries) == 1:

@@ -35,6 +35,11 @@ class BotCheck(Failure):
         super().__init__(Kind.PERMANENT, BOT_CHECK)
 
 
+class Denied(Failure):
+    def __init__(self, status: int) -> None:
+        super().__init__(Kind.PERMANENT, f"The site refused the request ({status}).")
+
+
 class TooMany(Failure):
     def __init__(self, wait: timedelta | None) -> None:
         super().__init__(Kind.PASSING, "The site asked for fewer requests (429).", wait)
@@ -51,7 +56,7 @@ def from_status(response: httpx2.Response) -> Failure:
         return TooMany(wait)
     if status >= 500 or status == 408 or wait:
         return Failure(Kind.PASSING, f"The site is in trouble ({status}).", wait)
-    return Failure(Kind.PERMANENT, f"The site refused the request ({status}).")
+    return Denied(status)
 
 
 def from_error(error: BaseException, *, name_exists: bool) -> Failure:

@@ -44,6 +44,7 @@ class Format:
     page_size = 100
     most_pages: int | None = None  # It is not read beyond these, so a longer listing is not whole.
     if_cut = ""  # What the user should know about a listing of that length.
+    if_denied = ""  # What the user should check when it refuses a request.
     aggregator = ""  # The name to credit, if it lists many employers' postings.
     latest_only = False  # A posting that it omits may still be open.
     text_in_detail = False  # A posting's text costs a request of its own.

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from shortlist.engine.failures import Failure, Kind
 from shortlist.engine.web.client import Validators
-from shortlist.engine.web.failures import BotCheck, Gone, Offline
+from shortlist.engine.web.failures import BotCheck, Denied, Gone, Offline
 from shortlist.seeking.postings.document import Document
 from shortlist.seeking.postings.format import MISSHAPEN, Format
 from shortlist.seeking.postings.identity import finished, identity_of, stamped
@@ -71,6 +71,10 @@ async def fetch_page(
     except Gone:
         if is_a_page and {one.partition("#")[0] for one in known} == {identity_of(source.url)}:
             return Page(whole=True, note=GONE)
+        raise
+    except Denied as denied:
+        if advice := source.format.if_denied:
+            raise Failure(denied.kind, f"{denied.reason} {advice}") from None
         raise
     fresh = [p for p in page.postings if is_a_page or known.get(p.identity) != p.stamp]
     lacks_text = any(source.format.text_urls(posting, source.url) for posting in fresh)

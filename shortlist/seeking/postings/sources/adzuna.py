@@ -56,6 +56,10 @@ class Adzuna(Format):
     boards = ((rf"(?:(?:www|api)\.)?{_DOMAIN}", _LISTING),)
     ids = (rf"(?:www\.)?{_DOMAIN}/(?:jobs/)?(?:land/ad|details)/(\d+)",)
     latest_only = True
+    if_denied = (
+        "Your key may be wrong. Remove Adzuna and add it again, or correct "
+        "SHORTLIST_ADZUNA_APP_ID and SHORTLIST_ADZUNA_APP_KEY if you set those."
+    )
 
     def searches(self, url: str, wanted: Wanted) -> list[str]:
         # The key goes to Adzuna alone, and never to a site that only speaks its format.
