@@ -76,13 +76,11 @@ def give(
         decision=decision,
         reviewer_id=by.id,
         by=by.name,
-        at=tx.now,
         stage_before=application.stage,
         route=application.route,
         rubric_version=application.rubric_version,
         scored_total=application.total,
-        displaced_id=displaced.id if displaced else None,
-        **columns,
+        **{"at": tx.now, "displaced_id": displaced.id if displaced else None} | columns,
     )
     if verdict.total is not None:
         verdict.rubric_version = verdict.rubric_version or role.rubric_version
@@ -117,8 +115,14 @@ def decline_all(
 
 def give_again(tx: Tx, verdict: Verdict) -> None:
     """Restores a verdict that was taken back only to make way for something else."""
-    application, _ = rows.lock_application_and_role(tx, verdict.application_id)
-    said = {name: getattr(verdict, name) for name in ("note", "paragraph", "total", "offer_id")}
+    application, role = rows.lock_application_and_role(tx, verdict.application_id)
+    kept = ["note", "paragraph", "total", "offer_id"]
+    if verdict.role_filled:
+        # It stays a part of its fill, which is known by its time, and goes if that was undone.
+        if verdict.at not in (role.filled_at, *role.earlier_fills):
+            return
+        kept += ["role_filled", "at", "displaced_id"]
+    said = {name: getattr(verdict, name) for name in kept}
     give(tx, application, verdict.decision, tx.get_one(Reviewer, verdict.reviewer_id), **said)
 
 

@@ -208,3 +208,29 @@ def test_undoing_a_hire_gives_back_the_verdict_that_it_took_back(desk, decision)
     desk.do(verdicts.undo, id, by=desk.reviewer)
     desk.wait("1h")
     assert desk.kinds(id) == ["receipt", decision]
+
+
+def test_a_fills_decline_that_a_hire_took_back_returns_as_a_part_of_that_fill(desk):
+    told, spared = desk.apply(), desk.apply()
+    for id in (told, spared):
+        fill(desk, id)
+        desk.wait("1m")
+        desk.decide(id, "hire")
+        desk.do(verdicts.undo, id, by=desk.reviewer)
+
+    assert desk.do(ending.undo_fill, "developer", by=desk.reviewer).decided == [spared]
+    desk.wait("1h")
+
+    assert desk.get(spared).stage == "review"
+    assert "filled" in desk.mails(told, "decline")[0].text
+
+
+def test_undoing_a_hire_brings_back_no_decline_of_a_fill_that_was_undone(desk):
+    id = desk.apply()
+    fill(desk, id)
+    desk.decide(id, "hire")
+    desk.do(ending.undo_fill, "developer", by=desk.reviewer)
+
+    desk.do(verdicts.undo, id, by=desk.reviewer)
+
+    assert desk.get(id).stage == "review"
