@@ -12,7 +12,7 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from benchmarks.measures import Figure
+from benchmarks.figure import Figure
 from benchmarks.seeking import WANTS, far_boards, own_boards, own_sources, running_seeker, texts
 from server.worker.workers import tune_the_collector
 from shortlist.seeking import operating

@@ -18,7 +18,7 @@ from google.protobuf.message import Message
 from sqlalchemy import event
 from temporalio.api.common.v1 import Payload
 
-from benchmarks.measures import Figure
+from benchmarks.figure import Figure
 from server.worker.workers import tune_the_collector
 from shortlist.seeking import operating
 from shortlist.seeking.postings.paging import fetch_pages

@@ -167,9 +167,15 @@ def sign_out(tx: Tx, reviewer: Reviewer) -> None:
     tx.get_one(Reviewer, reviewer.id).session_nonce = new_id()
 
 
+_PRESENT = (
+    select(Reviewer)
+    .where(col(Reviewer.removed_at).is_(None))
+    .order_by(col(Reviewer.added_at), col(Reviewer.id))
+)
+
+
 def present(tx: Tx) -> list[Reviewer]:
-    found = select(Reviewer).where(col(Reviewer.removed_at).is_(None))
-    return list(tx.exec(found.order_by(col(Reviewer.added_at), col(Reviewer.id))))
+    return list(tx.exec(_PRESENT))
 
 
 def owners(tx: Tx) -> list[Reviewer]:

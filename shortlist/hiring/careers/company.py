@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 from math import ceil
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
 from pydantic import AfterValidator, Field, StringConstraints, ValidationError
 from sqlalchemy.orm import defer
@@ -100,9 +100,11 @@ class Look(Details):
         return hashlib.sha256(details.encode()).hexdigest()[:16]
 
 
+_WITHOUT_LOGO = select(Company).options(defer(cast(Any, Company.logo)))
+
+
 def look(tx: Tx) -> Look:
-    without_logo: Any = Company.logo
-    row = tx.exec(select(Company).options(defer(without_logo))).one()
+    row = tx.exec(_WITHOUT_LOGO).one()
     logo_path = row.logo_version and f"/logo.png?v={row.logo_version}"
     details = {name: getattr(row, name) for name in Details.model_fields}
     return Look.model_construct(**details, logo_path=logo_path)
