@@ -15,10 +15,14 @@ if TYPE_CHECKING:
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
+# Folding cells to fit the screen takes a second for each thousand rows.
+_MOST_FOLDED = 300
 
 
 def say(text: str = "") -> None:
-    print("".join(c if c.isprintable() or c == "\n" else " " for c in text), flush=True)
+    if not text.isprintable():
+        text = "".join(c if c.isprintable() or c == "\n" else " " for c in text)
+    print(text, flush=True)
 
 
 def say_json(value: object) -> None:
@@ -26,6 +30,10 @@ def say_json(value: object) -> None:
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    cells = [["" if cell is None else str(cell) for cell in row] for row in rows]
+    if len(cells) > _MOST_FOLDED:
+        _plain_table([headings, *cells])
+        return
     # Imported here, so that a command with no table starts without it.
     from rich import box
     from rich.console import Console
@@ -34,10 +42,16 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     drawn = Table(box=box.SIMPLE_HEAD, pad_edge=False)
     for heading in headings:
         drawn.add_column(heading, overflow="fold")
-    for row in rows:
-        drawn.add_row(*("" if cell is None else str(cell) for cell in row))
+    for row in cells:
+        drawn.add_row(*row)
     width = None if sys.stdout.isatty() else 200
     Console(markup=False, emoji=False, highlight=False, width=width).print(drawn)
+
+
+def _plain_table(rows: Sequence[Sequence[str]]) -> None:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        say("   ".join(map(str.ljust, row, widths)).replace("\n", " ").rstrip())
 
 
 def confirm(question: str, *, yes: bool) -> None:

@@ -74,9 +74,9 @@ def show(id: str, as_json: AsJson = False) -> None:
 
 def add(url: Annotated[str, typer.Argument(help="An address, or - to paste the text.")]) -> None:
     """Bring in one posting. It is scored whatever your limits say."""
+    pasted = from_text(from_utf8(sys.stdin.buffer.read(), "text")) if url == "-" else None
     with running.database() as database:
-        if url == "-":
-            pasted = from_text(from_utf8(sys.stdin.buffer.read(), "text"))
+        if pasted:
             with database.write() as tx:
                 id, is_new = keeping.add_by_hand(tx, pasted)
         else:

@@ -33,7 +33,7 @@ TABLES = (*asking.TABLES, *PURSUITS_TABLES, *SEARCH_TABLES)
 def export(tx: Tx, file: IO[bytes]) -> None:
     """Writes a ZIP of JSON, with the CV as it was given, and each application's files."""
     search = rows.search(tx)
-    cv, tracked = tx.get_one(SearchCv, search.id), pursuit_views.board(tx)
+    cv = tx.get_one(SearchCv, search.id)
     parts: dict[str, Any] = {
         "search": search.file,
         "profile": search.profile,
@@ -44,7 +44,7 @@ def export(tx: Tx, file: IO[bytes]) -> None:
                 select(Board).where(col(Board.looked_at).is_not(None) | col(Board.is_dropped))
             )
         ],
-        "applications": [pursuit_views.card(tx, one.id) for one in tracked],
+        "applications": pursuit_views.every_card(tx),
         "saved_answers": [one.model_dump() for one in saved_answers.from_cards(tx)],
         "conversation": [
             turn.model_dump(include={"asked_at", "typed", "answer", "outcome"})
