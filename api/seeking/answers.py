@@ -16,9 +16,7 @@ router = session.reviewer_router()
 @router.get("/app/answers")
 def answers_page(request: Request, store: Store) -> Response:
     with store.read() as tx:
-        if (search := rows.search_if_any(tx)) is None:
-            return go(request, "/app/search")
-        sheet = saved_answers.sheet(tx)
+        search, sheet = rows.search(tx), saved_answers.sheet(tx)
     return render(request, "answers.html", sheet=sheet, documents=search.file.documents)
 
 

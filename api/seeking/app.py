@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 
-from fastapi import FastAPI
+from fastapi import FastAPI, Request, Response
 
-from api.engine import mcp_route
-from api.engine.pages.render import templates
+from api.engine import mcp_route, problems
+from api.engine.access import READS
+from api.engine.pages.render import go, templates
 from api.engine.site import Site
 from api.seeking import answers, asking, data, deciding, labels, postings, search, sources, tracking
 from shortlist.engine.store.database import Database, Tx
@@ -37,9 +38,17 @@ SITE.templates.tests["the_employers"] = is_the_employers
 SITE.templates.tests["never_saved"] = is_never_saved
 
 
+def _to_the_first_page(request: Request, error: Exception) -> Response:
+    """Any page that needs a search leads to the form that starts one."""
+    return (
+        go(request, "/app/search") if request.method in READS else problems.respond(request, error)
+    )
+
+
 def create_app(database: Database, fetcher: Callable[[], Fetcher] = Fetcher) -> FastAPI:
     app = FastAPI(openapi_url=None)
     SITE.install(app, database)
+    app.add_exception_handler(rows.NoSearch, _to_the_first_page)
     app.state.fetcher, app.state.held_cv = fetcher, None
     app.state.windows = Windows()
     app.include_router(search.front_door)

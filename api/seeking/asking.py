@@ -21,8 +21,7 @@ _LATEST = "/app/ask#latest"
 @router.get("/app/ask")
 def ask_page(request: Request, store: Store) -> Response:
     with store.read() as tx:
-        if rows.search_if_any(tx) is None:
-            return go(request, "/app/search")
+        rows.search(tx)
         turns = conversations.transcript(tx)
     return render(request, "ask.html", turns=turns)
 

@@ -23,8 +23,7 @@ router = session.reviewer_router()
 @router.get("/app")
 def today(request: Request, store: Store, at: Word = "") -> Response:
     with store.read() as tx:
-        if rows.search_if_any(tx) is None:
-            return go(request, "/app/search")
+        rows.search(tx)
         best, (stages, _) = views.today(tx), views.tally(tx)
         ids = [one.id for one in best.best]
         if at and at not in ids:
@@ -52,8 +51,7 @@ def all_postings(
     page: PageNumber = 1,
 ) -> Response:
     with store.read() as tx:
-        if rows.search_if_any(tx) is None:
-            return go(request, "/app/search")
+        rows.search(tx)
         found, has_more = views.postings(tx, q, stage, limit, page)
         stages, limits = views.tally(tx, q)
         near_misses = views.near_misses(tx) if stage is Stage.PASSED_OVER else []
@@ -84,8 +82,8 @@ def can_fill(request: Request) -> bool:
 @router.get("/app/add")
 def add_page(request: Request, store: Store) -> Response:
     with store.read() as tx:
-        is_started = rows.search_if_any(tx) is not None
-    return render(request, "add.html") if is_started else go(request, "/app/search")
+        rows.search(tx)
+    return render(request, "add.html")
 
 
 @router.post("/app/add/address")

@@ -26,8 +26,7 @@ def sources_page(request: Request, store: Store, name: Word = "") -> Response:
         with suppress(Refused):
             employers = asyncio.run(directory.look_up(store, name, request.app.state.fetcher))
     with store.read() as tx:
-        if rows.search_if_any(tx) is None:
-            return go(request, "/app/search")
+        rows.search(tx)
         seen = {"sources": views.sources(tx), "directory": directory.standing(tx)}
         to_add = feeds.not_added(tx)
     return render(request, "sources.html", name=name, employers=employers, feeds=to_add, **seen)

@@ -22,8 +22,6 @@ router = session.reviewer_router()
 @router.get("/app/applications")
 def board(request: Request, store: Store) -> Response:
     with store.read() as tx:
-        if rows.search_if_any(tx) is None:
-            return go(request, "/app/search")
         tracked, funnel = views.board(tx), views.funnel(tx)
     return render(request, "applications.html", tracked=tracked, funnel=funnel)
 
@@ -37,8 +35,7 @@ def as_a_sheet(store: Store) -> Response:
 @router.get("/app/applications/record")
 def record_page(request: Request, store: Store) -> Response:
     with store.read() as tx:
-        if rows.search_if_any(tx) is None:
-            return go(request, "/app/search")
+        rows.search(tx)
     return render(request, "record.html")
 
 
@@ -56,7 +53,7 @@ def record(request: Request, store: Store, form: Posted) -> Response:
 def record_a_sheet(request: Request, store: Store, form: Posted) -> Response:
     if_refused(request, lambda: record_page(request, store))
     if not isinstance(file := form.fields.get("file"), UploadFile) or not file.filename:
-        raise Invalid({"file": "Choose a CSV file."})
+        raise Invalid({"file": "Choose a CSV or Excel file."})
     data, day_first = file.file.read(MAX_SHEET_BYTES + 1), form.optional("day_first", bool)
     with store.write() as tx:
         said = sheet.record_all(tx, data, day_first)

@@ -32,6 +32,12 @@ def test_the_first_run_leads_to_todays_best_with_the_evidence_and_the_gaps(seeke
     assert "No posting matches" in too_tight.press("Search", q="100%").text
 
 
+def test_with_no_search_every_page_leads_to_the_first_one(make_seeker):
+    visitor = make_seeker().visitor()
+    for page in ("", "/postings", "/add", "/sources", "/ask", "/answers", "/applications"):
+        assert visitor.open(f"/app{page}").path == "/app/search", page
+
+
 def test_a_refused_first_run_says_why_and_keeps_what_the_user_typed(make_seeker):
     seeker = make_seeker()
     first_run = seeker.visitor().open("/app")

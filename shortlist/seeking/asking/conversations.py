@@ -11,7 +11,6 @@ from shortlist.engine.conversation.cleaning import without_ids
 from shortlist.engine.conversation.tables import Ending
 from shortlist.engine.conversation.turns import NEEDS_A_KEY, end_proposal, end_turn, running_turn
 from shortlist.engine.errors import Conflict
-from shortlist.engine.installation import KEYWORD_SCORER
 from shortlist.engine.model import exams
 from shortlist.engine.outbox import Event, Signal
 from shortlist.engine.store.database import Tx
@@ -66,7 +65,7 @@ def ask(tx: Tx, question: str, *, seen: str = "") -> int:
     """
     user, search = starting.owner(tx), rows.lock_search(tx)
     question = checked(Line, "question", " ".join(question.split()))
-    if installation.scorer(tx) == KEYWORD_SCORER and not tx.settings.has_a_model:
+    if not installation.has_a_model(tx) and not tx.settings.has_a_model:
         raise Conflict(NEEDS_A_KEY)
     conversation = present(tx) or SearchConversation(reviewer_id=user.id, forget_at=tx.now)
     running = running_turn(tx, SearchTurn, conversation)

@@ -5,7 +5,6 @@ from collections.abc import Collection, Mapping
 from shortlist.engine import installation
 from shortlist.engine.errors import Conflict, Invalid, Stale
 from shortlist.engine.idempotent import SendStatus
-from shortlist.engine.installation import KEYWORD_SCORER
 from shortlist.engine.outbox import Signal
 from shortlist.engine.settings import MODEL_SETTINGS
 from shortlist.engine.store.database import Tx
@@ -104,7 +103,7 @@ def edit(
 
 def redraft(tx: Tx, posting_id: str, revision: int, wish: str) -> None:
     one = _open_to_change(tx, posting_id, revision)
-    if installation.scorer(tx) == KEYWORD_SCORER:
+    if not installation.has_a_model(tx):
         raise Conflict(f"Drafting needs {MODEL_SETTINGS}. You can edit the letter yourself.")
     if one.packet.letter is None:
         raise Conflict("This employer has no place for a letter.")

@@ -6,7 +6,6 @@ from sqlalchemy import ColumnElement, Select
 from sqlmodel import col, select, update
 
 from shortlist.engine import installation
-from shortlist.engine.installation import KEYWORD_SCORER
 from shortlist.engine.store.database import Tx
 from shortlist.seeking.fit.ranking import rank
 from shortlist.seeking.postings.companies import company_key
@@ -40,7 +39,7 @@ def choose(tx: Tx, search: Search, sweep: Sweep, new_ranks: dict[str, float]) ->
         left = max(search.file.limits.score_a_sweep - sweep.chosen, 0)
         # Half is kept for the boards that are still to come.
         chosen = next_to_score(tx, search)[: (left + 1) // 2 if sweep.is_midway else left]
-    elif installation.scorer(tx) == KEYWORD_SCORER:
+    elif not installation.has_a_model(tx):
         again = _best(tx, search, None, by_hand | WAS_SCORED)
         chosen = list(dict.fromkeys([*again, *next_to_score(tx, search)]))
     else:

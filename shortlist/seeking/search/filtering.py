@@ -37,7 +37,7 @@ class Filter:
     @classmethod
     def of(cls, tx: Tx, search: Search) -> Self:
         profile, least = search.profile, search.file.limits.propose_from
-        has_a_model = installation.scorer(tx) != KEYWORD_SCORER
+        has_a_model = installation.has_a_model(tx)
         version = digest(search.profile_version, str(least), str(has_a_model), _RULES)
         return cls(profile.wants, profile.cv_version, least, has_a_model, version, tx.now)
 

@@ -14,11 +14,17 @@ from shortlist.seeking.search.tables import PostingText, Search, Step, StoredPos
 T = TypeVar("T")
 
 SUBJECT = SubjectKind("search", "search", Search.id, col(Search.id).is_not(None))
-_NO_SEARCH = "No search has been started. Start one on Profile, or with `shortlist seek start`."
 AT_ONCE = 500
 # Every step asks these, and building a query costs more than answering it.
 _LOCKED_SEARCH = select(Search).with_for_update()
 _OPEN_SWEEP = select(Sweep).where(col(Sweep.ended_at).is_(None)).order_by(col(Sweep.id).desc())
+
+
+class NoSearch(NotFound):
+    def __init__(self) -> None:
+        super().__init__(
+            "No search has been started. Start one on Profile, or with `shortlist seek start`."
+        )
 
 
 def search_if_any(tx: Tx) -> Search | None:
@@ -27,7 +33,7 @@ def search_if_any(tx: Tx) -> Search | None:
 
 def search(tx: Tx) -> Search:
     if (found := search_if_any(tx)) is None:
-        raise NotFound(_NO_SEARCH)
+        raise NoSearch
     return found
 
 
@@ -35,7 +41,7 @@ def lock_search(tx: Tx, id: str | None = None) -> Search:
     """A workflow gives its `id`, so that one from before a `forget` cannot run a later search."""
     found = tx.exec(_LOCKED_SEARCH).first()
     if found is None or id not in (None, found.id):
-        raise NotFound(_NO_SEARCH)
+        raise NoSearch
     return found
 
 

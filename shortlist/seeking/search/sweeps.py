@@ -7,7 +7,6 @@ from sqlmodel import col, delete, select
 
 from shortlist.engine import installation, outages
 from shortlist.engine.faults import MODEL, Provider, must_wait
-from shortlist.engine.installation import KEYWORD_SCORER
 from shortlist.engine.store.database import Tx
 from shortlist.engine.subjects import ActivityResult
 from shortlist.seeking.profile.search_file import Timing
@@ -122,7 +121,7 @@ def postings_due(tx: Tx, search_id: str) -> Due:
     if sweep is None:
         return Due(state=state(tx, search))
     provider, sweep.waits_for = tx.get_one(Provider, MODEL), None
-    if installation.scorer(tx) == KEYWORD_SCORER:
+    if not installation.has_a_model(tx):
         outages.end(tx, MODEL, "has been given up for keywords")
     if sweep.profile_version != search.profile_version:
         stop_scoring(tx)
