@@ -28,7 +28,7 @@ PROBE_EVERY = timedelta(minutes=1)
 SHOWN_AFTER = timedelta(minutes=5)
 PROBE = "probe"  # The kind of the event that wakes an item to probe.
 _SHORT_OUTAGE = timedelta(seconds=30)
-_PROBE_EVERY_AT_FIRST = timedelta(seconds=16)
+_PROBE_EVERY_AT_FIRST = timedelta(seconds=8)
 _UNTIL_ANOTHER_IS_WOKEN = timedelta(seconds=10)
 _MOST_REMEMBERED = 100
 _NAMES = {
@@ -233,9 +233,9 @@ def _until_next_probe(tx: Tx, provider: Provider, failure: Failure) -> timedelta
 
 
 def _longest_pause(tx: Tx, provider: Provider) -> timedelta:
-    """It grows with the outage, so that the wait for a probe does not double a short one."""
+    """It grows with the outage, so that the wait for a probe adds little to a short one."""
     assert provider.down_since
-    return min(max((tx.now - provider.down_since) / 3, _PROBE_EVERY_AT_FIRST), PROBE_EVERY)
+    return min(max((tx.now - provider.down_since) / 6, _PROBE_EVERY_AT_FIRST), PROBE_EVERY)
 
 
 def _pause_work(tx: Tx, provider: Provider) -> Fault:
