@@ -71,6 +71,7 @@ def give(
     if displaced := undo_rule.latest(tx, application) if application.stage in displaces else None:
         take_back(tx, application.id, by=by.name)
         tx.flush()
+    columns = {"at": tx.now, "displaced_id": displaced.id if displaced else None} | columns
     verdict = Verdict(
         application_id=application.id,
         decision=decision,
@@ -80,7 +81,7 @@ def give(
         route=application.route,
         rubric_version=application.rubric_version,
         scored_total=application.total,
-        **{"at": tx.now, "displaced_id": displaced.id if displaced else None} | columns,
+        **columns,
     )
     if verdict.total is not None:
         verdict.rubric_version = verdict.rubric_version or role.rubric_version
