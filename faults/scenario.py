@@ -238,7 +238,8 @@ def _is_an_invite_that_left(mail):
 
 
 _UNDECIDED = ("review", "expired")
-_MAY_BE_OFFERED = (*_UNDECIDED, "booked", "offered")
+# A change of rubric can have a middling applicant invited, who then lets that lapse.
+_MAY_BE_OFFERED = (*_UNDECIDED, "lapsed", "booked", "offered")
 _PLOTS = [
     (23, Story.books),
     (5, Story.is_declined),
