@@ -46,31 +46,37 @@ def batch(pdfs: Sequence[bytes]) -> Iterator[Figure]:
 
 
 def throughput(_: Sequence[bytes]) -> Iterator[Figure]:
-    """Three rounds in turn on one Temporal server. Each side's median counts."""
-    with rig() as one, ExitStack() as stack:
-        temporal = one.site.temporal
+    """Three rounds in turn: Shortlist, a bare workflow, and the limit. Each one's median counts."""
+    launch_hollow = partial(processes.fresh, program=("-m", "benchmarks.hollow"))
+    with rig() as ours, rig(launch_hollow) as hollow, ExitStack() as stack:
+        temporal = ours.site.temporal
         worker = subprocess.Popen([sys.executable, "-m", "benchmarks.bare", temporal.address])
         stack.callback(worker.wait)
         stack.callback(worker.kill)
         steps = 5  # Fixed, so that the figure stays comparable when our own count changes.
         run(bare.runs_a_second(temporal.client, 4, steps))
-        api, our_worker, *_ = one.processes()
-        server, bare_worker = psutil.Process(temporal.process.pid), psutil.Process(worker.pid)
-        our_cpu = Cpu(Temporal=server, worker=our_worker, API=api)
-        their_cpu = Cpu(Temporal=server, worker=bare_worker)
-        ours, theirs = [], []
+        our_cpu, hollow_cpu = ours.cpu(), hollow.cpu()
+        bare_cpu = Cpu(
+            Temporal=psutil.Process(temporal.process.pid), worker=psutil.Process(worker.pid)
+        )
+        rates, floors, limits = [], [], []
         for _ in range(3):
             with our_cpu.spent_on(BATCH):
-                ours.append(BATCH / one.invite([people.cv(20)] * BATCH))
-            one.wait_until_idle()
-            with their_cpu.spent_on(BATCH):
-                theirs.append(run(bare.runs_a_second(temporal.client, BATCH, steps)))
-    rate, limit = statistics.median(ours), statistics.median(theirs)
-    detail = (
-        f"{rate:.1f} against {limit:.1f} a second; against {steps} empty activities; "
-        f"CPU ms for each: {our_cpu} against {their_cpu}"
-    )
-    yield Figure("Applicants a second, share of bare Temporal", rate / limit, 0.65, detail, True)
+                rates.append(BATCH / ours.invite([people.cv(20)] * BATCH))
+            ours.wait_until_idle()
+            with bare_cpu.spent_on(BATCH):
+                floors.append(run(bare.runs_a_second(temporal.client, BATCH, steps)))
+            with hollow_cpu.spent_on(BATCH):
+                limits.append(BATCH / hollow.invite([people.cv(20)] * BATCH))
+            hollow.wait_until_quiet()
+    floor = statistics.median(floors)
+    for what, each, cpu in [
+        ("Applicants a second, share of bare Temporal", rates, our_cpu),
+        ("The same with no logic in the activities", limits, hollow_cpu),
+    ]:
+        rate = statistics.median(each)
+        detail = f"{rate:.1f} against {floor:.1f} a second; CPU ms: {cpu} against {bare_cpu}"
+        yield Figure(what, rate / floor, 0.65, detail, at_least=True)
 
 
 def growth(_: Sequence[bytes]) -> Iterator[Figure]:

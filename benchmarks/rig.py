@@ -13,6 +13,7 @@ from pathlib import Path
 import httpx2
 import psutil
 
+from benchmarks.cpu import Cpu
 from shortlist.hiring.admin.status import status
 from tests.support import people, processes
 from tests.support.mailbox import Mailbox
@@ -70,6 +71,9 @@ class Rig:
             return not (now.undelivered_events or now.awaiting_send or "screening" in now.stages)
 
         until(is_idle, PATIENCE, pause=1)
+        self.wait_until_quiet()
+
+    def wait_until_quiet(self) -> None:
         busy = [*self.processes(), psutil.Process(self.site.temporal.process.pid)]
         until(lambda: max(process.cpu_percent(0.3) for process in busy) < 15, PATIENCE)
 
@@ -84,6 +88,10 @@ class Rig:
         """The API, the worker, and the worker's CV readers."""
         worker = psutil.Process(self.site.worker_process.pid)
         return [psutil.Process(self.api.pid), worker, *worker.children()]
+
+    def cpu(self) -> Cpu:
+        api, worker, *_ = self.processes()
+        return Cpu(Temporal=psutil.Process(self.site.temporal.process.pid), worker=worker, API=api)
 
     def _is_up(self) -> bool:
         with suppress(httpx2.TransportError):
