@@ -20,7 +20,8 @@ from tests.support.site import ok
 from tests.support.temporal import run
 from tests.support.visitor import Visitor
 from tests.support.waiting import until
-from tests.upgrades.test_upgrades import RELEASES, restore
+from tests.upgrades.record import RECORDED
+from tests.upgrades.test_upgrades import restore
 
 
 @pytest.fixture
@@ -189,7 +190,7 @@ def test_nothing_is_migrated_without_a_backup_and_that_backup_expires(earlier, f
 @pytest.mark.ci
 @pytest.mark.both_engines
 def test_the_backup_before_an_upgrade_has_the_old_schema_and_every_row(tmp_path, database_url):
-    restore(RELEASES[0], tmp_path, database_url)
+    restore(RECORDED / "0.1.0", tmp_path, database_url)
     settings = Settings(data_dir=tmp_path / "data", database_url=database_url)
 
     def rows_of(database):

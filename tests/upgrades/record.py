@@ -242,6 +242,8 @@ def save_data(site, applications, folder):
         "mails",
         "verdicts",
         "booking",
+        "offers",
+        "tags",
     )
     expected = {
         "applications": [{key: one[key] for key in kept} for one in site.everyone()],

@@ -33,7 +33,11 @@ from tests.support.waiting import until
 from tests.upgrades.old_runs import start_old_runs, wait_until_replaced
 from tests.upgrades.record import LATEST_HISTORIES, OPENAPI, RECORDED, SECRET_KEY, openapi
 
-RELEASES = sorted(RECORDED.iterdir())
+RELEASES = [
+    pytest.param(folder, id=folder.name, marks=[] if "dev" in folder.name else pytest.mark.ci)
+    for folder in sorted(RECORDED.iterdir())
+]
+MAIL_AFTER_THE_WINDOW = {"inviting": "invite", "declining": "decline", "offering": "offer"}
 HISTORIES = sorted(LATEST_HISTORIES.glob("hiring/*.json.gz"))
 
 
@@ -117,9 +121,8 @@ def restore(release, folder, database_url, change=""):
 
 
 @pytest.mark.both_engines
-@pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
+@pytest.mark.parametrize("release", RELEASES)
 @pytest.mark.long
-@pytest.mark.ci
 def test_a_stored_database_opens_whole_and_its_applications_and_links_go_on(
     release, tmp_path, make_site, database_url, own_temporal
 ):
@@ -155,14 +158,16 @@ def test_a_stored_database_opens_whole_and_its_applications_and_links_go_on(
             .where(col(ApplicationRow.undo_until) > tx.now)
             .values(undo_until=tx.now)
         )
-    old_runs = start_old_runs(site.database, own_temporal, SUBJECTS)
+        is_outdated = installation.row(tx).workflow_version < WORKFLOW_VERSION
+    # The runs of a release with today's workflows replay instead, as its histories show.
+    old_runs = start_old_runs(site.database, own_temporal, SUBJECTS) if is_outdated else {}
     # Releases up to 0.2.0 had no offers.
     assert {one["stage"] for one in expected["applications"]} >= set(Stage) - set(WITH_AN_OFFER)
     site.start_worker()
     wait_until_replaced(own_temporal, old_runs)
 
     for one in expected["applications"]:
-        if mail := {"inviting": "invite", "declining": "decline"}.get(one["stage"]):
+        if mail := MAIL_AFTER_THE_WINDOW.get(one["stage"]):
             site.mail(one["id"], mail)
         elif one["stage"] == "screening":
             assert site.until(one["id"], lambda now: now["total"])["total"] == 18
