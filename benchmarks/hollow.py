@@ -1,8 +1,8 @@
 """`shortlist`, with a worker whose activities keep their I/O and lose all their logic.
 
-It is the limit for throughput. An applicant still takes the real upload, relay and workflow, one
-call to the model and two mails. Each write that makes a repeated step harmless changes one column,
-and there is no other query, no rule, no masking and no template.
+It shows the limit for speed. An applicant still takes the real upload, relay and workflow, one call
+to the model and two mails. Each write that makes a repeated step harmless changes one column. There
+is no other query, no CV is read or masked, and no mail is written.
 """
 
 from collections import defaultdict
@@ -58,8 +58,9 @@ async def check_application(self, id: str) -> ApplicationState:
 @activity.defn
 @slow(a_model_call)
 async def score_cv(self, id: str) -> ApplicationState:
-    await self._do(_write, id)
-    await scorer.score(self._model, _REQUEST)
+    async with self.calls:
+        await self._database.do_first(lambda tx: _write(tx, id))
+        await scorer.score(self._model, _REQUEST)
     await self._do(_write, id)
     return _after(id, "score")
 

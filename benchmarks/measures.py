@@ -30,6 +30,7 @@ from tests.support.waiting import until
 
 BATCH = 150
 CROWD = 10_000
+_HOLLOW = partial(processes.fresh, program=("-m", "benchmarks.hollow"))
 # A word that matches no name has every name read, so the last two are the hard cases for a crowd.
 _SEARCHES = (
     ("a name", "ada", "Ada Number"),
@@ -40,15 +41,18 @@ _SEARCHES = (
 
 def batch(pdfs: Sequence[bytes]) -> Iterator[Figure]:
     floor = BATCH * 2 / 8
-    taken, busy = _batch(pdfs)
-    detail = f"{taken:.1f} s against {floor} s; cores {busy:.0f}% busy; {len(pdfs)} different PDFs"
-    yield Figure("150 PDFs and a 2 s model, times the floor", taken / floor, 1.06, detail)
+    for what, launch in [
+        (f"150 PDFs ({len(pdfs)} different) and a 2 s model, times the floor", processes.fresh),
+        ("The same with no logic in the activities", _HOLLOW),
+    ]:
+        taken, busy = time_a_batch(pdfs, launch)
+        detail = f"{taken:.1f} s against {floor} s; cores {busy:.0f}% busy"
+        yield Figure(what, taken / floor, 1.06, detail)
 
 
 def throughput(_: Sequence[bytes]) -> Iterator[Figure]:
     """Three rounds in turn: Shortlist, a bare workflow, and the limit. Each one's median counts."""
-    launch_hollow = partial(processes.fresh, program=("-m", "benchmarks.hollow"))
-    with rig() as ours, rig(launch_hollow) as hollow, ExitStack() as stack:
+    with rig() as ours, rig(_HOLLOW) as hollow, ExitStack() as stack:
         temporal = ours.site.temporal
         worker = subprocess.Popen([sys.executable, "-m", "benchmarks.bare", temporal.address])
         stack.callback(worker.wait)
@@ -185,7 +189,7 @@ def recovery(_: Sequence[bytes]) -> Iterator[Figure]:
     yield Figure("Seconds from a restart until every invite settles", taken, 30)
 
 
-def _batch(
+def time_a_batch(
     pdfs: Sequence[bytes], launch: Callable[..., object] = processes.fresh
 ) -> tuple[float, float]:
     """The seconds that it took, and how busy the machine's cores were meanwhile, in percent."""

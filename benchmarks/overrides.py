@@ -1,20 +1,29 @@
-"""Whether each departure from a library's own behaviour pays, in processor time."""
+"""Whether each departure from a library's own behaviour pays."""
 
 import gc
 import statistics
 import time
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 import server.worker.hiring  # noqa: F401  What a worker has loaded is what a collection must walk.
+from benchmarks.measures import time_a_batch
+from benchmarks.reading import two_page_cv
 from shortlist.engine.store.sqlite import SqliteTx
 from shortlist.engine.store.transaction import Tx
-from tests.support import people
+from tests.support import people, processes
 from tests.support.desk import Desk
 
 ROUNDS = 15
+WITHOUT_PRIORITY = """
+from cli.main import main
+from shortlist.engine.store.database import Database
+Database.do_first = Database.do
+main()
+"""
 
 
 def milliseconds(work):
@@ -48,6 +57,9 @@ def main():
             gc.unfreeze()
     report("SqliteTx.get, for one applicant's activities", own, plain)
     report("gc.freeze, for one full collection", frozen, thawed)
+    launches = processes.fresh, partial(processes.fresh, program=("-c", WITHOUT_PRIORITY))
+    first, in_turn = ([1000 * time_a_batch([two_page_cv()], one)[0]] for one in launches)
+    report("do_first, for a batch", first, in_turn)
 
 
 if __name__ == "__main__":
