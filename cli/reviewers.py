@@ -123,6 +123,9 @@ def token(
     read_only: Annotated[
         bool, typer.Option("--read-only", help="The named token can change nothing.")
     ] = False,
+    assistant: Annotated[
+        bool, typer.Option("--assistant", help="The named token opens only /mcp.")
+    ] = False,
     revoke: Annotated[
         str | None, typer.Option(metavar="NAME", help="End this named token, and no other.")
     ] = None,
@@ -131,10 +134,10 @@ def token(
     """Make, list or revoke named tokens. With no option, replace their own and sign them out."""
     if (name is not None) + (revoke is not None) + list_ > 1:
         raise Refused("Give only one of --name, --revoke and --list.")
-    if read_only and name is None:
-        raise Refused("Only a named token can be read-only. Add --name NAME.")
+    if (read_only or assistant) and name is None:
+        raise Refused("Only a named token can be read-only or an assistant's. Add --name NAME.")
     if name is not None:
-        _make_token(email, name, read_only, as_json)
+        _make_token(email, name, read_only, assistant, as_json)
     elif revoke is not None:
         _revoke_token(email, revoke, as_json)
     elif list_:
@@ -155,12 +158,15 @@ def remove(email: str) -> None:
     say(" ".join([f"Removed {reviewer.name}.", *more]))
 
 
-def _make_token(email: str, name: str, read_only: bool, as_json: bool) -> None:
+def _make_token(email: str, name: str, read_only: bool, assistant: bool, as_json: bool) -> None:
     with wiring.writing() as tx:
         reviewer = reviewers.by_address(tx, email)
-        token = tokens.make(tx, reviewer.id, name, read_only=read_only)
+        token = tokens.make(tx, reviewer.id, name, read_only=read_only, assistant=assistant)
     if as_json:
         say_json({"name": name.strip(), "read_only": read_only, "token": token})
+    elif assistant:
+        say(f"This token opens only /mcp, for {reviewer.name}. It is shown only now:")
+        say(token)
     else:
         what = "reads what {} may read" if read_only else "can do all that {} can"
         say(f"This token {what.format(reviewer.name)}. It is shown only now:")

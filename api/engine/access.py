@@ -20,6 +20,7 @@ from shortlist.engine.language.messages import Translatable, translatable
 from shortlist.engine.reviewers import Holder, Reviewer
 from shortlist.engine.setup import stored
 from shortlist.engine.store.database import Database
+from shortlist.engine.tokens import ASSISTANT_PREFIX
 
 READS = ("GET", "HEAD")
 _HOUR = 3600
@@ -61,10 +62,15 @@ def let_in(request: Request, whole: Database, reviewer: Reviewer) -> Reviewer:
 
 
 def _token_holder(
-    store: WholeStore, bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(_BEARER)]
+    request: Request,
+    store: WholeStore,
+    bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(_BEARER)],
 ) -> Holder | None:
     if bearer is None:
         return None
+    # Elsewhere nothing is masked, and no change waits for a person to confirm it.
+    if bearer.credentials.startswith(ASSISTANT_PREFIX) and own_path(request) != "/mcp":
+        raise Forbidden("This is an assistant's token, which opens only /mcp.")
     with store.read() as tx:
         return reviewers.by_token(tx, bearer.credentials)
 

@@ -37,7 +37,7 @@ def token(
         if name is not None and revoke:
             tx.delete(tokens.named(tx, user.id, name))
         elif name is not None:
-            secret = tokens.make(tx, user.id, name, read_only=read_only)
+            secret = tokens.make(tx, user.id, name, read_only=read_only, assistant=True)
     if name is None:
         rows = [(t.name, "yes" if t.read_only else "no", instant(t.made_at)) for t in found]
         table(["Name", "Read-only", "Made"], rows)

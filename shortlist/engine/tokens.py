@@ -12,6 +12,9 @@ from shortlist.engine.store.columns import random_id
 from shortlist.engine.store.transaction import Tx, add_if_new
 from shortlist.engine.text import Name, checked
 
+# The stored hash covers the prefix, so it cannot be cut off. No other token has a dot.
+ASSISTANT_PREFIX = "sl_mcp."
+
 
 class ApiToken(SQLModel, table=True):
     __tablename__ = "api_token"
@@ -25,13 +28,13 @@ class ApiToken(SQLModel, table=True):
     made_at: datetime
 
 
-def new_secret() -> str:
-    return f"sl_{secrets.token_urlsafe(32)}"
+def new_secret(prefix: str = "sl_") -> str:
+    return prefix + secrets.token_urlsafe(32)
 
 
-def make(tx: Tx, reviewer_id: str, name: str, *, read_only: bool) -> str:
-    """Returns the token, which is stored only as a hash."""
-    secret = new_secret()
+def make(tx: Tx, reviewer_id: str, name: str, *, read_only: bool, assistant: bool = False) -> str:
+    """Returns the token, which is stored only as a hash. An assistant's opens only `/mcp`."""
+    secret = new_secret(ASSISTANT_PREFIX) if assistant else new_secret()
     token = ApiToken(
         reviewer_id=reviewer_id,
         name=checked(Name, "token_name", name),

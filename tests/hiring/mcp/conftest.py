@@ -20,7 +20,9 @@ def connect(desk, rita):
     with ExitStack() as stack:
 
         def one(person=desk.reviewer, read_only=False, **options):
-            token = desk.do(tokens.make, person.id, next(names), read_only=read_only)
+            token = desk.do(
+                tokens.make, person.id, next(names), read_only=read_only, assistant=True
+            )
             url = desk.database.settings.public_url
             assistant = stack.enter_context(over_http(url, token, shared_app(), **options))
             assistant.token = token

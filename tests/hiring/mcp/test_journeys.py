@@ -25,7 +25,7 @@ def test_an_invite_goes_only_after_confirm_in_a_browser(make_site, chromium, tra
     for id in ids:
         site.at(id, "review")
     with site.database.write() as tx:
-        token = tokens.make(tx, site.reviewer.id, "Assistant", read_only=False)
+        token = tokens.make(tx, site.reviewer.id, "Assistant", read_only=False, assistant=True)
 
     with over_http(site.url, token) if transport == "http" else over_stdio(site, "mcp") as client:
         client.tools()

@@ -92,7 +92,8 @@ def test_several_proposals_wait_and_each_goes_only_on_its_own_confirm(desk, rita
 def test_no_token_other_person_or_late_tap_confirms(desk, rita, connect):
     id, assistant = desk.apply(), connect()
     link = propose(assistant, refs(assistant)[0])
-    page, bearer = rita.open(link), {"Authorization": f"Bearer {assistant.token}"}
+    token = desk.do(tokens.make, desk.reviewer.id, "Script", read_only=False)
+    page, bearer = rita.open(link), {"Authorization": f"Bearer {token}"}
     api, stranger = page.path.replace("/app/ask", "/api/v1/conversations"), Visitor(desk.database)
 
     assert stranger.http.post(f"{api}/turns/1/confirm", headers=bearer).status_code == 403
@@ -256,6 +257,23 @@ def test_it_takes_a_token_that_is_in_force_and_neither_a_cookie_nor_another_site
     assert too_large.status_code == 413
     desk.do(tokens.revoke_all, desk.reviewer.id)
     assert status(**bearer) == 401
+
+
+def test_an_assistant_cannot_take_its_token_to_the_api(desk, rita, connect):
+    id, token = desk.apply(), connect().token
+    path, verdict = f"/api/v1/applications/{id}", {"decision": "decline"}
+    verdict["revision"] = desk.get(id).revision
+
+    def statuses(secret):
+        headers = {"Authorization": f"Bearer {secret}"}
+        read = rita.http.get(path, headers=headers)
+        decided = rita.http.post(f"{path}/verdict", json=verdict, headers=headers)
+        return read.status_code, decided.status_code
+
+    assert statuses(token) == (403, 403)
+    assert statuses(token.replace(tokens.ASSISTANT_PREFIX, "sl_")) == (401, 401)
+    assert desk.get(id).stage == "review"
+    assert statuses(desk.do(tokens.make, desk.reviewer.id, "Script", read_only=False)) == (200, 202)
 
 
 def test_an_interviewer_is_told_nothing_of_an_offers_terms(desk, connect):

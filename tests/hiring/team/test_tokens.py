@@ -126,3 +126,6 @@ def test_the_command_makes_lists_and_revokes(make_site):
     assert token("--revoke", "Prometheus").returncode == 0
     assert site.api.get("/status", headers=as_it).status_code == 401
     assert site.api.get("/status").status_code == 200
+    assistants = token("--name", "Assistant", "--assistant").stdout.split()[-1]
+    refused = site.api.get("/status", headers={"Authorization": f"Bearer {assistants}"})
+    assert refused.status_code == 403 and "only /mcp" in refused.text
