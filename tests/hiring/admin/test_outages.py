@@ -65,7 +65,8 @@ def test_after_an_outage_longer_than_any_budget_everyone_hears_once_by_itself(de
 
     for provider in (MODEL, MAIL):
         gaps = [later - earlier for earlier, later in pairwise(tries(desk, provider))]
-        assert max(gaps) == MINUTE and len(gaps) < 20 + 10
+        # The pause is a sixth of the outage so far, so it is a minute from the sixth minute on.
+        assert gaps == sorted(gaps) and gaps[-13:] == [MINUTE] * 13 and len(gaps) < 40
     answer(desk, None)
     desk.wait("1m")
     assert [(desk.get(id).total, desk.kinds(id)) for id in ids] == [(15, ["receipt"])] * 4
@@ -79,7 +80,7 @@ def test_the_end_of_a_short_outage_is_noticed_soon(desk):
     desk.wait("35s")
 
     answer(desk, None)
-    desk.wait("15s")
+    desk.wait("8s")
 
     assert (desk.get(id).total, desk.kinds(id)) == (15, ["receipt"])
 
@@ -89,7 +90,7 @@ def test_a_probe_whose_worker_died_is_soon_followed_by_another(desk):
     desk.now += timedelta(seconds=1)
     assert [desk.do(outages.take_turn, MAIL) for _ in range(2)] == [True, False]
 
-    desk.now += timedelta(seconds=16)
+    desk.now += timedelta(seconds=8)
 
     assert desk.do(outages.take_turn, MAIL)
 
