@@ -1,9 +1,14 @@
 """Describes a failed call to a provider: its kind, and who is at fault."""
 
-from datetime import timedelta
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from email.utils import parsedate_to_datetime
 from enum import Enum, StrEnum, auto
 
 LONGEST_BACKOFF = timedelta(minutes=15)
+_LONGEST_RETRY_AFTER = timedelta(days=1)
 
 
 class Kind(StrEnum):
@@ -50,3 +55,17 @@ class Failure(Exception):
 
 def backoff(first: timedelta, failures: int) -> timedelta:
     return min(first * int(3 ** min(failures - 1, 12)), LONGEST_BACKOFF)
+
+
+def retry_after(headers: Mapping[str, str]) -> timedelta | None:
+    """The pause that an HTTP reply asks for, as a length or a date, up to a day."""
+    asked = headers.get("retry-after", "")
+    with suppress(ValueError, TypeError):
+        if milliseconds := headers.get("retry-after-ms"):
+            seconds = float(milliseconds) / 1000
+        elif re.fullmatch(r"[\d.]+", asked):
+            seconds = float(asked)
+        else:
+            seconds = (parsedate_to_datetime(asked) - datetime.now(UTC)).total_seconds()
+        return timedelta(seconds=min(max(seconds, 0), _LONGEST_RETRY_AFTER.total_seconds()))
+    return None

@@ -138,10 +138,27 @@ async def test_whose_failure_it_is(chat_server, call, answer, kind, blame):
     assert "Ada" not in failure.reason + failure.code
 
 
-async def test_a_pause_that_the_server_asks_for_is_passed_on(chat_server, call):
-    chat_server.script.append(error(429, headers={"retry-after": "3600"}))
+@pytest.mark.parametrize(
+    ("asked", "pause"),
+    [
+        ("3600", timedelta(hours=1)),
+        ("1.5", timedelta(seconds=1.5)),
+        ("9" * 12, timedelta(days=1)),
+        ("Fri, 01 Jan 2100 00:00:00 GMT", timedelta(days=1)),
+        ("Sat, 01 Jan 2000 00:00:00 GMT", timedelta(0)),
+        ("soon", None),
+    ],
+)
+async def test_a_pause_that_the_server_asks_for_is_passed_on(chat_server, call, asked, pause):
+    chat_server.script.append(error(429, headers={"retry-after": asked}))
 
-    assert (await call(REQUEST.prompt)).failure.retry_after == timedelta(hours=1)
+    assert (await call(REQUEST.prompt)).failure.retry_after == pause
+
+
+async def test_a_pause_in_milliseconds_comes_before_one_in_seconds(chat_server, call):
+    chat_server.script.append(error(429, headers={"retry-after": "2", "retry-after-ms": "1200"}))
+
+    assert (await call(REQUEST.prompt)).failure.retry_after == timedelta(seconds=1.2)
 
 
 async def test_parameters_that_a_reasoning_model_refuses_are_left_out_from_then_on(

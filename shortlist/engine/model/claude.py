@@ -7,7 +7,7 @@ from typing import Any, get_args
 from anthropic import APIError, APIStatusError, AsyncAnthropic, types
 
 from shortlist.engine.errors import Refused
-from shortlist.engine.failures import Blame, Failure, Kind
+from shortlist.engine.failures import Blame, Failure, Kind, retry_after
 from shortlist.engine.model import failures
 from shortlist.engine.model.interface import (
     Message,
@@ -156,7 +156,7 @@ def _without_bounds(schema: Any) -> Any:
 def _failure_of(error: Exception) -> Failure:
     if not isinstance(error, APIStatusError):
         return failures.no_answer(error) if isinstance(error, APIError) else failures.not_a_reply()
-    (kind, blame, reason), pause = _meaning(error), failures.retry_after(error.response.headers)
+    (kind, blame, reason), pause = _meaning(error), retry_after(error.response.headers)
     code = " ".join(filter(None, [str(error.status_code), error.error_code or error.type]))
     return Failure(kind, reason, pause, blame=blame, code=code, request_id=error.request_id)
 

@@ -1,7 +1,5 @@
 """What a failed request to a model means, as far as every provider agrees."""
 
-from collections.abc import Mapping
-from contextlib import suppress
 from datetime import timedelta
 
 from httpx2 import ConnectTimeout, Timeout, TimeoutException
@@ -41,10 +39,3 @@ def meaning_of(status: int) -> tuple[Kind, Blame, str]:
         return Kind.PASSING, blame, f"The model's service was busy or down (HTTP {status})."
     blame = Blame.ITEM if status == 413 else Blame.UNCLEAR
     return Kind.PERMANENT, blame, f"The model's service rejected the request (HTTP {status})."
-
-
-def retry_after(headers: Mapping[str, str]) -> timedelta | None:
-    for header, unit in (("retry-after-ms", 0.001), ("retry-after", 1)):
-        with suppress(KeyError, ValueError, OverflowError):
-            return timedelta(seconds=float(headers[header]) * unit)
-    return None

@@ -11,7 +11,7 @@ from openai import APIError, APIStatusError, AsyncOpenAI, DefaultAsyncHttpxClien
 from openai.types.chat import ChatCompletion
 
 from shortlist.engine.errors import Refused
-from shortlist.engine.failures import Blame, Failure, Kind
+from shortlist.engine.failures import Blame, Failure, Kind, retry_after
 from shortlist.engine.installation import scorer_name
 from shortlist.engine.model import cut_prompts, failures
 from shortlist.engine.model.interface import (
@@ -235,10 +235,7 @@ def _failure_of(error: Exception) -> Failure:
     kind, blame, reason = _meaning(error.status_code, _said(error))
     # A server's own code can be any text, even a piece of the prompt.
     named = error.code if re.fullmatch("[a-z_]{1,40}", error.code or "") else ""
-    code, pause = (
-        f"{error.status_code} {named}".strip(),
-        failures.retry_after(error.response.headers),
-    )
+    code, pause = f"{error.status_code} {named}".strip(), retry_after(error.response.headers)
     return Failure(kind, reason, pause, blame=blame, code=code, request_id=error.request_id)
 
 

@@ -4,14 +4,12 @@ import errno
 import socket
 import ssl
 from collections.abc import Iterator
-from datetime import UTC, datetime, timedelta
-from email.utils import parsedate_to_datetime
+from datetime import timedelta
 
 import httpx2
 
-from shortlist.engine.failures import Failure, Kind
+from shortlist.engine.failures import Failure, Kind, retry_after
 
-_LONGEST_WAIT = timedelta(days=1)
 BOT_CHECK = "The site answers with a check for bots, which Shortlist does not work around."
 _BOT_CHECK_HEADERS = ("cf-mitigated", "x-amzn-waf-action")  # Cloudflare's and Amazon's.
 
@@ -51,7 +49,7 @@ def from_status(response: httpx2.Response) -> Failure:
         return BotCheck()
     if status in (404, 410):
         return Gone(status)
-    wait = retry_after(response.headers.get("Retry-After", ""))
+    wait = retry_after(response.headers)
     if status == 429:
         return TooMany(wait)
     if status >= 500 or status == 408 or wait:
@@ -88,13 +86,3 @@ def _has_no_network(error: BaseException) -> bool:
     if isinstance(error, BaseExceptionGroup):
         return all(map(_has_no_network, error.exceptions))
     return isinstance(error, OSError) and error.errno in (errno.ENETUNREACH, errno.ENETDOWN)
-
-
-def retry_after(header: str) -> timedelta | None:
-    try:
-        if header.isdecimal():
-            return timedelta(seconds=min(int(header), _LONGEST_WAIT.total_seconds()))
-        wait = parsedate_to_datetime(header) - datetime.now(UTC)
-    except (ValueError, TypeError):
-        return None
-    return min(max(wait, timedelta()), _LONGEST_WAIT)

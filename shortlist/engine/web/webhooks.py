@@ -7,8 +7,7 @@ from importlib.metadata import version
 import httpx2
 from standardwebhooks import Webhook
 
-from shortlist.engine.failures import Blame, Failure, Kind
-from shortlist.engine.web.failures import retry_after
+from shortlist.engine.failures import Blame, Failure, Kind, retry_after
 
 _RECEIVER = "Only events wait: the receiver at SHORTLIST_EVENTS_URL"
 _IS_DOWN = (408, 429, 502, 503, 504)
@@ -52,7 +51,7 @@ def _down(what: str, code: str, wait: timedelta | None = None) -> Failure:
 def _refusal(response: httpx2.Response) -> Failure:
     status, code = response.status_code, str(response.status_code)
     if status in _IS_DOWN:
-        wait = retry_after(response.headers.get("Retry-After", ""))
+        wait = retry_after(response.headers)
         return _down("is not taking events", code, wait)
     if status in (401, 403):
         reason = f"{_RECEIVER} refuses events. Check that it has SHORTLIST_EVENTS_SECRET."

@@ -8,10 +8,9 @@ from mimetypes import guess_type
 
 from pydantic import BaseModel, ValidationError
 
-from shortlist.engine.failures import Failure, Kind
+from shortlist.engine.failures import Failure, Kind, retry_after
 from shortlist.engine.mail import composing
 from shortlist.engine.text import scrubbed
-from shortlist.engine.web.failures import retry_after
 from shortlist.seeking.documents.packet import Attachment, File, Packet
 from shortlist.seeking.pursuits.submitting import NotOpen, Rejected, Submission
 from shortlist.seeking.web.fetcher import Fetcher
@@ -79,7 +78,7 @@ def as_mail(
 
 
 def _refusal(status: int, headers: Mapping[str, str], said: _Said, packet: Packet) -> Failure:
-    wait = retry_after(headers.get("Retry-After", ""))
+    wait = retry_after(headers)
     if status == 429:
         return Failure(Kind.PUT_OFF, "The employer's site asked for a later try (429).", wait)
     if status in (408, 503):
