@@ -36,7 +36,10 @@ _STATUSES = {
     Forbidden: 403,
     Refused: 400,
 }
-_FOR_PROGRAMS = ("api", "webhooks", "healthz", "readyz", "metrics", "openapi.json", "jobs.json")
+_FOR_PROGRAMS = (
+    *("api", "mcp", "webhooks"),
+    *("healthz", "readyz", "metrics", "openapi.json", "jobs.json"),
+)
 
 
 class Problem(BaseModel):

@@ -254,7 +254,8 @@ def test_it_takes_a_token_that_is_in_force_and_neither_a_cookie_nor_another_site
     assert (status(**bearer), status(), status(**bearer, Origin="http://x.test")) == (200, 401, 403)
     assert rita.http.get("/mcp", headers=bearer, follow_redirects=False).status_code == 405
     too_large = rita.http.post("/mcp", json=ping | {"params": "x" * 2**21}, headers=bearer)
-    assert too_large.status_code == 413
+    assert (too_large.status_code, too_large.json()["status"]) == (413, 413)
+    assert rita.http.post("/mcp", json=ping).json()["detail"] == "Send a token."
     desk.do(tokens.revoke_all, desk.reviewer.id)
     assert status(**bearer) == 401
 
