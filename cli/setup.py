@@ -93,7 +93,10 @@ def _show(planned: Plan, owner: Person | None) -> None:
     lines = [step.says for step in planned.steps]
     if owner:
         lines.append(f"Add {owner.email} as an owner if they are new, and make a sign-in link.")
-    say("This will:" if planned.steps else "Everything is in place." + " This will:" * bool(owner))
+    if not planned.steps:
+        say("Everything is in place.")
+    if lines:
+        say("This will:")
     for line in lines:
         say(f"  - {line}")
     for note in planned.notes:

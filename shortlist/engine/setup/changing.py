@@ -73,7 +73,7 @@ class Server(BaseModel):
         )
 
     def url(self, name: ServerSetting) -> str:
-        scheme = name.removesuffix("_url") + "s" * (self.tls == "implicit")
+        scheme = name.removesuffix("_url") + ("s" if self.tls == "implicit" else "")
         login = f"{quote(self.user, safe='')}@" if self.user else ""
         path = f"/{quote(self.folder, safe='')}" if self.folder else ""
         return f"{scheme}://{login}{self.host}:{self.port}{path}"

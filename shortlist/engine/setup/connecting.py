@@ -44,7 +44,7 @@ def secret_of(tx: Tx, grant: Grant | None) -> str | None:
 
 
 def begin(tx: Tx, reviewer_id: str, typed: App, account: Account, *, based_on: str) -> str:
-    """Returns the provider's page. The account that is in use stays so until she comes back."""
+    """Returns the provider's page. The account that is in use stays so until they come back."""
     app, address = _checked(tx, typed), account.address
     for name in account.servers(providers.KNOWN[app.provider], address):
         changing.require_free(tx, name)
@@ -102,7 +102,7 @@ def finish(database: Database, reviewer_id: str, state: str, code: str) -> Grant
 
 
 def _state_hash(reviewer_id: str, state: str) -> str:
-    """Only whoever began can finish, so a link cannot connect a stranger's account for her."""
+    """Only whoever began can finish, so a link cannot connect a stranger's account for them."""
     return hashed(f"{reviewer_id}/{state}")
 
 

@@ -93,7 +93,8 @@ async def _follow(records: _Records, record: str) -> tuple[list[str], int]:
     reached, lookups, terms = [], 0, record.split()
     while terms and lookups <= _MOST_LOOKUPS:
         term = terms.pop(0)
-        lookups += bool(_COSTS_A_LOOKUP.match(term))
+        if _COSTS_A_LOOKUP.match(term):
+            lookups += 1
         if found := _LEADS_ON.fullmatch(term):
             reached.append(found[1])
             terms += " ".join(await records.spf(found[1])).split()

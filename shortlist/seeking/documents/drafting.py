@@ -59,7 +59,7 @@ class DraftRequest:
 
     @property
     def prompt(self) -> Prompt:
-        wish = f"\n\nShe has read a draft, numbered D1 onwards, and asks this of you: {self.wish}"
+        wish = f"\n\nThe person has read a draft, numbered D1 onwards, and asks: {self.wish}"
         parts, first = [numbered("C", self.cv_lines), numbered("P", self.posting_lines)], 1
         for job in self.bullets:
             parts.append(numbered("B", job, first))
