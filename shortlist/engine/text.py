@@ -6,7 +6,6 @@ from itertools import filterfalse
 from typing import Annotated, Any
 
 from anyascii import anyascii
-from email_validator import EmailNotValidError, validate_email
 from pydantic import AfterValidator, BaseModel, StringConstraints, TypeAdapter, ValidationError
 
 from shortlist.engine.errors import Invalid, explain
@@ -82,6 +81,9 @@ def file_name(sent: str) -> str:
 
 
 def mail_address(value: str) -> str:
+    # Imported here, since it is slow to load and most commands meet no new address.
+    from email_validator import EmailNotValidError, validate_email
+
     typed = _APOSTROPHE.sub("'", value.strip())
     try:
         address = validate_email(typed, check_deliverability=False, test_environment=True)
@@ -101,6 +103,8 @@ def sendable(address: str) -> str:
     """For our own addresses, which stand in mail to everyone, whatever their server supports."""
     if address.isascii():
         return address
+    from email_validator import validate_email
+
     if plain := validate_email(address, check_deliverability=False).ascii_email:
         return plain
     raise ValueError("Use an address with only plain Latin letters before the @.")
