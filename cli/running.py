@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 _M_MMAP_THRESHOLD = -3
+_M_ARENA_MAX = -8
 
 Port = Annotated[int, typer.Option(min=1, max=65535)]
 Host = Annotated[str, typer.Option(help="The address to listen on. 0.0.0.0 is every interface.")]
@@ -79,6 +80,8 @@ def until_stopped(*parts: Coroutine[Any, Any, None]) -> None:
             for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
                 asyncio.get_running_loop().add_signal_handler(number, stop)
 
+    # glibc would give each thread a heap of its own, whose free space the others cannot use.
+    _set_malloc_option(_M_ARENA_MAX, 2)
     try:
         asyncio.run(run())
     except ExceptionGroup as failures:
@@ -93,14 +96,14 @@ async def run_api(database: Database, listener: socket.socket) -> None:
     # Imported here and below, so that the short commands start without them.
     from api.app import create_app
 
-    _hand_back_large_blocks()
+    # Left to itself, glibc keeps the memory of an upload for each thread that has handled one.
+    _set_malloc_option(_M_MMAP_THRESHOLD, 2**20)
     await serve_app(create_app(database), database.settings, listener)
 
 
-def _hand_back_large_blocks() -> None:
-    """Left to itself, glibc keeps the memory of an upload for each thread that has handled one."""
+def _set_malloc_option(option: int, value: int) -> None:
     if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
-        mallopt(_M_MMAP_THRESHOLD, 2**20)
+        mallopt(option, value)
 
 
 async def serve_app(app: Callable[..., Any], settings: Settings, listener: socket.socket) -> None:

@@ -15,7 +15,7 @@ from shortlist.engine.store.database import Database, Tx
 from shortlist.engine.subjects import Polled
 from shortlist.engine.web.addresses import web_address
 from shortlist.engine.web.client import Client
-from shortlist.hiring.calendars import busy, busy_cache
+from shortlist.hiring.calendars import busy_cache
 from shortlist.hiring.calendars.tables import Calendar, Interval
 
 MOST_SECONDS = 30
@@ -84,13 +84,16 @@ async def refresh(database: Database, host_id: str, seconds: float = MOST_SECOND
 async def _read(
     address: str, may_be_private: bool, host: Reviewer, now: datetime, seconds: float
 ) -> list[Interval]:
+    # Imported here, so that an installation with no calendar does not hold its libraries.
+    from shortlist.hiring.calendars.busy import busy_times
+
     try:
         async with (
             asyncio.timeout(seconds),
             Client("a host's busy times", browser=_BROWSER) as client,
         ):
             file = (await client.get(address, may_be_private=may_be_private)).body
-            parsing = _THREADS.submit(busy.busy_times, file, host.email, now)
+            parsing = _THREADS.submit(busy_times, file, host.email, now)
             return await asyncio.wrap_future(parsing)
     except TimeoutError:
         raise Failure(Kind.PASSING, "It took too long to read.") from None

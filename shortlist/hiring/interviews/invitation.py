@@ -2,8 +2,7 @@
 
 from datetime import datetime
 from email.utils import parseaddr
-
-from icalendar import Calendar, Event
+from typing import TYPE_CHECKING
 
 from shortlist.engine.language.messages import gettext, translated
 from shortlist.engine.mail.tables import Mail
@@ -12,6 +11,10 @@ from shortlist.hiring.applications.mail_kinds import details_of
 from shortlist.hiring.applications.tables import ApplicationRow
 from shortlist.hiring.interviews.tables import Booking
 from shortlist.hiring.roles.role_file import RoleFile
+
+# The library takes 3 MB, so it is loaded with the first invitation.
+if TYPE_CHECKING:
+    from icalendar import Event
 
 
 def invitation(
@@ -45,7 +48,9 @@ def _event(
     start: datetime | None,
     end: datetime | None,
     attendee: str,
-) -> Event:
+) -> "Event":
+    from icalendar import Event
+
     event = Event()
     event.add("uid", f"{id}@shortlist")
     event.add("sequence", sequence)
@@ -64,7 +69,9 @@ def _organiser(mail_from: str, attendee: str) -> str:
     return f"shortlist-calendar@{sender.rpartition('@')[2]}" if is_own else sender
 
 
-def _calendar(event: Event, *, cancelled: bool) -> tuple[str, bytes]:
+def _calendar(event: "Event", *, cancelled: bool) -> tuple[str, bytes]:
+    from icalendar import Calendar
+
     method = "CANCEL" if cancelled else "REQUEST"
     event.add("status", "CANCELLED" if cancelled else "CONFIRMED")
     calendar = Calendar()

@@ -53,10 +53,11 @@ def test_the_command_says_where_it_looked_for_the_database(make_site, tmp_path):
     assert f"no database in {tmp_path / 'elsewhere'}" in done.stderr
 
 
-def test_neither_library_is_loaded_by_a_server_that_does_not_use_it():
+def test_a_features_library_is_not_loaded_by_a_server_that_does_not_use_it():
     loads = (
         "import sys, api.app, api.seeking.app, cli.running, server.worker.hiring;"
-        "api.app.create_app(None); print({'mcp', 'standardwebhooks'} & set(sys.modules))"
+        "api.app.create_app(None);"
+        "print({'mcp', 'standardwebhooks', 'icalendar'} & set(sys.modules))"
     )
     done = subprocess.run(
         [sys.executable, "-c", loads], env=clean_environment(), capture_output=True
