@@ -114,8 +114,8 @@ def restore(release, folder, database_url, change=""):
             writing.execute(table.delete())
             for row in reading.execute(stored.tables[table.name].select()).mappings():
                 writing.execute(table.insert(), dict(row))
-            if table.autoincrement_column is not None and "id" in table.c:
-                next_id = f"pg_get_serial_sequence('{table.name}', 'id'), max(id)"
+            if (key := table.autoincrement_column) is not None:
+                next_id = f"pg_get_serial_sequence('{table.name}', '{key.name}'), max({key.name})"
                 writing.execute(text(f"SELECT setval({next_id}) FROM {table.name}"))
     source.dispose()
 
