@@ -183,9 +183,7 @@ def _hearing(evidence, person, shown, inbox):
     """What counts is what they got, whatever the ledger says."""
     got = {mail.kind for mail in inbox}
     owed = {_LAST_WORD.get(shown["stage"]), person.was_answered and "message"}
-    # An offer whose mail was lost is still on their own page, and their answer is confirmed.
-    has_heard = got & _ANSWERS or (person.answers and "withdrawal" in got)
-    if not (has_heard and (told := _first_told(evidence, shown))):
+    if not (got & _ANSWERS and (told := _first_told(evidence, shown))):
         yield NOT_TOLD, "never heard"
     elif (late := _uptime(evidence, _promised(shown), told)) > CATCHING_UP:
         yield NOT_TOLD, f"heard {late} late while every part was up"

@@ -173,7 +173,7 @@ class Story:
         raise GaveUp
 
     def _offer(self):
-        """Returns its id, once its mail has left."""
+        """Returns its id, once they have its mail. The reviewer resends one that was lost."""
         message = f"Offer {self.applicant.offers + 1} for llama keeper {self._number}"
         terms = {
             "message": message,
@@ -188,7 +188,16 @@ class Story:
             if (said := self._ask("POST", f"{self._path}/offer", json=body)).status_code != 409:
                 ok(said)
         self.applicant.offers += 1
-        return self._wait(lambda shown: shown["offers"][-1]["sent_at"])["offers"][-1]["id"]
+        self._wait(lambda shown: shown["offers"][-1]["sent_at"])
+        return self._wait(self._resend_the_offer_unless_it_came)["offers"][-1]["id"]
+
+    def _resend_the_offer_unless_it_came(self, shown):
+        *_, mail = (mail for mail in shown["mails"] if mail["kind"] == "offer")
+        got = self._mailbox.of(self.applicant.email, "offer")
+        has_come = any(mail["id"] in one.message["Message-ID"] for one in got)
+        if mail["status"] == "unknown" and not has_come:
+            self._ask("POST", f"/api/v1/mails/{mail['id']}/resend")
+        return has_come
 
     def _answer(self, offer_id, answer):
         """On their own page, with a second tap."""

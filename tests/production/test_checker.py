@@ -185,20 +185,6 @@ def test_mail_that_is_shown_as_unknown_breaks_no_promise_if_it_arrived_or_a_faul
     assert checker.check(evidence) == []
 
 
-@pytest.mark.parametrize("answers", [{"o1": "declined"}, {}])
-def test_someone_whose_offer_was_lost_has_heard_only_if_they_answered_it(answers):
-    evidence = a_decline_that_went_well()
-    shown = evidence.applications["a1b2c3"]
-    shown["stage"] = "withdrawn"
-    shown["mails"][1].update(kind="offer", status="unknown")
-    evidence.mails[1] = Mail(EMAIL, "withdrawal", "<m3@example.com>", NOON)
-    evidence.applicants[0].answers = answers
-
-    broken = {finding.rule for finding in checker.check(evidence)}
-
-    assert (checker.NOT_TOLD in broken) == (not answers)
-
-
 def test_lateness_while_a_part_was_down_breaks_no_promise():
     evidence = a_decline_that_went_well()
     sent_at(evidence, 3)
