@@ -63,9 +63,9 @@ class Database:
             yield tx
 
     @contextmanager
-    def write(self, *, first: bool = False) -> Iterator[Tx]:
+    def write(self) -> Iterator[Tx]:
         """Commits when the block ends, and rolls back if it raises. Do no other I/O inside."""
-        turn = self._writers.turn(first=first) if self.is_sqlite else nullcontext()
+        turn = self._writers.turn() if self.is_sqlite else nullcontext()
         with self._noting_failure(), turn, self._begin(self._writing) as tx:
             yield tx
             if tx.erased:
@@ -76,17 +76,18 @@ class Database:
 
     async def ask(self, view: Callable[Concatenate[Tx, P], T], *args: P.args, **kw: P.kwargs) -> T:
         """Reads from async code, off the loop that heartbeats."""
-        return await _in_thread(self.read, lambda tx: view(tx, *args, **kw))
+        return await to_thread.run_sync(_within, self.read, lambda tx: view(tx, *args, **kw))
 
     async def do(
         self, operation: Callable[Concatenate[Tx, P], T], *args: P.args, **kw: P.kwargs
     ) -> T:
         """Writes from async code, off the loop that heartbeats."""
-        return await _in_thread(self.write, lambda tx: operation(tx, *args, **kw))
+        work = partial(_within, self.write, lambda tx: operation(tx, *args, **kw))
+        return await (self._writers.in_order(work) if self.is_sqlite else to_thread.run_sync(work))
 
     async def do_first(self, operation: Callable[[Tx], T]) -> T:
         """As `do`, ahead of the writes that are waiting."""
-        return await _in_thread(partial(self.write, first=True), operation)
+        return await to_thread.run_sync(_within, self.write, operation)
 
     def empty_journal(self) -> bool:
         """Deleted bytes stay in SQLite's journal until it is truncated. False if it was in use."""
@@ -138,12 +139,9 @@ def database_url(settings: Settings) -> URL:
     raise Invalid({"SHORTLIST_DATABASE_URL": how})
 
 
-async def _in_thread(begin: Callable[[], AbstractContextManager[Tx]], work: Callable[[Tx], T]) -> T:
-    def run() -> T:
-        with begin() as tx:
-            return work(tx)
-
-    return await to_thread.run_sync(run)
+def _within(begin: Callable[[], AbstractContextManager[Tx]], work: Callable[[Tx], T]) -> T:
+    with begin() as tx:
+        return work(tx)
 
 
 LONGEST_FREEZE = "30s"

@@ -1,13 +1,16 @@
 """Sets up SQLite, and queues this process's writers."""
 
+import asyncio
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from contextvars import copy_context
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from sqlalchemy import (
     URL,
@@ -24,6 +27,8 @@ from sqlalchemy.exc import OperationalError
 
 from shortlist.engine import private
 from shortlist.engine.store.transaction import Tx
+
+T = TypeVar("T")
 
 PATIENCE = 30  # Seconds that a statement waits for another process.
 _PRAGMAS = (
@@ -58,13 +63,27 @@ class Writers:
     """This process's queue for the one writer. It is faster than SQLite's own sleep-and-retry."""
 
     def __init__(self) -> None:
-        self._queue, self._turn = threading.Lock(), threading.Lock()
+        self._next, self._turn = threading.Lock(), threading.Lock()
+        self._thread = ThreadPoolExecutor(1, "sqlite-writer")
 
     @contextmanager
-    def turn(self, *, first: bool = False) -> Iterator[None]:
-        """Only the head of the queue waits for the turn, so `first` is next or next but one."""
-        with nullcontext() if first else _held(self._queue), _held(self._turn):
+    def turn(self) -> Iterator[None]:
+        """Whoever waits holds `_next`, so the one who has just had a turn cannot take another."""
+        with ExitStack() as turn:
+            with _held(self._next):
+                turn.enter_context(_held(self._turn))
             yield
+
+    async def in_order(self, write: Callable[[], T]) -> T:
+        """One thread runs them all. A thread for each would spend its time on being woken."""
+        give_up = time.monotonic() + PATIENCE
+
+        def unless_too_late() -> T:
+            if time.monotonic() > give_up:
+                raise OperationalError(None, None, TimeoutError())
+            return write()
+
+        return await asyncio.wrap_future(self._thread.submit(copy_context().run, unless_too_late))
 
 
 def engine_for(url: URL) -> Engine:

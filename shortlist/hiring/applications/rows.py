@@ -73,7 +73,6 @@ def application_by_address(tx: Tx, slug: str, email: str) -> ApplicationRow | No
 
 
 def lock_application(tx: Tx, application_id: str) -> ApplicationRow:
-    tx.flush()
     found = tx.get(ApplicationRow, application_id, with_for_update=True, populate_existing=True)
     if found is None:
         raise NotFound(_NO_APPLICATION)

@@ -1,5 +1,6 @@
 """What can go wrong with a database that is one file."""
 
+import asyncio
 import json
 import sqlite3
 import subprocess
@@ -18,6 +19,7 @@ from shortlist.engine.store.database import Database
 from tests.support import people
 from tests.support.disk import bytes_on_disk
 from tests.support.visitor import Visitor
+from tests.support.waiting import until
 
 pytestmark = pytest.mark.sqlite
 
@@ -42,6 +44,41 @@ def test_a_writer_does_not_queue_for_ever_behind_one_that_is_stuck(desk, monkeyp
     with desk.database.write(), pytest.raises(OperationalError):
         desk.apply()
     assert desk.get(desk.apply()).stage == "review"
+
+
+def test_writes_that_queue_behind_a_stuck_one_give_up_together(desk, monkeypatch):
+    monkeypatch.setattr(sqlite, "PATIENCE", 0.05)
+    turn, tries = sqlite.Writers.turn, []
+    monkeypatch.setattr(sqlite.Writers, "turn", lambda self: tries.append(1) or turn(self))
+
+    async def write_twenty():
+        writes = [desk.database.do(lambda tx: "written") for _ in range(20)]
+        return await asyncio.gather(*writes, return_exceptions=True)
+
+    with desk.database.write():
+        assert {type(one) for one in asyncio.run(write_twenty())} == {OperationalError}
+    assert len(tries) < 20
+    monkeypatch.undo()
+    assert asyncio.run(write_twenty()) == ["written"] * 20
+
+
+def test_an_urgent_write_goes_ahead_of_those_that_wait(desk):
+    database, order = desk.database, []
+
+    def until_another_waits(tx):
+        order.append("slow")
+        until(lambda: "_held" in [one.f_code.co_name for one in sys._current_frames().values()])
+
+    async def write():
+        usual = asyncio.gather(
+            database.do(until_another_waits), database.do(lambda tx: order.append("usual"))
+        )
+        await asyncio.to_thread(until, lambda: order)
+        await asyncio.gather(usual, database.do_first(lambda tx: order.append("urgent")))
+
+    asyncio.run(write())
+
+    assert order == ["slow", "urgent", "usual"]
 
 
 def test_a_damaged_page_that_a_command_meets_gets_a_message(desk, tmp_path, monkeypatch):
