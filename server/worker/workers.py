@@ -11,6 +11,7 @@ from typing import Any
 
 from temporalio.client import Client
 from temporalio.worker import PollerBehaviorSimpleMaximum, Worker
+from temporalio.worker.workflow_sandbox import SandboxedWorkflowRunner, SandboxRestrictions
 from temporalio.workflow import NondeterminismError
 
 from activities.engine.base import Guard
@@ -29,6 +30,9 @@ from workflows.engine.names import TaskQueue, task_queue
 log = logging.getLogger(__name__)
 
 _RELEASE = version("shortlist")
+# The workflows keep no state in their modules, so each run need not import them again. The tests'
+# workers do import them again, and so have the sandbox check them.
+SANDBOX = SandboxRestrictions.default.with_passthrough_modules("workflows")
 
 # For each task queue: how many of its activities may run at once, and those activities.
 ActivitiesByQueue = Mapping[TaskQueue, tuple[int, Sequence[Callable[..., Any]]]]
@@ -64,6 +68,7 @@ async def run_workers(
             # Left to itself, the SDK spends a second on a hash of every module that is loaded.
             build_id=_RELEASE,
             workflows=[*workflows, CheckupWorkflow] if queue is TaskQueue.MAIN else (),
+            workflow_runner=SandboxedWorkflowRunner(SANDBOX),
             activities=[*activities, answer_checkup],
             max_concurrent_activities=at_once,
             # A frozen worker is still handed one step for each of its polls, and each of those
