@@ -70,3 +70,15 @@ def test_an_invitation_is_both_a_part_of_the_message_and_a_named_file(method, fi
     assert (shown.get_content_type(), shown.get_param("method")) == ("text/calendar", method)
     assert (file.get_filename(), file.is_attachment()) == (filename, True)
     assert shown.get_payload(decode=True) == file.get_content() == event
+
+
+def test_a_boundary_in_the_text_or_a_file_ends_no_part():
+    usual = composed(html="<p>", files=[File("a.txt", "text/plain", b"a")])
+    boundaries = [part.get_boundary() for part in usual.walk() if part.is_multipart()]
+    typed = "".join(f"--{one}\n--{one}--\n" for one in boundaries)
+
+    message = composed(text=typed, html=typed, files=[File("a.txt", "text/plain", typed.encode())])
+
+    parts = [part.get_content() for part in message.walk() if not part.is_multipart()]
+    assert len(boundaries) == 2
+    assert [part.split() for part in parts] == [typed.split()] * 3

@@ -14,7 +14,7 @@ from email.headerregistry import HeaderRegistry
 from email.message import EmailMessage
 from email.parser import BytesHeaderParser
 from email.utils import format_datetime, formataddr
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
@@ -26,6 +26,7 @@ _NEEDS_ENCODING = re.compile(r"[^ -~]|=\?|\S{200}")
 # Apprise changes how the whole process encodes UTF-8, to a form that can overrun a line.
 _UTF8 = Charset("utf-8")
 _UTF8.header_encoding = BASE64
+_SAME_IN_MOST_MAIL = ("Content-Type", "Content-Transfer-Encoding", "MIME-Version")
 
 
 class File(NamedTuple):
@@ -35,11 +36,15 @@ class File(NamedTuple):
 
 
 class _Headers(HeaderRegistry):
-    """The library's own makes a new class for each header of each message."""
+    """The library's own makes a new class for each header, and parses the same few many times."""
 
     def __init__(self) -> None:
         super().__init__()
         self._kind_of = cache(super().__getitem__)
+        self._parsed = lru_cache(64)(super().__call__)
+
+    def __call__(self, name: str, value: Any) -> Any:
+        return (self._parsed if name in _SAME_IN_MOST_MAIL else super().__call__)(name, value)
 
     def __getitem__(self, name: str) -> Any:
         return self._kind_of(name)
@@ -88,8 +93,11 @@ def compose(
         # second text/calendar part, some programs would show the event twice.
         filename = gettext("cancellation.ics") if method == "CANCEL" else gettext("invitation.ics")
         files = [*files, File(filename, "application/ics", event)]
+    # Every part is quoted-printable or base64, and neither can hold "=_".
+    if html or calendar:
+        message.set_boundary("=_alternative")
     if files:
-        message.make_mixed()
+        message.make_mixed("=_mixed")
     for file in files:
         part = EmailMessage(POLICY)
         part.set_content(file.data, *file.content_type.split("/"))
