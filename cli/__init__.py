@@ -3,7 +3,7 @@
 import atexit
 import gc
 
-# At the default of 700, starting up spends much of its time collecting among new modules.
-gc.set_threshold(20_000)
+# Collecting among new modules would take a fifth of a short command's time. A server lowers this.
+gc.set_threshold(250_000)
 # Nor is there a need to take them all apart as the process ends.
 atexit.register(gc.freeze)

@@ -7,6 +7,7 @@ import typer
 
 from cli import wiring
 from cli.output import AsJson, instant, say, say_json, total
+from server.temporal import history_link, runs_of, workers_polling
 from shortlist.engine import installation, outages
 from shortlist.engine.faults import PROVIDERS
 from shortlist.engine.text import counted
@@ -22,8 +23,6 @@ def find(
     reviewer: wiring.SeenBy = None,
 ) -> None:
     """Show each matching application: its stage, deadline, mail, timeline and every run."""
-    from server.temporal import history_link, runs_of
-
     with wiring.reading(reviewer) as tx:
         found = [
             (a, timeline(tx, a.id).events, history_link(tx.settings, a.workflow_id))
@@ -59,11 +58,9 @@ def find(
 
 def status(as_json: AsJson = False) -> None:
     """Show queue sizes, undelivered events, paused work, and whether a worker is polling."""
-    from server import temporal
-
     with wiring.reading() as tx:
         now, name, settings = view.status(tx), installation.row(tx).name, tx.settings
-    polling = asyncio.run(temporal.workers_polling(settings, name))
+    polling = asyncio.run(workers_polling(settings, name))
     if as_json:
         say_json(dict(now) | {"temporal_up": polling is not None, "workers_polling": polling or 0})
         return

@@ -71,8 +71,11 @@ class Words(TypeDecorator[str]):
 
 
 def index_where(name: str, condition: TextClause, *columns: str) -> Index:
-    """Finds a few rows among many. A query must state the condition in the same words."""
-    return Index(name, *columns, sqlite_where=condition, postgresql_where=condition)
+    """Finds a few rows among many. A query must state the condition in the same words.
+
+    Its migration builds it on both databases. To name PostgreSQL here would load that dialect.
+    """
+    return Index(name, *columns, sqlite_where=condition)
 
 
 def new_id() -> str:

@@ -1,8 +1,8 @@
 """`Tx`, the transaction that every operation and view is given."""
 
 from datetime import datetime
+from importlib import import_module
 
-from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.orm import make_transient_to_detached
 from sqlmodel import Session, SQLModel
 
@@ -26,7 +26,7 @@ def add_if_new(tx: Tx, row: SQLModel) -> bool:
     """
     tx.flush()
     table = SQLModel.metadata.tables[str(row.__tablename__)]
-    insert = postgresql.insert(table) if is_postgresql(tx) else sqlite.insert(table)
+    insert = import_module(f"sqlalchemy.dialects.{tx.connection().dialect.name}").insert(table)
     values = {name: getattr(row, name) for name in type(row).model_fields}
     unless_there = insert.on_conflict_do_nothing().execution_options(preserve_rowcount=True)
     if not tx.connection().execute(unless_there, values).rowcount:
