@@ -3,6 +3,7 @@
 import asyncio
 import ctypes
 import errno
+import gc
 import logging
 import signal
 import socket
@@ -11,6 +12,7 @@ from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+import uvloop
 
 from cli import wiring
 from cli.output import say
@@ -80,10 +82,11 @@ def until_stopped(*parts: Coroutine[Any, Any, None]) -> None:
             for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
                 asyncio.get_running_loop().add_signal_handler(number, stop)
 
+    gc.set_threshold(20_000)
     # glibc would give each thread a heap of its own, whose free space the others cannot use.
     _set_malloc_option(_M_ARENA_MAX, 2)
     try:
-        asyncio.run(run())
+        uvloop.run(run())
     except ExceptionGroup as failures:
         first: Exception = failures
         while isinstance(first, ExceptionGroup):

@@ -15,7 +15,6 @@ from filelock import BaseFileLock, FileLock, Timeout
 from pydantic import BaseModel
 
 from server import embedded_files, ports
-from shortlist.engine import private
 from shortlist.engine.errors import Refused
 from shortlist.engine.settings import Settings
 
@@ -191,7 +190,6 @@ async def _run_once(settings: Settings, program: str, database: Path, server: Se
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         limit=_LONGEST_LINE,
-        umask=private.UMASK,
         # Out of reach of Ctrl-C, since the worker needs it in order to stop cleanly.
         start_new_session=True,
     )
