@@ -4,9 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from shortlist.engine.inbox.classifying import MessageKind
 from shortlist.engine.inbox.incoming import Incoming
-from shortlist.engine.inbox.quoted_history import split_history
 from shortlist.engine.text import email_key, fold
 from shortlist.seeking.fit.tokens import has_phrase
 from shortlist.seeking.postings.asides import sentences
@@ -27,22 +25,9 @@ _ABOUT_APPLYING = re.compile(
 _A_JOB = re.compile(
     r"\b(?:job|role|position|vacancy|opening|candida\w+|recruit\w+|talent|hiring|interview\w*|cv|resume|stelle)\b"
 )
-_AN_ALERT = re.compile(
-    r"\b(?:job alert|new jobs|jobs? (?:for you|you m\w+ like)|recommended jobs)\b"
-)
 _AN_ADVERTS_SUBJECT = re.compile(
-    r"^(?!re:).*\b(?:newsletter|webinar|tips|(?:are|re|is|now) hiring|apply (?:now|today))\b"
-)
-_A_LISTS_FOOTER = re.compile(r"\bunsubscribe\b|\bview (?:\w+ ){0,2}in (?:your |a )?browser\b")
-# Not "submit your application" or "tips for your interview", which anyone may be sent.
-_HAS_APPLIED = re.compile(
-    r"\b(?:(?:thanks? (?:you )?(?:\w+ ){0,2}for|received|reviewed|regarding|about|on|of|with)"
-    r" your (?:\w+ )?(?:application|candidacy)|for applying|you applied"
-    r"|your application (?:has|was|is|status)|invite you (?:\w+ ){0,5}interview"
-    r"|interview (?:invitation|request|confirm\w+|reminder|scheduled|(?:is|has been) \w+ed)"
-    r"|offer (?:letter|of employment)|(?:fur|zu) (?:ihrer?|deiner?) bewerbung)\b"
-    r"|^(?:re: |reminder: |invitation: )?(?:your (?:\w+ )?(?:application|interview)|interview"
-    r"|(?:ihre|deine) bewerbung)\b(?! tips)"
+    r"^(?!re:).*\b(?:newsletter|webinar|(?:are|re|is|now) hiring|apply (?:now|today)"
+    r"|job alerts?|new jobs|jobs? (?:for you|you m\w+ like)|recommended jobs)\b"
 )
 
 # The first that any sentence has is taken, since a refusal also thanks one for the interview.
@@ -85,18 +70,15 @@ def about(mail: Incoming, applications: Sequence[Application]) -> list[Applicati
         return in_thread
     said = f"{mail.subject}\n{mail.text[:5000]}"
     plain, addresses = fold(said), {email_key(mail.sender.address), *mail.failed}
-    if _is_an_advert(mail, plain):
+    is_a_step = suggestion(said)[0] is not None
+    if not is_a_step and _is_an_advert(mail):
         return []
-    is_about_applying, is_from = _is_about_applying(mail, plain), _is_from(mail, said)
-    is_personal = mail.kind is MessageKind.MESSAGE or _ABOUT_APPLYING.search(plain)
+    is_about_applying, is_from = is_a_step or _is_about_applying(mail, plain), _is_from(mail, said)
     found = [
         one
         for one in applications
         if one.addresses & addresses
-        or (
-            is_from(one.company)
-            and (is_about_applying or (is_personal and has_phrase(said, one.title)))
-        )
+        or (is_from(one.company) and (is_about_applying or has_phrase(said, one.title)))
     ]
     named = [one for one in found if has_phrase(said, one.title)]
     # "Senior Developer" names that job, and not also the job of "Developer".
@@ -128,16 +110,12 @@ def _depends(rest: str, stage: Stage) -> bool:
     )
 
 
-def _is_an_advert(mail: Incoming, plain: str) -> bool:
-    """A receipt is also sent by a program, but it speaks of an application that was made."""
+def _is_an_advert(mail: Incoming) -> bool:
+    """Only by its subject. Hiring systems mark their replies as bulk, with a way to unsubscribe."""
     if not mail.may_be_a_persons:
         return False  # A bounce or an out-of-office note answers something that the user sent.
-    is_for_anyone = (
-        mail.kind is MessageKind.AUTOMATIC
-        or _AN_ADVERTS_SUBJECT.search(fold(mail.subject))
-        or _A_LISTS_FOOTER.search(fold(split_history(mail.text)[0]))
-    )
-    return bool(_AN_ALERT.search(plain[:200]) or (is_for_anyone and not _HAS_APPLIED.search(plain)))
+    subject = fold(mail.subject)
+    return bool(_AN_ADVERTS_SUBJECT.search(subject) and not _ABOUT_APPLYING.search(subject))
 
 
 def _is_from(mail: Incoming, said: str) -> Callable[[str], bool]:
@@ -159,5 +137,5 @@ def _is_from(mail: Incoming, said: str) -> Callable[[str], bool]:
 
 def _is_about_applying(mail: Incoming, plain: str) -> bool:
     """A bank also writes of "your application", so some word has to show that it is for a job."""
-    is_for_a_job = _A_JOB.search(plain) or _SYSTEM.search(email_key(mail.sender.address))
-    return bool(_ABOUT_APPLYING.search(plain) and is_for_a_job)
+    is_from_a_system = _SYSTEM.search(email_key(mail.sender.address))
+    return bool(is_from_a_system or (_ABOUT_APPLYING.search(plain) and _A_JOB.search(plain)))

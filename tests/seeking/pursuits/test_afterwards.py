@@ -95,30 +95,50 @@ def test_only_mail_from_the_employers_side_about_the_job_is_kept(ada):
     assert card.stage == "submitted" and not ada.model.requests
 
 
-def test_an_employers_adverts_are_no_replies_though_its_automatic_receipts_are(ada):
+def test_mail_whose_subject_is_an_adverts_is_no_reply(ada):
     ada.start()
     id, known = applied(ada), "jobs@harbourtools.example"
     ada.do(notes.keep, id, {"contact": known})
-    news, in_bulk = "news@harbourtools.example", {"List_Unsubscribe": "<https://a.example/u>"}
-    for *advert, headers in [
-        (news, "June", "Get ready for your interview with our recruiting team.", in_bulk),
-        (news, "Python Developer", "Submit your application for this role.", in_bulk),
-        (news, "We're hiring!", "We need a Python Developer. Tell your friends.", {}),
-        (news, "Life at Harbour", "Meet Kim, a Python Developer.\n\nUnsubscribe", {}),
-        (known, "Summer sale", "Spanners are cheap.", {"Precedence": "bulk"}),
-        (known, "New jobs for you", "Because you applied for Python Developer.", in_bulk),
+    for advert in [
+        (known, "We're hiring!", "We need a Python Developer. Tell your friends."),
+        (known, "June's newsletter", "Meet Kim, a Python Developer."),
+        (known, "New jobs for you", "Because you applied for Python Developer."),
     ]:
-        arrives(ada, *advert, **headers)
+        arrives(ada, *advert)
         assert ada.card(id).pursuit.replies == [], advert
 
+
+@pytest.mark.parametrize(
+    ("footer", "headers"),
+    [
+        ("", {}),
+        ("\n\nView in your browser | Unsubscribe", {}),
+        ("", {"List_Unsubscribe": "<https://a.example/u>", "Precedence": "bulk"}),
+        ("", {"Auto_Submitted": "auto-generated"}),
+    ],
+)
+def test_a_reply_is_kept_though_it_is_marked_as_bulk_or_has_an_adverts_words(ada, footer, headers):
+    ada.start()
+    id, known = applied(ada), "kim@agency.example"
+    ada.do(notes.keep, id, {"contact": known})
+    sam, system = "sam@harbourtools.example", "no-reply@us.greenhouse-mail.io"
     real = [
-        (news, "Python Developer", f"{RECEIPT}\n\nUnsubscribe", in_bulk),
-        (news, "Your interview on Tuesday", "Come at ten.", {"Auto_Submitted": "auto-generated"}),
-        (known, "Automatic reply", "I am away until Monday.", {}),
-        (known, "Re: Newsletter Editor", "Could you ring me?\n\nWe are hiring!", {}),
+        (sam, "Python Developer", RECEIPT),
+        (sam, "Next steps", "Are you free for a call on Tuesday?"),
+        (sam, "Good news", "We are delighted to offer you the position."),
+        (sam, "Python Developer: a task", "You have a week."),
+        (sam, "Python Developer, an update", "We chose someone else. Look out for new jobs."),
+        (sam, "Tips for your interview", "Bring a laptop."),
+        (sam, "We're hiring fast", INVITE),
+        (system, "An update from Harbour Tools", "We will move forward with other candidates."),
+        (system, "Harbour Tools", "Please complete this exercise by Friday."),
+        (known, "Tuesday", "Can you do ten?"),
+        (known, "Automatic reply", "I am away until Monday."),
+        (known, "Your application: Newsletter Editor", "Could you ring me?"),
+        (known, "Re: Newsletter Editor", "Could you ring me?\n\nWe are hiring!"),
     ]
-    for *reply, headers in real:
-        arrives(ada, *reply, **headers)
+    for sender, subject, text in real:
+        arrives(ada, sender, subject, text + footer, **headers)
     assert [one.subject for one in ada.card(id).pursuit.replies] == [one[1] for one in real[::-1]]
 
 
