@@ -17,6 +17,7 @@ from server.doctor_checks import Checks
 from shortlist import backups
 from shortlist.engine import erasures, faults, installation, reviewers
 from shortlist.engine.errors import Refused
+from shortlist.engine.model import ledger
 from shortlist.engine.settings import MODEL_SETTINGS
 from shortlist.engine.store.database import Database
 from shortlist.engine.text import counted
@@ -91,10 +92,12 @@ def restore(
         backing_up.keep_present(target)
         with source.read() as old, target.write() as tx:
             kept, in_force = restoring.to_keep(tx), reviewers.token_hashes(tx)
+            calls = ledger.every_call(tx)
             is_same = installation.row(tx).name == installation.row(old).name
             tx.expunge_all()
             backups.replace_rows(old.connection(), tx.connection())
             ended = reviewers.end_other_tokens(tx, in_force) if is_same else 0
+            ledger.add_missing(tx, calls)
             operating.after_restore(tx, kept, label.taken_at)
     backing_up.say_tokens_ended(ended)
     if kept is None:

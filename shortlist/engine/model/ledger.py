@@ -123,6 +123,18 @@ def keep_only_cost(tx: Tx, subject_ids: Sequence[str]) -> int:
     return tx.exec(cleared).rowcount
 
 
+def every_call(tx: Tx) -> list[dict[str, Any]]:
+    """Without what each was for, which a restore may take away."""
+    return [call.model_dump(exclude={"subject_id", "part"}) for call in tx.exec(select(ModelCall))]
+
+
+def add_missing(tx: Tx, calls: Sequence[dict[str, Any]]) -> None:
+    """For a restore, which gives no money back. None of these calls is still out."""
+    known = set(tx.exec(select(ModelCall.id)))
+    missing = (call for call in calls if call["id"] not in known)
+    tx.add_all(ModelCall.model_validate(call, update={"finished": True}) for call in missing)
+
+
 _SUMS = [func.count(col(ModelCall.id))] + [
     func.coalesce(func.sum(getattr(ModelCall, name)), 0) for name in Totals._fields[1:]
 ]

@@ -6,6 +6,7 @@ import pytest
 
 from shortlist.engine.errors import Stale
 from shortlist.seeking.pursuits import deciding, tracking
+from shortlist.seeking.search import costs
 from shortlist.tables import every_table
 from tests.seeking.boards import Job
 from tests.seeking.pursuits import employer as site
@@ -161,3 +162,17 @@ def test_the_demo_plays_both_sides(make_pursuer, temporal):
     assert all(stage in said for stage in ("confirmed", "skipped", "expired", "closed", "kill -9"))
     assert "Tries that reached the employer: 2." in said
     assert "Applications in the employer's queue: 1 (Ada Okafor)." in said
+
+
+@pytest.mark.both_engines
+def test_what_was_spent_after_a_backup_still_counts_once_it_is_restored(make_pursuer, temporal):
+    ada = make_pursuer(temporal)
+    ada.begin(by_mail(1), propose=0)
+    assert ada.command("seek", "backup", "copy.db").returncode == 0
+    before = ada.ask(costs.spent)
+    ada.begin(by_mail(1), by_mail(2, "Python Engineer"), propose=0)
+    spent = ada.ask(costs.spent)
+
+    assert ada.command("seek", "restore", "copy.db", "--yes").returncode == 0
+
+    assert len(ada.postings()) == 1 and ada.ask(costs.spent) == spent > before
