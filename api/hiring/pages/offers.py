@@ -63,6 +63,6 @@ def withdraw_offer(change: Change, me: SignedIn, form: Posted, id: str) -> Respo
 def record_answer(change: Change, me: SignedIn, form: Posted, id: str) -> Response:
     with change.writing() as tx:
         given = form.read("answer", OfferAnswer, "Choose their answer.")
-        offer_id, reason = form.read("offer_id", Line), form.read("reason", Prose)
+        offer_id, reason = form.read("offer_id", Line), form.read("their_reason", Prose)
         offers.answer(tx, id, offer_id, given, reason, by=me.name)
     return change.done(f"The offer is {given}.")

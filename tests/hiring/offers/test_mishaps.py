@@ -210,3 +210,19 @@ def test_those_who_decide_hear_of_an_erased_offer_but_not_whose_it_was(desk, ada
     (mail,) = [mail for mail in desk.sent if mail.kind == "offer_off"]
     assert mail.to == people.REVIEWER[1] and said in mail.text
     assert not [word for word in (person.name, person.email, ada) if word in mail.text]
+
+
+@pytest.mark.parametrize(
+    ("button", "field"),
+    [("Withdraw it", "why"), ("They declined", "their_reason")],
+)
+def test_words_for_an_offer_that_is_accepted_meanwhile_are_shown_again(
+    desk, rita, ada, button, field
+):
+    page = rita.open(f"/app/applications/{ada}")
+    own_page(desk, ada).press("Accept")
+
+    refused = page.press(button, {field: "It fell through."})
+
+    assert refused.status == 409 and "What you typed was not saved" in refused.text
+    assert refused.html.count("It fell through.") == 1

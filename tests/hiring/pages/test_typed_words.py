@@ -31,6 +31,19 @@ def test_the_paragraph_of_an_undone_decline_does_not_go_into_an_invite_unseen(de
     assert desk.get(id).verdicts[-1].paragraph == "Not this time."
 
 
+def test_a_paragraph_is_shown_again_when_a_colleague_has_decided_first(desk, rita):
+    id = desk.apply()
+    page = rita.open("/app")
+    desk.decide(id, "decline")
+    desk.wait("1h")
+
+    refused = page.press("Invite", paragraph="We liked your talk.", note="Rang her.")
+
+    assert refused.status == 409 and refused.value("note") == "Rang her."
+    assert refused.text.count("What you typed was not saved") == 1
+    assert "We liked your talk." in refused.text
+
+
 def test_undoing_an_answer_leaves_unread_only_the_reply_that_it_answered(desk, rita):
     id = desk.apply()
 

@@ -10,10 +10,11 @@ from sqlmodel import select
 from shortlist.engine import outages
 from shortlist.engine.faults import MAILBOX
 from shortlist.engine.mail.tables import Mail
-from shortlist.seeking.pursuits import notes, replies, restoring, sheet, tracking, views
+from shortlist.seeking.pursuits import deciding, notes, replies, restoring, sheet, tracking, views
 from shortlist.seeking.pursuits.reply_reading import suggestion
 from shortlist.seeking.pursuits.tracking import OutsideApplication
 from tests.hiring.mailbox.dovecot import Dovecot
+from tests.seeking.boards import Job
 from tests.seeking.pursuits.pursuer import by_mail
 from tests.support.waiting import until
 
@@ -140,6 +141,17 @@ def test_a_reply_is_kept_though_it_is_marked_as_bulk_or_has_an_adverts_words(ada
     for sender, subject, text in real:
         arrives(ada, sender, subject, text + footer, **headers)
     assert [one.subject for one in ada.card(id).pursuit.replies] == [one[1] for one in real[::-1]]
+
+
+def test_a_pasted_reply_is_shown_again_if_its_card_no_longer_takes_one(ada):
+    [id] = ada.begin(Job(1))
+    ada.send(id)
+    page = ada.visitor().open(f"/app/postings/{id}")
+    ada.do(deciding.skip, id, ada.card(id).revision)
+
+    refused = page.press("Add the reply", reply="Come at ten.")
+
+    assert "What you typed was not saved Come at ten." in refused.text
 
 
 def test_of_two_applications_to_one_employer_the_title_decides_or_the_reply_says_it_is_unsure(ada):
