@@ -45,7 +45,7 @@ def conversation_page(
     # A browser would only scroll to an address that differs by its fragment alone.
     again = f"/app/ask/{id}?look={look + 1}#latest"
     response = render(request, "conversation.html", talk=talk, again=again)
-    if talk.is_working:
+    if talk.is_working and request.method == "GET":  # A refusal stays, to be read.
         seconds = 5 if talk.is_unattended else 1
         response.headers["Refresh"] = f"{seconds}; url={public_address(request, again)}"
     return response

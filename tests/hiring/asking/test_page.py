@@ -72,6 +72,17 @@ def test_a_page_that_is_out_of_date_neither_confirms_nor_asks(desk, talk, rita):
     assert (refused.status, refused.value("question")) == (409, "Open the first")
 
 
+def test_a_question_that_is_refused_while_another_runs_stays_on_the_page(talk, rita):
+    talk.ask("Who is waiting?")
+    page = rita.open(f"/app/ask/{talk.id}")
+    talk.put("Who is best?")
+
+    refused = page.press("Ask", question="Who knows Rust?")
+
+    assert "What you typed was not saved Who knows Rust?" in refused.text
+    assert "refresh" not in refused.response.headers
+
+
 def test_another_reviewer_gets_no_page_and_a_form_from_elsewhere_confirms_nothing(desk, talk, rita):
     id, path = desk.apply(), f"/app/ask/{talk.id}"
     talk.ask("Invite the first", use("search"), use("propose_verdict", ref=1, decision="invite"))
