@@ -11,9 +11,7 @@ from shortlist.engine.settings import MODEL_SETTINGS
 from shortlist.engine.store.database import Tx
 
 T = TypeVar("T", bound=TurnRow)
-NEEDS_A_KEY = (
-    f"Asking needs {MODEL_SETTINGS}. Set it where the worker runs, and restart the worker."
-)
+NEEDS_A_KEY = f"Asking needs {MODEL_SETTINGS}, or a model from the Set-up page."
 
 
 class Awaits(StrEnum):

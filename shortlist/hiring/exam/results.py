@@ -13,7 +13,7 @@ from shortlist.engine.store.database import Tx
 from shortlist.hiring.exam.cases import cases
 from shortlist.hiring.exam.sitting import answers_in
 
-NEEDS_A_MODEL = f"There is no model to examine. Set {MODEL_SETTINGS}."
+NEEDS_A_MODEL = f"There is no model to examine. Use the Set-up page, or set {MODEL_SETTINGS}."
 
 
 class Sitting(BaseModel):

@@ -14,7 +14,6 @@ from shortlist.engine.errors import Invalid, NotFound, Refused
 from shortlist.engine.model import ledger
 from shortlist.engine.model.ledger import ModelCall
 from shortlist.engine.reviewers import Reviewer
-from shortlist.engine.settings import MODEL_SETTINGS
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import file_name, printable
 from shortlist.hiring.applications.events import Subject
@@ -24,7 +23,7 @@ from shortlist.hiring.role_drafts.tried import TriedCv
 from shortlist.hiring.roles.role_file import RoleFile
 
 MOST_CVS, LONGEST_ADVERT = 5, 10_000
-NEEDS_A_KEY = f"Drafting needs {MODEL_SETTINGS} where the worker runs. Use a template instead."
+NEEDS_A_KEY = "Drafting needs a model, which you choose on the Set-up page. Or use a template."
 AT_THE_CAP = "It could take the role past its spending cap."
 # A trial holds lines of the CVs of people who may never apply.
 _KEPT_FOR = {Purpose.DRAFT: timedelta(days=1), Purpose.TRIAL: timedelta(hours=1)}

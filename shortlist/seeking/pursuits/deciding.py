@@ -6,7 +6,6 @@ from shortlist.engine import installation
 from shortlist.engine.errors import Conflict, Invalid, Stale
 from shortlist.engine.idempotent import SendStatus
 from shortlist.engine.outbox import Signal
-from shortlist.engine.settings import MODEL_SETTINGS
 from shortlist.engine.store.database import Tx
 from shortlist.engine.text import Line, Prose, checked, counted
 from shortlist.seeking.documents import answers, assembling
@@ -104,7 +103,7 @@ def edit(
 def redraft(tx: Tx, posting_id: str, revision: int, wish: str) -> None:
     one = _open_to_change(tx, posting_id, revision)
     if not installation.has_a_model(tx):
-        raise Conflict(f"Drafting needs {MODEL_SETTINGS}. You can edit the letter yourself.")
+        raise Conflict("Drafting needs a model. Choose one on Set-up, or edit the letter yourself.")
     if one.packet.letter is None:
         raise Conflict("This employer has no place for a letter.")
     one.pursuit.wish = checked(Line, "wish", wish.strip() or "Write it afresh.")

@@ -17,13 +17,13 @@ def rita(desk):
     return Visitor(desk.database).sign_in(desk.reviewer)
 
 
-def test_with_no_key_the_page_and_the_command_name_the_setting(make_desk, tmp_path):
+def test_with_no_key_the_page_and_the_command_say_how_to_get_a_model(make_desk, tmp_path):
     desk = make_desk(anthropic_api_key=None)
 
     page = Visitor(desk.database).sign_in(desk.reviewer).open("/app/ask")
     command = CliRunner().invoke(app, ["ask"], env={"SHORTLIST_DATA_DIR": str(tmp_path)})
 
-    assert "needs ANTHROPIC_API_KEY" in page.text and not page.all("button", "Ask")
+    assert page.follow("Choose one").path == "/app/setup/model" and not page.all("button", "Ask")
     assert "needs ANTHROPIC_API_KEY" in str(command.exception)
 
 
