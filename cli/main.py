@@ -25,7 +25,7 @@ COMMANDS: Sections = {
         "exam": ("cli.exam:exam", "Check that the model scores well enough to propose."),
     },
     "Review": {
-        "queue": ("cli.reviewing:queue", "List who waits for a verdict."),
+        "queue": ("cli.queue:queue", "List who waits for a verdict."),
         "verdict": ("cli.reviewing:verdict", "Decide on an applicant."),
         "undo": ("cli.reviewing:undo", "Take back a verdict whose mail has not gone."),
         "retry": ("cli.reviewing:retry", "Try again the scoring or the mail that gave up."),

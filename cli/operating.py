@@ -7,14 +7,13 @@ import typer
 
 from cli import wiring
 from cli.output import AsJson, instant, say, say_json, total
-from server.temporal import history_link, runs_of, workers_polling
 from shortlist.engine import installation, outages
 from shortlist.engine.faults import PROVIDERS
 from shortlist.engine.text import counted
 from shortlist.hiring.admin import status as view
 from shortlist.hiring.applications import faults
 from shortlist.hiring.review import listing
-from shortlist.hiring.review.timeline import timeline
+from shortlist.hiring.review.timeline import entries
 
 
 def find(
@@ -23,9 +22,11 @@ def find(
     reviewer: wiring.SeenBy = None,
 ) -> None:
     """Show each matching application: its stage, deadline, mail, timeline and every run."""
+    from server.temporal import history_link, runs_of
+
     with wiring.reading(reviewer) as tx:
         found = [
-            (a, timeline(tx, a.id).events, history_link(tx.settings, a.workflow_id))
+            (a, entries(tx, a.id), history_link(tx.settings, a.workflow_id))
             for a in listing.search(tx, text, limit=200)
         ]
     runs = asyncio.run(runs_of(tx.settings, [a.workflow_id for a, _, _ in found])) if found else {}
@@ -58,9 +59,11 @@ def find(
 
 def status(as_json: AsJson = False) -> None:
     """Show queue sizes, undelivered events, paused work, and whether a worker is polling."""
+    from server import temporal
+
     with wiring.reading() as tx:
         now, name, settings = view.status(tx), installation.row(tx).name, tx.settings
-    polling = asyncio.run(workers_polling(settings, name))
+    polling = asyncio.run(temporal.workers_polling(settings, name))
     if as_json:
         say_json(dict(now) | {"temporal_up": polling is not None, "workers_polling": polling or 0})
         return

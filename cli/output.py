@@ -31,7 +31,7 @@ def say_json(value: object) -> None:
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     cells = [["" if cell is None else str(cell) for cell in row] for row in rows]
-    if len(cells) > _MOST_FOLDED:
+    if len(cells) > _MOST_FOLDED or not sys.stdout.isatty():
         _plain_table([headings, *cells])
         return
     # Imported here, so that a command with no table starts without it.
@@ -44,8 +44,7 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
         drawn.add_column(heading, overflow="fold")
     for row in cells:
         drawn.add_row(*row)
-    width = None if sys.stdout.isatty() else 200
-    Console(markup=False, emoji=False, highlight=False, width=width).print(drawn)
+    Console(markup=False, emoji=False, highlight=False).print(drawn)
 
 
 def _plain_table(rows: Sequence[Sequence[str]]) -> None:

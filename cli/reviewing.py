@@ -1,47 +1,24 @@
-"""The queue, the verdict and the retry, as commands."""
+"""`verdict`, `undo` and `retry`."""
 
 from typing import Annotated
 
 import typer
 
 from cli import wiring
-from cli.output import AsJson, instant, say, say_json, table
+from cli.output import AsJson, instant, say, say_json
 from shortlist.engine.errors import Conflict, Refused
 from shortlist.engine.idempotent import SendStatus
 from shortlist.hiring.admin import recovery
 from shortlist.hiring.applications.flags import Flag
 from shortlist.hiring.applications.stages import IN_UNDO_WINDOW, Decision, Stage
 from shortlist.hiring.outgoing_mail import resending
-from shortlist.hiring.review import interventions, listing, verdicts
+from shortlist.hiring.review import interventions, verdicts
 from shortlist.hiring.review.application import application_view
 from shortlist.hiring.review.schemas import Application
 from shortlist.hiring.review.timeline import timeline
 from shortlist.hiring.team.access import Right
 
 Id = Annotated[str, typer.Argument(metavar="ID", help="The application's id.")]
-
-
-def queue(
-    role: Annotated[str | None, typer.Argument(help="Only this role.")] = None,
-    limit: Annotated[int, typer.Option(min=1, max=10_000)] = 200,
-    as_json: AsJson = False,
-    reviewer: wiring.SeenBy = None,
-) -> None:
-    """List who waits for a verdict, most urgent first."""
-    with wiring.reading(reviewer) as tx:
-        waiting = listing.queue(tx, role, limit)
-    if as_json:
-        say_json(waiting)
-    elif waiting:
-        table(
-            ["Id", "Revision", "Name", "Role", "Route", "Why", "Promised by"],
-            [
-                (a.id, a.revision, a.name, a.role, a.route, a.reason, instant(a.next_deadline))
-                for a in waiting
-            ],
-        )
-    else:
-        say("Nobody is waiting.")
 
 
 def verdict(

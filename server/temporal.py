@@ -180,16 +180,16 @@ async def runs_of(settings: Settings, workflow_ids: list[str]) -> dict[str, list
     found: dict[str, list[dict[str, Any]]] = {id: [] for id in workflow_ids}
     with suppress(ConnectionError, RPCError):
         client = await connect(settings)
-        for id, runs in found.items():
-            link = history_link(settings, id)
-            listed = [run async for run in client.list_workflows(f"WorkflowId = '{id}'")]
-            runs += [
+        theirs = ", ".join(f"'{id}'" for id in workflow_ids)
+        listed = [run async for run in client.list_workflows(f"WorkflowId IN ({theirs})")]
+        for run in sorted(listed, key=lambda run: run.start_time):
+            link = history_link(settings, run.id)
+            found[run.id].append(
                 {
                     "run_id": run.run_id,
                     "started_at": run.start_time,
                     "status": run.status and run.status.name.lower(),
                     "history_url": link and f"{link}/{run.run_id}/history",
                 }
-                for run in sorted(listed, key=lambda run: run.start_time)
-            ]
+            )
     return found

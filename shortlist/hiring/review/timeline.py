@@ -61,11 +61,9 @@ class Timeline(BaseModel):
 
 def timeline(tx: Tx, application_id: str) -> Timeline:
     application = rows.application(tx, application_id)
-    events = select(Event).where(Event.application_id == application.id, Event.kind != PROBE)
-    events = events.order_by(col(Event.at), col(Event.id))
     offer = offer_terms.hidden_from(tx, [application.id]).get(application.id)
     return Timeline(
-        events=[Entry.model_validate(event) for event in tx.exec(events)],
+        events=entries(tx, application.id),
         mails=[
             as_shown(tx, mail, offer, can_resend(application, mail))
             for mail in _mails(tx, application.id)
@@ -75,6 +73,11 @@ def timeline(tx: Tx, application_id: str) -> Timeline:
             for reply in replies.of(tx, application.id)
         ],
     )
+
+
+def entries(tx: Tx, application_id: str) -> list[Entry]:
+    events = select(Event).where(Event.application_id == application_id, Event.kind != PROBE)
+    return [Entry.model_validate(e) for e in tx.exec(events.order_by(col(Event.at), col(Event.id)))]
 
 
 def _mails(tx: Tx, application_id: str, *options: Any) -> Sequence[Mail]:
