@@ -16,6 +16,7 @@ from server import startup
 from shortlist import backups, migrations
 from shortlist.engine import installation, reviewers, signing
 from shortlist.engine.errors import Refused
+from shortlist.engine.model import ledger
 from shortlist.engine.settings import Settings
 from shortlist.engine.store import erasure_list
 from shortlist.engine.store.database import Database
@@ -108,7 +109,9 @@ def restore(
         with source.read() as old, target.write() as tx:
             # Again, since another host may have run on while the question stood.
             later, in_force = restoring.what_came_later(tx), reviewers.token_hashes(tx)
+            calls = ledger.every_call(tx) if is_same else []
             backups.replace_rows(old.connection(), tx.connection())
+            ledger.add_missing(tx, calls)
             ended = reviewers.end_other_tokens(tx, in_force) if is_same and not move else 0
             revived = restoring.erase_again(tx, later.erased | listed)
             of_the_team = [] if move else restoring.keep_access(tx, later)

@@ -12,6 +12,7 @@ from cli import backup
 from shortlist.engine import reviewers
 from shortlist.engine.erasures import Tombstone
 from shortlist.engine.errors import NotFound, Refused
+from shortlist.engine.model import ledger
 from shortlist.engine.reviewers import Kind
 from shortlist.engine.settings import Settings
 from shortlist.engine.store import erasure_list
@@ -320,3 +321,17 @@ def test_nobody_gets_back_access_that_they_lost_after_the_backup(desk, operator,
     assert desk.ask(reviewers.by_session, session) is None
     assert desk.ask(leaving.coming_interviews, kim) == [] and desk.get(id).stage == "booked"
     assert "Kim stays removed." in capsys.readouterr().out
+
+
+@pytest.mark.both_engines
+def test_what_was_spent_after_the_backup_still_counts_against_a_cap(desk, operator):
+    desk.apply()
+    operator.back_up()
+    lost = desk.apply()
+    spent = desk.ask(ledger.totals, ledger.of_role("developer", ledger.Purpose.SCORE))
+
+    operator.restore()
+
+    assert desk.ask(ledger.totals, ledger.of_role("developer", ledger.Purpose.SCORE)) == spent
+    assert spent.calls == 2 and spent.cost_usd > 0
+    assert desk.ask(ledger.totals, ledger.ModelCall.subject_id == lost).calls == 0
