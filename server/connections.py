@@ -1,10 +1,13 @@
 """Keeping clients that have stalled from using up the API's connections."""
 
 import asyncio
+import logging
 import resource
 
 import h11
 from uvicorn.protocols.http.h11_impl import H11Protocol
+
+log = logging.getLogger(__name__)
 
 # A client has this many seconds for each kilobyte of its request, or it is cut off.
 PATIENCE = 30.0
@@ -21,6 +24,9 @@ class Impatient(H11Protocol):
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
         self._start_waiting()
+        # At the limit the event loop hangs up on each new client, and says nothing.
+        if len(self.connections) > 0.9 * resource.getrlimit(resource.RLIMIT_NOFILE)[0]:
+            log.warning("Connections are near the limit on open files. Past it, they are dropped.")
 
     def data_received(self, data: bytes) -> None:
         self._received += len(data)

@@ -98,7 +98,7 @@ def test_more_stalled_clients_than_open_files_stop_nothing_for_good_and_flood_no
 
     with ExitStack() as stack:
         stalled = [stack.enter_context(connect(site, STALLS[n % 4])) for n in range(1030)]
-        until(lambda: "out of system resource" in site.log.read_text())
+        until(lambda: "near the limit on open files" in site.log.read_text())
         assert stalled[0].recv(1) == b""
         with connect(site, b"GET /healthz HTTP/1.1\r\nHost: x\r\n\r\n") as monitor:
             assert monitor.recv(12) == b"HTTP/1.1 200"

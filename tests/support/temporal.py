@@ -8,6 +8,7 @@ import threading
 from contextlib import closing, suppress
 from pathlib import Path
 
+import uvloop
 from temporalio.client import Client
 from temporalio.service import RPCError
 
@@ -15,7 +16,7 @@ from server import embedded, temporal
 from tests.support.ports import reserved_port
 from tests.support.waiting import until
 
-LOOP = asyncio.new_event_loop()
+LOOP = uvloop.new_event_loop()  # The kind that the servers run on.
 threading.Thread(target=LOOP.run_forever, daemon=True).start()
 
 
