@@ -1,5 +1,6 @@
 """Whether each departure from a library's own behaviour pays."""
 
+import asyncio
 import gc
 import statistics
 import time
@@ -9,13 +10,18 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
+from temporalio.worker.workflow_sandbox import SandboxedWorkflowRunner, SandboxRestrictions
+from temporalio.workflow import _Definition
+
 import server.worker.hiring  # noqa: F401  What a worker has loaded is what a collection must walk.
 from benchmarks.measures import time_a_batch
 from benchmarks.reading import two_page_cv
+from server.worker.workers import SANDBOX
 from shortlist.engine.store.sqlite import SqliteTx
 from shortlist.engine.store.transaction import Tx
 from tests.support import people, processes
 from tests.support.desk import Desk
+from workflows.hiring.applicant import ApplicantWorkflow
 
 ROUNDS = 15
 WITHOUT_PRIORITY = """
@@ -38,6 +44,14 @@ def screen_one(desk):
         pass
 
 
+async def sandboxes():
+    """With the workflows passed through and without, in turn. Each run gets a sandbox."""
+    applicant = _Definition.must_from_class(ApplicantWorkflow)
+    runners = [SandboxedWorkflowRunner(one) for one in (SANDBOX, SandboxRestrictions.default)]
+    makers = [partial(runner.prepare_workflow, applicant) for runner in runners]
+    return zip(*(list(map(milliseconds, makers)) for _ in range(ROUNDS)), strict=True)
+
+
 def report(what, with_it, without):
     with_it, without = statistics.median(with_it), statistics.median(without)
     print(f"{what}: {with_it:.1f} ms with it, {without:.1f} ms without, {with_it / without:.2f}")
@@ -57,6 +71,7 @@ def main():
             gc.unfreeze()
     report("SqliteTx.get, for one applicant's activities", own, plain)
     report("gc.freeze, for one full collection", frozen, thawed)
+    report("Passing the workflows through, for one sandbox", *asyncio.run(sandboxes()))
     launches = processes.fresh, partial(processes.fresh, program=("-c", WITHOUT_PRIORITY))
     first, in_turn = ([1000 * time_a_batch([two_page_cv()], one)[0]] for one in launches)
     report("do_first, for a batch", first, in_turn)
