@@ -38,7 +38,6 @@ from shortlist.engine.errors import Refused
 from shortlist.engine.settings import Settings
 from shortlist.engine.store import erasure_list
 from shortlist.engine.store.database import Database
-from shortlist.tables import every_table, is_modelled
 
 _ROWS_AT_ONCE = 200
 _FILES_AT_ONCE = 5
@@ -126,6 +125,9 @@ def opened(settings: Settings, file: Path) -> Iterator[tuple[Database, Label]]:
 
 
 def replace_rows(source: Connection, target: Connection, tables: list[Table] | None = None) -> None:
+    # Imported here and below, so that a server loads the other side only to make a backup.
+    from shortlist.tables import every_table
+
     parents_first = tables or every_table()
     for table in reversed(parents_first):
         target.execute(delete(table))
@@ -162,6 +164,8 @@ class _Instant(TypeDecorator[datetime]):
 
 def _tables_of(connection: Connection) -> list[Table]:
     """Those of an earlier schema, which the models no longer describe. Parents first."""
+    from shortlist.tables import is_modelled
+
     found = MetaData()
     found.reflect(connection, only=lambda name, _: is_modelled(name) and name != "alembic_version")
     for column in (column for table in found.tables.values() for column in table.c):

@@ -167,3 +167,13 @@ def test_a_database_of_a_newer_release_is_refused_with_the_fix(desk):
 
     with pytest.raises(Refused, match="Upgrade Shortlist"):
         startup.prepare(desk.database)
+
+
+def test_erasure_loads_each_table_that_it_names_and_a_worker_none_of_the_job_search():
+    loads = (
+        "import sys; from sqlmodel import SQLModel; from shortlist.hiring.privacy import erasure;"
+        "print(set(erasure.ERASED_BY_APPLICATION) - set(SQLModel.metadata.tables));"
+        "import server.worker.hiring; print('shortlist.seeking' in sys.modules)"
+    )
+    done = subprocess.run([sys.executable, "-c", loads], capture_output=True, text=True)
+    assert done.stdout.split() == ["set()", "False"], done.stderr
