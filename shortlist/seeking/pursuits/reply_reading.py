@@ -70,15 +70,18 @@ def about(mail: Incoming, applications: Sequence[Application]) -> list[Applicati
         return in_thread
     said = f"{mail.subject}\n{mail.text[:5000]}"
     plain, addresses = fold(said), {email_key(mail.sender.address), *mail.failed}
-    is_a_step = suggestion(said)[0] is not None
-    if not is_a_step and _is_an_advert(mail):
+    stage, _ = suggestion(said)
+    if not (stage and _A_JOB.search(plain)) and _is_an_advert(mail, applications):
         return []
-    is_about_applying, is_from = is_a_step or _is_about_applying(mail, plain), _is_from(mail, said)
+    is_about_applying, is_from = _is_about_applying(mail, plain, stage), _is_from(mail, said)
+    # The same systems send payslips, whose text can name any company.
+    is_from_a_system, is_named_by = _is_from_a_system(mail), _is_from(mail, mail.subject)
     found = [
         one
         for one in applications
         if one.addresses & addresses
         or (is_from(one.company) and (is_about_applying or has_phrase(said, one.title)))
+        or (is_from_a_system and is_named_by(one.company))
     ]
     named = [one for one in found if has_phrase(said, one.title)]
     # "Senior Developer" names that job, and not also the job of "Developer".
@@ -110,11 +113,13 @@ def _depends(rest: str, stage: Stage) -> bool:
     )
 
 
-def _is_an_advert(mail: Incoming) -> bool:
+def _is_an_advert(mail: Incoming, applications: Sequence[Application]) -> bool:
     """Only by its subject. Hiring systems mark their replies as bulk, with a way to unsubscribe."""
     if not mail.may_be_a_persons:
         return False  # A bounce or an out-of-office note answers something that the user sent.
     subject = fold(mail.subject)
+    for one in applications:
+        subject = subject.replace(fold(one.title), "")  # Such as "Newsletter Editor".
     return bool(_AN_ADVERTS_SUBJECT.search(subject) and not _ABOUT_APPLYING.search(subject))
 
 
@@ -124,7 +129,7 @@ def _is_from(mail: Incoming, said: str) -> Callable[[str], bool]:
     mailbox, _, domain = address.rpartition("@")
     # Not the domain's last label, nor a mailbox's name, which anyone can choose.
     keys, naming = {*map(company_key, domain.split(".")[:-1])}, mail.sender.name
-    if _SYSTEM.search(address):
+    if _is_from_a_system(mail):
         keys, naming = keys | {company_key(mailbox)}, f"{naming} {said}"
     naming = without_legal_form(naming)
 
@@ -135,7 +140,13 @@ def _is_from(mail: Incoming, said: str) -> Callable[[str], bool]:
     return is_from
 
 
-def _is_about_applying(mail: Incoming, plain: str) -> bool:
+def _is_from_a_system(mail: Incoming) -> bool:
+    return bool(_SYSTEM.search(email_key(mail.sender.address)))
+
+
+def _is_about_applying(mail: Incoming, plain: str, suggested: Stage | None) -> bool:
     """A bank also writes of "your application", so some word has to show that it is for a job."""
-    is_from_a_system = _SYSTEM.search(email_key(mail.sender.address))
-    return bool(is_from_a_system or (_ABOUT_APPLYING.search(plain) and _A_JOB.search(plain)))
+    if suggested is Stage.INTERVIEW:
+        return True  # "Are you free for a call?" has no such word, and must not be missed.
+    is_for_a_job = _A_JOB.search(plain) or _is_from_a_system(mail)
+    return bool((suggested or _ABOUT_APPLYING.search(plain)) and is_for_a_job)

@@ -75,6 +75,10 @@ def test_only_mail_from_the_employers_side_about_the_job_is_kept(ada):
         ("jobs@alerts.example", "Python Developer at Harbour Tools", "See your application."),
         ("shop@harbourtools.example", "Your order", "Your spanners are on their way."),
         ("cards@harbourtools.example", "Your application", "Your application for credit passed."),
+        ("cards@harbourtools.example", "Your card", "We have received your application."),
+        ("loans@harbourtools.example", "Your loan", "We regret to inform you that we cannot lend."),
+        ("news@harbourtools.example", "Our webinar", "Book a call with sales."),
+        ("pay@myworkday.com", "Your payslip", "Staff get a tenth off at Harbour Tools."),
         ("jobs@harbourtools.example", "New jobs for you", "Python Developer, and more."),
         ("harbourtools@example.net", "Python Developer", INVITE),
         ("no-reply@us.greenhouse-mail.io", "Your application to Quay", RECEIPT),
@@ -141,6 +145,15 @@ def test_a_reply_is_kept_though_it_is_marked_as_bulk_or_has_an_adverts_words(ada
     for sender, subject, text in real:
         arrives(ada, sender, subject, text + footer, **headers)
     assert [one.subject for one in ada.card(id).pursuit.replies] == [one[1] for one in real[::-1]]
+
+
+def test_a_word_of_the_jobs_title_does_not_make_a_reply_an_advert(ada):
+    ada.start()
+    id = applied(ada, title="Newsletter Editor")
+
+    arrives(ada, "sam@harbourtools.example", "Newsletter Editor", "Please send some samples.")
+
+    assert [one.subject for one in ada.card(id).pursuit.replies] == ["Newsletter Editor"]
 
 
 def test_a_pasted_reply_is_shown_again_if_its_card_no_longer_takes_one(ada):
