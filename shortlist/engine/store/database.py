@@ -63,9 +63,9 @@ class Database:
             yield tx
 
     @contextmanager
-    def write(self) -> Iterator[Tx]:
+    def write(self, *, first: bool = False) -> Iterator[Tx]:
         """Commits when the block ends, and rolls back if it raises. Do no other I/O inside."""
-        turn = self._writers.turn() if self.is_sqlite else nullcontext()
+        turn = self._writers.turn(first=first) if self.is_sqlite else nullcontext()
         with self._noting_failure(), turn, self._begin(self._writing) as tx:
             yield tx
             if tx.erased:
@@ -82,12 +82,14 @@ class Database:
         self, operation: Callable[Concatenate[Tx, P], T], *args: P.args, **kw: P.kwargs
     ) -> T:
         """Writes from async code, off the loop that heartbeats."""
-        work = partial(_within, self.write, lambda tx: operation(tx, *args, **kw))
+        # These have a queue of their own, whose head takes turns with that of the requests.
+        begin = partial(self.write, first=True)
+        work = partial(_within, begin, lambda tx: operation(tx, *args, **kw))
         return await (self._writers.in_order(work) if self.is_sqlite else to_thread.run_sync(work))
 
     async def do_first(self, operation: Callable[[Tx], T]) -> T:
         """As `do`, ahead of the writes that are waiting."""
-        return await to_thread.run_sync(_within, self.write, operation)
+        return await to_thread.run_sync(_within, partial(self.write, first=True), operation)
 
     def empty_journal(self) -> bool:
         """Deleted bytes stay in SQLite's journal until it is truncated. False if it was in use."""

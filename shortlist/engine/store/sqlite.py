@@ -1,12 +1,13 @@
 """Sets up SQLite, and queues this process's writers."""
 
 import asyncio
+import logging
 import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from contextvars import copy_context
 from functools import cache
 from pathlib import Path
@@ -29,6 +30,7 @@ from shortlist.engine import private
 from shortlist.engine.store.transaction import Tx
 
 T = TypeVar("T")
+log = logging.getLogger(__name__)
 
 PATIENCE = 30  # Seconds that a statement waits for another process.
 _PRAGMAS = (
@@ -63,14 +65,17 @@ class Writers:
     """This process's queue for the one writer. It is faster than SQLite's own sleep-and-retry."""
 
     def __init__(self) -> None:
-        self._next, self._turn = threading.Lock(), threading.Lock()
+        self._queue, self._next, self._turn = threading.Lock(), threading.Lock(), threading.Lock()
         self._thread = ThreadPoolExecutor(1, "sqlite-writer")
 
     @contextmanager
-    def turn(self) -> Iterator[None]:
-        """Whoever waits holds `_next`, so the one who has just had a turn cannot take another."""
+    def turn(self, *, first: bool = False) -> Iterator[None]:
+        """`first` passes all but the head of the queue.
+
+        Whoever waits holds `_next`, so the one who has just had a turn cannot take another.
+        """
         with ExitStack() as turn:
-            with _held(self._next):
+            with nullcontext() if first else _held(self._queue), _held(self._next):
                 turn.enter_context(_held(self._turn))
             yield
 
@@ -80,10 +85,13 @@ class Writers:
 
         def unless_too_late() -> T:
             if time.monotonic() > give_up:
+                log.error("A write gave up after it had queued for %d seconds.", PATIENCE)
                 raise OperationalError(None, None, TimeoutError())
             return write()
 
-        return await asyncio.wrap_future(self._thread.submit(copy_context().run, unless_too_late))
+        queued = self._thread.submit(copy_context().run, unless_too_late)
+        # It may record a send that has happened, so it is written even if its caller is cancelled.
+        return await asyncio.shield(asyncio.wrap_future(queued))
 
 
 def engine_for(url: URL) -> Engine:

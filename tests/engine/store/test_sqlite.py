@@ -49,7 +49,7 @@ def test_a_writer_does_not_queue_for_ever_behind_one_that_is_stuck(desk, monkeyp
 def test_writes_that_queue_behind_a_stuck_one_give_up_together(desk, monkeypatch):
     monkeypatch.setattr(sqlite, "PATIENCE", 0.05)
     turn, tries = sqlite.Writers.turn, []
-    monkeypatch.setattr(sqlite.Writers, "turn", lambda self: tries.append(1) or turn(self))
+    monkeypatch.setattr(sqlite.Writers, "turn", lambda *a, **k: tries.append(1) or turn(*a, **k))
 
     async def write_twenty():
         writes = [desk.database.do(lambda tx: "written") for _ in range(20)]
@@ -60,6 +60,20 @@ def test_writes_that_queue_behind_a_stuck_one_give_up_together(desk, monkeypatch
     assert len(tries) < 20
     monkeypatch.undo()
     assert asyncio.run(write_twenty()) == ["written"] * 20
+
+
+async def test_a_queued_write_is_made_though_its_caller_is_cancelled(desk):
+    database, made = desk.database, []
+    with database.write():
+        ahead = asyncio.create_task(database.do(lambda tx: None))
+        cancelled = asyncio.create_task(database.do(lambda tx: made.append("it")))
+        await asyncio.sleep(0)
+        cancelled.cancel()
+        await asyncio.wait([cancelled])
+
+    await asyncio.gather(ahead, database.do(lambda tx: made.append("the next")))
+
+    assert made == ["it", "the next"]
 
 
 def test_an_urgent_write_goes_ahead_of_those_that_wait(desk):
