@@ -332,6 +332,6 @@ def test_what_was_spent_after_the_backup_still_counts_against_a_cap(desk, operat
 
     operator.restore()
 
-    assert desk.ask(ledger.totals, ledger.of_role("developer", ledger.Purpose.SCORE)) == spent
-    assert spent.calls == 2 and spent.cost_usd > 0
+    kept = desk.ask(ledger.totals, ledger.of_role("developer", ledger.Purpose.SCORE))
+    assert kept.calls == 2 and kept.cost_usd == spent.cost_usd > 0
     assert desk.ask(ledger.totals, ledger.ModelCall.subject_id == lost).calls == 0

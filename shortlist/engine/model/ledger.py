@@ -124,15 +124,17 @@ def keep_only_cost(tx: Tx, subject_ids: Sequence[str]) -> int:
 
 
 def every_call(tx: Tx) -> list[dict[str, Any]]:
-    """Without what each was for, which a restore may take away."""
-    return [call.model_dump(exclude={"subject_id", "part"}) for call in tx.exec(select(ModelCall))]
+    """Only what an erasure would keep, since a restore may take away what each was for."""
+    left_out = {"subject_id", "part", "tokens_in", "tokens_out"}
+    return [call.model_dump(exclude=left_out) for call in tx.exec(select(ModelCall))]
 
 
 def add_missing(tx: Tx, calls: Sequence[dict[str, Any]]) -> None:
     """For a restore, which gives no money back. None of these calls is still out."""
     known = set(tx.exec(select(ModelCall.id)))
     missing = (call for call in calls if call["id"] not in known)
-    tx.add_all(ModelCall.model_validate(call, update={"finished": True}) for call in missing)
+    ended = {"finished": True, "at": tx.now}
+    tx.add_all(ModelCall.model_validate(call, update=ended) for call in missing)
 
 
 _SUMS = [func.count(col(ModelCall.id))] + [
