@@ -1,6 +1,7 @@
 """`shortlist mcp`, and what `seek mcp` shares with it."""
 
 import asyncio
+import gc
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
@@ -44,5 +45,6 @@ def serve(
     from api.engine import mcp_server
 
     server = mcp_server.build(database, toolbox, Caller(reviewer_id, new_id(), read_only))
+    gc.set_threshold(20_000)  # It lasts, unlike most commands.
     with suppress(KeyboardInterrupt):
         asyncio.run(mcp_server.serve_stdio(server))

@@ -5,6 +5,7 @@ import ctypes
 import errno
 import gc
 import logging
+import os
 import signal
 import socket
 from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
@@ -83,6 +84,8 @@ def until_stopped(*parts: Coroutine[Any, Any, None]) -> None:
                 asyncio.get_running_loop().add_signal_handler(number, stop)
 
     gc.set_threshold(20_000)
+    # These threads look up names. With the usual four, two names that hang would stop all others.
+    os.environ.setdefault("UV_THREADPOOL_SIZE", "16")
     # glibc would give each thread a heap of its own, whose free space the others cannot use.
     _set_malloc_option(_M_ARENA_MAX, 2)
     try:
