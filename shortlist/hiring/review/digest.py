@@ -78,6 +78,7 @@ def digest(tx: Tx, role: Role, to: Reviewer | None = None) -> Digest:
         .outerjoin(Score, col(Score.id) == ApplicationRow.score_id)
         .where(ApplicationRow.role == role.slug, col(ApplicationRow.stage).in_(AWAITING_VERDICT))
         .order_by(col(ApplicationRow.due_at).nulls_last(), col(ApplicationRow.id))
+        .execution_options(yield_per=200)  # Or a crowd takes memory that is not given back.
     )
     standings = exams.standings(tx)
     for application, score in tx.exec(undecided):

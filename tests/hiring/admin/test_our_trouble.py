@@ -1,9 +1,11 @@
 """Our trouble never costs an applicant, and a reviewer's is never hidden."""
 
+import tracemalloc
 from datetime import timedelta
 
 import pytest
 
+from benchmarks.copies import copy_application
 from shortlist.engine import installation
 from shortlist.engine.errors import Conflict
 from shortlist.engine.mail import notices
@@ -154,3 +156,17 @@ def test_restarts_after_a_day_down_do_not_add_the_time_that_we_were_up(desk):
     desk.do(installation.sign_on), desk.do(installation.note_round)
 
     assert desk.ask(installation.latest_downtime) == (desk.now, timedelta(hours=4, minutes=1))
+
+
+@pytest.mark.both_engines
+def test_a_digest_of_a_crowd_does_not_hold_all_their_rows_at_once(desk):
+    desk.do(copy_application, desk.apply(), 1499)
+
+    tracemalloc.start()
+    try:
+        summary = desk.ask(lambda tx: digest.digest(tx, rows.role(tx, "developer")))
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+
+    assert summary.headline == "1500 waiting" and peak < 15e6
