@@ -74,7 +74,7 @@ async def run_workers(
             # A frozen worker is still handed one step for each of its polls, and each of those
             # is delayed until it times out. So there are few polls.
             activity_task_poller_behavior=PollerBehaviorSimpleMaximum(2),
-            # Each takes about 200 KB, and most wait for days. One that has left the cache replays
+            # Each takes memory, and most wait for days. One that has left the cache replays
             # in milliseconds.
             max_cached_workflows=160,
             # Each takes a thread, and more would only queue for the interpreter.
