@@ -88,7 +88,7 @@ def test_export_accounts_for_every_table_that_erasure_reaches():
 
 
 def test_a_backup_knows_every_table_whichever_modules_its_command_has_loaded(desk):
-    program = "from shortlist import backups; print(*backups.every_table())"
+    program = "from shortlist.tables import every_table; print(*every_table())"
 
     copied = subprocess.check_output([sys.executable, "-c", program], text=True).split()
 
