@@ -6,7 +6,11 @@ from contextlib import ExitStack, closing
 import pytest
 from hypothesis import settings
 
-from tests.support import browser, sharing
+from tests.support import (
+    browser,
+    sandbox,  # noqa: F401
+    sharing,
+)
 from tests.support.chat_server import ChatServer
 from tests.support.desk import Desk
 from tests.support.mailbox import Mailbox

@@ -4,20 +4,17 @@ import gc
 from pkgutil import resolve_name
 
 from sqlalchemy.orm import configure_mappers
-from temporalio.worker.workflow_sandbox import SandboxRestrictions
 
 import api.app
 import api.seeking.app  # noqa: F401
 import cli.main
 import cli.seek.main
-from server.worker import workers
+from tests.support import sandbox  # noqa: F401
 
 for menu in (cli.main, cli.seek.main):
     for section in menu.COMMANDS.values():
         for home, _ in section.values():
             resolve_name(home)
-# So that the sandbox checks each workflow that a test runs.
-workers.SANDBOX = SandboxRestrictions.default
 configure_mappers()
 # A collection in a forked process would otherwise copy all of this memory.
 gc.freeze()
