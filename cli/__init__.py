@@ -7,3 +7,8 @@ import gc
 gc.set_threshold(250_000)
 # Nor is there a need to take them all apart as the process ends.
 atexit.register(gc.freeze)
+
+
+def collect_as_a_server() -> None:
+    """For a process that lasts, whose garbage would otherwise pile up."""
+    gc.set_threshold(20_000)

@@ -1,14 +1,13 @@
 """`shortlist mcp`, and what `seek mcp` shares with it."""
 
 import asyncio
-import gc
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from cli import wiring
+from cli import collect_as_a_server, wiring
 from shortlist.engine.conversation.toolbox import Caller, Toolbox
 from shortlist.engine.errors import Refused
 from shortlist.engine.settings import Settings
@@ -45,6 +44,6 @@ def serve(
     from api.engine import mcp_server
 
     server = mcp_server.build(database, toolbox, Caller(reviewer_id, new_id(), read_only))
-    gc.set_threshold(20_000)  # It lasts, unlike most commands.
+    collect_as_a_server()
     with suppress(KeyboardInterrupt):
         asyncio.run(mcp_server.serve_stdio(server))

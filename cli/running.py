@@ -3,7 +3,6 @@
 import asyncio
 import ctypes
 import errno
-import gc
 import logging
 import os
 import signal
@@ -15,7 +14,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 import uvloop
 
-from cli import wiring
+from cli import collect_as_a_server, wiring
 from cli.output import say
 from shortlist.engine import reviewers
 from shortlist.engine.errors import Refused
@@ -83,7 +82,7 @@ def until_stopped(*parts: Coroutine[Any, Any, None]) -> None:
             for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
                 asyncio.get_running_loop().add_signal_handler(number, stop)
 
-    gc.set_threshold(20_000)
+    collect_as_a_server()
     # These threads look up names. With the usual four, two names that hang would stop all others.
     os.environ.setdefault("UV_THREADPOOL_SIZE", "16")
     # glibc would give each thread a heap of its own, whose free space the others cannot use.
