@@ -93,7 +93,7 @@ def take_turn(tx: Tx, name: str) -> bool:
 
 
 def is_down(tx: Tx, name: str) -> bool:
-    return tx.get_one(Provider, name).down_since is not None
+    return _look_at(tx, name).down_since is not None
 
 
 def next_try(tx: Tx, name: str) -> datetime | None:
@@ -101,7 +101,7 @@ def next_try(tx: Tx, name: str) -> datetime | None:
 
     A probe may pass sooner, so the wait is no longer than the outage has lasted.
     """
-    provider = tx.get_one(Provider, name)
+    provider = _look_at(tx, name)
     if not (provider.down_since and provider.probe_at and provider.probe_at > tx.now):
         return None
     wait = max(tx.now - provider.down_since, tx.settings.first_retry_after.span)
@@ -109,7 +109,7 @@ def next_try(tx: Tx, name: str) -> datetime | None:
 
 
 def succeeded(tx: Tx, name: str, item: str) -> None:
-    provider = tx.get_one(Provider, name)
+    provider = _look_at(tx, name)
     if not (provider.down_since or provider.streak or item in provider.suspects):
         return
     provider = _lock(tx, name)
@@ -262,6 +262,12 @@ def _with_last(items: list[str], item: str) -> list[str]:
 
 def _wake(tx: Tx, one: Waiting, why: str) -> None:
     outbox.announce(tx, one.subject, one.subject_id, why, application_id=one.application_id)
+
+
+def _look_at(tx: Tx, name: str) -> Provider:
+    """Its row is always there, so the changes so far need not be written first."""
+    with tx.no_autoflush:
+        return tx.get_one(Provider, name)
 
 
 def _lock(tx: Tx, name: str) -> Provider:

@@ -7,6 +7,7 @@ from filelock import FileLock
 from sqlalchemy import Connection, inspect, text
 
 from shortlist.engine.errors import Refused
+from shortlist.engine.store import sqlite
 from shortlist.engine.store.database import Database
 
 _VERSIONS = Path(__file__).parent / "versions"
@@ -46,8 +47,10 @@ def migrate(database: Database, first: Callable[[Database], object] = lambda _: 
 
 def create(database: Database, revision: str) -> None:
     """Brings a database to this revision. Only one that nothing else has open needs no lock."""
-    with database.engine.execution_options(writes=True).begin() as connection:
-        if not database.is_sqlite:
+    with database.engine.begin() as connection:
+        if database.is_sqlite:
+            sqlite.begin(connection, writes=True)
+        else:
             connection.execute(text(f"SELECT pg_advisory_xact_lock({_LOCK})"))
         _upgrade(connection, revision)
 

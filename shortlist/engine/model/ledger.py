@@ -9,6 +9,7 @@ from datetime import datetime, timedelta
 from enum import Enum, StrEnum, auto
 from typing import Any, NamedTuple
 
+from sqlalchemy import bindparam
 from sqlmodel import Field, SQLModel, col, func, select, update
 
 from shortlist.engine.installation import KEYWORD_SCORER, is_behind_a_url, model_of
@@ -103,16 +104,20 @@ def reserve(tx: Tx, purpose: Purpose, scorer: str, most: float, **paid_for: Any)
     return call
 
 
+_ONE_CALL = update(ModelCall).where(col(ModelCall.id) == bindparam("call"))
+
+
 def settle(tx: Tx, call: ModelCall, used: Reply) -> bool:
     """False if its row has gone, as it does when a job search is forgotten."""
-    settled = update(ModelCall).values(
-        finished=True,
-        tokens_in=used.tokens_in,
-        tokens_out=used.tokens_out,
-        cost_usd=price(tx.settings, call.scorer).of(used.tokens_in, used.tokens_out),
-        unaccounted_usd=call.unaccounted_usd if used.unanswered else 0,
-    )
-    return tx.exec(settled.where(col(ModelCall.id) == call.id)).rowcount > 0
+    values = {
+        "finished": True,
+        "tokens_in": used.tokens_in,
+        "tokens_out": used.tokens_out,
+        "cost_usd": price(tx.settings, call.scorer).of(used.tokens_in, used.tokens_out),
+        "unaccounted_usd": call.unaccounted_usd if used.unanswered else 0,
+    }
+    # The call was reserved in an earlier transaction, so this one holds no copy of its row.
+    return tx.connection().execute(_ONE_CALL, {"call": call.id, **values}).rowcount > 0
 
 
 def keep_only_cost(tx: Tx, subject_ids: Sequence[str]) -> int:

@@ -2,6 +2,7 @@
 
 import json
 import secrets
+from collections.abc import Callable
 from enum import StrEnum
 from functools import lru_cache
 from typing import Any
@@ -36,10 +37,15 @@ class FrozenDocument(Document):
 
     def __init__(self, shape: Any) -> None:
         super().__init__(shape)
-        self._read = lru_cache(64)(lambda text: self._adapter.validate_python(json.loads(text)))
+        self._read = lru_cache(64)(self._validated)
 
-    def process_result_value(self, value: Any, dialect: Dialect) -> Any:
-        return None if value is None else self._read(json.dumps(value))
+    def result_processor(self, dialect: Dialect, coltype: Any) -> Callable[[Any], Any]:
+        # SQLite gives the text. PostgreSQL's driver has already parsed it.
+        return lambda value: self._read(value if isinstance(value, str) else json.dumps(value))
+
+    def _validated(self, text: str) -> Any:
+        value = json.loads(text)
+        return None if value is None else self._adapter.validate_python(value)
 
 
 def document(shape: Any, **options: Any) -> Any:

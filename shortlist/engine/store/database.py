@@ -23,6 +23,9 @@ P = ParamSpec("P")
 T = TypeVar("T")
 log = logging.getLogger(__name__)
 
+# A view makes several queries, and they must all see the same moment.
+_SNAPSHOT = {"isolation_level": "REPEATABLE READ"}
+
 
 class Database:
     def __init__(
@@ -33,10 +36,6 @@ class Database:
         self.url = database_url(settings)
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
         self.engine = sqlite.engine_for(self.url) if self.is_sqlite else _postgresql(self.url)
-        self._writing = self.engine.execution_options(writes=True)
-        # A view makes several queries, and they must all see the same moment.
-        snapshot = {} if self.is_sqlite else {"isolation_level": "REPEATABLE READ"}
-        self._reading = self.engine.execution_options(**snapshot)
         self._writers = sqlite.Writers()
         # True from a failure until readiness has seen a large write pass.
         self.has_failed = False
@@ -59,14 +58,14 @@ class Database:
 
     @contextmanager
     def read(self) -> Iterator[Tx]:
-        with self._noting_failure(), self._begin(self._reading) as tx:
+        with self._noting_failure(), self._begin(writes=False) as tx:
             yield tx
 
     @contextmanager
     def write(self, *, first: bool = False) -> Iterator[Tx]:
         """Commits when the block ends, and rolls back if it raises. Do no other I/O inside."""
         turn = self._writers.turn(first=first) if self.is_sqlite else nullcontext()
-        with self._noting_failure(), turn, self._begin(self._writing) as tx:
+        with self._noting_failure(), turn, self._begin(writes=True) as tx:
             yield tx
             if tx.erased:
                 erasure_list.append(self.settings, tx.erased)
@@ -113,12 +112,14 @@ class Database:
             raise
 
     @contextmanager
-    def _begin(self, engine: Engine) -> Iterator[Tx]:
-        with (sqlite.SqliteTx if self.is_sqlite else Tx)(engine, expire_on_commit=False) as tx:
+    def _begin(self, *, writes: bool) -> Iterator[Tx]:
+        with (sqlite.SqliteTx if self.is_sqlite else Tx)(self.engine, expire_on_commit=False) as tx:
             try:
-                tx.connection()
-                tx.now, tx.settings = self.clock(), self.settings
-                tx.writes = engine is self._writing
+                if self.is_sqlite:
+                    sqlite.begin(tx.connection(), writes=writes)
+                else:
+                    tx.connection(execution_options=None if writes else _SNAPSHOT)
+                tx.now, tx.settings, tx.writes = self.clock(), self.settings, writes
                 self._narrow(tx)
                 yield tx
             except PoolTimeout as error:

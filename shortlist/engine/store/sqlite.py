@@ -107,15 +107,16 @@ def engine_for(url: URL) -> Engine:
         for pragma in _PRAGMAS:
             connection.execute(f"PRAGMA {pragma}")
 
-    @event.listens_for(engine, "begin")
-    def begin(connection: Connection) -> None:
-        # A transaction that reads and then writes fails at once if another committed in between.
-        if connection.get_execution_options().get("writes"):
-            _take_the_write_lock(connection.connection.cursor())
-        else:
-            connection.connection.cursor().execute("BEGIN")
-
     return engine
+
+
+def begin(connection: Connection, *, writes: bool) -> None:
+    """Not a listener, since one on the engine makes every statement look for others."""
+    # A transaction that reads and then writes fails at once if another committed in between.
+    if writes:
+        _take_the_write_lock(connection.connection.cursor())
+    else:
+        connection.connection.cursor().execute("BEGIN")
 
 
 def empty_journal(connection: Connection) -> bool:

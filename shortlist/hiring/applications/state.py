@@ -101,8 +101,9 @@ def application_state(tx: Tx, application_id: str) -> ApplicationState:
 def numbered_state(tx: Tx, application_id: str) -> ApplicationState:
     """For the workflow, whose two tasks can get their results in either order."""
     application = rows.lock_application(tx, application_id)
+    application.states_read += 1  # First, so that one statement writes it with the step's changes.
     state = application_state(tx, application_id)
-    state.number = application.states_read = application.states_read + 1
+    state.number = application.states_read
     return state
 
 

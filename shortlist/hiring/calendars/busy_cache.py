@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import true
+from sqlalchemy import bindparam, true
 from sqlmodel import col, select
 
 from shortlist.engine.mail.notices import notify
@@ -22,12 +22,14 @@ def of(tx: Tx, reviewer_id: str) -> Calendar | None:
     return tx.get(Calendar, reviewer_id)
 
 
+_BUSY = select(Calendar.busy).where(col(Calendar.reviewer_id).in_(bindparam("hosts")))
+
+
 def busy_times(tx: Tx, hosts: Sequence[Reviewer], zone: ZoneInfo) -> list[Interval]:
     """`zone` is for the times to which a calendar gave none."""
-    theirs = select(Calendar.busy).where(col(Calendar.reviewer_id).in_([h.id for h in hosts]))
     return [
         (start.replace(tzinfo=start.tzinfo or zone), end.replace(tzinfo=end.tzinfo or zone))
-        for busy in tx.exec(theirs)
+        for busy in tx.exec(_BUSY, params={"hosts": [host.id for host in hosts]})
         for start, end in busy
     ]
 

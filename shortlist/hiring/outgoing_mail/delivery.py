@@ -114,13 +114,13 @@ class HiringMailSender(MailSender):
         events.record(tx, application, f"mail_{mail.status}", mail.kind)
         if was_settled:
             return
-        if mail.status in HANDED_OVER and mail.kind in ANSWERS:
-            application.answered_at = application.answered_at or tx.now
         if mail.status in HANDED_OVER and mail.kind is MailKind.DECLINE:
             calendar_updates.call_off_earlier_rounds(tx, application)
         if mail.status in HANDED_OVER and mail.kind is MailKind.OFFER:
             offers.start_deadline(tx, application, mail)
         reminders.start_deadlines(tx, application, mail)
+        if mail.status in HANDED_OVER and mail.kind in ANSWERS:
+            application.answered_at = application.answered_at or tx.now
 
 
 MAIL_SENDER = HiringMailSender()

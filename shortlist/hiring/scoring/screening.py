@@ -80,7 +80,8 @@ def check(tx: Tx, application_id: str, read: tuple[str, Reading] | None) -> Appl
         _finish(tx, application, role, Route.REVIEW, why)
     else:
         moves.await_score(application)
-        _route_if_scored(tx, application, role, cv)
+        if read is None:  # A CV that has only just been read has never been scored.
+            _route_if_scored(tx, application, role, cv)
     return application
 
 
@@ -167,7 +168,9 @@ def _route_if_scored(tx: Tx, application: ApplicationRow, role: Role, cv: Cv) ->
     tx.add(score)
     tx.flush()
     detail = f"{total_in_words(standing.label(scorer), total, score.out_of, score.rubric_version)}."
-    _finish(tx, application, role, score.route, detail, (score, standing))
+    # It reads only mail, all of which is written by now, so one flush can take all that it changes.
+    with tx.no_autoflush:
+        _finish(tx, application, role, score.route, detail, (score, standing))
 
 
 def route_of(application: ApplicationRow, rubric: Rubric, standing: Standing, total: int) -> Route:
