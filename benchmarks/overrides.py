@@ -1,6 +1,5 @@
 """Whether each departure from a library's own behaviour pays."""
 
-import asyncio
 import gc
 import statistics
 import time
@@ -10,17 +9,20 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
-from temporalio.worker.workflow_sandbox import SandboxedWorkflowRunner, SandboxRestrictions
-from temporalio.workflow import _Definition
+from temporalio.worker import Replayer
+from temporalio.worker.workflow_sandbox import SandboxedWorkflowRunner
 
 import server.worker.hiring  # noqa: F401  What a worker has loaded is what a collection must walk.
 from benchmarks.measures import time_a_batch
 from benchmarks.reading import two_page_cv
-from server.worker.workers import SANDBOX
+from benchmarks.rig import rig
+from server.temporal import CONVERTER
+from server.worker.workers import RUNNER
 from shortlist.engine.store.sqlite import SqliteTx
 from shortlist.engine.store.transaction import Tx
 from tests.support import people, processes
 from tests.support.desk import Desk
+from tests.support.temporal import run
 from workflows.hiring.applicant import ApplicantWorkflow
 
 ROUNDS = 15
@@ -44,12 +46,19 @@ def screen_one(desk):
         pass
 
 
-async def sandboxes():
-    """With the workflows passed through and without, in turn. Each run gets a sandbox."""
-    applicant = _Definition.must_from_class(ApplicantWorkflow)
-    runners = [SandboxedWorkflowRunner(one) for one in (SANDBOX, SandboxRestrictions.default)]
-    makers = [partial(runner.prepare_workflow, applicant) for runner in runners]
-    return zip(*(list(map(milliseconds, makers)) for _ in range(ROUNDS)), strict=True)
+def replays():
+    """An invited applicant's history, replayed without the sandbox and in it, in turn."""
+    with rig() as one:
+        invited = one.site.at(one.site.apply(), "invited")
+        handle = one.site.temporal.client.get_workflow_handle(invited["workflow_id"])
+        history = run(handle.fetch_history())
+
+    def replay(runner):
+        options = {"workflow_runner": runner, "data_converter": CONVERTER, "build_id": "benchmark"}
+        run(Replayer(workflows=[ApplicantWorkflow], **options).replay_workflow(history))
+
+    each = [partial(replay, runner) for runner in (RUNNER, SandboxedWorkflowRunner())]
+    return zip(*(list(map(milliseconds, each)) for _ in range(ROUNDS)), strict=True)
 
 
 def report(what, with_it, without):
@@ -71,7 +80,7 @@ def main():
             gc.unfreeze()
     report("SqliteTx.get, for one applicant's activities", own, plain)
     report("gc.freeze, for one full collection", frozen, thawed)
-    report("Passing the workflows through, for one sandbox", *asyncio.run(sandboxes()))
+    report("No sandbox, for one replay", *replays())
     launches = processes.fresh, partial(processes.fresh, program=("-c", WITHOUT_PRIORITY))
     first, in_turn = ([1000 * time_a_batch([two_page_cv()], one)[0]] for one in launches)
     report("do_first, for a batch", first, in_turn)

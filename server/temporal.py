@@ -16,7 +16,7 @@ from temporalio.api.taskqueue.v1 import TaskQueue
 from temporalio.api.workflowservice.v1 import DescribeTaskQueueRequest, UpdateNamespaceRequest
 from temporalio.client import Client
 from temporalio.contrib.pydantic import PydanticPayloadConverter, ToJsonOptions
-from temporalio.converter import DataConverter
+from temporalio.converter import CompositePayloadConverter, DataConverter
 from temporalio.envconfig import ClientConfig, ClientConnectConfig
 from temporalio.runtime import LogForwardingConfig, LoggingConfig, Runtime, TelemetryConfig
 from temporalio.service import RPCError, RPCStatusCode
@@ -31,14 +31,18 @@ log = logging.getLogger(__name__)
 HISTORIES_LAST = timedelta(days=90)
 
 
-class _Brief(PydanticPayloadConverter):
-    """Most of a state's fields are unset at any one stage, and a history holds many states."""
+# Most of a state's fields are unset at any one stage, and a history holds many states.
+_BRIEF = PydanticPayloadConverter(ToJsonOptions(exclude_unset=True))
+
+
+class _Shared(CompositePayloadConverter):
+    """The SDK makes a converter for each run. One of its own would build its validators again."""
 
     def __init__(self) -> None:
-        super().__init__(ToJsonOptions(exclude_unset=True))
+        super().__init__(*_BRIEF.converters.values())
 
 
-CONVERTER = DataConverter(payload_converter_class=_Brief)
+CONVERTER = DataConverter(payload_converter_class=_Shared)
 
 
 def own_config() -> ClientConnectConfig:

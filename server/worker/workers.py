@@ -5,13 +5,18 @@ import gc
 import inspect
 import logging
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from importlib.metadata import version
 from typing import Any
 
 from temporalio.client import Client
-from temporalio.worker import PollerBehaviorSimpleMaximum, Worker
-from temporalio.worker.workflow_sandbox import SandboxedWorkflowRunner, SandboxRestrictions
+from temporalio.worker import (
+    PollerBehaviorSimpleMaximum,
+    UnsandboxedWorkflowRunner,
+    Worker,
+    WorkflowRunner,
+)
 from temporalio.workflow import NondeterminismError
 
 from activities.engine.base import Guard
@@ -30,9 +35,9 @@ from workflows.engine.names import TaskQueue, task_queue
 log = logging.getLogger(__name__)
 
 _RELEASE = version("shortlist")
-# The workflows keep no state in their modules, so each run need not import them again. The tests'
-# workers do import them again, and so have the sandbox check them.
-SANDBOX = SandboxRestrictions.default.with_passthrough_modules("workflows")
+# The sandbox finds mistakes in a workflow's code, which is the same in every installation. So the
+# tests' workers run in it, and an installation's are spared its time and memory.
+RUNNER: WorkflowRunner = UnsandboxedWorkflowRunner()
 
 # For each task queue: how many of its activities may run at once, and those activities.
 ActivitiesByQueue = Mapping[TaskQueue, tuple[int, Sequence[Callable[..., Any]]]]
@@ -68,7 +73,7 @@ async def run_workers(
             # Left to itself, the SDK spends a second on a hash of every module that is loaded.
             build_id=_RELEASE,
             workflows=[*workflows, CheckupWorkflow] if queue is TaskQueue.MAIN else (),
-            workflow_runner=SandboxedWorkflowRunner(SANDBOX),
+            workflow_runner=RUNNER,
             activities=[*activities, answer_checkup],
             max_concurrent_activities=at_once,
             # A frozen worker is still handed one step for each of its polls, and each of those
@@ -77,8 +82,9 @@ async def run_workers(
             # Each takes memory, and most wait for days. One that has left the cache replays
             # in milliseconds.
             max_cached_workflows=160,
-            # Each takes a thread, and more would only queue for the interpreter.
             max_concurrent_workflow_tasks=8,
+            # Workflow code never blocks, so more threads would only compete for the interpreter.
+            workflow_task_executor=ThreadPoolExecutor(1, "workflows"),
             sticky_queue_schedule_to_start_timeout=timedelta(seconds=3),
             # A run that cannot be replayed ends, and the watchdog starts it again from its row.
             workflow_failure_exception_types=[NondeterminismError],

@@ -1,7 +1,7 @@
 """Importing this has the sandbox check each workflow that a worker in this process runs."""
 
-from temporalio.worker.workflow_sandbox import SandboxRestrictions
+from temporalio.worker.workflow_sandbox import SandboxedWorkflowRunner
 
 from server.worker import workers
 
-workers.SANDBOX = SandboxRestrictions.default
+workers.RUNNER = SandboxedWorkflowRunner()
