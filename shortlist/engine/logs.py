@@ -33,7 +33,7 @@ _TALKATIVE = (
 )
 # These quote a callback's arguments after a bracket, or an error's text after a colon.
 _QUOTING = ("asyncio", "temporalio.activity")
-# Empty brackets quote nothing, as in "socket.accept() out of system resource".
+# Empty brackets, as after a function's name, quote nothing.
 _QUOTE_BEGINS = re.compile(r"\((?!\))|:")
 
 _QUIET_FOR = 60  # Seconds.

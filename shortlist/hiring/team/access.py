@@ -11,7 +11,7 @@ from functools import lru_cache
 from typing import Any
 
 from sqlalchemy import event, exists
-from sqlalchemy.orm import LoaderCriteriaOption, ORMExecuteState, with_loader_criteria
+from sqlalchemy.orm import LoaderCriteriaOption, Mapper, ORMExecuteState, with_loader_criteria
 from sqlmodel import SQLModel, col, select
 from sqlmodel.main import default_registry
 
@@ -101,11 +101,13 @@ def narrow(tx: Tx, person: Reviewer, *, read_only: bool = False) -> None:
     tx.info[_VIEWER], tx.info[_READ_ONLY] = person, read_only
     if tx.writes or may(person, Right.MANAGE):
         return
-    only_theirs = _only_theirs(person.id, tuple(person.roles))
+    whose = person.id, tuple(person.roles)
 
     @event.listens_for(tx, "do_orm_execute")
     def hide_the_rest(query: ORMExecuteState) -> None:
         if query.is_select and not query.is_column_load:
+            # Asked each time, since a table's module may have been imported only just now.
+            only_theirs = _only_theirs(*whose, default_registry.mappers)
             query.statement = query.statement.options(*only_theirs)
 
 
@@ -123,17 +125,21 @@ def without_links(tx: Tx, text: str) -> str:
 
 
 @lru_cache(64)
-def _only_theirs(person_id: str, roles: tuple[str, ...]) -> list[LoaderCriteriaOption]:
+def _only_theirs(
+    person_id: str, roles: tuple[str, ...], mappers: frozenset[Mapper[Any]]
+) -> list[LoaderCriteriaOption]:
     return [
         with_loader_criteria(entity, condition, include_aliases=True, propagate_to_loaders=False)
-        for entity, condition in _conditions(person_id, roles)
+        for entity, condition in _conditions(person_id, roles, mappers)
     ]
 
 
-def _conditions(person_id: str, roles: tuple[str, ...]) -> Iterator[tuple[type[SQLModel], Any]]:
+def _conditions(
+    person_id: str, roles: tuple[str, ...], mappers: Collection[Mapper[Any]]
+) -> Iterator[tuple[type[SQLModel], Any]]:
     """Any table with a `role` or an `application_id` is covered, so a new one is too."""
     application = SQLModel.metadata.tables["thread"].alias("owning_application")
-    for mapper in sorted(default_registry.mappers, key=lambda one: one.class_.__name__):
+    for mapper in sorted(mappers, key=lambda one: one.class_.__name__):
         entity = mapper.class_
         if entity is Role:
             yield entity, col(Role.slug).in_(roles)

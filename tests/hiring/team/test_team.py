@@ -2,8 +2,10 @@
 
 import json
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
+from sqlmodel import select
 from typer.testing import CliRunner
 
 from cli.main import app
@@ -13,7 +15,8 @@ from shortlist.engine.faults import MODEL, stop_mail_after_restore
 from shortlist.engine.reviewers import Kind
 from shortlist.hiring.applications import faults, rows
 from shortlist.hiring.review import digest
-from shortlist.hiring.team import members
+from shortlist.hiring.scoring.tables import Score
+from shortlist.hiring.team import access, members
 from tests.hiring.pages import scene
 from tests.hiring.team.conftest import Colleague
 from tests.support import people
@@ -205,3 +208,15 @@ def test_while_mail_is_paused_no_page_says_that_mail_is_on_its_way(desk, rita):
 
     assert "no link was sent" in added.text and "on its way" not in added.text
     assert "But mail is paused" in rita.open("/app").press("Invite").text
+
+
+def test_a_table_that_is_imported_after_someones_first_read_is_narrowed_too(desk, monkeypatch):
+    here, _ = desk.apply(), desk.apply(role="designer")
+    kim, _ = desk.do(members.add, "Kim", "kim@example.com", Kind.REVIEWER, ["developer"])
+    so_far = frozenset(one for one in access.default_registry.mappers if one.class_ is not Score)
+    with desk.database.read() as tx:
+        with monkeypatch.context() as before_the_import:
+            before_the_import.setattr(access, "default_registry", SimpleNamespace(mappers=so_far))
+            access.narrow(tx, kim)
+            assert rows.has_applications(tx, "developer")
+        assert [score.application_id for score in tx.exec(select(Score))] == [here]
