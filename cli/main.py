@@ -33,7 +33,7 @@ COMMANDS: Sections = {
         "mcp": ("cli.mcp:mcp", "Let your own assistant look and propose, over MCP."),
     },
     "Operate": {
-        "find": ("cli.operating:find", "Show all that has happened to one applicant."),
+        "find": ("cli.find:find", "Show all that has happened to one applicant."),
         "status": ("cli.operating:status", "Show what is waiting, and whether a worker is up."),
         "resume": ("cli.operating:resume", "Go on with work that a fault has stopped."),
         "doctor": ("cli.doctor:doctor", "Check everything that a real role needs."),

@@ -4,7 +4,7 @@ import json
 import secrets
 from collections.abc import Callable
 from enum import StrEnum
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -21,7 +21,11 @@ class Document(TypeDecorator[Any]):
     def __init__(self, shape: Any) -> None:
         super().__init__()
         self.shape = shape
-        self._adapter = TypeAdapter(shape)
+
+    @cached_property
+    def _adapter(self) -> TypeAdapter[Any]:
+        """Built when it is needed, since a command reads few of the tables that it declares."""
+        return TypeAdapter(self.shape)
 
     def process_bind_param(self, value: Any, dialect: Dialect) -> Any:
         return self._adapter.dump_python(value, mode="json")
