@@ -13,8 +13,7 @@ from temporalio.worker import Replayer
 from temporalio.worker.workflow_sandbox import SandboxedWorkflowRunner
 
 import server.worker.hiring  # noqa: F401  What a worker has loaded is what a collection must walk.
-from benchmarks.measures import time_a_batch
-from benchmarks.reading import two_page_cv
+from benchmarks.measures import BATCH
 from benchmarks.rig import rig
 from server.temporal import CONVERTER
 from server.worker.workers import RUNNER
@@ -26,10 +25,10 @@ from tests.support.temporal import run
 from workflows.hiring.applicant import ApplicantWorkflow
 
 ROUNDS = 15
-WITHOUT_PRIORITY = """
+ONE_AT_A_TIME = """
 from cli.main import main
-from shortlist.engine.store.database import Database
-Database.do_first = Database.do
+from shortlist.engine.store import group_commit
+group_commit._LONGEST_GROUP = group_commit._ROOM_FOR_ANOTHER_PROCESS = 0
 main()
 """
 
@@ -61,6 +60,18 @@ def replays():
     return zip(*(list(map(milliseconds, each)) for _ in range(ROUNDS)), strict=True)
 
 
+def bursts():
+    """With group commit and without, in turn."""
+    with rig() as grouped, rig(partial(processes.fresh, program=("-c", ONE_AT_A_TIME))) as single:
+
+        def burst(one):
+            taken = one.invite([people.cv(20)] * BATCH)
+            one.wait_until_idle()
+            return 1000 * taken / BATCH
+
+        return zip(*((burst(grouped), burst(single)) for _ in range(5)), strict=True)
+
+
 def report(what, with_it, without):
     with_it, without = statistics.median(with_it), statistics.median(without)
     print(f"{what}: {with_it:.1f} ms with it, {without:.1f} ms without, {with_it / without:.2f}")
@@ -81,9 +92,7 @@ def main():
     report("SqliteTx.get, for one applicant's activities", own, plain)
     report("gc.freeze, for one full collection", frozen, thawed)
     report("No sandbox, for one replay", *replays())
-    launches = processes.fresh, partial(processes.fresh, program=("-c", WITHOUT_PRIORITY))
-    first, in_turn = ([1000 * time_a_batch([two_page_cv()], one)[0]] for one in launches)
-    report("do_first, for a batch", first, in_turn)
+    report("Group commit, for each applicant of a burst", *bursts())
 
 
 if __name__ == "__main__":

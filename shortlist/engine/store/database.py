@@ -5,11 +5,10 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from copy import copy
 from datetime import UTC, datetime
-from functools import partial
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from anyio import to_thread
-from sqlalchemy import URL, Engine, create_engine, event, make_url
+from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
 from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import ArgumentError, DatabaseError, DataError, IntegrityError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
@@ -17,6 +16,7 @@ from sqlalchemy.exc import TimeoutError as PoolTimeout
 from shortlist.engine.errors import Invalid
 from shortlist.engine.settings import Settings
 from shortlist.engine.store import erasure_list, errors, sqlite
+from shortlist.engine.store.group_commit import GroupCommit
 from shortlist.engine.store.transaction import Tx as Tx
 
 P = ParamSpec("P")
@@ -37,6 +37,7 @@ class Database:
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
         self.engine = sqlite.engine_for(self.url) if self.is_sqlite else _postgresql(self.url)
         self._writers = sqlite.Writers()
+        self._group_commit = GroupCommit(self._transaction_of_a_group, self._writers.is_awaited)
         # True from a failure until readiness has seen a large write pass.
         self.has_failed = False
         # Lets a relay in this process deliver a fact without waiting for its next poll.
@@ -58,18 +59,15 @@ class Database:
 
     @contextmanager
     def read(self) -> Iterator[Tx]:
-        with self._noting_failure(), self._begin(writes=False) as tx:
+        with self._noting_failure(), self._begin(self.engine, writes=False) as tx:
             yield tx
 
     @contextmanager
-    def write(self, *, first: bool = False) -> Iterator[Tx]:
+    def write(self) -> Iterator[Tx]:
         """Commits when the block ends, and rolls back if it raises. Do no other I/O inside."""
-        turn = self._writers.turn(first=first) if self.is_sqlite else nullcontext()
-        with self._noting_failure(), turn, self._begin(writes=True) as tx:
+        turn = self._writers.turn() if self.is_sqlite else nullcontext()
+        with self._noting_failure(), turn, self._writing(self.engine) as tx:
             yield tx
-            if tx.erased:
-                erasure_list.append(self.settings, tx.erased)
-            tx.commit()
         if tx.owes_signals:
             self.on_new_facts()
 
@@ -81,14 +79,20 @@ class Database:
         self, operation: Callable[Concatenate[Tx, P], T], *args: P.args, **kw: P.kwargs
     ) -> T:
         """Writes from async code, off the loop that heartbeats."""
-        # These have a queue of their own, whose head takes turns with that of the requests.
-        begin = partial(self.write, first=True)
-        work = partial(_within, begin, lambda tx: operation(tx, *args, **kw))
-        return await (self._writers.in_order(work) if self.is_sqlite else to_thread.run_sync(work))
+        if not self.is_sqlite:
+            return await to_thread.run_sync(
+                _within, self.write, lambda tx: operation(tx, *args, **kw)
+            )
 
-    async def do_first(self, operation: Callable[[Tx], T]) -> T:
-        """As `do`, ahead of the writes that are waiting."""
-        return await to_thread.run_sync(_within, partial(self.write, first=True), operation)
+        def in_a_savepoint(connection: Connection) -> tuple[T, bool]:
+            with self._writing(connection) as tx:
+                result = operation(tx, *args, **kw)
+            return result, tx.owes_signals
+
+        result, owes_signals = await self._group_commit.write(in_a_savepoint)
+        if owes_signals:
+            self.on_new_facts()
+        return result
 
     def empty_journal(self) -> bool:
         """Deleted bytes stay in SQLite's journal until it is truncated. False if it was in use."""
@@ -112,13 +116,31 @@ class Database:
             raise
 
     @contextmanager
-    def _begin(self, *, writes: bool) -> Iterator[Tx]:
-        with (sqlite.SqliteTx if self.is_sqlite else Tx)(self.engine, expire_on_commit=False) as tx:
+    def _transaction_of_a_group(self) -> Iterator[Connection]:
+        # The groups have a queue of their own, whose head takes turns with that of the requests.
+        turn = self._writers.turn(first=True)
+        with self._noting_failure(), turn, self.engine.begin() as connection:
+            sqlite.begin(connection, writes=True)
+            yield connection
+
+    @contextmanager
+    def _writing(self, bind: Engine | Connection) -> Iterator[Tx]:
+        with self._begin(bind, writes=True) as tx:
+            yield tx
+            if tx.erased:
+                erasure_list.append(self.settings, tx.erased)
+            tx.commit()
+
+    @contextmanager
+    def _begin(self, bind: Engine | Connection, *, writes: bool) -> Iterator[Tx]:
+        """On a group's connection, which is in a transaction already, this is a savepoint."""
+        kind = sqlite.SqliteTx if self.is_sqlite else Tx
+        with kind(bind, expire_on_commit=False, join_transaction_mode="create_savepoint") as tx:
             try:
-                if self.is_sqlite:
-                    sqlite.begin(tx.connection(), writes=writes)
-                else:
+                if not self.is_sqlite:
                     tx.connection(execution_options=None if writes else _SNAPSHOT)
+                elif bind is self.engine:
+                    sqlite.begin(tx.connection(), writes=writes)
                 tx.now, tx.settings, tx.writes = self.clock(), self.settings, writes
                 self._narrow(tx)
                 yield tx

@@ -17,7 +17,11 @@ def cause(error: DatabaseError) -> str:
 
 
 def advice(error: DatabaseError) -> str:
-    """For the operator."""
+    """For the operator. A failed rollback can hide the error that led to it, so it goes by that."""
+    earlier: BaseException | None = error
+    while earlier := earlier and earlier.__context__:
+        if isinstance(earlier, DatabaseError):
+            error = earlier
     if _code(error).startswith(_NO_ROOM):
         return f"The database cannot write: {cause(error)}. Make room on its disk."
     return (

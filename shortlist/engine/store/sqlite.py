@@ -1,17 +1,13 @@
 """Sets up SQLite, and queues this process's writers."""
 
-import asyncio
-import logging
 import sqlite3
 import threading
 import time
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
-from contextvars import copy_context
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from sqlalchemy import (
     URL,
@@ -28,9 +24,6 @@ from sqlalchemy.exc import OperationalError
 
 from shortlist.engine import private
 from shortlist.engine.store.transaction import Tx
-
-T = TypeVar("T")
-log = logging.getLogger(__name__)
 
 PATIENCE = 30  # Seconds that a statement waits for another process.
 _PRAGMAS = (
@@ -66,7 +59,6 @@ class Writers:
 
     def __init__(self) -> None:
         self._queue, self._next, self._turn = threading.Lock(), threading.Lock(), threading.Lock()
-        self._thread = ThreadPoolExecutor(1, "sqlite-writer")
 
     @contextmanager
     def turn(self, *, first: bool = False) -> Iterator[None]:
@@ -79,19 +71,8 @@ class Writers:
                 turn.enter_context(_held(self._turn))
             yield
 
-    async def in_order(self, write: Callable[[], T]) -> T:
-        """One thread runs them all. A thread for each would spend its time on being woken."""
-        give_up = time.monotonic() + PATIENCE
-
-        def unless_too_late() -> T:
-            if time.monotonic() > give_up:
-                log.error("A write gave up after it had queued for %d seconds.", PATIENCE)
-                raise OperationalError(None, None, TimeoutError())
-            return write()
-
-        queued = self._thread.submit(copy_context().run, unless_too_late)
-        # It may record a send that has happened, so it is written even if its caller is cancelled.
-        return await asyncio.shield(asyncio.wrap_future(queued))
+    def is_awaited(self) -> bool:
+        return self._next.locked()
 
 
 def engine_for(url: URL) -> Engine:

@@ -19,7 +19,6 @@ from shortlist.engine.store.database import Database
 from tests.support import people
 from tests.support.disk import bytes_on_disk
 from tests.support.visitor import Visitor
-from tests.support.waiting import until
 
 pytestmark = pytest.mark.sqlite
 
@@ -74,25 +73,6 @@ async def test_a_queued_write_is_made_though_its_caller_is_cancelled(desk):
     await asyncio.gather(ahead, database.do(lambda tx: made.append("the next")))
 
     assert made == ["it", "the next"]
-
-
-def test_an_urgent_write_goes_ahead_of_those_that_wait(desk):
-    database, order = desk.database, []
-
-    def until_another_waits(tx):
-        order.append("slow")
-        until(lambda: "_held" in [one.f_code.co_name for one in sys._current_frames().values()])
-
-    async def write():
-        usual = asyncio.gather(
-            database.do(until_another_waits), database.do(lambda tx: order.append("usual"))
-        )
-        await asyncio.to_thread(until, lambda: order)
-        await asyncio.gather(usual, database.do_first(lambda tx: order.append("urgent")))
-
-    asyncio.run(write())
-
-    assert order == ["slow", "urgent", "usual"]
 
 
 def test_a_damaged_page_that_a_command_meets_gets_a_message(desk, tmp_path, monkeypatch):
