@@ -59,7 +59,7 @@ async def check_application(self, id: str) -> ApplicationState:
 @slow(a_model_call)
 async def score_cv(self, id: str) -> ApplicationState:
     async with self.calls:
-        await self._do(_write, id)
+        await self._database.do_first(lambda tx: _write(tx, id))
         await scorer.score(self._model, _REQUEST)
     await self._do(_write, id)
     return _after(id, "score")

@@ -5,7 +5,7 @@ from contextlib import AsyncExitStack
 
 from temporalio import activity
 
-from activities.engine.base import Activities, a_model_call, minutes, slow, to_the_end
+from activities.engine.base import Activities, a_model_call, minutes, on_time, slow, to_the_end
 from shortlist.cv.reader import Reader
 from shortlist.engine.model.interface import Model
 from shortlist.engine.store.database import Database, Tx
@@ -40,7 +40,8 @@ class ScreeningActivities(Activities):
 
         async with AsyncExitStack() as slot:
             await slot.enter_async_context(self.calls)
-            call = await self._do(begin)
+            # The model's slot is idle until this is written, so it goes ahead of other writes.
+            call = await self._database.do_first(on_time(begin))
             return (
                 call
                 if isinstance(call, ApplicationState)

@@ -79,20 +79,11 @@ class Database:
         self, operation: Callable[Concatenate[Tx, P], T], *args: P.args, **kw: P.kwargs
     ) -> T:
         """Writes from async code, off the loop that heartbeats."""
-        if not self.is_sqlite:
-            return await to_thread.run_sync(
-                _within, self.write, lambda tx: operation(tx, *args, **kw)
-            )
+        return await self._do(lambda tx: operation(tx, *args, **kw), is_urgent=False)
 
-        def in_a_savepoint(connection: Connection) -> tuple[T, bool]:
-            with self._writing(connection) as tx:
-                result = operation(tx, *args, **kw)
-            return result, tx.owes_signals
-
-        result, owes_signals = await self._group_commit.write(in_a_savepoint)
-        if owes_signals:
-            self.on_new_facts()
-        return result
+    async def do_first(self, operation: Callable[[Tx], T]) -> T:
+        """As `do`, ahead of the writes that are waiting."""
+        return await self._do(operation, is_urgent=True)
 
     def empty_journal(self) -> bool:
         """Deleted bytes stay in SQLite's journal until it is truncated. False if it was in use."""
@@ -103,6 +94,20 @@ class Database:
 
     def close(self) -> None:
         self.engine.dispose()
+
+    async def _do(self, operation: Callable[[Tx], T], *, is_urgent: bool) -> T:
+        if not self.is_sqlite:
+            return await to_thread.run_sync(_within, self.write, operation)
+
+        def in_a_savepoint(connection: Connection) -> tuple[T, bool]:
+            with self._writing(connection) as tx:
+                result = operation(tx)
+            return result, tx.owes_signals
+
+        result, owes_signals = await self._group_commit.write(in_a_savepoint, is_urgent=is_urgent)
+        if owes_signals:
+            self.on_new_facts()
+        return result
 
     @contextmanager
     def _noting_failure(self) -> Iterator[None]:

@@ -32,6 +32,7 @@ class _Write(NamedTuple):
     context: Context
     future: Future[Any]
     give_up_at: float
+    is_urgent: bool
 
 
 class GroupCommit:
@@ -45,10 +46,12 @@ class GroupCommit:
         self._waiting: deque[_Write] = deque()
         self._thread = ThreadPoolExecutor(1, "sqlite-writer")
 
-    async def write(self, work: Callable[[Connection], T]) -> T:
+    async def write(self, work: Callable[[Connection], T], *, is_urgent: bool) -> T:
+        """An urgent write goes ahead of those that wait, and is the last of its group."""
         future: Future[T] = Future()
         give_up_at = time.monotonic() + sqlite.PATIENCE
-        self._waiting.append(_Write(work, copy_context(), future, give_up_at))
+        join = self._waiting.appendleft if is_urgent else self._waiting.append
+        join(_Write(work, copy_context(), future, give_up_at, is_urgent))
         self._thread.submit(self._commit_a_group)
         # It may record a send that has happened, so it is written even if its caller is cancelled.
         return await asyncio.shield(asyncio.wrap_future(future))
@@ -64,7 +67,9 @@ class GroupCommit:
             with self._transaction() as connection:
                 full_at = time.monotonic() + _LONGEST_GROUP
                 answers = [_answer(group[0], connection)]
-                while self._waiting and time.monotonic() < full_at and not self._is_awaited():
+                while self._waiting and time.monotonic() < full_at:
+                    if group[-1].is_urgent or self._is_awaited():
+                        break
                     group.append(self._waiting.popleft())
                     answers.append(_answer(group[-1], connection))
         except BaseException as error:

@@ -2,6 +2,7 @@
 
 import asyncio
 import sqlite3
+import threading
 from contextlib import closing
 
 import pytest
@@ -95,3 +96,16 @@ def test_a_request_waits_for_one_write_and_not_for_the_whole_group(desk, monkeyp
     asyncio.run(write())
 
     assert order == ["slow", "request", "next"]
+
+
+async def test_an_urgent_write_goes_ahead_of_those_that_wait_and_is_committed_at_once(desk):
+    database, has_begun, is_queued = desk.database, threading.Event(), threading.Event()
+    slow = asyncio.create_task(database.do(lambda tx: has_begun.set() or is_queued.wait(60)))
+    await asyncio.to_thread(has_begun.wait, 60)
+
+    usual = asyncio.create_task(database.do(lambda tx: committed(desk)))
+    urgent = asyncio.create_task(database.do_first(adding("urgent")))
+    await asyncio.sleep(0)
+    is_queued.set()
+
+    assert await asyncio.gather(slow, usual, urgent) == [True, {"urgent"}, "urgent"]
