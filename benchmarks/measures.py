@@ -89,6 +89,12 @@ def growth(_: Sequence[bytes]) -> Iterator[Figure]:
         detail = f"{many * 1000:.0f} against {few * 1000:.0f} ms"
         yield Figure("1,500 against 150: time for each", many / few, 1.2, detail)
         yield _pages("1,500 against 150: the queue page", small, large, 1.2)
+    with rig(_HOLLOW) as small, rig(_HOLLOW) as large:
+        few = small.invite([people.cv(20)] * BATCH) / BATCH
+        small.wait_until_quiet()
+        many = large.invite([people.cv(20)] * 10 * BATCH) / (10 * BATCH)
+        detail = f"{many * 1000:.0f} against {few * 1000:.0f} ms"
+        yield Figure("Time for each, with no logic in the activities", many / few, 1.2, detail)
 
 
 def crowd(_: Sequence[bytes]) -> Iterator[Figure]:
