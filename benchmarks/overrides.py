@@ -13,7 +13,8 @@ from temporalio.worker import Replayer
 from temporalio.worker.workflow_sandbox import SandboxedWorkflowRunner
 
 import server.worker.hiring  # noqa: F401  What a worker has loaded is what a collection must walk.
-from benchmarks.measures import BATCH
+from benchmarks.measures import BATCH, time_a_batch
+from benchmarks.reading import two_page_cv
 from benchmarks.rig import rig
 from server.temporal import CONVERTER
 from server.worker.workers import RUNNER
@@ -28,7 +29,13 @@ ROUNDS = 15
 ONE_AT_A_TIME = """
 from cli.main import main
 from shortlist.engine.store import group_commit
-group_commit._LONGEST_GROUP = group_commit._ROOM_FOR_ANOTHER_PROCESS = 0
+group_commit._MOST_SECONDS_FOR_A_GROUP = group_commit._SECONDS_BETWEEN_GROUPS = 0
+main()
+"""
+WITHOUT_PRIORITY = """
+from cli.main import main
+from shortlist.engine.store.database import Database
+Database.do_first = Database.do
 main()
 """
 
@@ -93,6 +100,9 @@ def main():
     report("gc.freeze, for one full collection", frozen, thawed)
     report("No sandbox, for one replay", *replays())
     report("Group commit, for each applicant of a burst", *bursts())
+    launches = processes.fresh, partial(processes.fresh, program=("-c", WITHOUT_PRIORITY))
+    first, in_turn = ([1000 * time_a_batch([two_page_cv()], one)[0]] for one in launches)
+    report("do_first, for a batch", first, in_turn)
 
 
 if __name__ == "__main__":

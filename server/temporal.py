@@ -36,7 +36,7 @@ _BRIEF = PydanticPayloadConverter(ToJsonOptions(exclude_unset=True))
 
 
 class _Shared(CompositePayloadConverter):
-    """The SDK makes a converter for each run. One of its own would build its validators again."""
+    """The SDK makes a converter for each run. These share their validators, to save time."""
 
     def __init__(self) -> None:
         super().__init__(*_BRIEF.converters.values())

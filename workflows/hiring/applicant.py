@@ -126,7 +126,10 @@ class ApplicantWorkflow(BaseWorkflow):
         await self._send_when_due(state, "Send the invite")
 
     async def _wait_for_verdict(self, state: ApplicationState) -> None:
-        """The `verdict` signal brings a new stage. Silence is never a decline: see `_side_jobs`."""
+        """The `verdict` signal has the side task read the row, which brings a new stage.
+
+        Silence is never a decline: see `_side_jobs`.
+        """
         describe("Waits for a fault to end" if state.is_paused else "Waits for a verdict")
         await workflow.wait_condition(
             lambda: self._state.stage not in AWAITING_VERDICT or self._state.step is not None

@@ -37,7 +37,7 @@ class Database:
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
         self.engine = sqlite.engine_for(self.url) if self.is_sqlite else _postgresql(self.url)
         self._writers = sqlite.Writers()
-        self._group_commit = GroupCommit(self._transaction_of_a_group, self._writers.is_awaited)
+        self._group_commit = GroupCommit(self._transaction_of_a_group, self._writers.has_a_waiter)
         # True from a failure until readiness has seen a large write pass.
         self.has_failed = False
         # Lets a relay in this process deliver a fact without waiting for its next poll.
@@ -104,8 +104,9 @@ class Database:
                 result = operation(tx)
             return result, tx.owes_signals
 
-        result, owes_signals = await self._group_commit.write(in_a_savepoint, is_urgent=is_urgent)
-        if owes_signals:
+        with self._noting_failure():
+            result, owes = await self._group_commit.write(in_a_savepoint, is_urgent=is_urgent)
+        if owes:
             self.on_new_facts()
         return result
 
@@ -123,8 +124,7 @@ class Database:
     @contextmanager
     def _transaction_of_a_group(self) -> Iterator[Connection]:
         # The groups have a queue of their own, whose head takes turns with that of the requests.
-        turn = self._writers.turn(first=True)
-        with self._noting_failure(), turn, self.engine.begin() as connection:
+        with self._writers.turn(first=True), self.engine.begin() as connection:
             sqlite.begin(connection, writes=True)
             yield connection
 
@@ -134,14 +134,18 @@ class Database:
             yield tx
             if tx.erased:
                 erasure_list.append(self.settings, tx.erased)
-            tx.commit()
+            if tx.in_transaction():  # Not if the block has rolled it back itself.
+                tx.commit()
 
     @contextmanager
     def _begin(self, bind: Engine | Connection, *, writes: bool) -> Iterator[Tx]:
         """On a group's connection, which is in a transaction already, this is a savepoint."""
         kind = sqlite.SqliteTx if self.is_sqlite else Tx
-        with kind(bind, expire_on_commit=False, join_transaction_mode="create_savepoint") as tx:
+        with kind(
+            bind, autobegin=False, expire_on_commit=False, join_transaction_mode="create_savepoint"
+        ) as tx:
             try:
+                tx.begin()  # Only once: after a rollback, SQLite would commit each statement.
                 if not self.is_sqlite:
                     tx.connection(execution_options=None if writes else _SNAPSHOT)
                 elif bind is self.engine:

@@ -1,6 +1,6 @@
 """Explains a database error in words that hold nobody's data."""
 
-from sqlalchemy.exc import DatabaseError
+from sqlalchemy.exc import DatabaseError, OperationalError
 
 # SQLite reports a quota, or a limit on a file's size, as an I/O error.
 _NO_ROOM = ("SQLITE_FULL", "SQLITE_IOERR", "53100")
@@ -17,10 +17,11 @@ def cause(error: DatabaseError) -> str:
 
 
 def advice(error: DatabaseError) -> str:
-    """For the operator. A failed rollback can hide the error that led to it, so it goes by that."""
+    """For the operator."""
+    # After a full disk the rollback fails too, and its error would hide the first.
     earlier: BaseException | None = error
     while earlier := earlier and earlier.__context__:
-        if isinstance(earlier, DatabaseError):
+        if isinstance(earlier, OperationalError):
             error = earlier
     if _code(error).startswith(_NO_ROOM):
         return f"The database cannot write: {cause(error)}. Make room on its disk."

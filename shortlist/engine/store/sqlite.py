@@ -71,7 +71,7 @@ class Writers:
                 turn.enter_context(_held(self._turn))
             yield
 
-    def is_awaited(self) -> bool:
+    def has_a_waiter(self) -> bool:
         return self._next.locked()
 
 
@@ -92,12 +92,16 @@ def engine_for(url: URL) -> Engine:
 
 
 def begin(connection: Connection, *, writes: bool) -> None:
-    """Not a listener, since one on the engine makes every statement look for others."""
+    """Every transaction must call this. A listener could, but would slow every statement."""
     # A transaction that reads and then writes fails at once if another committed in between.
     if writes:
         _take_the_write_lock(connection.connection.cursor())
     else:
         connection.connection.cursor().execute("BEGIN")
+
+
+def is_in_a_transaction(connection: Connection) -> bool:
+    return bool(connection.connection.in_transaction)
 
 
 def empty_journal(connection: Connection) -> bool:

@@ -80,7 +80,7 @@ def check(tx: Tx, application_id: str, read: tuple[str, Reading] | None) -> Appl
         _finish(tx, application, role, Route.REVIEW, why)
     else:
         moves.await_score(application)
-        if read is None:  # A CV that has only just been read has never been scored.
+        if read is None:  # A CV that was still unread a moment ago has no score to use again.
             _route_if_scored(tx, application, role, cv)
     return application
 

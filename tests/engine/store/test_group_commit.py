@@ -6,7 +6,7 @@ import threading
 from contextlib import closing
 
 import pytest
-from sqlalchemy.exc import IntegrityError, OperationalError
+from sqlalchemy.exc import IntegrityError, InvalidRequestError, OperationalError
 
 from shortlist.engine.errors import Conflict
 from shortlist.engine.faults import Fault, scopes
@@ -19,7 +19,7 @@ pytestmark = pytest.mark.sqlite
 @pytest.fixture
 def together(desk, monkeypatch):
     """Runs operations as one group, and returns each one's result or error."""
-    monkeypatch.setattr(group_commit, "_LONGEST_GROUP", 60)
+    monkeypatch.setattr(group_commit, "_MOST_SECONDS_FOR_A_GROUP", 60)
 
     async def run(*operations):
         with desk.database.write():
@@ -37,6 +37,15 @@ def adding(scope, reason=""):
         return scope
 
     return add
+
+
+def fill_the_disk(tx):
+    sql = tx.connection().connection.cursor().execute
+    sql("PRAGMA max_page_count=1")
+    try:
+        adding("large", "x" * 10_000_000)(tx)
+    finally:
+        sql(f"PRAGMA max_page_count={2**30}")
 
 
 def committed(desk):
@@ -61,14 +70,6 @@ def test_a_write_that_is_refused_leaves_nothing_and_spares_the_others(desk, toge
 
 
 def test_a_full_disk_fails_every_write_so_far_and_is_named_in_the_log(desk, together, caplog):
-    def fill_the_disk(tx):
-        sql = tx.connection().connection.cursor().execute
-        sql("PRAGMA max_page_count=1")
-        try:
-            adding("large", "x" * 10_000_000)(tx)
-        finally:
-            sql(f"PRAGMA max_page_count={2**30}")
-
     first, full, later = together(adding("a"), fill_the_disk, adding("b"))
 
     assert (type(first), type(full), later) == (OperationalError, OperationalError, "b")
@@ -76,13 +77,33 @@ def test_a_full_disk_fails_every_write_so_far_and_is_named_in_the_log(desk, toge
     assert "Make room on its disk" in caplog.text and desk.database.has_failed
 
 
+def test_a_write_that_catches_a_full_disk_cannot_hide_the_loss_of_its_group(desk, together):
+    def catching(tx):
+        try:
+            fill_the_disk(tx)
+        except OperationalError:
+            raise Conflict("No.") from None
+
+    first, _, later = together(adding("a"), catching, adding("b"))
+
+    assert (type(first), later, committed(desk)) == (OperationalError, "b", {"b"})
+
+
+def test_a_transaction_that_was_rolled_back_writes_no_more(desk):
+    with pytest.raises(InvalidRequestError), desk.database.write() as tx:
+        tx.rollback()
+        adding("a")(tx)
+
+    assert committed(desk) == set()
+
+
 def test_a_request_waits_for_one_write_and_not_for_the_whole_group(desk, monkeypatch):
-    monkeypatch.setattr(group_commit, "_LONGEST_GROUP", 60)
+    monkeypatch.setattr(group_commit, "_MOST_SECONDS_FOR_A_GROUP", 60)
     database, order = desk.database, []
 
     def until_a_request_waits(tx):
         order.append("slow")
-        until(database._writers.is_awaited)
+        until(database._writers.has_a_waiter)
 
     def request():
         until(lambda: order)
@@ -104,8 +125,9 @@ async def test_an_urgent_write_goes_ahead_of_those_that_wait_and_is_committed_at
     await asyncio.to_thread(has_begun.wait, 60)
 
     usual = asyncio.create_task(database.do(lambda tx: committed(desk)))
-    urgent = asyncio.create_task(database.do_first(adding("urgent")))
+    urgent = asyncio.create_task(database.do_first(adding("a")))
+    second = asyncio.create_task(database.do_first(lambda tx: committed(desk)))
     await asyncio.sleep(0)
     is_queued.set()
 
-    assert await asyncio.gather(slow, usual, urgent) == [True, {"urgent"}, "urgent"]
+    assert await asyncio.gather(slow, urgent, second, usual) == [True, "a", {"a"}, {"a"}]
