@@ -114,6 +114,8 @@ def test_a_refused_key_is_told_once_and_resume_tries_at_once(make_seeker, mailbo
     seeker.start(seeker.source("acme", jobs(2))), seeker.start_worker()
     now = seeker.until(lambda now: now.sweep and now.sweep.waits_for)
     assert "refused the API key" in now.faults[0].reason
+    # Word of an outage is dropped if the outage ends first.
+    until(lambda: mailbox.kinds("ada@example.org"))
 
     seeker.model.answer = fit_by_first_word
     seeker.do(operating.resume)
