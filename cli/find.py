@@ -9,7 +9,7 @@ from cli import wiring
 from cli.output import AsJson, instant, say, say_json, total
 from server.temporal import history_link, runs_of
 from shortlist.hiring.review import listing
-from shortlist.hiring.review.timeline import entries
+from shortlist.hiring.review.timeline_entries import entries
 
 
 def find(

@@ -22,7 +22,8 @@ from shortlist.hiring.replies_and_cvs.deleting import arrivals_of
 from shortlist.hiring.review import offer_terms
 from shortlist.hiring.review.frame import NEVER_SENT
 from shortlist.hiring.review.tables import Verdict
-from shortlist.hiring.review.timeline import Entry, SentMail, as_shown
+from shortlist.hiring.review.timeline import SentMail, as_shown
+from shortlist.hiring.review.timeline_entries import Entry
 from shortlist.hiring.role_drafts import tried
 from shortlist.hiring.roles.tables import Role
 

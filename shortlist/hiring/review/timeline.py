@@ -14,8 +14,6 @@ from shortlist.engine.errors import NotFound
 from shortlist.engine.idempotent import SendStatus
 from shortlist.engine.mail import composing
 from shortlist.engine.mail.tables import Mail
-from shortlist.engine.outages import PROBE
-from shortlist.engine.outbox import Event
 from shortlist.engine.store.database import Tx
 from shortlist.hiring.applications import attachments, ledger, rows
 from shortlist.hiring.applications.ledger import can_resend, can_take_back
@@ -25,16 +23,10 @@ from shortlist.hiring.replies_and_cvs import replies
 from shortlist.hiring.replies_and_cvs.replies import ReplySeen
 from shortlist.hiring.review import offer_terms
 from shortlist.hiring.review.tables import Offer, Verdict
+from shortlist.hiring.review.timeline_entries import Entry, entries
 from shortlist.hiring.team import access
 
 _KEPT_BACK = "Interviewers do not see what is written once there is an offer."
-
-
-class Entry(BaseModel, from_attributes=True):
-    at: datetime
-    kind: str
-    detail: str
-    by: str | None
 
 
 class SentMail(BaseModel):
@@ -73,11 +65,6 @@ def timeline(tx: Tx, application_id: str) -> Timeline:
             for reply in replies.of(tx, application.id)
         ],
     )
-
-
-def entries(tx: Tx, application_id: str) -> list[Entry]:
-    events = select(Event).where(Event.application_id == application_id, Event.kind != PROBE)
-    return [Entry.model_validate(e) for e in tx.exec(events.order_by(col(Event.at), col(Event.id)))]
 
 
 def _mails(tx: Tx, application_id: str, *options: Any) -> Sequence[Mail]:
