@@ -132,7 +132,7 @@ class Cv(SQLModel, table=True):
     id: str = random_id()
     application_id: str = of_application()
     filename: str
-    digest: str
+    digest: str = Field(index=True)
     read: bool = False
     lines: list[str] = document(list[str], default_factory=list)
     hidden: str = ""

@@ -124,8 +124,11 @@ def _application_of(tx: Tx, slug: str, row: Row, cv: Upload | None) -> Applicati
         return application
     if cv is None:
         return None
-    same = rows.of_role(slug, ApplicationRow.name_key == name_key(row.name), Cv.digest == cv.digest)
-    return tx.exec(same.join(Cv, col(Cv.id) == ApplicationRow.cv_id)).first()
+    same = select(ApplicationRow).join(Cv, col(Cv.application_id) == rows.ID)
+    same = same.where(Cv.digest == cv.digest, Cv.id == ApplicationRow.cv_id)
+    same = same.where(ApplicationRow.name_key == name_key(row.name))
+    # Given the role, SQLite would read all of its applications for each row of the sheet.
+    return next((one for one in tx.exec(same).all() if one.role == slug), None)
 
 
 def _compared(
