@@ -34,9 +34,11 @@ class ScreeningActivities(Activities):
     @slow(a_model_call)
     async def score_cv(self, application_id: str) -> ApplicationState:
         """One call. A score is routed as it is stored, and a failure sets the next try's time."""
+        cv = await self._database.ask(scoring.masked_cv, application_id)
 
         def begin(tx: Tx) -> scoring.PendingScore | ApplicationState:
-            return scoring.begin(tx, application_id, self._scorer) or _routed(tx, application_id)
+            call = scoring.begin(tx, application_id, cv, self._scorer)
+            return call or _routed(tx, application_id)
 
         async with AsyncExitStack() as slot:
             await slot.enter_async_context(self.calls)

@@ -4,6 +4,7 @@ import pytest
 from sqlmodel import select
 
 from shortlist.cv.reading import Reading
+from shortlist.cv.upload import Upload
 from shortlist.engine import installation, reviewers
 from shortlist.engine.errors import Conflict, NotFound, Stale
 from shortlist.engine.faults import MODEL
@@ -84,9 +85,27 @@ def test_a_verdict_that_meets_a_rubric_change_keeps_the_total_that_was_seen(desk
     assert shown.verdicts[0].rubric_version == 1
 
 
+def begin_scoring(tx, id):
+    return scoring.begin(tx, id, scoring.masked_cv(tx, id), "claude-sonnet-5-6")
+
+
+def test_a_cv_that_is_replaced_while_it_waits_for_the_model_is_not_scored(desk):
+    id = about_to_be_scored(desk)
+    old = desk.ask(scoring.masked_cv, id)
+    desk.do(amendments.amend, id, cv=Upload("cv.txt", people.cv(15)))
+    unread = desk.ask(scoring.masked_cv, id)
+    desk.check(id)
+
+    calls = [desk.do(scoring.begin, id, cv, "claude-sonnet-5-6") for cv in (old, unread)]
+
+    assert calls == [None, None]
+    desk.settle()
+    assert desk.get(id).total == 15
+
+
 def test_a_score_that_meets_a_rubric_change_does_not_invite_under_the_old_one(desk):
     id = about_to_be_scored(desk)
-    call = desk.do(scoring.begin, id, "claude-sonnet-5-6")
+    call = desk.do(begin_scoring, id)
     desk.do(scoring.finish, call, run(providers.model(has_a_key=True).call(call.request.prompt)))
 
     overlap(desk, role(rubric={"invite_at": 24}), lambda tx: screening.route(tx, id))
@@ -106,7 +125,7 @@ def test_two_workers_cannot_both_claim_one_mail(desk):
 
 def test_a_step_that_is_late_for_an_erasure_writes_nothing(desk):
     id = about_to_be_scored(desk)
-    call = desk.do(scoring.begin, id, "claude-sonnet-5-6")
+    call = desk.do(begin_scoring, id)
 
     receipt, refusal = overlap(desk, erase(id), lambda tx: scoring.finish(tx, call, Reply()))
 
@@ -117,7 +136,7 @@ def test_a_step_that_is_late_for_an_erasure_writes_nothing(desk):
 def test_an_erasure_takes_what_a_step_was_just_writing(desk):
     id = about_to_be_scored(desk)
 
-    _, receipt = overlap(desk, lambda tx: scoring.begin(tx, id, "claude-sonnet-5-6"), erase(id))
+    _, receipt = overlap(desk, lambda tx: begin_scoring(tx, id), erase(id))
 
     assert receipt.rows["scoring_call"] == 1
     assert desk.do(erasure.sign_off, receipt.id)

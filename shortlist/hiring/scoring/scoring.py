@@ -31,6 +31,17 @@ _CALLS = (
     .where(ScoringCall.cv_id == bindparam("cv"))
     .order_by(col(ScoringCall.at).desc())
 )
+_READ_CV = (
+    select(Cv.id, col(Cv.lines), ApplicationRow.name, ApplicationRow.email)
+    .join(ApplicationRow, col(ApplicationRow.cv_id) == Cv.id)
+    .where(ApplicationRow.id == bindparam("application"), col(Cv.read))
+)
+
+
+@dataclass(frozen=True)
+class MaskedCv:
+    id: str
+    lines: list[str]
 
 
 @dataclass(frozen=True)
@@ -41,7 +52,18 @@ class PendingScore:
     reserved: ModelCall
 
 
-def begin(tx: Tx, application_id: str, scorer: str) -> PendingScore | None:
+def masked_cv(tx: Tx, application_id: str) -> MaskedCv | None:
+    """What the model may see. Masking is slow, so it is kept out of the write that `begin` is."""
+    # Imported here, since its patterns are slow to compile and most commands never score.
+    from shortlist.cv.masking import mask
+
+    if (found := tx.exec(_READ_CV, params={"application": application_id}).first()) is None:
+        return None
+    id, lines, name, email = found
+    return MaskedCv(id, mask(lines, name=name, email=email))
+
+
+def begin(tx: Tx, application_id: str, cv: MaskedCv | None, scorer: str) -> PendingScore | None:
     """The call to make. If none can be made yet, the row or its provider says when to ask again."""
     known = rows.application(tx, application_id)
     # Reserving against a limit takes turns, or calls made together could pass it together.
@@ -50,10 +72,12 @@ def begin(tx: Tx, application_id: str, scorer: str) -> PendingScore | None:
     application, role = rows.lock_application_and_role(tx, application_id)
     if application.step is not ScreeningStep.SCORE or faults.scoring_must_wait(tx, application):
         return None
+    if cv is None or cv.id != application.cv_id:
+        return None  # The applicant has replaced it since it was masked.
     calls = _calls(tx, application)
     if not role.file.rubric or complete(calls, role.file.rubric):
         return None
-    request = _request(tx, application, calls, role.file.rubric, scorer)
+    request = request_for(calls, role.file.rubric, scorer, cv.lines)
     most = request.prompt.most_cost(ledger.price(tx.settings, scorer))
     under_cap = room_under_cap(tx, role, most)
     under_preview = _room_in_preview(tx, application, most)
@@ -154,17 +178,6 @@ def complete(calls: Sequence[ScoringCall], rubric: Rubric) -> tuple[str, dict[st
         if len(levels := _known(calls, rubric.criteria, scorer)) == len(rubric.criteria):
             return scorer, levels
     return None
-
-
-def _request(
-    tx: Tx, application: ApplicationRow, calls: Sequence[ScoringCall], rubric: Rubric, scorer: str
-) -> Request:
-    # Imported here, since its patterns are slow to compile and most commands never score.
-    from shortlist.cv.masking import mask
-
-    cv = tx.get_one(Cv, application.cv_id)
-    lines = mask(cv.lines, name=application.name, email=application.email)
-    return request_for(calls, rubric, scorer, lines)
 
 
 def request_for(
