@@ -45,11 +45,10 @@ class FrozenDocument(Document):
 
     def result_processor(self, dialect: Dialect, coltype: Any) -> Callable[[Any], Any]:
         # SQLite gives the text. PostgreSQL's driver has already parsed it.
-        return lambda value: self._read(value if isinstance(value, str) else json.dumps(value))
+        return lambda v: self._read(v if isinstance(v, str) else json.dumps(v), dialect)
 
-    def _validated(self, text: str) -> Any:
-        value = json.loads(text)
-        return None if value is None else self._adapter.validate_python(value)
+    def _validated(self, text: str, dialect: Dialect) -> Any:
+        return self.process_result_value(json.loads(text), dialect)
 
 
 def document(shape: Any, **options: Any) -> Any:

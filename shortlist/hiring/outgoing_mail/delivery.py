@@ -119,6 +119,7 @@ class HiringMailSender(MailSender):
         if mail.status in HANDED_OVER and mail.kind is MailKind.OFFER:
             offers.start_deadline(tx, application, mail)
         reminders.start_deadlines(tx, application, mail)
+        # Last, since a query after it would flush the row, which would then be written twice.
         if mail.status in HANDED_OVER and mail.kind in ANSWERS:
             application.answered_at = application.answered_at or tx.now
 
