@@ -103,6 +103,23 @@ def test_a_cv_that_is_replaced_while_it_waits_for_the_model_is_not_scored(desk):
     assert desk.get(id).total == 15
 
 
+@pytest.mark.parametrize(
+    ("correct", "right"),
+    [(amendments.correct_name, "Isaac Talbot"), (amendments.correct_address, "zak@it.org")],
+)
+def test_a_detail_that_is_corrected_while_the_cv_waits_for_the_model_is_masked(
+    desk, correct, right
+):
+    cv = Upload("cv.txt", people.cv(15, "Isaac Talbot wrote the compiler, as zak@it.org"))
+    desk.check(id := desk.apply(cv=cv, settle=False))
+    outdated = desk.ask(scoring.masked_cv, id)
+
+    desk.do(correct, id, right, by=BY)
+
+    assert desk.do(scoring.begin, id, outdated, "claude-sonnet-5-6") is None
+    assert right not in " ".join(desk.do(begin_scoring, id).request.lines)
+
+
 def test_a_score_that_meets_a_rubric_change_does_not_invite_under_the_old_one(desk):
     id = about_to_be_scored(desk)
     call = desk.do(begin_scoring, id)

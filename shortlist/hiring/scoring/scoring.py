@@ -41,7 +41,14 @@ _READ_CV = (
 @dataclass(frozen=True)
 class MaskedCv:
     id: str
+    name: str
+    email: str
     lines: list[str]
+
+    def is_current(self, application: ApplicationRow) -> bool:
+        """False once the CV is replaced, or the name or address that it hides is corrected."""
+        theirs = application.cv_id, application.name, application.email
+        return (self.id, self.name, self.email) == theirs
 
 
 @dataclass(frozen=True)
@@ -60,7 +67,7 @@ def masked_cv(tx: Tx, application_id: str) -> MaskedCv | None:
     if (found := tx.exec(_READ_CV, params={"application": application_id}).first()) is None:
         return None
     id, lines, name, email = found
-    return MaskedCv(id, mask(lines, name=name, email=email))
+    return MaskedCv(id, name, email, mask(lines, name=name, email=email))
 
 
 def begin(tx: Tx, application_id: str, cv: MaskedCv | None, scorer: str) -> PendingScore | None:
@@ -72,8 +79,8 @@ def begin(tx: Tx, application_id: str, cv: MaskedCv | None, scorer: str) -> Pend
     application, role = rows.lock_application_and_role(tx, application_id)
     if application.step is not ScreeningStep.SCORE or faults.scoring_must_wait(tx, application):
         return None
-    if cv is None or cv.id != application.cv_id:
-        return None  # The applicant has replaced it since it was masked.
+    if cv is None or not cv.is_current(application):
+        return None
     calls = _calls(tx, application)
     if not role.file.rubric or complete(calls, role.file.rubric):
         return None
