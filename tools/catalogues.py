@@ -23,7 +23,7 @@ from shortlist.engine.language import languages
 
 ROOT = Path(__file__).parents[1]
 _PACKAGES = ("api", "shortlist")
-_KEYWORDS = DEFAULT_KEYWORDS | {"translatable": None, "translatable_plural": (1, 2)}
+_KEYWORDS = DEFAULT_KEYWORDS | {"translatable": None}
 _JINJA = "jinja2.ext:babel_extract"
 _METHODS = {".py": "python", ".html": _JINJA, ".txt": _JINJA}
 _MAY_HAVE_ONE = re.compile(r"\b_\(|gettext\(|translatable|\{%-? trans\b")

@@ -36,10 +36,6 @@ def translatable(text: str, /, **values: object) -> str:
     return Translatable.of(lambda: _filled(gettext(text), values))
 
 
-def translatable_plural(one: str, many: str, /, num: int, **values: object) -> str:
-    return Translatable.of(lambda: _filled(ngettext(one, many, num), values | {"num": num}))
-
-
 def with_english_detail(english: str, otherwise: str) -> str:
     """For a message that quotes a library, whose words other languages must do without."""
     return Translatable.of(lambda: translated(otherwise), english)
